@@ -1,0 +1,50 @@
+//! Progress on stderr: a bar on a terminal, and a few plain lines elsewhere.
+
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
+
+use super::console;
+use crate::runner::Progress;
+use crate::search::words::{counted, grouped};
+
+const STEPS: u64 = 1000;
+
+pub struct Meter {
+    bar: ProgressBar,
+    started: Instant,
+    /// When the next plain line is due. The gaps double, so that a long log stays short.
+    next_line: Duration,
+}
+
+impl Meter {
+    pub fn new() -> Self {
+        let style = ProgressStyle::with_template("{bar:28} {percent:>3}% {wide_msg}").expect("the template is valid");
+        let bar = ProgressBar::new(STEPS).with_style(style).with_finish(ProgressFinish::AndClear);
+        Self { bar, started: Instant::now(), next_line: Duration::from_secs(5) }
+    }
+
+    /// `share` of the work is done, and `status` says more.
+    pub fn show(&mut self, share: f64, status: &str) {
+        let elapsed = self.started.elapsed();
+        let left = Duration::try_from_secs_f64(elapsed.as_secs_f64() * (1.0 - share).max(0.0) / share);
+        let message =
+            left.map_or_else(|_| status.to_owned(), |left| format!("{status}, about {} left", HumanDuration(left)));
+        if !self.bar.is_hidden() {
+            self.bar.set_position((share * STEPS as f64) as u64);
+            self.bar.set_message(message);
+        } else if elapsed >= self.next_line {
+            console::note(format!("{:3.0}% {message}", 100.0 * share));
+            self.next_line = elapsed + elapsed.min(Duration::from_secs(600));
+        }
+    }
+
+    pub fn show_trials(&mut self, progress: &Progress) {
+        const LONGEST: usize = 400;
+        for failure in &progress.first_failures {
+            self.bar
+                .suspend(|| console::note(format!("warning: {}", &failure[..failure.floor_char_boundary(LONGEST)])));
+        }
+        self.show(progress.share, &format!("{} of {}", grouped(progress.done), counted(progress.total, "trial")));
+    }
+}

@@ -1,0 +1,77 @@
+//! A full-screen terminal that is put back as it was on every way out.
+
+use std::io::{self, IsTerminal};
+use std::time::{Duration, Instant};
+
+use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
+use crossterm::{cursor, execute, terminal};
+
+use super::{console, interrupt};
+use crate::{Cancel, Error, Result};
+
+pub struct Screen {
+    /// Signals only set this, so that the screen is dropped rather than the process killed.
+    cancel: Cancel,
+    /// With stdout in a pipe or file, keys are still read one by one, but frames are printed plainly.
+    is_drawn_on: bool,
+}
+
+fn broken(cause: io::Error) -> Error {
+    Error::Failed(format!("cannot use the terminal: {cause}"))
+}
+
+impl Screen {
+    /// Stdin must be a terminal.
+    pub fn open() -> Result<Self> {
+        let screen = Self { cancel: interrupt::catch(None, None)?, is_drawn_on: io::stdout().is_terminal() };
+        signal_hook::flag::register(signal_hook::consts::SIGQUIT, screen.cancel.0.clone()).map_err(broken)?;
+        terminal::enable_raw_mode().map_err(broken)?;
+        if screen.is_drawn_on {
+            execute!(io::stdout(), terminal::EnterAlternateScreen, cursor::Hide).map_err(broken)?;
+        }
+        Ok(screen)
+    }
+
+    pub fn draw(&self, frame: &str) -> Result<()> {
+        if !self.is_drawn_on {
+            return console::print(frame).map(drop);
+        }
+        // Overwriting, rather than clearing first, does not flicker.
+        let (rest_of_line, rest) =
+            (terminal::Clear(terminal::ClearType::UntilNewLine), terminal::Clear(terminal::ClearType::FromCursorDown));
+        console::print(format!("{}{}{rest}", cursor::MoveTo(0, 0), frame.replace('\n', &format!("{rest_of_line}\r\n"))))
+            .map(drop)
+    }
+
+    /// The next key, or `None` once `patience` has run out or the window has changed size.
+    pub fn key(&self, patience: Duration) -> Result<Option<KeyCode>> {
+        const TICK: Duration = Duration::from_millis(50);
+        let started = Instant::now();
+        while let Some(left) = patience.checked_sub(started.elapsed()) {
+            let is_ready = event::poll(left.min(TICK));
+            if self.cancel.is_cancelled() {
+                return Err(Error::Interrupted);
+            }
+            match is_ready.and_then(|is_ready| is_ready.then(event::read).transpose()).map_err(broken)? {
+                Some(Event::Key(key)) if key.modifiers.contains(KeyModifiers::CONTROL) => {
+                    if matches!(key.code, KeyCode::Char('c' | 'd')) {
+                        return Err(Error::Interrupted);
+                    }
+                }
+                Some(Event::Key(key)) if key.kind != KeyEventKind::Release => return Ok(Some(key.code)),
+                Some(Event::Resize(..)) => break,
+                _ => {}
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        if self.is_drawn_on {
+            let _ = execute!(io::stdout(), cursor::Show, terminal::LeaveAlternateScreen);
+        }
+        let _ = terminal::disable_raw_mode();
+    }
+}

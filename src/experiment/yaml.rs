@@ -1,0 +1,252 @@
+//! A YAML file as a tree whose nodes can be traced back to their lines.
+//!
+//! The parser tells positions only in errors. So nodes are numbered as they are read, and to find the line of one the
+//! text is read again with an error raised at that number.
+
+use std::cell::Cell;
+use std::collections::HashSet;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
+
+use crate::search::words::{excerpt, suggest};
+use crate::{Error, Result};
+
+/// Aliases can blow a small file up without end. A node counts as one, and so does every 16 bytes of text.
+const SIZE_LIMIT: usize = 1_000_000;
+/// The parser slows down with the square of the depth of brackets.
+const NESTING_LIMIT: usize = 1000;
+const MERGE_KEY: &str = "<<";
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    number: usize,
+    pub value: Value,
+}
+
+#[derive(Clone, Debug)]
+pub enum Value {
+    Null,
+    Scalar(String),
+    List(Vec<Node>),
+    Map(Vec<(Node, Node)>),
+}
+
+/// Something wrong with an experiment.
+pub enum Fault {
+    At {
+        node: usize,
+        cause: String,
+    },
+    /// In another file, which the error names itself.
+    Elsewhere(Error),
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        Self::Elsewhere(error)
+    }
+}
+
+pub struct Document {
+    text: String,
+    path: PathBuf,
+    root: Node,
+}
+
+impl Document {
+    pub fn parse(text: String, path: &Path) -> Result<Self> {
+        let mut depth = 0usize;
+        for (line, content) in (1..).zip(text.lines()) {
+            for byte in content.bytes() {
+                depth = (depth + usize::from(b"[{".contains(&byte))).saturating_sub(b"]}".contains(&byte).into());
+                if depth > NESTING_LIMIT {
+                    return Err(Error::at_line(
+                        path.display(),
+                        line,
+                        format!("brackets nest past the limit of {NESTING_LIMIT}"),
+                    ));
+                }
+            }
+        }
+        let root = read(&text, None).map_err(|error| {
+            let (line, message) = (error.location().map_or(1, |place| place.line()), error.to_string());
+            let is_tabbed =
+                text.lines().nth(line - 1).is_some_and(|line| line.trim_start_matches(' ').starts_with('\t'));
+            let cause = match message {
+                _ if message.contains("repetition limit") => too_large(),
+                _ if message.contains(&too_large()) => too_large(),
+                _ if is_tabbed => "this line is indented with a tab, and YAML needs spaces".into(),
+                _ => format!("this is not valid YAML: {message}"),
+            };
+            Error::at_line(path.display(), line, cause)
+        })?;
+        Ok(Self { text, path: path.to_owned(), root })
+    }
+
+    pub fn root(&self) -> &Node {
+        &self.root
+    }
+
+    pub fn explain(&self, fault: Fault) -> Error {
+        match fault {
+            Fault::Elsewhere(error) => error,
+            Fault::At { node, cause } => {
+                let place = read(&self.text, Some(node)).err().and_then(|error| error.location());
+                Error::at_line(self.path.display(), place.map_or(1, |place| place.line()), cause)
+            }
+        }
+    }
+}
+
+fn too_large() -> String {
+    "aliases expand this file past the limit of a million values".into()
+}
+
+impl Node {
+    pub fn fault(&self, cause: impl fmt::Display) -> Fault {
+        Fault::At { node: self.number, cause: cause.to_string() }
+    }
+
+    /// The text of a single value. `key` is what messages call it.
+    pub fn scalar(&self, key: &str) -> Result<&str, Fault> {
+        match &self.value {
+            Value::Scalar(text) => Ok(text),
+            Value::Null => Err(self.fault(format!("`{key}` has no value"))),
+            _ => Err(self.fault(format!("`{key}` takes a single value"))),
+        }
+    }
+
+    /// The items of a list, or the node itself if it is none.
+    pub fn items(&self, key: &str) -> Result<&[Node], Fault> {
+        match &self.value {
+            Value::List(items) if items.is_empty() => {
+                Err(self.fault(format!("`{key}` is an empty list; give at least one value")))
+            }
+            Value::List(items) => Ok(items),
+            Value::Null => Err(self.fault(format!("`{key}` is empty; give at least one value"))),
+            _ => Ok(std::slice::from_ref(self)),
+        }
+    }
+
+    /// The entries of a mapping, with those of merge keys after its own.
+    pub fn fields(&self, what: &str) -> Result<Fields<'_>, Fault> {
+        let Value::Map(pairs) = &self.value else {
+            return Err(self.fault(format!("{what} must hold lines of the form `key: value`")));
+        };
+        let (mut entries, mut merged, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        for (key, value) in pairs {
+            match key.scalar("a key")? {
+                MERGE_KEY => merged.extend(value.items(MERGE_KEY)?),
+                name if seen.insert(name.to_lowercase()) => entries.push(Field { name, key, value }),
+                name => return Err(key.fault(format!("`{}` is given twice", excerpt(name)))),
+            }
+        }
+        for source in merged {
+            let inherited = source.fields("what `<<` merges")?.entries.into_iter();
+            entries.extend(inherited.filter(|field| seen.insert(field.name.to_lowercase())));
+        }
+        Ok(Fields { entries, asked: Vec::new() })
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Field<'a> {
+    pub name: &'a str,
+    pub key: &'a Node,
+    pub value: &'a Node,
+}
+
+/// The entries of a mapping that have not been taken yet.
+pub struct Fields<'a> {
+    pub entries: Vec<Field<'a>>,
+    asked: Vec<&'static str>,
+}
+
+impl<'a> Fields<'a> {
+    pub fn take(&mut self, name: &'static str) -> Option<&'a Node> {
+        self.asked.push(name);
+        let index = self.entries.iter().position(|field| field.name.eq_ignore_ascii_case(name))?;
+        Some(self.entries.remove(index).value)
+    }
+
+    /// The keys that were asked for.
+    pub fn known(&self) -> &[&'static str] {
+        &self.asked
+    }
+
+    /// Fails if there is a key that was not asked for.
+    pub fn finish(self, what: &str) -> Result<(), Fault> {
+        let Some(Field { name, key, .. }) = self.entries.first() else { return Ok(()) };
+        Err(key.fault(format!("{what} has no key `{}`; {}", excerpt(name), suggest(name, self.asked.iter().copied()))))
+    }
+}
+
+fn read(text: &str, stop_at: Option<usize>) -> Result<Node, serde_yaml::Error> {
+    Reader { size: &Cell::new(0), stop_at }.deserialize(serde_yaml::Deserializer::from_str(text))
+}
+
+#[derive(Clone, Copy)]
+struct Reader<'a> {
+    /// What has been read so far. It also numbers the nodes.
+    size: &'a Cell<usize>,
+    stop_at: Option<usize>,
+}
+
+impl Reader<'_> {
+    fn next_number<E: de::Error>(self, bytes: usize) -> Result<usize, E> {
+        let number = self.size.replace(self.size.get() + 1 + bytes / 16);
+        if number > SIZE_LIMIT || self.stop_at == Some(number) { Err(E::custom(too_large())) } else { Ok(number) }
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Reader<'_> {
+    type Value = Node;
+
+    fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<Node, D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+macro_rules! visit_scalars {
+    ($($method:ident: $kind:ty),*) => {$(
+        fn $method<E: de::Error>(self, value: $kind) -> Result<Node, E> {
+            self.visit_str(&format!("{value:?}"))
+        }
+    )*};
+}
+
+impl<'de> Visitor<'de> for Reader<'_> {
+    type Value = Node;
+
+    visit_scalars!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_i128: i128, visit_u128: u128, visit_f64: f64);
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("a value, a list or a mapping, without a `!tag`")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Node, E> {
+        Ok(Node { number: self.next_number(text.len())?, value: Value::Scalar(text.into()) })
+    }
+
+    fn visit_unit<E: de::Error>(self) -> Result<Node, E> {
+        Ok(Node { number: self.next_number(0)?, value: Value::Null })
+    }
+
+    fn visit_none<E: de::Error>(self) -> Result<Node, E> {
+        self.visit_unit()
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Node, A::Error> {
+        let number = self.next_number(0)?;
+        let items = std::iter::from_fn(|| list.next_element_seed(self).transpose()).collect::<Result<_, _>>()?;
+        Ok(Node { number, value: Value::List(items) })
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Node, A::Error> {
+        let number = self.next_number(0)?;
+        let pairs = std::iter::from_fn(|| map.next_entry_seed(self, self).transpose()).collect::<Result<_, _>>()?;
+        Ok(Node { number, value: Value::Map(pairs) })
+    }
+}

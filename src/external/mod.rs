@@ -1,0 +1,22 @@
+//! An outside program as a solver: its command, its process and the three protocols.
+
+mod command;
+mod keeper;
+mod memory;
+mod process;
+mod protocols;
+mod watched;
+
+pub use command::{Program, Protocol};
+pub use process::Observed;
+pub use protocols::{Bot, SelfPlayer, solve};
+pub use watched::Watched;
+
+use crate::search::Limits;
+
+/// The name that experiments give as an outside program's `solver`.
+pub const SOLVER: &str = "external";
+/// Raised whenever a protocol changes what a program is sent or how its answer is judged.
+pub const VERSION: u32 = 1;
+/// A program that hangs or eats memory must not take the sweep with it.
+pub const DEFAULT_LIMITS: Limits = Limits { states: None, seconds: Some(60.0), memory_mb: Some(1024) };

@@ -1,0 +1,146 @@
+//! Reading text as people save it, and writing files that are never seen half done.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, BufWriter, Read, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use tempfile::NamedTempFile;
+
+use crate::{Error, Result};
+
+pub const MIB: u64 = 1 << 20;
+const STAGED_PREFIX: &str = ".staged-";
+
+/// Reads a text file of at most `limit` bytes.
+pub fn read_text(path: &Path, limit: u64) -> Result<String> {
+    File::open(path).and_then(|file| read_text_from(file, limit)).map_err(|cause| Error::in_file(path, cause))
+}
+
+/// Reads at most `limit` bytes as text with `\n` line ends, whatever encoding and line ends they came in.
+pub fn read_text_from(source: impl Read, limit: u64) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    source.take(limit + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit {
+        return Err(io::Error::other(format!("larger than the limit of {} MiB", limit / MIB)));
+    }
+    let (text, ..) = guess_encoding(&bytes).decode(&bytes);
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
+}
+
+/// The encoding of text without a byte order mark. Every format read here starts with an ASCII character.
+fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
+    match bytes {
+        [1..=255, 0, ..] => UTF_16LE,
+        [0, 1..=255, ..] => UTF_16BE,
+        _ if str::from_utf8(bytes).is_ok() => UTF_8,
+        _ => WINDOWS_1252,
+    }
+}
+
+/// The folder that holds `path`.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// A user's text as the name of a file that stays within its folder, on any file system.
+pub fn safe_name(text: &str) -> String {
+    const LONGEST: usize = 200;
+    let keep = |letter: char| if letter.is_control() || r#"/\<>:"|?*"#.contains(letter) { '_' } else { letter };
+    let name: String = text[..text.floor_char_boundary(LONGEST)].chars().map(keep).collect();
+    if name.is_empty() || name.starts_with('.') { format!("_{name}") } else { name }
+}
+
+/// The entries of a folder, sorted.
+pub fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    paths.sort();
+    Ok(paths)
+}
+
+/// A file written in full beside its destination. Dropping it leaves the destination as it was.
+pub struct Staged {
+    file: NamedTempFile,
+    destination: PathBuf,
+}
+
+impl Staged {
+    pub fn new(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Self> {
+        let stage = || -> io::Result<NamedTempFile> {
+            fs::create_dir_all(folder_of(path))?;
+            let file = tempfile::Builder::new()
+                .prefix(STAGED_PREFIX)
+                .permissions(Permissions::from_mode(0o666))
+                .tempfile_in(folder_of(path))?;
+            let mut writer = BufWriter::new(file.as_file());
+            fill(&mut writer)?;
+            writer.flush()?;
+            drop(writer);
+            Ok(file)
+        };
+        let file = stage().map_err(|cause| Error::writing(path, cause))?;
+        Ok(Self { file, destination: path.to_owned() })
+    }
+
+    /// Waits until the contents would survive a power cut.
+    pub fn durable(self) -> Result<Self> {
+        self.file.as_file().sync_all().map_err(|cause| Error::writing(&self.destination, cause))?;
+        Ok(self)
+    }
+
+    /// Replaces the destination in one step.
+    pub fn commit(self) -> Result<()> {
+        self.file.persist(&self.destination).map(drop).map_err(|cause| Error::writing(&self.destination, cause.error))
+    }
+
+    /// Removes the staged files that a killed process has left in a folder.
+    pub fn remove_leftovers(folder: &Path) {
+        let is_staged =
+            |path: &PathBuf| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(STAGED_PREFIX));
+        list(folder).unwrap_or_default().into_iter().filter(is_staged).for_each(|path| drop(fs::remove_file(path)));
+    }
+}
+
+/// Replaces a file in one step, making its folder if need be. A link, pipe or device is written through instead.
+pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    if fs::symlink_metadata(path).is_ok_and(|found| !found.is_file()) {
+        return fs::write(path, contents).map_err(|cause| Error::writing(path, cause));
+    }
+    Staged::new(path, |file| file.write_all(contents.as_ref()))?.commit()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_everyday_encoding_reads_the_same() {
+        let text = "name: é\r\nnext\r";
+        let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        let saved = [
+            text.as_bytes().to_vec(),
+            [b"\xef\xbb\xbf", text.as_bytes()].concat(),
+            [b"\xff\xfe", &little[..]].concat(),
+            [b"\xfe\xff", &big[..]].concat(),
+            little,
+            big,
+            b"name: \xe9\nnext\n".to_vec(),
+        ];
+        for bytes in saved {
+            assert_eq!(read_text_from(&bytes[..], MIB).unwrap(), "name: é\nnext\n", "{bytes:?}");
+        }
+    }
+
+    #[test]
+    fn a_failed_write_leaves_the_old_file_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("table");
+        write(&path, "old").unwrap();
+        let staged = Staged::new(&path, |file| file.write_all(b"half").and(Err(io::Error::other("disk full"))));
+        assert!(staged.is_err_and(|error| error.to_string().ends_with("table: disk full")));
+        assert_eq!(fs::read_to_string(&path).unwrap(), "old");
+        assert_eq!(list(folder.path()).unwrap(), [path]);
+    }
+}

@@ -1,0 +1,42 @@
+//! A large array of floats that threads share without locks.
+
+use std::io;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use memmap2::{MmapMut, MmapRaw};
+
+/// `LEN` floats, all 0 at first. Two threads that add to one at once may lose an update, which learning shrugs off.
+pub struct Table<const LEN: usize>(MmapRaw);
+
+impl<const LEN: usize> Table<LEN> {
+    pub fn new() -> io::Result<Self> {
+        let memory = MmapMut::map_anon(LEN * size_of::<AtomicU32>())?;
+        // Reads are scattered, so small pages would miss the address cache nearly every time. It is only a hint.
+        #[cfg(target_os = "linux")]
+        let _ = memory.advise(memmap2::Advice::HugePage);
+        Ok(Self(memory.into()))
+    }
+
+    #[inline(always)]
+    fn cell(&self, index: usize) -> &AtomicU32 {
+        // SAFETY: the mapping is aligned to a page, holds `LEN` zeroed words, lives as long as `self`, and is only
+        // ever reached through these atomics.
+        let cells = unsafe { &*self.0.as_mut_ptr().cast::<[AtomicU32; LEN]>() };
+        &cells[index % LEN]
+    }
+
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> f32 {
+        f32::from_bits(self.cell(index).load(Ordering::Relaxed))
+    }
+
+    #[inline(always)]
+    pub fn set(&self, index: usize, value: f32) {
+        self.cell(index).store(value.to_bits(), Ordering::Relaxed);
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, index: usize) {
+        crate::search::prefetch(self.cell(index));
+    }
+}

@@ -1,0 +1,36 @@
+//! An experiment harness and benchmark suite for 2048 and Tile-Slider solvers.
+//!
+//! Most people need only the `harness` command. The library is for three things:
+//!
+//! - **Your own solver in Rust.** Implement [`game2048::Solver`] or [`slider::Solver`], add it to [`Solvers`], and
+//!   hand those to [`main`]. `examples/own_solver.rs` is a whole program.
+//! - **Running experiments and reading results:** [`Experiment`] and [`Results`].
+//! - **The rules:** [`game2048::Board`], [`game2048::Game`] and [`slider::Puzzle`].
+#![warn(missing_docs)]
+
+mod analysis;
+mod cli;
+mod error;
+mod experiment;
+mod external;
+mod files;
+pub mod game2048;
+mod games;
+#[doc(hidden)]
+pub mod internal;
+mod report;
+mod runner;
+mod search;
+pub mod slider;
+mod stats;
+mod store;
+#[cfg(test)]
+mod testing;
+
+pub use cli::main;
+pub use error::{Error, Result};
+pub use experiment::Experiment;
+pub use games::{Game2048Record, Outcome, Row, SliderRecord, Solvers};
+pub use runner::RunOptions;
+pub use search::{Cancel, Context, Description, Direction, Param, Params, Stop};
+pub use store::Results;

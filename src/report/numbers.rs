@@ -1,0 +1,82 @@
+//! Numbers as people read them. What is unknown shows as a dash.
+
+use crate::search::words::grouped;
+use crate::stats::{Interval, Ratio};
+
+pub const UNKNOWN: &str = "–";
+
+pub fn or_unknown<T>(value: Option<T>, show: impl FnOnce(T) -> String) -> String {
+    value.map_or_else(|| UNKNOWN.into(), show)
+}
+
+/// At least three significant digits, and no decimals from 100 up.
+pub fn number(value: f64) -> String {
+    match value.abs() {
+        0.0 => "0".into(),
+        size if !size.is_finite() => UNKNOWN.into(),
+        size if !(1e-9..1e15).contains(&size) => format!("{value:.2e}"),
+        99.95.. => grouped(format!("{value:.0}")),
+        size => format!("{value:.*}", (2 - (size * 1.0005).log10().floor() as i32) as usize),
+    }
+}
+
+/// With its sign, as befits a difference.
+pub fn signed(value: f64) -> String {
+    format!("{}{}", if value > 0.0 { "+" } else { "" }, number(value))
+}
+
+/// `1.23 M` for 1,234,567.
+pub fn count(value: f64) -> String {
+    let units = [(1e12, " T"), (1e9, " G"), (1e6, " M")];
+    match units.into_iter().find(|&(size, _)| value >= 0.9995 * size) {
+        Some((size, unit)) => number(value / size) + unit,
+        None if value.fract() == 0.0 => grouped(value),
+        None => number(value),
+    }
+}
+
+pub fn duration(seconds: f64) -> String {
+    let units = [(1.0, " s"), (1e-3, " ms"), (1e-6, " µs"), (1e-9, " ns")];
+    let (size, unit) = units.into_iter().find(|&(size, _)| seconds.abs() >= 0.9995 * size).unwrap_or(units[0]);
+    number(seconds / size) + unit
+}
+
+pub fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
+}
+
+pub fn range(interval: Option<Interval>, show: impl Fn(f64) -> String) -> String {
+    or_unknown(interval, |[low, high]| format!("{} to {}", show(low), show(high)))
+}
+
+/// `3.41× (3.20 to 3.64)`.
+pub fn ratio(ratio: Ratio) -> String {
+    let interval = ratio.interval.map(|interval| format!(" ({})", range(Some(interval), number)));
+    format!("{}×{}", number(ratio.value), interval.unwrap_or_default())
+}
+
+pub fn p_value(p: f64) -> String {
+    if p < 0.001 { "< 0.001".into() } else { format!("{p:.3}") }
+}
+
+/// `p = 0.012` or `p < 0.001`.
+pub fn p_clause(p: f64) -> String {
+    format!("p {}{}", if p < 0.001 { "" } else { "= " }, p_value(p))
+}
+
+/// In full, for a CSV file. What is unknown is empty there.
+pub fn exact(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounding_up_moves_to_the_next_form() {
+        assert_eq!([0.0, 0.012345, 9.999, 99.97, -1234.5678].map(number), ["0", "0.0123", "10.0", "100", "-1,235"]);
+        assert_eq!([0.0, 0.99999, 0.0123, 2e-8].map(duration), ["0 s", "1.00 s", "12.3 ms", "20.0 ns"]);
+        assert_eq!([12.0, 12.5, 999_999.0, 2.5e9].map(count), ["12", "12.5", "1.00 M", "2.50 G"]);
+    }
+}

@@ -1,0 +1,105 @@
+//! What all plots share: size, type, colours and the frame.
+
+use plotters::coord::Shift;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use super::axis::Scale;
+use crate::search::words::printable;
+use crate::{Error, Result};
+
+/// plotters places things on whole pixels, so plots are drawn this many times too large and then scaled down.
+const ZOOM: f64 = 4.0;
+pub const WIDTH: f64 = 560.0;
+pub const FONT_SIZE: f64 = 13.0;
+/// About the width of a letter. No font is loaded, so text cannot be measured.
+pub const LETTER_WIDTH: f64 = 0.54 * FONT_SIZE;
+pub const INK: RGBColor = RGBColor(28, 31, 35);
+/// Okabe and Ito's colours, which stay distinct under colour blindness, less the yellow that fades on white.
+pub const COLOURS: [RGBColor; 7] = [
+    RGBColor(0, 114, 178),
+    RGBColor(213, 94, 0),
+    RGBColor(0, 158, 115),
+    RGBColor(204, 121, 167),
+    RGBColor(230, 159, 0),
+    RGBColor(86, 180, 233),
+    RGBColor(0, 0, 0),
+];
+
+pub type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+pub type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
+pub type Place = (i32, i32);
+
+pub fn px(length: f64) -> i32 {
+    (length * ZOOM).round() as i32
+}
+
+pub fn pen(colour: RGBColor, width: f64) -> ShapeStyle {
+    colour.stroke_width(px(width) as u32)
+}
+
+fn font(size: f64) -> TextStyle<'static> {
+    // plotters divides a font's size by this.
+    const EM: f64 = 1.24;
+    ("Helvetica, Arial, sans-serif", EM * ZOOM * size).into_font().color(&INK)
+}
+
+/// Writes a line of text, centred on the height of `place`.
+pub fn write(area: &Area, text: &str, place: Place, side: HPos, size: f64) -> Drawn {
+    area.draw_text(&printable(text), &font(size).pos(Pos::new(side, VPos::Center)), place)
+}
+
+/// Text cut in its middle to at most `letters`, since labels tend to differ at their ends.
+pub fn shortened(text: &str, letters: usize) -> String {
+    let all = Vec::from_iter(text.chars());
+    if all.len() <= letters {
+        text.into()
+    } else {
+        all[..letters / 2].iter().chain(&['…']).chain(&all[all.len() + 1 - letters / 2..]).collect()
+    }
+}
+
+/// Draws on a titled white sheet and returns its SVG.
+pub fn sheet(title: &str, height: f64, draw: &dyn Fn(&Area) -> Drawn) -> Result<String> {
+    let mut svg = String::new();
+    let paint = |svg: &mut String| {
+        let area = SVGBackend::with_string(svg, (px(WIDTH) as u32, px(height) as u32)).into_drawing_area();
+        area.fill(&WHITE)?;
+        write(&area, &shortened(title, 66), (px(WIDTH / 2.0), px(16.0)), HPos::Center, 15.0)?;
+        draw(&area)?;
+        area.present()
+    };
+    paint(&mut svg).map_err(|cause| Error::Failed(format!("cannot draw `{title}`: {cause}")))?;
+    let zoomed = format!(r#"width="{}" height="{}""#, px(WIDTH), px(height));
+    Ok(svg.replacen(&zoomed, &format!(r#"width="{WIDTH}" height="{height}" role="img""#), 1))
+}
+
+/// Draws axes and grid between the title and `bottom`, and returns the mapping from values to places.
+pub fn frame(
+    area: &Area,
+    scales: (Scale, Scale),
+    labels: [&str; 2],
+    left: f64,
+    bottom: f64,
+) -> Drawn<impl Fn(f64, f64) -> Place + use<>> {
+    let (above, _) = area.split_vertically(px(bottom));
+    let mut chart = ChartBuilder::on(&above)
+        .margin_top(px(36.0))
+        .margin_right(px(22.0))
+        .margin_left(px(4.0))
+        .x_label_area_size(px(44.0))
+        .y_label_area_size(px(left))
+        .build_cartesian_2d(scales.0, scales.1)?;
+    chart
+        .configure_mesh()
+        .bold_line_style(pen(RGBColor(226, 229, 233), 0.75))
+        .axis_style(pen(INK, 1.0))
+        .set_all_tick_mark_size(px(4.0))
+        .label_style(font(FONT_SIZE))
+        .axis_desc_style(font(FONT_SIZE + 1.0))
+        .x_desc(labels[0])
+        .y_desc(labels[1])
+        .draw()?;
+    let mapping = chart.as_coord_spec().clone();
+    Ok(move |x: f64, y: f64| mapping.translate(&(x, y)))
+}

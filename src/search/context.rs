@@ -1,0 +1,146 @@
+//! The value through which a solver counts its work and learns when to stop.
+
+use std::ops::AddAssign;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+/// A switch that stops work on other threads. Clones share the switch.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(pub(crate) Arc<AtomicBool>);
+
+impl Cancel {
+    /// Asks everything that holds this switch to stop.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether [`cancel`](Self::cancel) has been called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// Why a solver stopped without an answer.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Stop {
+    /// The `seconds` limit has passed.
+    #[error("out of time")]
+    TimeLimit,
+    /// The `states` limit is reached.
+    #[error("out of states")]
+    StateLimit,
+    /// The run was interrupted. No row is stored.
+    #[error("cancelled")]
+    Cancelled,
+    /// The answer was wrong or illegal.
+    #[error("{0}")]
+    Invalid(String),
+    /// The solver failed.
+    #[error("{0}")]
+    Error(String),
+}
+
+/// What one trial may use.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Limits {
+    /// States held at once.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub states: Option<u64>,
+    /// Wall time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seconds: Option<f64>,
+    /// Resident memory of an outside program and its children, in MiB.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub memory_mb: Option<u64>,
+}
+
+impl Limits {
+    /// These limits, with those that are not set taken from `fallback`.
+    pub fn or(self, fallback: Self) -> Self {
+        Self {
+            states: self.states.or(fallback.states),
+            seconds: self.seconds.or(fallback.seconds),
+            memory_mb: self.memory_mb.or(fallback.memory_mb),
+        }
+    }
+}
+
+impl std::fmt::Display for Limits {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let set = [
+            self.states.map(|states| format!("states: {states}")),
+            self.seconds.map(|seconds| format!("seconds: {seconds}")),
+            self.memory_mb.map(|memory| format!("memory_mb: {memory}")),
+        ];
+        let set: Vec<String> = set.into_iter().flatten().collect();
+        out.write_str(&if set.is_empty() { "default".into() } else { set.join(", ") })
+    }
+}
+
+/// The work that a search did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counters {
+    /// Moves applied to a node, whether or not they led anywhere new.
+    pub generated: u64,
+    /// Nodes taken up to be looked at.
+    pub expanded: u64,
+}
+
+impl AddAssign for Counters {
+    fn add_assign(&mut self, other: Self) {
+        self.generated += other.generated;
+        self.expanded += other.expanded;
+    }
+}
+
+/// A solver's link to the harness. The default has no limits, for calling a solver by hand.
+#[derive(Clone, Debug, Default)]
+pub struct Context {
+    pub(crate) limits: Limits,
+    pub(crate) key: u64,
+    /// `None` until the solver counts something, so that a solver that keeps no count stores null.
+    pub(crate) counters: Option<Counters>,
+    deadline: Option<Instant>,
+    cancel: Cancel,
+}
+
+impl Context {
+    /// A context whose time limit starts now.
+    pub(crate) fn new(limits: Limits, cancel: &Cancel) -> Self {
+        let allowed = limits.seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+        let deadline = allowed.and_then(|allowed| Instant::now().checked_add(allowed));
+        Self { limits, deadline, cancel: cancel.clone(), ..Self::default() }
+    }
+
+    /// Adds to the trial's node counts.
+    #[inline]
+    pub fn count(&mut self, generated: u64, expanded: u64) {
+        *self.counters.get_or_insert_default() += Counters { generated, expanded };
+    }
+
+    /// Fails once the time is up or the run is interrupted. Call it every millisecond or so.
+    #[inline]
+    pub fn check(&self) -> Result<(), Stop> {
+        if self.cancel.is_cancelled() {
+            Err(Stop::Cancelled)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Stop::TimeLimit)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The experiment's `states` limit, if it sets one. Past it, return [`Stop::StateLimit`].
+    pub fn state_limit(&self) -> Option<u64> {
+        self.limits.states
+    }
+
+    /// A random word for this decision: the same whenever the trial is run, and no clue to the game's next tile.
+    pub fn key(&self) -> u64 {
+        self.key
+    }
+}

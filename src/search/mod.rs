@@ -1,0 +1,29 @@
+//! What every solver is handed: limits, cancelling, counters and parameter descriptions.
+
+mod clock;
+mod context;
+mod direction;
+mod label;
+mod params;
+pub(crate) mod words;
+
+pub(crate) use clock::{Stopwatch, Times};
+pub use context::{Cancel, Context, Stop};
+pub(crate) use context::{Counters, Limits};
+pub use direction::Direction;
+pub(crate) use label::Label;
+pub(crate) use params::Value;
+pub use params::{Description, Param, Params};
+
+/// Asks the processor to start loading `place`, so that several cache misses overlap.
+#[inline(always)]
+pub(crate) fn prefetch<T>(place: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: SSE is part of x86-64, and a prefetch changes no memory.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(place).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = place;
+}

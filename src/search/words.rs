@@ -1,0 +1,70 @@
+//! Pieces of messages for people.
+
+/// Ends a message about an unknown word: the nearest known word, or else all of them.
+pub fn suggest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const MOST_LISTED: usize = 20;
+    let known: Vec<&str> = known.into_iter().collect();
+    let unknown = excerpt(unknown).to_lowercase();
+    let likeness = |word: &str| strsim::normalized_damerau_levenshtein(&unknown, &word.to_lowercase());
+    let nearest = known.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    match nearest {
+        None => "there are none".into(),
+        Some(word) if likeness(word) >= 0.6 => format!("did you mean `{word}`?"),
+        Some(_) => {
+            let listed: Vec<String> = known.iter().take(MOST_LISTED).map(|word| format!("`{word}`")).collect();
+            format!("the choices are {}{}", listed.join(", "), if known.len() > MOST_LISTED { ", …" } else { "" })
+        }
+    }
+}
+
+/// The start of a user's text, short and printable enough to quote in a message.
+pub fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 60;
+    let start = printable(&text.chars().take(LONGEST).collect::<String>());
+    if text.chars().nth(LONGEST).is_some() { start + "…" } else { start }
+}
+
+/// Text on one line, with nothing in it that a terminal would obey or an XML reader refuse.
+pub fn printable(text: &str) -> String {
+    let replace = |letter: char| match letter {
+        '\n' | '\r' | '\t' => ' ',
+        '\u{fffe}' | '\u{ffff}' => char::REPLACEMENT_CHARACTER,
+        _ if letter.is_control() => char::REPLACEMENT_CHARACTER,
+        _ => letter,
+    };
+    text.chars().map(replace).collect()
+}
+
+/// `1234567` as `1,234,567`.
+pub fn grouped(number: impl std::fmt::Display) -> String {
+    let digits = number.to_string();
+    let mut text = String::new();
+    for (index, digit) in digits.chars().enumerate() {
+        if (digits.len() - index).is_multiple_of(3) && text.ends_with(|last: char| last.is_ascii_digit()) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}
+
+/// `1 puzzle`, `2,000 puzzles`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn near_words_are_suggested_and_far_ones_are_not() {
+        assert_eq!(suggest("dept", ["order", "depth"]), "did you mean `depth`?");
+        assert_eq!(suggest("zzz", ["order", "depth"]), "the choices are `order`, `depth`");
+    }
+
+    #[test]
+    fn digits_are_grouped_in_threes() {
+        assert_eq!([0, 999, 1000, -123, -123456].map(grouped), ["0", "999", "1,000", "-123", "-123,456"]);
+    }
+}

@@ -1,0 +1,142 @@
+//! Puzzles from a folder, a zip or one file.
+
+use std::fs::File;
+use std::io::{BufReader, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::Puzzle;
+use crate::files::{self, MIB};
+use crate::search::words::printable;
+use crate::{Error, Result};
+
+const FILE_LIMIT: u64 = MIB;
+const TOTAL_LIMIT: u64 = 1024 * MIB;
+
+/// A puzzle as a dataset holds it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NamedPuzzle {
+    /// The file's name, without any folder.
+    pub name: Arc<str>,
+    pub hash: Arc<str>,
+    pub puzzle: Puzzle,
+}
+
+impl NamedPuzzle {
+    pub fn new(name: String, puzzle: Puzzle) -> Self {
+        Self { name: name.into(), hash: puzzle.content_hash().into(), puzzle }
+    }
+}
+
+/// Reads one puzzle file.
+pub fn read_puzzle(path: &Path) -> Result<Puzzle> {
+    Puzzle::parse(&files::read_text(path, FILE_LIMIT)?, &path.display().to_string())
+}
+
+/// Reads a dataset, sorted by name. In a folder or zip, the puzzles are the `.txt` files at any depth.
+pub fn load(path: &Path) -> Result<Vec<NamedPuzzle>> {
+    let mut found = if path.is_dir() {
+        load_folder(path)?
+    } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
+        load_zip(path)?
+    } else {
+        vec![load_file(path)?]
+    };
+    found.sort_by(|a, b| a.named.name.cmp(&b.named.name));
+    found.dedup_by(|a, b| a.named.name == b.named.name && a.named.hash == b.named.hash);
+    if let Some([a, b]) = found.array_windows().find(|[a, b]| a.named.name == b.named.name) {
+        return Err(Error::Input(format!(
+            "{}: {} is another puzzle with the same name; rename one",
+            b.origin, a.origin
+        )));
+    }
+    if found.is_empty() {
+        return Err(Error::in_file(path, "holds no puzzles; their file names must end in .txt"));
+    }
+    Ok(found.into_iter().map(|found| found.named).collect())
+}
+
+struct Found {
+    /// Where the puzzle came from, for messages.
+    origin: String,
+    named: NamedPuzzle,
+}
+
+fn load_file(path: &Path) -> Result<Found> {
+    let named = NamedPuzzle::new(file_name(path), read_puzzle(path)?);
+    Ok(Found { origin: path.display().to_string(), named })
+}
+
+fn load_folder(path: &Path) -> Result<Vec<Found>> {
+    let mut paths = Vec::new();
+    find_puzzles(path, &mut paths)?;
+    check_total(path, paths.iter().map(|file| file.metadata().map_or(0, |found| found.len())))?;
+    paths.iter().map(|file| load_file(file)).collect()
+}
+
+fn find_puzzles(folder: &Path, found: &mut Vec<PathBuf>) -> Result<()> {
+    for path in files::list(folder).map_err(|cause| Error::in_file(folder, cause))? {
+        let name = file_name(&path);
+        // A link to a folder is not followed, since it may lead in a circle.
+        if path.is_dir() && !path.is_symlink() && !is_litter(&name) {
+            find_puzzles(&path, found)?;
+        } else if is_puzzle(&name) {
+            found.push(path);
+        }
+    }
+    Ok(())
+}
+
+fn load_zip(path: &Path) -> Result<Vec<Found>> {
+    let unreadable = |cause: zip::result::ZipError| Error::in_file(path, cause);
+    let file = File::open(path).map_err(|cause| Error::in_file(path, cause))?;
+    let mut archive = zip::ZipArchive::new(BufReader::new(file)).map_err(unreadable)?;
+    let mut members = Vec::new();
+    for index in 0..archive.len() {
+        let member = archive.by_index_raw(index).map_err(unreadable)?;
+        // Many tools write UTF-8 names without saying so.
+        let name = match str::from_utf8(member.name_raw()) {
+            Ok(name) => name.replace('\\', "/"),
+            Err(_) => member.name().map_err(unreadable)?.replace('\\', "/"),
+        };
+        if !name.split('/').any(is_litter) && is_puzzle(&name[name.rfind('/').map_or(0, |slash| slash + 1)..]) {
+            members.push((index, name, member.size()));
+        }
+    }
+    check_total(path, members.iter().map(|&(_, _, size)| size))?;
+    let load_member = |(index, name, size): (usize, String, u64)| {
+        let origin = format!("{}/{}", path.display(), printable(&name));
+        let unreadable = |cause: std::io::Error| Error::Input(format!("{origin}: {cause}"));
+        let mut member = archive.by_index(index).map_err(|cause| unreadable(cause.into()))?;
+        // The total was checked against the sizes that the zip states, so no member may exceed its own.
+        let text = files::read_text_from(member.by_ref().take(size), FILE_LIMIT).map_err(unreadable)?;
+        if member.read(&mut [0]).map_err(unreadable)? > 0 {
+            return Err(Error::Input(format!("{origin}: unpacks past the limit that the zip states, {size} bytes")));
+        }
+        let named = NamedPuzzle::new(file_name(Path::new(&name)), Puzzle::parse(&text, &origin)?);
+        Ok(Found { origin, named })
+    };
+    members.into_iter().map(load_member).collect()
+}
+
+fn check_total(path: &Path, sizes: impl Iterator<Item = u64>) -> Result<()> {
+    match sizes.fold(0, u64::saturating_add) {
+        ..=TOTAL_LIMIT => Ok(()),
+        total => {
+            Err(Error::in_file(path, format!("holds {} MiB of puzzles, past the limit of 1 GiB", total.div_ceil(MIB))))
+        }
+    }
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Whether a file or folder is one that an operating system or editor leaves behind.
+fn is_litter(name: &str) -> bool {
+    name == "__MACOSX" || (name.starts_with('.') && name != "." && name != "..")
+}
+
+fn is_puzzle(name: &str) -> bool {
+    !is_litter(name) && name.to_ascii_lowercase().ends_with(".txt")
+}

@@ -1,0 +1,42 @@
+//! Describing one sample.
+
+use super::Interval;
+use super::significance::t_interval;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Summary {
+    pub n: usize,
+    pub mean: f64,
+    /// The sample deviation, which takes two values.
+    pub sd: Option<f64>,
+}
+
+impl Summary {
+    /// `None` if there are no values.
+    pub fn of(values: impl IntoIterator<Item = f64>) -> Option<Self> {
+        let values = Vec::from_iter(values);
+        let (n, &first) = (values.len(), values.first()?);
+        // Equal values must give a deviation of exactly 0, which a rounded mean would not.
+        let mean =
+            if values.iter().all(|&value| value == first) { first } else { values.iter().sum::<f64>() / n as f64 };
+        let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
+        Some(Self { n, mean, sd: (n > 1).then(|| (squares / (n - 1) as f64).sqrt()) })
+    }
+
+    /// The variance of the mean.
+    pub(super) fn squared_error(&self) -> Option<f64> {
+        self.sd.map(|sd| sd * sd / self.n as f64)
+    }
+
+    /// Student's interval for the mean.
+    pub fn interval(&self) -> Option<Interval> {
+        Some(t_interval(self.mean, self.squared_error()?.sqrt(), (self.n - 1) as f64))
+    }
+}
+
+/// The value that a share of some sorted values lies below, interpolated. There must be at least one.
+pub fn quantile(sorted: &[f64], share: f64) -> f64 {
+    let place = share * (sorted.len() - 1) as f64;
+    let (below, above) = (sorted[place.floor() as usize], sorted[place.ceil() as usize]);
+    below + place.fract() * (above - below)
+}

@@ -1,0 +1,79 @@
+//! Rows to and from disk. `docs/results.md` describes the folder.
+//!
+//! While trials run, their rows go to a [`journal`]. When all are done, an [`Update`] writes the tables anew and the
+//! journals are removed.
+
+mod journal;
+mod manifest;
+mod parquet;
+mod results;
+mod update;
+
+use std::path::{Path, PathBuf};
+
+pub use journal::{Journal, Line};
+pub use manifest::{Manifest, Run};
+pub use results::{PuzzleRow, Results};
+pub use update::Update;
+
+use crate::games::{Game, Row, all_columns};
+use crate::{Error, Result};
+
+/// Every row of one game that a folder holds.
+pub struct Stored<R> {
+    pub table: Vec<Row<R>>,
+    pub aside: Vec<Row<R>>,
+    /// Not yet in any table.
+    pub journalled: Vec<Row<R>>,
+}
+
+/// A results folder as a run finds it. It need not exist.
+pub struct Store {
+    folder: PathBuf,
+    /// The manifest's runs, and then those that only journals know of.
+    pub runs: Vec<Run>,
+    manifest: Option<Manifest>,
+    journals: journal::Contents,
+}
+
+impl Store {
+    /// Fails unless this version may write to the folder.
+    pub fn check(folder: &Path) -> Result<Option<Manifest>> {
+        if folder.exists() && !folder.is_dir() {
+            return Err(Error::in_file(folder, "is a file, but results need a folder"));
+        }
+        journal::check_versions(folder)?;
+        let manifest = Manifest::read(folder)?;
+        let tables = [crate::games::Game2048::NAME, crate::games::Slider::NAME, results::PUZZLES];
+        match tables.into_iter().map(|name| table_path(folder, name)).find(|path| path.exists()) {
+            Some(path) if manifest.is_none() => {
+                Err(Error::in_file(&path, "has no manifest.json beside it; move it away, or choose another --results"))
+            }
+            _ => Ok(manifest),
+        }
+    }
+
+    pub fn read(folder: &Path) -> Result<Self> {
+        let manifest = Self::check(folder)?;
+        let mut runs = manifest.as_ref().map_or_else(Vec::new, |manifest| manifest.runs.clone());
+        let journals = journal::Contents::read(folder, &mut runs)?;
+        Ok(Self { folder: folder.to_owned(), runs, manifest, journals })
+    }
+
+    pub fn rows<G: Game>(&self) -> Result<Stored<G::Record>> {
+        let read = |path: PathBuf| if path.exists() { parquet::read(&path, &all_columns()) } else { Ok(Vec::new()) };
+        Ok(Stored {
+            table: read(table_path(&self.folder, G::NAME))?,
+            aside: read(aside_path(&self.folder, G::NAME))?,
+            journalled: self.journals.rows::<G>(),
+        })
+    }
+}
+
+fn table_path(folder: &Path, name: &str) -> PathBuf {
+    folder.join(format!("{name}.parquet"))
+}
+
+fn aside_path(folder: &Path, name: &str) -> PathBuf {
+    table_path(&folder.join("aside"), name)
+}
