@@ -4,6 +4,7 @@ pub use crate::cli::main_2048;
 use crate::game2048::lanes::InstructionSet;
 use crate::game2048::play::{Appraisal, Player, Position};
 use crate::game2048::solvers::dijkstra::Dijkstra;
+use crate::game2048::solvers::ntuple;
 use crate::game2048::{Board, solvers};
 use crate::games::{Game2048, Slider};
 use crate::search::Limits;
@@ -57,4 +58,11 @@ pub fn solving(label: &str, puzzle: &Puzzle, states: u64) -> Option<Workload> {
 /// The first puzzles of the recipe.
 pub fn puzzles(count: usize, seed: u64) -> Vec<Puzzle> {
     recipe::generate(count, seed).map(|named| named.puzzle).collect()
+}
+
+/// Writes `ntuple` weights learned from a few games.
+pub fn train(path: &std::path::Path, games: u64) -> crate::Result<()> {
+    let mut weights = ntuple::Weights::untrained()?;
+    ntuple::train(&mut weights, ntuple::Goal::Games(games), (1, 1), &Cancel::default(), |_, _| {})?;
+    weights.save(path)
 }

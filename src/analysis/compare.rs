@@ -15,11 +15,11 @@ pub enum Measure {
 }
 
 impl Measure {
-    /// `None` where the trial has no score or no such count. An unsolved puzzle's cost says only what the limit was.
+    /// `None` where the trial has no score or no such count. A failed trial's cost says only when it was stopped.
     fn of<R: Scored>(self, row: &Row<R>) -> Option<f64> {
-        let score = row.game.score()?;
         match self {
-            Self::Score => Some(score),
+            Self::Score => row.game.score(),
+            _ if !row.outcome.is_success() => None,
             Self::Expanded => row.expanded.map(|expanded| expanded as f64),
             Self::Seconds => Some(row.seconds),
         }
@@ -52,6 +52,7 @@ pub struct Comparison {
     pub difference: Option<Difference>,
     /// The difference's p-value, or its correction once [`adjust`] has been at it.
     pub p_value: Option<f64>,
+    pub is_corrected: bool,
     /// The pairs in which B is better, equal and worse.
     pub record: [usize; 3],
     pub nodes: Option<Ratio>,
@@ -69,8 +70,8 @@ pub struct Comparison {
 impl Comparison {
     pub fn new<R: Scored>(a: &Group<R>, b: &Group<R>, measure: Measure) -> Self {
         let (matched, lost) = match_rows(a, b);
-        // One pair out of many rows would throw nearly all the evidence away.
-        let is_thin = matched.len() < 2 && matched.len() < a.distinct.len().min(b.distinct.len());
+        // Pairing a few rows out of many would throw most of the evidence away.
+        let is_thin = 2 * matched.len() < a.distinct.len().min(b.distinct.len());
         let paired = !is_thin && !a.spec.is_self_reported() && !b.spec.is_self_reported();
         let pairs =
             |measure: Measure| Vec::from_iter(matched.iter().filter_map(|(a, b)| measure.of(a).zip(measure.of(b))));
@@ -102,6 +103,7 @@ impl Comparison {
             means: difference.map(|_| values.each_ref().map(|values| values.iter().sum::<f64>() / values.len() as f64)),
             difference,
             p_value: difference.and_then(|difference| difference.p_value),
+            is_corrected: false,
             record: [wins, ties, measured.len() - wins - ties],
             nodes: ratio(Measure::Expanded),
             time: ratio(Measure::Seconds),
@@ -142,8 +144,11 @@ pub fn adjust(comparisons: impl IntoIterator<Item = Comparison>) -> Vec<Comparis
     let all = Vec::from_iter(comparisons);
     let by_measure = stats::holm(&Vec::from_iter(all.iter().map(|one| one.p_value)));
     let by_success = stats::holm(&Vec::from_iter(all.iter().map(|one| one.success_p_value)));
+    let is_corrected = all.len() > 1;
     let corrected = all.into_iter().zip(by_measure).zip(by_success);
-    corrected.map(|((one, p_value), success_p_value)| Comparison { p_value, success_p_value, ..one }).collect()
+    corrected
+        .map(|((one, p_value), success_p_value)| Comparison { p_value, success_p_value, is_corrected, ..one })
+        .collect()
 }
 
 type Pair<'a, R> = (&'a Row<R>, &'a Row<R>);

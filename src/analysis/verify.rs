@@ -1,6 +1,6 @@
 //! Checking stored rows against the rules, with nothing but the results folder at hand.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt::Debug;
 use std::path::Path;
 
@@ -40,31 +40,42 @@ impl Audit {
         let mut audit = Self::default();
         let experiment = &results.manifest.experiment;
         if let Some(spec) = &experiment.game2048 {
-            audit.count_rows::<Game2048Record>(results, spec.runs);
+            audit.check_labels::<Game2048Record>(results, spec.runs);
             audit.games(results, sample);
         }
         if let Some(spec) = &experiment.slider {
-            audit.count_rows::<SliderRecord>(results, spec.puzzles);
+            audit.check_labels::<SliderRecord>(results, spec.puzzles);
             audit.solutions(results)?;
         }
         Ok(audit)
     }
 
-    fn count_rows<R: Scored>(&mut self, results: &Results, expected: u64) {
-        let groups = Group::<R>::all(results);
-        let by_label = HashMap::<&str, _>::from_iter(groups.iter().map(|group| (group.label(), &group.rows)));
-        for spec in R::table(results).0 {
-            let mut rows = by_label.get(&*spec.label).map_or_else(Vec::new, |&rows| rows.clone());
-            let found = rows.len();
+    /// Holds the table against the manifest: each variant has a row for each trial, and each row names it rightly.
+    fn check_labels<R: Scored>(&mut self, results: &Results, expected: u64) {
+        let specs = R::table(results).0;
+        let mut absent = BTreeSet::from_iter(specs.iter().map(|spec| &*spec.label));
+        for Group { spec, mut rows, .. } in Group::<R>::all(results) {
+            let (label, params, found) = (&spec.label, spec.params.json(), rows.len());
+            let expected = if absent.remove(&**label) { expected } else { 0 };
+            for row in &rows {
+                let mut described = row.game.clone();
+                described.describe(&spec.params);
+                if row.solver != spec.solver || *row.params != params || described != row.game {
+                    self.record(row, Check::Differs("its solver or parameters are not those of its variant".into()));
+                } else if row.outcome == Outcome::TimeLimit && spec.limits.seconds.is_none() {
+                    self.record(row, Check::Differs("it ran out of time, but its variant has no time limit".into()));
+                }
+            }
             rows.sort_by(|a, b| a.game.order().cmp(&b.game.order()));
             rows.dedup_by(|a, b| a.game.order() == b.game.order());
             if found as u64 != expected || rows.len() != found {
-                let (label, distinct) = (&spec.label, rows.len());
+                let distinct = rows.len();
                 self.differences.push(format!(
                     "{label}: has {found} rows for {distinct} trials, but the experiment has {expected}"
                 ));
             }
         }
+        self.differences.extend(absent.into_iter().map(|label| format!("{label}: has no rows")));
     }
 
     fn record<R: Scored>(&mut self, row: &Row<R>, check: Check) {
@@ -103,15 +114,15 @@ impl Audit {
     }
 
     fn solutions(&mut self, results: &Results) -> Result<()> {
-        // A puzzle is found by the hash of its stored text, so an edited text is not found.
+        // A puzzle is found by its name and the hash of its stored text, so an edit to either loses it.
         let texts = results.puzzles()?;
-        let puzzles: HashMap<String, Puzzle> = texts
-            .iter()
-            .filter_map(|row| row.text.parse().ok())
-            .map(|puzzle: Puzzle| (puzzle.content_hash(), puzzle))
-            .collect();
-        let mut checks: Vec<Check> =
-            results.slider.par_iter().map(|row| check_solution(row, puzzles.get(&*row.game.puzzle))).collect();
+        let parsed = texts.iter().filter_map(|row| Some((&*row.filename, row.text.parse::<Puzzle>().ok()?)));
+        let puzzles = HashMap::<_, _>::from_iter(parsed.map(|(name, puzzle)| (name, (puzzle.content_hash(), puzzle))));
+        let check = |row: &Row<SliderRecord>| {
+            let found = puzzles.get(&*row.game.filename).filter(|(hash, _)| **hash == *row.game.puzzle);
+            check_solution(row, found.map(|(_, puzzle)| puzzle))
+        };
+        let mut checks: Vec<Check> = results.slider.par_iter().map(check).collect();
 
         let mut shortest = HashMap::<&str, u64>::new();
         for (row, _) in results.slider.iter().zip(&checks).filter(|(_, check)| matches!(check, Check::Confirmed)) {

@@ -32,6 +32,12 @@ pub fn compare(args: args::Compare, solvers: &Solvers) -> Result<Passed> {
         notes.iter().try_for_each(|text| say(format!("Note: {text}")))?;
     }
     let fails = args.fail_if_worse && comparison.is_regression();
+    if args.fail_if_worse && !fails && comparison.difference.is_none() {
+        return Err(Error::Input(format!(
+            "the gate has nothing to test, since no {trial} has a {} from both",
+            comparison.measure
+        )));
+    }
     if fails && comparison.verdict() == Verdict::Worse {
         note(format!("The gate fails: B's {} is significantly worse than A's.", comparison.measure));
     }

@@ -5,15 +5,15 @@ use std::collections::BTreeSet;
 use super::console::{self, note, say};
 use super::progress::Meter;
 use super::{Passed, args, inspect, interrupt};
-use crate::experiment::{Plan, Variant};
+use crate::experiment::{Plan, Variant, VariantSpec};
 use crate::games::Game;
 use crate::report::{self, Table};
 use crate::runner::{Census, Session, Survey};
 use crate::search::words::{counted, grouped};
-use crate::{Experiment, Result, RunOptions, Solvers};
+use crate::{Experiment, Result, RunOptions, Solvers, external};
 
 pub fn run(args: args::Run, solvers: &Solvers) -> Result<Passed> {
-    let again = if args.fresh { "the command again without --fresh" } else { "the same command again" };
+    let again = if args.fresh { "the command again, without --fresh," } else { "the same command again" };
     let farewell = format!("Interrupted. Finished trials are stored; run {again} to resume.");
     let cancel = interrupt::catch(Some(interrupt::GRACE), Some(&farewell))?;
     let experiment = Experiment::load(&args.experiment, solvers)?;
@@ -27,6 +27,7 @@ pub fn run(args: args::Run, solvers: &Solvers) -> Result<Passed> {
         report::check_folder(&report_folder)?;
     }
 
+    experiment.resolved.variants().flat_map(doubts).collect::<BTreeSet<_>>().into_iter().for_each(note);
     let mut session = Session::start(&experiment, &options, args.shard)?;
     let census = session.survey.census();
     announce(&session.survey);
@@ -44,6 +45,25 @@ pub fn run(args: args::Run, solvers: &Solvers) -> Result<Passed> {
     inspect::write_report(&results, &report_folder)?;
     let outcomes = results.game2048.iter().map(|row| row.outcome).chain(results.slider.iter().map(|row| row.outcome));
     Ok(outcomes.into_iter().all(|outcome| !outcome.is_fault()))
+}
+
+/// What is likely, but not surely, a mistake in an outside program's entry.
+fn doubts(spec: &VariantSpec) -> Vec<String> {
+    if &*spec.solver != external::SOLVER {
+        return Vec::new();
+    }
+    let (name, command) = (&spec.name, spec.params.text("command"));
+    let is_unused =
+        |key: &&String| !["command", "protocol"].contains(&key.as_str()) && !command.contains(&format!("{{{key}}}"));
+    let unused = spec
+        .params
+        .0
+        .keys()
+        .filter(is_unused)
+        .map(|key| format!("warning: the command of {name} does not use {{{key}}}"));
+    let blind =
+        format!("warning: no file of {name} is watched, so its edits go unnoticed; list its files under `inputs`");
+    unused.chain(spec.watched.is_empty().then_some(blind)).collect()
 }
 
 fn tally(census: Census) -> String {

@@ -70,7 +70,11 @@ pub fn solve(args: args::Solve, solvers: &Solvers) -> Result<Passed> {
 pub fn check_output(output: &Path, input: &Path) -> Result<()> {
     setup::check_new_file(output, true, "")?;
     match output.canonicalize().ok().zip(input.canonicalize().ok()) {
-        Some((first, second)) if first == second => Err(Error::in_file(output, "is also the input; name another file")),
+        Some((output_path, input))
+            if output_path == input || output_path.starts_with(&input) && dataset::is_puzzle(&output_path) =>
+        {
+            Err(Error::in_file(output, "is also the input; name another file"))
+        }
         _ => Ok(()),
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::plan::{Variant, VariantSpec};
 use super::sweep::Sweep;
 use super::yaml::{Fault, Fields, Node, Value as Yaml};
-use crate::external::{self, Program, Protocol, Watched};
+use crate::external::{self, Program, Protocol};
 use crate::games::{Entry, Game, Ready, Slider};
 use crate::search::words::{excerpt, suggest};
 use crate::search::{Label, Limits, Value};
@@ -32,7 +32,8 @@ impl<'a, G: Game> Family<'a, G> {
     pub fn read_all(item: &'a Node, shared: Limits, solvers: &'a Solvers) -> Result<Vec<Self>, Fault> {
         const WHAT: &str = "an item of `solvers`";
         if let Yaml::Scalar(name) = &item.value {
-            let cure = format!("{WHAT} needs a key; write `solver: {}`", excerpt(name));
+            let cure =
+                format!("{WHAT} needs a key; write `solver: {}`", excerpt(name.split('(').next().unwrap_or(name)));
             return Err(item.fault(cure));
         }
         let mut fields = item.fields(WHAT)?;
@@ -113,8 +114,9 @@ impl<'a, G: Game> Family<'a, G> {
             }
             Kind::External { command, protocol, inputs } => {
                 let text = command.scalar("command")?;
-                let program = Program::new(text, &written, *protocol, folder).map_err(|cause| command.fault(cause))?;
-                let watched = Watched::of(&program, inputs).map_err(|cause| self.node.fault(cause))?;
+                let program =
+                    Program::new(text, &written, inputs, *protocol, folder).map_err(|cause| command.fault(cause))?;
+                let watched = program.watched.clone();
                 let args = written.iter().map(|(name, text)| (name.clone(), Value::infer(text)));
                 let fixed = [("command", text), ("protocol", protocol.name())]
                     .map(|(key, text)| (key.into(), Value::Text(text.into())));
@@ -155,7 +157,7 @@ fn read_params<G: Game>(entry: &Entry<G>, fields: &Fields) -> Result<Sweeps, Fau
 
 fn read_external<'a, G: Game>(node: &Node, mut fields: Fields<'a>) -> Result<(Kind<'a, G>, Sweeps), Fault> {
     let [command, args, inputs, protocol] = ["command", "args", "inputs", "protocol"].map(|key| fields.take(key));
-    fields.finish("an external solver")?;
+    fields.finish("an external solver, whose own parameters go under `args`,")?;
     let command = command.ok_or_else(|| node.fault("an external solver needs `command`"))?;
     let names: Vec<&str> = G::PROTOCOLS.iter().map(|protocol| protocol.name()).collect();
     let chosen = setting(protocol, Param::choice("protocol", &names))?.map(|name| name.to_string());

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Params;
 use crate::external::{self, Protocol, Watched};
-use crate::games::{Engine, Game, Row, TrialId};
+use crate::games::{Engine, Game, Record, Row, TrialId};
 use crate::search::{Limits, Value};
 
 /// An experiment as the manifest records it.
@@ -15,6 +15,13 @@ pub struct Resolved {
     pub name: String,
     pub game2048: Option<Game2048Spec>,
     pub slider: Option<SliderSpec>,
+}
+
+impl Resolved {
+    /// Those of both games.
+    pub fn variants(&self) -> impl Iterator<Item = &VariantSpec> {
+        self.game2048.iter().flat_map(|spec| &spec.variants).chain(self.slider.iter().flat_map(|spec| &spec.variants))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -82,7 +89,8 @@ impl<G: Game> Variant<G> {
     pub fn claim(&self, row: &mut Row<G::Record>, input: &G::Input) {
         (row.variant, row.solver) = (Arc::clone(&self.spec.label), Arc::clone(&self.spec.solver));
         row.params = Arc::clone(&self.params_json);
-        G::identify(&mut row.game, input, &self.spec.params);
+        row.game.describe(&self.spec.params);
+        G::identify(&mut row.game, input);
     }
 }
 

@@ -13,7 +13,10 @@ impl Sweep {
     /// Reads the values of `name`. A described parameter checks them; an outside program's argument takes any.
     pub fn read(name: &str, node: &Node, param: Option<&Param>) -> Result<Self, Fault> {
         let checked = |node: &Node, text: &str| match param {
-            Some(param) => param.parse(text).map(|value| value.to_string()).map_err(|cause| node.fault(cause)),
+            Some(param) => param.parse(text).map(|value| value.to_string()).map_err(|cause| {
+                let looks_swept = text.contains([',', ' ']) || text.contains("..") || text.rfind('-') > Some(0);
+                node.fault(cause + if looks_swept { "; to sweep, write `[1, 2]` or `{ from: 0, to: 6 }`" } else { "" })
+            }),
             None => Ok(text.to_owned()),
         };
         if !matches!(node.value, Value::Map(_)) {

@@ -1,13 +1,15 @@
 //! A command line with placeholders, split into words without a shell.
 
 use std::collections::BTreeMap;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::search::words::{excerpt, suggest};
+use super::sources;
+use super::watched::{Guard, Watched};
+use crate::search::words::suggest;
 
 const SEED: &str = "seed";
+const SHELL_OPERATORS: [&str; 8] = ["<", ">", ">>", "2>", "2>&1", "|", "&&", "||"];
 
 /// How the harness and a program talk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,33 +41,61 @@ enum Piece {
 #[derive(Clone, Debug)]
 pub struct Program {
     pub protocol: Protocol,
+    /// The files whose edits make its rows stale.
+    pub watched: Vec<Watched>,
     /// The experiment's folder, as an absolute path.
-    pub(super) folder: PathBuf,
-    pub(super) executable: PathBuf,
+    folder: PathBuf,
+    executable: PathBuf,
     /// The first names the program.
     words: Vec<Vec<Piece>>,
+    guards: Vec<Guard>,
 }
 
 impl Program {
     pub fn new(
         command: &str,
         args: &BTreeMap<String, String>,
+        inputs: &[String],
         protocol: Protocol,
         folder: &Path,
     ) -> Result<Self, String> {
         let words = shlex::split(command).ok_or("the `command` has a quote that is never closed")?;
+        if let Some(operator) = command
+            .split_whitespace()
+            .find(|&word| SHELL_OPERATORS.contains(&word) && words.iter().any(|whole| whole == word))
+        {
+            return Err(format!(
+                "the `command` runs without a shell, so `{operator}` does nothing; wrap it in `sh -c '…'`"
+            ));
+        }
         let takes_seed = protocol != Protocol::Puzzle;
         let words: Vec<_> = words.iter().map(|word| fill(word, args, takes_seed)).collect::<Result<_, _>>()?;
         let folder = std::path::absolute(folder).map_err(|cause| format!("{}: {cause}", folder.display()))?;
-        let executable = find(&spell(words.first().ok_or("the `command` is empty")?, 0), &folder)?;
-        Ok(Self { protocol, folder, executable, words })
+        let spelled = Vec::from_iter(words.iter().map(|word| spell(word, 0)));
+        let executable = sources::find_program(&spelled, &folder)?;
+
+        let (mut watched, mut guards, inputs) = (Vec::new(), Vec::new(), sources::of_inputs(inputs, &folder)?);
+        for path in sources::of_command(&spelled, &executable, &folder)?.union(&inputs) {
+            let guard = Guard::new(path, &folder)?;
+            watched.push(guard.watched.clone());
+            guards.extend((sources::is_code(path) || inputs.contains(path)).then_some(guard));
+        }
+        Ok(Self { protocol, watched, folder, executable, words, guards })
+    }
+
+    /// Fails if the program is no longer the one that its trials are stored under.
+    pub(super) fn check_unedited(&self) -> Result<(), String> {
+        let edited = self.guards.iter().find(|guard| guard.is_edited());
+        edited.map_or(Ok(()), |guard| {
+            Err(format!("{} was changed during the run; run the experiment again", guard.watched.path))
+        })
     }
 
     pub(super) fn uses_seed(&self) -> bool {
         self.words.iter().flatten().any(|piece| *piece == Piece::Seed)
     }
 
-    pub(super) fn words(&self, seed: u32) -> impl Iterator<Item = String> {
+    fn words(&self, seed: u32) -> impl Iterator<Item = String> {
         self.words.iter().map(move |word| spell(word, seed))
     }
 
@@ -119,34 +149,13 @@ fn fill(word: &str, args: &BTreeMap<String, String>, takes_seed: bool) -> Result
     Ok(pieces)
 }
 
-/// Looks for a program as a shell started in `folder` would.
-fn find(name: &str, folder: &Path) -> Result<PathBuf, String> {
-    let can_run =
-        |path: &PathBuf| path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0);
-    let (local, search_path) = (folder.join(name), std::env::var_os("PATH").unwrap_or_default());
-    let found = if name.contains('/') {
-        Some(local.clone()).filter(can_run)
-    } else {
-        std::env::split_paths(&search_path).map(|place| folder.join(place).join(name)).find(can_run)
-    };
-    let name = excerpt(name);
-    found.ok_or_else(|| match (local.is_file(), name.contains('/')) {
-        (true, true) => {
-            format!("the program `{name}` is not executable; run `chmod +x` on it, or name its interpreter")
-        }
-        (true, false) => format!("the program `{name}` is not found on the PATH; for the file here, write `./{name}`"),
-        (false, true) => format!("the program `{name}` is not found; the path starts from this file's folder"),
-        (false, false) => format!("the program `{name}` is not found on the PATH"),
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn words(command: &str) -> Result<Vec<String>, String> {
         let args = BTreeMap::from([("depth".into(), "a b {seed}".into())]);
-        Ok(Program::new(command, &args, Protocol::Boards, Path::new("."))?.words(7).collect())
+        Ok(Program::new(command, &args, &[], Protocol::Boards, Path::new("."))?.words(7).collect())
     }
 
     #[test]
@@ -160,6 +169,8 @@ mod tests {
     #[test]
     fn mistakes_are_named() {
         assert!(words("sh {dept}").unwrap_err().ends_with("did you mean `depth`?"));
+        assert!(words("sh absent.sh").unwrap_err().contains("the script `absent.sh` is not found"));
+        assert!(words("cat 2> log").unwrap_err().contains("without a shell"));
         assert!(words("sh 'open").unwrap_err().contains("never closed"));
         assert!(words("./no-such-program").unwrap_err().contains("not found"));
         assert!(words("./Cargo.toml").unwrap_err().contains("not executable"));

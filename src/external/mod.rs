@@ -5,6 +5,7 @@ mod keeper;
 mod memory;
 mod process;
 mod protocols;
+mod sources;
 mod watched;
 
 pub use command::{Program, Protocol};

@@ -26,6 +26,8 @@ pub struct Observed {
     pub stderr: String,
     /// What it was being waited for, should it have run out of time.
     pub hint: Option<String>,
+    /// Set if its files changed, which voids whatever it answered.
+    pub edited: Option<String>,
 }
 
 /// Dropping it kills the program and all that the program started.
@@ -112,7 +114,12 @@ impl Process {
         let cpu = self.reap();
         drain(&mut self.keeper.stderr, &mut self.stderr);
         let tail = &self.stderr[self.stderr.len().saturating_sub(STDERR_KEPT)..];
-        Observed { times: Times { wall, cpu }, stderr: String::from_utf8_lossy(tail).trim().to_owned(), hint }
+        Observed {
+            times: Times { wall, cpu },
+            stderr: String::from_utf8_lossy(tail).trim().to_owned(),
+            hint,
+            edited: None,
+        }
     }
 
     fn is_over(&self) -> bool {

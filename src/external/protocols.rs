@@ -1,5 +1,6 @@
 //! What is said to a program, and what its answer means.
 
+use std::path::Path;
 use std::process::Stdio;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -16,8 +17,7 @@ use crate::{Cancel, Context, Direction, Stop};
 
 /// Sends a puzzle and reads its moves.
 pub fn solve(program: &Program, puzzle: &Puzzle, context: &Context) -> (Result<Vec<Direction>, Stop>, Observed) {
-    let started = Process::start(program.command(0, None), Stdio::piped());
-    let (printed, seen) = run_to_end(started, &puzzle.to_string(), context);
+    let (printed, seen) = run_to_end(program, start(program, 0, None), &puzzle.to_string(), context);
     let parse = |text: String| {
         Direction::parse_all(&text)
             .map_err(|cause| Stop::Invalid(format!("it printed `{}`: {cause}", excerpt(text.trim()))))
@@ -25,7 +25,23 @@ pub fn solve(program: &Program, puzzle: &Puzzle, context: &Context) -> (Result<V
     (printed.and_then(parse), seen)
 }
 
-fn run_to_end(started: Result<Process, Stop>, input: &str, context: &Context) -> (Result<String, Stop>, Observed) {
+/// A program in a scratch folder answers through a file, so its stdout is discarded.
+fn start(program: &Program, seed: u32, scratch: Option<&Path>) -> Result<Process, Stop> {
+    program.check_unedited().map_err(Stop::Error)?;
+    Process::start(program.command(seed, scratch), if scratch.is_some() { Stdio::null() } else { Stdio::piped() })
+}
+
+fn finish(program: &Program, process: Process, grace: Duration, hint: String) -> Observed {
+    let seen = process.finish(grace, Some(hint));
+    Observed { edited: program.check_unedited().err(), ..seen }
+}
+
+fn run_to_end(
+    program: &Program,
+    started: Result<Process, Stop>,
+    input: &str,
+    context: &Context,
+) -> (Result<String, Stop>, Observed) {
     let mut process = match started {
         Ok(process) => process,
         Err(stop) => return (Err(stop), Observed::default()),
@@ -34,19 +50,20 @@ fn run_to_end(started: Result<Process, Stop>, input: &str, context: &Context) ->
     process.end_input();
     (
         process.read_to_end(context),
-        process.finish(Duration::ZERO, Some("the program had not exited when its time ran out".into())),
+        finish(program, process, Duration::ZERO, "the program had not exited when its time ran out".into()),
     )
 }
 
 /// A program that answers each 2048 board with a move.
-pub struct Bot {
+pub struct Bot<'a> {
+    program: &'a Program,
     process: Result<Process, Stop>,
     answers: u64,
 }
 
-impl Bot {
-    pub fn new(program: &Program, seed: u64) -> Self {
-        Self { process: Process::start(program.command(program_seed(seed), None), Stdio::piped()), answers: 0 }
+impl<'a> Bot<'a> {
+    pub fn new(program: &'a Program, seed: u64) -> Self {
+        Self { program, process: start(program, program_seed(seed), None), answers: 0 }
     }
 
     pub fn finish(self) -> Observed {
@@ -58,11 +75,11 @@ impl Bot {
                 .into(),
             answers => format!("time ran out after {answers} moves"),
         };
-        self.process.map(|process| process.finish(GRACE, Some(hint))).unwrap_or_default()
+        self.process.map(|process| finish(self.program, process, GRACE, hint)).unwrap_or_default()
     }
 }
 
-impl Solver for Bot {
+impl Solver for Bot<'_> {
     fn choose(&mut self, board: Board, context: &mut Context) -> Result<Direction, Stop> {
         let process = self.process.as_mut().map_err(|stop| stop.clone())?;
         process.send(&(board.tiles().map(|tile| tile.to_string()).join(" ") + "\n"));
@@ -98,10 +115,8 @@ impl SelfPlayer {
                 return (Err(Stop::Error(format!("cannot make a scratch folder: {cause}"))), Observed::default());
             }
         };
-        let started = self.in_a_new_second(cancel, || {
-            Process::start(self.program.command(program_seed(seed), Some(scratch.path())), Stdio::null())
-        });
-        let (ended, seen) = run_to_end(started, "", &Context::new(limits, cancel));
+        let started = self.in_a_new_second(cancel, || start(&self.program, program_seed(seed), Some(scratch.path())));
+        let (ended, seen) = run_to_end(&self.program, started, "", &Context::new(limits, cancel));
         let read = |_| {
             let text = std::fs::File::open(scratch.path().join("output.txt"))
                 .and_then(|file| files::read_text_from(file, MIB));

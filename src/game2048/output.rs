@@ -27,12 +27,14 @@ impl Output {
 
     /// Reads `Name = value` lines in any order, case and spacing, with or without thousands commas.
     pub fn parse(text: &str) -> Result<Self, String> {
-        let seconds = number(text, "time")?.map(|(_, seconds)| seconds);
-        let whole = |name: &str| match number(text, name)? {
-            Some((line, value)) if value.fract() != 0.0 => {
-                Err(format!("output.txt:{line}: {value} is no whole number"))
-            }
-            found => Ok(found.map(|(_, value)| value as u64)),
+        // The time is only a nicety, so one that cannot be read gives way to the measured time.
+        let seconds = value_of(text, "Time").ok().flatten().and_then(|(_, value)| seconds(value));
+        let whole = |name: &str| {
+            let read = |(line, value): (usize, &str)| {
+                let count = number(value).filter(|count| count.fract() == 0.0).map(|count| count as u64);
+                count.ok_or_else(|| format!("output.txt:{line}: `{}` is no whole number from 0 up", excerpt(value)))
+            };
+            value_of(text, name)?.map(read).transpose()
         };
         let needed = |name: &str| whole(name)?.ok_or_else(|| format!("output.txt has no line `{name} = …`"));
         let (generated, expanded) = (whole("Generated")?, whole("Expanded")?);
@@ -45,23 +47,38 @@ impl Output {
 }
 
 /// The line number and value of the line called `name`.
-fn number(text: &str, name: &str) -> Result<Option<(usize, f64)>, String> {
-    const LARGEST: f64 = 9e15;
+fn value_of<'a>(text: &'a str, name: &str) -> Result<Option<(usize, &'a str)>, String> {
     let plain = |name: &str| name.replace(['_', ' ', '\t'], "").to_lowercase();
-    let mut found = None;
-    for (line, content) in (1..).zip(text.lines()) {
-        let Some((_, value)) = content.split_once(['=', ':']).filter(|(key, _)| plain(key) == plain(name)) else {
-            continue;
-        };
-        let digits = value.trim().trim_end_matches(char::is_alphabetic).trim().replace(',', "");
-        let Some(value) = digits.parse().ok().filter(|value| (0.0..LARGEST).contains(value)) else {
-            return Err(format!("output.txt:{line}: `{}` is no number from 0 up", excerpt(value.trim())));
-        };
-        if found.replace((line, value)).is_some_and(|(_, earlier)| earlier != value) {
-            return Err(format!("output.txt:{line}: `{name}` is given twice, with different values"));
-        }
+    let pairs = (1..).zip(text.lines()).filter_map(|(line, content)| Some((line, content.split_once(['=', ':'])?)));
+    let mut found =
+        pairs.filter(|(_, (key, _))| plain(key) == plain(name)).map(|(line, (_, value))| (line, value.trim()));
+    let first = found.next();
+    match found.find(|(_, value)| first.is_some_and(|(_, earlier)| earlier != *value)) {
+        Some((line, _)) => Err(format!("output.txt:{line}: `{name}` is given twice, with different values")),
+        None => Ok(first),
     }
-    Ok(found)
+}
+
+/// A number from 0 up. Commas that part no thousands are decimal commas.
+fn number(text: &str) -> Option<f64> {
+    const LARGEST: f64 = 9e15;
+    let mut groups = text.split('.').next()?.split(',');
+    let parts_thousands = !groups.next()?.starts_with('0') && groups.all(|group| group.len() == 3);
+    text.replace(',', if parts_thousands { "" } else { "." })
+        .parse()
+        .ok()
+        .filter(|value| (0.0..LARGEST).contains(value))
+}
+
+fn seconds(text: &str) -> Option<f64> {
+    let text = text.trim_end_matches('.');
+    let (digits, unit) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
+    let size = match unit.to_lowercase().as_str() {
+        "" | "s" | "sec" | "secs" | "second" | "seconds" => 1.0,
+        "ms" | "milliseconds" => 1e-3,
+        _ => return None,
+    };
+    Some(number(digits.trim())? * size)
 }
 
 #[cfg(test)]
@@ -85,6 +102,13 @@ mod tests {
     fn other_spellings_read_the_same() {
         let text = "score=21,340\n\nMax Tile =2,048\nTime=0.5s\nExpanded/Second = inf\nEXPANDED= 2,790,154\nGenerated: 3104220";
         assert_eq!(Output::parse(text), Ok(GAME));
+    }
+
+    #[test]
+    fn a_time_is_read_rightly_or_not_at_all() {
+        let read = |time: &str| Output::parse(&format!("Score = 4\nmax_tile = 4\nTime = {time}")).unwrap().seconds;
+        assert_eq!(["500 ms", "0,500 seconds", "0.5 seconds.", "0,5"].map(read), [Some(0.5); 4]);
+        assert_eq!(["1,200.5 seconds", "2 min", "soon"].map(read), [Some(1200.5), None, None]);
     }
 
     #[test]

@@ -45,6 +45,14 @@ impl Record for Game2048Record {
     fn subject(&self) -> String {
         format!("seed {}", self.seed)
     }
+
+    fn describe(&mut self, params: &Params) {
+        self.propagation = params.0.get("propagation").map(|value| value.to_string().to_lowercase().into());
+        self.depth = match params.0.get("depth") {
+            Some(&Value::Integer(depth)) => depth.try_into().ok(),
+            _ => None,
+        };
+    }
 }
 
 impl Game for Game2048 {
@@ -64,13 +72,8 @@ impl Game for Game2048 {
         1.0
     }
 
-    fn identify(record: &mut Game2048Record, &seed: &u64, params: &Params) {
+    fn identify(record: &mut Game2048Record, &seed: &u64) {
         record.seed = seed;
-        record.propagation = params.0.get("propagation").map(|value| value.to_string().to_lowercase().into());
-        record.depth = match params.0.get("depth") {
-            Some(&Value::Integer(depth)) => depth.try_into().ok(),
-            _ => None,
-        };
     }
 
     fn entries(solvers: &Solvers) -> &[Entry<Self>] {

@@ -12,9 +12,9 @@ pub use self::game2048::{Game2048, Game2048Record};
 pub use self::row::{Attempt, Outcome, Record, Row, TrialId, all_columns};
 pub use self::slider::{Slider, SliderRecord};
 pub use self::solvers::{Entry, Ready, Solvers};
+use crate::Cancel;
 use crate::external::{Program, Protocol};
 use crate::search::Limits;
-use crate::{Cancel, Params};
 
 /// The runner and the store are written once, over this trait.
 pub trait Game: Sized + 'static {
@@ -36,8 +36,8 @@ pub trait Game: Sized + 'static {
     fn contents(input: &Self::Input) -> impl AsRef<[u8]>;
     /// A guess at an input's cost, relative to the others'.
     fn effort(input: &Self::Input) -> f64;
-    /// Fills in the columns that say what was tried.
-    fn identify(record: &mut Self::Record, input: &Self::Input, params: &Params);
+    /// Fills in the columns that say which input was tried.
+    fn identify(record: &mut Self::Record, input: &Self::Input);
     fn entries(solvers: &Solvers) -> &[Entry<Self>];
     fn external(program: Program) -> Arc<dyn Engine<Self>>;
 }

@@ -7,8 +7,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::columns::{Cell, Column, Field, Kind, columns};
-use crate::Stop;
 use crate::search::{Counters, Times};
+use crate::{Params, Stop};
 
 /// How a trial ended. It prints as in the `outcome` column.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -105,6 +105,8 @@ pub trait Record: Clone + Default + PartialEq + Send + Sync + Serialize + Deseri
     fn order(&self) -> impl Ord;
     /// The seed or the puzzle, in a message.
     fn subject(&self) -> String;
+    /// Fills in the columns that repeat a variant's parameters.
+    fn describe(&mut self, _params: &Params) {}
 }
 
 /// One stored trial. `R` holds the game's own columns.
@@ -153,7 +155,7 @@ pub struct Attempt<R> {
     pub record: R,
 }
 
-impl<R> Attempt<R> {
+impl<R: Default> Attempt<R> {
     /// `None` if the trial was cancelled, since it then says nothing about the solver.
     pub fn new(ending: Result<Outcome, Stop>, counters: Option<Counters>, times: Times, record: R) -> Option<Self> {
         let (outcome, detail) = match ending {
@@ -170,6 +172,9 @@ impl<R> Attempt<R> {
 
     /// Adds what was seen of an outside program: its times, and on a failure its stderr.
     pub(super) fn observed(mut self, seen: crate::external::Observed) -> Self {
+        if seen.edited.is_some() {
+            self = Self { outcome: Outcome::Error, detail: seen.edited, ..Self::default() };
+        }
         self.times = seen.times;
         if !self.outcome.is_success() {
             let stderr = (!seen.stderr.is_empty()).then(|| format!("stderr: {}", seen.stderr));

@@ -10,7 +10,7 @@ use crate::external::{self, Program, Protocol};
 use crate::search::{Counters, Limits, Stopwatch, Times};
 use crate::slider::dataset::NamedPuzzle;
 use crate::slider::{Answer, MAX_MOVES, Puzzle, Solver};
-use crate::{Cancel, Context, Direction, Params, Stop};
+use crate::{Cancel, Context, Direction, Stop};
 
 pub struct Slider;
 
@@ -67,7 +67,7 @@ impl Game for Slider {
         (input.puzzle.rows() * input.puzzle.cols() * input.puzzle.sources().len().pow(3)) as f64
     }
 
-    fn identify(record: &mut SliderRecord, input: &Self::Input, _: &Params) {
+    fn identify(record: &mut SliderRecord, input: &Self::Input) {
         (record.filename, record.puzzle) = (Arc::clone(&input.name), Arc::clone(&input.hash));
         (record.rows, record.cols) = (input.puzzle.rows() as u64, input.puzzle.cols() as u64);
         record.tiles = input.puzzle.sources().len() as u64;

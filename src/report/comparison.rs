@@ -12,17 +12,20 @@ pub const ALL_PAIRS_NOTE: &str = "Differences and ratios are B against A. The p-
 pub fn support(comparison: &Comparison) -> String {
     let Some((difference, p)) = comparison.difference.zip(comparison.p_value) else { return String::new() };
     let test = if comparison.paired { "" } else { ", Welch's test" };
-    format!(" (95% interval {}, {}{test})", range(difference.interval, signed), p_clause(p))
+    let corrected = if comparison.is_corrected { "corrected " } else { "" };
+    format!(" (95% interval {}, {corrected}{}{test})", range(difference.interval, signed), p_clause(p))
 }
 
 /// How many trials it would take to settle a difference that is not clear, as a sentence.
 pub fn outlook(comparison: &Comparison, trial: &str) -> String {
     let needed = comparison.difference.and_then(|difference| difference.runs_needed);
-    match needed.filter(|&needed| {
-        comparison.verdict() == Verdict::NoClearDifference && needed as usize > comparison.n[0].min(comparison.n[1])
-    }) {
+    let alone = if comparison.is_corrected { " in a test of these two alone" } else { "" };
+    match needed.filter(|_| comparison.verdict() == Verdict::NoClearDifference) {
         Some(needed) => {
-            format!(" About {} would show a difference of this size, at 80% power.", counted(needed as usize, trial))
+            format!(
+                " About {} would show a difference of this size{alone}, at 80% power.",
+                counted(needed as usize, trial)
+            )
         }
         None => String::new(),
     }
@@ -56,7 +59,7 @@ pub fn test_columns<'s, T>(
         .number("n", |item| n(of(item)))
         .number(heading, |item| or_unknown(of(item).difference, |difference| signed(difference.mean)))
         .number("95% interval", |item| range(of(item).difference.and_then(|difference| difference.interval), signed))
-        .number("p", |item| or_unknown(of(item).p_value, p_value))
+        .number("Corrected p", |item| or_unknown(of(item).p_value, p_value))
         .text("Verdict", |item| winner(of(item).verdict(), names))
 }
 
@@ -80,13 +83,21 @@ pub fn text(comparison: &Comparison, trial: &str, with_success: bool) -> String 
     let Comparison { measure, n, record: [wins, ties, losses], only_succeeded: [only_a, only_b], .. } = comparison;
     let unit = if *measure == "time" { " s" } else { "" };
     let mean = or_unknown(comparison.difference, |difference| signed(difference.mean) + unit);
-    let figures = format!("the mean {measure}, B − A, is {mean}{}.", support(comparison));
+    let figures = format!("on average, B − A is {mean}{}.", support(comparison));
     let sentence = match comparison.verdict() {
         _ if comparison.difference.is_none() => format!("Nothing to compare: no {trial} has a {measure} from both."),
-        Verdict::Better => format!("B is better than A: {figures}"),
-        Verdict::Worse => format!("B is worse than A: {figures}"),
-        Verdict::NoClearDifference => format!("There is no clear difference: {figures}{}", outlook(comparison, trial)),
+        Verdict::Better => format!("B is better than A in {measure}: {figures}"),
+        Verdict::Worse => format!("B is worse than A in {measure}: {figures}"),
+        Verdict::NoClearDifference => {
+            format!("There is no clear difference in {measure}: {figures}{}", outlook(comparison, trial))
+        }
         Verdict::Untested => format!("One {trial} is too few for a test: {figures}"),
+    };
+    let verb = if with_success { "solves" } else { "finishes" };
+    let success = match comparison.success_verdict() {
+        Verdict::Better => format!("B {verb} clearly more {trial}s than A. "),
+        Verdict::Worse => format!("B {verb} clearly fewer {trial}s than A. "),
+        _ => String::new(),
     };
     let mut rows = vec![
         match comparison.paired {
@@ -119,7 +130,7 @@ pub fn text(comparison: &Comparison, trial: &str, with_success: bool) -> String 
     }
     let sides = Table::of(&[&comparison.b]).text("A:", |_| "B:").text(&comparison.a, |&label| label).build();
     format!(
-        "{}\n{sentence}\n{}",
+        "{}\n{success}{sentence}\n{}",
         sides.text(),
         Table::of(&rows).text("", |row| row.0).text("", |row| row.1.clone()).build().text()
     )

@@ -22,12 +22,9 @@ pub fn add<'a>(page: &mut Page, games: &'a [Standing<'a>], puzzles: &'a Standing
     let overall = findings::best_score(games).filter(|_| !is_answered);
     let strategy = findings::best_strategy(puzzles);
 
-    let mut all = Vec::from_iter(overall.map(|contest| best_score("2048", &contest, |one| one.group.label().into())));
-    all.extend(
-        depths
-            .iter()
-            .map(|(label, contest)| best_score(label, contest, |one| format!("depth {}", one.depth().unwrap_or(0)))),
-    );
+    let mut all = Vec::from_iter(overall.iter().map(|contest| best_overall(contest, !depths.is_empty())));
+    let described = overall.map(|contest| contest.leader.group.label());
+    all.extend(depths.iter().map(|(label, contest)| best_depth(label, contest, described)));
     all.extend(propagations.iter().map(max_or_avg));
     all.extend(strategy.iter().flat_map(|contest| [best_strategy(puzzles, contest), best_submission(puzzles)]));
     page.section("Findings");
@@ -67,41 +64,62 @@ fn time_clause(comparison: &Comparison) -> String {
     comparison.time.map(|time| format!(", in {} the time", numbers::ratio(time))).unwrap_or_default()
 }
 
-fn best_score(subject: &str, contest: &Contest<&Standing>, name: impl Fn(&Standing) -> String) -> Finding {
-    let (leader, rivals) = (contest.leader, || contest.rivals.iter().zip(&contest.comparisons));
-    let close =
-        listed(rivals().filter(|(_, against)| against.verdict() != Verdict::Better).map(|(rival, _)| name(rival)));
-    let headline = match contest.comparisons.first().map(Comparison::verdict) {
-        None => format!("{subject}: {} is the only variant.", name(leader)),
-        Some(Verdict::Untested) => {
-            format!("{subject}: {} scored most, but these are too few games to call it best.", name(leader))
-        }
-        Some(_) if close.is_empty() => format!("{subject}: {} is best.", name(leader)),
-        Some(_) => format!("{subject}: {} leads, with no clear difference from {close}.", name(leader)),
-    };
-    let interval = leader.score.interval().map(|ends| format!(" (95% interval {})", range(Some(ends), number)));
-    let nodes =
-        leader.cost.expanded.map(|nodes| format!(" and {} nodes", count((nodes / leader.score.n as u64) as f64)));
-    let mut evidence = format!(
-        "Its mean score is {}{} over {}, at a cost of {}{} a game.",
-        number(leader.score.mean),
-        interval.unwrap_or_default(),
-        counted(leader.score.n, "game"),
-        duration(leader.seconds_a_game()),
-        nodes.unwrap_or_default(),
-    );
-    if let Some((second, against)) = rivals().next() {
-        let lead = against.difference.map_or(0.0, |difference| difference.mean);
-        evidence += &format!(
-            " Against the next, {}, that is {}{}{}.",
-            name(second),
-            signed(lead),
-            support(against),
-            time_clause(against)
-        );
-        evidence += &outlook(against, "game");
+/// Where other findings set depth against depth, this one's rival is the best of another kind.
+fn best_overall(contest: &Contest<&Standing>, skips_own_depths: bool) -> Finding {
+    let name = |one: &Standing| one.group.label().to_owned();
+    let kind = |one: &Standing| one.group.label_without(&["depth"]);
+    let rival =
+        contest.rivals.iter().position(|one| skips_own_depths && kind(one) != kind(contest.leader)).unwrap_or(0);
+    Finding {
+        headline: ranking("2048", contest, &name),
+        evidence: portrait(contest.leader) + &lead(contest, rival, &name),
     }
-    Finding { headline, evidence }
+}
+
+/// `described` is the variant whose score and cost an earlier finding gives.
+fn best_depth(label: &str, contest: &Contest<&Standing>, described: Option<&str>) -> Finding {
+    let name = |one: &Standing| format!("depth {}", one.depth().unwrap_or(0));
+    let portrait =
+        if described == Some(contest.leader.group.label()) { String::new() } else { portrait(contest.leader) };
+    Finding { headline: ranking(label, contest, &name), evidence: (portrait + &lead(contest, 0, &name)).trim().into() }
+}
+
+type Name<'a> = &'a dyn Fn(&Standing) -> String;
+
+fn ranking(subject: &str, contest: &Contest<&Standing>, name: Name) -> String {
+    let (leader, rivals) = (name(contest.leader), contest.rivals.iter().zip(&contest.comparisons));
+    let close =
+        listed(rivals.filter(|(_, against)| against.verdict() != Verdict::Better).map(|(rival, _)| name(rival)));
+    match contest.comparisons.first().map(Comparison::verdict) {
+        None => format!("{subject}: {leader} is the only variant."),
+        Some(Verdict::Untested) => {
+            format!("{subject}: {leader} scored most, but these are too few games to call it best.")
+        }
+        Some(_) if close.is_empty() => format!("{subject}: {leader} is best."),
+        Some(_) => format!("{subject}: {leader} leads, with no clear difference from {close}."),
+    }
+}
+
+/// A variant's score and cost.
+fn portrait(one: &Standing) -> String {
+    let interval = one.score.interval().map(|ends| format!(" (95% interval {})", range(Some(ends), number)));
+    let nodes = one.cost.expanded.map(|nodes| format!(" and {} nodes", count((nodes / one.score.n as u64) as f64)));
+    format!(
+        "Its mean score is {}{} over {}, at a cost of {}{} a game.",
+        number(one.score.mean),
+        interval.unwrap_or_default(),
+        counted(one.score.n, "game"),
+        duration(one.seconds_a_game()),
+        nodes.unwrap_or_default(),
+    )
+}
+
+/// The leader against one of its rivals, if it has that many.
+fn lead(contest: &Contest<&Standing>, rival: usize, name: Name) -> String {
+    let Some(against) = contest.comparisons.get(rival) else { return String::new() };
+    let (gap, rival) =
+        (signed(against.difference.map_or(0.0, |difference| difference.mean)), name(contest.rivals[rival]));
+    format!(" Against {rival} it scores {gap}{}{}.{}", support(against), time_clause(against), outlook(against, "game"))
 }
 
 fn max_or_avg(found: &Propagations) -> Finding {
@@ -138,11 +156,13 @@ fn best_strategy(standings: &Standings, contest: &Contest<usize>) -> Finding {
         |against: &&Comparison| against.verdict() == Verdict::Better || against.success_verdict() == Verdict::Better;
     let close =
         listed(contest.comparisons.iter().filter(|against| !is_clear(against)).map(|against| against.a.clone()));
+    let is_perfect = tally.gap.is_some_and(|gap| gap.n == tally.puzzles && gap.mean == 0.0);
     let headline = match &contest.comparisons[..] {
         _ if standings.tallies.iter().all(|tally| tally.solved == 0) => {
             "Tile-Slider: no variant solved a puzzle.".into()
         }
         [] => format!("Tile-Slider: {leader} is the only variant."),
+        _ if is_perfect => format!("Tile-Slider: pick {leader}, which solves every puzzle in the proven fewest moves."),
         _ if close.is_empty() => format!("Tile-Slider: pick {leader}."),
         _ => {
             format!("Tile-Slider: pick {leader}, though its solutions show no clear difference from those of {close}.")
@@ -170,6 +190,9 @@ fn best_strategy(standings: &Standings, contest: &Contest<usize>) -> Finding {
                 time_clause(against)
             );
         }
+    }
+    if is_perfect && !close.is_empty() {
+        evidence += &format!(" In the tests, there is no clear difference from {close}.");
     }
     Finding { headline, evidence }
 }

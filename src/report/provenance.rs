@@ -9,7 +9,6 @@ use crate::Results;
 use crate::analysis::game2048::Standing;
 use crate::analysis::slider::Standings;
 use crate::analysis::{Group, Scored};
-use crate::experiment::VariantSpec;
 use crate::search::words::{counted, grouped};
 use crate::store::Run;
 
@@ -117,8 +116,7 @@ pub fn add(page: &mut Page, results: &Results, games: &[Standing], puzzles: &Sta
         .text("Processor", |run| format!("{}, {}", run.1.processor, run.1.instruction_set))
         .text("Build", |run| run.1.build.clone());
     page.table("Runs", "", table.build());
-    let specs: Vec<&VariantSpec> =
-        games.iter().map(|one| &one.group.spec).chain(puzzles.groups.iter().map(|group| &group.spec)).collect();
+    let specs = Vec::from_iter(results.manifest.experiment.variants());
     let table = Table::of(&specs)
         .text("Variant", |spec| spec.label.clone())
         .text("Solver", |spec| format!("{}, version {}", spec.solver, spec.version))

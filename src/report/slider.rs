@@ -36,7 +36,7 @@ pub fn add(page: &mut Page, standings: &Standings) -> Result<()> {
     let common_lines = Vec::from_iter(lines(standings, &common).into_iter().filter(|line| line.2.puzzles > 0));
     page.table(
         "Means on the puzzles that every variant solved",
-        "Means over different puzzles could not be compared.",
+        "Only on the same puzzles is it fair to compare means.",
         means(&common_lines),
     );
     page.figures(slider_plots::all(standings, &common_rows)?);

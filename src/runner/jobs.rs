@@ -82,13 +82,10 @@ pub fn compute<G: Game>(
     Ok(rows)
 }
 
+type Attempted<'a, G> = &'a mut dyn FnMut(&<G as Game>::Input, Attempt<<G as Game>::Record>);
+
 /// Runs the engine. After a panic the unfinished inputs are tried one by one, so that only the guilty one fails.
-fn attempt_all<G: Game>(
-    variant: &Variant<G>,
-    inputs: &[G::Input],
-    cancel: &Cancel,
-    done: &mut dyn FnMut(&G::Input, Attempt<G::Record>),
-) {
+fn attempt_all<G: Game>(variant: &Variant<G>, inputs: &[G::Input], cancel: &Cancel, done: Attempted<G>) {
     let mut unfinished = vec![true; inputs.len()];
     let ran = catch_unwind(AssertUnwindSafe(|| {
         variant.engine.run(inputs, variant.spec.limits, cancel, &mut |index, attempt| {

@@ -2,19 +2,20 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use super::Shard;
+use super::{RunOptions, Shard};
 use crate::external::Watched;
 use crate::game2048::lanes::InstructionSet;
 use crate::store::Run;
 
-pub fn describe(threads: usize, shard: Option<Shard>) -> Run {
+pub fn describe(options: &RunOptions, shard: Option<Shard>) -> Run {
     let executable = Watched::this_executable().map_or_else(|_| "unknown".into(), |file| file.hash[..12].to_owned());
     Run {
         id: format!("{:016x}", RandomState::new().hash_one(std::process::id())),
         build: format!("{}+{executable}", env!("CARGO_PKG_VERSION")),
         processor: processor(),
         instruction_set: InstructionSet::chosen().map_or("unknown", InstructionSet::name).into(),
-        threads,
+        threads: options.threads(),
+        fresh: options.fresh,
         shard: shard.map(|shard| shard.to_string()),
         started: format!("{:.3}", jiff::Timestamp::now()),
         seconds: 0.0,

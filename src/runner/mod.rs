@@ -123,7 +123,7 @@ impl<'a> Session<'a> {
             return Ok(0);
         }
         let (threads, started) = (self.options.threads(), Instant::now());
-        let mut run = machine::describe(threads, self.shard);
+        let mut run = machine::describe(self.options, self.shard);
         self.journal.begin(&run)?;
         let Survey { game2048, slider, store, .. } = &mut self.survey;
         let mut all = game2048.jobs(threads);

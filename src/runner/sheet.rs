@@ -78,7 +78,12 @@ impl<'a, G: Game> Sheet<'a, G> {
             computed: Mutex::default(),
         };
         sheet.rows.extend(stored.aside.into_iter().chain(stored.journalled));
-        sheet.index_from(0);
+        for (index, row) in sheet.rows.iter().enumerate() {
+            let newest = sheet.newest.entry(row.trial).or_insert(index);
+            if sheet.rows[*newest].run < row.run {
+                *newest = index;
+            }
+        }
 
         let order = jobs::dearest_first::<G>(&plan.inputs);
         // Equal trials under two names get one card, and are computed once.
@@ -93,12 +98,12 @@ impl<'a, G: Game> Sheet<'a, G> {
                     continue;
                 }
                 census.trials += 1;
-                match sheet
+                let row = sheet
                     .newest
                     .get(&trial)
-                    .map(|&index| sheet.rows[index].outcome)
-                    .filter(|&outcome| is_reusable(outcome, options))
-                {
+                    .map(|&index| &sheet.rows[index])
+                    .filter(|row| row.run >= stored.first_valid_run);
+                match row.map(|row| row.outcome).filter(|&outcome| is_reusable(outcome, options)) {
                     Some(Outcome::TimeLimit) => census.timed_out += 1,
                     Some(Outcome::Invalid) => census.invalid += 1,
                     Some(_) => {}
@@ -113,15 +118,6 @@ impl<'a, G: Game> Sheet<'a, G> {
             sheet.missing.push(missing);
         }
         sheet
-    }
-
-    fn index_from(&mut self, start: usize) {
-        for (index, row) in self.rows.iter().enumerate().skip(start) {
-            let newest = self.newest.entry(row.trial).or_insert(index);
-            if self.rows[*newest].run < row.run {
-                *newest = index;
-            }
-        }
     }
 
     /// The shards, out of `count`, that have trials left.

@@ -80,7 +80,7 @@ fn find_puzzles(folder: &Path, found: &mut Vec<PathBuf>) -> Result<()> {
         // A link to a folder is not followed, since it may lead in a circle.
         if path.is_dir() && !path.is_symlink() && !is_litter(&name) {
             find_puzzles(&path, found)?;
-        } else if is_puzzle(&name) {
+        } else if is_puzzle(&path) {
             found.push(path);
         }
     }
@@ -99,7 +99,7 @@ fn load_zip(path: &Path) -> Result<Vec<Found>> {
             Ok(name) => name.replace('\\', "/"),
             Err(_) => member.name().map_err(unreadable)?.replace('\\', "/"),
         };
-        if !name.split('/').any(is_litter) && is_puzzle(&name[name.rfind('/').map_or(0, |slash| slash + 1)..]) {
+        if !name.split('/').any(is_litter) && is_puzzle(Path::new(&name)) {
             members.push((index, name, member.size()));
         }
     }
@@ -137,6 +137,8 @@ fn is_litter(name: &str) -> bool {
     name == "__MACOSX" || (name.starts_with('.') && name != "." && name != "..")
 }
 
-fn is_puzzle(name: &str) -> bool {
-    !is_litter(name) && name.to_ascii_lowercase().ends_with(".txt")
+/// Whether a file within a folder or zip is read as a puzzle.
+pub fn is_puzzle(path: &Path) -> bool {
+    let name = file_name(path).to_ascii_lowercase();
+    !is_litter(&name) && name.ends_with(".txt") && !["readme.txt", "license.txt"].contains(&name.as_str())
 }

@@ -86,7 +86,7 @@ impl<'a> Lines<'a> {
             puzzle.destinations.push(placed(&puzzle, destination, &puzzle.destinations, "destination")?);
         }
         match self.next() {
-            Some(extra) => Err(format!("`{}` follows the last of the {tiles} tiles", excerpt(extra))),
+            Some(extra) => Err(format!("`{}` follows the last tile, number {tiles}", excerpt(extra))),
             None => Ok(puzzle),
         }
     }

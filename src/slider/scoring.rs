@@ -88,7 +88,14 @@ impl Names {
     fn spellings(name: &str) -> [String; 3] {
         let lower = name.rsplit(['/', '\\']).next().unwrap_or(name).to_lowercase();
         let stem = lower.strip_suffix(".txt").unwrap_or(&lower);
-        [name.into(), stem.into(), stem.parse::<u64>().map_or_else(|_| stem.into(), |number| number.to_string())]
+        [
+            name.into(),
+            stem.into(),
+            stem.strip_suffix(".0")
+                .unwrap_or(stem)
+                .parse::<u64>()
+                .map_or_else(|_| stem.into(), |number| number.to_string()),
+        ]
     }
 
     fn of(dataset: &[NamedPuzzle]) -> Self {

@@ -36,7 +36,7 @@ fn parse(text: &str, file: &str) -> Result<Vec<Entry>> {
             return layout.entries(&text[start..], line + 1, file);
         }
     }
-    Err(Error::at_line(file, 1, "no header found; a submission starts with the line `filename,moves`"))
+    Err(Error::at_line(file, 1, "no header found; a submission has one column of each, as in `filename,moves`"))
 }
 
 struct Layout {
@@ -54,7 +54,11 @@ impl Layout {
         }
         let header = reader(line, delimiter).into_records().next()?.ok()?;
         let plain = |cell: &str| unquoted(cell).replace([' ', '_', '-'], "").to_ascii_lowercase();
-        let column = |name: &str| header.iter().position(|cell| plain(cell) == name);
+        // A name that heads two columns heads neither, since nothing says which is meant.
+        let column = |name: &str| {
+            let mut places = header.iter().enumerate().filter(|(_, cell)| plain(cell) == name).map(|(place, _)| place);
+            places.next().filter(|_| places.next().is_none())
+        };
         Some(Self { delimiter, columns: [column("filename")?, column("moves")?], width: header.len() })
     }
 

@@ -178,7 +178,7 @@ impl Contents {
                 }
             }
         }
-        stretches.retain(|(_, lines)| !lines.is_empty());
+        stretches.retain(|(run, lines)| run.fresh || !lines.is_empty());
         stretches.sort_by(|(a, _), (b, _)| a.started.cmp(&b.started));
         let numbered = stretches.into_iter().map(|(run, lines)| {
             let number = runs.iter().position(|known| known.id == run.id).unwrap_or(runs.len());

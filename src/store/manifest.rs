@@ -28,6 +28,9 @@ pub struct Run {
     pub instruction_set: String,
     pub threads: usize,
     pub shard: Option<String>,
+    /// Whether it set out to compute everything anew.
+    #[serde(default)]
+    pub fresh: bool,
     /// In RFC 3339 form.
     pub started: String,
     /// The wall time that its trials took, as far as it got.

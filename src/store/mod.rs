@@ -25,6 +25,8 @@ pub struct Stored<R> {
     pub aside: Vec<Row<R>>,
     /// Not yet in any table.
     pub journalled: Vec<Row<R>>,
+    /// Rows of earlier runs are not to be reused: this one began to replace them all, and was interrupted.
+    pub first_valid_run: u64,
 }
 
 /// A results folder as a run finds it. It need not exist.
@@ -61,8 +63,15 @@ impl Store {
     }
 
     pub fn rows<G: Game>(&self) -> Result<Stored<G::Record>> {
-        let read = |path: PathBuf| if path.exists() { parquet::read(&path, &all_columns()) } else { Ok(Vec::new()) };
+        let with_cure = |error: Error| Error::Input(format!("{error}; move the file away to compute its rows again"));
+        let read = |path: PathBuf| {
+            if path.exists() { parquet::read(&path, &all_columns()).map_err(with_cure) } else { Ok(Vec::new()) }
+        };
+        let merged = self.manifest.as_ref().map_or(0, |manifest| manifest.runs.len());
+        let fresh =
+            (merged..self.runs.len()).rfind(|&number| self.runs[number].fresh && self.runs[number].shard.is_none());
         Ok(Stored {
+            first_valid_run: fresh.unwrap_or(0) as u64,
             table: read(table_path(&self.folder, G::NAME))?,
             aside: read(aside_path(&self.folder, G::NAME))?,
             journalled: self.journals.rows::<G>(),

@@ -59,7 +59,7 @@ fn series(name: &str, kind: Kind, cells: Vec<Cell>) -> Series {
 
 /// Reads a table. Columns may come in any order, among others, and with any type that holds their values.
 pub fn read<T: Default>(path: &Path, columns: &[Column<T>]) -> Result<Vec<T>> {
-    let frame = open(path, columns.iter().map(|column| column.name))?;
+    let frame = open(path, columns.iter().map(|column| column.name.into()).collect())?;
     let mut rows: Vec<T> = std::iter::repeat_with(T::default).take(frame.height()).collect();
     for column in columns {
         let (mut index, mut unfit) = (0, None);
@@ -77,18 +77,18 @@ pub fn read<T: Default>(path: &Path, columns: &[Column<T>]) -> Result<Vec<T>> {
     Ok(rows)
 }
 
-fn open<'a>(path: &Path, mut needed: impl Iterator<Item = &'a str>) -> Result<DataFrame> {
-    let file = File::open(path).map_err(|cause| Error::in_file(path, cause))?;
-    // polars panics on some kinds of damage.
-    let frame = match catch_unwind(AssertUnwindSafe(|| ParquetReader::new(file).finish())) {
-        Ok(Ok(frame)) => frame,
-        Ok(Err(cause)) => return Err(Error::in_file(path, format!("is no readable parquet table: {cause}"))),
-        Err(_) => return Err(Error::in_file(path, "is no readable parquet table")),
+fn open(path: &Path, columns: Vec<String>) -> Result<DataFrame> {
+    let mut reader = ParquetReader::new(File::open(path).map_err(|cause| Error::in_file(path, cause))?);
+    let read = || {
+        let schema = reader.schema().map_err(|cause| cause.to_string())?;
+        match columns.iter().find(|&name| !schema.contains(name)) {
+            Some(name) => Err(format!("it has no column `{name}`")),
+            None => reader.with_columns(Some(columns)).finish().map_err(|cause| cause.to_string()),
+        }
     };
-    match needed.find(|name| frame.column(name).is_err()) {
-        Some(name) => Err(Error::in_file(path, format!("has no column `{name}`"))),
-        None => Ok(frame),
-    }
+    // polars panics on some kinds of damage.
+    let frame = catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| Err("it is damaged".into()));
+    frame.map_err(|cause| Error::in_file(path, format!("cannot be read as a table of results: {cause}")))
 }
 
 fn for_each_cell(frame: &DataFrame, name: &str, visit: &mut dyn FnMut(Cell)) -> PolarsResult<()> {

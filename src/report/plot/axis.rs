@@ -44,21 +44,22 @@ impl Axis {
         value.is_finite() && (self.kind != Kind::Log || value > 0.0)
     }
 
-    pub(super) fn fit(&self, values: impl Iterator<Item = f64>) -> Scale {
+    /// `room` is the number of ticks that fit without their labels touching.
+    pub(super) fn fit(&self, values: impl Iterator<Item = f64>, room: usize) -> Scale {
         let values = Vec::from_iter(values.filter(|&value| self.holds(value)));
         let (low, high) = (
             values.iter().copied().reduce(f64::min).unwrap_or(1.0),
             values.iter().copied().reduce(f64::max).unwrap_or(1.0),
         );
         let (ends, ticks) = match self.kind {
-            Kind::Log => log_ticks(low, high),
+            Kind::Log => log_ticks(low, high, room),
             Kind::Whole => {
                 let (step, margin) = (round_step((high - low) / 13.0).max(1.0), (0.04 * (high - low)).max(0.4));
                 ([low - margin, high + margin], multiples(step, low, high))
             }
             Kind::Linear => {
                 let (low, high) = (low.min(0.0), if high > 0.0 { 1.04 * high } else { 1.0 });
-                ([low, high], multiples(round_step((high - low) / 6.0), low, high))
+                ([low, high], multiples(round_step((high - low) / room as f64), low, high))
             }
         };
         Scale { axis: self.clone(), ends, ticks }
@@ -75,12 +76,17 @@ fn multiples(step: f64, low: f64, high: f64) -> Vec<f64> {
     ((low / step).ceil() as i64..=(high / step).floor() as i64).map(|index| index as f64 * step).collect()
 }
 
-fn log_ticks(low: f64, high: f64) -> ([f64; 2], Vec<f64>) {
+fn log_ticks(low: f64, high: f64, room: usize) -> ([f64; 2], Vec<f64>) {
     let margin = (high / low).powf(0.04).max(if high < 3.0 * low { 1.8 } else { 1.2 });
     let (low, high) = (low / margin, high * margin);
-    let (first, last) = (low.log10().floor() as i32, high.log10().ceil() as i32);
-    let digits: &[f64] = if high / low < 200.0 { &[1.0, 2.0, 5.0] } else { &[1.0] };
-    let powers = (first..=last).step_by(1 + (last - first) as usize / 10).map(|power| 10f64.powi(power));
+    let digits: &[f64] = match room as f64 / (high / low).log10() {
+        3.5.. => &[1.0, 2.0, 5.0],
+        2.0.. => &[1.0, 3.0],
+        _ => &[1.0],
+    };
+    let stride = ((high / low).log10() / room as f64).ceil() as usize;
+    let powers =
+        (low.log10().floor() as i32..=high.log10().ceil() as i32).step_by(stride).map(|power| 10f64.powi(power));
     let ticks = powers.flat_map(|power| digits.iter().map(move |digit| digit * power));
     ([low, high], ticks.filter(|tick| (low..=high).contains(tick)).collect())
 }

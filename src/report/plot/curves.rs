@@ -2,6 +2,7 @@
 
 use std::f64::consts::TAU;
 
+use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
@@ -77,14 +78,14 @@ impl Curves {
         // A bar that reaches below 0 is cut off there, since nothing plotted can be negative.
         let heights = points()
             .flat_map(|point| [point.y].into_iter().chain(point.bar.into_iter().flatten().map(|end| end.max(0.0))));
-        let scales = (self.x.fit(points().map(|point| point.x)), self.y.fit(heights));
+        let scales = (self.x.fit(points().map(|point| point.x), 7), self.y.fit(heights, 7));
         let place = canvas::frame(area, scales, [&self.x.label, &self.y.label], 76.0, PLOT_HEIGHT)?;
         for (index, series) in self.series.iter().enumerate() {
             let (colour, middle) = (COLOURS[index % COLOURS.len()], (self.series.len() - 1) as f64 / 2.0);
             let shift =
                 if self.style == Style::Dodged { (index as f64 - middle) * (0.25 / middle).min(0.06) } else { 0.0 };
             let places = Vec::from_iter(series.points.iter().map(|point| place(point.x + shift, point.y)));
-            area.draw(&PathElement::new(&places[..], pen(colour, 1.75)))?;
+            line(area, index, &places)?;
             let first_marker = if self.style == Style::Continuous { places.len() - 1 } else { 0 };
             for (point, &centre) in series.points.iter().zip(&places).skip(first_marker) {
                 if let Some(ends) = point.bar {
@@ -106,7 +107,7 @@ impl Curves {
         for (index, series) in self.series.iter().enumerate() {
             let x = left + (index % columns) as f64 * item_width;
             let y = px(PLOT_HEIGHT + 18.0 + LEGEND_LINE * (index / columns) as f64);
-            area.draw(&PathElement::new([(px(x), y), (px(x + 28.0), y)], pen(COLOURS[index % COLOURS.len()], 1.75)))?;
+            line(area, index, &[(px(x), y), (px(x + 28.0), y)])?;
             marker(area, index, (px(x + 14.0), y))?;
             canvas::write(
                 area,
@@ -117,6 +118,16 @@ impl Curves {
             )?;
         }
         Ok(())
+    }
+}
+
+/// Once the colours run out, lines are dashed.
+fn line(area: &Area, series: usize, places: &[Place]) -> Drawn {
+    let pen = pen(COLOURS[series % COLOURS.len()], 1.75);
+    if series < COLOURS.len() {
+        area.draw(&PathElement::new(places, pen))
+    } else {
+        area.draw(&DashedPathElement::new(places.to_vec(), px(5.0), px(3.0), pen))
     }
 }
 

@@ -4,13 +4,14 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
 use super::axis::Scale;
-use super::canvas::{self, Area, COLOURS, Drawn, FONT_SIZE, INK, LETTER_WIDTH, pen, px};
+use super::canvas::{self, Area, COLOURS, Drawn, FONT_SIZE, INK, LETTER_WIDTH, WIDTH, pen, px};
 use super::{Axis, Figure};
 use crate::Result;
 use crate::stats::{Interval, quantile};
 
 const MOST_ROWS: usize = 40;
 const ROW_HEIGHT: f64 = 22.0;
+const TICK_WIDTH: f64 = 64.0;
 const LONGEST_NAME: usize = 40;
 
 pub struct Spread {
@@ -63,7 +64,8 @@ impl Spreads {
     fn draw(&self, area: &Area, bottom: f64) -> Drawn {
         let longest = self.rows.iter().map(|row| row.name.chars().count().min(LONGEST_NAME)).max().unwrap_or(0);
         let left = 12.0 + LETTER_WIDTH * longest as f64;
-        let scales = (self.x.fit(self.rows.iter().flat_map(|row| row.whiskers)), Scale::rows(self.rows.len()));
+        let room = ((WIDTH - left) / TICK_WIDTH) as usize;
+        let scales = (self.x.fit(self.rows.iter().flat_map(|row| row.whiskers), room), Scale::rows(self.rows.len()));
         let place = canvas::frame(area, scales, [&self.x.label, ""], left, bottom)?;
         for (index, row) in self.rows.iter().enumerate() {
             let x = |value: f64| place(value, 0.0).0;

@@ -104,8 +104,10 @@ fn the_largest_grid_with_the_most_tiles_is_solved() {
     let mut tiles = sources;
     Direction::parse_all("DLURDL").unwrap().into_iter().for_each(|direction| puzzle.slide(&mut tiles, direction));
     puzzle.destinations = tiles;
-    assert!(shortest(&puzzle).is_some());
-    check_against(&puzzle, shortest(&puzzle));
+    for (name, mut solver) in with_defaults().filter(|(_, solver)| solver.is_optimal()) {
+        let Ok(Answer::Solved(moves)) = solver.solve(&puzzle, &mut Context::default()) else { panic!("{name} failed") };
+        assert!(puzzle.is_solved_by(&moves) && Some(moves.len()) == shortest(&puzzle), "{name}");
+    }
 }
 
 #[test]

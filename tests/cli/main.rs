@@ -1,0 +1,19 @@
+//! Tests that drive the real programs. They are one crate, because each would take seconds to link.
+
+mod bad_input;
+mod compare;
+mod examples;
+mod external;
+mod formats;
+mod library;
+mod ordinary_files;
+mod players;
+mod report;
+mod resume;
+mod sandbox;
+mod shards;
+mod signatures;
+mod stale;
+mod terminal;
+mod tools;
+mod verify;

@@ -1,0 +1,193 @@
+//! A scratch folder to run the programs in.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Output, Stdio};
+use std::time::{Duration, Instant};
+
+use harness::Results;
+
+pub const HARNESS: &str = env!("CARGO_BIN_EXE_harness");
+pub const GAME: &str = env!("CARGO_BIN_EXE_2048");
+/// `URD` solves it.
+pub const PUZZLE: &str = "4 4\n...#\n#...\n..#.\n.#.#\n2\n0 0 1 2\n3 0 2 1\n";
+pub const SMALL: &str = "\
+game2048:
+  runs: 6
+  solvers:
+    - solver: dijkstra
+      propagation: [max, avg]
+      depth: [1, 2]
+slider:
+  dataset: { generate: { count: 5, seed: 3 } }
+  limits: { states: 3000 }
+  solvers:
+    - solver: [bfs, greedy]
+";
+
+pub fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub struct Sandbox(tempfile::TempDir);
+
+#[derive(Debug)]
+pub struct Ran {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Self { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, Some(code), "{self:#?}");
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(self.stdout.contains(text) || self.stderr.contains(text), "no `{text}` in {self:#?}");
+        self
+    }
+
+    pub fn json(&self) -> serde_json::Value {
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// With an experiment in `e.yaml`.
+    pub fn with(experiment: &str) -> Self {
+        let sandbox = Self::new();
+        sandbox.write("e.yaml", experiment);
+        sandbox
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn script(&self, name: &str, body: &str) {
+        self.write(name, format!("#!/bin/sh\n{body}\n"));
+        fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o755)).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_else(|cause| panic!("{name}: {cause}"))
+    }
+
+    #[track_caller]
+    pub fn edit(&self, name: &str, old: &str, new: &str) {
+        assert!(self.read(name).contains(old), "no `{old}` in {name}");
+        self.write(name, self.read(name).replacen(old, new, 1));
+    }
+
+    pub fn copy_in(&self, from: &str, to: &str) {
+        files_below(&project(from)).into_iter().for_each(|(name, bytes)| self.write(&format!("{to}/{name}"), bytes));
+    }
+
+    /// Every file, with its contents.
+    pub fn snapshot(&self) -> BTreeMap<String, Vec<u8>> {
+        files_below(self.0.path())
+    }
+
+    pub fn command(&self, program: impl AsRef<std::ffi::OsStr>, args: &str) -> Command {
+        let mut command = Command::new(program);
+        command.args(shlex::split(args).unwrap()).current_dir(self.0.path()).stdin(Stdio::null());
+        command
+    }
+
+    pub fn run(&self, args: &str) -> Ran {
+        self.command(HARNESS, args).output().unwrap().into()
+    }
+
+    /// Runs a shell line in which `$0` is `harness` and `$1` is `2048`.
+    pub fn shell(&self, line: &str) -> Ran {
+        self.command("sh", "-c").args([line, HARNESS, GAME]).output().unwrap().into()
+    }
+
+    pub fn start(&self, args: &str) -> Child {
+        self.command(HARNESS, args).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    }
+
+    pub fn results(&self, folder: &str) -> Results {
+        Results::open(self.path(folder)).unwrap()
+    }
+
+    /// Each row, less what may differ from run to run.
+    pub fn rows(&self, folder: &str) -> Vec<serde_json::Value> {
+        let results = self.results(folder);
+        let games = results.game2048().iter().map(|row| serde_json::to_value(row).unwrap());
+        let mut rows =
+            Vec::from_iter(games.chain(results.slider().iter().map(|row| serde_json::to_value(row).unwrap())));
+        for row in &mut rows {
+            row.as_object_mut().unwrap().retain(|key, _| !["run", "seconds", "cpu_seconds"].contains(&key.as_str()));
+        }
+        rows
+    }
+
+    /// The rows in a journal so far.
+    pub fn journalled(&self, name: &str) -> usize {
+        let text = fs::read_to_string(self.path(name)).unwrap_or_default();
+        text.lines().filter(|line| line.starts_with("game2048\t") || line.starts_with("slider\t")).count()
+    }
+}
+
+fn files_below(root: &Path) -> BTreeMap<String, Vec<u8>> {
+    let (mut found, mut folders) = (BTreeMap::new(), vec![root.to_owned()]);
+    while let Some(folder) = folders.pop() {
+        for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+            if path.is_dir() {
+                folders.push(path);
+            } else {
+                found.insert(path.strip_prefix(root).unwrap().display().to_string(), fs::read(&path).unwrap());
+            }
+        }
+    }
+    found
+}
+
+/// The deadline only keeps a broken build from hanging the tests.
+#[track_caller]
+pub fn wait_until(mut condition: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !condition() {
+        assert!(started.elapsed() < Duration::from_secs(60), "waited in vain");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+/// Sends a signal to a child, and collects its output.
+pub fn signal(child: Child, signal: libc::c_int) -> Ran {
+    // SAFETY: the call takes no pointers, and the child has not been reaped.
+    unsafe { libc::kill(child.id() as libc::pid_t, signal) };
+    child.wait_with_output().unwrap().into()
+}
+
+pub fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut writer = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, contents) in members {
+        writer.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut writer, contents).unwrap();
+    }
+    writer.finish().unwrap().into_inner()
+}

@@ -1,0 +1,155 @@
+//! The interactive programs, through a pseudo-terminal and through pipes.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::os::fd::{AsRawFd, FromRawFd};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command};
+use std::ptr::null_mut;
+use std::sync::{Arc, Mutex};
+
+use harness::Direction;
+use harness::game2048::Game;
+
+use crate::sandbox::*;
+
+const LEAVE_SCREEN: &str = "\x1b[?25h\x1b[?1049l";
+
+struct Terminal {
+    keys: File,
+    device: File,
+    shown: Arc<Mutex<Vec<u8>>>,
+    child: Child,
+}
+
+impl Terminal {
+    fn run(command: &mut Command) -> Self {
+        // SAFETY: `openpty` fills in two descriptors that nothing else owns, and the child makes only system calls.
+        let (keys, device) = unsafe {
+            let (mut near, mut far) = (0, 0);
+            assert_eq!(libc::openpty(&mut near, &mut far, null_mut(), null_mut(), null_mut()), 0);
+            command.pre_exec(|| {
+                libc::setsid();
+                libc::ioctl(0, libc::TIOCSCTTY as _, 0);
+                Ok(())
+            });
+            (File::from_raw_fd(near), File::from_raw_fd(far))
+        };
+        let end = || device.try_clone().unwrap();
+        let child = command.env("TERM", "xterm").stdin(end()).stdout(end()).stderr(end()).spawn().unwrap();
+        let (shown, mut screen) = (Arc::<Mutex<Vec<u8>>>::default(), keys.try_clone().unwrap());
+        let sink = Arc::clone(&shown);
+        std::thread::spawn(move || {
+            let mut bytes = [0; 4096];
+            while let Ok(count @ 1..) = screen.read(&mut bytes) {
+                sink.lock().unwrap().extend(&bytes[..count]);
+            }
+        });
+        Self { keys, device, shown, child }
+    }
+
+    /// Types some keys, and returns all that is shown from then until `text` is.
+    #[track_caller]
+    fn expect(&mut self, keys: &str, text: &str) -> String {
+        self.keys.write_all(keys.as_bytes()).unwrap();
+        wait_until(|| String::from_utf8_lossy(&self.shown.lock().unwrap()).contains(text));
+        String::from_utf8_lossy(&std::mem::take(&mut *self.shown.lock().unwrap())).into_owned()
+    }
+
+    fn is_raw(&self) -> bool {
+        // SAFETY: a zeroed `termios` is valid, and the call only fills it in.
+        unsafe {
+            let mut modes: libc::termios = std::mem::zeroed();
+            assert_eq!(libc::tcgetattr(self.device.as_raw_fd(), &mut modes), 0);
+            modes.c_lflag & (libc::ICANON | libc::ECHO) == 0
+        }
+    }
+
+    #[track_caller]
+    fn ends_restored(mut self, keys: &str, code: i32) {
+        assert!(self.is_raw());
+        self.expect(keys, LEAVE_SCREEN);
+        assert_eq!(self.child.wait().unwrap().code(), Some(code));
+        assert!(!self.is_raw());
+    }
+}
+
+fn status_after(seed: u64, letters: &str) -> String {
+    let mut game = Game::new(seed);
+    for letter in letters.chars() {
+        game.play(Direction::from_letter(letter).unwrap());
+    }
+    format!("Score: {}   Moves: {}   Seed: {seed}", game.score(), game.moves())
+}
+
+#[test]
+fn the_game_is_played_with_three_sets_of_keys() {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::run(sandbox.command(GAME, "--seed 5").env_remove("NO_COLOR"));
+    assert!(terminal.expect("", "q: quit").contains("48;5;"));
+    terminal.expect("\x1b[D\x1b[B\x1b[C\x1b[Aasdwhjlk", &status_after(5, "LDRULDRULDRU"));
+    terminal.expect("q", "Quit? (y/n)");
+    terminal.expect("nr", "Restart? (y/n)");
+    terminal.expect("y", &status_after(6, ""));
+    terminal.ends_restored("qy", 0);
+}
+
+#[test]
+fn the_terminal_is_restored_on_every_way_out() {
+    let sandbox = Sandbox::new();
+    for (args, keys, signal, code) in [
+        ("", "\x03", 0, 130),
+        ("", "", libc::SIGTERM, 130),
+        ("ai max 2 slow", "\x03", 0, 130),
+        ("ai max 2 slow", "q", 0, 0),
+    ] {
+        let mut terminal = Terminal::run(sandbox.command(GAME, args).env("NO_COLOR", "1"));
+        assert!(!terminal.expect("", "q: quit").contains("48;5;"));
+        if signal != 0 {
+            // SAFETY: the call takes no pointers, and the child has not been reaped.
+            unsafe { libc::kill(terminal.child.id() as libc::pid_t, signal) };
+            terminal.expect("", LEAVE_SCREEN);
+            assert!(terminal.child.wait().unwrap().code() == Some(code) && !terminal.is_raw());
+        } else {
+            terminal.ends_restored(keys, code);
+        }
+    }
+    assert!(sandbox.snapshot().is_empty());
+}
+
+#[test]
+fn a_puzzle_is_played_with_undo() {
+    let sandbox = Sandbox::new();
+    sandbox.write("p.txt", PUZZLE);
+    let mut terminal = Terminal::run(&mut sandbox.command(HARNESS, "slider play p.txt"));
+    terminal.expect("", "Not solved after 0 moves");
+    terminal.expect("duwds", "Solved in 3 moves: URD");
+    terminal.ends_restored("q", 0);
+}
+
+#[test]
+fn without_a_terminal_moves_are_read_until_the_input_ends() {
+    let sandbox = Sandbox::new();
+    sandbox.shell("printf 'as\\r\\nd?w\\033[DUR' | \"$1\" --seed 5").exits(0).says(&status_after(5, "LDRULUR"));
+    sandbox.shell("\"$1\" < /dev/null").exits(0).says("Moves: 0");
+    sandbox.shell("yes wasd | \"$1\"").exits(0).says("Game over.");
+}
+
+#[test]
+fn the_solver_plays_the_game_of_a_sweep() {
+    let sandbox =
+        Sandbox::with("game2048: { seed: 40, runs: 3, solvers: [{ solver: dijkstra, depth: 4, propagation: avg }] }");
+    sandbox.run("run e.yaml").exits(0);
+    sandbox.write("output.txt", "old\n".repeat(50));
+    sandbox.shell("\"$1\" ai AVG 4 --seed 41").exits(0);
+    let (results, output) = (sandbox.results("results/e"), sandbox.read("output.txt"));
+    let row = &results.game2048()[1];
+    let (names, values): (Vec<&str>, Vec<&str>) = output.lines().map(|line| line.split_once(" = ").unwrap()).unzip();
+    assert_eq!(names, ["MaxDepth", "Generated", "Expanded", "Expanded/Second", "Time", "max_tile", "Score"]);
+    let expected = [4, row.generated.unwrap(), row.expanded.unwrap(), row.game.max_tile, row.game.score];
+    assert_eq!([0, 1, 2, 5, 6].map(|line| values[line].parse::<u64>().unwrap()), expected);
+
+    let first = sandbox.shell("\"$1\" ai max 1").exits(0).stdout;
+    let seed = first.split("Seed: ").nth(1).unwrap().lines().next().unwrap();
+    sandbox.shell(&format!("\"$1\" ai max 1 --seed {seed}")).says(first.split("MaxDepth").next().unwrap());
+}
