@@ -13,7 +13,7 @@ pub fn description() -> Description {
     Description::new("expectimax", "takes the best move and the mean over spawns, on a tuned evaluation")
         .version(1)
         .param(Param::integer("depth", 2, 1..=8).about("spawns to look ahead, each followed by a move"))
-        .param(Param::number("cutoff", 0.003, 0.0..=1.0).about("boards less likely than this are not searched further"))
+        .param(Param::number("cutoff", 0.005, 0.0..=1.0).about("boards less likely than this are not searched further"))
 }
 
 pub fn prepare(params: &Params, _: &Path) -> Result<Prepared, String> {

@@ -1,9 +1,9 @@
 //! Expectimax search over any evaluation: the best of the moves, and the mean over the spawns.
 
-use super::nibbles::{MOVES, Moves, Nibbles};
+use super::nibbles::{LARGEST, MOVES, Moves, Nibbles};
 use crate::game2048::play::{Appraisal, Player, Position};
 use crate::search::Counters;
-use crate::{Context, Stop};
+use crate::{Context, Direction, Stop};
 
 const CACHE_BITS: u32 = 15;
 const CHANCE_OF_FOUR: f32 = 0.1;
@@ -19,6 +19,11 @@ pub trait Evaluation {
     fn after_move(&self, board: Nibbles) -> f32;
     /// A board without a legal move.
     fn dead(&self, board: Nibbles) -> f32;
+
+    /// The lowest exponent that the evaluation is not trusted with at the root of a search.
+    fn ceiling(&self) -> u8 {
+        LARGEST
+    }
 
     /// The value of the best move, or [`NO_MOVE`]. Nearly all of a search's time is spent here.
     #[inline(always)]
@@ -116,11 +121,11 @@ impl<E: Evaluation> Player for Lookahead<E> {
         self.counters = Counters { generated: 4, expanded: 1 };
         let mut values = self
             .moves
-            .all(Nibbles::like(position.board))
+            .all(Nibbles::below(position.board, self.evaluation.ceiling()))
             .map(|legal| legal.map(|legal| f64::from(self.move_value(legal, self.layers, 1.0, context))));
         // Four bits cannot tell 16 different tiles apart, so on such a board the rules have the last word.
         if position.board.exponents.iter().any(|&exponent| exponent > 15) {
-            for (value, direction) in values.iter_mut().zip(crate::Direction::ALL) {
+            for (value, direction) in values.iter_mut().zip(Direction::ALL) {
                 *value = position.board.slide(direction).and(*value);
             }
         }
@@ -134,7 +139,6 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::Direction;
     use crate::game2048::Board;
     use crate::game2048::board::tests::boards;
     use crate::testing::seeded;

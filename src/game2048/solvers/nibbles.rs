@@ -6,18 +6,23 @@ use crate::game2048::Board;
 use crate::game2048::rows::{slide_line, tabulate};
 
 const LOW_BITS: u64 = 0x1111_1111_1111_1111;
-const LARGEST: u8 = 15;
+pub const LARGEST: u8 = 15;
 
 /// Cell 0 is the lowest nibble.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Nibbles(pub u64);
 
 impl Nibbles {
-    /// A board that plays like `board`. From the 32768 tile on, the largest tiles are halved, down to the first
-    /// value that the board lacks. That keeps equal tiles equal and unequal ones apart, and leaves room to merge.
+    /// A board that plays like `board`, and whose tiles have room to merge.
     pub fn like(board: Board) -> Self {
+        Self::below(board, LARGEST)
+    }
+
+    /// A board that plays like `board`, with exponents below `ceiling` if it can be done. The largest tiles are
+    /// halved, down to the first value that the board lacks, which keeps equal tiles equal and unequal ones apart.
+    pub fn below(board: Board, ceiling: u8) -> Self {
         let mut exponents = board.exponents;
-        while let Some(top) = exponents.into_iter().max().filter(|&top| top >= LARGEST) {
+        while let Some(top) = exponents.into_iter().max().filter(|&top| top >= ceiling) {
             let Some(lacking) = (1..top).rfind(|exponent| !exponents.contains(exponent)) else { break };
             exponents.iter_mut().filter(|exponent| **exponent > lacking).for_each(|exponent| *exponent -= 1);
         }

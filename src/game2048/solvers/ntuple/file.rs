@@ -1,4 +1,4 @@
-//! The weights file. `docs/players.md` gives its layout.
+//! The weights file. `docs/solvers.md` gives its layout.
 
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
@@ -32,8 +32,8 @@ pub struct Weights {
 }
 
 impl Weights {
-    pub(super) fn starting_at(start_value: f32) -> io::Result<Self> {
-        Ok(Self { network: Network { weights: Table::new()?, start_value }, curve: Vec::new() })
+    pub fn untrained() -> Result<Self> {
+        Ok(Self { network: Network { weights: Table::new()? }, curve: Vec::new() })
     }
 
     pub fn games(&self) -> u64 {
@@ -57,7 +57,6 @@ impl Weights {
     fn write(&self, out: &mut impl Write) -> io::Result<()> {
         out.write_all(MAGIC)?;
         out.write_all(&VERSION.to_le_bytes())?;
-        out.write_all(&self.network.start_value.to_le_bytes())?;
         out.write_all(&(self.curve.len() as u32).to_le_bytes())?;
         for point in &self.curve {
             out.write_all([point.games.to_le_bytes(), point.mean_score.to_le_bytes()].as_flattened())?;
@@ -78,20 +77,20 @@ impl Weights {
     }
 }
 
-/// A file's network and checksum. Variants that name equal files share one copy in memory.
-pub fn load_shared(path: &Path) -> Result<(Arc<Network>, Hash)> {
-    static LOADED: Mutex<Vec<(Weak<Network>, Hash)>> = Mutex::new(Vec::new());
+/// A file's weights and checksum. Variants that name equal files share one copy in memory.
+pub fn load_shared(path: &Path) -> Result<(Arc<Weights>, Hash)> {
+    static LOADED: Mutex<Vec<(Weak<Weights>, Hash)>> = Mutex::new(Vec::new());
     let checked = Checked::open(path).map_err(|cause| Error::in_file(path, cause))?;
     let checksum = checked.checksum;
     let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(network) =
-        loaded.iter().filter(|(_, known)| *known == checksum).find_map(|(network, _)| network.upgrade())
+    if let Some(weights) =
+        loaded.iter().filter(|(_, known)| *known == checksum).find_map(|(weights, _)| weights.upgrade())
     {
-        return Ok((network, checksum));
+        return Ok((weights, checksum));
     }
-    let network = Arc::new(checked.read().map_err(|cause| Error::in_file(path, cause))?.network);
-    loaded.push((Arc::downgrade(&network), checksum));
-    Ok((network, checksum))
+    let weights = Arc::new(checked.read().map_err(|cause| Error::in_file(path, cause))?);
+    loaded.push((Arc::downgrade(&weights), checksum));
+    Ok((weights, checksum))
 }
 
 /// An open file whose kind, version and checksum are right.
@@ -126,7 +125,7 @@ impl Checked {
 
     fn read(self) -> io::Result<Weights> {
         let body = &mut { self.body };
-        let mut weights = Weights::starting_at(f32::from_le_bytes(take(body)?))?;
+        let mut weights = Weights::untrained().map_err(io::Error::other)?;
         for _ in 0..u32::from_le_bytes(take(body)?) {
             let (games, mean_score) = (u64::from_le_bytes(take(body)?), f64::from_le_bytes(take(body)?));
             weights.curve.push(CurvePoint { games, mean_score });

@@ -12,7 +12,7 @@ pub type Features = [u32; FEATURES];
 
 /// The groups are a row with half of the next, and a 2×3 block, each starting from row 0 and from row 1.
 #[inline(always)]
-pub fn features(board: Nibbles) -> Features {
+fn features(board: Nibbles) -> Features {
     let mut features = [0; FEATURES];
     let (mirrored, transposed) = (board.mirrored(), board.transposed());
     for (index, upright) in [board, mirrored, transposed, transposed.mirrored()].into_iter().enumerate() {
@@ -31,15 +31,21 @@ pub fn features(board: Nibbles) -> Features {
 
 pub struct Network {
     pub weights: Table<WEIGHTS>,
-    /// The value of a board that has never been seen.
-    pub start_value: f32,
 }
 
 impl Network {
+    /// A board's features, whose weights start on their way from memory.
+    #[inline(always)]
+    pub fn fetch(&self, board: Nibbles) -> Features {
+        let features = features(board);
+        features.iter().for_each(|&feature| self.weights.prefetch(feature as usize));
+        features
+    }
+
     #[inline(always)]
     pub fn value(&self, features: &Features) -> f32 {
         // Four running sums, so that each addition need not wait for the last.
-        let mut sums = [self.start_value, 0.0, 0.0, 0.0];
+        let mut sums = [0.0; 4];
         for (index, &feature) in features.iter().enumerate() {
             sums[index % 4] += self.weights.get(feature as usize);
         }

@@ -1,16 +1,18 @@
 //! A large array of floats that threads share without locks.
 
-use std::io;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use memmap2::{MmapMut, MmapRaw};
+
+use crate::{Error, Result};
 
 /// `LEN` floats, all 0 at first. Two threads that add to one at once may lose an update, which learning shrugs off.
 pub struct Table<const LEN: usize>(MmapRaw);
 
 impl<const LEN: usize> Table<LEN> {
-    pub fn new() -> io::Result<Self> {
-        let memory = MmapMut::map_anon(LEN * size_of::<AtomicU32>())?;
+    pub fn new() -> Result<Self> {
+        let memory = MmapMut::map_anon(LEN * size_of::<AtomicU32>())
+            .map_err(|cause| Error::Failed(format!("cannot get the memory for the weights: {cause}")))?;
         // Reads are scattered, so small pages would miss the address cache nearly every time. It is only a hint.
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);

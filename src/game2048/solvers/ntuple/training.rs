@@ -8,11 +8,11 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use super::file::{CurvePoint, Weights};
-use super::network::{FEATURES, Features, Network, WEIGHTS, features};
+use super::network::{FEATURES, Features, Network, WEIGHTS};
 use super::table::Table;
 use crate::game2048::Game;
 use crate::game2048::solvers::nibbles::{MOVES, Nibbles};
-use crate::{Cancel, Direction, Error, Result};
+use crate::{Cancel, Direction, Result};
 
 /// How much of a target is the rest of the game, against the network's own value of the next board.
 const LAMBDA: f32 = 0.5;
@@ -24,16 +24,6 @@ const FIRST_SEED: u64 = 1 << 63;
 pub enum Goal {
     Games(u64),
     Time(Duration),
-}
-
-impl Weights {
-    pub fn untrained() -> Result<Self> {
-        Self::starting_at(0.0).map_err(no_memory)
-    }
-}
-
-fn no_memory(cause: std::io::Error) -> Error {
-    Error::Failed(format!("cannot get the memory to train in: {cause}"))
 }
 
 /// Trains until the goal is met or `cancel` is set. On one thread, equal seeds and games give equal weights.
@@ -50,7 +40,7 @@ pub fn train(
         Goal::Games(wanted) => games as f64 / wanted as f64,
         Goal::Time(allowed) => started.elapsed().div_duration_f64(allowed),
     };
-    let learner = Learner { network: &weights.network, coherence: Table::new().map_err(no_memory)? };
+    let learner = Learner { network: &weights.network, coherence: Table::new()? };
     let first_seed = seed.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(earlier_games);
     let play = |scores: mpsc::Sender<u64>| {
         let mut trail = Vec::new();
@@ -106,7 +96,7 @@ impl Learner<'_> {
         loop {
             let options = MOVES
                 .all(Nibbles::like(game.board()))
-                .map(|legal| legal.map(|(board, points)| Step { features: features(board), points }));
+                .map(|legal| legal.map(|(board, points)| Step { features: self.network.fetch(board), points }));
             let worth = |index: usize| {
                 options[index].as_ref().map(|step| (index, step.points + self.network.value(&step.features)))
             };
