@@ -8,6 +8,7 @@ use crate::game2048::solvers::ntuple;
 use crate::game2048::{Board, solvers};
 use crate::games::{Game2048, Slider};
 use crate::search::Limits;
+use crate::slider::dataset::NamedPuzzle;
 use crate::slider::{Puzzle, recipe};
 use crate::{Cancel, Context, Solvers};
 
@@ -44,7 +45,7 @@ pub fn solving(label: &str, puzzle: &Puzzle, states: u64) -> Option<Workload> {
     let solvers = Solvers::built_in();
     let (entry, params) = solvers.resolve::<Slider>(label).expect("the label is valid");
     let engine = (entry.prepare)(&params, "".as_ref()).expect("the solver needs no file").engine;
-    let inputs = [crate::slider::dataset::NamedPuzzle::new(String::new(), puzzle.clone()).into()];
+    let inputs = [NamedPuzzle::new(String::new(), puzzle.clone()).into()];
     let solve = move || {
         let (limits, mut nodes) = (Limits { states: Some(states), ..Limits::default() }, None);
         engine.run(&inputs, limits, &Cancel::default(), &mut |_, attempt| {

@@ -5,8 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use crate::Results;
 use crate::experiment::VariantSpec;
 use crate::games::{Game, Game2048, Game2048Record, Outcome, Record, Row, Slider, SliderRecord};
-use crate::search::words::{excerpt, suggest};
-use crate::search::{Label, Value};
+use crate::search::Label;
 
 /// What comparing needs to know of a game's rows.
 pub trait Scored: Record {
@@ -146,41 +145,5 @@ impl Cost {
 
     pub fn nodes_per_second(&self) -> Option<f64> {
         self.expanded.filter(|_| self.seconds > 0.0).map(|expanded| expanded as f64 / self.seconds)
-    }
-}
-
-/// The variant with exactly this label, or else the one whose parameters it spells with defaults filled in.
-pub fn find<'g, 'a, R: Scored>(
-    groups: &'g [Group<'a, R>],
-    text: &str,
-    solvers: &crate::Solvers,
-) -> Result<&'g Group<'a, R>, String> {
-    if let Some(exact) = groups.iter().find(|group| group.label() == text.trim()) {
-        return Ok(exact);
-    }
-    let label = text.parse::<Label>().ok();
-    let spells = |group: &&Group<R>| {
-        let (spec, Some(label)) = (&group.spec, &label) else { return false };
-        let is_named = [&*spec.name, &*spec.solver].iter().any(|name| name.eq_ignore_ascii_case(&label.name));
-        let described =
-            solvers.find::<R::Game>(&spec.solver).ok().map(|entry| entry.description.resolve(&label.params));
-        let agrees = |(name, text): (&String, &String)| {
-            spec.params.0.get(name).map(Value::to_string).is_some_and(|value| value.eq_ignore_ascii_case(text))
-        };
-        // Numbers are compared as text, since a manifest need not tell 2 from 2.0.
-        let spelled =
-            |params: &crate::Params| Vec::from_iter(params.0.iter().map(|(name, value)| format!("{name}={value}")));
-        is_named
-            && described.map_or_else(
-                || label.params.iter().all(agrees),
-                |params| params.is_ok_and(|params| spelled(&params) == spelled(&spec.params)),
-            )
-    };
-    let labels =
-        |groups: &[&Group<R>]| groups.iter().map(|group| format!("`{}`", group.label())).collect::<Vec<_>>().join(", ");
-    match &groups.iter().filter(spells).collect::<Vec<_>>()[..] {
-        [only] => Ok(only),
-        [] => Err(format!("no variant is `{}`; {}", excerpt(text), suggest(text, groups.iter().map(Group::label)))),
-        several => Err(format!("`{}` fits several variants; write one of {}", excerpt(text), labels(several))),
     }
 }

@@ -5,7 +5,9 @@ pub mod compare;
 pub mod findings;
 pub mod game2048;
 mod group;
+mod lookup;
 pub mod slider;
 pub mod verify;
 
-pub use group::{Cost, Group, Scored, find};
+pub use group::{Cost, Group, Scored};
+pub use lookup::find;

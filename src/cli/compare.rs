@@ -8,7 +8,7 @@ use super::{Passed, inspect};
 use crate::analysis::compare::{Comparison, Measure, Verdict};
 use crate::analysis::{self, Group, Scored};
 use crate::games::{Game, Game2048Record, Slider, SliderRecord};
-use crate::search::words::{counted, grouped};
+use crate::search::words::{counted, grouped, nearest};
 use crate::stats::Ratio;
 use crate::{Error, Result, Results, Solvers, report};
 
@@ -69,18 +69,12 @@ fn choose_game(sides: Sides, args: &args::Compare, solvers: &Solvers) -> Result<
 fn within<R: Scored>(sides: Sides, measure: Measure, solvers: &Solvers) -> Result<Compared, (usize, Error)> {
     let groups = sides.map(|(results, _)| Group::<R>::all(results));
     let found = [0, 1].map(|side| analysis::find(&groups[side], sides[side].1, solvers));
-    let is_near = |side: usize| {
-        found[side]
-            .as_ref()
-            .map_or_else(|cause| cause.contains("did you mean") || cause.contains("fits several"), |_| true)
-    };
-    let closeness = (0..2)
-        .map(|side| {
-            usize::from(!groups[side].is_empty())
-                + 2 * usize::from(is_near(side))
-                + 4 * usize::from(found[side].is_ok())
-        })
-        .sum();
+    let is_near = |side: usize| nearest(sides[side].1, groups[side].iter().map(Group::label)).is_some();
+    let closeness = [0, 1]
+        .into_iter()
+        .flat_map(|side| [!groups[side].is_empty(), is_near(side), found[side].is_ok()])
+        .filter(|&sign| sign)
+        .count();
     let side = |side: usize| {
         found[side].clone().map_err(|cause| {
             (closeness, Error::in_file(&sides[side].0.folder, format!("in {}, {cause}", R::Game::TITLE)))

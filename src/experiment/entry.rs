@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::plan::{Variant, VariantSpec};
+use super::settings::{read_limits, setting};
 use super::sweep::Sweep;
 use super::yaml::{Fault, Fields, Node, Value as Yaml};
 use crate::external::{self, Program, Protocol};
-use crate::games::{Entry, Game, Ready, Slider};
-use crate::search::words::{excerpt, suggest};
+use crate::games::{Entry, Game, Ready};
+use crate::search::words::{excerpt, nearest, suggest};
 use crate::search::{Label, Limits, Value};
-use crate::slider::solvers::MAX_STATES;
 use crate::{Param, Params, Solvers};
 
 /// The variants of one solver in one item, checked but not yet spelled out.
@@ -38,7 +38,7 @@ impl<'a, G: Game> Family<'a, G> {
         }
         let mut fields = item.fields(WHAT)?;
         let Some(names) = fields.take("solver") else {
-            let near = fields.entries.iter().find(|field| suggest(field.name, ["solver"]).starts_with("did"));
+            let near = fields.entries.iter().find(|field| nearest(field.name, ["solver"]).is_some());
             return Err(match near {
                 Some(field) => field.key.fault(format!("{WHAT} has no key `{}`; did you mean `solver`?", field.name)),
                 None => item.fault(format!("{WHAT} needs `solver`")),
@@ -74,7 +74,7 @@ impl<'a, G: Game> Family<'a, G> {
             (external::SOLVER, kind, sweeps, Limits { states: None, ..limits.or(shared).or(external::DEFAULT_LIMITS) })
         } else {
             let entry = solvers.find::<G>(written).map_err(|cause| {
-                let is_near = suggest(written, [external::SOLVER]).starts_with("did");
+                let is_near = nearest(written, [external::SOLVER]).is_some();
                 solver.fault(if is_near {
                     format!("there is no solver `{written}`; did you mean `external`?")
                 } else {
@@ -173,32 +173,4 @@ fn read_external<'a, G: Game>(node: &Node, mut fields: Fields<'a>) -> Result<(Ki
         sweeps.push((field.name.to_owned(), Sweep::read(field.name, field.value, None)?));
     }
     Ok((Kind::External { command, protocol, inputs }, sweeps))
-}
-
-pub fn read_limits<G: Game>(node: &Node) -> Result<Limits, Fault> {
-    let mut fields = node.fields("`limits`")?;
-    let states = if G::NAME == Slider::NAME { fields.take("states") } else { None };
-    let (seconds, memory) = (fields.take("seconds"), fields.take("memory_mb"));
-    fields.finish(&format!("`limits` for {}", G::TITLE))?;
-    Ok(Limits {
-        states: count(states, "states", 1..=MAX_STATES)?,
-        seconds: match setting(seconds, Param::number("seconds", 1.0, 0.000001..=1e9))? {
-            Some(Value::Number(seconds)) => Some(seconds),
-            _ => None,
-        },
-        memory_mb: count(memory, "memory_mb", 1..=1 << 30)?,
-    })
-}
-
-/// The value of an optional key, checked as a parameter's would be.
-fn setting(node: Option<&Node>, param: Param) -> Result<Option<Value>, Fault> {
-    node.map(|node| param.parse(node.scalar(&param.name)?).map_err(|cause| node.fault(cause))).transpose()
-}
-
-/// The value of an optional key that holds a whole number.
-pub fn count(node: Option<&Node>, key: &str, range: std::ops::RangeInclusive<u64>) -> Result<Option<u64>, Fault> {
-    Ok(match setting(node, Param::integer(key, 0, *range.start() as i64..=*range.end() as i64))? {
-        Some(Value::Integer(value)) => Some(value as u64),
-        _ => None,
-    })
 }

@@ -3,6 +3,7 @@
 mod entry;
 mod plan;
 mod sections;
+mod settings;
 mod sweep;
 mod yaml;
 

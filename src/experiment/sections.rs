@@ -5,8 +5,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Experiment;
-use super::entry::{Family, count, read_limits};
+use super::entry::Family;
 use super::plan::{Game2048Spec, Plan, Resolved, SliderSpec, Variant};
+use super::settings::{count, read_limits};
 use super::yaml::{Fault, Fields, Node, Value};
 use crate::game2048::MAX_SEED;
 use crate::games::{Game, Game2048, Slider};

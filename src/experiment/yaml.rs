@@ -75,8 +75,10 @@ impl Document {
             let is_tabbed =
                 text.lines().nth(line - 1).is_some_and(|line| line.trim_start_matches(' ').starts_with('\t'));
             let cause = match message {
-                _ if message.contains("repetition limit") => too_large(),
-                _ if message.contains(&too_large()) => too_large(),
+                _ if message.contains("repetition limit") || message.contains(&too_large()) => too_large(),
+                _ if message.contains("more than one document") => {
+                    "a `---` further down starts a second document; remove it".into()
+                }
                 _ if is_tabbed => "this line is indented with a tab, and YAML needs spaces".into(),
                 _ => format!("this is not valid YAML: {message}"),
             };

@@ -1,6 +1,7 @@
 //! A command line with placeholders, split into words without a shell.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -107,7 +108,7 @@ impl Program {
             let (flag, name) = word.split_at(word.find('=').filter(|_| word.starts_with('-')).map_or(0, |at| at + 1));
             let path = self.folder.join(name);
             if scratch.is_some() && name != "output.txt" && (path.is_file() || name.contains('/') && path.is_dir()) {
-                command.arg([flag.as_ref(), path.as_os_str()].join("".as_ref() as &std::ffi::OsStr));
+                command.arg(OsString::from_iter([flag.as_ref(), path.as_os_str()]));
             } else {
                 command.arg(word);
             }

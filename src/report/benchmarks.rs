@@ -10,7 +10,7 @@ use super::plot::{Axis, Spread, Spreads};
 use super::table::Builder;
 use crate::Result;
 use crate::analysis::benchmarks::{Benchmark, NOISE_MARGIN};
-use crate::search::words::counted;
+use crate::search::words::{counted, printable};
 
 const LEDGER: &str = ".bench-report-files";
 
@@ -73,9 +73,7 @@ fn changes(table: Builder<Benchmark>, baseline: Option<&str>) -> Table {
         Some(_) => "no clear change",
     };
     table
-        .number(&format!("Time over `{}`", crate::search::words::printable(name)), |one| {
-            or_unknown(one.change(), numbers::ratio)
-        })
+        .number(&format!("Time over `{}`", printable(name)), |one| or_unknown(one.change(), numbers::ratio))
         .text("Change", verdict)
         .build()
 }

@@ -2,6 +2,7 @@
 
 pub mod benchmarks;
 pub mod comparison;
+mod failures;
 mod findings;
 mod folder;
 mod game2048;
@@ -26,6 +27,7 @@ pub use self::provenance::mixed_machines;
 pub use self::table::Table;
 use crate::analysis::game2048::Standing;
 use crate::analysis::slider::Standings;
+use crate::search::words::printable;
 use crate::{Result, Results};
 
 /// Lists the files that a report wrote, and that the next one may replace.
@@ -60,7 +62,8 @@ pub fn write(results: &Results, folder: &Path) -> Result<String> {
         slider::add(&mut page, &puzzles)?;
         gist += &(slider::brief(&puzzles).text() + "\n");
     }
-    provenance::add(&mut page, results, &games, &puzzles);
+    failures::add(&mut page, &games, &puzzles);
+    provenance::add(&mut page, results);
     Folder::open(folder, LEDGER)?.replace_with(&page.into_files())?;
-    Ok(cautions.iter().fold(gist, |gist, caution| gist + "Note: " + &crate::search::words::printable(caution) + "\n"))
+    Ok(cautions.iter().fold(gist, |gist, caution| gist + "Note: " + &printable(caution) + "\n"))
 }

@@ -1,17 +1,22 @@
 //! Pieces of messages for people.
 
+/// The known word that `unknown` is most likely a slip for, if any is.
+pub fn nearest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let unknown = excerpt(unknown).to_lowercase();
+    let scored =
+        known.into_iter().map(|word| (word, strsim::normalized_damerau_levenshtein(&unknown, &word.to_lowercase())));
+    scored.filter(|&(_, likeness)| likeness >= 0.6).min_by(|a, b| b.1.total_cmp(&a.1)).map(|(word, _)| word)
+}
+
 /// Ends a message about an unknown word: the nearest known word, or else all of them.
 pub fn suggest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const MOST_LISTED: usize = 20;
-    let known: Vec<&str> = known.into_iter().collect();
-    let unknown = excerpt(unknown).to_lowercase();
-    let likeness = |word: &str| strsim::normalized_damerau_levenshtein(&unknown, &word.to_lowercase());
-    let nearest = known.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-    match nearest {
-        None => "there are none".into(),
-        Some(word) if likeness(word) >= 0.6 => format!("did you mean `{word}`?"),
-        Some(_) => {
-            let listed: Vec<String> = known.iter().take(MOST_LISTED).map(|word| format!("`{word}`")).collect();
+    let known = Vec::from_iter(known);
+    match nearest(unknown, known.iter().copied()) {
+        Some(word) => format!("did you mean `{word}`?"),
+        None if known.is_empty() => "there are none".into(),
+        None => {
+            let listed = Vec::from_iter(known.iter().take(MOST_LISTED).map(|word| format!("`{word}`")));
             format!("the choices are {}{}", listed.join(", "), if known.len() > MOST_LISTED { ", …" } else { "" })
         }
     }

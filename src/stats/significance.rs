@@ -1,6 +1,6 @@
 //! Comparing two samples.
 
-use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, Normal, StudentsT};
+use statrs::distribution::{Binomial, Continuous, ContinuousCDF, DiscreteCDF, Normal, StudentsT};
 
 use super::{ALPHA, Interval, Summary};
 
@@ -106,8 +106,7 @@ fn welch(a: &Summary, b: &Summary) -> Option<(f64, f64)> {
 }
 
 pub(super) fn t_interval(mean: f64, error: f64, freedom: f64) -> Interval {
-    // Newton's steps from the normal's quantile, which lies below. They are exact where the crate's inverse is rough.
-    use statrs::distribution::Continuous;
+    // Newton's steps from the normal's quantile, which lies below.
     let (t, mut quantile) = (student(freedom), Normal::standard().inverse_cdf(1.0 - ALPHA / 2.0));
     for _ in 0..12 {
         quantile += (t.sf(quantile) - ALPHA / 2.0) / t.pdf(quantile);

@@ -16,7 +16,7 @@ pub use manifest::{Manifest, Run};
 pub use results::{PuzzleRow, Results};
 pub use update::Update;
 
-use crate::games::{Game, Row, all_columns};
+use crate::games::{Game, Game2048, Row, Slider, all_columns};
 use crate::{Error, Result};
 
 /// Every row of one game that a folder holds.
@@ -46,7 +46,7 @@ impl Store {
         }
         journal::check_versions(folder)?;
         let manifest = Manifest::read(folder)?;
-        let tables = [crate::games::Game2048::NAME, crate::games::Slider::NAME, results::PUZZLES];
+        let tables = [Game2048::NAME, Slider::NAME, results::PUZZLES];
         match tables.into_iter().map(|name| table_path(folder, name)).find(|path| path.exists()) {
             Some(path) if manifest.is_none() => {
                 Err(Error::in_file(&path, "has no manifest.json beside it; move it away, or choose another --results"))

@@ -15,7 +15,7 @@ use crate::{Context, Direction, Stop};
 
 /// The deepest subtree whose nodes a 16-bit lane can count.
 const DEEPEST_WALK: usize = 7;
-/// Above this depth of subtree, squeezing out a layer's illegal moves saves more than it costs.
+/// From this depth of subtree up, squeezing out a layer's illegal moves saves more than it costs.
 const CHEAPEST_WALK: usize = 3;
 /// A layer with this many nodes about fills the second-level cache when it is next laid out.
 const LARGEST_LAYER: usize = 4096;

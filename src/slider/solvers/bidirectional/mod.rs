@@ -16,9 +16,9 @@ use super::{Strategy, within_limits};
 use crate::slider::Answer;
 use crate::{Context, Description, Stop};
 
-/// Growing the frontier by one node takes about as long as working out this many words of the endings' tables...
+/// Growing the frontier by one node takes about as long as working out this many words of the endings' tables.
 const WORDS_BUILT_PER_NODE: usize = 4;
-/// ...or matching a node against this many.
+/// Rows longer than this cost more, in matching every node against them, than another move saves.
 const WORDS_MATCHED_PER_NODE: usize = 256;
 /// The words of the endings' tables that count as one state towards the limit.
 const WORDS_PER_STATE: usize = 4;
