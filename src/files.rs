@@ -39,6 +39,11 @@ fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
     }
 }
 
+/// A hash of some contents, as results store it.
+pub fn fingerprint(hash: blake3::Hash) -> String {
+    hash.to_hex()[..32].into()
+}
+
 /// The folder that holds `path`.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))

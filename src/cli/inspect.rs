@@ -8,7 +8,7 @@ use super::{Passed, args, interrupt};
 use crate::analysis::benchmarks;
 use crate::analysis::verify::Audit;
 use crate::search::words::{counted, grouped};
-use crate::{Result, Results, files, report, runner};
+use crate::{Result, Results, report, runner};
 
 pub fn open(folder: &Path) -> Result<Results> {
     let results = Results::open(folder)?;
@@ -24,8 +24,7 @@ pub fn open(folder: &Path) -> Result<Results> {
 pub fn report(args: args::Report) -> Result<Passed> {
     interrupt::catch(Some(Duration::ZERO), None)?;
     let results = open(&args.results)?;
-    let folder =
-        args.report.unwrap_or_else(|| Path::new("report").join(files::safe_name(&results.manifest.experiment.name)));
+    let folder = args.report.unwrap_or_else(|| results.manifest.experiment.folder_in("report"));
     write_report(&results, &folder).map(|()| true)
 }
 

@@ -22,7 +22,7 @@ pub fn run(args: args::Run, solvers: &Solvers) -> Result<Passed> {
     if args.dry_run {
         return dry_run(&Survey::new(&experiment, &options, args.shard)?).map(|()| true);
     }
-    let report_folder = args.folders.report.unwrap_or_else(|| experiment.folder_in("report"));
+    let report_folder = args.folders.report.unwrap_or_else(|| experiment.resolved.folder_in("report"));
     if args.shard.is_none() {
         report::check_folder(&report_folder)?;
     }
@@ -43,8 +43,7 @@ pub fn run(args: args::Run, solvers: &Solvers) -> Result<Passed> {
     }
     let results = session.merge()?;
     inspect::write_report(&results, &report_folder)?;
-    let outcomes = results.game2048.iter().map(|row| row.outcome).chain(results.slider.iter().map(|row| row.outcome));
-    Ok(outcomes.into_iter().all(|outcome| !outcome.is_fault()))
+    Ok(results.faults() == 0)
 }
 
 /// What is likely, but not surely, a mistake in an outside program's entry.

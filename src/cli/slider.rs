@@ -46,7 +46,7 @@ pub fn solve(args: args::Solve, solvers: &Solvers) -> Result<Passed> {
     let options = RunOptions { jobs: args.jobs, cancel, ..RunOptions::default() };
     let rows = runner::compute(&variant, &puzzles, &options, &mut |progress| meter.show_trials(progress))?;
     drop(meter);
-    let csv = submission::render(rows.iter().map(|row| (&*row.game.filename, row.game.moves.as_deref().unwrap_or(""))));
+    let csv = submission::render(rows.iter().map(|row| row.game.submitted()));
     let unsolved = Vec::from_iter(rows.iter().filter(|row| !row.outcome.is_success()));
     let score = scoring::score(rows.iter().map(|row| row.game.length), scoring::DEFAULT_PENALTY);
     let summary = format!(

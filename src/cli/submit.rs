@@ -13,7 +13,7 @@ pub fn submit(args: args::Submit, solvers: &Solvers) -> Result<Passed> {
     let experiment = Experiment::load(&args.experiment, solvers)?;
     let survey =
         Survey::new(&experiment, &RunOptions { results: args.folders.results, ..RunOptions::default() }, None)?;
-    let report = args.folders.report.unwrap_or_else(|| experiment.folder_in("report"));
+    let report = args.folders.report.unwrap_or_else(|| experiment.resolved.folder_in("report"));
     report::check_folder(&report)?;
     let absolute =
         |path: &Path| -> Result<PathBuf> { std::path::absolute(path).map_err(|cause| Error::in_file(path, cause)) };

@@ -7,7 +7,7 @@ mod settings;
 mod sweep;
 mod yaml;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 pub use plan::{Plan, Resolved, Variant, VariantSpec};
 
@@ -30,10 +30,5 @@ impl Experiment {
         let path = path.as_ref();
         let document = Document::parse(files::read_text(path, MIB)?, path)?;
         sections::read(document.root(), path, solvers).map_err(|fault| document.explain(fault))
-    }
-
-    /// The experiment's own folder within `parent`.
-    pub(crate) fn folder_in(&self, parent: &str) -> PathBuf {
-        Path::new(parent).join(files::safe_name(&self.resolved.name))
     }
 }

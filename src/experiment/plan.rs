@@ -1,13 +1,14 @@
 //! What an experiment asks for, with nothing left to look up, and the identity of each of its trials.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Params;
 use crate::external::{self, Protocol, Watched};
 use crate::games::{Engine, Game, Record, Row, TrialId};
 use crate::search::{Limits, Value};
+use crate::{Params, files};
 
 /// An experiment as the manifest records it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,6 +19,11 @@ pub struct Resolved {
 }
 
 impl Resolved {
+    /// The experiment's own folder within `parent`.
+    pub fn folder_in(&self, parent: &str) -> PathBuf {
+        Path::new(parent).join(files::safe_name(&self.name))
+    }
+
     /// Those of both games.
     pub fn variants(&self) -> impl Iterator<Item = &VariantSpec> {
         self.game2048.iter().flat_map(|spec| &spec.variants).chain(self.slider.iter().flat_map(|spec| &spec.variants))

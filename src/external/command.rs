@@ -42,8 +42,6 @@ enum Piece {
 #[derive(Clone, Debug)]
 pub struct Program {
     pub protocol: Protocol,
-    /// The files whose edits make its rows stale.
-    pub watched: Vec<Watched>,
     /// The experiment's folder, as an absolute path.
     folder: PathBuf,
     executable: PathBuf,
@@ -53,13 +51,14 @@ pub struct Program {
 }
 
 impl Program {
-    pub fn new(
+    /// With the program come the files whose edits make its rows stale.
+    pub fn find(
         command: &str,
         args: &BTreeMap<String, String>,
         inputs: &[String],
         protocol: Protocol,
         folder: &Path,
-    ) -> Result<Self, String> {
+    ) -> Result<(Self, Vec<Watched>), String> {
         let words = shlex::split(command).ok_or("the `command` has a quote that is never closed")?;
         if let Some(operator) = command
             .split_whitespace()
@@ -81,7 +80,7 @@ impl Program {
             watched.push(guard.watched.clone());
             guards.extend((sources::is_code(path) || inputs.contains(path)).then_some(guard));
         }
-        Ok(Self { protocol, watched, folder, executable, words, guards })
+        Ok((Self { protocol, folder, executable, words, guards }, watched))
     }
 
     /// Fails if the program is no longer the one that its trials are stored under.
@@ -156,7 +155,7 @@ mod tests {
 
     fn words(command: &str) -> Result<Vec<String>, String> {
         let args = BTreeMap::from([("depth".into(), "a b {seed}".into())]);
-        Ok(Program::new(command, &args, &[], Protocol::Boards, Path::new("."))?.words(7).collect())
+        Ok(Program::find(command, &args, &[], Protocol::Boards, Path::new("."))?.0.words(7).collect())
     }
 
     #[test]

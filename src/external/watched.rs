@@ -57,5 +57,5 @@ fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
 }
 
 fn hash(path: &Path) -> io::Result<String> {
-    Ok(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize().to_hex()[..32].into())
+    Ok(files::fingerprint(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize()))
 }

@@ -36,6 +36,13 @@ pub struct SliderRecord {
     pub optimal: bool,
 }
 
+impl SliderRecord {
+    /// Its row in a submission: the file name, and the moves or nothing.
+    pub(crate) fn submitted(&self) -> (&str, &str) {
+        (&self.filename, self.moves.as_deref().unwrap_or(""))
+    }
+}
+
 impl Record for SliderRecord {
     fn columns() -> Vec<Column<Row<Self>>> {
         columns!(Row<Self>, in game: filename, puzzle, rows, cols, tiles, moves, length, optimal)

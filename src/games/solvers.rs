@@ -7,7 +7,7 @@ use super::{Engine, Game, Game2048, Slider};
 use crate::external::Watched;
 use crate::game2048::play::Chooser;
 use crate::search::Label;
-use crate::search::words::{excerpt, suggest};
+
 use crate::{Description, Params, game2048, slider};
 
 /// A variant with everything loaded that it needs.
@@ -88,10 +88,7 @@ impl Solvers {
 
     pub(crate) fn find<G: Game>(&self, name: &str) -> Result<&Entry<G>, String> {
         let entries = G::entries(self);
-        entries.iter().find(|entry| entry.description.name.eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
-            let cure = suggest(name, entries.iter().map(|entry| entry.description.name.as_str()));
-            format!("{} has no solver `{}`; {cure}", G::TITLE, excerpt(name))
-        })
+        Ok(&entries[Description::position(entries.iter().map(|entry| &entry.description), name, G::TITLE)?])
     }
 
     /// The solver and parameters that a label stands for.

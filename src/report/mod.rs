@@ -52,7 +52,7 @@ pub fn write(results: &Results, folder: &Path) -> Result<String> {
     let mut gist = String::new();
     page.paragraph(provenance::scope(results));
     findings::add(&mut page, &games, &puzzles);
-    let cautions = provenance::cautions(results, &games, &puzzles);
+    let cautions = provenance::cautions(results, &games);
     page.cautions(&cautions);
     if !games.is_empty() {
         game2048::add(&mut page, &games)?;

@@ -7,7 +7,7 @@ use super::numbers::{UNKNOWN, duration};
 use super::page::Page;
 use crate::Results;
 use crate::analysis::game2048::Standing;
-use crate::analysis::slider::Standings;
+
 use crate::search::words::{counted, grouped};
 use crate::store::Run;
 
@@ -47,7 +47,7 @@ pub fn mixed_machines<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Option<Str
     Some(format!("Times from different {mixed} are mixed here, so compare them with care."))
 }
 
-pub fn cautions(results: &Results, games: &[Standing], puzzles: &Standings) -> Vec<String> {
+pub fn cautions(results: &Results, games: &[Standing]) -> Vec<String> {
     let mut cautions = Vec::from_iter(mixed_machines(runs(results).into_iter().map(|(_, run, _)| run)));
     let named = |groups: Vec<&Standing>| match &groups[..] {
         [] => None,
@@ -61,11 +61,7 @@ pub fn cautions(results: &Results, games: &[Standing], puzzles: &Standings) -> V
     cautions.extend(named(self_reported().filter(|one| repeats_itself(one)).collect()).map(|names| {
         format!("Warning: several runs of {names} gave equal results. If the program's seed does not change, they are the same game, and the deviations are too small.")
     }));
-    let faults = games.iter().flat_map(|one| &one.group.rows).map(|row| row.outcome);
-    let faults = faults
-        .chain(puzzles.groups.iter().flat_map(|group| &group.rows).map(|row| row.outcome))
-        .filter(|outcome| outcome.is_fault());
-    cautions.extend(Some(faults.count()).filter(|&count| count > 0).map(|count| {
+    cautions.extend(Some(results.faults()).filter(|&count| count > 0).map(|count| {
         format!(
             "In {} the outcome is error or invalid. The report gives the reasons under Failures.",
             counted(count, "trial")

@@ -140,9 +140,7 @@ fn csv(standings: &Standings, lines: &[Line]) -> Table {
 }
 
 fn attach_submissions(page: &mut Page, standings: &Standings) {
-    let render = |rows: &[&Row<SliderRecord>]| {
-        submission::render(rows.iter().map(|row| (&*row.game.filename, row.game.moves.as_deref().unwrap_or(""))))
-    };
+    let render = |rows: &[&Row<SliderRecord>]| submission::render(rows.iter().map(|row| row.game.submitted()));
     page.attach("submission.csv", render(&standings.shortest_found()));
     // Two labels may give one file name, above all where letter case does not count.
     let mut taken = HashSet::new();

@@ -96,7 +96,7 @@ impl<'a> Survey<'a> {
 }
 
 fn results_folder(experiment: &Experiment, options: &RunOptions) -> PathBuf {
-    options.results.clone().unwrap_or_else(|| experiment.folder_in("results"))
+    options.results.clone().unwrap_or_else(|| experiment.resolved.folder_in("results"))
 }
 
 /// A run that holds its folder.

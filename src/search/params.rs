@@ -184,6 +184,17 @@ impl Description {
         Self { version, ..self }
     }
 
+    /// The place of the solver called `name` among those of a game.
+    pub(crate) fn position<'a>(
+        all: impl Iterator<Item = &'a Self> + Clone,
+        name: &str,
+        game: &str,
+    ) -> Result<usize, String> {
+        let names = all.map(|known| known.name.as_str());
+        let found = names.clone().position(|known| known.eq_ignore_ascii_case(name.trim()));
+        found.ok_or_else(|| format!("{game} has no solver `{}`; {}", excerpt(name), suggest(name, names)))
+    }
+
     pub(crate) fn find(&self, name: &str) -> Result<&Param, String> {
         self.params.iter().find(|param| param.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
             let cure = suggest(name, self.params.iter().map(|param| param.name.as_str()));

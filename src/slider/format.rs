@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::{Cell, Puzzle};
 use crate::search::words::excerpt;
-use crate::{Error, Result};
+use crate::{Error, Result, files};
 
 impl Puzzle {
     /// Reads a puzzle. Errors call it `file`.
@@ -22,7 +22,7 @@ impl Puzzle {
         tiles.sort();
         let (sources, destinations) = tiles.into_iter().unzip();
         let text = Self { sources, destinations, ..self.clone() }.to_string();
-        blake3::hash(text.as_bytes()).to_hex()[..32].to_owned()
+        files::fingerprint(blake3::hash(text.as_bytes()))
     }
 }
 

@@ -77,6 +77,12 @@ impl Results {
         &self.slider
     }
 
+    /// The trials of both games whose solver is at fault.
+    pub(crate) fn faults(&self) -> usize {
+        let outcomes = self.game2048.iter().map(|row| row.outcome).chain(self.slider.iter().map(|row| row.outcome));
+        outcomes.filter(|outcome| outcome.is_fault()).count()
+    }
+
     pub(crate) fn puzzles(&self) -> Result<Vec<PuzzleRow>> {
         parquet::read(&table_path(&self.folder, PUZZLES), &PuzzleRow::columns())
     }

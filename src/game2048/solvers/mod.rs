@@ -12,7 +12,7 @@ use std::path::Path;
 
 use super::play::Player;
 use crate::search::Label;
-use crate::search::words::{excerpt, suggest};
+
 use crate::{Description, Params};
 
 /// A variant that is ready to play.
@@ -43,11 +43,7 @@ pub fn all() -> Vec<(Description, Prepare)> {
 /// The built-in player that a label stands for.
 pub fn player(label: &Label) -> Result<(Box<dyn Player>, Params), String> {
     let all = all();
-    let (description, prepare) =
-        all.iter().find(|(known, _)| known.name.eq_ignore_ascii_case(&label.name)).ok_or_else(|| {
-            let cure = suggest(&label.name, all.iter().map(|(known, _)| known.name.as_str()));
-            format!("2048 has no built-in solver `{}`; {cure}", excerpt(&label.name))
-        })?;
+    let (description, prepare) = &all[Description::position(all.iter().map(|(known, _)| known), &label.name, "2048")?];
     let params = description.resolve(&label.params)?;
     Ok(((prepare(&params, Path::new(""))?.make)(), params))
 }

@@ -10,7 +10,7 @@ use super::path_hash::{PathHash, PathHashes};
 use crate::game2048::Board;
 use crate::game2048::lanes::{Boards, InstructionSet, Kernel, MAX_WIDTH, Vector, Words};
 use crate::game2048::play::{Appraisal, Player, Position};
-use crate::search::Counters;
+use crate::search::{Counters, SPREAD};
 use crate::{Context, Description, Direction, Param, Params, Stop};
 
 /// Steps between the looks for finished playouts, whose lanes then get new ones.
@@ -55,7 +55,7 @@ fn starts(position: Position, playouts: u64) -> impl Iterator<Item = Playout> {
     let legal = Direction::ALL.into_iter().filter_map(move |first| Some((first, position.board.slide(first)?.0)));
     legal.flat_map(move |(first, slid)| {
         (0..playouts).map(move |number| {
-            let key = position.key.wrapping_add(number).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
+            let key = position.key.wrapping_add(number).wrapping_mul(SPREAD) >> 32;
             let hash = PathHash::root(key).child(first);
             Playout { first, board: hash.spawn(slid), hash }
         })

@@ -1,12 +1,11 @@
 //! Where the tiles are: in one word for the usual puzzle, and in an array for any other.
 
+use crate::search::SPREAD;
 use crate::slider::Puzzle;
 
 const PACKED_BITS: usize = 12;
 /// The largest grid whose cells a [`Packed`] state can number.
 pub const PACKED_CELLS: usize = 1 << PACKED_BITS;
-/// 2^64 over the golden ratio. Multiplying by it spreads every bit over the high ones.
-const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// Each tile's cell, numbered row by row.
 pub trait State: Copy + Eq + Default {
