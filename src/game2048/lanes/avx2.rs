@@ -2,7 +2,8 @@
 
 use std::arch::x86_64::*;
 
-use super::{Kernel, Vector, instructions};
+use super::register::instructions;
+use super::{Kernel, Vector};
 
 #[target_feature(enable = "avx2")]
 pub fn run<K: Kernel>(kernel: K) -> K::Output {
@@ -32,16 +33,6 @@ impl Vector for Avx2 {
     #[inline(always)]
     fn splat(byte: u8) -> Self {
         Self(unsafe { _mm256_set1_epi8(byte as i8) })
-    }
-
-    #[inline(always)]
-    fn load(from: &[u8]) -> Self {
-        Self(bytemuck::pod_read_unaligned(&from[..Self::WIDTH]))
-    }
-
-    #[inline(always)]
-    fn store(self, to: &mut [u8]) {
-        to[..Self::WIDTH].copy_from_slice(bytemuck::bytes_of(&self.0));
     }
 
     #[inline(always)]

@@ -2,7 +2,8 @@
 
 use std::arch::x86_64::*;
 
-use super::{Kernel, Vector, instructions};
+use super::register::instructions;
+use super::{Kernel, Vector};
 
 #[target_feature(enable = "avx512f,avx512bw")]
 pub fn run<K: Kernel>(kernel: K) -> K::Output {
@@ -30,16 +31,6 @@ impl Vector for Avx512 {
     #[inline(always)]
     fn splat(byte: u8) -> Self {
         Self(unsafe { _mm512_set1_epi8(byte as i8) })
-    }
-
-    #[inline(always)]
-    fn load(from: &[u8]) -> Self {
-        Self(bytemuck::pod_read_unaligned(&from[..Self::WIDTH]))
-    }
-
-    #[inline(always)]
-    fn store(self, to: &mut [u8]) {
-        to[..Self::WIDTH].copy_from_slice(bytemuck::bytes_of(&self.0));
     }
 
     #[inline(always)]

@@ -73,7 +73,7 @@ impl<V: Vector> Boards<V> {
         // Each arm knows its cells when it is compiled, and so needs no address arithmetic. The portable vectors get
         // one arm for all, because they are slow to compile.
         match direction {
-            _ if V::WIDTH < 32 => self.slide_lines(&LINES[direction as usize], slid),
+            _ if V::IS_ARRAY => self.slide_lines(&LINES[direction as usize], slid),
             Direction::Up => self.slide_lines(&LINES[0], slid),
             Direction::Down => self.slide_lines(&LINES[1], slid),
             Direction::Left => self.slide_lines(&LINES[2], slid),

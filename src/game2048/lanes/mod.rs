@@ -11,7 +11,11 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod boards;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod portable;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod register;
 mod words;
 
 pub use boards::{Boards, POINT_UNIT};
@@ -23,6 +27,8 @@ pub const MAX_WIDTH: usize = 64;
 /// A vector register, seen as `WIDTH` bytes or half as many words. A mask has bytes that are 0 or 255.
 pub trait Vector: Copy {
     const WIDTH: usize;
+    /// Whether it is an array that stands in for a register.
+    const IS_ARRAY: bool = false;
 
     fn splat(byte: u8) -> Self;
     fn load(from: &[u8]) -> Self;
@@ -73,6 +79,8 @@ enum Level {
     Avx2,
     #[cfg(target_arch = "x86_64")]
     Avx512,
+    #[cfg(target_arch = "aarch64")]
+    Neon,
 }
 
 /// An instruction set that this processor has.
@@ -88,6 +96,8 @@ impl InstructionSet {
             (Level::Avx2, is_x86_feature_detected!("avx2")),
             #[cfg(target_arch = "x86_64")]
             (Level::Avx512, is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw")),
+            #[cfg(target_arch = "aarch64")]
+            (Level::Neon, std::arch::is_aarch64_feature_detected!("neon")),
         ];
         levels.into_iter().filter(|&(_, present)| present).map(|(level, _)| Self(level)).collect()
     }
@@ -104,7 +114,15 @@ impl InstructionSet {
     }
 
     pub fn name(self) -> &'static str {
-        ["portable", "avx2", "avx512"][self.0 as usize]
+        match self.0 {
+            Level::Portable => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx2 => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            Level::Neon => "neon",
+        }
     }
 
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
@@ -116,20 +134,9 @@ impl InstructionSet {
             // SAFETY: only `available` makes an `InstructionSet`, and it found AVX-512 F and BW.
             #[cfg(target_arch = "x86_64")]
             Level::Avx512 => unsafe { avx512::run(kernel) },
+            // SAFETY: only `available` makes an `InstructionSet`, and it found NEON.
+            #[cfg(target_arch = "aarch64")]
+            Level::Neon => unsafe { neon::run(kernel) },
         }
     }
 }
-
-/// Defines the [`Vector`] methods that are one instruction on two registers.
-#[cfg(target_arch = "x86_64")]
-macro_rules! instructions {
-    ($($method:ident => $intrinsic:ident,)*) => {$(
-        #[inline(always)]
-        fn $method(self, other: Self) -> Self {
-            // SAFETY: the type is only used inside its module's `run`, which has the instruction set.
-            Self(unsafe { $intrinsic(self.0, other.0) })
-        }
-    )*};
-}
-#[cfg(target_arch = "x86_64")]
-use instructions;

@@ -44,6 +44,7 @@ macro_rules! lanewise {
 
 impl Vector for Portable {
     const WIDTH: usize = 16;
+    const IS_ARRAY: bool = true;
 
     lanewise! {
         and => bytewise(|a, b| a & b),
