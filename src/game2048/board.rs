@@ -41,6 +41,11 @@ impl Board {
         self.tiles().into_iter().fold(0, u32::max)
     }
 
+    #[inline]
+    pub(crate) fn max_exponent(self) -> u8 {
+        self.exponents.into_iter().fold(0, u8::max)
+    }
+
     /// The board after a move, before any tile spawns, and the points scored. `None` if the move is illegal.
     #[inline(always)]
     pub fn slide(self, direction: Direction) -> Option<(Self, u32)> {

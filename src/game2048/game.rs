@@ -93,6 +93,11 @@ impl Game {
         true
     }
 
+    /// Goes on from another board, with the spawns that are still to come.
+    pub(crate) fn set_board(&mut self, board: Board) {
+        self.board = board;
+    }
+
     #[inline]
     fn spawn(&mut self) {
         let rank = below(self.board.empty_cells(), self.spawns.next_u32());

@@ -65,11 +65,14 @@ fn damaged_and_newer_weights_are_refused() {
     let sandbox = Sandbox::with("game2048: { solvers: [{ solver: ntuple, weights: w }] }");
     let good = std::fs::read(project("tests/fixtures/v1/one-game.ntuple")).unwrap();
     let changed = |at: usize| [&good[..at], &[good[at] ^ 3], &good[at + 1..]].concat();
+    let body = [&good[..good.len() - 32], &u32::MAX.to_le_bytes(), &1u64.to_le_bytes(), &1f32.to_le_bytes()].concat();
+    let past_the_end = [&body[..], blake3::hash(&body).as_bytes()].concat();
     for (bytes, words) in [
         (changed(999), "checksum"),
         (good[..999].to_vec(), "checksum"),
         (good[..20].to_vec(), "checksum"),
-        (changed(8), "version 2"),
+        (changed(9), "version 769"),
+        (past_the_end, "past the network's end"),
     ] {
         sandbox.write("w", bytes);
         sandbox.run("run e.yaml").exits(2).says("e.yaml:1: ").says(words);

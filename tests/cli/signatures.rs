@@ -12,10 +12,12 @@ const PINNED: &[(&str, u64, &str)] = &[
     ("bidirectional", 1, "fc4b2f8541ef"),
     ("dijkstra", 1, "bda970fb3cfd"),
     ("expectimax", 1, "ec1865dfdfbe"),
+    ("expectimax", 2, "3b8e9c1a37a2"),
     ("greedy", 1, "082f315495d1"),
     ("idastar", 1, "a8663e54b95b"),
     ("montecarlo", 1, "0bac17b46f5e"),
     ("ntuple", 1, "c66f228c2f14"),
+    ("ntuple", 2, "c66f228c2f14"),
 ];
 
 const EXPERIMENT: &str = "\

@@ -4,22 +4,25 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use super::Prepared;
-use super::lookahead::{Evaluation, Lookahead, NO_MOVE};
+use super::lookahead::{Evaluation, Lookahead, NO_MOVE, Pruning};
 use super::nibbles::{Moves, Nibbles};
 use crate::game2048::rows::tabulate;
 use crate::{Description, Param, Params};
 
+/// In the units of [`TUNED`]. Searching the moves that trail by more was not found to raise the score.
+const MARGIN: f32 = 200_000.0;
+
 pub fn description() -> Description {
     Description::new("expectimax", "takes the best move and the mean over spawns, on a tuned evaluation")
-        .version(1)
+        .version(2)
         .param(Param::integer("depth", 2, 1..=8).about("spawns to look ahead, each followed by a move"))
-        .param(Param::number("cutoff", 0.005, 0.0..=1.0).about("boards less likely than this are not searched further"))
+        .param(Param::number("cutoff", 0.005, 0.0..=1.0).about("less likely boards are not searched; 0 prunes nothing"))
 }
 
 pub fn prepare(params: &Params, _: &Path) -> Result<Prepared, String> {
-    static LINES: LazyLock<LineScores> = LazyLock::new(|| LineScores::new(&TUNED));
     let (layers, cutoff) = (params.integer("depth") as u32, params.number("cutoff") as f32);
-    Ok(Prepared::new(move || Lookahead::new(&*LINES, layers, cutoff)))
+    let pruning = if cutoff == 0.0 { Pruning::NONE } else { Pruning { cutoff, rare_four: cutoff, margin: MARGIN } };
+    Ok(Prepared::new(move || Lookahead::new(&*LINES, layers, pruning)))
 }
 
 /// How much something that a tile does counts, by the tile's exponent `e`: `weight · e² · growth^e`.
@@ -65,6 +68,8 @@ const TUNED: Terms = Terms {
     empty: [343.0, 32.4],
     death: 1.51e6,
 };
+
+static LINES: LazyLock<LineScores> = LazyLock::new(|| LineScores::new(&TUNED));
 
 struct LineScores {
     /// For the lines along the edge, and for the inner ones.
@@ -130,5 +135,29 @@ impl Evaluation for &LineScores {
             }
         }
         best
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::Direction;
+    use crate::game2048::Board;
+    use crate::game2048::board::tests::boards;
+    use crate::game2048::solvers::nibbles::MOVES;
+    use crate::testing::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(2000))]
+
+        #[test]
+        fn the_best_move_equals_the_best_by_the_rules(board in boards()) {
+            let (lines, board) = (&*LINES, Board { exponents: board.exponents.map(|exponent| exponent % 14) });
+            let legal = Direction::ALL.into_iter().filter_map(|direction| board.slide(direction));
+            let expected = legal.map(|(slid, _)| lines.after_move(Nibbles::like(slid))).fold(NO_MOVE, f32::max);
+            prop_assert_eq!(lines.best_move(Nibbles::like(board), &MOVES), expected);
+        }
     }
 }

@@ -3,17 +3,17 @@
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use blake3::{Hash, Hasher, OUT_LEN};
 
 use super::network::{Network, WEIGHTS};
-use super::table::Table;
+
 use crate::files::Staged;
 use crate::{Error, Result};
 
 const MAGIC: &[u8; 8] = b"2048NTUP";
-const VERSION: u32 = 1;
+/// Version 1 is the same, but has no narrow weights.
+const VERSION: u32 = 2;
 /// Weights are stored in blocks of this many, with a bit for each that is not 0.
 const BLOCK: usize = 64;
 
@@ -33,7 +33,7 @@ pub struct Weights {
 
 impl Weights {
     pub fn untrained() -> Result<Self> {
-        Ok(Self { network: Network { weights: Table::new()? }, curve: Vec::new() })
+        Ok(Self { network: Network::new()?, curve: Vec::new() })
     }
 
     pub fn games(&self) -> u64 {
@@ -51,7 +51,25 @@ impl Weights {
     }
 
     pub fn load(path: &Path) -> Result<Self> {
-        Checked::open(path).and_then(Checked::read).map_err(|cause| Error::in_file(path, cause))
+        Checked::open(path)?.read()
+    }
+
+    fn read(&mut self, body: &mut io::Take<impl Read>) -> io::Result<()> {
+        for _ in 0..u32::from_le_bytes(take(body)?) {
+            let (games, mean_score) = (u64::from_le_bytes(take(body)?), f64::from_le_bytes(take(body)?));
+            self.curve.push(CurvePoint { games, mean_score });
+        }
+        while body.limit() > 0 {
+            let (block, mut mask) = (u32::from_le_bytes(take(body)?) as usize, u64::from_le_bytes(take(body)?));
+            if block >= WEIGHTS / BLOCK {
+                return Err(io::Error::other(format!("has weights in block {block}, which is past the network's end")));
+            }
+            while mask != 0 {
+                self.network.set(block * BLOCK + mask.trailing_zeros() as usize, f32::from_le_bytes(take(body)?));
+                mask &= mask - 1;
+            }
+        }
+        Ok(())
     }
 
     fn write(&self, out: &mut impl Write) -> io::Result<()> {
@@ -62,7 +80,7 @@ impl Weights {
             out.write_all([point.games.to_le_bytes(), point.mean_score.to_le_bytes()].as_flattened())?;
         }
         for block in 0..WEIGHTS / BLOCK {
-            let weights: [f32; BLOCK] = std::array::from_fn(|place| self.network.weights.get(block * BLOCK + place));
+            let weights: [f32; BLOCK] = std::array::from_fn(|place| self.network.get(block * BLOCK + place));
             let mask = weights.iter().rfold(0u64, |mask, &weight| mask << 1 | u64::from(weight != 0.0));
             if mask != 0 {
                 out.write_all(&(block as u32).to_le_bytes())?;
@@ -77,40 +95,35 @@ impl Weights {
     }
 }
 
-/// A file's weights and checksum. Variants that name equal files share one copy in memory.
-pub fn load_shared(path: &Path) -> Result<(Arc<Weights>, Hash)> {
-    static LOADED: Mutex<Vec<(Weak<Weights>, Hash)>> = Mutex::new(Vec::new());
-    let checked = Checked::open(path).map_err(|cause| Error::in_file(path, cause))?;
-    let checksum = checked.checksum;
-    let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(weights) =
-        loaded.iter().filter(|(_, known)| *known == checksum).find_map(|(weights, _)| weights.upgrade())
-    {
-        return Ok((weights, checksum));
-    }
-    let weights = Arc::new(checked.read().map_err(|cause| Error::in_file(path, cause))?);
-    loaded.push((Arc::downgrade(&weights), checksum));
-    Ok((weights, checksum))
-}
-
 /// An open file whose kind, version and checksum are right.
-struct Checked {
+pub struct Checked<'a> {
+    path: &'a Path,
     /// What lies between the version and the checksum.
     body: io::Take<BufReader<File>>,
-    checksum: Hash,
+    pub checksum: Hash,
 }
 
-impl Checked {
-    fn open(path: &Path) -> io::Result<Self> {
+impl<'a> Checked<'a> {
+    pub fn open(path: &'a Path) -> Result<Self> {
+        Self::check(path).map_err(|cause| Error::in_file(path, cause))
+    }
+
+    pub fn read(mut self) -> Result<Weights> {
+        let mut weights = Weights::untrained()?;
+        weights.read(&mut self.body).map_err(|cause| Error::in_file(self.path, cause))?;
+        Ok(weights)
+    }
+
+    fn check(path: &'a Path) -> io::Result<Self> {
         let mut file = File::open(path)?;
         if take(&mut file).ok().as_ref() != Some(MAGIC) {
             return Err(io::Error::other("not a weights file; `harness 2048 train` writes one"));
         }
         let damaged = || io::Error::other("the checksum does not match, so the file is damaged or cut off");
         let version = u32::from_le_bytes(take(&mut file).map_err(|_| damaged())?);
-        if version != VERSION {
+        if !(1..=VERSION).contains(&version) {
             return Err(io::Error::other(format!(
-                "has format version {version}, but this harness reads {VERSION}; upgrade it"
+                "has format version {version}, but this harness reads 1 to {VERSION}; upgrade it"
             )));
         }
         let (start, end) = (file.stream_position()?, file.metadata()?.len().saturating_sub(OUT_LEN as u64));
@@ -120,27 +133,7 @@ impl Checked {
             return Err(damaged());
         }
         file.seek(SeekFrom::Start(start))?;
-        Ok(Self { body: BufReader::with_capacity(1 << 16, file).take(end - start), checksum })
-    }
-
-    fn read(self) -> io::Result<Weights> {
-        let body = &mut { self.body };
-        let mut weights = Weights::untrained().map_err(io::Error::other)?;
-        for _ in 0..u32::from_le_bytes(take(body)?) {
-            let (games, mean_score) = (u64::from_le_bytes(take(body)?), f64::from_le_bytes(take(body)?));
-            weights.curve.push(CurvePoint { games, mean_score });
-        }
-        while body.limit() > 0 {
-            let (block, mut mask) = (u32::from_le_bytes(take(body)?) as usize, u64::from_le_bytes(take(body)?));
-            while mask != 0 {
-                weights
-                    .network
-                    .weights
-                    .set(block * BLOCK + mask.trailing_zeros() as usize, f32::from_le_bytes(take(body)?));
-                mask &= mask - 1;
-            }
-        }
-        Ok(weights)
+        Ok(Self { path, body: BufReader::with_capacity(1 << 16, file).take(end - start), checksum })
     }
 }
 

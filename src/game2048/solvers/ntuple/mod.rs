@@ -1,40 +1,87 @@
 //! A player that has learned what boards are worth: an n-tuple network over the boards just after a move.
 
+mod features;
 mod file;
+mod learner;
 mod network;
+mod self_play;
 mod table;
 mod training;
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
+use self::features::Features;
+use self::file::Checked;
 pub use self::file::{CurvePoint, Weights};
-use self::network::Features;
+use self::network::Folded;
 pub use self::training::{Goal, train};
 use super::Prepared;
-use super::lookahead::{Evaluation, Lookahead, NO_MOVE};
+use super::lookahead::{Evaluation, Lookahead, NO_MOVE, Pruning};
 use super::nibbles::{LARGEST, Moves, Nibbles};
-use crate::{Description, Param, Params};
+use crate::{Description, Param, Params, Result, files};
 
 /// Boards less likely than this, mostly those after a spawned 4, are not searched further. That halves depth 3's work.
-const CUTOFF: f32 = 0.04;
+const PRUNING: Pruning = Pruning { cutoff: 0.04, ..Pruning::NONE };
 
 pub fn description() -> Description {
     Description::new("ntuple", "plays by values learned with `harness 2048 train`")
-        .version(1)
+        .version(2)
         .param(Param::file("weights").about("the file that training wrote, relative to the experiment file"))
         .param(Param::integer("depth", 1, 1..=6).about("moves to look ahead; 1 is greedy on the learned values"))
 }
 
 pub fn prepare(params: &Params, folder: &Path) -> Result<Prepared, String> {
-    let (weights, checksum) =
-        file::load_shared(&folder.join(params.text("weights"))).map_err(|error| error.to_string())?;
+    let learned = Learned::shared(&folder.join(params.text("weights"))).map_err(|error| error.to_string())?;
+    let file = Some((params.text("weights").into(), files::fingerprint(learned.checksum)));
     let layers = params.integer("depth") as u32 - 1;
-    let prepared = Prepared::new(move || Lookahead::new(Arc::clone(&weights), layers, CUTOFF));
-    Ok(Prepared { file: Some((params.text("weights").into(), checksum.to_hex()[..32].into())), ..prepared })
+    Ok(Prepared { file, ..Prepared::new(move || Lookahead::new(Arc::clone(&learned), layers, PRUNING)) })
 }
 
-impl Evaluation for Arc<Weights> {
+/// A weights file, ready for play.
+struct Learned {
+    network: Folded,
+    ceiling: u8,
+    checksum: blake3::Hash,
+}
+
+impl Learned {
+    /// Variants that name equal files share one copy in memory.
+    fn shared(path: &Path) -> Result<Arc<Self>> {
+        static LOADED: Mutex<Vec<Weak<Learned>>> = Mutex::new(Vec::new());
+        let file = Checked::open(path)?;
+        let (checksum, mut loaded) = (file.checksum, LOADED.lock().unwrap_or_else(PoisonError::into_inner));
+        if let Some(known) = loaded.iter().filter_map(Weak::upgrade).find(|known| known.checksum == checksum) {
+            return Ok(known);
+        }
+        let Weights { network, curve } = file.read()?;
+        let learned = Arc::new(Self { network: network.fold(), ceiling: ceiling(&curve), checksum });
+        loaded.push(Arc::downgrade(&learned));
+        Ok(learned)
+    }
+
+    /// Never negative, whatever the network says.
+    #[inline(always)]
+    fn points_to_come(&self, places: &Features) -> f32 {
+        self.network.value(places).max(0.0)
+    }
+}
+
+/// The exponent of the largest tile that training games often made.
+///
+/// A network undervalues the tile above that, and so puts off making it. With this one shown as half its size, it
+/// meets that merge as one that it knows.
+fn ceiling(curve: &[CurvePoint]) -> u8 {
+    /// Below the 8192 tile, halving was found to cost more than it gains.
+    const LOWEST: u8 = 13;
+    /// About one game in five makes a tile once the mean score is this share of the points that the tile takes.
+    const SHARE: f64 = 2.0 / 3.0;
+    let usual_score = curve.iter().map(|point| point.mean_score).fold(0.0, f64::max);
+    let is_known = |&exponent: &u8| SHARE * f64::from(u32::from(exponent - 1) << exponent) <= usual_score;
+    (LOWEST..=LARGEST).rfind(is_known).unwrap_or(LOWEST)
+}
+
+impl Evaluation for Arc<Learned> {
     const COUNTS_POINTS: bool = true;
 
     #[inline(always)]
@@ -46,32 +93,25 @@ impl Evaluation for Arc<Weights> {
         0.0
     }
 
-    /// A network undervalues the tile that it has seldom made, and so puts off making it. With the largest tile that
-    /// it usually makes shown as half its size, it meets that merge as one that it knows.
     fn ceiling(&self) -> u8 {
-        /// Below the 8192 tile, halving was found to cost more than it gains.
-        const LOWEST: u8 = 13;
-        let usual_score = self.curve.iter().map(|point| point.mean_score).fold(0.0, f64::max);
-        let is_usual = |&exponent: &u8| f64::from(u32::from(exponent - 1) << exponent) <= usual_score;
-        (LOWEST..=LARGEST).rfind(is_usual).unwrap_or(LOWEST)
+        self.ceiling
     }
 
     /// Asks for all moves' weights before it reads any, so that their cache misses overlap.
     #[inline(always)]
     fn best_move(&self, board: Nibbles, moves: &Moves) -> f32 {
         let options = moves.all(board).map(|legal| legal.map(|(slid, points)| (self.network.fetch(slid), points)));
-        options
-            .iter()
-            .flatten()
-            .map(|(features, points)| points + self.points_to_come(features))
-            .fold(NO_MOVE, f32::max)
+        options.iter().flatten().map(|(places, points)| points + self.points_to_come(places)).fold(NO_MOVE, f32::max)
     }
 }
 
-impl Weights {
-    /// Never negative, whatever the network says.
-    #[inline(always)]
-    fn points_to_come(&self, features: &Features) -> f32 {
-        self.network.value(features).max(0.0)
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_ceiling_rises_with_the_best_score_in_training() {
+        let of = |best: f64| ceiling(&[best, 1000.0].map(|mean_score| CurvePoint { games: 1, mean_score }));
+        assert_eq!([2e4, 1.3e5, 1.5e5, 3.0e5, 3.1e5, 2e6].map(of), [13, 13, 14, 14, 15, 15]);
     }
 }

@@ -1,85 +1,108 @@
-//! The network: four groups of six cells, each read in the board's eight symmetries.
+//! A weight for every feature: in two tables for learning, and folded into one for play.
 
+use super::features::{self, Features, NARROW, WIDE};
 use super::table::Table;
+use crate::Result;
 use crate::game2048::solvers::nibbles::Nibbles;
 
-pub const FEATURES: usize = 4 * 8;
-const TUPLE_BITS: u32 = 6 * 4;
-pub const WEIGHTS: usize = 4 << TUPLE_BITS;
-
-/// The weights that a board's value is the sum of.
-pub type Features = [u32; FEATURES];
-
-/// The groups are a row with half of the next, and a 2×3 block, each starting from row 0 and from row 1.
-#[inline(always)]
-fn features(board: Nibbles) -> Features {
-    let mut features = [0; FEATURES];
-    let (mirrored, transposed) = (board.mirrored(), board.transposed());
-    for (index, upright) in [board, mirrored, transposed, transposed.mirrored()].into_iter().enumerate() {
-        for (flip, Nibbles(cells)) in [upright, upright.flipped()].into_iter().enumerate() {
-            for (row, two_rows) in [cells as u32, (cells >> 16) as u32].into_iter().enumerate() {
-                let groups = [two_rows & 0xff_ffff, two_rows & 0xfff | two_rows >> 4 & 0xff_f000];
-                for (shape, group) in groups.into_iter().enumerate() {
-                    let tuple = 2 * shape + row;
-                    features[8 * tuple + 2 * index + flip] = (tuple as u32) << TUPLE_BITS | group;
-                }
-            }
-        }
-    }
-    features
-}
+pub const WEIGHTS: usize = WIDE + NARROW;
 
 pub struct Network {
-    pub weights: Table<WEIGHTS>,
+    pub wide: Table<WIDE>,
+    pub narrow: Table<NARROW>,
+}
+
+/// Where a board's weights lie in each table.
+#[derive(Clone, Copy, Default)]
+pub struct Places {
+    pub wide: Features,
+    pub narrow: Features,
 }
 
 impl Network {
-    /// A board's features, whose weights start on their way from memory.
+    pub fn new() -> Result<Self> {
+        Ok(Self { wide: Table::new()?, narrow: Table::new()? })
+    }
+
+    /// One of all the weights, in the order of their features, wide ones first.
+    #[inline]
+    pub fn get(&self, index: usize) -> f32 {
+        match index.checked_sub(WIDE) {
+            None => self.wide.get(features::place(index as u32)),
+            Some(narrow) => self.narrow.get(narrow as u32),
+        }
+    }
+
+    #[inline]
+    pub fn set(&self, index: usize, weight: f32) {
+        match index.checked_sub(WIDE) {
+            None => self.wide.set(features::place(index as u32), weight),
+            Some(narrow) => self.narrow.set(narrow as u32, weight),
+        }
+    }
+
+    /// Finds a board's weights, and starts them on their way from memory.
     #[inline(always)]
-    pub fn fetch(&self, board: Nibbles) -> Features {
-        let features = features(board);
-        features.iter().for_each(|&feature| self.weights.prefetch(feature as usize));
-        features
+    pub fn fetch(&self, board: Nibbles) -> Places {
+        let wide = features::wide(board);
+        Places { wide: self.wide.fetch(wide.map(features::place)), narrow: wide.map(features::narrow) }
     }
 
     #[inline(always)]
-    pub fn value(&self, features: &Features) -> f32 {
-        // Four running sums, so that each addition need not wait for the last.
-        let mut sums = [0.0; 4];
-        for (index, &feature) in features.iter().enumerate() {
-            sums[index % 4] += self.weights.get(feature as usize);
+    pub fn value(&self, places: &Places) -> f32 {
+        self.wide.sum(&places.wide) + self.narrow.sum(&places.narrow)
+    }
+
+    /// Adds each narrow weight to the wide ones that contain it.
+    pub fn fold(self) -> Folded {
+        for place in 0..WIDE as u32 {
+            let narrow = self.narrow.get(features::narrow(features::place(place)));
+            // A page that is never written takes no memory.
+            if narrow != 0.0 {
+                self.wide.set(place, self.wide.get(place) + narrow);
+            }
         }
-        (sums[0] + sums[1]) + (sums[2] + sums[3])
+        Folded(self.wide)
+    }
+}
+
+/// A network that gives the same values for half the look-ups, but can learn no more.
+pub struct Folded(Table<WIDE>);
+
+impl Folded {
+    #[inline(always)]
+    pub fn fetch(&self, board: Nibbles) -> Features {
+        self.0.fetch(features::wide(board).map(features::place))
+    }
+
+    #[inline(always)]
+    pub fn value(&self, places: &Features) -> f32 {
+        self.0.sum(places)
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
+    use rand_chacha::ChaCha8Rng;
+    use rand_chacha::rand_core::{Rng, SeedableRng};
 
     use super::*;
-    use crate::testing::seeded;
 
-    const TUPLES: [[usize; 6]; 4] = [[0, 1, 2, 3, 4, 5], [4, 5, 6, 7, 8, 9], [0, 1, 2, 4, 5, 6], [4, 5, 6, 8, 9, 10]];
+    #[test]
+    fn both_forms_give_the_sum_of_the_weights() {
+        let (network, mut random) = (Network::new().unwrap(), ChaCha8Rng::seed_from_u64(2048));
+        let boards = Vec::from_iter((0..500).map(|_| Nibbles(random.next_u64())));
+        let indices = |&board: &Nibbles| {
+            features::wide(board).into_iter().flat_map(|wide| [wide as usize, WIDE + features::narrow(wide) as usize])
+        };
+        // Small whole numbers add up exactly in any order.
+        let weight = |index: usize| (index % 1009) as f32;
+        boards.iter().flat_map(indices).for_each(|index| network.set(index, weight(index)));
+        let expected = Vec::from_iter(boards.iter().map(|board| indices(board).map(weight).sum::<f32>()));
 
-    proptest! {
-        #![proptest_config(seeded(200))]
-
-        #[test]
-        fn features_are_the_tuples_in_every_symmetry(cells: u64) {
-            let mut expected = Vec::new();
-            for (tuple, symmetry) in (0..4).flat_map(|tuple| (0..8).map(move |symmetry| (tuple, symmetry))) {
-                let read = |index: u32, &cell: &usize| {
-                    let (row, col) = ((cell / 4) ^ (3 * (symmetry & 1)), (cell % 4) ^ (3 * (symmetry >> 1 & 1)));
-                    let cell = if symmetry < 4 { 4 * row + col } else { 4 * col + row };
-                    index << 4 | (cells >> (4 * cell)) as u32 & 15
-                };
-                expected.push(TUPLES[tuple].iter().rfold(tuple as u32, read));
-            }
-            let mut found = features(Nibbles(cells));
-            found.sort();
-            expected.sort();
-            prop_assert_eq!(&found[..], expected);
-        }
+        assert!(boards.iter().flat_map(indices).all(|index| network.get(index) == weight(index)));
+        assert_eq!(Vec::from_iter(boards.iter().map(|&board| network.value(&network.fetch(board)))), expected);
+        let folded = network.fold();
+        assert_eq!(Vec::from_iter(boards.iter().map(|&board| folded.value(&folded.fetch(board)))), expected);
     }
 }
