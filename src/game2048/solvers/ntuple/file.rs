@@ -6,8 +6,8 @@ use std::path::Path;
 
 use blake3::{Hash, Hasher, OUT_LEN};
 
+use super::curve::CurvePoint;
 use super::network::{Network, WEIGHTS};
-
 use crate::files::Staged;
 use crate::{Error, Result};
 
@@ -16,14 +16,6 @@ const MAGIC: &[u8; 8] = b"2048NTUP";
 const VERSION: u32 = 2;
 /// Weights are stored in blocks of this many, with a bit for each that is not 0.
 const BLOCK: usize = 64;
-
-/// The mean score of a stretch of training games.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct CurvePoint {
-    /// The games played by the end of the stretch, over all of the file's trainings.
-    pub games: u64,
-    pub mean_score: f64,
-}
 
 /// A network with the history of its training.
 pub struct Weights {
@@ -34,10 +26,6 @@ pub struct Weights {
 impl Weights {
     pub fn untrained() -> Result<Self> {
         Ok(Self { network: Network::new()?, curve: Vec::new() })
-    }
-
-    pub fn games(&self) -> u64 {
-        self.curve.last().map_or(0, |point| point.games)
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {

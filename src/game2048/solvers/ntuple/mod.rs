@@ -1,5 +1,6 @@
 //! A player that has learned what boards are worth: an n-tuple network over the boards just after a move.
 
+mod curve;
 mod features;
 mod file;
 mod learner;
@@ -11,9 +12,10 @@ mod training;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
+pub use self::curve::CurvePoint;
 use self::features::Features;
 use self::file::Checked;
-pub use self::file::{CurvePoint, Weights};
+pub use self::file::Weights;
 use self::network::Folded;
 pub use self::training::{Goal, train};
 use super::Prepared;

@@ -1,10 +1,11 @@
-//! A training: threads that play and learn on shared weights, and the curve of their scores.
+//! A training: threads that play and learn on shared weights.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use super::file::{CurvePoint, Weights};
+use super::curve::{self, CurvePoint};
+use super::file::Weights;
 use super::learner::Learner;
 use super::self_play;
 use crate::search::SPREAD;
@@ -29,12 +30,12 @@ pub fn train(
     cancel: &Cancel,
     mut watch: impl FnMut(f64, &CurvePoint),
 ) -> Result<()> {
-    let (started, earlier_games, handed_out) = (Instant::now(), weights.games(), AtomicU64::new(0));
+    let (started, earlier_games, handed_out) = (Instant::now(), curve::games(&weights.curve), AtomicU64::new(0));
     let share_done = |games: u64| match goal {
         Goal::Games(wanted) => games as f64 / wanted as f64,
         Goal::Time(allowed) => started.elapsed().div_duration_f64(allowed),
     };
-    let (network, curve) = (&weights.network, &mut weights.curve);
+    let (network, points) = (&weights.network, &mut weights.curve);
     let learner = Learner::new(network)?;
     let first_seed = seed.wrapping_mul(SPREAD).wrapping_add(earlier_games);
     let play = |scores: mpsc::Sender<u64>| {
@@ -50,21 +51,15 @@ pub fn train(
         for sender in vec![sender; threads] {
             scope.spawn(|| play(sender));
         }
-        let (mut games, mut stretch) = (0, Vec::new());
-        let point = |games: u64, stretch: &[u64]| CurvePoint {
-            games: earlier_games + games,
-            mean_score: stretch.iter().sum::<u64>() as f64 / stretch.len() as f64,
-        };
-        for score in scores {
-            games += 1;
+        let mut stretch = Vec::new();
+        for (games, score) in (1..).zip(scores) {
             stretch.push(score);
-            // Stretches grow with the games played, so that a curve of any length has a few hundred points.
-            if stretch.len() as u64 >= ((earlier_games + games) / 40).clamp(50, 10_000) {
-                curve.push(point(games, &std::mem::take(&mut stretch)));
-                watch(share_done(games).min(1.0), &curve[curve.len() - 1]);
+            if stretch.len() >= curve::next_stretch(points) {
+                curve::extend(points, &std::mem::take(&mut stretch));
+                watch(share_done(games).min(1.0), &points[points.len() - 1]);
             }
         }
-        curve.extend((!stretch.is_empty()).then(|| point(games, &stretch)));
+        curve::extend(points, &stretch);
     });
     Ok(())
 }
