@@ -15,6 +15,9 @@ use crate::{Context, Description, Direction, Param, Params, Stop};
 
 /// Steps between the looks for finished playouts, whose lanes then get new ones.
 const BURST: usize = 8;
+/// A very few hashes run in a cycle so short that it never offers the legal moves. No random game takes this many
+/// steps, so a playout that does is stuck, and counts as it stands. Its score is the same whenever that is noticed.
+const STUCK: usize = 1 << 15;
 
 pub fn description() -> Description {
     Description::new("montecarlo", "plays the move whose random games score most")
@@ -129,10 +132,11 @@ impl Kernel for Playouts<'_> {
             dead: [u8::MAX; MAX_WIDTH],
             firsts: [None; MAX_WIDTH],
         };
-        let (mut points, mut moves) = ([0; 4], 0);
+        let (mut points, mut moves, mut steps_since_seating) = ([0; 4], 0, 0);
         loop {
+            let are_stuck = steps_since_seating >= STUCK;
             for lane in 0..V::WIDTH {
-                if parked.dead[lane] == 0 {
+                if parked.dead[lane] == 0 && !are_stuck {
                     continue;
                 }
                 if let Some(first) = parked.firsts[lane].take() {
@@ -143,6 +147,7 @@ impl Kernel for Playouts<'_> {
                 }
                 if let Some(playout) = self.waiting.next() {
                     parked.seat(lane, playout);
+                    steps_since_seating = 0;
                 }
             }
             if parked.firsts == [None; MAX_WIDTH] {
@@ -150,6 +155,7 @@ impl Kernel for Playouts<'_> {
             }
             self.context.check()?;
             parked.burst::<V>();
+            steps_since_seating += BURST;
         }
     }
 }
@@ -163,13 +169,21 @@ mod tests {
     use crate::game2048::solvers::path_hash::below;
     use crate::testing::seeded;
 
+    fn on_vectors(position: Position, playouts: u64, instructions: InstructionSet) -> ([u64; 4], u64) {
+        let (waiting, context) = (&mut starts(position, playouts), &Context::default());
+        instructions.run(Playouts { position, waiting, context }).unwrap()
+    }
+
     /// One playout at a time on the plain rules, adding up the points as they come.
     fn plainly(position: Position, playouts: u64) -> ([u64; 4], u64) {
         let (mut points, mut moves) = ([0; 4], 0);
         for Playout { first, mut board, mut hash } in starts(position, playouts) {
             points[first as usize] += u64::from(position.board.slide(first).unwrap().1);
             moves += 1;
-            while !board.is_dead() {
+            for _ in 0..STUCK {
+                if board.is_dead() {
+                    break;
+                }
                 let turn = hash.child(Direction::Up);
                 hash = turn.child(Direction::Down);
                 board.exponents = std::array::from_fn(|cell| {
@@ -186,6 +200,17 @@ mod tests {
         (points, moves)
     }
 
+    #[test]
+    fn a_playout_that_only_ever_slides_left_ends() {
+        let position =
+            Position { board: "0,0,2,2/0,4,0,0/0,0,0,0/0,0,0,8".parse().unwrap(), key: 0xb785_fc0a_0000_0000 };
+        let hash = starts(position, 1).find(|playout| playout.first == Direction::Left).unwrap().hash;
+        assert_eq!([Direction::Up, Direction::Down].repeat(2).into_iter().fold(hash, PathHash::child), hash);
+        for instructions in InstructionSet::available() {
+            assert_eq!(on_vectors(position, 50, instructions), plainly(position, 50));
+        }
+    }
+
     proptest! {
         #![proptest_config(seeded(60))]
 
@@ -193,8 +218,7 @@ mod tests {
         fn vector_playouts_equal_plain_ones(board in boards(), key: u64, playouts in 1..40u64) {
             let position = Position { board, key };
             for instructions in InstructionSet::available() {
-                let kernel = Playouts { position, waiting: &mut starts(position, playouts), context: &Context::default() };
-                prop_assert_eq!(instructions.run(kernel), Ok(plainly(position, playouts)));
+                prop_assert_eq!(on_vectors(position, playouts, instructions), plainly(position, playouts));
             }
         }
     }
