@@ -27,7 +27,10 @@ fn series<'a>(
         name,
         points: members.into_iter().filter_map(&point).collect(),
     };
-    families(standings, varying).into_iter().map(line).collect()
+    let mut families = families(standings, varying);
+    // Colours go by position, and the plots by depth lack the solvers without one.
+    families.sort_by_key(|(_, members)| members[0].depth().is_none());
+    families.into_iter().map(line).collect()
 }
 
 /// The parameters that buy score with time. Variants that differ only in those lie on one line.
