@@ -64,6 +64,6 @@ pub fn puzzles(count: usize, seed: u64) -> Vec<Puzzle> {
 /// Writes `ntuple` weights learned from a few games.
 pub fn train(path: &std::path::Path, games: u64) -> crate::Result<()> {
     let mut weights = ntuple::Weights::untrained()?;
-    ntuple::train(&mut weights, ntuple::Goal::Games(games), (1, 1), &Cancel::default(), |_, _| {})?;
+    ntuple::train(&mut weights, ntuple::Goal::Games(games), (1, 1), &Cancel::default(), |_, _| {});
     weights.save(path)
 }

@@ -64,7 +64,7 @@ pub fn train(args: args::Train) -> Result<Passed> {
     let mut meter = Meter::new();
     ntuple::train(&mut weights, goal, (threads, args.seed), &cancel, |share, latest| {
         meter.show(share, &status(latest))
-    })?;
+    });
     drop(meter);
     weights.save(path)?;
     say(format!("Weights: {} ({})", path.display(), weights.curve.last().map_or("no games".into(), status)))?;

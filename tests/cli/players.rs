@@ -61,6 +61,16 @@ fn training_is_repeatable_and_saves_on_ctrl_c() {
 }
 
 #[test]
+fn a_resumed_training_equals_an_unbroken_one() {
+    let sandbox = Sandbox::new();
+    for flags in ["whole --games 100", "parts --games 50", "parts --games 50 --resume"] {
+        sandbox.run(&format!("2048 train --jobs 1 --output {flags}")).exits(0);
+    }
+    let files = sandbox.snapshot();
+    assert!(files["whole"] == files["parts"]);
+}
+
+#[test]
 fn damaged_and_newer_weights_are_refused() {
     let sandbox = Sandbox::with("game2048: { solvers: [{ solver: ntuple, weights: w }] }");
     let good = std::fs::read(project("tests/fixtures/v1/one-game.ntuple")).unwrap();

@@ -6,26 +6,39 @@ use std::path::Path;
 
 use blake3::{Hash, Hasher, OUT_LEN};
 
+use super::coherence::Coherence;
 use super::curve::CurvePoint;
+use super::features::WIDE;
 use super::network::{Network, WEIGHTS};
 use crate::files::Staged;
 use crate::{Error, Result};
 
 const MAGIC: &[u8; 8] = b"2048NTUP";
-/// Version 1 is the same, but has no narrow weights.
+/// Version 1 has neither narrow weights nor errors.
 const VERSION: u32 = 2;
 /// Weights are stored in blocks of this many, with a bit for each that is not 0.
 const BLOCK: usize = 64;
+/// The errors, in mean scores, that are assumed where version 1 has none. With far fewer, the first steps wreck what
+/// was learned; with far more, learning stalls.
+const ASSUMED_ERRORS: f64 = 10.0;
+
+/// Play leaves the errors out, which take twice the memory of the weights.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Play,
+    Training,
+}
 
 /// A network with the history of its training.
 pub struct Weights {
     pub(super) network: Network,
+    pub(super) coherence: Coherence,
     pub curve: Vec<CurvePoint>,
 }
 
 impl Weights {
     pub fn untrained() -> Result<Self> {
-        Ok(Self { network: Network::new()?, curve: Vec::new() })
+        Ok(Self { network: Network::new()?, coherence: Coherence::new()?, curve: Vec::new() })
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
@@ -39,13 +52,17 @@ impl Weights {
     }
 
     pub fn load(path: &Path) -> Result<Self> {
-        Checked::open(path)?.read()
+        Checked::open(path)?.read(Purpose::Training)
     }
 
-    fn read(&mut self, body: &mut io::Take<impl Read>) -> io::Result<()> {
+    fn read(&mut self, body: &mut io::Take<impl Read>, version: u32, purpose: Purpose) -> io::Result<()> {
         for _ in 0..u32::from_le_bytes(take(body)?) {
             let (games, mean_score) = (u64::from_le_bytes(take(body)?), f64::from_le_bytes(take(body)?));
             self.curve.push(CurvePoint { games, mean_score });
+        }
+        let assumed = [0.0, self.curve.last().map_or(0.0, |point| ASSUMED_ERRORS * point.mean_score) as f32];
+        if version == 1 && purpose == Purpose::Training {
+            (WIDE..WEIGHTS).for_each(|index| self.coherence.set(index, assumed));
         }
         while body.limit() > 0 {
             let (block, mut mask) = (u32::from_le_bytes(take(body)?) as usize, u64::from_le_bytes(take(body)?));
@@ -53,7 +70,13 @@ impl Weights {
                 return Err(io::Error::other(format!("has weights in block {block}, which is past the network's end")));
             }
             while mask != 0 {
-                self.network.set(block * BLOCK + mask.trailing_zeros() as usize, f32::from_le_bytes(take(body)?));
+                let index = block * BLOCK + mask.trailing_zeros() as usize;
+                let mut float = || take(body).map(f32::from_le_bytes);
+                self.network.set(index, float()?);
+                let errors = if version == 1 { assumed } else { [float()?, float()?] };
+                if purpose == Purpose::Training {
+                    self.coherence.set(index, errors);
+                }
                 mask &= mask - 1;
             }
         }
@@ -73,10 +96,10 @@ impl Weights {
             if mask != 0 {
                 out.write_all(&(block as u32).to_le_bytes())?;
                 out.write_all(&mask.to_le_bytes())?;
-                weights
-                    .iter()
-                    .filter(|&&weight| weight != 0.0)
-                    .try_for_each(|weight| out.write_all(&weight.to_le_bytes()))?;
+                for (index, weight) in (block * BLOCK..).zip(weights).filter(|&(_, weight)| weight != 0.0) {
+                    let [net, gross] = self.coherence.get(index);
+                    out.write_all([weight, net, gross].map(f32::to_le_bytes).as_flattened())?;
+                }
             }
         }
         Ok(())
@@ -86,6 +109,7 @@ impl Weights {
 /// An open file whose kind, version and checksum are right.
 pub struct Checked<'a> {
     path: &'a Path,
+    version: u32,
     /// What lies between the version and the checksum.
     body: io::Take<BufReader<File>>,
     pub checksum: Hash,
@@ -96,9 +120,9 @@ impl<'a> Checked<'a> {
         Self::check(path).map_err(|cause| Error::in_file(path, cause))
     }
 
-    pub fn read(mut self) -> Result<Weights> {
+    pub fn read(mut self, purpose: Purpose) -> Result<Weights> {
         let mut weights = Weights::untrained()?;
-        weights.read(&mut self.body).map_err(|cause| Error::in_file(self.path, cause))?;
+        weights.read(&mut self.body, self.version, purpose).map_err(|cause| Error::in_file(self.path, cause))?;
         Ok(weights)
     }
 
@@ -121,7 +145,7 @@ impl<'a> Checked<'a> {
             return Err(damaged());
         }
         file.seek(SeekFrom::Start(start))?;
-        Ok(Self { path, body: BufReader::with_capacity(1 << 16, file).take(end - start), checksum })
+        Ok(Self { path, version, body: BufReader::with_capacity(1 << 16, file).take(end - start), checksum })
     }
 }
 

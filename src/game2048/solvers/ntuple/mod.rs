@@ -1,5 +1,6 @@
 //! A player that has learned what boards are worth: an n-tuple network over the boards just after a move.
 
+mod coherence;
 mod curve;
 mod features;
 mod file;
@@ -14,8 +15,8 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 pub use self::curve::CurvePoint;
 use self::features::Features;
-use self::file::Checked;
 pub use self::file::Weights;
+use self::file::{Checked, Purpose};
 use self::network::Folded;
 pub use self::training::{Goal, train};
 use super::Prepared;
@@ -56,7 +57,7 @@ impl Learned {
         if let Some(known) = loaded.iter().filter_map(Weak::upgrade).find(|known| known.checksum == checksum) {
             return Ok(known);
         }
-        let Weights { network, curve } = file.read()?;
+        let Weights { network, curve, .. } = file.read(Purpose::Play)?;
         let learned = Arc::new(Self { network: network.fold(), ceiling: ceiling(&curve), checksum });
         loaded.push(Arc::downgrade(&learned));
         Ok(learned)

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use super::curve::{self, CurvePoint};
 use super::file::Weights;
-use super::learner::Learner;
+use super::learner::learn;
 use super::self_play;
+use crate::Cancel;
 use crate::search::SPREAD;
-use crate::{Cancel, Result};
 
 /// Training games have seeds from here up, which no experiment can use.
 const FIRST_SEED: u64 = 1 << 63;
@@ -29,20 +29,19 @@ pub fn train(
     (threads, seed): (usize, u64),
     cancel: &Cancel,
     mut watch: impl FnMut(f64, &CurvePoint),
-) -> Result<()> {
+) {
     let (started, earlier_games, handed_out) = (Instant::now(), curve::games(&weights.curve), AtomicU64::new(0));
     let share_done = |games: u64| match goal {
         Goal::Games(wanted) => games as f64 / wanted as f64,
         Goal::Time(allowed) => started.elapsed().div_duration_f64(allowed),
     };
-    let (network, points) = (&weights.network, &mut weights.curve);
-    let learner = Learner::new(network)?;
+    let (network, coherence, points) = (&weights.network, &weights.coherence, &mut weights.curve);
     let first_seed = seed.wrapping_mul(SPREAD).wrapping_add(earlier_games);
     let play = |scores: mpsc::Sender<u64>| {
         let numbers = std::iter::repeat_with(|| handed_out.fetch_add(1, Ordering::Relaxed));
         for number in numbers.take_while(|&number| share_done(number) < 1.0 && !cancel.is_cancelled()) {
             let seed = FIRST_SEED | first_seed.wrapping_add(number);
-            let _ = scores.send(self_play::play(network, seed, |trail| learner.learn(trail)));
+            let _ = scores.send(self_play::play(network, seed, |trail| learn(network, coherence, trail)));
         }
     };
 
@@ -61,5 +60,4 @@ pub fn train(
         }
         curve::extend(points, &stretch);
     });
-    Ok(())
 }

@@ -1,0 +1,63 @@
+//! A step size for each weight, by temporal coherence: the share of its past errors that did not cancel.
+
+use super::features::{self, Features, NARROW, WIDE};
+use super::table::Table;
+use crate::Result;
+
+/// A weight's past errors: their sum, and the sum of their sizes.
+pub type Errors = [f32; 2];
+
+pub struct Coherence {
+    pub wide: StepSizes<{ 2 * WIDE }>,
+    pub narrow: StepSizes<{ 2 * NARROW }>,
+}
+
+impl Coherence {
+    pub fn new() -> Result<Self> {
+        Ok(Self { wide: StepSizes(Table::new()?), narrow: StepSizes(Table::new()?) })
+    }
+
+    /// By the index that the weight has in the network.
+    pub fn get(&self, index: usize) -> Errors {
+        match index.checked_sub(WIDE) {
+            None => self.wide.get(features::place(index as u32)),
+            Some(narrow) => self.narrow.get(narrow as u32),
+        }
+    }
+
+    pub fn set(&self, index: usize, errors: Errors) {
+        match index.checked_sub(WIDE) {
+            None => self.wide.set(features::place(index as u32), errors),
+            Some(narrow) => self.narrow.set(narrow as u32, errors),
+        }
+    }
+}
+
+/// The errors of one table's weights.
+pub struct StepSizes<const LEN: usize>(Table<LEN>);
+
+impl<const LEN: usize> StepSizes<LEN> {
+    #[inline(always)]
+    fn get(&self, place: u32) -> Errors {
+        [self.0.get(2 * place), self.0.get(2 * place + 1)]
+    }
+
+    #[inline(always)]
+    fn set(&self, place: u32, [net, gross]: Errors) {
+        self.0.set(2 * place, net);
+        self.0.set(2 * place + 1, gross);
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, places: &Features) {
+        places.iter().for_each(|&place| self.0.prefetch(2 * place));
+    }
+
+    /// A weight's step size. The error counts towards its later ones.
+    #[inline(always)]
+    pub fn next(&self, place: u32, error: f32) -> f32 {
+        let [net, gross] = self.get(place);
+        self.set(place, [net + error, gross + error.abs()]);
+        if gross == 0.0 { 1.0 } else { net.abs() / gross }
+    }
+}
