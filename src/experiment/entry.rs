@@ -116,7 +116,6 @@ impl<'a, G: Game> Family<'a, G> {
                 let text = command.scalar("command")?;
                 let (program, watched) =
                     Program::find(text, &written, inputs, *protocol, folder).map_err(|cause| command.fault(cause))?;
-
                 let args = written.iter().map(|(name, text)| (name.clone(), Value::infer(text)));
                 let fixed = [("command", text), ("protocol", protocol.name())]
                     .map(|(key, text)| (key.into(), Value::Text(text.into())));

@@ -7,7 +7,6 @@ use super::{Engine, Game, Game2048, Slider};
 use crate::external::Watched;
 use crate::game2048::play::Chooser;
 use crate::search::Label;
-
 use crate::{Description, Params, game2048, slider};
 
 /// A variant with everything loaded that it needs.

@@ -7,7 +7,6 @@ use super::numbers::{UNKNOWN, duration};
 use super::page::Page;
 use crate::Results;
 use crate::analysis::game2048::Standing;
-
 use crate::search::words::{counted, grouped};
 use crate::store::Run;
 

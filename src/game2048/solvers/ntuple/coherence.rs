@@ -1,6 +1,6 @@
 //! A step size for each weight, by temporal coherence: the share of its past errors that did not cancel.
 
-use super::features::{self, Features, NARROW, WIDE};
+use super::features::{Features, NARROW, Slot, WIDE};
 use super::table::Table;
 use crate::Result;
 
@@ -17,18 +17,17 @@ impl Coherence {
         Ok(Self { wide: StepSizes(Table::new()?), narrow: StepSizes(Table::new()?) })
     }
 
-    /// By the index that the weight has in the network.
     pub fn get(&self, index: usize) -> Errors {
-        match index.checked_sub(WIDE) {
-            None => self.wide.get(features::place(index as u32)),
-            Some(narrow) => self.narrow.get(narrow as u32),
+        match Slot::of(index) {
+            Slot::Wide(place) => self.wide.get(place),
+            Slot::Narrow(place) => self.narrow.get(place),
         }
     }
 
     pub fn set(&self, index: usize, errors: Errors) {
-        match index.checked_sub(WIDE) {
-            None => self.wide.set(features::place(index as u32), errors),
-            Some(narrow) => self.narrow.set(narrow as u32, errors),
+        match Slot::of(index) {
+            Slot::Wide(place) => self.wide.set(place, errors),
+            Slot::Narrow(place) => self.narrow.set(place, errors),
         }
     }
 }

@@ -48,6 +48,23 @@ pub fn place(wide: u32) -> u32 {
     wide ^ differing ^ differing << 10
 }
 
+/// A weight's table, and its place there.
+pub enum Slot {
+    Wide(u32),
+    Narrow(u32),
+}
+
+impl Slot {
+    /// Weights are numbered in the order of their features, wide ones first.
+    #[inline]
+    pub fn of(index: usize) -> Self {
+        match index.checked_sub(WIDE) {
+            None => Self::Wide(place(index as u32)),
+            Some(narrow) => Self::Narrow(narrow as u32),
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

@@ -1,6 +1,6 @@
 //! A weight for every feature: in two tables for learning, and folded into one for play.
 
-use super::features::{self, Features, NARROW, WIDE};
+use super::features::{self, Features, NARROW, Slot, WIDE};
 use super::table::Table;
 use crate::Result;
 use crate::game2048::solvers::nibbles::Nibbles;
@@ -24,20 +24,19 @@ impl Network {
         Ok(Self { wide: Table::new()?, narrow: Table::new()? })
     }
 
-    /// One of all the weights, in the order of their features, wide ones first.
     #[inline]
     pub fn get(&self, index: usize) -> f32 {
-        match index.checked_sub(WIDE) {
-            None => self.wide.get(features::place(index as u32)),
-            Some(narrow) => self.narrow.get(narrow as u32),
+        match Slot::of(index) {
+            Slot::Wide(place) => self.wide.get(place),
+            Slot::Narrow(place) => self.narrow.get(place),
         }
     }
 
     #[inline]
     pub fn set(&self, index: usize, weight: f32) {
-        match index.checked_sub(WIDE) {
-            None => self.wide.set(features::place(index as u32), weight),
-            Some(narrow) => self.narrow.set(narrow as u32, weight),
+        match Slot::of(index) {
+            Slot::Wide(place) => self.wide.set(place, weight),
+            Slot::Narrow(place) => self.narrow.set(place, weight),
         }
     }
 
