@@ -14,16 +14,24 @@ impl Solver for Roomy {
         context.count(4, 1);
         let worth = |direction: &Direction| {
             let (slid, points) = board.slide(*direction)?;
-            Some(points + self.cell_worth * slid.tiles().iter().filter(|&&tile| tile == 0).count() as u32)
+            Some(
+                points
+                    + self.cell_worth
+                        * slid.tiles().iter().filter(|&&tile| tile == 0).count() as u32,
+            )
         };
-        board.legal_moves().max_by_key(worth).ok_or_else(|| Stop::Error("no legal move".into()))
+        board
+            .legal_moves()
+            .max_by_key(worth)
+            .ok_or_else(|| Stop::Error("no legal move".into()))
     }
 }
 
 fn main() -> std::process::ExitCode {
-    let about = Description::new("roomy", "plays for points and for room")
-        .param(Param::integer("cell_worth", 8, 0..=1000).about("the points that an empty cell is worth"));
-    harness::main(
-        Solvers::built_in().with_game2048(about, |params| Roomy { cell_worth: params.integer("cell_worth") as u32 }),
-    )
+    let about = Description::new("roomy", "plays for points and for room").param(
+        Param::integer("cell_worth", 8, 0..=1000).about("the points that an empty cell is worth"),
+    );
+    harness::main(Solvers::built_in().with_game2048(about, |params| Roomy {
+        cell_worth: params.integer("cell_worth") as u32,
+    }))
 }

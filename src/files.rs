@@ -15,7 +15,9 @@ const STAGED_PREFIX: &str = ".staged-";
 
 /// Reads a text file of at most `limit` bytes.
 pub fn read_text(path: &Path, limit: u64) -> Result<String> {
-    File::open(path).and_then(|file| read_text_from(file, limit)).map_err(|cause| Error::in_file(path, cause))
+    File::open(path)
+        .and_then(|file| read_text_from(file, limit))
+        .map_err(|cause| Error::in_file(path, cause))
 }
 
 /// Reads at most `limit` bytes as text with `\n` line ends, whatever encoding and line ends they came in.
@@ -23,10 +25,17 @@ pub fn read_text_from(source: impl Read, limit: u64) -> io::Result<String> {
     let mut bytes = Vec::new();
     source.take(limit + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > limit {
-        return Err(io::Error::other(format!("larger than the limit of {} MiB", limit / MIB)));
+        return Err(io::Error::other(format!(
+            "larger than the limit of {} MiB",
+            limit / MIB
+        )));
     }
     let (text, ..) = guess_encoding(&bytes).decode(&bytes);
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
+    Ok(if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n")
+    } else {
+        text.into_owned()
+    })
 }
 
 /// The encoding of text without a byte order mark. Every format read here starts with an ASCII character.
@@ -46,20 +55,37 @@ pub fn fingerprint(hash: blake3::Hash) -> String {
 
 /// The folder that holds `path`.
 pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 /// A user's text as the name of a file that stays within its folder, on any file system.
 pub fn safe_name(text: &str) -> String {
     const LONGEST: usize = 200;
-    let keep = |letter: char| if letter.is_control() || r#"/\<>:"|?*"#.contains(letter) { '_' } else { letter };
-    let name: String = text[..text.floor_char_boundary(LONGEST)].chars().map(keep).collect();
-    if name.is_empty() || name.starts_with('.') { format!("_{name}") } else { name }
+    let keep = |letter: char| {
+        if letter.is_control() || r#"/\<>:"|?*"#.contains(letter) {
+            '_'
+        } else {
+            letter
+        }
+    };
+    let name: String = text[..text.floor_char_boundary(LONGEST)]
+        .chars()
+        .map(keep)
+        .collect();
+    if name.is_empty() || name.starts_with('.') {
+        format!("_{name}")
+    } else {
+        name
+    }
 }
 
 /// The entries of a folder, sorted.
 pub fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    let mut paths = fs::read_dir(folder)?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<io::Result<Vec<_>>>()?;
     paths.sort();
     Ok(paths)
 }
@@ -85,25 +111,40 @@ impl Staged {
             Ok(file)
         };
         let file = stage().map_err(|cause| Error::writing(path, cause))?;
-        Ok(Self { file, destination: path.to_owned() })
+        Ok(Self {
+            file,
+            destination: path.to_owned(),
+        })
     }
 
     /// Waits until the contents would survive a power cut.
     pub fn durable(self) -> Result<Self> {
-        self.file.as_file().sync_all().map_err(|cause| Error::writing(&self.destination, cause))?;
+        self.file
+            .as_file()
+            .sync_all()
+            .map_err(|cause| Error::writing(&self.destination, cause))?;
         Ok(self)
     }
 
     /// Replaces the destination in one step.
     pub fn commit(self) -> Result<()> {
-        self.file.persist(&self.destination).map(drop).map_err(|cause| Error::writing(&self.destination, cause.error))
+        self.file
+            .persist(&self.destination)
+            .map(drop)
+            .map_err(|cause| Error::writing(&self.destination, cause.error))
     }
 
     /// Removes the staged files that a killed process has left in a folder.
     pub fn remove_leftovers(folder: &Path) {
-        let is_staged =
-            |path: &PathBuf| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(STAGED_PREFIX));
-        list(folder).unwrap_or_default().into_iter().filter(is_staged).for_each(|path| drop(fs::remove_file(path)));
+        let is_staged = |path: &PathBuf| {
+            path.file_name()
+                .is_some_and(|name| name.to_string_lossy().starts_with(STAGED_PREFIX))
+        };
+        list(folder)
+            .unwrap_or_default()
+            .into_iter()
+            .filter(is_staged)
+            .for_each(|path| drop(fs::remove_file(path)));
     }
 }
 
@@ -134,7 +175,11 @@ mod tests {
             b"name: \xe9\nnext\n".to_vec(),
         ];
         for bytes in saved {
-            assert_eq!(read_text_from(&bytes[..], MIB).unwrap(), "name: é\nnext\n", "{bytes:?}");
+            assert_eq!(
+                read_text_from(&bytes[..], MIB).unwrap(),
+                "name: é\nnext\n",
+                "{bytes:?}"
+            );
         }
     }
 
@@ -143,7 +188,10 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("table");
         write(&path, "old").unwrap();
-        let staged = Staged::new(&path, |file| file.write_all(b"half").and(Err(io::Error::other("disk full"))));
+        let staged = Staged::new(&path, |file| {
+            file.write_all(b"half")
+                .and(Err(io::Error::other("disk full")))
+        });
         assert!(staged.is_err_and(|error| error.to_string().ends_with("table: disk full")));
         assert_eq!(fs::read_to_string(&path).unwrap(), "old");
         assert_eq!(list(folder.path()).unwrap(), [path]);

@@ -12,8 +12,13 @@ pub fn measure(
     workloads: impl IntoIterator<Item = (impl Into<String>, Workload)>,
 ) {
     let mut group = criterion.benchmark_group(group);
-    group.sampling_mode(SamplingMode::Flat).sample_size(20).nresamples(10_000);
-    group.warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_millis(1200));
+    group
+        .sampling_mode(SamplingMode::Flat)
+        .sample_size(20)
+        .nresamples(10_000);
+    group
+        .warm_up_time(Duration::from_millis(300))
+        .measurement_time(Duration::from_millis(1200));
     for (name, mut workload) in workloads {
         group.throughput(Throughput::Elements(workload()));
         group.bench_function(name.into(), |bencher| bencher.iter(&mut workload));

@@ -22,8 +22,14 @@ pub struct Timing {
 impl Timing {
     /// This time over another. The interval joins the far ends of both, so it errs on the wide side.
     pub fn over(self, other: Self) -> Ratio {
-        let interval = [self.interval[0] / other.interval[1], self.interval[1] / other.interval[0]];
-        Ratio { value: self.seconds / other.seconds, interval: Some(interval) }
+        let interval = [
+            self.interval[0] / other.interval[1],
+            self.interval[1] / other.interval[0],
+        ];
+        Ratio {
+            value: self.seconds / other.seconds,
+            interval: Some(interval),
+        }
     }
 }
 
@@ -43,17 +49,25 @@ impl Benchmark {
     }
 
     pub fn has_regressed(&self) -> bool {
-        self.change().and_then(|change| change.interval).is_some_and(|[low, _]| low > 1.0 + NOISE_MARGIN)
+        self.change()
+            .and_then(|change| change.interval)
+            .is_some_and(|[low, _]| low > 1.0 + NOISE_MARGIN)
     }
 
     pub fn has_improved(&self) -> bool {
-        self.change().and_then(|change| change.interval).is_some_and(|[_, high]| high < 1.0 / (1.0 + NOISE_MARGIN))
+        self.change()
+            .and_then(|change| change.interval)
+            .is_some_and(|[_, high]| high < 1.0 / (1.0 + NOISE_MARGIN))
     }
 }
 
 /// Where criterion keeps its results.
 pub fn home() -> PathBuf {
-    let target = || std::env::var_os("CARGO_TARGET_DIR").map_or("target".into(), PathBuf::from).join("criterion");
+    let target = || {
+        std::env::var_os("CARGO_TARGET_DIR")
+            .map_or("target".into(), PathBuf::from)
+            .join("criterion")
+    };
     std::env::var_os("CRITERION_HOME").map_or_else(target, PathBuf::from)
 }
 
@@ -62,41 +76,69 @@ pub fn load(home: &Path, baseline: Option<&str>) -> Result<Vec<Benchmark>> {
     let mut found = Vec::new();
     collect(home, baseline, &mut found)?;
     if found.is_empty() {
-        return Err(Error::in_file(home, "has no benchmark results; run `cargo bench` in the project's folder first"));
+        return Err(Error::in_file(
+            home,
+            "has no benchmark results; run `cargo bench` in the project's folder first",
+        ));
     }
     if let Some(name) = baseline.filter(|_| found.iter().all(|one| one.baseline.is_none())) {
         return Err(Error::in_file(
             home,
-            format!("has no baseline `{name}`; save one with `cargo bench -- --save-baseline {name}`"),
+            format!(
+                "has no baseline `{name}`; save one with `cargo bench -- --save-baseline {name}`"
+            ),
         ));
     }
-    found.sort_by(|a, b| a.group.cmp(&b.group).then(b.timing.seconds.total_cmp(&a.timing.seconds)));
+    found.sort_by(|a, b| {
+        a.group
+            .cmp(&b.group)
+            .then(b.timing.seconds.total_cmp(&a.timing.seconds))
+    });
     Ok(found)
 }
 
 fn collect(folder: &Path, baseline: Option<&str>, found: &mut Vec<Benchmark>) -> Result<()> {
     let described = folder.join("new/benchmark.json");
     if described.is_file() {
-        let Described { group_id, function_id, value_str, throughput } = read(&described)?;
-        let saved = baseline.map(|name| folder.join(name)).filter(|saved| saved.is_dir());
+        let Described {
+            group_id,
+            function_id,
+            value_str,
+            throughput,
+        } = read(&described)?;
+        let saved = baseline
+            .map(|name| folder.join(name))
+            .filter(|saved| saved.is_dir());
         let name = Vec::from_iter([function_id, value_str].into_iter().flatten()).join("/");
         found.push(Benchmark {
-            name: if name.is_empty() { group_id.clone() } else { name },
+            name: if name.is_empty() {
+                group_id.clone()
+            } else {
+                name
+            },
             group: group_id,
             timing: timing(&folder.join("new"))?,
             nodes: throughput.and_then(|throughput| throughput.get("Elements")?.as_u64()),
             baseline: saved.map(|saved| timing(&saved)).transpose()?,
         });
     }
-    let mut inner =
-        files::list(folder).unwrap_or_default().into_iter().filter(|path| path.is_dir() && !path.is_symlink());
+    let mut inner = files::list(folder)
+        .unwrap_or_default()
+        .into_iter()
+        .filter(|path| path.is_dir() && !path.is_symlink());
     inner.try_for_each(|path| collect(&path, baseline, found))
 }
 
 fn timing(folder: &Path) -> Result<Timing> {
     let Estimates { mean, slope } = read(&folder.join("estimates.json"))?;
-    let Estimate { point_estimate, confidence_interval: ends } = slope.unwrap_or(mean);
-    Ok(Timing { seconds: point_estimate * 1e-9, interval: [ends.lower_bound * 1e-9, ends.upper_bound * 1e-9] })
+    let Estimate {
+        point_estimate,
+        confidence_interval: ends,
+    } = slope.unwrap_or(mean);
+    Ok(Timing {
+        seconds: point_estimate * 1e-9,
+        interval: [ends.lower_bound * 1e-9, ends.upper_bound * 1e-9],
+    })
 }
 
 fn read<T: DeserializeOwned>(path: &Path) -> Result<T> {

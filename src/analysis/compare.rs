@@ -73,10 +73,17 @@ impl Comparison {
         // Pairing a few rows out of many would throw most of the evidence away.
         let is_thin = 2 * matched.len() < a.distinct.len().min(b.distinct.len());
         let paired = !is_thin && !a.spec.is_self_reported() && !b.spec.is_self_reported();
-        let pairs =
-            |measure: Measure| Vec::from_iter(matched.iter().filter_map(|(a, b)| measure.of(a).zip(measure.of(b))));
+        let pairs = |measure: Measure| {
+            Vec::from_iter(
+                matched
+                    .iter()
+                    .filter_map(|(a, b)| measure.of(a).zip(measure.of(b))),
+            )
+        };
         let alone = |measure: Measure| {
-            [a, b].map(|group| Vec::from_iter(group.distinct.iter().filter_map(|row| measure.of(row))))
+            [a, b].map(|group| {
+                Vec::from_iter(group.distinct.iter().filter_map(|row| measure.of(row)))
+            })
         };
         let ratio = |measure: Measure| match paired {
             true => Ratio::paired(&pairs(measure)),
@@ -85,13 +92,26 @@ impl Comparison {
 
         let higher_is_better = measure == Measure::Score && R::HIGHER_IS_BETTER;
         let measured = if paired { pairs(measure) } else { Vec::new() };
-        let values: [Vec<f64>; 2] = if paired { measured.iter().copied().unzip().into() } else { alone(measure) };
-        let difference =
-            if paired { Difference::paired(&measured) } else { Difference::unpaired(&values[0], &values[1]) };
+        let values: [Vec<f64>; 2] = if paired {
+            measured.iter().copied().unzip().into()
+        } else {
+            alone(measure)
+        };
+        let difference = if paired {
+            Difference::paired(&measured)
+        } else {
+            Difference::unpaired(&values[0], &values[1])
+        };
         let ties = measured.iter().filter(|(a, b)| a == b).count();
-        let wins = measured.iter().filter(|(a, b)| a != b && (b > a) == higher_is_better).count();
+        let wins = measured
+            .iter()
+            .filter(|(a, b)| a != b && (b > a) == higher_is_better)
+            .count();
         let only = |first: bool| {
-            matched.iter().filter(|(a, b)| a.outcome.is_success() == first && b.outcome.is_success() != first).count()
+            matched
+                .iter()
+                .filter(|(a, b)| a.outcome.is_success() == first && b.outcome.is_success() != first)
+                .count()
         };
         Self {
             a: a.label().into(),
@@ -100,7 +120,11 @@ impl Comparison {
             higher_is_better,
             paired,
             n: values.each_ref().map(Vec::len),
-            means: difference.map(|_| values.each_ref().map(|values| values.iter().sum::<f64>() / values.len() as f64)),
+            means: difference.map(|_| {
+                values
+                    .each_ref()
+                    .map(|values| values.iter().sum::<f64>() / values.len() as f64)
+            }),
             difference,
             p_value: difference.and_then(|difference| difference.p_value),
             is_corrected: false,
@@ -116,12 +140,19 @@ impl Comparison {
 
     /// By the measure.
     pub fn verdict(&self) -> Verdict {
-        verdict(self.p_value, self.difference.is_some_and(|gap| (gap.mean > 0.0) == self.higher_is_better))
+        verdict(
+            self.p_value,
+            self.difference
+                .is_some_and(|gap| (gap.mean > 0.0) == self.higher_is_better),
+        )
     }
 
     /// By which trials were finished or solved.
     pub fn success_verdict(&self) -> Verdict {
-        verdict(self.success_p_value, self.only_succeeded[1] > self.only_succeeded[0])
+        verdict(
+            self.success_p_value,
+            self.only_succeeded[1] > self.only_succeeded[0],
+        )
     }
 
     /// Whether B must fail a gate.
@@ -147,17 +178,29 @@ pub fn adjust(comparisons: impl IntoIterator<Item = Comparison>) -> Vec<Comparis
     let is_corrected = all.len() > 1;
     let corrected = all.into_iter().zip(by_measure).zip(by_success);
     corrected
-        .map(|((one, p_value), success_p_value)| Comparison { p_value, success_p_value, is_corrected, ..one })
+        .map(|((one, p_value), success_p_value)| Comparison {
+            p_value,
+            success_p_value,
+            is_corrected,
+            ..one
+        })
         .collect()
 }
 
 type Pair<'a, R> = (&'a Row<R>, &'a Row<R>);
 
 /// The rows of equal seeds or puzzles, and the trials that B lost.
-fn match_rows<'a, R: Scored>(a: &Group<'a, R>, b: &Group<'a, R>) -> (Vec<Pair<'a, R>>, Vec<String>) {
-    let (mut matched, mut lost, mut others) = (Vec::new(), Vec::new(), b.distinct.iter().peekable());
+fn match_rows<'a, R: Scored>(
+    a: &Group<'a, R>,
+    b: &Group<'a, R>,
+) -> (Vec<Pair<'a, R>>, Vec<String>) {
+    let (mut matched, mut lost, mut others) =
+        (Vec::new(), Vec::new(), b.distinct.iter().peekable());
     for &row in &a.distinct {
-        while others.next_if(|other| other.game.key() < row.game.key()).is_some() {}
+        while others
+            .next_if(|other| other.game.key() < row.game.key())
+            .is_some()
+        {}
         let other = others.next_if(|other| other.game.key() == row.game.key());
         matched.extend(other.map(|&other| (row, other)));
         if row.outcome.is_success() && !other.is_some_and(|other| other.outcome.is_success()) {

@@ -22,7 +22,10 @@ impl<'a> Standing<'a> {
                 group,
             })
         };
-        Group::all(results).into_iter().filter_map(summarise).collect()
+        Group::all(results)
+            .into_iter()
+            .filter_map(summarise)
+            .collect()
     }
 
     pub fn depth(&self) -> Option<u64> {
@@ -35,7 +38,12 @@ impl<'a> Standing<'a> {
 
     /// The share of games with a tile of at least this value.
     pub fn share_reaching(&self, tile: u64) -> f64 {
-        self.group.rows.iter().filter(|row| row.game.max_tile >= tile).count() as f64 / self.score.n as f64
+        self.group
+            .rows
+            .iter()
+            .filter(|row| row.game.max_tile >= tile)
+            .count() as f64
+            / self.score.n as f64
     }
 
     pub fn seconds_a_game(&self) -> f64 {
@@ -44,15 +52,27 @@ impl<'a> Standing<'a> {
 
     /// `None` for a program that does not say how many moves it made.
     pub fn cpu_seconds_a_move(&self) -> Option<f64> {
-        let moves: f64 = self.group.rows.iter().filter_map(|row| row.game.moves).map(|moves| moves as f64).sum();
+        let moves: f64 = self
+            .group
+            .rows
+            .iter()
+            .filter_map(|row| row.game.moves)
+            .map(|moves| moves as f64)
+            .sum();
         (moves > 0.0).then(|| self.cost.cpu_seconds / moves)
     }
 }
 
 /// The tiles worth a column: 512 to 2048, and on up to the largest that was reached.
 pub fn milestones(standings: &[Standing]) -> Vec<u64> {
-    let largest = standings.iter().flat_map(|one| &one.group.rows).map(|row| row.game.max_tile).fold(2048, u64::max);
-    (9..=largest.ilog2().min(17)).map(|exponent| 1 << exponent).collect()
+    let largest = standings
+        .iter()
+        .flat_map(|one| &one.group.rows)
+        .map(|row| row.game.max_tile)
+        .fold(2048, u64::max);
+    (9..=largest.ilog2().min(17))
+        .map(|exponent| 1 << exponent)
+        .collect()
 }
 
 /// Variants that differ only in some parameters, under their common label.
@@ -71,13 +91,19 @@ pub fn families<'s, 'a>(
             None => families.push((label, vec![standing])),
         }
     }
-    families.iter_mut().for_each(|(_, members)| members.sort_by_key(|member| member.depth()));
+    families
+        .iter_mut()
+        .for_each(|(_, members)| members.sort_by_key(|member| member.depth()));
     families
 }
 
 /// The variants that score more than all that take less CPU time a move, cheapest first, with that time.
 pub fn best_by_budget<'s, 'a>(standings: &'s [Standing<'a>]) -> Vec<(f64, &'s Standing<'a>)> {
-    let mut priced = Vec::from_iter(standings.iter().filter_map(|one| Some((one.cpu_seconds_a_move()?, one))));
+    let mut priced = Vec::from_iter(
+        standings
+            .iter()
+            .filter_map(|one| Some((one.cpu_seconds_a_move()?, one))),
+    );
     priced.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut record = f64::NEG_INFINITY;
     priced.retain(|(_, one)| {

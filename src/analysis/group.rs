@@ -35,7 +35,15 @@ impl Scored for Game2048Record {
     }
 
     fn table(results: &Results) -> (&[VariantSpec], &[Row<Self>]) {
-        (results.manifest.experiment.game2048.as_ref().map_or(&[], |spec| &spec.variants), &results.game2048)
+        (
+            results
+                .manifest
+                .experiment
+                .game2048
+                .as_ref()
+                .map_or(&[], |spec| &spec.variants),
+            &results.game2048,
+        )
     }
 }
 
@@ -53,7 +61,15 @@ impl Scored for SliderRecord {
     }
 
     fn table(results: &Results) -> (&[VariantSpec], &[Row<Self>]) {
-        (results.manifest.experiment.slider.as_ref().map_or(&[], |spec| &spec.variants), &results.slider)
+        (
+            results
+                .manifest
+                .experiment
+                .slider
+                .as_ref()
+                .map_or(&[], |spec| &spec.variants),
+            &results.slider,
+        )
     }
 }
 
@@ -70,18 +86,31 @@ impl<'a, R: Scored> Group<'a, R> {
         let (specs, rows) = R::table(results);
         let mut by_label: HashMap<&str, Vec<&Row<R>>> = HashMap::new();
         for stretch in rows.chunk_by(|a, b| a.variant == b.variant) {
-            by_label.entry(&stretch[0].variant).or_default().extend(stretch);
+            by_label
+                .entry(&stretch[0].variant)
+                .or_default()
+                .extend(stretch);
         }
         let mut groups = Vec::from_iter(
-            specs.iter().filter_map(|spec| Some(Self::new(spec.clone(), by_label.remove(&*spec.label)?))),
+            specs
+                .iter()
+                .filter_map(|spec| Some(Self::new(spec.clone(), by_label.remove(&*spec.label)?))),
         );
         // A table that was edited by hand may have variants that the manifest lacks.
         for rows in BTreeMap::from_iter(by_label).into_values() {
             let (label, solver) = (rows[0].variant.clone(), rows[0].solver.clone());
-            let (name, params) =
-                (label.split('(').next().unwrap_or_default().into(), serde_json::from_str(&rows[0].params));
+            let (name, params) = (
+                label.split('(').next().unwrap_or_default().into(),
+                serde_json::from_str(&rows[0].params),
+            );
             groups.push(Self::new(
-                VariantSpec { label, name, solver, params: params.unwrap_or_default(), ..Default::default() },
+                VariantSpec {
+                    label,
+                    name,
+                    solver,
+                    params: params.unwrap_or_default(),
+                    ..Default::default()
+                },
                 rows,
             ));
         }
@@ -92,7 +121,11 @@ impl<'a, R: Scored> Group<'a, R> {
         let mut distinct = rows.clone();
         distinct.sort_by(|a, b| a.game.key().cmp(&b.game.key()));
         distinct.dedup_by(|a, b| a.game.key() == b.game.key());
-        Self { spec, rows, distinct }
+        Self {
+            spec,
+            rows,
+            distinct,
+        }
     }
 
     pub fn label(&self) -> &str {
@@ -100,21 +133,33 @@ impl<'a, R: Scored> Group<'a, R> {
     }
 
     pub fn count(&self, outcome: Outcome) -> usize {
-        self.rows.iter().filter(|row| row.outcome == outcome).count()
+        self.rows
+            .iter()
+            .filter(|row| row.outcome == outcome)
+            .count()
     }
 
     /// The trials that were not finished or solved.
     pub fn failed(&self) -> usize {
-        self.rows.iter().filter(|row| !row.outcome.is_success()).count()
+        self.rows
+            .iter()
+            .filter(|row| !row.outcome.is_success())
+            .count()
     }
 
     /// The label without some parameters, which names the variants that differ only in those.
     pub fn label_without(&self, dropped: &[&str]) -> String {
-        let listed =
-            self.label().strip_prefix(&self.spec.name).and_then(|list| format!("_{list}").parse::<Label>().ok());
+        let listed = self
+            .label()
+            .strip_prefix(&self.spec.name)
+            .and_then(|list| format!("_{list}").parse::<Label>().ok());
         let mut params = listed.map(|label| label.params).unwrap_or_default();
         params.retain(|name, _| !dropped.contains(&name.as_str()));
-        Label { name: self.spec.name.clone(), params }.to_string()
+        Label {
+            name: self.spec.name.clone(),
+            params,
+        }
+        .to_string()
     }
 
     /// The manifest's runs that its rows come from.
@@ -138,12 +183,20 @@ impl Cost {
         Self {
             seconds: rows.iter().map(|row| row.seconds).sum(),
             cpu_seconds: rows.iter().map(|row| row.cpu_seconds).sum(),
-            generated: rows.iter().filter_map(|row| row.generated).reduce(u64::saturating_add),
-            expanded: rows.iter().filter_map(|row| row.expanded).reduce(u64::saturating_add),
+            generated: rows
+                .iter()
+                .filter_map(|row| row.generated)
+                .reduce(u64::saturating_add),
+            expanded: rows
+                .iter()
+                .filter_map(|row| row.expanded)
+                .reduce(u64::saturating_add),
         }
     }
 
     pub fn nodes_per_second(&self) -> Option<f64> {
-        self.expanded.filter(|_| self.seconds > 0.0).map(|expanded| expanded as f64 / self.seconds)
+        self.expanded
+            .filter(|_| self.seconds > 0.0)
+            .map(|expanded| expanded as f64 / self.seconds)
     }
 }

@@ -40,16 +40,29 @@ impl<'a> Standings<'a> {
         let mut standings = Self {
             groups: Group::all(results),
             tallies: Vec::new(),
-            penalty: results.manifest.experiment.slider.as_ref().map_or(scoring::DEFAULT_PENALTY, |spec| spec.penalty),
-            proven: proofs.filter_map(|row| Some((&*row.game.puzzle, row.game.length?))).collect(),
+            penalty: results
+                .manifest
+                .experiment
+                .slider
+                .as_ref()
+                .map_or(scoring::DEFAULT_PENALTY, |spec| spec.penalty),
+            proven: proofs
+                .filter_map(|row| Some((&*row.game.puzzle, row.game.length?)))
+                .collect(),
         };
-        standings.tallies = standings.groups.iter().map(|group| standings.tally(&group.rows)).collect();
+        standings.tallies = standings
+            .groups
+            .iter()
+            .map(|group| standings.tally(&group.rows))
+            .collect();
         standings
     }
 
     pub fn tally(&self, rows: &[&SliderRow]) -> Tally {
         let lengths = || rows.iter().map(|row| row.game.length);
-        let gap = |row: &&SliderRow| Some(row.game.length? as f64 - *self.proven.get(&*row.game.puzzle)? as f64);
+        let gap = |row: &&SliderRow| {
+            Some(row.game.length? as f64 - *self.proven.get(&*row.game.puzzle)? as f64)
+        };
         Tally {
             puzzles: rows.len(),
             solved: lengths().flatten().count(),
@@ -63,11 +76,20 @@ impl<'a> Standings<'a> {
     /// Each variant's rows for the puzzles that all variants solved. Only on those are means fair.
     pub fn solved_by_all(&self) -> Vec<Vec<&'a SliderRow>> {
         let mut solvers = HashMap::<&str, usize>::new();
-        for row in self.groups.iter().flat_map(|group| &group.rows).filter(|row| row.game.length.is_some()) {
+        for row in self
+            .groups
+            .iter()
+            .flat_map(|group| &group.rows)
+            .filter(|row| row.game.length.is_some())
+        {
             *solvers.entry(&row.game.filename).or_default() += 1;
         }
-        let is_common = |row: &&SliderRow| solvers.get(&*row.game.filename) == Some(&self.groups.len());
-        self.groups.iter().map(|group| group.rows.iter().copied().filter(is_common).collect()).collect()
+        let is_common =
+            |row: &&SliderRow| solvers.get(&*row.game.filename) == Some(&self.groups.len());
+        self.groups
+            .iter()
+            .map(|group| group.rows.iter().copied().filter(is_common).collect())
+            .collect()
     }
 
     pub fn by_tiles(&self) -> Split {
@@ -77,26 +99,57 @@ impl<'a> Standings<'a> {
     /// By rows and columns, or, where there are many shapes, by the number of cells.
     pub fn by_size(&self) -> Split {
         const MOST_SHAPES: usize = 12;
-        let shape = |record: &SliderRecord| (record.rows.saturating_mul(record.cols), record.rows, record.cols);
-        let shapes = BTreeSet::from_iter(self.groups.iter().flat_map(|group| &group.rows).map(|row| shape(&row.game)));
+        let shape = |record: &SliderRecord| {
+            (
+                record.rows.saturating_mul(record.cols),
+                record.rows,
+                record.cols,
+            )
+        };
+        let shapes = BTreeSet::from_iter(
+            self.groups
+                .iter()
+                .flat_map(|group| &group.rows)
+                .map(|row| shape(&row.game)),
+        );
         if shapes.len() <= MOST_SHAPES {
             self.split(shape, |(_, rows, cols)| format!("{rows} × {cols}"))
         } else {
             self.split(
-                |record| shape(record).0.checked_next_power_of_two().unwrap_or(u64::MAX),
+                |record| {
+                    shape(record)
+                        .0
+                        .checked_next_power_of_two()
+                        .unwrap_or(u64::MAX)
+                },
                 |cells| format!("up to {cells} cells"),
             )
         }
     }
 
-    fn split<K: Ord>(&self, key: impl Fn(&SliderRecord) -> K, name: impl Fn(&K) -> String) -> Split {
+    fn split<K: Ord>(
+        &self,
+        key: impl Fn(&SliderRecord) -> K,
+        name: impl Fn(&K) -> String,
+    ) -> Split {
         let mut classes = BTreeMap::<K, Vec<Vec<&SliderRow>>>::new();
         for (index, group) in self.groups.iter().enumerate() {
             for row in &group.rows {
-                classes.entry(key(&row.game)).or_insert_with(|| vec![Vec::new(); self.groups.len()])[index].push(row);
+                classes
+                    .entry(key(&row.game))
+                    .or_insert_with(|| vec![Vec::new(); self.groups.len()])[index]
+                    .push(row);
             }
         }
-        classes.iter().map(|(key, groups)| (name(key), groups.iter().map(|rows| self.tally(rows)).collect())).collect()
+        classes
+            .iter()
+            .map(|(key, groups)| {
+                (
+                    name(key),
+                    groups.iter().map(|rows| self.tally(rows)).collect(),
+                )
+            })
+            .collect()
     }
 
     /// For each puzzle, by name, the row with the shortest solution that any variant found.

@@ -13,9 +13,16 @@ use crate::slider::{recipe, scoring};
 
 /// Sweeps 2048 and Tile-Slider solvers, stores every trial, and reports which is better and by how much.
 #[derive(Parser)]
-#[command(name = "harness", version, propagate_version = true, allow_negative_numbers = true)]
-#[command(after_help = "Example:\n  harness init && harness run experiment.yaml\n\n\
-    Exit codes: 0 done, 1 a check or the work failed, 2 bad input, 130 interrupted.")]
+#[command(
+    name = "harness",
+    version,
+    propagate_version = true,
+    allow_negative_numbers = true
+)]
+#[command(
+    after_help = "Example:\n  harness init && harness run experiment.yaml\n\n\
+    Exit codes: 0 done, 1 a check or the work failed, 2 bad input, 130 interrupted."
+)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
@@ -33,11 +40,15 @@ pub enum Command {
     #[command(after_help = "Example:\n  harness verify results/sweep --sample 500")]
     Verify(Verify),
     /// Test whether variant B is better than variant A
-    #[command(after_help = "Examples:\n  harness compare results/sweep bfs astar --measure seconds\n  \
-        harness compare results/old mine mine --against results/new --fail-if-worse")]
+    #[command(
+        after_help = "Examples:\n  harness compare results/sweep bfs astar --measure seconds\n  \
+        harness compare results/old mine mine --against results/new --fail-if-worse"
+    )]
     Compare(Compare),
     /// Run an experiment on a Slurm cluster, as an array of shards and a merge
-    #[command(after_help = "Example:\n  harness submit experiments/sweep.yaml --shards 8 --wait -- --cpus-per-task=4")]
+    #[command(
+        after_help = "Example:\n  harness submit experiments/sweep.yaml --shards 8 --wait -- --cpus-per-task=4"
+    )]
     Submit(Submit),
     /// Turn the results of `cargo bench` into a report
     #[command(after_help = "Example:\n  cargo bench && harness bench-report")]
@@ -49,10 +60,17 @@ pub enum Command {
     #[command(after_help = "Example:\n  harness solvers")]
     Solvers,
     /// Generate, solve, score and play Tile-Slider puzzles
-    #[command(subcommand, after_help = "Example:\n  harness slider solve dataset.zip --output submission.csv")]
+    #[command(
+        subcommand,
+        after_help = "Example:\n  harness slider solve dataset.zip --output submission.csv"
+    )]
     Slider(SliderCommand),
     /// Get a hint for a 2048 board, or train a player
-    #[command(name = "2048", subcommand, after_help = "Example:\n  harness 2048 hint 2,4,0,0/0,0,0,0/0,8,0,0/0,0,0,2")]
+    #[command(
+        name = "2048",
+        subcommand,
+        after_help = "Example:\n  harness 2048 hint 2,4,0,0/0,0,0,0/0,8,0,0/0,0,0,2"
+    )]
     Game2048(Game2048Command),
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  source <(harness completions bash)")]
@@ -289,7 +307,11 @@ pub struct Hint {
     #[arg(required = true, allow_negative_numbers = true)]
     pub board: Vec<String>,
     /// A built-in solver
-    #[arg(long, value_name = "VARIANT", default_value = "dijkstra(depth=6,propagation=avg)")]
+    #[arg(
+        long,
+        value_name = "VARIANT",
+        default_value = "dijkstra(depth=6,propagation=avg)"
+    )]
     pub solver: String,
     /// Print JSON
     #[arg(long)]
@@ -323,6 +345,11 @@ pub struct Train {
 }
 
 fn duration(text: &str) -> Result<std::time::Duration, &'static str> {
-    let parsed = text.parse().ok().and_then(|seconds| std::time::Duration::try_from_secs_f64(seconds).ok());
-    parsed.filter(|duration| !duration.is_zero()).ok_or("give a number of seconds above 0")
+    let parsed = text
+        .parse()
+        .ok()
+        .and_then(|seconds| std::time::Duration::try_from_secs_f64(seconds).ok());
+    parsed
+        .filter(|duration| !duration.is_zero())
+        .ok_or("give a number of seconds above 0")
 }

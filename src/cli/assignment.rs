@@ -22,7 +22,11 @@ const SLOW_MOVE: Duration = Duration::from_millis(150);
 
 /// Play 2048 with the arrows, wasd or hjkl, or watch the assignment's solver play it.
 #[derive(Parser)]
-#[command(name = "2048", version, after_help = "Examples:\n  2048\n  2048 ai avg 6 --seed 1")]
+#[command(
+    name = "2048",
+    version,
+    after_help = "Examples:\n  2048\n  2048 ai avg 6 --seed 1"
+)]
 pub struct Arguments {
     #[command(subcommand)]
     mode: Option<Mode>,
@@ -50,10 +54,19 @@ enum Mode {
 
 pub fn run(args: Arguments) -> Result<Passed> {
     // A short seed is easy to type again.
-    let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
+    let seed = args
+        .seed
+        .unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
     match args.mode {
-        None => interactive::play(&mut ByHand { seed, game: Game::new(seed) }),
-        Some(Mode::Ai { propagation, depth, slow }) => solve(propagation, depth, slow.is_some(), seed),
+        None => interactive::play(&mut ByHand {
+            seed,
+            game: Game::new(seed),
+        }),
+        Some(Mode::Ai {
+            propagation,
+            depth,
+            slow,
+        }) => solve(propagation, depth, slow.is_some(), seed),
     }
     .map(|()| true)
 }
@@ -64,14 +77,18 @@ fn solve(propagation: String, depth: String, is_slow: bool, seed: u64) -> Result
         params: [("propagation".into(), propagation), ("depth".into(), depth)].into(),
     };
     let (mut player, params) = solvers::player(&label).map_err(Error::Input)?;
-    let screen = (is_slow && io::stdin().is_terminal() && io::stdout().is_terminal()).then(Screen::open).transpose()?;
+    let screen = (is_slow && io::stdin().is_terminal() && io::stdout().is_terminal())
+        .then(Screen::open)
+        .transpose()?;
     if screen.is_none() {
         interrupt::catch(Some(Duration::ZERO), None)?;
     }
-    let (mut seat, mut context, mut seconds, mut is_watched) = (Seat::new(seed), Context::default(), 0.0, is_slow);
+    let (mut seat, mut context, mut seconds, mut is_watched) =
+        (Seat::new(seed), Context::default(), 0.0, is_slow);
     while !seat.game.board().is_dead() {
         let stopwatch = Instant::now();
-        seat.step(&mut *player, &mut context).map_err(|stop| Error::Failed(stop.to_string()))?;
+        seat.step(&mut *player, &mut context)
+            .map_err(|stop| Error::Failed(stop.to_string()))?;
         seconds += stopwatch.elapsed().as_secs_f64();
         match &screen {
             Some(screen) => {
@@ -126,13 +143,24 @@ impl Playable for ByHand {
 }
 
 fn draw(game: &Game, seed: u64) -> String {
-    let ending = if game.board().is_dead() { "\nGame over.\n" } else { "" };
-    format!("Score: {}   Moves: {}   Seed: {seed}\n\n{}{ending}", game.score(), game.moves(), draw_board(game.board()))
+    let ending = if game.board().is_dead() {
+        "\nGame over.\n"
+    } else {
+        ""
+    };
+    format!(
+        "Score: {}   Moves: {}   Seed: {seed}\n\n{}{ending}",
+        game.score(),
+        game.moves(),
+        draw_board(game.board())
+    )
 }
 
 fn draw_board(board: Board) -> String {
     /// A background for each power of two, from the empty cell's on.
-    const PAPERS: [u8; 18] = [250, 255, 230, 216, 209, 203, 196, 229, 228, 227, 220, 214, 120, 84, 87, 117, 147, 183];
+    const PAPERS: [u8; 18] = [
+        250, 255, 230, 216, 209, 203, 196, 229, 228, 227, 220, 214, 120, 84, 87, 117, 147, 183,
+    ];
     let line = |row: &[u8], has_text: bool| {
         let cell = |&exponent: &u8| {
             let text = if !has_text {
@@ -142,10 +170,22 @@ fn draw_board(board: Board) -> String {
             } else {
                 (1u32 << exponent).to_string()
             };
-            painted(&format!("{text:^8}"), 16, PAPERS[usize::from(exponent) % PAPERS.len()])
+            painted(
+                &format!("{text:^8}"),
+                16,
+                PAPERS[usize::from(exponent) % PAPERS.len()],
+            )
         };
         String::from_iter(row.iter().map(cell)) + "\n"
     };
-    let lines: &[bool] = if console::has_colour() { &[false, true, false] } else { &[true] };
-    board.exponents.chunks(4).flat_map(|row| lines.iter().map(move |&has_text| line(row, has_text))).collect()
+    let lines: &[bool] = if console::has_colour() {
+        &[false, true, false]
+    } else {
+        &[true]
+    };
+    board
+        .exponents
+        .chunks(4)
+        .flat_map(|row| lines.iter().map(move |&has_text| line(row, has_text)))
+        .collect()
 }

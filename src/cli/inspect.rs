@@ -24,7 +24,9 @@ pub fn open(folder: &Path) -> Result<Results> {
 pub fn report(args: args::Report) -> Result<Passed> {
     interrupt::catch(Some(Duration::ZERO), None)?;
     let results = open(&args.results)?;
-    let folder = args.report.unwrap_or_else(|| results.manifest.experiment.folder_in("report"));
+    let folder = args
+        .report
+        .unwrap_or_else(|| results.manifest.experiment.folder_in("report"));
     write_report(&results, &folder).map(|()| true)
 }
 
@@ -42,22 +44,29 @@ pub fn verify(args: args::Verify) -> Result<Passed> {
     interrupt::catch(Some(Duration::ZERO), None)?;
     let audit = Audit::of(&open(&args.results)?, args.sample)?;
     audit.differences.iter().try_for_each(say)?;
-    let (confirmed, unchecked) = (counted(audit.confirmed, "row"), grouped(audit.unchecked.values().sum::<usize>()));
+    let (confirmed, unchecked) = (
+        counted(audit.confirmed, "row"),
+        grouped(audit.unchecked.values().sum::<usize>()),
+    );
     say(format!(
         "{confirmed} verified, {} found, {unchecked} not checked",
         counted(audit.differences.len(), "difference")
     ))?;
-    audit
-        .unchecked
-        .iter()
-        .try_for_each(|(reason, count)| say(format!("  {} not checked: {reason}", grouped(count))))?;
+    audit.unchecked.iter().try_for_each(|(reason, count)| {
+        say(format!("  {} not checked: {reason}", grouped(count)))
+    })?;
     Ok(audit.differences.is_empty())
 }
 
 pub fn bench_report(args: args::BenchReport) -> Result<Passed> {
     let all = benchmarks::load(&benchmarks::home(), args.baseline.as_deref())?;
     console::print(
-        report::benchmarks::write(&all, args.baseline.as_deref(), &runner::processor(), &args.report)? + "\n",
+        report::benchmarks::write(
+            &all,
+            args.baseline.as_deref(),
+            &runner::processor(),
+            &args.report,
+        )? + "\n",
     )?;
     say_page(&args.report)?;
     Ok(!all.iter().any(benchmarks::Benchmark::has_regressed))

@@ -58,12 +58,18 @@ impl Input {
 
 /// Plays until the player quits or the input ends, and leaves the last position on stdout.
 pub fn play<P: Playable>(game: &mut P) -> Result<()> {
-    let mut session = Session { game, question: None };
+    let mut session = Session {
+        game,
+        question: None,
+    };
     if io::stdin().is_terminal() {
         let screen = Screen::open()?;
         loop {
             screen.draw(&format!("{}\n{}\n", session.game.draw(), session.prompt()))?;
-            if screen.key(Duration::MAX)?.is_some_and(|key| !session.take(Input::of_key(key))) {
+            if screen
+                .key(Duration::MAX)?
+                .is_some_and(|key| !session.take(Input::of_key(key)))
+            {
                 break;
             }
         }
@@ -117,17 +123,23 @@ impl<P: Playable> Session<'_, P> {
 /// The keys as a terminal sends them, and also the capitals U, D, L and R as moves.
 fn piped_inputs() -> impl Iterator<Item = Input> {
     const ESCAPE: u8 = 0x1b;
-    let mut bytes = io::stdin().lock().bytes().map_while(io::Result::ok).filter(|byte| !byte.is_ascii_whitespace());
+    let mut bytes = io::stdin()
+        .lock()
+        .bytes()
+        .map_while(io::Result::ok)
+        .filter(|byte| !byte.is_ascii_whitespace());
     std::iter::from_fn(move || {
         Some(match bytes.next()? {
             ESCAPE => match bytes.nth(1)? {
-                last @ b'A'..=b'D' => {
-                    Input::of_key([KeyCode::Up, KeyCode::Down, KeyCode::Right, KeyCode::Left][usize::from(last - b'A')])
-                }
+                last @ b'A'..=b'D' => Input::of_key(
+                    [KeyCode::Up, KeyCode::Down, KeyCode::Right, KeyCode::Left]
+                        [usize::from(last - b'A')],
+                ),
                 _ => Input::Other,
             },
             letter => {
-                let direction = Direction::from_letter(letter.into()).filter(|_| letter.is_ascii_uppercase());
+                let direction =
+                    Direction::from_letter(letter.into()).filter(|_| letter.is_ascii_uppercase());
                 direction.map_or(Input::of_letter(letter.into()), Input::Slide)
             }
         })

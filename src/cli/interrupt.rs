@@ -20,8 +20,11 @@ static FAREWELL: Mutex<Option<String>> = Mutex::new(None);
 pub fn catch(grace: Option<Duration>, farewell: Option<&str>) -> Result<Cancel> {
     *FAREWELL.lock().unwrap_or_else(PoisonError::into_inner) = farewell.map(str::to_owned);
     // A signal that the caller has set to be ignored, as `nohup` does with a hang-up, stays ignored.
-    let wanted = [SIGINT, SIGTERM].into_iter().chain((!is_ignored(SIGHUP)).then_some(SIGHUP));
-    let mut signals = Signals::new(wanted).map_err(|cause| Error::Failed(format!("cannot catch Ctrl-C: {cause}")))?;
+    let wanted = [SIGINT, SIGTERM]
+        .into_iter()
+        .chain((!is_ignored(SIGHUP)).then_some(SIGHUP));
+    let mut signals = Signals::new(wanted)
+        .map_err(|cause| Error::Failed(format!("cannot catch Ctrl-C: {cause}")))?;
     let cancel = Cancel::default();
     let switch = cancel.clone();
     std::thread::spawn(move || {
@@ -39,13 +42,19 @@ pub fn catch(grace: Option<Duration>, farewell: Option<&str>) -> Result<Cancel> 
 
 /// Says how to go on, once.
 pub fn say_farewell() {
-    FAREWELL.lock().unwrap_or_else(PoisonError::into_inner).take().into_iter().for_each(console::note);
+    FAREWELL
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .take()
+        .into_iter()
+        .for_each(console::note);
 }
 
 fn is_ignored(signal: libc::c_int) -> bool {
     // SAFETY: a zeroed `sigaction` is valid, and with no new action the call only fills it in.
     unsafe {
         let mut action: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
     }
 }

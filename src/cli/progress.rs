@@ -19,17 +19,27 @@ pub struct Meter {
 
 impl Meter {
     pub fn new() -> Self {
-        let style = ProgressStyle::with_template("{bar:28} {percent:>3}% {wide_msg}").expect("the template is valid");
-        let bar = ProgressBar::new(STEPS).with_style(style).with_finish(ProgressFinish::AndClear);
-        Self { bar, started: Instant::now(), next_line: Duration::from_secs(5) }
+        let style = ProgressStyle::with_template("{bar:28} {percent:>3}% {wide_msg}")
+            .expect("the template is valid");
+        let bar = ProgressBar::new(STEPS)
+            .with_style(style)
+            .with_finish(ProgressFinish::AndClear);
+        Self {
+            bar,
+            started: Instant::now(),
+            next_line: Duration::from_secs(5),
+        }
     }
 
     /// `share` of the work is done, and `status` says more.
     pub fn show(&mut self, share: f64, status: &str) {
         let elapsed = self.started.elapsed();
-        let left = Duration::try_from_secs_f64(elapsed.as_secs_f64() * (1.0 - share).max(0.0) / share);
-        let message =
-            left.map_or_else(|_| status.to_owned(), |left| format!("{status}, about {} left", HumanDuration(left)));
+        let left =
+            Duration::try_from_secs_f64(elapsed.as_secs_f64() * (1.0 - share).max(0.0) / share);
+        let message = left.map_or_else(
+            |_| status.to_owned(),
+            |left| format!("{status}, about {} left", HumanDuration(left)),
+        );
         if !self.bar.is_hidden() {
             self.bar.set_position((share * STEPS as f64) as u64);
             self.bar.set_message(message);
@@ -42,9 +52,20 @@ impl Meter {
     pub fn show_trials(&mut self, progress: &Progress) {
         const LONGEST: usize = 400;
         for failure in &progress.first_failures {
-            self.bar
-                .suspend(|| console::note(format!("warning: {}", &failure[..failure.floor_char_boundary(LONGEST)])));
+            self.bar.suspend(|| {
+                console::note(format!(
+                    "warning: {}",
+                    &failure[..failure.floor_char_boundary(LONGEST)]
+                ))
+            });
         }
-        self.show(progress.share, &format!("{} of {}", grouped(progress.done), counted(progress.total, "trial")));
+        self.show(
+            progress.share,
+            &format!(
+                "{} of {}",
+                grouped(progress.done),
+                counted(progress.total, "trial")
+            ),
+        );
     }
 }

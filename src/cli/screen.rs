@@ -23,8 +23,12 @@ fn broken(cause: io::Error) -> Error {
 impl Screen {
     /// Stdin must be a terminal.
     pub fn open() -> Result<Self> {
-        let screen = Self { cancel: interrupt::catch(None, None)?, is_drawn_on: io::stdout().is_terminal() };
-        signal_hook::flag::register(signal_hook::consts::SIGQUIT, screen.cancel.0.clone()).map_err(broken)?;
+        let screen = Self {
+            cancel: interrupt::catch(None, None)?,
+            is_drawn_on: io::stdout().is_terminal(),
+        };
+        signal_hook::flag::register(signal_hook::consts::SIGQUIT, screen.cancel.0.clone())
+            .map_err(broken)?;
         terminal::enable_raw_mode().map_err(broken)?;
         if screen.is_drawn_on {
             execute!(io::stdout(), terminal::EnterAlternateScreen, cursor::Hide).map_err(broken)?;
@@ -37,10 +41,16 @@ impl Screen {
             return console::print(frame).map(drop);
         }
         // Overwriting, rather than clearing first, does not flicker.
-        let (rest_of_line, rest) =
-            (terminal::Clear(terminal::ClearType::UntilNewLine), terminal::Clear(terminal::ClearType::FromCursorDown));
-        console::print(format!("{}{}{rest}", cursor::MoveTo(0, 0), frame.replace('\n', &format!("{rest_of_line}\r\n"))))
-            .map(drop)
+        let (rest_of_line, rest) = (
+            terminal::Clear(terminal::ClearType::UntilNewLine),
+            terminal::Clear(terminal::ClearType::FromCursorDown),
+        );
+        console::print(format!(
+            "{}{}{rest}",
+            cursor::MoveTo(0, 0),
+            frame.replace('\n', &format!("{rest_of_line}\r\n"))
+        ))
+        .map(drop)
     }
 
     /// The next key, or `None` once `patience` has run out or the window has changed size.
@@ -52,13 +62,18 @@ impl Screen {
             if self.cancel.is_cancelled() {
                 return Err(Error::Interrupted);
             }
-            match is_ready.and_then(|is_ready| is_ready.then(event::read).transpose()).map_err(broken)? {
+            match is_ready
+                .and_then(|is_ready| is_ready.then(event::read).transpose())
+                .map_err(broken)?
+            {
                 Some(Event::Key(key)) if key.modifiers.contains(KeyModifiers::CONTROL) => {
                     if matches!(key.code, KeyCode::Char('c' | 'd')) {
                         return Err(Error::Interrupted);
                     }
                 }
-                Some(Event::Key(key)) if key.kind != KeyEventKind::Release => return Ok(Some(key.code)),
+                Some(Event::Key(key)) if key.kind != KeyEventKind::Release => {
+                    return Ok(Some(key.code));
+                }
                 Some(Event::Resize(..)) => break,
                 _ => {}
             }

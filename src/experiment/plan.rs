@@ -26,7 +26,10 @@ impl Resolved {
 
     /// Those of both games.
     pub fn variants(&self) -> impl Iterator<Item = &VariantSpec> {
-        self.game2048.iter().flat_map(|spec| &spec.variants).chain(self.slider.iter().flat_map(|spec| &spec.variants))
+        self.game2048
+            .iter()
+            .flat_map(|spec| &spec.variants)
+            .chain(self.slider.iter().flat_map(|spec| &spec.variants))
     }
 }
 
@@ -65,7 +68,8 @@ impl VariantSpec {
     /// Whether the program played games of its own, and its rows are only what it said of them.
     pub fn is_self_reported(&self) -> bool {
         let protocol = self.params.0.get("protocol");
-        &*self.solver == external::SOLVER && protocol == Some(&Value::Text(Protocol::OutputTxt.name().into()))
+        &*self.solver == external::SOLVER
+            && protocol == Some(&Value::Text(Protocol::OutputTxt.name().into()))
     }
 }
 
@@ -80,9 +84,23 @@ pub struct Variant<G: Game> {
 impl<G: Game> Variant<G> {
     pub fn new(spec: VariantSpec, engine: Arc<dyn Engine<G>>) -> Self {
         // Stored rows are found by this hash, so its recipe is part of the results format.
-        let contents = (G::NAME, &spec.solver, spec.version, &spec.params, spec.limits, &spec.watched);
-        let identity = blake3::hash(&serde_json::to_vec(&contents).expect("these types always serialise")).into();
-        Self { params_json: spec.params.json().into(), identity, spec, engine }
+        let contents = (
+            G::NAME,
+            &spec.solver,
+            spec.version,
+            &spec.params,
+            spec.limits,
+            &spec.watched,
+        );
+        let identity =
+            blake3::hash(&serde_json::to_vec(&contents).expect("these types always serialise"))
+                .into();
+        Self {
+            params_json: spec.params.json().into(),
+            identity,
+            spec,
+            engine,
+        }
     }
 
     pub fn trial(&self, input: &G::Input) -> TrialId {
@@ -109,12 +127,18 @@ pub struct Plan<G: Game> {
 
 impl<G: Game> Default for Plan<G> {
     fn default() -> Self {
-        Self { variants: Vec::new(), inputs: Vec::new() }
+        Self {
+            variants: Vec::new(),
+            inputs: Vec::new(),
+        }
     }
 }
 
 impl<G: Game> Plan<G> {
     pub(super) fn specs(&self) -> Vec<VariantSpec> {
-        self.variants.iter().map(|variant| variant.spec.clone()).collect()
+        self.variants
+            .iter()
+            .map(|variant| variant.spec.clone())
+            .collect()
     }
 }

@@ -10,7 +10,11 @@ use crate::slider::solvers::MAX_STATES;
 
 pub fn read_limits<G: Game>(node: &Node) -> Result<Limits, Fault> {
     let mut fields = node.fields("`limits`")?;
-    let states = if G::NAME == Slider::NAME { fields.take("states") } else { None };
+    let states = if G::NAME == Slider::NAME {
+        fields.take("states")
+    } else {
+        None
+    };
     let (seconds, memory) = (fields.take("seconds"), fields.take("memory_mb"));
     fields.finish(&format!("`limits` for {}", G::TITLE))?;
     Ok(Limits {
@@ -25,13 +29,27 @@ pub fn read_limits<G: Game>(node: &Node) -> Result<Limits, Fault> {
 
 /// The value of an optional key, checked as a parameter's would be.
 pub fn setting(node: Option<&Node>, param: Param) -> Result<Option<Value>, Fault> {
-    node.map(|node| param.parse(node.scalar(&param.name)?).map_err(|cause| node.fault(cause))).transpose()
+    node.map(|node| {
+        param
+            .parse(node.scalar(&param.name)?)
+            .map_err(|cause| node.fault(cause))
+    })
+    .transpose()
 }
 
 /// The value of an optional key that holds a whole number.
-pub fn count(node: Option<&Node>, key: &str, range: RangeInclusive<u64>) -> Result<Option<u64>, Fault> {
-    Ok(match setting(node, Param::integer(key, 0, *range.start() as i64..=*range.end() as i64))? {
-        Some(Value::Integer(value)) => Some(value as u64),
-        _ => None,
-    })
+pub fn count(
+    node: Option<&Node>,
+    key: &str,
+    range: RangeInclusive<u64>,
+) -> Result<Option<u64>, Fault> {
+    Ok(
+        match setting(
+            node,
+            Param::integer(key, 0, *range.start() as i64..=*range.end() as i64),
+        )? {
+            Some(Value::Integer(value)) => Some(value as u64),
+            _ => None,
+        },
+    )
 }

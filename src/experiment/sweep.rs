@@ -13,14 +13,29 @@ impl Sweep {
     /// Reads the values of `name`. A described parameter checks them; an outside program's argument takes any.
     pub fn read(name: &str, node: &Node, param: Option<&Param>) -> Result<Self, Fault> {
         let checked = |node: &Node, text: &str| match param {
-            Some(param) => param.parse(text).map(|value| value.to_string()).map_err(|cause| {
-                let looks_swept = text.contains([',', ' ']) || text.contains("..") || text.rfind('-') > Some(0);
-                node.fault(cause + if looks_swept { "; to sweep, write `[1, 2]` or `{ from: 0, to: 6 }`" } else { "" })
-            }),
+            Some(param) => param
+                .parse(text)
+                .map(|value| value.to_string())
+                .map_err(|cause| {
+                    let looks_swept = text.contains([',', ' '])
+                        || text.contains("..")
+                        || text.rfind('-') > Some(0);
+                    node.fault(
+                        cause
+                            + if looks_swept {
+                                "; to sweep, write `[1, 2]` or `{ from: 0, to: 6 }`"
+                            } else {
+                                ""
+                            },
+                    )
+                }),
             None => Ok(text.to_owned()),
         };
         if !matches!(node.value, Value::Map(_)) {
-            let values = node.items(name)?.iter().map(|item| checked(item, item.scalar(name)?));
+            let values = node
+                .items(name)?
+                .iter()
+                .map(|item| checked(item, item.scalar(name)?));
             return Ok(Self::Listed(values.collect::<Result<_, _>>()?));
         }
         let what = format!("the range of `{name}`");
@@ -29,7 +44,9 @@ impl Sweep {
         fields.finish(&what)?;
         let number = |key: &str, text: &str, node: &Node| {
             let number = text.parse().ok().filter(|number: &f64| number.abs() < 1e15);
-            number.ok_or_else(|| node.fault(format!("`{key}` in {what} must be a number below 10^15")))
+            number.ok_or_else(|| {
+                node.fault(format!("`{key}` in {what} must be a number below 10^15"))
+            })
         };
         let end = |key: &str, end: Option<&Node>| {
             let end = end.ok_or_else(|| node.fault(format!("{what} needs `{key}`")))?;
@@ -38,10 +55,16 @@ impl Sweep {
         let (from, to) = (end("from", from)?, end("to", to)?);
         let step = step.map_or(Ok(1.0), |step| number("step", step.scalar("step")?, step))?;
         if step <= 0.0 || to < from {
-            return Err(node.fault(format!("{what} is empty: `to` must be at least `from`, and `step` above 0")));
+            return Err(node.fault(format!(
+                "{what} is empty: `to` must be at least `from`, and `step` above 0"
+            )));
         }
         // The allowance keeps the last value of a range like 0 to 0.3 by 0.1, which rounding would lose.
-        let range = Self::Range { from, step, count: (((to - from) / step + 1e-9) as u64).saturating_add(1) };
+        let range = Self::Range {
+            from,
+            step,
+            count: (((to - from) / step + 1e-9) as u64).saturating_add(1),
+        };
         checked(node, &range.get(range.len().min(2) - 1))?;
         Ok(range)
     }

@@ -60,7 +60,8 @@ impl Document {
         let mut depth = 0usize;
         for (line, content) in (1..).zip(text.lines()) {
             for byte in content.bytes() {
-                depth = (depth + usize::from(b"[{".contains(&byte))).saturating_sub(b"]}".contains(&byte).into());
+                depth = (depth + usize::from(b"[{".contains(&byte)))
+                    .saturating_sub(b"]}".contains(&byte).into());
                 if depth > NESTING_LIMIT {
                     return Err(Error::at_line(
                         path.display(),
@@ -71,11 +72,18 @@ impl Document {
             }
         }
         let root = read(&text, None).map_err(|error| {
-            let (line, message) = (error.location().map_or(1, |place| place.line()), error.to_string());
-            let is_tabbed =
-                text.lines().nth(line - 1).is_some_and(|line| line.trim_start_matches(' ').starts_with('\t'));
+            let (line, message) = (
+                error.location().map_or(1, |place| place.line()),
+                error.to_string(),
+            );
+            let is_tabbed = text
+                .lines()
+                .nth(line - 1)
+                .is_some_and(|line| line.trim_start_matches(' ').starts_with('\t'));
             let cause = match message {
-                _ if message.contains("repetition limit") || message.contains(&too_large()) => too_large(),
+                _ if message.contains("repetition limit") || message.contains(&too_large()) => {
+                    too_large()
+                }
                 _ if message.contains("more than one document") => {
                     "a `---` further down starts a second document; remove it".into()
                 }
@@ -84,7 +92,11 @@ impl Document {
             };
             Error::at_line(path.display(), line, cause)
         })?;
-        Ok(Self { text, path: path.to_owned(), root })
+        Ok(Self {
+            text,
+            path: path.to_owned(),
+            root,
+        })
     }
 
     pub fn root(&self) -> &Node {
@@ -95,8 +107,14 @@ impl Document {
         match fault {
             Fault::Elsewhere(error) => error,
             Fault::At { node, cause } => {
-                let place = read(&self.text, Some(node)).err().and_then(|error| error.location());
-                Error::at_line(self.path.display(), place.map_or(1, |place| place.line()), cause)
+                let place = read(&self.text, Some(node))
+                    .err()
+                    .and_then(|error| error.location());
+                Error::at_line(
+                    self.path.display(),
+                    place.map_or(1, |place| place.line()),
+                    cause,
+                )
             }
         }
     }
@@ -108,7 +126,10 @@ fn too_large() -> String {
 
 impl Node {
     pub fn fault(&self, cause: impl fmt::Display) -> Fault {
-        Fault::At { node: self.number, cause: cause.to_string() }
+        Fault::At {
+            node: self.number,
+            cause: cause.to_string(),
+        }
     }
 
     /// The text of a single value. `key` is what messages call it.
@@ -141,7 +162,9 @@ impl Node {
         for (key, value) in pairs {
             match key.scalar("a key")? {
                 MERGE_KEY => merged.extend(value.items(MERGE_KEY)?),
-                name if seen.insert(name.to_lowercase()) => entries.push(Field { name, key, value }),
+                name if seen.insert(name.to_lowercase()) => {
+                    entries.push(Field { name, key, value })
+                }
                 name => return Err(key.fault(format!("`{}` is given twice", excerpt(name)))),
             }
         }
@@ -149,7 +172,10 @@ impl Node {
             let inherited = source.fields("what `<<` merges")?.entries.into_iter();
             entries.extend(inherited.filter(|field| seen.insert(field.name.to_lowercase())));
         }
-        Ok(Fields { entries, asked: Vec::new() })
+        Ok(Fields {
+            entries,
+            asked: Vec::new(),
+        })
     }
 }
 
@@ -169,7 +195,10 @@ pub struct Fields<'a> {
 impl<'a> Fields<'a> {
     pub fn take(&mut self, name: &'static str) -> Option<&'a Node> {
         self.asked.push(name);
-        let index = self.entries.iter().position(|field| field.name.eq_ignore_ascii_case(name))?;
+        let index = self
+            .entries
+            .iter()
+            .position(|field| field.name.eq_ignore_ascii_case(name))?;
         Some(self.entries.remove(index).value)
     }
 
@@ -180,13 +209,23 @@ impl<'a> Fields<'a> {
 
     /// Fails if there is a key that was not asked for.
     pub fn finish(self, what: &str) -> Result<(), Fault> {
-        let Some(Field { name, key, .. }) = self.entries.first() else { return Ok(()) };
-        Err(key.fault(format!("{what} has no key `{}`; {}", excerpt(name), suggest(name, self.asked.iter().copied()))))
+        let Some(Field { name, key, .. }) = self.entries.first() else {
+            return Ok(());
+        };
+        Err(key.fault(format!(
+            "{what} has no key `{}`; {}",
+            excerpt(name),
+            suggest(name, self.asked.iter().copied())
+        )))
     }
 }
 
 fn read(text: &str, stop_at: Option<usize>) -> Result<Node, serde_yaml::Error> {
-    Reader { size: &Cell::new(0), stop_at }.deserialize(serde_yaml::Deserializer::from_str(text))
+    Reader {
+        size: &Cell::new(0),
+        stop_at,
+    }
+    .deserialize(serde_yaml::Deserializer::from_str(text))
 }
 
 #[derive(Clone, Copy)]
@@ -199,7 +238,11 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn next_number<E: de::Error>(self, bytes: usize) -> Result<usize, E> {
         let number = self.size.replace(self.size.get() + 1 + bytes / 16);
-        if number > SIZE_LIMIT || self.stop_at == Some(number) { Err(E::custom(too_large())) } else { Ok(number) }
+        if number > SIZE_LIMIT || self.stop_at == Some(number) {
+            Err(E::custom(too_large()))
+        } else {
+            Ok(number)
+        }
     }
 }
 
@@ -229,11 +272,17 @@ impl<'de> Visitor<'de> for Reader<'_> {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Node, E> {
-        Ok(Node { number: self.next_number(text.len())?, value: Value::Scalar(text.into()) })
+        Ok(Node {
+            number: self.next_number(text.len())?,
+            value: Value::Scalar(text.into()),
+        })
     }
 
     fn visit_unit<E: de::Error>(self) -> Result<Node, E> {
-        Ok(Node { number: self.next_number(0)?, value: Value::Null })
+        Ok(Node {
+            number: self.next_number(0)?,
+            value: Value::Null,
+        })
     }
 
     fn visit_none<E: de::Error>(self) -> Result<Node, E> {
@@ -242,13 +291,21 @@ impl<'de> Visitor<'de> for Reader<'_> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Node, A::Error> {
         let number = self.next_number(0)?;
-        let items = std::iter::from_fn(|| list.next_element_seed(self).transpose()).collect::<Result<_, _>>()?;
-        Ok(Node { number, value: Value::List(items) })
+        let items = std::iter::from_fn(|| list.next_element_seed(self).transpose())
+            .collect::<Result<_, _>>()?;
+        Ok(Node {
+            number,
+            value: Value::List(items),
+        })
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Node, A::Error> {
         let number = self.next_number(0)?;
-        let pairs = std::iter::from_fn(|| map.next_entry_seed(self, self).transpose()).collect::<Result<_, _>>()?;
-        Ok(Node { number, value: Value::Map(pairs) })
+        let pairs = std::iter::from_fn(|| map.next_entry_seed(self, self).transpose())
+            .collect::<Result<_, _>>()?;
+        Ok(Node {
+            number,
+            value: Value::Map(pairs),
+        })
     }
 }

@@ -59,40 +59,60 @@ impl Program {
         protocol: Protocol,
         folder: &Path,
     ) -> Result<(Self, Vec<Watched>), String> {
-        let words = shlex::split(command).ok_or("the `command` has a quote that is never closed")?;
-        if let Some(operator) = command
-            .split_whitespace()
-            .find(|&word| SHELL_OPERATORS.contains(&word) && words.iter().any(|whole| whole == word))
-        {
+        let words =
+            shlex::split(command).ok_or("the `command` has a quote that is never closed")?;
+        if let Some(operator) = command.split_whitespace().find(|&word| {
+            SHELL_OPERATORS.contains(&word) && words.iter().any(|whole| whole == word)
+        }) {
             return Err(format!(
                 "the `command` runs without a shell, so `{operator}` does nothing; wrap it in `sh -c '…'`"
             ));
         }
         let takes_seed = protocol != Protocol::Puzzle;
-        let words: Vec<_> = words.iter().map(|word| fill(word, args, takes_seed)).collect::<Result<_, _>>()?;
-        let folder = std::path::absolute(folder).map_err(|cause| format!("{}: {cause}", folder.display()))?;
+        let words: Vec<_> = words
+            .iter()
+            .map(|word| fill(word, args, takes_seed))
+            .collect::<Result<_, _>>()?;
+        let folder = std::path::absolute(folder)
+            .map_err(|cause| format!("{}: {cause}", folder.display()))?;
         let spelled = Vec::from_iter(words.iter().map(|word| spell(word, 0)));
         let executable = sources::find_program(&spelled, &folder)?;
 
-        let (mut watched, mut guards, inputs) = (Vec::new(), Vec::new(), sources::of_inputs(inputs, &folder)?);
+        let (mut watched, mut guards, inputs) =
+            (Vec::new(), Vec::new(), sources::of_inputs(inputs, &folder)?);
         for path in sources::of_command(&spelled, &executable, &folder)?.union(&inputs) {
             let guard = Guard::new(path, &folder)?;
             watched.push(guard.watched.clone());
             guards.extend((sources::is_code(path) || inputs.contains(path)).then_some(guard));
         }
-        Ok((Self { protocol, folder, executable, words, guards }, watched))
+        Ok((
+            Self {
+                protocol,
+                folder,
+                executable,
+                words,
+                guards,
+            },
+            watched,
+        ))
     }
 
     /// Fails if the program is no longer the one that its trials are stored under.
     pub(super) fn check_unedited(&self) -> Result<(), String> {
         let edited = self.guards.iter().find(|guard| guard.is_edited());
         edited.map_or(Ok(()), |guard| {
-            Err(format!("{} was changed during the run; run the experiment again", guard.watched.path))
+            Err(format!(
+                "{} was changed during the run; run the experiment again",
+                guard.watched.path
+            ))
         })
     }
 
     pub(super) fn uses_seed(&self) -> bool {
-        self.words.iter().flatten().any(|piece| *piece == Piece::Seed)
+        self.words
+            .iter()
+            .flatten()
+            .any(|piece| *piece == Piece::Seed)
     }
 
     fn words(&self, seed: u32) -> impl Iterator<Item = String> {
@@ -104,9 +124,16 @@ impl Program {
         let mut command = Command::new(&self.executable);
         for word in self.words(seed).skip(1) {
             // Seen from a scratch folder, the files beside the experiment need their whole paths.
-            let (flag, name) = word.split_at(word.find('=').filter(|_| word.starts_with('-')).map_or(0, |at| at + 1));
+            let (flag, name) = word.split_at(
+                word.find('=')
+                    .filter(|_| word.starts_with('-'))
+                    .map_or(0, |at| at + 1),
+            );
             let path = self.folder.join(name);
-            if scratch.is_some() && name != "output.txt" && (path.is_file() || name.contains('/') && path.is_dir()) {
+            if scratch.is_some()
+                && name != "output.txt"
+                && (path.is_file() || name.contains('/') && path.is_dir())
+            {
                 command.arg(OsString::from_iter([flag.as_ref(), path.as_os_str()]));
             } else {
                 command.arg(word);
@@ -118,28 +145,56 @@ impl Program {
 }
 
 fn spell(word: &[Piece], seed: u32) -> String {
-    word.iter().map(|piece| if let Piece::Text(text) = piece { text.clone() } else { seed.to_string() }).collect()
+    word.iter()
+        .map(|piece| {
+            if let Piece::Text(text) = piece {
+                text.clone()
+            } else {
+                seed.to_string()
+            }
+        })
+        .collect()
 }
 
 /// Replaces each `{name}` in a word. `{{name}}` stands for those very braces, and a shell's `${name}` is left alone.
-fn fill(word: &str, args: &BTreeMap<String, String>, takes_seed: bool) -> Result<Vec<Piece>, String> {
+fn fill(
+    word: &str,
+    args: &BTreeMap<String, String>,
+    takes_seed: bool,
+) -> Result<Vec<Piece>, String> {
     let is_name = |name: &str| {
-        name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-')
+        name.starts_with(char::is_alphabetic)
+            && name
+                .chars()
+                .all(|c| c.is_alphanumeric() || c == '_' || c == '-')
     };
     let (mut pieces, mut rest) = (Vec::new(), word);
     while let Some((before, after)) = rest.split_once('{') {
         pieces.push(Piece::Text(before.into()));
-        let escaped =
-            after.strip_prefix('{').and_then(|inner| inner.split_once("}}")).filter(|(name, _)| is_name(name));
-        let placeholder = after.split_once('}').filter(|(name, _)| is_name(name) && !before.ends_with('$'));
+        let escaped = after
+            .strip_prefix('{')
+            .and_then(|inner| inner.split_once("}}"))
+            .filter(|(name, _)| is_name(name));
+        let placeholder = after
+            .split_once('}')
+            .filter(|(name, _)| is_name(name) && !before.ends_with('$'));
         let piece;
         (piece, rest) = match (escaped, placeholder) {
             (Some((name, tail)), _) => (Piece::Text(format!("{{{name}}}")), tail),
-            (_, Some((name, tail))) if args.contains_key(name) => (Piece::Text(args[name].clone()), tail),
+            (_, Some((name, tail))) if args.contains_key(name) => {
+                (Piece::Text(args[name].clone()), tail)
+            }
             (_, Some((SEED, tail))) if takes_seed => (Piece::Seed, tail),
             (_, Some((name, _))) => {
-                let cure = suggest(name, args.keys().map(String::as_str).chain(takes_seed.then_some(SEED)));
-                return Err(format!("the `command` uses {{{name}}}, which is not among its `args`; {cure}"));
+                let cure = suggest(
+                    name,
+                    args.keys()
+                        .map(String::as_str)
+                        .chain(takes_seed.then_some(SEED)),
+                );
+                return Err(format!(
+                    "the `command` uses {{{name}}}, which is not among its `args`; {cure}"
+                ));
             }
             (None, None) => (Piece::Text("{".into()), after),
         };
@@ -155,7 +210,12 @@ mod tests {
 
     fn words(command: &str) -> Result<Vec<String>, String> {
         let args = BTreeMap::from([("depth".into(), "a b {seed}".into())]);
-        Ok(Program::find(command, &args, &[], Protocol::Boards, Path::new("."))?.0.words(7).collect())
+        Ok(
+            Program::find(command, &args, &[], Protocol::Boards, Path::new("."))?
+                .0
+                .words(7)
+                .collect(),
+        )
     }
 
     #[test]
@@ -168,11 +228,27 @@ mod tests {
 
     #[test]
     fn mistakes_are_named() {
-        assert!(words("sh {dept}").unwrap_err().ends_with("did you mean `depth`?"));
-        assert!(words("sh absent.sh").unwrap_err().contains("the script `absent.sh` is not found"));
+        assert!(
+            words("sh {dept}")
+                .unwrap_err()
+                .ends_with("did you mean `depth`?")
+        );
+        assert!(
+            words("sh absent.sh")
+                .unwrap_err()
+                .contains("the script `absent.sh` is not found")
+        );
         assert!(words("cat 2> log").unwrap_err().contains("without a shell"));
         assert!(words("sh 'open").unwrap_err().contains("never closed"));
-        assert!(words("./no-such-program").unwrap_err().contains("not found"));
-        assert!(words("./Cargo.toml").unwrap_err().contains("not executable"));
+        assert!(
+            words("./no-such-program")
+                .unwrap_err()
+                .contains("not found")
+        );
+        assert!(
+            words("./Cargo.toml")
+                .unwrap_err()
+                .contains("not executable")
+        );
     }
 }

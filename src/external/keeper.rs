@@ -49,7 +49,10 @@ fn keep(program: pid_t, leash: RawFd) -> ! {
         libc::dup2(leash, 0);
         close_all_but_stdin();
         libc::signal(libc::SIGPIPE, libc::SIG_IGN);
-        libc::signal(libc::SIGCHLD, wake as extern "C" fn(c_int) as libc::sighandler_t);
+        libc::signal(
+            libc::SIGCHLD,
+            wake as extern "C" fn(c_int) as libc::sighandler_t,
+        );
         loop {
             // The program is not reaped yet, so its number cannot pass to another process before the kill.
             let mut exited: libc::siginfo_t = std::mem::zeroed();
@@ -59,7 +62,11 @@ fn keep(program: pid_t, leash: RawFd) -> ! {
                 &mut exited,
                 libc::WEXITED | libc::WNOHANG | libc::WNOWAIT,
             );
-            let mut leash = libc::pollfd { fd: 0, events: libc::POLLIN, revents: 0 };
+            let mut leash = libc::pollfd {
+                fd: 0,
+                events: libc::POLLIN,
+                revents: 0,
+            };
             if exited.si_pid() != 0 || libc::poll(&mut leash, 1, RECHECK_MS) > 0 {
                 break;
             }
@@ -100,7 +107,9 @@ fn kill_children() -> bool {
         length.max(0) as usize
     };
     // Each number ends in a space, so one that the buffer cut off is left for the next round.
-    let numbers = list[..length].split_inclusive(|&byte| byte == b' ').filter_map(|word| word.strip_suffix(b" "));
+    let numbers = list[..length]
+        .split_inclusive(|&byte| byte == b' ')
+        .filter_map(|word| word.strip_suffix(b" "));
     for child in numbers.filter_map(|digits| str::from_utf8(digits).ok()?.parse::<pid_t>().ok()) {
         // SAFETY: the call takes no pointers, and an unreaped child's number is still its own.
         unsafe { libc::kill(child, libc::SIGKILL) };

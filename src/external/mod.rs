@@ -20,4 +20,8 @@ pub const SOLVER: &str = "external";
 /// Raised whenever a protocol changes what a program is sent or how its answer is judged.
 pub const VERSION: u32 = 1;
 /// A program that hangs or eats memory must not take the sweep with it.
-pub const DEFAULT_LIMITS: Limits = Limits { states: None, seconds: Some(60.0), memory_mb: Some(1024) };
+pub const DEFAULT_LIMITS: Limits = Limits {
+    states: None,
+    seconds: Some(60.0),
+    memory_mb: Some(1024),
+};

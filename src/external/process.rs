@@ -49,11 +49,18 @@ pub struct Process {
 impl Process {
     pub fn start(mut command: Command, stdout: Stdio) -> Result<Self, Stop> {
         let name = command.get_program().display().to_string();
-        command.stdin(Stdio::piped()).stdout(stdout).stderr(Stdio::piped());
+        command
+            .stdin(Stdio::piped())
+            .stdout(stdout)
+            .stderr(Stdio::piped());
         let started = Instant::now();
-        let (keeper, leash) =
-            keeper::spawn(command).map_err(|cause| Stop::Error(format!("cannot start {name}: {cause}")))?;
-        for pipe in [descriptor(&keeper.stdin), descriptor(&keeper.stdout), descriptor(&keeper.stderr)] {
+        let (keeper, leash) = keeper::spawn(command)
+            .map_err(|cause| Stop::Error(format!("cannot start {name}: {cause}")))?;
+        for pipe in [
+            descriptor(&keeper.stdin),
+            descriptor(&keeper.stdout),
+            descriptor(&keeper.stderr),
+        ] {
             // SAFETY: the call takes no pointers, and fails harmlessly for a pipe that is not there.
             unsafe { libc::fcntl(pipe, libc::F_SETFL, libc::O_NONBLOCK) };
         }
@@ -84,12 +91,21 @@ impl Process {
     pub fn read_line(&mut self, context: &Context) -> Result<String, Stop> {
         loop {
             let start = self.stdout.len() - self.stdout.trim_ascii_start().len();
-            let newline = self.stdout[start..].iter().position(|&byte| byte == b'\n').map(|length| start + length);
-            if let Some(end) = newline.or((self.is_over() && start < self.stdout.len()).then_some(self.stdout.len())) {
-                return Ok(String::from_utf8_lossy(self.stdout.drain(..end).as_slice()).trim().to_owned());
+            let newline = self.stdout[start..]
+                .iter()
+                .position(|&byte| byte == b'\n')
+                .map(|length| start + length);
+            if let Some(end) = newline
+                .or((self.is_over() && start < self.stdout.len()).then_some(self.stdout.len()))
+            {
+                return Ok(String::from_utf8_lossy(self.stdout.drain(..end).as_slice())
+                    .trim()
+                    .to_owned());
             }
             if let Some(status) = self.status.filter(|_| self.is_over()) {
-                return Err(Stop::Error(format!("the program ended before the game did ({status})")));
+                return Err(Stop::Error(format!(
+                    "the program ended before the game did ({status})"
+                )));
             }
             self.pump(context)?;
         }
@@ -101,7 +117,9 @@ impl Process {
             self.pump(context)?;
         }
         match self.status {
-            Some(status) if !status.success() => Err(Stop::Error(format!("the program failed ({status})"))),
+            Some(status) if !status.success() => {
+                Err(Stop::Error(format!("the program failed ({status})")))
+            }
             _ => Ok(String::from_utf8_lossy(&self.stdout).into_owned()),
         }
     }
@@ -110,7 +128,8 @@ impl Process {
     pub fn finish(mut self, grace: Duration, hint: Option<String>) -> Observed {
         let (wall, asked) = (self.started.elapsed().as_secs_f64(), Instant::now());
         self.end_input();
-        while asked.elapsed() < grace && !self.is_over() && self.pump(&Context::default()).is_ok() {}
+        while asked.elapsed() < grace && !self.is_over() && self.pump(&Context::default()).is_ok() {
+        }
         let cpu = self.reap();
         drain(&mut self.keeper.stderr, &mut self.stderr);
         let tail = &self.stderr[self.stderr.len().saturating_sub(STDERR_KEPT)..];
@@ -131,25 +150,52 @@ impl Process {
         self.enforce(context)?;
         self.write();
         let waits = [
-            (if self.unsent.is_empty() { -1 } else { descriptor(&self.keeper.stdin) }, libc::POLLOUT),
+            (
+                if self.unsent.is_empty() {
+                    -1
+                } else {
+                    descriptor(&self.keeper.stdin)
+                },
+                libc::POLLOUT,
+            ),
             (descriptor(&self.keeper.stdout), libc::POLLIN),
             (descriptor(&self.keeper.stderr), libc::POLLIN),
-            (if self.status.is_some() { -1 } else { self.leash.as_raw_fd() }, libc::POLLIN),
+            (
+                if self.status.is_some() {
+                    -1
+                } else {
+                    self.leash.as_raw_fd()
+                },
+                libc::POLLIN,
+            ),
         ];
-        let mut waits = waits.map(|(fd, events)| libc::pollfd { fd, events, revents: 0 });
+        let mut waits = waits.map(|(fd, events)| libc::pollfd {
+            fd,
+            events,
+            revents: 0,
+        });
         // SAFETY: `waits` has the length that is passed.
-        unsafe { libc::poll(waits.as_mut_ptr(), waits.len() as libc::nfds_t, TICK.as_millis() as libc::c_int) };
+        unsafe {
+            libc::poll(
+                waits.as_mut_ptr(),
+                waits.len() as libc::nfds_t,
+                TICK.as_millis() as libc::c_int,
+            )
+        };
         let [_, stdout, stderr, leash] = waits.map(|wait| wait.revents != 0);
         if stdout {
             drain(&mut self.keeper.stdout, &mut self.stdout);
         }
         if stderr {
             drain(&mut self.keeper.stderr, &mut self.stderr);
-            self.stderr.drain(..self.stderr.len().saturating_sub(STDERR_KEPT));
+            self.stderr
+                .drain(..self.stderr.len().saturating_sub(STDERR_KEPT));
         }
         if leash {
             let mut status = [0; size_of::<libc::c_int>()];
-            self.leash.read_exact(&mut status).map_err(|_| Stop::Error("the program's keeper was killed".into()))?;
+            self.leash
+                .read_exact(&mut status)
+                .map_err(|_| Stop::Error("the program's keeper was killed".into()))?;
             self.status = Some(ExitStatus::from_raw(libc::c_int::from_ne_bytes(status)));
         }
         Ok(())
@@ -163,17 +209,28 @@ impl Process {
                 STDOUT_LIMIT >> 20
             )));
         }
-        if let Some(limit) = context.limits.memory_mb.filter(|_| self.last_weighed.elapsed() >= TICK) {
+        if let Some(limit) = context
+            .limits
+            .memory_mb
+            .filter(|_| self.last_weighed.elapsed() >= TICK)
+        {
             self.last_weighed = Instant::now();
             if memory::of_descendants(self.keeper.id()) / MIB >= limit {
-                return Err(Stop::Error(format!("the program used more than the memory limit of {limit} MiB")));
+                return Err(Stop::Error(format!(
+                    "the program used more than the memory limit of {limit} MiB"
+                )));
             }
         }
         Ok(())
     }
 
     fn write(&mut self) {
-        if let Some(stdin) = self.keeper.stdin.as_mut().filter(|_| !self.unsent.is_empty()) {
+        if let Some(stdin) = self
+            .keeper
+            .stdin
+            .as_mut()
+            .filter(|_| !self.unsent.is_empty())
+        {
             match stdin.write(&self.unsent) {
                 Ok(written) => drop(self.unsent.drain(..written)),
                 Err(cause) if is_passing(&cause) => {}
@@ -194,10 +251,15 @@ impl Process {
             let usage = unsafe {
                 let mut usage: libc::rusage = std::mem::zeroed();
                 let keeper = self.keeper.id() as libc::pid_t;
-                while libc::wait4(keeper, &mut 0, 0, &mut usage) < 0 && is_passing(&io::Error::last_os_error()) {}
+                while libc::wait4(keeper, &mut 0, 0, &mut usage) < 0
+                    && is_passing(&io::Error::last_os_error())
+                {}
                 usage
             };
-            [usage.ru_utime, usage.ru_stime].iter().map(|time| time.tv_sec as f64 + time.tv_usec as f64 * 1e-6).sum()
+            [usage.ru_utime, usage.ru_stime]
+                .iter()
+                .map(|time| time.tv_sec as f64 + time.tv_usec as f64 * 1e-6)
+                .sum()
         })
     }
 }
@@ -216,7 +278,10 @@ fn descriptor(pipe: &Option<impl AsRawFd>) -> RawFd {
 /// Takes up to a pipe's worth of what is waiting, and closes the pipe at its end.
 fn drain(pipe: &mut Option<impl Read>, into: &mut Vec<u8>) {
     const PIPE_SIZE: u64 = 1 << 16;
-    match pipe.as_mut().map(|pipe| pipe.take(PIPE_SIZE).read_to_end(into)) {
+    match pipe
+        .as_mut()
+        .map(|pipe| pipe.take(PIPE_SIZE).read_to_end(into))
+    {
         Some(Ok(count)) if count as u64 == PIPE_SIZE => {}
         Some(Err(cause)) if is_passing(&cause) => {}
         _ => *pipe = None,

@@ -16,11 +16,21 @@ use crate::slider::Puzzle;
 use crate::{Cancel, Context, Direction, Stop};
 
 /// Sends a puzzle and reads its moves.
-pub fn solve(program: &Program, puzzle: &Puzzle, context: &Context) -> (Result<Vec<Direction>, Stop>, Observed) {
-    let (printed, seen) = run_to_end(program, start(program, 0, None), &puzzle.to_string(), context);
+pub fn solve(
+    program: &Program,
+    puzzle: &Puzzle,
+    context: &Context,
+) -> (Result<Vec<Direction>, Stop>, Observed) {
+    let (printed, seen) = run_to_end(
+        program,
+        start(program, 0, None),
+        &puzzle.to_string(),
+        context,
+    );
     let parse = |text: String| {
-        Direction::parse_all(&text)
-            .map_err(|cause| Stop::Invalid(format!("it printed `{}`: {cause}", excerpt(text.trim()))))
+        Direction::parse_all(&text).map_err(|cause| {
+            Stop::Invalid(format!("it printed `{}`: {cause}", excerpt(text.trim())))
+        })
     };
     (printed.and_then(parse), seen)
 }
@@ -28,12 +38,22 @@ pub fn solve(program: &Program, puzzle: &Puzzle, context: &Context) -> (Result<V
 /// A program in a scratch folder answers through a file, so its stdout is discarded.
 fn start(program: &Program, seed: u32, scratch: Option<&Path>) -> Result<Process, Stop> {
     program.check_unedited().map_err(Stop::Error)?;
-    Process::start(program.command(seed, scratch), if scratch.is_some() { Stdio::null() } else { Stdio::piped() })
+    Process::start(
+        program.command(seed, scratch),
+        if scratch.is_some() {
+            Stdio::null()
+        } else {
+            Stdio::piped()
+        },
+    )
 }
 
 fn finish(program: &Program, process: Process, grace: Duration, hint: String) -> Observed {
     let seen = process.finish(grace, Some(hint));
-    Observed { edited: program.check_unedited().err(), ..seen }
+    Observed {
+        edited: program.check_unedited().err(),
+        ..seen
+    }
 }
 
 fn run_to_end(
@@ -50,7 +70,12 @@ fn run_to_end(
     process.end_input();
     (
         process.read_to_end(context),
-        finish(program, process, Duration::ZERO, "the program had not exited when its time ran out".into()),
+        finish(
+            program,
+            process,
+            Duration::ZERO,
+            "the program had not exited when its time ran out".into(),
+        ),
     )
 }
 
@@ -63,7 +88,11 @@ pub struct Bot<'a> {
 
 impl<'a> Bot<'a> {
     pub fn new(program: &'a Program, seed: u64) -> Self {
-        Self { program, process: start(program, program_seed(seed), None), answers: 0 }
+        Self {
+            program,
+            process: start(program, program_seed(seed), None),
+            answers: 0,
+        }
     }
 
     pub fn finish(self) -> Observed {
@@ -75,7 +104,9 @@ impl<'a> Bot<'a> {
                 .into(),
             answers => format!("time ran out after {answers} moves"),
         };
-        self.process.map(|process| finish(self.program, process, GRACE, hint)).unwrap_or_default()
+        self.process
+            .map(|process| finish(self.program, process, GRACE, hint))
+            .unwrap_or_default()
     }
 }
 
@@ -87,7 +118,11 @@ impl Solver for Bot<'_> {
         self.answers += 1;
         match Direction::parse_all(&line).as_deref() {
             Ok(&[direction]) => Ok(direction),
-            _ => Err(Stop::Invalid(format!("answer {} is `{}`, not U, D, L or R", self.answers, excerpt(&line)))),
+            _ => Err(Stop::Invalid(format!(
+                "answer {} is `{}`, not U, D, L or R",
+                self.answers,
+                excerpt(&line)
+            ))),
         }
     }
 }
@@ -100,7 +135,10 @@ pub struct SelfPlayer {
 
 impl SelfPlayer {
     pub fn new(program: Program) -> Self {
-        Self { program, last_start: Mutex::new(None) }
+        Self {
+            program,
+            last_start: Mutex::new(None),
+        }
     }
 
     /// Without `{seed}`, such a program most likely seeds from the clock's second.
@@ -108,31 +146,52 @@ impl SelfPlayer {
         !self.program.uses_seed()
     }
 
-    pub fn play(&self, seed: u64, limits: Limits, cancel: &Cancel) -> (Result<Output, Stop>, Observed) {
+    pub fn play(
+        &self,
+        seed: u64,
+        limits: Limits,
+        cancel: &Cancel,
+    ) -> (Result<Output, Stop>, Observed) {
         let scratch = match tempfile::tempdir() {
             Ok(scratch) => scratch,
             Err(cause) => {
-                return (Err(Stop::Error(format!("cannot make a scratch folder: {cause}"))), Observed::default());
+                return (
+                    Err(Stop::Error(format!(
+                        "cannot make a scratch folder: {cause}"
+                    ))),
+                    Observed::default(),
+                );
             }
         };
-        let started = self.in_a_new_second(cancel, || start(&self.program, program_seed(seed), Some(scratch.path())));
+        let started = self.in_a_new_second(cancel, || {
+            start(&self.program, program_seed(seed), Some(scratch.path()))
+        });
         let (ended, seen) = run_to_end(&self.program, started, "", &Context::new(limits, cancel));
         let read = |_| {
             let text = std::fs::File::open(scratch.path().join("output.txt"))
                 .and_then(|file| files::read_text_from(file, MIB));
-            let text = text.map_err(|cause| format!("the program left no readable output.txt: {cause}"));
-            text.and_then(|text| Output::parse(&text)).map_err(Stop::Invalid)
+            let text =
+                text.map_err(|cause| format!("the program left no readable output.txt: {cause}"));
+            text.and_then(|text| Output::parse(&text))
+                .map_err(Stop::Invalid)
         };
         (ended.and_then(read), seen)
     }
 
-    fn in_a_new_second(&self, cancel: &Cancel, start: impl FnOnce() -> Result<Process, Stop>) -> Result<Process, Stop> {
+    fn in_a_new_second(
+        &self,
+        cancel: &Cancel,
+        start: impl FnOnce() -> Result<Process, Stop>,
+    ) -> Result<Process, Stop> {
         /// A little over a second, since a program reads the clock some time after it starts.
         const GAP: Duration = Duration::from_millis(1100);
         if !self.seeds_from_clock() {
             return start();
         }
-        let mut last_start = self.last_start.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut last_start = self
+            .last_start
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         while last_start.is_some_and(|last| last.elapsed() < GAP) {
             Context::new(Limits::default(), cancel).check()?;
             std::thread::sleep(Duration::from_millis(10));

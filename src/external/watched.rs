@@ -20,16 +20,25 @@ pub struct Watched {
 impl Watched {
     pub fn this_executable() -> Result<Self, String> {
         static FOUND: LazyLock<Result<Watched, String>> = LazyLock::new(|| {
-            let path = std::env::current_exe().map_err(|cause| format!("cannot find this executable: {cause}"))?;
+            let path = std::env::current_exe()
+                .map_err(|cause| format!("cannot find this executable: {cause}"))?;
             Watched::read(&path, files::folder_of(&path))
         });
         FOUND.clone()
     }
 
     pub(super) fn read(path: &Path, folder: &Path) -> Result<Self, String> {
-        let shown: PathBuf = path.strip_prefix(folder).unwrap_or(path).components().collect();
-        let hash = hash(path).map_err(|cause| format!("cannot read `{}`: {cause}", shown.display()))?;
-        Ok(Self { path: shown.display().to_string(), hash })
+        let shown: PathBuf = path
+            .strip_prefix(folder)
+            .unwrap_or(path)
+            .components()
+            .collect();
+        let hash =
+            hash(path).map_err(|cause| format!("cannot read `{}`: {cause}", shown.display()))?;
+        Ok(Self {
+            path: shown.display().to_string(),
+            hash,
+        })
     }
 }
 
@@ -43,11 +52,16 @@ pub struct Guard {
 
 impl Guard {
     pub fn new(path: &Path, folder: &Path) -> Result<Self, String> {
-        Ok(Self { path: path.to_owned(), stamp: stamp(path), watched: Watched::read(path, folder)? })
+        Ok(Self {
+            path: path.to_owned(),
+            stamp: stamp(path),
+            watched: Watched::read(path, folder)?,
+        })
     }
 
     pub fn is_edited(&self) -> bool {
-        stamp(&self.path) != self.stamp && hash(&self.path).ok().as_ref() != Some(&self.watched.hash)
+        stamp(&self.path) != self.stamp
+            && hash(&self.path).ok().as_ref() != Some(&self.watched.hash)
     }
 }
 
@@ -57,5 +71,9 @@ fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
 }
 
 fn hash(path: &Path) -> io::Result<String> {
-    Ok(files::fingerprint(blake3::Hasher::new().update_reader(File::open(path)?)?.finalize()))
+    Ok(files::fingerprint(
+        blake3::Hasher::new()
+            .update_reader(File::open(path)?)?
+            .finalize(),
+    ))
 }

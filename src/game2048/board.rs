@@ -51,7 +51,11 @@ impl Board {
     pub fn slide(self, direction: Direction) -> Option<(Self, u32)> {
         let [top, bottom] = self.halves();
         let fits_table = (top | bottom) & (0xf0 * EVERY_BYTE) == 0;
-        let (slid, points) = if fits_table { self.slide_by_table(direction) } else { self.slide_plainly(direction) };
+        let (slid, points) = if fits_table {
+            self.slide_by_table(direction)
+        } else {
+            self.slide_plainly(direction)
+        };
         (slid != self).then_some((slid, points))
     }
 
@@ -68,7 +72,10 @@ impl Board {
 
     /// The moves that change the board, in the order U, D, L, R.
     pub fn legal_moves(self) -> impl Iterator<Item = Direction> {
-        Direction::ALL.into_iter().zip(self.slide_all()).filter_map(|(direction, slid)| slid.and(Some(direction)))
+        Direction::ALL
+            .into_iter()
+            .zip(self.slide_all())
+            .filter_map(|(direction, slid)| slid.and(Some(direction)))
     }
 
     /// Whether no move is legal.
@@ -104,7 +111,12 @@ impl Board {
             *line = mirror(slid);
             total += points;
         }
-        (Self { exponents: bytemuck::cast(turn(lines).map(u32::to_le)) }, total)
+        (
+            Self {
+                exponents: bytemuck::cast(turn(lines).map(u32::to_le)),
+            },
+            total,
+        )
     }
 
     #[inline]
@@ -115,7 +127,8 @@ impl Board {
     /// For each cell, a byte that counts the empty cells up to and including it.
     #[inline]
     fn empties_so_far(self) -> [u64; 2] {
-        let running = |half: u64| (!(half + 0x7f * EVERY_BYTE) >> 7 & EVERY_BYTE).wrapping_mul(EVERY_BYTE);
+        let running =
+            |half: u64| (!(half + 0x7f * EVERY_BYTE) >> 7 & EVERY_BYTE).wrapping_mul(EVERY_BYTE);
         let [top, bottom] = self.halves().map(running);
         [top, bottom + (top >> 56) * EVERY_BYTE]
     }
@@ -130,17 +143,24 @@ impl Board {
     pub(crate) fn with_spawn(self, rank: u32, four: bool) -> Self {
         debug_assert!(rank < self.empty_cells());
         // A byte's top bit is set from the cell where the count passes `rank`.
-        let passed = |counts: u64| u128::from((counts + u64::from(0x7f - rank) * EVERY_BYTE) >> 7 & EVERY_BYTE);
+        let passed = |counts: u64| {
+            u128::from((counts + u64::from(0x7f - rank) * EVERY_BYTE) >> 7 & EVERY_BYTE)
+        };
         let [top, bottom] = self.empties_so_far().map(passed);
         let passed = top | bottom << 64;
         let cell = passed & passed.wrapping_neg();
         let tile = if four { cell << 1 } else { cell };
-        Self { exponents: (u128::from_le_bytes(self.exponents) | tile).to_le_bytes() }
+        Self {
+            exponents: (u128::from_le_bytes(self.exponents) | tile).to_le_bytes(),
+        }
     }
 
     /// The points that building every tile out of 2s scores. A merge raises it by just the merge's points.
     pub(crate) fn potential(self) -> u64 {
-        self.exponents.iter().map(|&exponent| u64::from(exponent.saturating_sub(1)) << exponent).sum()
+        self.exponents
+            .iter()
+            .map(|&exponent| u64::from(exponent.saturating_sub(1)) << exponent)
+            .sum()
     }
 }
 
@@ -175,17 +195,30 @@ pub(crate) mod tests {
 
     #[test]
     fn the_largest_tiles_merge() {
-        let board: Board = "32768,32768,65536,65536/0,0,0,0/0,0,0,0/0,0,0,0".parse().unwrap();
+        let board: Board = "32768,32768,65536,65536/0,0,0,0/0,0,0,0/0,0,0,0"
+            .parse()
+            .unwrap();
         let (slid, points) = board.slide(Direction::Right).unwrap();
-        assert_eq!((&slid.tiles()[..4], points), (&[0, 0, 65536, 131072][..], 196_608));
+        assert_eq!(
+            (&slid.tiles()[..4], points),
+            (&[0, 0, 65536, 131072][..], 196_608)
+        );
     }
 
     #[test]
     fn a_full_board_lives_while_it_can_merge() {
-        assert!("2,4,2,4/4,2,4,2/2,4,2,4/4,2,4,2".parse::<Board>().unwrap().is_dead());
+        assert!(
+            "2,4,2,4/4,2,4,2/2,4,2,4/4,2,4,2"
+                .parse::<Board>()
+                .unwrap()
+                .is_dead()
+        );
         let board: Board = "2,4,2,4/4,2,4,2/2,4,2,8/4,2,4,8".parse().unwrap();
         assert!(!board.is_dead());
-        assert_eq!(board.legal_moves().collect::<Vec<_>>(), [Direction::Up, Direction::Down]);
+        assert_eq!(
+            board.legal_moves().collect::<Vec<_>>(),
+            [Direction::Up, Direction::Down]
+        );
     }
 
     proptest! {

@@ -61,7 +61,12 @@ pub struct Game {
 impl Game {
     /// A board with two tiles.
     pub fn new(seed: u64) -> Self {
-        let mut game = Self { board: Board::default(), score: 0, moves: 0, spawns: Stream::Spawns.of(seed) };
+        let mut game = Self {
+            board: Board::default(),
+            score: 0,
+            moves: 0,
+            spawns: Stream::Spawns.of(seed),
+        };
         game.spawn();
         game.spawn();
         game
@@ -85,7 +90,9 @@ impl Game {
     /// Plays a move and spawns a tile. An illegal move changes nothing and returns `false`.
     #[inline]
     pub fn play(&mut self, direction: Direction) -> bool {
-        let Some((board, points)) = self.board.slide(direction) else { return false };
+        let Some((board, points)) = self.board.slide(direction) else {
+            return false;
+        };
         self.board = board;
         self.score += u64::from(points);
         self.moves += 1;
@@ -101,7 +108,9 @@ impl Game {
     #[inline]
     fn spawn(&mut self) {
         let rank = below(self.board.empty_cells(), self.spawns.next_u32());
-        self.board = self.board.with_spawn(rank, below(10, self.spawns.next_u32()) == 0);
+        self.board = self
+            .board
+            .with_spawn(rank, below(10, self.spawns.next_u32()) == 0);
     }
 }
 

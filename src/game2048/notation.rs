@@ -12,7 +12,13 @@ const LARGEST_TILE: u32 = 1 << 17;
 impl fmt::Display for Board {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let tiles = self.tiles().map(|tile| tile.to_string());
-        out.write_str(&tiles.chunks(4).map(|row| row.join(",")).collect::<Vec<_>>().join("/"))
+        out.write_str(
+            &tiles
+                .chunks(4)
+                .map(|row| row.join(","))
+                .collect::<Vec<_>>()
+                .join("/"),
+        )
     }
 }
 
@@ -23,11 +29,23 @@ impl FromStr for Board {
     fn from_str(text: &str) -> Result<Self, Error> {
         let rows: Vec<Vec<&str>> = text
             .split(['/', ';', '\n', '[', ']', '(', ')', '{', '}'])
-            .map(|row| row.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty()).collect())
+            .map(|row| {
+                row.split(|c: char| c == ',' || c.is_whitespace())
+                    .filter(|word| !word.is_empty())
+                    .collect()
+            })
             .filter(|row: &Vec<&str>| !row.is_empty())
             .collect();
-        let cells: Vec<u8> = rows.iter().flatten().map(|word| exponent(word)).collect::<Result<_, _>>()?;
-        if let Some(index) = rows.iter().position(|row| row.len() != 4).filter(|_| rows.len() == 4) {
+        let cells: Vec<u8> = rows
+            .iter()
+            .flatten()
+            .map(|word| exponent(word))
+            .collect::<Result<_, _>>()?;
+        if let Some(index) = rows
+            .iter()
+            .position(|row| row.len() != 4)
+            .filter(|_| rows.len() == 4)
+        {
             return Err(Error::Input(format!(
                 "row {} of the board has {} values, not 4",
                 index + 1,
@@ -36,7 +54,10 @@ impl FromStr for Board {
         }
         let exponents = cells.as_slice().try_into().map_err(|_| {
             let example = "2,4,0,0/0,0,0,0/0,8,0,0/0,0,0,2";
-            Error::Input(format!("the board has {} values, not 16; write it as in {example}", cells.len()))
+            Error::Input(format!(
+                "the board has {} values, not 16; write it as in {example}",
+                cells.len()
+            ))
         })?;
         Ok(Self { exponents })
     }

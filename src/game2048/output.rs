@@ -17,7 +17,11 @@ impl Output {
     pub fn render(&self, depth: i64) -> String {
         let (generated, expanded) = (self.generated.unwrap_or(0), self.expanded.unwrap_or(0));
         let seconds = self.seconds.unwrap_or(0.0);
-        let rate = if seconds > 0.0 { expanded as f64 / seconds } else { 0.0 };
+        let rate = if seconds > 0.0 {
+            expanded as f64 / seconds
+        } else {
+            0.0
+        };
         format!(
             "MaxDepth = {depth}\nGenerated = {generated}\nExpanded = {expanded}\nExpanded/Second = {rate:.0}\n\
              Time = {seconds:.6} seconds\nmax_tile = {}\nScore = {}\n",
@@ -28,33 +32,57 @@ impl Output {
     /// Reads `Name = value` lines in any order, case and spacing, with or without thousands commas.
     pub fn parse(text: &str) -> Result<Self, String> {
         // The time is only a nicety, so one that cannot be read gives way to the measured time.
-        let seconds = value_of(text, "Time").ok().flatten().and_then(|(_, value)| seconds(value));
+        let seconds = value_of(text, "Time")
+            .ok()
+            .flatten()
+            .and_then(|(_, value)| seconds(value));
         let whole = |name: &str| {
             let read = |(line, value): (usize, &str)| {
-                let count = number(value).filter(|count| count.fract() == 0.0).map(|count| count as u64);
-                count.ok_or_else(|| format!("output.txt:{line}: `{}` is no whole number from 0 up", excerpt(value)))
+                let count = number(value)
+                    .filter(|count| count.fract() == 0.0)
+                    .map(|count| count as u64);
+                count.ok_or_else(|| {
+                    format!(
+                        "output.txt:{line}: `{}` is no whole number from 0 up",
+                        excerpt(value)
+                    )
+                })
             };
             value_of(text, name)?.map(read).transpose()
         };
-        let needed = |name: &str| whole(name)?.ok_or_else(|| format!("output.txt has no line `{name} = …`"));
+        let needed =
+            |name: &str| whole(name)?.ok_or_else(|| format!("output.txt has no line `{name} = …`"));
         let (generated, expanded) = (whole("Generated")?, whole("Expanded")?);
         let (score, max_tile) = (needed("Score")?, needed("max_tile")?);
         if max_tile < 2 || !max_tile.is_power_of_two() {
-            return Err(format!("output.txt gives max_tile = {max_tile}, which is no tile's value"));
+            return Err(format!(
+                "output.txt gives max_tile = {max_tile}, which is no tile's value"
+            ));
         }
-        Ok(Self { generated, expanded, seconds, max_tile, score })
+        Ok(Self {
+            generated,
+            expanded,
+            seconds,
+            max_tile,
+            score,
+        })
     }
 }
 
 /// The line number and value of the line called `name`.
 fn value_of<'a>(text: &'a str, name: &str) -> Result<Option<(usize, &'a str)>, String> {
     let plain = |name: &str| name.replace(['_', ' ', '\t'], "").to_lowercase();
-    let pairs = (1..).zip(text.lines()).filter_map(|(line, content)| Some((line, content.split_once(['=', ':'])?)));
-    let mut found =
-        pairs.filter(|(_, (key, _))| plain(key) == plain(name)).map(|(line, (_, value))| (line, value.trim()));
+    let pairs = (1..)
+        .zip(text.lines())
+        .filter_map(|(line, content)| Some((line, content.split_once(['=', ':'])?)));
+    let mut found = pairs
+        .filter(|(_, (key, _))| plain(key) == plain(name))
+        .map(|(line, (_, value))| (line, value.trim()));
     let first = found.next();
     match found.find(|(_, value)| first.is_some_and(|(_, earlier)| earlier != *value)) {
-        Some((line, _)) => Err(format!("output.txt:{line}: `{name}` is given twice, with different values")),
+        Some((line, _)) => Err(format!(
+            "output.txt:{line}: `{name}` is given twice, with different values"
+        )),
         None => Ok(first),
     }
 }
@@ -106,20 +134,49 @@ mod tests {
 
     #[test]
     fn a_time_is_read_rightly_or_not_at_all() {
-        let read = |time: &str| Output::parse(&format!("Score = 4\nmax_tile = 4\nTime = {time}")).unwrap().seconds;
-        assert_eq!(["500 ms", "0,500 seconds", "0.5 seconds.", "0,5"].map(read), [Some(0.5); 4]);
-        assert_eq!(["1,200.5 seconds", "2 min", "soon"].map(read), [Some(1200.5), None, None]);
+        let read = |time: &str| {
+            Output::parse(&format!("Score = 4\nmax_tile = 4\nTime = {time}"))
+                .unwrap()
+                .seconds
+        };
+        assert_eq!(
+            ["500 ms", "0,500 seconds", "0.5 seconds.", "0,5"].map(read),
+            [Some(0.5); 4]
+        );
+        assert_eq!(
+            ["1,200.5 seconds", "2 min", "soon"].map(read),
+            [Some(1200.5), None, None]
+        );
     }
 
     #[test]
     fn no_time_gives_no_infinite_rate() {
-        assert!(Output { seconds: Some(0.0), ..GAME }.render(0).contains("Expanded/Second = 0\n"));
+        assert!(
+            Output {
+                seconds: Some(0.0),
+                ..GAME
+            }
+            .render(0)
+            .contains("Expanded/Second = 0\n")
+        );
     }
 
     #[test]
     fn missing_and_wrong_values_are_named() {
-        assert!(Output::parse("max_tile = 8").unwrap_err().contains("no line `Score"));
-        assert!(Output::parse("max_tile = 8\nScore = -4").unwrap_err().starts_with("output.txt:2:"));
-        assert!(Output::parse("max_tile = 11\nScore = 4").unwrap_err().contains("no tile"));
+        assert!(
+            Output::parse("max_tile = 8")
+                .unwrap_err()
+                .contains("no line `Score")
+        );
+        assert!(
+            Output::parse("max_tile = 8\nScore = -4")
+                .unwrap_err()
+                .starts_with("output.txt:2:")
+        );
+        assert!(
+            Output::parse("max_tile = 11\nScore = 4")
+                .unwrap_err()
+                .contains("no tile")
+        );
     }
 }

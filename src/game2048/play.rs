@@ -28,9 +28,18 @@ pub struct Appraisal {
 impl Appraisal {
     /// The appraisal in which the highest values are best.
     pub fn of(values: [Option<f64>; 4], counters: Counters) -> Self {
-        let highest = values.into_iter().flatten().max_by(f64::total_cmp).map(f64::to_bits);
-        let is_best = |index: usize| values[index].is_some() && values[index].map(f64::to_bits) == highest;
-        Self { values, best: (0..4).map(|index| u8::from(is_best(index)) << index).sum(), counters: Some(counters) }
+        let highest = values
+            .into_iter()
+            .flatten()
+            .max_by(f64::total_cmp)
+            .map(f64::to_bits);
+        let is_best =
+            |index: usize| values[index].is_some() && values[index].map(f64::to_bits) == highest;
+        Self {
+            values,
+            best: (0..4).map(|index| u8::from(is_best(index)) << index).sum(),
+            counters: Some(counters),
+        }
     }
 
     /// One of the best moves, chosen by a random word.
@@ -47,7 +56,12 @@ pub trait Player {
     fn appraise(&mut self, position: Position, context: &mut Context) -> Result<Appraisal, Stop>;
 
     /// Appraises the positions of several games, with the results that each would get alone.
-    fn appraise_all(&mut self, all: &[Position], out: &mut [Appraisal], context: &mut Context) -> Result<(), Stop> {
+    fn appraise_all(
+        &mut self,
+        all: &[Position],
+        out: &mut [Appraisal],
+        context: &mut Context,
+    ) -> Result<(), Stop> {
         for (&position, appraisal) in all.iter().zip(out) {
             *appraisal = self.appraise(position, context)?;
         }
@@ -67,7 +81,11 @@ impl<S: Solver> Player for Chooser<S> {
     fn appraise(&mut self, position: Position, context: &mut Context) -> Result<Appraisal, Stop> {
         context.key = position.key;
         let direction = self.0.choose(position.board, context)?;
-        Ok(Appraisal { values: [None; 4], best: 1 << direction as u8, counters: context.counters.take() })
+        Ok(Appraisal {
+            values: [None; 4],
+            best: 1 << direction as u8,
+            counters: context.counters.take(),
+        })
     }
 }
 
@@ -105,7 +123,10 @@ impl Seat {
 
     #[inline]
     fn position(&mut self) -> Position {
-        Position { board: self.game.board(), key: self.keys.next_u64() }
+        Position {
+            board: self.game.board(),
+            key: self.keys.next_u64(),
+        }
     }
 
     #[inline]
@@ -114,10 +135,14 @@ impl Seat {
             *self.counters.get_or_insert_default() += counters;
             self.unpaid += counters.expanded;
         }
-        let direction = appraisal.choice(self.tie_breaks.next_u32()).expect("a live board has a best move");
+        let direction = appraisal
+            .choice(self.tie_breaks.next_u32())
+            .expect("a live board has a best move");
         if !self.game.play(direction) {
             let (number, board) = (self.game.moves() + 1, self.game.board());
-            return Err(Stop::Invalid(format!("move {number} is {direction}, which is illegal on {board}")));
+            return Err(Stop::Invalid(format!(
+                "move {number} is {direction}, which is illegal on {board}"
+            )));
         }
         self.actions.push(direction);
         Ok(())
@@ -131,13 +156,18 @@ pub fn play_all(
     context: &mut Context,
     done: &mut dyn FnMut(usize, Seat, Result<(), Stop>),
 ) {
-    let mut waiting = seeds.iter().enumerate().map(|(index, &seed)| (index, Seat::new(seed)));
+    let mut waiting = seeds
+        .iter()
+        .enumerate()
+        .map(|(index, &seed)| (index, Seat::new(seed)));
     let mut seats: Vec<(usize, Seat)> = waiting.by_ref().take(player.seats()).collect();
     while !seats.is_empty() {
         let stopwatch = Stopwatch::start();
         let ending = play_until_one_ends(player, &mut seats, context);
         share_time(stopwatch.elapsed(), &mut seats);
-        for (index, seat) in seats.extract_if(.., |(_, seat)| ending.is_err() || seat.game.board().is_dead()) {
+        for (index, seat) in seats.extract_if(.., |(_, seat)| {
+            ending.is_err() || seat.game.board().is_dead()
+        }) {
             done(index, seat, ending.clone());
         }
         seats.extend(waiting.by_ref().take(player.seats() - seats.len()));
@@ -187,6 +217,9 @@ mod tests {
             chosen[appraisal.choice(u32::MAX / 3000 * step + 5000).unwrap() as usize] += 1;
         }
         assert_eq!(chosen, [1000, 0, 1000, 1000]);
-        assert_eq!(Appraisal::of([None; 4], Counters::default()).choice(0), None);
+        assert_eq!(
+            Appraisal::of([None; 4], Counters::default()).choice(0),
+            None
+        );
     }
 }

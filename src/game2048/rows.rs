@@ -25,8 +25,12 @@ pub fn unpack(nibbles: u16) -> [u8; 4] {
 
 /// A table with an entry for every line whose exponents fit in four bits.
 pub fn tabulate<T>(entry: impl Fn([u8; 4]) -> T) -> Box<[T; 1 << 16]> {
-    let entries: Box<[T]> = (0..=u16::MAX).map(|nibbles| entry(unpack(nibbles))).collect();
-    entries.try_into().unwrap_or_else(|_| unreachable!("there is an entry for every u16"))
+    let entries: Box<[T]> = (0..=u16::MAX)
+        .map(|nibbles| entry(unpack(nibbles)))
+        .collect();
+    entries
+        .try_into()
+        .unwrap_or_else(|_| unreachable!("there is an entry for every u16"))
 }
 
 /// [`slide_line`] as a table. Lines go in and out as little-endian words, a byte a cell.

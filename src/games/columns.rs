@@ -97,7 +97,11 @@ impl Field for bool {
     }
 
     fn from_cell(cell: Cell) -> Option<Self> {
-        if let Cell::Bool(value) = cell { Some(value) } else { None }
+        if let Cell::Bool(value) = cell {
+            Some(value)
+        } else {
+            None
+        }
     }
 }
 
@@ -109,7 +113,11 @@ impl Field for Arc<str> {
     }
 
     fn from_cell(cell: Cell) -> Option<Self> {
-        if let Cell::Text(text) = cell { Some(text.into()) } else { None }
+        if let Cell::Text(text) = cell {
+            Some(text.into())
+        } else {
+            None
+        }
     }
 }
 

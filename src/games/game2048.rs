@@ -47,7 +47,10 @@ impl Record for Game2048Record {
     }
 
     fn describe(&mut self, params: &Params) {
-        self.propagation = params.0.get("propagation").map(|value| value.to_string().to_lowercase().into());
+        self.propagation = params
+            .0
+            .get("propagation")
+            .map(|value| value.to_string().to_lowercase().into());
         self.depth = match params.0.get("depth") {
             Some(&Value::Integer(depth)) => depth.try_into().ok(),
             _ => None,
@@ -97,9 +100,16 @@ pub(super) struct InProcess {
 
 impl Engine<Game2048> for InProcess {
     fn run(&self, seeds: &[u64], limits: Limits, cancel: &Cancel, done: Done<Game2048>) {
-        play_all(&mut *(self.make)(), seeds, &mut Context::new(limits, cancel), &mut |index, seat, ending| {
-            attempt(&seat, ending, self.stores_actions).into_iter().for_each(|attempt| done(index, attempt));
-        });
+        play_all(
+            &mut *(self.make)(),
+            seeds,
+            &mut Context::new(limits, cancel),
+            &mut |index, seat, ending| {
+                attempt(&seat, ending, self.stores_actions)
+                    .into_iter()
+                    .for_each(|attempt| done(index, attempt));
+            },
+        );
     }
 
     /// Several games for each seat, so that the seats stay taken as games end.
@@ -116,9 +126,14 @@ impl Engine<Game2048> for Program {
         for (index, &seed) in seeds.iter().enumerate() {
             let mut context = Context::new(limits, cancel);
             let (mut bot, mut played) = (Chooser(Bot::new(self, seed)), None);
-            play_all(&mut bot, &[seed], &mut context, &mut |_, seat, ending| played = attempt(&seat, ending, true));
+            play_all(&mut bot, &[seed], &mut context, &mut |_, seat, ending| {
+                played = attempt(&seat, ending, true)
+            });
             let seen = bot.0.finish();
-            played.map(|attempt| attempt.observed(seen)).into_iter().for_each(|attempt| done(index, attempt));
+            played
+                .map(|attempt| attempt.observed(seen))
+                .into_iter()
+                .for_each(|attempt| done(index, attempt));
         }
     }
 }
@@ -128,10 +143,22 @@ impl Engine<Game2048> for SelfPlayer {
         for (index, &seed) in seeds.iter().enumerate() {
             let (ending, seen) = self.play(seed, limits, cancel);
             let output = ending.clone().unwrap_or_default();
-            let record = Game2048Record { score: output.score, max_tile: output.max_tile, ..Default::default() };
-            if let Some(attempt) = Attempt::new(ending.map(|_| Outcome::Finished), None, Times::default(), record) {
-                let mut attempt =
-                    Attempt { generated: output.generated, expanded: output.expanded, ..attempt.observed(seen) };
+            let record = Game2048Record {
+                score: output.score,
+                max_tile: output.max_tile,
+                ..Default::default()
+            };
+            if let Some(attempt) = Attempt::new(
+                ending.map(|_| Outcome::Finished),
+                None,
+                Times::default(),
+                record,
+            ) {
+                let mut attempt = Attempt {
+                    generated: output.generated,
+                    expanded: output.expanded,
+                    ..attempt.observed(seen)
+                };
                 attempt.times.wall = output.seconds.unwrap_or(attempt.times.wall);
                 done(index, attempt);
             }
@@ -143,7 +170,11 @@ impl Engine<Game2048> for SelfPlayer {
     }
 }
 
-fn attempt(seat: &Seat, ending: Result<(), Stop>, stores_actions: bool) -> Option<Attempt<Game2048Record>> {
+fn attempt(
+    seat: &Seat,
+    ending: Result<(), Stop>,
+    stores_actions: bool,
+) -> Option<Attempt<Game2048Record>> {
     let record = Game2048Record {
         score: seat.game.score(),
         max_tile: seat.game.board().max_tile().into(),
@@ -151,5 +182,10 @@ fn attempt(seat: &Seat, ending: Result<(), Stop>, stores_actions: bool) -> Optio
         actions: stores_actions.then(|| Direction::spell(&seat.actions).into()),
         ..Default::default()
     };
-    Attempt::new(ending.map(|()| Outcome::Finished), seat.counters, seat.times, record)
+    Attempt::new(
+        ending.map(|()| Outcome::Finished),
+        seat.counters,
+        seat.times,
+        record,
+    )
 }

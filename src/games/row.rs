@@ -11,7 +11,9 @@ use crate::search::{Counters, Times};
 use crate::{Params, Stop};
 
 /// How a trial ended. It prints as in the `outcome` column.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Outcome {
@@ -77,12 +79,17 @@ impl Field for Outcome {
     }
 
     fn from_cell(cell: Cell) -> Option<Self> {
-        Self::ALL.into_iter().map(|(outcome, _)| outcome).find(|outcome| outcome.to_cell() == cell)
+        Self::ALL
+            .into_iter()
+            .map(|(outcome, _)| outcome)
+            .find(|outcome| outcome.to_cell() == cell)
     }
 }
 
 /// A hash of everything that decides a trial's result.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct TrialId(pub u64, pub u64);
 
 impl Field for TrialId {
@@ -94,12 +101,16 @@ impl Field for TrialId {
 
     fn from_cell(cell: Cell) -> Option<Self> {
         let Cell::Text(text) = cell else { return None };
-        u128::from_str_radix(&text, 16).ok().map(|number| Self((number >> 64) as u64, number as u64))
+        u128::from_str_radix(&text, 16)
+            .ok()
+            .map(|number| Self((number >> 64) as u64, number as u64))
     }
 }
 
 /// A game's own columns.
-pub trait Record: Clone + Default + PartialEq + Send + Sync + Serialize + DeserializeOwned + 'static {
+pub trait Record:
+    Clone + Default + PartialEq + Send + Sync + Serialize + DeserializeOwned + 'static
+{
     fn columns() -> Vec<Column<Row<Self>>>;
     /// Tells the rows of one variant apart, and sorts them.
     fn order(&self) -> impl Ord;
@@ -157,7 +168,12 @@ pub struct Attempt<R> {
 
 impl<R: Default> Attempt<R> {
     /// `None` if the trial was cancelled, since it then says nothing about the solver.
-    pub fn new(ending: Result<Outcome, Stop>, counters: Option<Counters>, times: Times, record: R) -> Option<Self> {
+    pub fn new(
+        ending: Result<Outcome, Stop>,
+        counters: Option<Counters>,
+        times: Times,
+        record: R,
+    ) -> Option<Self> {
         let (outcome, detail) = match ending {
             Ok(outcome) => (outcome, None),
             Err(Stop::Cancelled) => return None,
@@ -166,20 +182,36 @@ impl<R: Default> Attempt<R> {
             Err(Stop::Invalid(reason)) => (Outcome::Invalid, Some(reason)),
             Err(Stop::Error(reason)) => (Outcome::Error, Some(reason)),
         };
-        let (generated, expanded) = counters.map(|counters| (counters.generated, counters.expanded)).unzip();
-        Some(Self { outcome, detail, generated, expanded, times, record })
+        let (generated, expanded) = counters
+            .map(|counters| (counters.generated, counters.expanded))
+            .unzip();
+        Some(Self {
+            outcome,
+            detail,
+            generated,
+            expanded,
+            times,
+            record,
+        })
     }
 
     /// Adds what was seen of an outside program: its times, and on a failure its stderr.
     pub(super) fn observed(mut self, seen: crate::external::Observed) -> Self {
         if seen.edited.is_some() {
-            self = Self { outcome: Outcome::Error, detail: seen.edited, ..Self::default() };
+            self = Self {
+                outcome: Outcome::Error,
+                detail: seen.edited,
+                ..Self::default()
+            };
         }
         self.times = seen.times;
         if !self.outcome.is_success() {
             let stderr = (!seen.stderr.is_empty()).then(|| format!("stderr: {}", seen.stderr));
             let hint = seen.hint.filter(|_| self.outcome == Outcome::TimeLimit);
-            let parts: Vec<String> = [self.detail.take(), hint, stderr].into_iter().flatten().collect();
+            let parts: Vec<String> = [self.detail.take(), hint, stderr]
+                .into_iter()
+                .flatten()
+                .collect();
             self.detail = (!parts.is_empty()).then(|| parts.join("\n"));
         }
         self

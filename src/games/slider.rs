@@ -93,24 +93,51 @@ impl Game for Slider {
 pub(super) struct InProcess(pub Box<dyn Fn() -> Box<dyn Solver> + Send + Sync>);
 
 impl Engine<Slider> for InProcess {
-    fn run(&self, inputs: &[Arc<NamedPuzzle>], limits: Limits, cancel: &Cancel, done: Done<Slider>) {
+    fn run(
+        &self,
+        inputs: &[Arc<NamedPuzzle>],
+        limits: Limits,
+        cancel: &Cancel,
+        done: Done<Slider>,
+    ) {
         for (index, input) in inputs.iter().enumerate() {
             let (mut solver, mut context) = (self.0(), Context::new(limits, cancel));
             context.key = u64::from_str_radix(&input.hash[..16], 16).unwrap_or_default();
             let stopwatch = Stopwatch::start();
             let answer = solver.solve(&input.puzzle, &mut context);
-            let judged = judge(&input.puzzle, answer, solver.is_optimal(), context.counters, stopwatch.elapsed());
+            let judged = judge(
+                &input.puzzle,
+                answer,
+                solver.is_optimal(),
+                context.counters,
+                stopwatch.elapsed(),
+            );
             judged.into_iter().for_each(|attempt| done(index, attempt));
         }
     }
 }
 
 impl Engine<Slider> for Program {
-    fn run(&self, inputs: &[Arc<NamedPuzzle>], limits: Limits, cancel: &Cancel, done: Done<Slider>) {
+    fn run(
+        &self,
+        inputs: &[Arc<NamedPuzzle>],
+        limits: Limits,
+        cancel: &Cancel,
+        done: Done<Slider>,
+    ) {
         for (index, input) in inputs.iter().enumerate() {
             let (moves, seen) = external::solve(self, &input.puzzle, &Context::new(limits, cancel));
-            let judged = judge(&input.puzzle, moves.map(Answer::Solved), false, None, seen.times);
-            judged.map(|attempt| attempt.observed(seen)).into_iter().for_each(|attempt| done(index, attempt));
+            let judged = judge(
+                &input.puzzle,
+                moves.map(Answer::Solved),
+                false,
+                None,
+                seen.times,
+            );
+            judged
+                .map(|attempt| attempt.observed(seen))
+                .into_iter()
+                .for_each(|attempt| done(index, attempt));
         }
     }
 }
@@ -129,7 +156,10 @@ fn judge(
             if moves.len() > MAX_MOVES {
                 return Ok(Outcome::TooLong);
             }
-            (record.moves, record.length) = (Some(Direction::spell(&moves).into()), Some(moves.len() as u64));
+            (record.moves, record.length) = (
+                Some(Direction::spell(&moves).into()),
+                Some(moves.len() as u64),
+            );
             record.optimal = optimal;
             Ok(Outcome::Solved)
         }

@@ -36,26 +36,40 @@ pub struct Solvers {
 impl Solvers {
     /// The solvers that come with the harness.
     pub fn built_in() -> Self {
-        let game2048 = game2048::solvers::all().into_iter().map(|(description, prepare)| Entry {
-            description,
-            prepare: Box::new(move |params, folder| {
-                let prepared = prepare(params, folder)?;
-                let watched = Vec::from_iter(prepared.file.map(|(path, hash)| Watched { path, hash }));
-                let engine = super::game2048::InProcess { make: prepared.make, stores_actions: !watched.is_empty() };
-                Ok(Ready { engine: Arc::new(engine), watched })
-            }),
-        });
-        let slider = slider::solvers::all().into_iter().map(|(description, make)| Entry {
-            description,
-            prepare: Box::new(move |params, _| {
-                let params = params.clone();
-                Ok(Ready {
-                    engine: Arc::new(super::slider::InProcess(Box::new(move || make(&params)))),
-                    watched: Vec::new(),
-                })
-            }),
-        });
-        Self { game2048: game2048.collect(), slider: slider.collect() }
+        let game2048 = game2048::solvers::all()
+            .into_iter()
+            .map(|(description, prepare)| Entry {
+                description,
+                prepare: Box::new(move |params, folder| {
+                    let prepared = prepare(params, folder)?;
+                    let watched =
+                        Vec::from_iter(prepared.file.map(|(path, hash)| Watched { path, hash }));
+                    let engine = super::game2048::InProcess {
+                        make: prepared.make,
+                        stores_actions: !watched.is_empty(),
+                    };
+                    Ok(Ready {
+                        engine: Arc::new(engine),
+                        watched,
+                    })
+                }),
+            });
+        let slider = slider::solvers::all()
+            .into_iter()
+            .map(|(description, make)| Entry {
+                description,
+                prepare: Box::new(move |params, _| {
+                    let params = params.clone();
+                    Ok(Ready {
+                        engine: Arc::new(super::slider::InProcess(Box::new(move || make(&params)))),
+                        watched: Vec::new(),
+                    })
+                }),
+            });
+        Self {
+            game2048: game2048.collect(),
+            slider: slider.collect(),
+        }
     }
 
     /// Adds a 2048 solver. `make` is called for every game.
@@ -87,7 +101,11 @@ impl Solvers {
 
     pub(crate) fn find<G: Game>(&self, name: &str) -> Result<&Entry<G>, String> {
         let entries = G::entries(self);
-        Ok(&entries[Description::position(entries.iter().map(|entry| &entry.description), name, G::TITLE)?])
+        Ok(&entries[Description::position(
+            entries.iter().map(|entry| &entry.description),
+            name,
+            G::TITLE,
+        )?])
     }
 
     /// The solver and parameters that a label stands for.
@@ -109,8 +127,19 @@ fn add<G: Game, S: 'static>(
     let make = Arc::new(make);
     let prepare = move |params: &Params, _: &Path| {
         let (make, params) = (Arc::clone(&make), params.clone());
-        Ok(Ready { engine: engine(Box::new(move || make(&params))), watched: vec![Watched::this_executable()?] })
+        Ok(Ready {
+            engine: engine(Box::new(move || make(&params))),
+            watched: vec![Watched::this_executable()?],
+        })
     };
-    entries.retain(|entry| !entry.description.name.eq_ignore_ascii_case(&description.name));
-    entries.push(Entry { description, prepare: Box::new(prepare) });
+    entries.retain(|entry| {
+        !entry
+            .description
+            .name
+            .eq_ignore_ascii_case(&description.name)
+    });
+    entries.push(Entry {
+        description,
+        prepare: Box::new(prepare),
+    });
 }

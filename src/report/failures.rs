@@ -12,7 +12,10 @@ use crate::search::words::grouped;
 
 pub fn add(page: &mut Page, games: &[Standing], puzzles: &Standings) {
     let failures = Vec::from_iter(
-        games.iter().flat_map(|one| failures(&one.group)).chain(puzzles.groups.iter().flat_map(failures)),
+        games
+            .iter()
+            .flat_map(|one| failures(&one.group))
+            .chain(puzzles.groups.iter().flat_map(failures)),
     );
     if !failures.is_empty() {
         page.section("Failures");
@@ -41,7 +44,12 @@ struct Failure {
 
 fn failures<R: Scored>(group: &Group<R>) -> Vec<Failure> {
     const REASONS: usize = 3;
-    let explained = || group.rows.iter().filter_map(|row| Some((row, row.detail.as_deref()?)));
+    let explained = || {
+        group
+            .rows
+            .iter()
+            .filter_map(|row| Some((row, row.detail.as_deref()?)))
+    };
     let mut found = Vec::new();
     for outcome in BTreeSet::from_iter(explained().map(|(row, _)| row.outcome)) {
         let mut reasons = BTreeMap::<&str, (usize, &R)>::new();
@@ -50,13 +58,18 @@ fn failures<R: Scored>(group: &Group<R>) -> Vec<Failure> {
         }
         let mut reasons = Vec::from_iter(reasons);
         reasons.sort_by_key(|&(_, (trials, _))| std::cmp::Reverse(trials));
-        found.extend(reasons.into_iter().take(REASONS).map(|(detail, (trials, record))| Failure {
-            variant: group.label().into(),
-            outcome,
-            trials,
-            subject: record.subject(),
-            detail: abridged(detail),
-        }));
+        found.extend(
+            reasons
+                .into_iter()
+                .take(REASONS)
+                .map(|(detail, (trials, record))| Failure {
+                    variant: group.label().into(),
+                    outcome,
+                    trials,
+                    subject: record.subject(),
+                    detail: abridged(detail),
+                }),
+        );
     }
     found
 }
@@ -64,8 +77,14 @@ fn failures<R: Scored>(group: &Group<R>) -> Vec<Failure> {
 /// The start of a long text, which has the reason, and its end, which has the last words on stderr.
 fn abridged(detail: &str) -> String {
     const KEPT: usize = 300;
-    let (start, end) =
-        (detail.floor_char_boundary(KEPT), detail.floor_char_boundary(detail.len().saturating_sub(KEPT)));
-    let text = if start < end { format!("{} … {}", &detail[..start], &detail[end..]) } else { detail.into() };
+    let (start, end) = (
+        detail.floor_char_boundary(KEPT),
+        detail.floor_char_boundary(detail.len().saturating_sub(KEPT)),
+    );
+    let text = if start < end {
+        format!("{} … {}", &detail[..start], &detail[end..])
+    } else {
+        detail.into()
+    };
     text.replace('\n', " ¶ ")
 }

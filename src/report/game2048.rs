@@ -12,17 +12,23 @@ use crate::search::words::grouped;
 pub fn add(page: &mut Page, standings: &[Standing]) -> Result<()> {
     page.section("2048");
     let note = "SD is the sample deviation. A failed game ended early; it keeps the score that it reached and counts in the means.";
-    let scores = scores(standings).number("Score 95% interval", |one| range(one.score.interval(), number));
+    let scores = scores(standings).number("Score 95% interval", |one| {
+        range(one.score.interval(), number)
+    });
     page.table(
         "Scores and cost",
         note,
-        with_cost(with_tiles(scores).number("Max tile SD", |one| or_unknown(one.max_tile.sd, number))),
+        with_cost(
+            with_tiles(scores).number("Max tile SD", |one| or_unknown(one.max_tile.sd, number)),
+        ),
     );
     page.figures(game2048_plots::all(standings)?);
 
-    let reached = milestones(standings).into_iter().fold(counts(standings), |table, tile| {
-        table.number(&tile.to_string(), |one| percent(one.share_reaching(tile)))
-    });
+    let reached = milestones(standings)
+        .into_iter()
+        .fold(counts(standings), |table, tile| {
+            table.number(&tile.to_string(), |one| percent(one.share_reaching(tile)))
+        });
     page.table("Games that reach each tile", "", reached.build());
 
     if standings.len() > 1 {
@@ -33,7 +39,9 @@ pub fn add(page: &mut Page, standings: &[Standing]) -> Result<()> {
             .number("Games", |(_, one)| grouped(one.score.n))
             .number("Failed", |(_, one)| grouped(one.group.failed()))
             .number("Score mean", |(_, one)| number(one.score.mean))
-            .number("95% interval", |(_, one)| range(one.score.interval(), number));
+            .number("95% interval", |(_, one)| {
+                range(one.score.interval(), number)
+            });
         page.table(
             "The best at each budget",
             "Each has a higher mean score than every variant that takes less time a move.",
@@ -41,7 +49,11 @@ pub fn add(page: &mut Page, standings: &[Standing]) -> Result<()> {
         );
     }
     let pairs = all_pairs(&Vec::from_iter(standings.iter().map(|one| &one.group)));
-    page.folded_table("All pairs", comparison::ALL_PAIRS_NOTE, comparison::pairs(&pairs, false));
+    page.folded_table(
+        "All pairs",
+        comparison::ALL_PAIRS_NOTE,
+        comparison::pairs(&pairs, false),
+    );
     page.attach("game2048.csv", csv(standings).csv());
     page.links(&[("game2048.csv", "these figures, unrounded")]);
     Ok(())
@@ -60,7 +72,9 @@ fn counts<'s, 'a>(standings: &'s [Standing<'a>]) -> Builder<'s, Standing<'a>> {
 }
 
 fn scores<'s, 'a>(standings: &'s [Standing<'a>]) -> Builder<'s, Standing<'a>> {
-    counts(standings).number("Score", |one| number(one.score.mean)).number("SD", |one| or_unknown(one.score.sd, number))
+    counts(standings)
+        .number("Score", |one| number(one.score.mean))
+        .number("SD", |one| or_unknown(one.score.sd, number))
 }
 
 fn with_tiles<'s, 'a>(table: Builder<'s, Standing<'a>>) -> Builder<'s, Standing<'a>> {
@@ -70,8 +84,12 @@ fn with_tiles<'s, 'a>(table: Builder<'s, Standing<'a>>) -> Builder<'s, Standing<
 fn with_cost(table: Builder<Standing>) -> Table {
     table
         .number("Time", |one| duration(one.cost.seconds))
-        .number("Nodes", |one| or_unknown(one.cost.expanded, |nodes| count(nodes as f64)))
-        .number("Nodes/s", |one| or_unknown(one.cost.nodes_per_second(), count))
+        .number("Nodes", |one| {
+            or_unknown(one.cost.expanded, |nodes| count(nodes as f64))
+        })
+        .number("Nodes/s", |one| {
+            or_unknown(one.cost.nodes_per_second(), count)
+        })
         .build()
 }
 
@@ -88,16 +106,28 @@ fn csv(standings: &[Standing]) -> Table {
         .text("solver", |one| one.group.spec.solver.clone())
         .number("depth", |one| exact(one.depth()))
         .text("propagation", |one| exact(one.propagation()))
-        .number("score_ci_low", |one| exact(one.score.interval().map(|[low, _]| low)))
-        .number("score_ci_high", |one| exact(one.score.interval().map(|[_, high]| high)))
+        .number("score_ci_low", |one| {
+            exact(one.score.interval().map(|[low, _]| low))
+        })
+        .number("score_ci_high", |one| {
+            exact(one.score.interval().map(|[_, high]| high))
+        })
         .number("cpu_seconds_total", |one| one.cost.cpu_seconds.to_string())
-        .number("cpu_seconds_per_move", |one| exact(one.cpu_seconds_a_move()))
+        .number("cpu_seconds_per_move", |one| {
+            exact(one.cpu_seconds_a_move())
+        })
         .number("generated_total", |one| exact(one.cost.generated))
         .number("expanded_total", |one| exact(one.cost.expanded))
-        .number("expanded_per_second", |one| exact(one.cost.nodes_per_second()));
+        .number("expanded_per_second", |one| {
+            exact(one.cost.nodes_per_second())
+        });
 
     let tiles = milestones(standings).into_iter();
     tiles
-        .fold(table, |table, tile| table.number(&format!("reached_{tile}"), |one| one.share_reaching(tile).to_string()))
+        .fold(table, |table, tile| {
+            table.number(&format!("reached_{tile}"), |one| {
+                one.share_reaching(tile).to_string()
+            })
+        })
         .build()
 }

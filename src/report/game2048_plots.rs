@@ -37,37 +37,75 @@ fn series<'a>(
 const EFFORTS: [&str; 2] = ["depth", "playouts"];
 
 fn mean_score(standing: &Standing, x: f64) -> Point {
-    Point { x, y: standing.score.mean, bar: standing.score.interval(), is_marked: false }
+    Point {
+        x,
+        y: standing.score.mean,
+        bar: standing.score.interval(),
+        is_marked: false,
+    }
 }
 
 fn by_depth(title: &str, y: Axis, series: Vec<Series>) -> Curves {
-    Curves { title: title.into(), x: Axis::whole("Depth"), y, style: Style::Dodged, series }
+    Curves {
+        title: title.into(),
+        x: Axis::whole("Depth"),
+        y,
+        style: Style::Dodged,
+        series,
+    }
 }
 
 fn depth_score_of(standings: &[Standing], propagation: &str) -> Result<Option<Figure>> {
     let series = series(standings, &["depth"], |one| {
-        let depth = one.depth().filter(|_| one.propagation() == Some(propagation))?;
+        let depth = one
+            .depth()
+            .filter(|_| one.propagation() == Some(propagation))?;
         Some(Point {
-            bar: one.score.sd.map(|sd| [one.score.mean - sd, one.score.mean + sd]),
+            bar: one
+                .score
+                .sd
+                .map(|sd| [one.score.mean - sd, one.score.mean + sd]),
             ..mean_score(one, depth as f64)
         })
     });
     let caption = "Bars reach one sample deviation each way: they show how much single games vary.";
-    by_depth(&format!("Score by depth, {propagation} propagation"), Axis::linear("Mean score ± deviation"), series)
-        .figure(&format!("depth-score-{propagation}.svg"), caption)
+    by_depth(
+        &format!("Score by depth, {propagation} propagation"),
+        Axis::linear("Mean score ± deviation"),
+        series,
+    )
+    .figure(&format!("depth-score-{propagation}.svg"), caption)
 }
 
 fn depth_score(standings: &[Standing]) -> Result<Option<Figure>> {
-    let series = series(standings, &["depth"], |one| Some(mean_score(one, one.depth()? as f64)));
+    let series = series(standings, &["depth"], |one| {
+        Some(mean_score(one, one.depth()? as f64))
+    });
     let caption = "Bars are 95% intervals: they show how well each mean is known.";
-    by_depth("Score by depth", Axis::linear("Mean score, with 95% interval"), series).figure("depth-score.svg", caption)
+    by_depth(
+        "Score by depth",
+        Axis::linear("Mean score, with 95% interval"),
+        series,
+    )
+    .figure("depth-score.svg", caption)
 }
 
 fn depth_time(standings: &[Standing]) -> Result<Option<Figure>> {
-    let point = |one: &Standing| Some(Point { x: one.depth()? as f64, y: one.seconds_a_game(), ..Point::default() });
-    let caption = "A deeper search takes longer for each move, and also makes the game last longer.";
-    by_depth("Time by depth", Axis::log_time("Mean time a game"), series(standings, &["depth"], point))
-        .figure("depth-time.svg", caption)
+    let point = |one: &Standing| {
+        Some(Point {
+            x: one.depth()? as f64,
+            y: one.seconds_a_game(),
+            ..Point::default()
+        })
+    };
+    let caption =
+        "A deeper search takes longer for each move, and also makes the game last longer.";
+    by_depth(
+        "Time by depth",
+        Axis::log_time("Mean time a game"),
+        series(standings, &["depth"], point),
+    )
+    .figure("depth-time.svg", caption)
 }
 
 fn against_cost(title: &str, cost: &str, series: Vec<Series>) -> Curves {
@@ -81,7 +119,9 @@ fn against_cost(title: &str, cost: &str, series: Vec<Series>) -> Curves {
 }
 
 fn score_against_time_a_game(standings: &[Standing]) -> Result<Option<Figure>> {
-    let series = series(standings, &EFFORTS, |one| Some(mean_score(one, one.seconds_a_game())));
+    let series = series(standings, &EFFORTS, |one| {
+        Some(mean_score(one, one.seconds_a_game()))
+    });
     against_cost("Score against time a game", "Mean time a game", series)
         .figure("score-cost.svg", "Each point is a variant.")
 }
@@ -89,16 +129,32 @@ fn score_against_time_a_game(standings: &[Standing]) -> Result<Option<Figure>> {
 fn score_against_time_a_move(standings: &[Standing]) -> Result<Option<Figure>> {
     let best = best_by_budget(standings);
     let series = series(standings, &EFFORTS, |one| {
-        let is_marked = best.iter().any(|(_, best)| best.group.label() == one.group.label());
-        Some(Point { is_marked, ..mean_score(one, one.cpu_seconds_a_move()?) })
+        let is_marked = best
+            .iter()
+            .any(|(_, best)| best.group.label() == one.group.label());
+        Some(Point {
+            is_marked,
+            ..mean_score(one, one.cpu_seconds_a_move()?)
+        })
     });
-    let caption = "A ring marks the best at its budget: no variant that takes less time scores as much.";
-    against_cost("Score against CPU time a move", "CPU time a move", series).figure("score-move-cost.svg", caption)
+    let caption =
+        "A ring marks the best at its budget: no variant that takes less time scores as much.";
+    against_cost("Score against CPU time a move", "CPU time a move", series)
+        .figure("score-move-cost.svg", caption)
 }
 
 fn distributions(standings: &[Standing]) -> Result<Option<Figure>> {
-    let spread = |one: &Standing| Spread::of(one.group.label(), one.group.rows.iter().map(|row| row.game.score as f64));
+    let spread = |one: &Standing| {
+        Spread::of(
+            one.group.label(),
+            one.group.rows.iter().map(|row| row.game.score as f64),
+        )
+    };
     let rows = standings.iter().filter_map(spread).collect();
-    Spreads { title: "Score distributions".into(), x: Axis::log("Score"), rows }
-        .figure("score-distribution.svg", Spread::BOX_CAPTION)
+    Spreads {
+        title: "Score distributions".into(),
+        x: Axis::log("Score"),
+        rows,
+    }
+    .figure("score-distribution.svg", Spread::BOX_CAPTION)
 }

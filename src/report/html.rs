@@ -6,10 +6,14 @@ use super::Table;
 use super::page::{Block, Page};
 
 pub fn render(page: &Page) -> String {
-    let sections = page.blocks.iter().enumerate().filter_map(|(index, block)| match block {
-        Block::Section(title) => Some((index, title)),
-        _ => None,
-    });
+    let sections = page
+        .blocks
+        .iter()
+        .enumerate()
+        .filter_map(|(index, block)| match block {
+            Block::Section(title) => Some((index, title)),
+            _ => None,
+        });
     let markup = html! {
         (DOCTYPE)
         html lang="en" {

@@ -4,7 +4,12 @@ use super::Table;
 use super::page::{Block, Page};
 
 pub fn render(page: &Page) -> String {
-    let blocks = Vec::from_iter(page.blocks.iter().map(render_block).filter(|block| !block.is_empty()));
+    let blocks = Vec::from_iter(
+        page.blocks
+            .iter()
+            .map(render_block)
+            .filter(|block| !block.is_empty()),
+    );
     format!("# {}\n\n{}\n", escape(&page.title), blocks.join("\n\n"))
 }
 
@@ -15,21 +20,40 @@ fn render_block(block: &Block) -> String {
         Block::Paragraph(text) => escape(text),
         Block::Caution(text) => format!("> **Note:** {}", escape(text)),
         Block::Findings(all) => joined(
-            all.iter().map(|one| format!("- **{}** {}", escape(&one.headline), escape(&one.evidence))).collect(),
+            all.iter()
+                .map(|one| format!("- **{}** {}", escape(&one.headline), escape(&one.evidence)))
+                .collect(),
             "\n",
         ),
-        Block::Table { title, note, table, .. } => {
-            format!("### {}\n\n{}\n\n{}", escape(title), render_table(table), escape(note)).trim_end().to_owned()
-        }
+        Block::Table {
+            title, note, table, ..
+        } => format!(
+            "### {}\n\n{}\n\n{}",
+            escape(title),
+            render_table(table),
+            escape(note)
+        )
+        .trim_end()
+        .to_owned(),
         Block::Figures(all) => joined(
             all.iter()
-                .map(|one| format!("![{}]({})\n\n{}", escape(&one.title), one.file, escape(&one.caption)))
+                .map(|one| {
+                    format!(
+                        "![{}]({})\n\n{}",
+                        escape(&one.title),
+                        one.file,
+                        escape(&one.caption)
+                    )
+                })
                 .collect(),
             "\n\n",
         ),
-        Block::Links(all) => {
-            joined(all.iter().map(|(file, about)| format!("- [{file}]({file}): {}", escape(about))).collect(), "\n")
-        }
+        Block::Links(all) => joined(
+            all.iter()
+                .map(|(file, about)| format!("- [{file}]({file}): {}", escape(about)))
+                .collect(),
+            "\n",
+        ),
     }
 }
 
@@ -37,8 +61,11 @@ fn render_table(table: &Table) -> String {
     let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
     let columns = || table.columns.iter();
     let headings = columns().map(|column| escape(&column.heading)).collect();
-    let rules = columns().map(|column| if column.is_text { ":--" } else { "--:" }.to_owned()).collect();
-    let rows = (0..table.len()).map(|row| columns().map(|column| escape(&column.cells[row])).collect());
+    let rules = columns()
+        .map(|column| if column.is_text { ":--" } else { "--:" }.to_owned())
+        .collect();
+    let rows =
+        (0..table.len()).map(|row| columns().map(|column| escape(&column.cells[row])).collect());
     Vec::from_iter([headings, rules].into_iter().chain(rows).map(line)).join("\n")
 }
 
@@ -46,14 +73,18 @@ fn render_table(table: &Table) -> String {
 fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for (at, letter) in text.char_indices() {
-        let in_word =
-            || text[..at].ends_with(char::is_alphanumeric) && text[at + 1..].starts_with(char::is_alphanumeric);
+        let in_word = || {
+            text[..at].ends_with(char::is_alphanumeric)
+                && text[at + 1..].starts_with(char::is_alphanumeric)
+        };
         match letter {
             '<' => escaped += "&lt;",
             '>' => escaped += "&gt;",
             '&' => escaped += "&amp;",
             '_' if in_word() => escaped.push(letter),
-            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '#' | '~' | '$' => escaped.extend(['\\', letter]),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '#' | '~' | '$' => {
+                escaped.extend(['\\', letter])
+            }
             _ => escaped.push(letter),
         }
     }

@@ -42,7 +42,13 @@ impl Results {
 
 /// Fails if a report could not be written to the folder, so that a run can say so before its work.
 pub fn check_folder(folder: &Path) -> Result<()> {
-    Folder::open(folder, LEDGER)?.check(["index.html", "README.md", "game2048.csv", "slider.csv", "submission.csv"])
+    Folder::open(folder, LEDGER)?.check([
+        "index.html",
+        "README.md",
+        "game2048.csv",
+        "slider.csv",
+        "submission.csv",
+    ])
 }
 
 /// Writes the report, and returns its gist for a terminal.
@@ -65,5 +71,7 @@ pub fn write(results: &Results, folder: &Path) -> Result<String> {
     failures::add(&mut page, &games, &puzzles);
     provenance::add(&mut page, results);
     Folder::open(folder, LEDGER)?.replace_with(&page.into_files())?;
-    Ok(cautions.iter().fold(gist, |gist, caution| gist + "Note: " + &printable(caution) + "\n"))
+    Ok(cautions.iter().fold(gist, |gist, caution| {
+        gist + "Note: " + &printable(caution) + "\n"
+    }))
 }

@@ -16,7 +16,10 @@ pub fn number(value: f64) -> String {
         size if !size.is_finite() => UNKNOWN.into(),
         size if !(1e-9..1e15).contains(&size) => format!("{value:.2e}"),
         99.95.. => grouped(format!("{value:.0}")),
-        size => format!("{value:.*}", (2 - (size * 1.0005).log10().floor() as i32) as usize),
+        size => format!(
+            "{value:.*}",
+            (2 - (size * 1.0005).log10().floor() as i32) as usize
+        ),
     }
 }
 
@@ -37,7 +40,10 @@ pub fn count(value: f64) -> String {
 
 pub fn duration(seconds: f64) -> String {
     let units = [(1.0, " s"), (1e-3, " ms"), (1e-6, " µs"), (1e-9, " ns")];
-    let (size, unit) = units.into_iter().find(|&(size, _)| seconds.abs() >= 0.9995 * size).unwrap_or(units[0]);
+    let (size, unit) = units
+        .into_iter()
+        .find(|&(size, _)| seconds.abs() >= 0.9995 * size)
+        .unwrap_or(units[0]);
     number(seconds / size) + unit
 }
 
@@ -46,17 +52,25 @@ pub fn percent(share: f64) -> String {
 }
 
 pub fn range(interval: Option<Interval>, show: impl Fn(f64) -> String) -> String {
-    or_unknown(interval, |[low, high]| format!("{} to {}", show(low), show(high)))
+    or_unknown(interval, |[low, high]| {
+        format!("{} to {}", show(low), show(high))
+    })
 }
 
 /// `3.41× (3.20 to 3.64)`.
 pub fn ratio(ratio: Ratio) -> String {
-    let interval = ratio.interval.map(|interval| format!(" ({})", range(Some(interval), number)));
+    let interval = ratio
+        .interval
+        .map(|interval| format!(" ({})", range(Some(interval), number)));
     format!("{}×{}", number(ratio.value), interval.unwrap_or_default())
 }
 
 pub fn p_value(p: f64) -> String {
-    if p < 0.001 { "< 0.001".into() } else { format!("{p:.3}") }
+    if p < 0.001 {
+        "< 0.001".into()
+    } else {
+        format!("{p:.3}")
+    }
 }
 
 /// `p = 0.012` or `p < 0.001`.
@@ -75,8 +89,17 @@ mod tests {
 
     #[test]
     fn rounding_up_moves_to_the_next_form() {
-        assert_eq!([0.0, 0.012345, 9.999, 99.97, -1234.5678].map(number), ["0", "0.0123", "10.0", "100", "-1,235"]);
-        assert_eq!([0.0, 0.99999, 0.0123, 2e-8].map(duration), ["0 s", "1.00 s", "12.3 ms", "20.0 ns"]);
-        assert_eq!([12.0, 12.5, 999_999.0, 2.5e9].map(count), ["12", "12.5", "1.00 M", "2.50 G"]);
+        assert_eq!(
+            [0.0, 0.012345, 9.999, 99.97, -1234.5678].map(number),
+            ["0", "0.0123", "10.0", "100", "-1,235"]
+        );
+        assert_eq!(
+            [0.0, 0.99999, 0.0123, 2e-8].map(duration),
+            ["0 s", "1.00 s", "12.3 ms", "20.0 ns"]
+        );
+        assert_eq!(
+            [12.0, 12.5, 999_999.0, 2.5e9].map(count),
+            ["12", "12.5", "1.00 M", "2.50 G"]
+        );
     }
 }

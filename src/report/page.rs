@@ -37,7 +37,11 @@ pub struct Page {
 
 impl Page {
     pub fn new(title: &str) -> Self {
-        Self { title: printable(title), blocks: Vec::new(), files: Vec::new() }
+        Self {
+            title: printable(title),
+            blocks: Vec::new(),
+            files: Vec::new(),
+        }
     }
 
     pub fn section(&mut self, title: &str) {
@@ -49,12 +53,17 @@ impl Page {
     }
 
     pub fn findings(&mut self, findings: impl IntoIterator<Item = Finding>) {
-        let clean = |one: Finding| Finding { headline: printable(&one.headline), evidence: printable(&one.evidence) };
-        self.blocks.push(Block::Findings(findings.into_iter().map(clean).collect()));
+        let clean = |one: Finding| Finding {
+            headline: printable(&one.headline),
+            evidence: printable(&one.evidence),
+        };
+        self.blocks
+            .push(Block::Findings(findings.into_iter().map(clean).collect()));
     }
 
     pub fn cautions(&mut self, cautions: &[String]) {
-        self.blocks.extend(cautions.iter().map(|text| Block::Caution(printable(text))));
+        self.blocks
+            .extend(cautions.iter().map(|text| Block::Caution(printable(text))));
     }
 
     /// A table without rows is left out.
@@ -70,18 +79,35 @@ impl Page {
     fn add_table(&mut self, title: &str, note: &str, mut table: Table, is_folded: bool) {
         let mut note = printable(note);
         if table.len() > MOST_ROWS {
-            note += &format!(" These are the first {MOST_ROWS} of {} rows.", grouped(table.len()));
+            note += &format!(
+                " These are the first {MOST_ROWS} of {} rows.",
+                grouped(table.len())
+            );
         }
         for column in &mut table.columns {
-            column.cells = column.cells.iter().take(MOST_ROWS).map(|cell| printable(cell)).collect();
+            column.cells = column
+                .cells
+                .iter()
+                .take(MOST_ROWS)
+                .map(|cell| printable(cell))
+                .collect();
         }
         if table.len() > 0 {
-            self.blocks.push(Block::Table { title: printable(title), note, table, is_folded });
+            self.blocks.push(Block::Table {
+                title: printable(title),
+                note,
+                table,
+                is_folded,
+            });
         }
     }
 
     pub fn figures(&mut self, figures: Vec<Figure>) {
-        self.files.extend(figures.iter().map(|figure| (figure.file.clone(), figure.svg.clone().into_bytes())));
+        self.files.extend(
+            figures
+                .iter()
+                .map(|figure| (figure.file.clone(), figure.svg.clone().into_bytes())),
+        );
         self.blocks.push(Block::Figures(figures));
     }
 
@@ -91,12 +117,23 @@ impl Page {
     }
 
     pub fn links(&mut self, links: &[(&str, &str)]) {
-        self.blocks.push(Block::Links(links.iter().map(|&(file, about)| (file.into(), about.into())).collect()));
+        self.blocks.push(Block::Links(
+            links
+                .iter()
+                .map(|&(file, about)| (file.into(), about.into()))
+                .collect(),
+        ));
     }
 
     /// Every file of the report, the pages last.
     pub fn into_files(self) -> Vec<(String, Vec<u8>)> {
-        let pages = [("README.md", markdown::render(&self)), ("index.html", html::render(&self))];
-        self.files.into_iter().chain(pages.map(|(name, text)| (name.into(), text.into_bytes()))).collect()
+        let pages = [
+            ("README.md", markdown::render(&self)),
+            ("index.html", html::render(&self)),
+        ];
+        self.files
+            .into_iter()
+            .chain(pages.map(|(name, text)| (name.into(), text.into_bytes())))
+            .collect()
     }
 }

@@ -35,23 +35,35 @@ pub fn scope(results: &Results) -> String {
 /// A warning if the times of these runs cannot be compared.
 pub fn mixed_machines<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Option<String> {
     let runs = Vec::from_iter(runs);
-    let differ = |what: fn(&Run) -> String| HashSet::<String>::from_iter(runs.iter().map(|run| what(run))).len() > 1;
-    let mixed =
-        match (differ(|run| format!("{} {}", run.processor, run.instruction_set)), differ(|run| run.build.clone())) {
-            (true, true) => "processors and builds",
-            (true, false) => "processors or instruction sets",
-            (false, true) => "builds",
-            (false, false) => return None,
-        };
-    Some(format!("Times from different {mixed} are mixed here, so compare them with care."))
+    let differ = |what: fn(&Run) -> String| {
+        HashSet::<String>::from_iter(runs.iter().map(|run| what(run))).len() > 1
+    };
+    let mixed = match (
+        differ(|run| format!("{} {}", run.processor, run.instruction_set)),
+        differ(|run| run.build.clone()),
+    ) {
+        (true, true) => "processors and builds",
+        (true, false) => "processors or instruction sets",
+        (false, true) => "builds",
+        (false, false) => return None,
+    };
+    Some(format!(
+        "Times from different {mixed} are mixed here, so compare them with care."
+    ))
 }
 
 pub fn cautions(results: &Results, games: &[Standing]) -> Vec<String> {
-    let mut cautions = Vec::from_iter(mixed_machines(runs(results).into_iter().map(|(_, run, _)| run)));
+    let mut cautions = Vec::from_iter(mixed_machines(
+        runs(results).into_iter().map(|(_, run, _)| run),
+    ));
     let named = |groups: Vec<&Standing>| match &groups[..] {
         [] => None,
         [only] => Some(only.group.label().to_owned()),
-        [first, rest @ ..] => Some(format!("{} and {}", first.group.label(), counted(rest.len(), "more variant"))),
+        [first, rest @ ..] => Some(format!(
+            "{} and {}",
+            first.group.label(),
+            counted(rest.len(), "more variant")
+        )),
     };
     let self_reported = || games.iter().filter(|one| one.group.spec.is_self_reported());
     cautions.extend(named(self_reported().collect()).map(|names| {
@@ -71,10 +83,21 @@ pub fn cautions(results: &Results, games: &[Standing]) -> Vec<String> {
 
 /// Whether more games are equal than chance would explain. Short games that report no counts do coincide at times.
 fn repeats_itself(standing: &Standing) -> bool {
-    let finished = Vec::from_iter(standing.group.rows.iter().filter(|row| row.outcome.is_success()));
-    let distinct = HashSet::<_>::from_iter(
-        finished.iter().map(|row| (row.game.score, row.game.max_tile, row.expanded, row.generated)),
+    let finished = Vec::from_iter(
+        standing
+            .group
+            .rows
+            .iter()
+            .filter(|row| row.outcome.is_success()),
     );
+    let distinct = HashSet::<_>::from_iter(finished.iter().map(|row| {
+        (
+            row.game.score,
+            row.game.max_tile,
+            row.expanded,
+            row.generated,
+        )
+    }));
     let n = finished.len();
     (n - distinct.len()) * 200 > n * n.min(150)
 }
@@ -84,21 +107,38 @@ pub fn add(page: &mut Page, results: &Results) {
     let runs = runs(results);
     let table = Table::of(&runs)
         .number("Run", |run| run.0.to_string())
-        .text("Started (UTC)", |run| run.1.started.chars().take(19).collect::<String>().replace('T', " "))
+        .text("Started (UTC)", |run| {
+            run.1
+                .started
+                .chars()
+                .take(19)
+                .collect::<String>()
+                .replace('T', " ")
+        })
         .number("Rows", |run| grouped(run.2))
         .number("Time", |run| duration(run.1.seconds))
         .number("Threads", |run| run.1.threads.to_string())
         .text("Shard", |run| run.1.shard.clone().unwrap_or(UNKNOWN.into()))
-        .text("Processor", |run| format!("{}, {}", run.1.processor, run.1.instruction_set))
+        .text("Processor", |run| {
+            format!("{}, {}", run.1.processor, run.1.instruction_set)
+        })
         .text("Build", |run| run.1.build.clone());
     page.table("Runs", "", table.build());
     let specs = Vec::from_iter(results.manifest.experiment.variants());
     let table = Table::of(&specs)
         .text("Variant", |spec| spec.label.clone())
-        .text("Solver", |spec| format!("{}, version {}", spec.solver, spec.version))
+        .text("Solver", |spec| {
+            format!("{}, version {}", spec.solver, spec.version)
+        })
         .text("Limits", |spec| spec.limits)
         .text("Parameters", |spec| {
-            Vec::from_iter(spec.params.0.iter().map(|(name, value)| format!("{name}: {value}"))).join(", ")
+            Vec::from_iter(
+                spec.params
+                    .0
+                    .iter()
+                    .map(|(name, value)| format!("{name}: {value}")),
+            )
+            .join(", ")
         });
     page.folded_table("Variants in full", "", table.build());
 }
@@ -106,10 +146,17 @@ pub fn add(page: &mut Page, results: &Results) {
 /// The runs that the tables have rows of, with their numbers and how many.
 fn runs(results: &Results) -> Vec<(u64, &Run, usize)> {
     let mut rows = BTreeMap::<u64, usize>::new();
-    for run in results.game2048.iter().map(|row| row.run).chain(results.slider.iter().map(|row| row.run)) {
+    for run in results
+        .game2048
+        .iter()
+        .map(|row| row.run)
+        .chain(results.slider.iter().map(|row| row.run))
+    {
         *rows.entry(run).or_default() += 1;
     }
     rows.into_iter()
-        .filter_map(|(number, rows)| Some((number, results.manifest.runs.get(number as usize)?, rows)))
+        .filter_map(|(number, rows)| {
+            Some((number, results.manifest.runs.get(number as usize)?, rows))
+        })
         .collect()
 }

@@ -7,7 +7,9 @@ use crate::search::words::printable;
 use crate::slider::{Cell, Puzzle};
 
 /// Okabe and Ito's colours. Tiles also bear letters, so they need not all differ.
-const COLOURS: [&str; 6] = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
+const COLOURS: [&str; 6] = [
+    "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9",
+];
 const PANELS_A_ROW: usize = 4;
 /// The longer side of a panel, and the room round it.
 const PANEL: f64 = 240.0;
@@ -32,11 +34,24 @@ pub fn states(puzzle: &Puzzle, moves: &[Direction]) -> Vec<(String, Vec<Cell>)> 
 pub fn svg(name: &str, puzzle: &Puzzle, moves: &[Direction]) -> String {
     let states = states(puzzle, moves);
     let scale = PANEL / puzzle.rows().max(puzzle.cols()) as f64;
-    let [across, down] =
-        [(scale * puzzle.cols() as f64).max(100.0), scale * puzzle.rows() as f64].map(|side| side + MARGIN);
-    let width = (MARGIN + across * states.len().min(PANELS_A_ROW) as f64).max(320.0).ceil();
+    let [across, down] = [
+        (scale * puzzle.cols() as f64).max(100.0),
+        scale * puzzle.rows() as f64,
+    ]
+    .map(|side| side + MARGIN);
+    let width = (MARGIN + across * states.len().min(PANELS_A_ROW) as f64)
+        .max(320.0)
+        .ceil();
     let height = (2.0 * MARGIN + down * states.len().div_ceil(PANELS_A_ROW) as f64).ceil();
-    let title = format!("{}: {}", printable(name), if puzzle.is_solved_by(moves) { "solved" } else { "not solved" });
+    let title = format!(
+        "{}: {}",
+        printable(name),
+        if puzzle.is_solved_by(moves) {
+            "solved"
+        } else {
+            "not solved"
+        }
+    );
     let markup = html! {
         svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width=(width) height=(height)
             viewBox={ "0 0 " (width) " " (height) } font-family="Helvetica, Arial, sans-serif" {
@@ -58,9 +73,12 @@ pub fn svg(name: &str, puzzle: &Puzzle, moves: &[Direction]) -> String {
 
 /// What no move changes, one unit a cell.
 fn grid(puzzle: &Puzzle) -> Markup {
-    let cells = (0..puzzle.rows()).flat_map(|row| (0..puzzle.cols()).map(move |col| Cell { row, col }));
-    let obstacles: String =
-        cells.filter(|&cell| !puzzle.is_free(cell)).map(|cell| format!("M{} {}h1v1h-1z", cell.col, cell.row)).collect();
+    let cells =
+        (0..puzzle.rows()).flat_map(|row| (0..puzzle.cols()).map(move |col| Cell { row, col }));
+    let obstacles: String = cells
+        .filter(|&cell| !puzzle.is_free(cell))
+        .map(|cell| format!("M{} {}h1v1h-1z", cell.col, cell.row))
+        .collect();
     html! {
         g id="grid" {
             rect width=(puzzle.cols()) height=(puzzle.rows()) fill="#eef1f4" {}

@@ -47,7 +47,10 @@ impl<T> Builder<'_, T> {
 
 impl Table {
     pub fn of<T>(items: &[T]) -> Builder<'_, T> {
-        Builder { items, table: Self::default() }
+        Builder {
+            items,
+            table: Self::default(),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -57,26 +60,43 @@ impl Table {
     pub fn text(&self) -> String {
         let mut lines = vec![String::new(); 1 + self.len()];
         for column in &self.columns {
-            let cells = Vec::from_iter([&column.heading].into_iter().chain(&column.cells).map(|cell| printable(cell)));
+            let cells = Vec::from_iter(
+                [&column.heading]
+                    .into_iter()
+                    .chain(&column.cells)
+                    .map(|cell| printable(cell)),
+            );
             let width = cells.iter().map(|cell| cell.width()).max().unwrap_or(0);
             for (line, cell) in lines.iter_mut().zip(cells) {
                 let padding = " ".repeat(width - cell.width());
-                *line += &if column.is_text { cell + &padding + "  " } else { padding + &cell + "  " };
+                *line += &if column.is_text {
+                    cell + &padding + "  "
+                } else {
+                    padding + &cell + "  "
+                };
             }
         }
-        lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
+        lines
+            .iter()
+            .map(|line| format!("{}\n", line.trim_end()))
+            .collect()
     }
 
     /// Text that a spreadsheet would take for a formula gets an apostrophe before it.
     pub fn csv(&self) -> Vec<u8> {
         let cell = |column: &Column, row: usize| {
-            let is_formula = column.is_text && column.cells[row].trim_start().starts_with(['=', '+', '-', '@']);
+            let is_formula = column.is_text
+                && column.cells[row]
+                    .trim_start()
+                    .starts_with(['=', '+', '-', '@']);
             format!("{}{}", if is_formula { "'" } else { "" }, column.cells[row])
         };
         let mut writer = csv::Writer::from_writer(Vec::new());
         let mut write = || {
             writer.write_record(self.columns.iter().map(|column| &column.heading))?;
-            (0..self.len()).try_for_each(|row| writer.write_record(self.columns.iter().map(|column| cell(column, row))))
+            (0..self.len()).try_for_each(|row| {
+                writer.write_record(self.columns.iter().map(|column| cell(column, row)))
+            })
         };
         write().expect("writing to memory cannot fail");
         writer.into_inner().expect("writing to memory cannot fail")

@@ -39,27 +39,51 @@ pub fn split<'a, G: Game>(
     threads: usize,
     rows: &'a Mutex<Vec<Row<G::Record>>>,
 ) -> impl Iterator<Item = Job<'a>> {
-    let effort = |indices: &[usize]| indices.iter().map(|&index| G::effort(&inputs[index])).sum::<f64>();
+    let effort = |indices: &[usize]| {
+        indices
+            .iter()
+            .map(|&index| G::effort(&inputs[index]))
+            .sum::<f64>()
+    };
     // A time limit is one trial's wall time, so under one, trials do not share a thread.
-    let batch = if variant.spec.limits.seconds.is_some() { 1 } else { variant.engine.batch() };
+    let batch = if variant.spec.limits.seconds.is_some() {
+        1
+    } else {
+        variant.engine.batch()
+    };
     let (total, mut position) = (effort(chosen), 0.0);
-    chosen.chunks(batch.min(chosen.len().div_ceil(threads)).max(1)).map(move |indices| {
-        let weight = effort(indices) / total;
-        let work = move |cancel: &Cancel, report: &mut dyn FnMut(Finished)| {
-            let bundle = Vec::from_iter(indices.iter().map(|&index| inputs[index].clone()));
-            attempt_all(variant, &bundle, cancel, &mut |input, attempt| {
-                let row = into_row(variant, input, attempt);
-                let trouble = row
-                    .detail
-                    .as_ref()
-                    .map(|detail| (row.variant.clone(), format!("{}: {}: {detail}", row.game.subject(), row.outcome)));
-                report(Finished { line: Line::row::<G>(&row), weight: G::effort(input) / total, trouble });
-                rows.lock().unwrap_or_else(PoisonError::into_inner).push(row);
-            });
-        };
-        position += weight;
-        Job { trials: indices.len(), weight, position: position - weight, work: Box::new(work) }
-    })
+    chosen
+        .chunks(batch.min(chosen.len().div_ceil(threads)).max(1))
+        .map(move |indices| {
+            let weight = effort(indices) / total;
+            let work = move |cancel: &Cancel, report: &mut dyn FnMut(Finished)| {
+                let bundle = Vec::from_iter(indices.iter().map(|&index| inputs[index].clone()));
+                attempt_all(variant, &bundle, cancel, &mut |input, attempt| {
+                    let row = into_row(variant, input, attempt);
+                    let trouble = row.detail.as_ref().map(|detail| {
+                        (
+                            row.variant.clone(),
+                            format!("{}: {}: {detail}", row.game.subject(), row.outcome),
+                        )
+                    });
+                    report(Finished {
+                        line: Line::row::<G>(&row),
+                        weight: G::effort(input) / total,
+                        trouble,
+                    });
+                    rows.lock()
+                        .unwrap_or_else(PoisonError::into_inner)
+                        .push(row);
+                });
+            };
+            position += weight;
+            Job {
+                trials: indices.len(),
+                weight,
+                position: position - weight,
+                work: Box::new(work),
+            }
+        })
 }
 
 /// Tries a variant on some inputs, storing nothing. The rows come back sorted.
@@ -69,7 +93,11 @@ pub fn compute<G: Game>(
     options: &RunOptions,
     watcher: Watcher,
 ) -> Result<Vec<Row<G::Record>>> {
-    let (order, rows, threads) = (dearest_first::<G>(inputs), Mutex::default(), options.threads());
+    let (order, rows, threads) = (
+        dearest_first::<G>(inputs),
+        Mutex::default(),
+        options.threads(),
+    );
     pool::work(
         split(variant, inputs, &order, threads, &rows).collect(),
         threads,
@@ -85,32 +113,57 @@ pub fn compute<G: Game>(
 type Attempted<'a, G> = &'a mut dyn FnMut(&<G as Game>::Input, Attempt<<G as Game>::Record>);
 
 /// Runs the engine. After a panic the unfinished inputs are tried one by one, so that only the guilty one fails.
-fn attempt_all<G: Game>(variant: &Variant<G>, inputs: &[G::Input], cancel: &Cancel, done: Attempted<G>) {
+fn attempt_all<G: Game>(
+    variant: &Variant<G>,
+    inputs: &[G::Input],
+    cancel: &Cancel,
+    done: Attempted<G>,
+) {
     let mut unfinished = vec![true; inputs.len()];
     let ran = catch_unwind(AssertUnwindSafe(|| {
-        variant.engine.run(inputs, variant.spec.limits, cancel, &mut |index, attempt| {
-            unfinished[index] = false;
-            done(&inputs[index], attempt);
-        });
+        variant.engine.run(
+            inputs,
+            variant.spec.limits,
+            cancel,
+            &mut |index, attempt| {
+                unfinished[index] = false;
+                done(&inputs[index], attempt);
+            },
+        );
     }));
     let Err(panic) = ran else { return };
-    for (input, _) in inputs.iter().zip(unfinished).filter(|&(_, unfinished)| unfinished) {
+    for (input, _) in inputs
+        .iter()
+        .zip(unfinished)
+        .filter(|&(_, unfinished)| unfinished)
+    {
         if inputs.len() > 1 {
             attempt_all(variant, std::slice::from_ref(input), cancel, done);
         } else {
             done(
                 input,
-                Attempt { detail: Some(format!("the solver panicked: {}", message(&*panic))), ..Attempt::default() },
+                Attempt {
+                    detail: Some(format!("the solver panicked: {}", message(&*panic))),
+                    ..Attempt::default()
+                },
             );
         }
     }
 }
 
 fn message(panic: &dyn Any) -> &str {
-    panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref().copied()).unwrap_or("no message")
+    panic
+        .downcast_ref::<String>()
+        .map(String::as_str)
+        .or_else(|| panic.downcast_ref().copied())
+        .unwrap_or("no message")
 }
 
-fn into_row<G: Game>(variant: &Variant<G>, input: &G::Input, attempt: Attempt<G::Record>) -> Row<G::Record> {
+fn into_row<G: Game>(
+    variant: &Variant<G>,
+    input: &G::Input,
+    attempt: Attempt<G::Record>,
+) -> Row<G::Record> {
     let mut row = Row {
         trial: variant.trial(input),
         outcome: attempt.outcome,

@@ -8,12 +8,15 @@ use crate::game2048::lanes::InstructionSet;
 use crate::store::Run;
 
 pub fn describe(options: &RunOptions, shard: Option<Shard>) -> Run {
-    let executable = Watched::this_executable().map_or_else(|_| "unknown".into(), |file| file.hash[..12].to_owned());
+    let executable = Watched::this_executable()
+        .map_or_else(|_| "unknown".into(), |file| file.hash[..12].to_owned());
     Run {
         id: format!("{:016x}", RandomState::new().hash_one(std::process::id())),
         build: format!("{}+{executable}", env!("CARGO_PKG_VERSION")),
         processor: processor(),
-        instruction_set: InstructionSet::chosen().map_or("unknown", InstructionSet::name).into(),
+        instruction_set: InstructionSet::chosen()
+            .map_or("unknown", InstructionSet::name)
+            .into(),
         threads: options.threads(),
         fresh: options.fresh,
         shard: shard.map(|shard| shard.to_string()),
@@ -25,10 +28,18 @@ pub fn describe(options: &RunOptions, shard: Option<Shard>) -> Run {
 /// The processor's name. Virtual machines often give a vague one, so its family and model numbers follow.
 pub fn processor() -> String {
     let listing = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-    let field =
-        |name: &str| listing.lines().filter_map(|line| line.split_once(':')).find(|(key, _)| key.trim() == name);
-    match ["model name", "cpu family", "model"].map(|name| field(name).map(|(_, value)| value.trim())) {
-        [Some(name), Some(family), Some(model)] => format!("{name} (family {family}, model {model})"),
+    let field = |name: &str| {
+        listing
+            .lines()
+            .filter_map(|line| line.split_once(':'))
+            .find(|(key, _)| key.trim() == name)
+    };
+    match ["model name", "cpu family", "model"]
+        .map(|name| field(name).map(|(_, value)| value.trim()))
+    {
+        [Some(name), Some(family), Some(model)] => {
+            format!("{name} (family {family}, model {model})")
+        }
         [name, ..] => name.unwrap_or(std::env::consts::ARCH).to_owned(),
     }
 }

@@ -77,13 +77,29 @@ pub struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     /// Reads the folder and changes nothing.
-    pub fn new(experiment: &'a Experiment, options: &RunOptions, shard: Option<Shard>) -> Result<Self> {
+    pub fn new(
+        experiment: &'a Experiment,
+        options: &RunOptions,
+        shard: Option<Shard>,
+    ) -> Result<Self> {
         let folder = results_folder(experiment, options);
         let store = Store::read(&folder)?;
         let mut dealer = shard::Dealer::default();
         Ok(Self {
-            game2048: Sheet::new(&experiment.game2048, store.rows::<Game2048>()?, options, shard, &mut dealer),
-            slider: Sheet::new(&experiment.slider, store.rows::<Slider>()?, options, shard, &mut dealer),
+            game2048: Sheet::new(
+                &experiment.game2048,
+                store.rows::<Game2048>()?,
+                options,
+                shard,
+                &mut dealer,
+            ),
+            slider: Sheet::new(
+                &experiment.slider,
+                store.rows::<Slider>()?,
+                options,
+                shard,
+                &mut dealer,
+            ),
             folder,
             store,
         })
@@ -91,12 +107,20 @@ impl<'a> Survey<'a> {
 
     /// The trials of both games together.
     pub fn census(&self) -> Census {
-        self.game2048.census.iter().chain(&self.slider.census).copied().sum()
+        self.game2048
+            .census
+            .iter()
+            .chain(&self.slider.census)
+            .copied()
+            .sum()
     }
 }
 
 fn results_folder(experiment: &Experiment, options: &RunOptions) -> PathBuf {
-    options.results.clone().unwrap_or_else(|| experiment.resolved.folder_in("results"))
+    options
+        .results
+        .clone()
+        .unwrap_or_else(|| experiment.resolved.folder_in("results"))
 }
 
 /// A run that holds its folder.
@@ -109,12 +133,22 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub fn start(experiment: &'a Experiment, options: &'a RunOptions, shard: Option<Shard>) -> Result<Self> {
+    pub fn start(
+        experiment: &'a Experiment,
+        options: &'a RunOptions,
+        shard: Option<Shard>,
+    ) -> Result<Self> {
         let folder = results_folder(experiment, options);
         // A folder that is not ours to write to must not even get a lock.
         Store::check(&folder)?;
         let journal = Journal::lock(&folder, shard.map(Shard::file_stem).as_deref())?;
-        Ok(Self { survey: Survey::new(experiment, options, shard)?, experiment, options, shard, journal })
+        Ok(Self {
+            survey: Survey::new(experiment, options, shard)?,
+            experiment,
+            options,
+            shard,
+            journal,
+        })
     }
 
     /// Computes the missing trials into the journal. Returns how many of them failed through the solver's fault.
@@ -125,7 +159,12 @@ impl<'a> Session<'a> {
         let (threads, started) = (self.options.threads(), Instant::now());
         let mut run = machine::describe(self.options, self.shard);
         self.journal.begin(&run)?;
-        let Survey { game2048, slider, store, .. } = &mut self.survey;
+        let Survey {
+            game2048,
+            slider,
+            store,
+            ..
+        } = &mut self.survey;
         let mut all = game2048.jobs(threads);
         all.extend(slider.jobs(threads));
         let mut save = |lines: &str| self.journal.append(lines, started.elapsed().as_secs_f64());
@@ -138,12 +177,28 @@ impl<'a> Session<'a> {
 
     /// Writes the tables, once every trial has a row.
     pub fn merge(self) -> Result<Results> {
-        let Survey { folder, game2048, slider, store } = self.survey;
+        let Survey {
+            folder,
+            game2048,
+            slider,
+            store,
+        } = self.survey;
         let mut update = Update::new(store, self.experiment.resolved.clone())?;
-        update.set_puzzles(&Vec::from_iter(self.experiment.slider.inputs.iter().map(|named| PuzzleRow::of(named))))?;
+        update.set_puzzles(&Vec::from_iter(
+            self.experiment
+                .slider
+                .inputs
+                .iter()
+                .map(|named| PuzzleRow::of(named)),
+        ))?;
         let (game2048, slider) = (game2048.file(&mut update)?, slider.file(&mut update)?);
         let manifest = update.commit()?;
         self.journal.remove_all()?;
-        Ok(Results { folder, manifest, game2048, slider })
+        Ok(Results {
+            folder,
+            manifest,
+            game2048,
+            slider,
+        })
     }
 }

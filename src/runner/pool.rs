@@ -52,20 +52,38 @@ pub fn work(
     save: &mut dyn FnMut(&str) -> Result<()>,
     watcher: Watcher,
 ) -> Result<()> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.min(jobs.len()).max(1)).stack_size(8 << 20).build();
-    let pool = pool.map_err(|cause| Error::Failed(format!("cannot start {threads} threads: {cause}")))?;
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads.min(jobs.len()).max(1))
+        .stack_size(8 << 20)
+        .build();
+    let pool =
+        pool.map_err(|cause| Error::Failed(format!("cannot start {threads} threads: {cause}")))?;
     jobs.sort_by(|a, b| a.position.total_cmp(&b.position));
     let total_weight: f64 = jobs.iter().map(|job| job.weight).sum();
-    let progress = Progress { total: jobs.iter().map(|job| job.trials).sum(), ..Progress::default() };
-    let tray = Mutex::new(Tray { progress, ..Tray::default() });
+    let progress = Progress {
+        total: jobs.iter().map(|job| job.trials).sum(),
+        ..Progress::default()
+    };
+    let tray = Mutex::new(Tray {
+        progress,
+        ..Tray::default()
+    });
     let tray = || tray.lock().unwrap_or_else(PoisonError::into_inner);
-    let report = |Finished { line, weight, trouble }: Finished| {
+    let report = |Finished {
+                      line,
+                      weight,
+                      trouble,
+                  }: Finished| {
         let mut tray = tray();
         tray.lines += &line.0;
         tray.progress.done += 1;
         tray.progress.share += weight / total_weight;
-        if let Some((variant, what)) = trouble.filter(|(variant, _)| tray.failing.insert(Arc::clone(variant))) {
-            tray.progress.first_failures.push(format!("{variant}, {what}"));
+        if let Some((variant, what)) =
+            trouble.filter(|(variant, _)| tray.failing.insert(Arc::clone(variant)))
+        {
+            tray.progress
+                .first_failures
+                .push(format!("{variant}, {what}"));
         }
     };
     // The workers have a switch of their own, so that a failed save can stop them without passing for Ctrl-C.
@@ -74,8 +92,12 @@ pub fn work(
     let (mut saved, mut last_save) = (Ok(()), Instant::now());
     pool.in_place_scope(|scope| {
         scope.spawn(|_| {
-            let wanted = jobs.into_iter().take_while(|_| !halt.is_cancelled() && !cancel.is_cancelled());
-            wanted.par_bridge().for_each(|job| (job.work)(&halt, &mut &report));
+            let wanted = jobs
+                .into_iter()
+                .take_while(|_| !halt.is_cancelled() && !cancel.is_cancelled());
+            wanted
+                .par_bridge()
+                .for_each(|job| (job.work)(&halt, &mut &report));
             drop(running);
         });
         let mut is_running = true;
@@ -83,7 +105,11 @@ pub fn work(
             is_running = ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout);
             if saved.is_ok() && (!is_running || last_save.elapsed() >= SAVE_EVERY) {
                 let lines = std::mem::take(&mut tray().lines);
-                saved = if lines.is_empty() { Ok(()) } else { save(&lines) };
+                saved = if lines.is_empty() {
+                    Ok(())
+                } else {
+                    save(&lines)
+                };
                 last_save = Instant::now();
             }
             if cancel.is_cancelled() || saved.is_err() {
@@ -91,7 +117,10 @@ pub fn work(
             }
             let progress = {
                 let progress = &mut tray().progress;
-                Progress { first_failures: std::mem::take(&mut progress.first_failures), ..*progress }
+                Progress {
+                    first_failures: std::mem::take(&mut progress.first_failures),
+                    ..*progress
+                }
             };
             watcher(&progress);
         }

@@ -19,7 +19,14 @@ impl Shard {
     /// that no shard always gets the dearest of a round.
     pub(super) fn of_card(card: u32, count: u32) -> Self {
         let place = card % count;
-        Self { index: if (card / count).is_multiple_of(2) { place + 1 } else { count - place }, count }
+        Self {
+            index: if (card / count).is_multiple_of(2) {
+                place + 1
+            } else {
+                count - place
+            },
+            count,
+        }
     }
 }
 
@@ -34,8 +41,12 @@ impl FromStr for Shard {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let parse = || {
-            text.split_once('/')
-                .and_then(|(index, count)| Some(Self { index: index.parse().ok()?, count: count.parse().ok()? }))
+            text.split_once('/').and_then(|(index, count)| {
+                Some(Self {
+                    index: index.parse().ok()?,
+                    count: count.parse().ok()?,
+                })
+            })
         };
         parse()
             .filter(|shard| (1..=shard.count).contains(&shard.index))

@@ -77,7 +77,9 @@ impl<'a, G: Game> Sheet<'a, G> {
             newest: HashMap::new(),
             computed: Mutex::default(),
         };
-        sheet.rows.extend(stored.aside.into_iter().chain(stored.journalled));
+        sheet
+            .rows
+            .extend(stored.aside.into_iter().chain(stored.journalled));
         for (index, row) in sheet.rows.iter().enumerate() {
             let newest = sheet.newest.entry(row.trial).or_insert(index);
             if sheet.rows[*newest].run < row.run {
@@ -93,7 +95,9 @@ impl<'a, G: Game> Sheet<'a, G> {
             let common_card = variant.engine.is_indivisible().then(|| dealer.next_card());
             for &input in &order {
                 let (trial, known) = (variant.trial(&plan.inputs[input]), dealt.len());
-                let card = *dealt.entry(trial).or_insert_with(|| common_card.unwrap_or_else(|| dealer.next_card()));
+                let card = *dealt
+                    .entry(trial)
+                    .or_insert_with(|| common_card.unwrap_or_else(|| dealer.next_card()));
                 if shard.is_some_and(|shard| Shard::of_card(card, shard.count) != shard) {
                     continue;
                 }
@@ -103,7 +107,10 @@ impl<'a, G: Game> Sheet<'a, G> {
                     .get(&trial)
                     .map(|&index| &sheet.rows[index])
                     .filter(|row| row.run >= stored.first_valid_run);
-                match row.map(|row| row.outcome).filter(|&outcome| is_reusable(outcome, options)) {
+                match row
+                    .map(|row| row.outcome)
+                    .filter(|&outcome| is_reusable(outcome, options))
+                {
                     Some(Outcome::TimeLimit) => census.timed_out += 1,
                     Some(Outcome::Invalid) => census.invalid += 1,
                     Some(_) => {}
@@ -122,34 +129,49 @@ impl<'a, G: Game> Sheet<'a, G> {
 
     /// The shards, out of `count`, that have trials left.
     pub fn unfinished_shards(&self, count: u32) -> impl Iterator<Item = u32> {
-        self.cards.iter().map(move |&card| Shard::of_card(card, count).index)
+        self.cards
+            .iter()
+            .map(move |&card| Shard::of_card(card, count).index)
     }
 
     pub(super) fn jobs(&self, threads: usize) -> Vec<Job<'_>> {
         let each = self.plan.variants.iter().zip(&self.missing);
-        each.flat_map(|(variant, missing)| jobs::split(variant, &self.plan.inputs, missing, threads, &self.computed))
-            .collect()
+        each.flat_map(|(variant, missing)| {
+            jobs::split(variant, &self.plan.inputs, missing, threads, &self.computed)
+        })
+        .collect()
     }
 
     /// Adopts what the jobs computed as the rows of a run. Returns how many are faults.
     pub(super) fn take_in(&mut self, run: u64) -> usize {
         let (start, computed) = (self.rows.len(), std::mem::take(&mut self.computed));
         self.rows.extend(
-            computed.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().map(|row| Row { run, ..row }),
+            computed
+                .into_inner()
+                .unwrap_or_else(PoisonError::into_inner)
+                .into_iter()
+                .map(|row| Row { run, ..row }),
         );
         for (index, row) in self.rows.iter().enumerate().skip(start) {
             self.newest.insert(row.trial, index);
         }
-        self.rows[start..].iter().filter(|row| row.outcome.is_fault()).count()
+        self.rows[start..]
+            .iter()
+            .filter(|row| row.outcome.is_fault())
+            .count()
     }
 
     /// Puts the experiment's rows in the table and all others aside. Returns the table.
     pub(super) fn file(self, update: &mut Update) -> Result<Vec<Row<G::Record>>> {
         let mut variants = Vec::from_iter(&self.plan.variants);
         variants.sort_by_key(|variant| &variant.spec.label);
-        let (mut table, mut wanted) = (Vec::with_capacity(variants.len() * self.plan.inputs.len()), HashSet::new());
-        for (variant, input) in
-            variants.iter().flat_map(|variant| self.plan.inputs.iter().map(move |input| (variant, input)))
+        let (mut table, mut wanted) = (
+            Vec::with_capacity(variants.len() * self.plan.inputs.len()),
+            HashSet::new(),
+        );
+        for (variant, input) in variants
+            .iter()
+            .flat_map(|variant| self.plan.inputs.iter().map(move |input| (variant, input)))
         {
             let index = self.newest[&variant.trial(input)];
             let mut row = self.rows[index].clone();
@@ -159,14 +181,19 @@ impl<'a, G: Game> Sheet<'a, G> {
         }
         let [table_end, aside_end] = self.ends;
         let pick = |keep: &dyn Fn(usize) -> bool| {
-            let mut rows: Vec<_> =
-                self.newest.values().filter(|&&index| keep(index)).map(|&index| self.rows[index].clone()).collect();
+            let mut rows: Vec<_> = self
+                .newest
+                .values()
+                .filter(|&&index| keep(index))
+                .map(|&index| self.rows[index].clone())
+                .collect();
             rows.sort_by_key(|row| row.trial);
             rows
         };
         // A row that comes back must stay aside until the table that holds it is in place.
         let aside = pick(&|index| !wanted.contains(&index));
-        let aside_meanwhile = pick(&|index| !wanted.contains(&index) || (table_end..aside_end).contains(&index));
+        let aside_meanwhile =
+            pick(&|index| !wanted.contains(&index) || (table_end..aside_end).contains(&index));
         if aside_meanwhile != self.rows[table_end..aside_end] {
             update.set_aside::<G>(&aside_meanwhile)?;
         }

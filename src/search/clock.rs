@@ -17,17 +17,26 @@ pub struct Stopwatch {
 
 impl Stopwatch {
     pub fn start() -> Self {
-        Self { wall: Instant::now(), cpu: thread_cpu_seconds() }
+        Self {
+            wall: Instant::now(),
+            cpu: thread_cpu_seconds(),
+        }
     }
 
     pub fn elapsed(&self) -> Times {
         let cpu = thread_cpu_seconds() - self.cpu;
-        Times { wall: self.wall.elapsed().as_secs_f64(), cpu }
+        Times {
+            wall: self.wall.elapsed().as_secs_f64(),
+            cpu,
+        }
     }
 }
 
 fn thread_cpu_seconds() -> f64 {
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    let mut time = libc::timespec {
+        tv_sec: 0,
+        tv_nsec: 0,
+    };
     // SAFETY: `time` is a valid place for the call to write to.
     unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
     time.tv_sec as f64 + time.tv_nsec as f64 * 1e-9

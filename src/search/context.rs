@@ -77,7 +77,11 @@ impl std::fmt::Display for Limits {
             self.memory_mb.map(|memory| format!("memory_mb: {memory}")),
         ];
         let set: Vec<String> = set.into_iter().flatten().collect();
-        out.write_str(&if set.is_empty() { "default".into() } else { set.join(", ") })
+        out.write_str(&if set.is_empty() {
+            "default".into()
+        } else {
+            set.join(", ")
+        })
     }
 }
 
@@ -111,15 +115,25 @@ pub struct Context {
 impl Context {
     /// A context whose time limit starts now.
     pub(crate) fn new(limits: Limits, cancel: &Cancel) -> Self {
-        let allowed = limits.seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+        let allowed = limits
+            .seconds
+            .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         let deadline = allowed.and_then(|allowed| Instant::now().checked_add(allowed));
-        Self { limits, deadline, cancel: cancel.clone(), ..Self::default() }
+        Self {
+            limits,
+            deadline,
+            cancel: cancel.clone(),
+            ..Self::default()
+        }
     }
 
     /// Adds to the trial's node counts.
     #[inline]
     pub fn count(&mut self, generated: u64, expanded: u64) {
-        *self.counters.get_or_insert_default() += Counters { generated, expanded };
+        *self.counters.get_or_insert_default() += Counters {
+            generated,
+            expanded,
+        };
     }
 
     /// Fails once the time is up or the run is interrupted. Call it every millisecond or so.
@@ -127,7 +141,10 @@ impl Context {
     pub fn check(&self) -> Result<(), Stop> {
         if self.cancel.is_cancelled() {
             Err(Stop::Cancelled)
-        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        } else if self
+            .deadline
+            .is_some_and(|deadline| Instant::now() >= deadline)
+        {
             Err(Stop::TimeLimit)
         } else {
             Ok(())

@@ -21,7 +21,9 @@ impl Direction {
 
     /// The direction that a letter of either case stands for.
     pub fn from_letter(letter: char) -> Option<Self> {
-        Self::ALL.into_iter().find(|direction| direction.letter().eq_ignore_ascii_case(&letter))
+        Self::ALL
+            .into_iter()
+            .find(|direction| direction.letter().eq_ignore_ascii_case(&letter))
     }
 
     /// `U`, `D`, `L` or `R`.
@@ -32,9 +34,15 @@ impl Direction {
     /// Reads a string of moves. White space between the letters is ignored.
     pub(crate) fn parse_all(letters: &str) -> Result<Vec<Self>, String> {
         let parse = |(index, letter): (usize, char)| {
-            Self::from_letter(letter).ok_or_else(|| format!("move {} is {letter:?}, not U, D, L or R", index + 1))
+            Self::from_letter(letter)
+                .ok_or_else(|| format!("move {} is {letter:?}, not U, D, L or R", index + 1))
         };
-        letters.chars().filter(|letter| !letter.is_whitespace()).enumerate().map(parse).collect()
+        letters
+            .chars()
+            .filter(|letter| !letter.is_whitespace())
+            .enumerate()
+            .map(parse)
+            .collect()
     }
 
     pub(crate) fn spell(moves: &[Self]) -> String {

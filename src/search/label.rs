@@ -33,23 +33,35 @@ impl FromStr for Label {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let malformed = |cause: &str| {
-            format!("`{}` {cause}; write a variant as in `dijkstra(depth=6,propagation=avg)`", excerpt(text))
+            format!(
+                "`{}` {cause}; write a variant as in `dijkstra(depth=6,propagation=avg)`",
+                excerpt(text)
+            )
         };
         let (name, list) = text.trim().split_once('(').unwrap_or((text, ")"));
-        let mut rest = list.strip_suffix(')').ok_or_else(|| malformed("does not end with `)`"))?.trim();
+        let mut rest = list
+            .strip_suffix(')')
+            .ok_or_else(|| malformed("does not end with `)`"))?
+            .trim();
         if name.trim().is_empty() {
             return Err(malformed("names no solver"));
         }
         let mut params = BTreeMap::new();
         while !rest.is_empty() {
-            let (key, tail) = rest.split_once('=').ok_or_else(|| malformed("has a parameter without `=`"))?;
-            let (value, tail) = take_value(tail.trim_start()).ok_or_else(|| malformed("has a badly quoted value"))?;
+            let (key, tail) = rest
+                .split_once('=')
+                .ok_or_else(|| malformed("has a parameter without `=`"))?;
+            let (value, tail) = take_value(tail.trim_start())
+                .ok_or_else(|| malformed("has a badly quoted value"))?;
             if params.insert(key.trim().to_owned(), value).is_some() {
                 return Err(malformed(&format!("gives `{}` twice", excerpt(key.trim()))));
             }
             rest = tail.trim_start();
         }
-        Ok(Self { name: name.trim().to_owned(), params })
+        Ok(Self {
+            name: name.trim().to_owned(),
+            params,
+        })
     }
 }
 
@@ -62,7 +74,14 @@ fn take_value(text: &str) -> Option<(String, &str)> {
     let mut strings = serde_json::Deserializer::from_str(text).into_iter::<String>();
     let value = strings.next()?.ok()?;
     let rest = text[strings.byte_offset()..].trim_start();
-    Some((value, if rest.is_empty() { rest } else { rest.strip_prefix(',')? }))
+    Some((
+        value,
+        if rest.is_empty() {
+            rest
+        } else {
+            rest.strip_prefix(',')?
+        },
+    ))
 }
 
 #[cfg(test)]

@@ -21,8 +21,15 @@ impl Value {
     /// The value of an undescribed parameter: a number if it then prints just as it was written.
     pub fn infer(text: &str) -> Self {
         let number = text.parse().ok().filter(|number: &f64| number.is_finite());
-        let readings = [text.parse().ok().map(Self::Integer), number.map(Self::Number)];
-        readings.into_iter().flatten().find(|value| value.to_string() == text).unwrap_or(Self::Text(text.into()))
+        let readings = [
+            text.parse().ok().map(Self::Integer),
+            number.map(Self::Number),
+        ];
+        readings
+            .into_iter()
+            .flatten()
+            .find(|value| value.to_string() == text)
+            .unwrap_or(Self::Text(text.into()))
     }
 }
 
@@ -91,7 +98,12 @@ pub struct Param {
 
 impl Param {
     fn new(name: &str, kind: Kind, default: Option<Value>) -> Self {
-        Self { name: name.into(), about: String::new(), default, kind }
+        Self {
+            name: name.into(),
+            about: String::new(),
+            default,
+            kind,
+        }
     }
 
     /// A whole number within `range`.
@@ -107,7 +119,11 @@ impl Param {
     /// One of some words, in any letter case. The first is the default.
     pub fn choice(name: &str, words: &[&str]) -> Self {
         let default = words.first().map(|&word| Value::Text(word.into()));
-        Self::new(name, Kind::Choice(words.iter().map(|&word| word.into()).collect()), default)
+        Self::new(
+            name,
+            Kind::Choice(words.iter().map(|&word| word.into()).collect()),
+            default,
+        )
     }
 
     /// The path of a file, which must be given.
@@ -117,13 +133,18 @@ impl Param {
 
     /// Adds a line that says what the parameter does.
     pub fn about(self, about: &str) -> Self {
-        Self { about: about.into(), ..self }
+        Self {
+            about: about.into(),
+            ..self
+        }
     }
 
     /// The values allowed, in words.
     pub(crate) fn allowed(&self) -> String {
         match &self.kind {
-            Kind::Integer(range) => format!("a whole number from {} to {}", range.start(), range.end()),
+            Kind::Integer(range) => {
+                format!("a whole number from {} to {}", range.start(), range.end())
+            }
             Kind::Number(range) => format!("a number from {} to {}", range.start(), range.end()),
             Kind::Choice(words) => words.join(" or "),
             Kind::File => "the path of a file".into(),
@@ -133,13 +154,30 @@ impl Param {
     pub(crate) fn parse(&self, text: &str) -> Result<Value, String> {
         let text = text.trim();
         let value = match &self.kind {
-            Kind::Integer(range) => whole_number(text).filter(|value| range.contains(value)).map(Value::Integer),
+            Kind::Integer(range) => whole_number(text)
+                .filter(|value| range.contains(value))
+                .map(Value::Integer),
             // Adding zero turns -0 into 0, so that equal numbers have one spelling.
-            Kind::Number(range) => text.parse().ok().filter(|v| range.contains(v)).map(|v: f64| Value::Number(v + 0.0)),
-            Kind::Choice(words) => words.iter().find(|word| word.eq_ignore_ascii_case(text)).cloned().map(Value::Text),
+            Kind::Number(range) => text
+                .parse()
+                .ok()
+                .filter(|v| range.contains(v))
+                .map(|v: f64| Value::Number(v + 0.0)),
+            Kind::Choice(words) => words
+                .iter()
+                .find(|word| word.eq_ignore_ascii_case(text))
+                .cloned()
+                .map(Value::Text),
             Kind::File => (!text.is_empty()).then(|| Value::Text(text.into())),
         };
-        value.ok_or_else(|| format!("`{}` must be {}, not `{}`", self.name, self.allowed(), excerpt(text)))
+        value.ok_or_else(|| {
+            format!(
+                "`{}` must be {}, not `{}`",
+                self.name,
+                self.allowed(),
+                excerpt(text)
+            )
+        })
     }
 }
 
@@ -147,7 +185,12 @@ impl Param {
 fn whole_number(text: &str) -> Option<i64> {
     const EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
     let text = text.replace('_', "");
-    let from_float = || text.parse::<f64>().ok().filter(|v| v.fract() == 0.0 && v.abs() < EXACT).map(|v| v as i64);
+    let from_float = || {
+        text.parse::<f64>()
+            .ok()
+            .filter(|v| v.fract() == 0.0 && v.abs() < EXACT)
+            .map(|v| v as i64)
+    };
     text.parse().ok().or_else(from_float)
 }
 
@@ -171,7 +214,12 @@ pub struct Description {
 impl Description {
     /// A solver without parameters.
     pub fn new(name: &str, about: &str) -> Self {
-        Self { name: name.into(), about: about.into(), version: 1, params: Vec::new() }
+        Self {
+            name: name.into(),
+            about: about.into(),
+            version: 1,
+            params: Vec::new(),
+        }
     }
 
     /// Adds a parameter.
@@ -191,15 +239,26 @@ impl Description {
         game: &str,
     ) -> Result<usize, String> {
         let names = all.map(|known| known.name.as_str());
-        let found = names.clone().position(|known| known.eq_ignore_ascii_case(name.trim()));
-        found.ok_or_else(|| format!("{game} has no solver `{}`; {}", excerpt(name), suggest(name, names)))
+        let found = names
+            .clone()
+            .position(|known| known.eq_ignore_ascii_case(name.trim()));
+        found.ok_or_else(|| {
+            format!(
+                "{game} has no solver `{}`; {}",
+                excerpt(name),
+                suggest(name, names)
+            )
+        })
     }
 
     pub(crate) fn find(&self, name: &str) -> Result<&Param, String> {
-        self.params.iter().find(|param| param.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-            let cure = suggest(name, self.params.iter().map(|param| param.name.as_str()));
-            format!("{} has no parameter `{}`; {cure}", self.name, excerpt(name))
-        })
+        self.params
+            .iter()
+            .find(|param| param.name.eq_ignore_ascii_case(name))
+            .ok_or_else(|| {
+                let cure = suggest(name, self.params.iter().map(|param| param.name.as_str()));
+                format!("{} has no parameter `{}`; {cure}", self.name, excerpt(name))
+            })
     }
 
     /// Checks the values written for some parameters and fills in the others.
@@ -207,14 +266,21 @@ impl Description {
         let mut values = BTreeMap::new();
         for (name, text) in written {
             let param = self.find(name)?;
-            if values.insert(param.name.clone(), param.parse(text)?).is_some() {
+            if values
+                .insert(param.name.clone(), param.parse(text)?)
+                .is_some()
+            {
                 return Err(format!("`{}` is given twice", param.name));
             }
         }
         for param in &self.params {
             if !values.contains_key(&param.name) {
-                let missing = || format!("{} needs `{}`, {}", self.name, param.name, param.allowed());
-                values.insert(param.name.clone(), param.default.clone().ok_or_else(missing)?);
+                let missing =
+                    || format!("{} needs `{}`, {}", self.name, param.name, param.allowed());
+                values.insert(
+                    param.name.clone(),
+                    param.default.clone().ok_or_else(missing)?,
+                );
             }
         }
         Ok(Params(values))
@@ -234,7 +300,10 @@ mod tests {
         for text in ["abc", "1.5", "0", "1e19", "nan", ""] {
             assert!(states.parse(text).is_err(), "{text}");
         }
-        assert_eq!(Param::choice("how", &["max", "avg"]).parse("AVG"), Ok(Value::Text("avg".into())));
+        assert_eq!(
+            Param::choice("how", &["max", "avg"]).parse("AVG"),
+            Ok(Value::Text("avg".into()))
+        );
     }
 
     #[test]

@@ -3,9 +3,16 @@
 /// The known word that `unknown` is most likely a slip for, if any is.
 pub fn nearest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let unknown = excerpt(unknown).to_lowercase();
-    let scored =
-        known.into_iter().map(|word| (word, strsim::normalized_damerau_levenshtein(&unknown, &word.to_lowercase())));
-    scored.filter(|&(_, likeness)| likeness >= 0.6).min_by(|a, b| b.1.total_cmp(&a.1)).map(|(word, _)| word)
+    let scored = known.into_iter().map(|word| {
+        (
+            word,
+            strsim::normalized_damerau_levenshtein(&unknown, &word.to_lowercase()),
+        )
+    });
+    scored
+        .filter(|&(_, likeness)| likeness >= 0.6)
+        .min_by(|a, b| b.1.total_cmp(&a.1))
+        .map(|(word, _)| word)
 }
 
 /// Ends a message about an unknown word: the nearest known word, or else all of them.
@@ -16,8 +23,21 @@ pub fn suggest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> S
         Some(word) => format!("did you mean `{word}`?"),
         None if known.is_empty() => "there are none".into(),
         None => {
-            let listed = Vec::from_iter(known.iter().take(MOST_LISTED).map(|word| format!("`{word}`")));
-            format!("the choices are {}{}", listed.join(", "), if known.len() > MOST_LISTED { ", …" } else { "" })
+            let listed = Vec::from_iter(
+                known
+                    .iter()
+                    .take(MOST_LISTED)
+                    .map(|word| format!("`{word}`")),
+            );
+            format!(
+                "the choices are {}{}",
+                listed.join(", "),
+                if known.len() > MOST_LISTED {
+                    ", …"
+                } else {
+                    ""
+                }
+            )
         }
     }
 }
@@ -26,7 +46,11 @@ pub fn suggest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> S
 pub fn excerpt(text: &str) -> String {
     const LONGEST: usize = 60;
     let start = printable(&text.chars().take(LONGEST).collect::<String>());
-    if text.chars().nth(LONGEST).is_some() { start + "…" } else { start }
+    if text.chars().nth(LONGEST).is_some() {
+        start + "…"
+    } else {
+        start
+    }
 }
 
 /// Text on one line, with nothing in it that a terminal would obey or an XML reader refuse.
@@ -45,7 +69,9 @@ pub fn grouped(number: impl std::fmt::Display) -> String {
     let digits = number.to_string();
     let mut text = String::new();
     for (index, digit) in digits.chars().enumerate() {
-        if (digits.len() - index).is_multiple_of(3) && text.ends_with(|last: char| last.is_ascii_digit()) {
+        if (digits.len() - index).is_multiple_of(3)
+            && text.ends_with(|last: char| last.is_ascii_digit())
+        {
             text.push(',');
         }
         text.push(digit);
@@ -55,7 +81,11 @@ pub fn grouped(number: impl std::fmt::Display) -> String {
 
 /// `1 puzzle`, `2,000 puzzles`.
 pub fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        grouped(count),
+        if count == 1 { "" } else { "s" }
+    )
 }
 
 #[cfg(test)]
@@ -65,11 +95,17 @@ mod tests {
     #[test]
     fn near_words_are_suggested_and_far_ones_are_not() {
         assert_eq!(suggest("dept", ["order", "depth"]), "did you mean `depth`?");
-        assert_eq!(suggest("zzz", ["order", "depth"]), "the choices are `order`, `depth`");
+        assert_eq!(
+            suggest("zzz", ["order", "depth"]),
+            "the choices are `order`, `depth`"
+        );
     }
 
     #[test]
     fn digits_are_grouped_in_threes() {
-        assert_eq!([0, 999, 1000, -123, -123456].map(grouped), ["0", "999", "1,000", "-123", "-123,456"]);
+        assert_eq!(
+            [0, 999, 1000, -123, -123456].map(grouped),
+            ["0", "999", "1,000", "-123", "-123,456"]
+        );
     }
 }

@@ -24,34 +24,50 @@ pub struct NamedPuzzle {
 
 impl NamedPuzzle {
     pub fn new(name: String, puzzle: Puzzle) -> Self {
-        Self { name: name.into(), hash: puzzle.content_hash().into(), puzzle }
+        Self {
+            name: name.into(),
+            hash: puzzle.content_hash().into(),
+            puzzle,
+        }
     }
 }
 
 /// Reads one puzzle file.
 pub fn read_puzzle(path: &Path) -> Result<Puzzle> {
-    Puzzle::parse(&files::read_text(path, FILE_LIMIT)?, &path.display().to_string())
+    Puzzle::parse(
+        &files::read_text(path, FILE_LIMIT)?,
+        &path.display().to_string(),
+    )
 }
 
 /// Reads a dataset, sorted by name. In a folder or zip, the puzzles are the `.txt` files at any depth.
 pub fn load(path: &Path) -> Result<Vec<NamedPuzzle>> {
     let mut found = if path.is_dir() {
         load_folder(path)?
-    } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
+    } else if path
+        .extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+    {
         load_zip(path)?
     } else {
         vec![load_file(path)?]
     };
     found.sort_by(|a, b| a.named.name.cmp(&b.named.name));
     found.dedup_by(|a, b| a.named.name == b.named.name && a.named.hash == b.named.hash);
-    if let Some([a, b]) = found.array_windows().find(|[a, b]| a.named.name == b.named.name) {
+    if let Some([a, b]) = found
+        .array_windows()
+        .find(|[a, b]| a.named.name == b.named.name)
+    {
         return Err(Error::Input(format!(
             "{}: {} is another puzzle with the same name; rename one",
             b.origin, a.origin
         )));
     }
     if found.is_empty() {
-        return Err(Error::in_file(path, "holds no puzzles; their file names must end in .txt"));
+        return Err(Error::in_file(
+            path,
+            "holds no puzzles; their file names must end in .txt",
+        ));
     }
     Ok(found.into_iter().map(|found| found.named).collect())
 }
@@ -64,13 +80,21 @@ struct Found {
 
 fn load_file(path: &Path) -> Result<Found> {
     let named = NamedPuzzle::new(file_name(path), read_puzzle(path)?);
-    Ok(Found { origin: path.display().to_string(), named })
+    Ok(Found {
+        origin: path.display().to_string(),
+        named,
+    })
 }
 
 fn load_folder(path: &Path) -> Result<Vec<Found>> {
     let mut paths = Vec::new();
     find_puzzles(path, &mut paths)?;
-    check_total(path, paths.iter().map(|file| file.metadata().map_or(0, |found| found.len())))?;
+    check_total(
+        path,
+        paths
+            .iter()
+            .map(|file| file.metadata().map_or(0, |found| found.len())),
+    )?;
     paths.iter().map(|file| load_file(file)).collect()
 }
 
@@ -107,11 +131,16 @@ fn load_zip(path: &Path) -> Result<Vec<Found>> {
     let load_member = |(index, name, size): (usize, String, u64)| {
         let origin = format!("{}/{}", path.display(), printable(&name));
         let unreadable = |cause: std::io::Error| Error::Input(format!("{origin}: {cause}"));
-        let mut member = archive.by_index(index).map_err(|cause| unreadable(cause.into()))?;
+        let mut member = archive
+            .by_index(index)
+            .map_err(|cause| unreadable(cause.into()))?;
         // The total was checked against the sizes that the zip states, so no member may exceed its own.
-        let text = files::read_text_from(member.by_ref().take(size), FILE_LIMIT).map_err(unreadable)?;
+        let text =
+            files::read_text_from(member.by_ref().take(size), FILE_LIMIT).map_err(unreadable)?;
         if member.read(&mut [0]).map_err(unreadable)? > 0 {
-            return Err(Error::Input(format!("{origin}: unpacks past the limit that the zip states, {size} bytes")));
+            return Err(Error::Input(format!(
+                "{origin}: unpacks past the limit that the zip states, {size} bytes"
+            )));
         }
         let named = NamedPuzzle::new(file_name(Path::new(&name)), Puzzle::parse(&text, &origin)?);
         Ok(Found { origin, named })
@@ -122,14 +151,21 @@ fn load_zip(path: &Path) -> Result<Vec<Found>> {
 fn check_total(path: &Path, sizes: impl Iterator<Item = u64>) -> Result<()> {
     match sizes.fold(0, u64::saturating_add) {
         ..=TOTAL_LIMIT => Ok(()),
-        total => {
-            Err(Error::in_file(path, format!("holds {} MiB of puzzles, past the limit of 1 GiB", total.div_ceil(MIB))))
-        }
+        total => Err(Error::in_file(
+            path,
+            format!(
+                "holds {} MiB of puzzles, past the limit of 1 GiB",
+                total.div_ceil(MIB)
+            ),
+        )),
     }
 }
 
 fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 /// Whether a file or folder is one that an operating system or editor leaves behind.
@@ -140,5 +176,7 @@ fn is_litter(name: &str) -> bool {
 /// Whether a file within a folder or zip is read as a puzzle.
 pub fn is_puzzle(path: &Path) -> bool {
     let name = file_name(path).to_ascii_lowercase();
-    !is_litter(&name) && name.ends_with(".txt") && !["readme.txt", "license.txt"].contains(&name.as_str())
+    !is_litter(&name)
+        && name.ends_with(".txt")
+        && !["readme.txt", "license.txt"].contains(&name.as_str())
 }

@@ -65,7 +65,10 @@ impl Puzzle {
         let mut moved = true;
         while std::mem::take(&mut moved) {
             for tile in 0..tiles.len() {
-                while let Some(next) = self.step(tiles[tile], direction).filter(|next| !tiles.contains(next)) {
+                while let Some(next) = self
+                    .step(tiles[tile], direction)
+                    .filter(|next| !tiles.contains(next))
+                {
                     tiles[tile] = next;
                     moved = true;
                 }
@@ -84,7 +87,9 @@ impl Puzzle {
         match self.astray_after(moves) {
             0 => Ok(()),
             _ if moves.is_empty() => Err("no moves are given".into()),
-            astray => Err(format!("after move {count}, tiles off their destinations: {astray} of {tiles}")),
+            astray => Err(format!(
+                "after move {count}, tiles off their destinations: {astray} of {tiles}"
+            )),
         }
     }
 
@@ -93,14 +98,24 @@ impl Puzzle {
         for &direction in moves {
             self.slide(&mut tiles, direction);
         }
-        tiles.iter().zip(&self.destinations).filter(|(tile, destination)| tile != destination).count()
+        tiles
+            .iter()
+            .zip(&self.destinations)
+            .filter(|(tile, destination)| tile != destination)
+            .count()
     }
 
     fn step(&self, Cell { row, col }: Cell, direction: Direction) -> Option<Cell> {
         let next = match direction {
-            Direction::Up => Cell { row: row.checked_sub(1)?, col },
+            Direction::Up => Cell {
+                row: row.checked_sub(1)?,
+                col,
+            },
             Direction::Down => Cell { row: row + 1, col },
-            Direction::Left => Cell { row, col: col.checked_sub(1)? },
+            Direction::Left => Cell {
+                row,
+                col: col.checked_sub(1)?,
+            },
             Direction::Right => Cell { row, col: col + 1 },
         };
         self.is_free(next).then_some(next)
@@ -115,24 +130,47 @@ pub(crate) mod tests {
 
     /// Small puzzles of any shape. Half have destinations that some moves lead to; most others are unsolvable.
     pub fn puzzles() -> impl Strategy<Value = Puzzle> {
-        let grid = (1..7usize, 1..7usize, prop::collection::vec(prop::bool::weighted(0.78), 36));
+        let grid = (
+            1..7usize,
+            1..7usize,
+            prop::collection::vec(prop::bool::weighted(0.78), 36),
+        );
         let order = || Just(Vec::from_iter(0..36usize)).prop_shuffle();
-        let walk = prop::option::of(prop::collection::vec(prop::sample::select(&Direction::ALL[..]), 0..25));
-        (grid, 1..7usize, order(), order(), walk).prop_map(|((rows, cols, mut free), tiles, from, to, walk)| {
-            free.truncate(rows * cols);
-            free[0] = true;
-            let place = |order: Vec<usize>| -> Vec<Cell> {
-                let open = order.into_iter().filter(|&index| free.get(index) == Some(&true));
-                open.take(tiles).map(|index| Cell { row: index / cols, col: index % cols }).collect()
-            };
-            let mut puzzle = Puzzle { rows, cols, sources: place(from), destinations: place(to), free };
-            if let Some(walk) = walk {
-                let mut tiles = puzzle.sources.clone();
-                walk.into_iter().for_each(|direction| puzzle.slide(&mut tiles, direction));
-                puzzle.destinations = tiles;
-            }
-            puzzle
-        })
+        let walk = prop::option::of(prop::collection::vec(
+            prop::sample::select(&Direction::ALL[..]),
+            0..25,
+        ));
+        (grid, 1..7usize, order(), order(), walk).prop_map(
+            |((rows, cols, mut free), tiles, from, to, walk)| {
+                free.truncate(rows * cols);
+                free[0] = true;
+                let place = |order: Vec<usize>| -> Vec<Cell> {
+                    let open = order
+                        .into_iter()
+                        .filter(|&index| free.get(index) == Some(&true));
+                    open.take(tiles)
+                        .map(|index| Cell {
+                            row: index / cols,
+                            col: index % cols,
+                        })
+                        .collect()
+                };
+                let mut puzzle = Puzzle {
+                    rows,
+                    cols,
+                    sources: place(from),
+                    destinations: place(to),
+                    free,
+                };
+                if let Some(walk) = walk {
+                    let mut tiles = puzzle.sources.clone();
+                    walk.into_iter()
+                        .for_each(|direction| puzzle.slide(&mut tiles, direction));
+                    puzzle.destinations = tiles;
+                }
+                puzzle
+            },
+        )
     }
 
     #[test]

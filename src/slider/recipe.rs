@@ -22,7 +22,11 @@ const WARM_UP: usize = 100;
 /// The first `count` puzzles of a seed, named `0001.txt` onward.
 pub fn generate(count: usize, seed: u64) -> impl Iterator<Item = NamedPuzzle> {
     let key = [seed as u32, (seed >> 32) as u32];
-    let mut random = Random(Mt::new_with_key(key.into_iter().take(if key[1] == 0 { 1 } else { 2 })));
+    let mut random = Random(Mt::new_with_key(key.into_iter().take(if key[1] == 0 {
+        1
+    } else {
+        2
+    })));
     (1..=count).map(move |number| NamedPuzzle::new(format!("{number:04}.txt"), random.puzzle()))
 }
 
@@ -38,9 +42,18 @@ impl Random {
         if free.iter().filter(|&&free| free).count() < tiles {
             return self.puzzle();
         }
-        let mut puzzle = Puzzle { rows, cols, free, sources: Vec::new(), destinations: Vec::new() };
+        let mut puzzle = Puzzle {
+            rows,
+            cols,
+            free,
+            sources: Vec::new(),
+            destinations: Vec::new(),
+        };
         while puzzle.sources.len() < tiles {
-            let cell = Cell { row: self.below(rows), col: self.below(cols) };
+            let cell = Cell {
+                row: self.below(rows),
+                col: self.below(cols),
+            };
             if puzzle.is_free(cell) && !puzzle.sources.contains(&cell) {
                 puzzle.sources.push(cell);
             }
@@ -67,12 +80,17 @@ impl Random {
         for (step, state) in states.enumerate() {
             visits.entry(state).or_insert((0, step)).0 += 1;
         }
-        let rarest = visits.into_iter().min_by_key(|&(_, count_and_first_step)| count_and_first_step);
+        let rarest = visits
+            .into_iter()
+            .min_by_key(|&(_, count_and_first_step)| count_and_first_step);
         rarest.expect("the walk outlasts its warm-up").0.to_vec()
     }
 
     fn unit(&mut self) -> f64 {
-        let (high, low) = (u64::from(self.0.next_u32() >> 5), u64::from(self.0.next_u32() >> 6));
+        let (high, low) = (
+            u64::from(self.0.next_u32() >> 5),
+            u64::from(self.0.next_u32() >> 6),
+        );
         (high << 26 | low) as f64 / (1u64 << 53) as f64
     }
 

@@ -43,39 +43,68 @@ pub struct Problem {
 }
 
 /// Replays the rows of the submission `file`.
-pub fn judge(dataset: &[NamedPuzzle], entries: &[Entry], penalty: u64, file: &str) -> Result<Verdict> {
+pub fn judge(
+    dataset: &[NamedPuzzle],
+    entries: &[Entry],
+    penalty: u64,
+    file: &str,
+) -> Result<Verdict> {
     let names = Names::of(dataset);
     let mut rows: Vec<Option<&Entry>> = vec![None; dataset.len()];
     let mut ignored = Vec::new();
     for entry in entries {
         let Some(index) = names.find(&entry.filename) else {
             let reason = "the dataset has no such puzzle".into();
-            ignored.push(Problem { filename: entry.filename.clone(), line: Some(entry.line), reason });
+            ignored.push(Problem {
+                filename: entry.filename.clone(),
+                line: Some(entry.line),
+                reason,
+            });
             continue;
         };
         let first = rows[index].get_or_insert(entry);
         if Direction::parse_all(&first.moves) != Direction::parse_all(&entry.moves) {
             let name = excerpt(&dataset[index].name);
-            let cause = format!("{name} already has a different row, on line {}; keep one of the two", first.line);
+            let cause = format!(
+                "{name} already has a different row, on line {}; keep one of the two",
+                first.line
+            );
             return Err(Error::at_line(file, entry.line, cause));
         }
     }
     let (mut lengths, mut problems) = (Vec::new(), Vec::new());
     for (named, row) in dataset.iter().zip(rows) {
-        let length = row.map_or_else(|| Err("missing: it has no row".into()), |row| replay(&named.puzzle, &row.moves));
+        let length = row.map_or_else(
+            || Err("missing: it has no row".into()),
+            |row| replay(&named.puzzle, &row.moves),
+        );
         lengths.push(length.as_ref().ok().copied());
-        let problem = |reason| Problem { filename: named.name.to_string(), line: row.map(|row| row.line), reason };
+        let problem = |reason| Problem {
+            filename: named.name.to_string(),
+            line: row.map(|row| row.line),
+            reason,
+        };
         problems.extend(length.err().map(problem));
     }
     let (puzzles, solved) = (dataset.len(), dataset.len() - problems.len());
-    Ok(Verdict { score: score(lengths, penalty), puzzles, solved, penalty, problems, ignored })
+    Ok(Verdict {
+        score: score(lengths, penalty),
+        puzzles,
+        solved,
+        penalty,
+        problems,
+        ignored,
+    })
 }
 
 /// The length of a right solution, or what is wrong with it.
 pub fn replay(puzzle: &Puzzle, letters: &str) -> Result<u64, String> {
     let moves = Direction::parse_all(letters)?;
     if moves.len() > MAX_MOVES {
-        return Err(format!("too long: {} moves, and the limit is {MAX_MOVES}", moves.len()));
+        return Err(format!(
+            "too long: {} moves, and the limit is {MAX_MOVES}",
+            moves.len()
+        ));
     }
     puzzle.confirm(&moves).map(|()| moves.len() as u64)
 }
@@ -86,7 +115,11 @@ struct Names([HashMap<String, Option<usize>>; 3]);
 impl Names {
     /// A name as written; without its folder, letter case and `.txt`; and also without leading zeros.
     fn spellings(name: &str) -> [String; 3] {
-        let lower = name.rsplit(['/', '\\']).next().unwrap_or(name).to_lowercase();
+        let lower = name
+            .rsplit(['/', '\\'])
+            .next()
+            .unwrap_or(name)
+            .to_lowercase();
         let stem = lower.strip_suffix(".txt").unwrap_or(&lower);
         [
             name.into(),
@@ -103,13 +136,18 @@ impl Names {
         for (index, named) in dataset.iter().enumerate() {
             for (map, spelling) in maps.iter_mut().zip(Self::spellings(&named.name)) {
                 // A spelling that two puzzles share finds neither.
-                map.entry(spelling).and_modify(|found| *found = None).or_insert(Some(index));
+                map.entry(spelling)
+                    .and_modify(|found| *found = None)
+                    .or_insert(Some(index));
             }
         }
         Self(maps)
     }
 
     fn find(&self, name: &str) -> Option<usize> {
-        self.0.iter().zip(Self::spellings(name)).find_map(|(map, spelling)| *map.get(&spelling)?)
+        self.0
+            .iter()
+            .zip(Self::spellings(name))
+            .find_map(|(map, spelling)| *map.get(&spelling)?)
     }
 }

@@ -19,24 +19,36 @@ pub struct Entry {
 pub fn render<'a>(rows: impl IntoIterator<Item = (&'a str, &'a str)>) -> Vec<u8> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     for (filename, moves) in [("filename", "moves")].into_iter().chain(rows) {
-        writer.write_record([filename, moves]).expect("writing to memory cannot fail");
+        writer
+            .write_record([filename, moves])
+            .expect("writing to memory cannot fail");
     }
     writer.into_inner().expect("writing to memory cannot fail")
 }
 
 pub fn read(path: &Path) -> Result<Vec<Entry>> {
-    parse(&files::read_text(path, FILE_LIMIT)?, &path.display().to_string())
+    parse(
+        &files::read_text(path, FILE_LIMIT)?,
+        &path.display().to_string(),
+    )
 }
 
 fn parse(text: &str, file: &str) -> Result<Vec<Entry>> {
     let mut start = 0;
     for (line, content) in (1..).zip(text.split_inclusive('\n')) {
         start += content.len();
-        if let Some(layout) = b",;\t|".iter().find_map(|&delimiter| Layout::of_header(content, delimiter)) {
+        if let Some(layout) = b",;\t|"
+            .iter()
+            .find_map(|&delimiter| Layout::of_header(content, delimiter))
+        {
             return layout.entries(&text[start..], line + 1, file);
         }
     }
-    Err(Error::at_line(file, 1, "no header found; a submission has one column of each, as in `filename,moves`"))
+    Err(Error::at_line(
+        file,
+        1,
+        "no header found; a submission has one column of each, as in `filename,moves`",
+    ))
 }
 
 struct Layout {
@@ -53,13 +65,25 @@ impl Layout {
             return None;
         }
         let header = reader(line, delimiter).into_records().next()?.ok()?;
-        let plain = |cell: &str| unquoted(cell).replace([' ', '_', '-'], "").to_ascii_lowercase();
+        let plain = |cell: &str| {
+            unquoted(cell)
+                .replace([' ', '_', '-'], "")
+                .to_ascii_lowercase()
+        };
         // A name that heads two columns heads neither, since nothing says which is meant.
         let column = |name: &str| {
-            let mut places = header.iter().enumerate().filter(|(_, cell)| plain(cell) == name).map(|(place, _)| place);
+            let mut places = header
+                .iter()
+                .enumerate()
+                .filter(|(_, cell)| plain(cell) == name)
+                .map(|(place, _)| place);
             places.next().filter(|_| places.next().is_none())
         };
-        Some(Self { delimiter, columns: [column("filename")?, column("moves")?], width: header.len() })
+        Some(Self {
+            delimiter,
+            columns: [column("filename")?, column("moves")?],
+            width: header.len(),
+        })
     }
 
     fn entries(&self, body: &str, first_line: usize, file: &str) -> Result<Vec<Entry>> {
@@ -67,21 +91,48 @@ impl Layout {
         for record in reader(body, self.delimiter).into_records() {
             let record = record.map_err(|cause| Error::at_line(file, line, cause))?;
             // The reader's own line numbers are those of any blank lines before a record.
-            let start = record.position().map_or(counted, |position| position.byte() as usize);
-            let start = start + body.as_bytes()[start..].iter().take_while(|&&byte| byte == b'\n').count();
-            line += body.as_bytes()[counted..start].iter().filter(|&&byte| byte == b'\n').count();
+            let start = record
+                .position()
+                .map_or(counted, |position| position.byte() as usize);
+            let start = start
+                + body.as_bytes()[start..]
+                    .iter()
+                    .take_while(|&&byte| byte == b'\n')
+                    .count();
+            line += body.as_bytes()[counted..start]
+                .iter()
+                .filter(|&&byte| byte == b'\n')
+                .count();
             counted = start;
 
-            let [filename, moves] = self.columns.map(|column| unquoted(record.get(column).unwrap_or("")).to_owned());
-            if record.iter().skip(self.width).any(|cell| !cell.trim().is_empty()) {
-                let cause = format!("this row has {} cells, but the header has {}", record.len(), self.width);
+            let [filename, moves] = self
+                .columns
+                .map(|column| unquoted(record.get(column).unwrap_or("")).to_owned());
+            if record
+                .iter()
+                .skip(self.width)
+                .any(|cell| !cell.trim().is_empty())
+            {
+                let cause = format!(
+                    "this row has {} cells, but the header has {}",
+                    record.len(),
+                    self.width
+                );
                 return Err(Error::at_line(file, line, cause));
             }
             if filename.contains('\n') || moves.contains('\n') {
-                return Err(Error::at_line(file, line, "a quote opens here and is not closed on the same line"));
+                return Err(Error::at_line(
+                    file,
+                    line,
+                    "a quote opens here and is not closed on the same line",
+                ));
             }
             if !filename.is_empty() || !moves.is_empty() {
-                entries.push(Entry { line, filename, moves });
+                entries.push(Entry {
+                    line,
+                    filename,
+                    moves,
+                });
             }
         }
         Ok(entries)
@@ -89,13 +140,21 @@ impl Layout {
 }
 
 fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
-    csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes())
+    csv::ReaderBuilder::new()
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes())
 }
 
 /// A cell without the spaces round it, or the quotes that the CSV reader leaves when they follow a space.
 fn unquoted(cell: &str) -> &str {
     let cell = cell.trim();
-    ['"', '\''].into_iter().find_map(|quote| cell.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(cell).trim()
+    ['"', '\'']
+        .into_iter()
+        .find_map(|quote| cell.strip_prefix(quote)?.strip_suffix(quote))
+        .unwrap_or(cell)
+        .trim()
 }
 
 #[cfg(test)]
@@ -106,13 +165,19 @@ mod tests {
     use crate::testing::{mangled, seeded};
 
     fn pairs(entries: &[Entry]) -> Vec<(&str, &str)> {
-        entries.iter().map(|entry| (entry.filename.as_str(), entry.moves.as_str())).collect()
+        entries
+            .iter()
+            .map(|entry| (entry.filename.as_str(), entry.moves.as_str()))
+            .collect()
     }
 
     #[test]
     fn lines_are_counted_past_titles_and_gaps() {
         let entries = parse("My \"best\n\nfilename;moves\na;U\n\n\n;\nb;D", "x").unwrap();
-        assert_eq!(Vec::from_iter(entries.iter().map(|entry| entry.line)), [4, 8]);
+        assert_eq!(
+            Vec::from_iter(entries.iter().map(|entry| entry.line)),
+            [4, 8]
+        );
     }
 
     #[test]

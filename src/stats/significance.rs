@@ -21,13 +21,18 @@ impl Difference {
     /// The paired t-test. `None` without a pair.
     pub fn paired(pairs: &[(f64, f64)]) -> Option<Self> {
         let gaps = Summary::of(pairs.iter().map(|(a, b)| b - a))?;
-        let spread = gaps.squared_error().map(|squared| (squared.sqrt(), (gaps.n - 1) as f64));
+        let spread = gaps
+            .squared_error()
+            .map(|squared| (squared.sqrt(), (gaps.n - 1) as f64));
         Some(Self::new(gaps.mean, spread, gaps.sd.map(|sd| sd * sd), 1.0))
     }
 
     /// Welch's test. `None` if a side is empty.
     pub fn unpaired(a: &[f64], b: &[f64]) -> Option<Self> {
-        let (a, b) = (Summary::of(a.iter().copied())?, Summary::of(b.iter().copied())?);
+        let (a, b) = (
+            Summary::of(a.iter().copied())?,
+            Summary::of(b.iter().copied())?,
+        );
         let variance = a.sd.zip(b.sd).map(|(a, b)| a * a + b * b);
         Some(Self::new(b.mean - a.mean, welch(&a, &b), variance, 2.0))
     }
@@ -40,12 +45,19 @@ impl Difference {
             (false, false) => 2.0 * student(freedom).sf(mean.abs() / error),
         });
         let runs_needed = variance.filter(|_| mean != 0.0).map(|variance| {
-            let [level, power] = [1.0 - ALPHA / 2.0, POWER].map(|share| Normal::standard().inverse_cdf(share));
+            let [level, power] =
+                [1.0 - ALPHA / 2.0, POWER].map(|share| Normal::standard().inverse_cdf(share));
             // The last term is Guenther's correction for testing with t where this formula has the normal.
-            let runs = (level + power).powi(2) * variance / (mean * mean) + level * level / (2.0 * samples);
+            let runs = (level + power).powi(2) * variance / (mean * mean)
+                + level * level / (2.0 * samples);
             (runs.ceil() as u64).max(2)
         });
-        Self { mean, interval: spread.map(|(error, freedom)| t_interval(mean, error, freedom)), p_value, runs_needed }
+        Self {
+            mean,
+            interval: spread.map(|(error, freedom)| t_interval(mean, error, freedom)),
+            p_value,
+            runs_needed,
+        }
     }
 }
 
@@ -60,21 +72,37 @@ impl Ratio {
     /// `None` unless both means are above 0.
     pub fn paired(pairs: &[(f64, f64)]) -> Option<Self> {
         let (a, b): (Vec<f64>, Vec<f64>) = pairs.iter().copied().unzip();
-        Self::new(&a, &b, |a, b| Difference::paired(&Vec::from_iter(a.iter().copied().zip(b.iter().copied()))))
+        Self::new(&a, &b, |a, b| {
+            Difference::paired(&Vec::from_iter(a.iter().copied().zip(b.iter().copied())))
+        })
     }
 
     pub fn unpaired(a: &[f64], b: &[f64]) -> Option<Self> {
         Self::new(a, b, Difference::unpaired)
     }
 
-    fn new(a: &[f64], b: &[f64], test: impl Fn(&[f64], &[f64]) -> Option<Difference>) -> Option<Self> {
+    fn new(
+        a: &[f64],
+        b: &[f64],
+        test: impl Fn(&[f64], &[f64]) -> Option<Difference>,
+    ) -> Option<Self> {
         let relative = |values: &[f64]| {
-            let mean = Summary::of(values.iter().copied()).map(|summary| summary.mean).filter(|&mean| mean > 0.0)?;
-            Some((mean, Vec::from_iter(values.iter().map(|value| value / mean))))
+            let mean = Summary::of(values.iter().copied())
+                .map(|summary| summary.mean)
+                .filter(|&mean| mean > 0.0)?;
+            Some((
+                mean,
+                Vec::from_iter(values.iter().map(|value| value / mean)),
+            ))
         };
         let ((mean_a, a), (mean_b, b)) = (relative(a)?, relative(b)?);
         let value = mean_b / mean_a;
-        Some(Self { value, interval: test(&a, &b)?.interval.map(|ends| ends.map(|end| value * end.exp())) })
+        Some(Self {
+            value,
+            interval: test(&a, &b)?
+                .interval
+                .map(|ends| ends.map(|end| value * end.exp())),
+        })
     }
 }
 
@@ -86,8 +114,11 @@ pub fn mcnemar(only_a: usize, only_b: usize) -> f64 {
 
 /// Holm's correction of the p-values that answer one question. Tests that could not be made do not count.
 pub fn holm(p_values: &[Option<f64>]) -> Vec<Option<f64>> {
-    let mut order: Vec<(usize, f64)> =
-        p_values.iter().enumerate().filter_map(|(index, p)| Some((index, (*p)?))).collect();
+    let mut order: Vec<(usize, f64)> = p_values
+        .iter()
+        .enumerate()
+        .filter_map(|(index, p)| Some((index, (*p)?)))
+        .collect();
     order.sort_by(|a, b| a.1.total_cmp(&b.1));
     let (mut adjusted, mut highest) = (vec![None; p_values.len()], 0.0f64);
     for (rank, &(index, p)) in order.iter().enumerate() {
@@ -100,14 +131,20 @@ pub fn holm(p_values: &[Option<f64>]) -> Vec<Option<f64>> {
 /// The standard error of a difference of means, and the Welch–Satterthwaite degrees of freedom.
 fn welch(a: &Summary, b: &Summary) -> Option<(f64, f64)> {
     let (error_a, error_b) = (a.squared_error()?, b.squared_error()?);
-    let freedom =
-        (error_a + error_b).powi(2) / (error_a.powi(2) / (a.n - 1) as f64 + error_b.powi(2) / (b.n - 1) as f64);
-    Some(((error_a + error_b).sqrt(), if freedom.is_finite() { freedom } else { 1.0 }))
+    let freedom = (error_a + error_b).powi(2)
+        / (error_a.powi(2) / (a.n - 1) as f64 + error_b.powi(2) / (b.n - 1) as f64);
+    Some((
+        (error_a + error_b).sqrt(),
+        if freedom.is_finite() { freedom } else { 1.0 },
+    ))
 }
 
 pub(super) fn t_interval(mean: f64, error: f64, freedom: f64) -> Interval {
     // Newton's steps from the normal's quantile, which lies below.
-    let (t, mut quantile) = (student(freedom), Normal::standard().inverse_cdf(1.0 - ALPHA / 2.0));
+    let (t, mut quantile) = (
+        student(freedom),
+        Normal::standard().inverse_cdf(1.0 - ALPHA / 2.0),
+    );
     for _ in 0..12 {
         quantile += (t.sf(quantile) - ALPHA / 2.0) / t.pdf(quantile);
     }

@@ -17,10 +17,17 @@ impl Summary {
         let values = Vec::from_iter(values);
         let (n, &first) = (values.len(), values.first()?);
         // Equal values must give a deviation of exactly 0, which a rounded mean would not.
-        let mean =
-            if values.iter().all(|&value| value == first) { first } else { values.iter().sum::<f64>() / n as f64 };
+        let mean = if values.iter().all(|&value| value == first) {
+            first
+        } else {
+            values.iter().sum::<f64>() / n as f64
+        };
         let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
-        Some(Self { n, mean, sd: (n > 1).then(|| (squares / (n - 1) as f64).sqrt()) })
+        Some(Self {
+            n,
+            mean,
+            sd: (n > 1).then(|| (squares / (n - 1) as f64).sqrt()),
+        })
     }
 
     /// The variance of the mean.
@@ -30,13 +37,20 @@ impl Summary {
 
     /// Student's interval for the mean.
     pub fn interval(&self) -> Option<Interval> {
-        Some(t_interval(self.mean, self.squared_error()?.sqrt(), (self.n - 1) as f64))
+        Some(t_interval(
+            self.mean,
+            self.squared_error()?.sqrt(),
+            (self.n - 1) as f64,
+        ))
     }
 }
 
 /// The value that a share of some sorted values lies below, interpolated. There must be at least one.
 pub fn quantile(sorted: &[f64], share: f64) -> f64 {
     let place = share * (sorted.len() - 1) as f64;
-    let (below, above) = (sorted[place.floor() as usize], sorted[place.ceil() as usize]);
+    let (below, above) = (
+        sorted[place.floor() as usize],
+        sorted[place.ceil() as usize],
+    );
     below + place.fract() * (above - below)
 }

@@ -6,19 +6,30 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 use super::significance::t_interval;
 use super::*;
 
-const A: [f64; 10] = [2312.0, 1876.0, 3540.0, 980.0, 2764.0, 4120.0, 1532.0, 2208.0, 3016.0, 1744.0];
-const B: [f64; 10] = [2840.0, 1790.0, 4412.0, 1608.0, 2500.0, 5236.0, 1980.0, 2216.0, 3904.0, 1500.0];
+const A: [f64; 10] = [
+    2312.0, 1876.0, 3540.0, 980.0, 2764.0, 4120.0, 1532.0, 2208.0, 3016.0, 1744.0,
+];
+const B: [f64; 10] = [
+    2840.0, 1790.0, 4412.0, 1608.0, 2500.0, 5236.0, 1980.0, 2216.0, 3904.0, 1500.0,
+];
 const C: [f64; 7] = [3100.0, 5200.0, 2650.0, 4800.0, 3900.0, 6100.0, 2980.0];
 
 #[track_caller]
 fn assert_close<const N: usize>(found: [f64; N], expected: [f64; N]) {
-    let is_close = found.iter().zip(expected).all(|(found, expected)| (found / expected - 1.0).abs() < 1e-7);
+    let is_close = found
+        .iter()
+        .zip(expected)
+        .all(|(found, expected)| (found / expected - 1.0).abs() < 1e-7);
     assert!(is_close, "{found:?} is not {expected:?}");
 }
 
 fn figures(difference: Option<Difference>) -> [f64; 3] {
     let difference = difference.unwrap();
-    [difference.p_value.unwrap(), difference.interval.unwrap()[0], difference.interval.unwrap()[1]]
+    [
+        difference.p_value.unwrap(),
+        difference.interval.unwrap()[0],
+        difference.interval.unwrap()[1],
+    ]
 }
 
 #[test]
@@ -26,7 +37,10 @@ fn summaries_equal_scipy() {
     let summary = Summary::of(A).unwrap();
     assert_close([summary.mean, summary.sd.unwrap()], [2409.2, 959.6555864]);
     assert_close(summary.interval().unwrap(), [1722.703749, 3095.696251]);
-    assert_eq!([0.0, 0.25, 1.0].map(|share| quantile(&[1.0, 2.0, 4.0, 8.0], share)), [1.0, 1.75, 8.0]);
+    assert_eq!(
+        [0.0, 0.25, 1.0].map(|share| quantile(&[1.0, 2.0, 4.0, 8.0], share)),
+        [1.0, 1.75, 8.0]
+    );
     for (freedom, expected) in [
         (1.0, 12.70620474),
         (2.0, 4.30265273),
@@ -44,20 +58,34 @@ fn tests_equal_scipy() {
     let paired = Difference::paired(&Vec::from_iter(A.into_iter().zip(B)));
     assert_close(figures(paired), [0.03724765758, 28.66458475, 750.1354152]);
     assert_eq!(paired.unwrap().runs_needed, Some(16));
-    assert_close(figures(Difference::unpaired(&A, &C)), [0.0141471075, 417.8257794, 2972.345649]);
-    assert_close([mcnemar(3, 12), mcnemar(268, 0), mcnemar(40, 31)], [0.03515625, 4.216879177e-81, 0.3424709984]);
+    assert_close(
+        figures(Difference::unpaired(&A, &C)),
+        [0.0141471075, 417.8257794, 2972.345649],
+    );
+    assert_close(
+        [mcnemar(3, 12), mcnemar(268, 0), mcnemar(40, 31)],
+        [0.03515625, 4.216879177e-81, 0.3424709984],
+    );
     assert_eq!([mcnemar(0, 0), mcnemar(4, 4)], [1.0, 1.0]);
 }
 
 #[test]
 fn holm_steps_down_and_never_falls() {
     let adjusted = holm(&[Some(0.25), None, Some(0.0625), Some(0.75), Some(0.3125)]);
-    assert_eq!(adjusted, [Some(0.75), None, Some(0.25), Some(0.75), Some(0.75)]);
+    assert_eq!(
+        adjusted,
+        [Some(0.75), None, Some(0.25), Some(0.75), Some(0.75)]
+    );
 }
 
 #[test]
 fn one_pair_claims_nothing() {
-    let expected = Difference { mean: 4.0, interval: None, p_value: None, runs_needed: None };
+    let expected = Difference {
+        mean: 4.0,
+        interval: None,
+        p_value: None,
+        runs_needed: None,
+    };
     assert_eq!(Difference::paired(&[(1.0, 5.0)]), Some(expected));
     assert_eq!(Difference::unpaired(&[1.0], &[4.0, 6.0]), Some(expected));
     assert_eq!(Difference::paired(&[]), None);
@@ -65,9 +93,18 @@ fn one_pair_claims_nothing() {
 
 #[test]
 fn no_variance_gives_certainty() {
-    assert_eq!(figures(Difference::paired(&[(1.0, 1.0), (3.0, 3.0)])), [1.0, 0.0, 0.0]);
-    assert_eq!(figures(Difference::paired(&[(1.0, 3.0), (3.0, 5.0)])), [0.0, 2.0, 2.0]);
-    assert_eq!(figures(Difference::unpaired(&[0.1; 3], &[0.1; 7])), [1.0, 0.0, 0.0]);
+    assert_eq!(
+        figures(Difference::paired(&[(1.0, 1.0), (3.0, 3.0)])),
+        [1.0, 0.0, 0.0]
+    );
+    assert_eq!(
+        figures(Difference::paired(&[(1.0, 3.0), (3.0, 5.0)])),
+        [0.0, 2.0, 2.0]
+    );
+    assert_eq!(
+        figures(Difference::unpaired(&[0.1; 3], &[0.1; 7])),
+        [1.0, 0.0, 0.0]
+    );
     assert_eq!(Ratio::paired(&[(0.0, 1.0), (0.0, 2.0)]), None);
 }
 
@@ -75,8 +112,13 @@ fn no_variance_gives_certainty() {
 #[test]
 fn equal_solvers_differ_clearly_one_time_in_twenty() {
     let mut random = ChaCha8Rng::seed_from_u64(1);
-    let mut sample =
-        || Vec::from_iter((0..60).map(|_| (0..3).map(|_| -(random.next_u32() as f64 / 4294967296.0).ln()).sum()));
+    let mut sample = || {
+        Vec::from_iter((0..60).map(|_| {
+            (0..3)
+                .map(|_| -(random.next_u32() as f64 / 4294967296.0).ln())
+                .sum()
+        }))
+    };
     let mut alarms = [0; 3];
     for _ in 0..4000 {
         let (a, b): (Vec<f64>, Vec<f64>) = (sample(), sample());
@@ -86,5 +128,8 @@ fn equal_solvers_differ_clearly_one_time_in_twenty() {
         alarms[1] += usize::from(figures(Difference::unpaired(&a, &b))[0] < ALPHA);
         alarms[2] += usize::from(low > 1.0 || high < 1.0);
     }
-    assert!(alarms.iter().all(|count| (160..=240).contains(count)), "{alarms:?} of 4000");
+    assert!(
+        alarms.iter().all(|count| (160..=240).contains(count)),
+        "{alarms:?} of 4000"
+    );
 }

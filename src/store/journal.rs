@@ -25,7 +25,10 @@ pub struct Line(pub String);
 
 impl Line {
     fn new(tag: &str, value: &impl Serialize) -> Self {
-        Self(format!("{tag}\t{}\n", serde_json::to_string(value).expect("these types always serialise")))
+        Self(format!(
+            "{tag}\t{}\n",
+            serde_json::to_string(value).expect("these types always serialise")
+        ))
     }
 
     pub fn row<G: Game>(row: &Row<G::Record>) -> Self {
@@ -45,10 +48,17 @@ impl Journal {
     pub fn lock(results: &Path, shard: Option<&str>) -> Result<Self> {
         let path = |name: &str| folder(results).join(name).with_extension(EXTENSION);
         let own = Locked::open(path(shard.unwrap_or(WHOLE_RUN)), results)?;
-        let mut journal = Self { own, others: Vec::new() };
+        let mut journal = Self {
+            own,
+            others: Vec::new(),
+        };
         if shard.is_none() {
-            let others = list(results).into_iter().filter(|path| *path != journal.own.path);
-            journal.others = others.map(|path| Locked::open(path, results)).collect::<Result<_>>()?;
+            let others = list(results)
+                .into_iter()
+                .filter(|path| *path != journal.own.path);
+            journal.others = others
+                .map(|path| Locked::open(path, results))
+                .collect::<Result<_>>()?;
         } else if File::open(path(WHOLE_RUN))
             .is_ok_and(|whole| matches!(whole.try_lock_shared(), Err(TryLockError::WouldBlock)))
         {
@@ -59,11 +69,19 @@ impl Journal {
 
     /// Says whose rows follow.
     pub fn begin(&mut self, run: &Run) -> Result<()> {
-        let (mut last, length) = ([b'\n'], self.own.file.metadata().map_or(0, |file| file.len()));
+        let (mut last, length) = (
+            [b'\n'],
+            self.own.file.metadata().map_or(0, |file| file.len()),
+        );
         let _ = self.own.file.read_at(&mut last, length.saturating_sub(1));
         // A cut-off line is closed with a byte that no JSON ends in, so that it stays unreadable.
         let repair = if last == *b"\n" { "" } else { "!\n" };
-        let format = Line::new("format", &Versioned { format_version: FORMAT_VERSION });
+        let format = Line::new(
+            "format",
+            &Versioned {
+                format_version: FORMAT_VERSION,
+            },
+        );
         self.write(&[repair, &format.0, &Line::new("run", run).0].concat())
     }
 
@@ -74,14 +92,18 @@ impl Journal {
 
     fn write(&mut self, lines: &str) -> Result<()> {
         let Locked { file, path } = &mut self.own;
-        file.write_all(lines.as_bytes()).and_then(|()| file.sync_data()).map_err(|cause| Error::writing(path, cause))
+        file.write_all(lines.as_bytes())
+            .and_then(|()| file.sync_data())
+            .map_err(|cause| Error::writing(path, cause))
     }
 
     /// Removes the journals, whose rows must all be in the tables.
     pub fn remove_all(self) -> Result<()> {
         // This run's own goes last, since it is what keeps other runs out.
         let mut all = self.others.iter().chain([&self.own]);
-        all.try_for_each(|held| fs::remove_file(&held.path).map_err(|cause| Error::writing(&held.path, cause)))
+        all.try_for_each(|held| {
+            fs::remove_file(&held.path).map_err(|cause| Error::writing(&held.path, cause))
+        })
     }
 }
 
@@ -95,8 +117,17 @@ impl Locked {
         let unwritable = |cause: io::Error| Error::writing(&path, cause);
         loop {
             fs::create_dir_all(folder(results)).map_err(unwritable)?;
-            let file = match File::options().read(true).append(true).create(true).open(&path) {
-                Err(cause) if cause.kind() == io::ErrorKind::NotFound && !folder(results).exists() => continue,
+            let file = match File::options()
+                .read(true)
+                .append(true)
+                .create(true)
+                .open(&path)
+            {
+                Err(cause)
+                    if cause.kind() == io::ErrorKind::NotFound && !folder(results).exists() =>
+                {
+                    continue;
+                }
                 opened => opened.map_err(unwritable)?,
             };
             // Some cluster file systems have no locks. Runs are then not kept apart, but can still work.
@@ -114,7 +145,11 @@ impl Locked {
 impl Drop for Locked {
     /// Leaves no empty journal or folder behind.
     fn drop(&mut self) {
-        if self.file.metadata().is_ok_and(|file| file.len() == 0 && file.nlink() > 0) {
+        if self
+            .file
+            .metadata()
+            .is_ok_and(|file| file.len() == 0 && file.nlink() > 0)
+        {
             let _ = fs::remove_file(&self.path);
         }
         let _ = fs::remove_dir(files::folder_of(&self.path));
@@ -122,8 +157,16 @@ impl Drop for Locked {
 }
 
 fn busy(results: &Path, journal: &Path) -> Error {
-    let holder = journal.file_stem().unwrap_or_default().to_string_lossy().replace('-', " ");
-    let holder = if holder == WHOLE_RUN { "another run".into() } else { format!("another run ({holder})") };
+    let holder = journal
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .replace('-', " ");
+    let holder = if holder == WHOLE_RUN {
+        "another run".into()
+    } else {
+        format!("another run ({holder})")
+    };
     Error::Failed(format!(
         "{}: {holder} is already running in this folder; wait for it, or choose another --results",
         results.display()
@@ -137,16 +180,25 @@ fn folder(results: &Path) -> PathBuf {
 pub fn list(results: &Path) -> Vec<PathBuf> {
     let is_journal = |path: &PathBuf| {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        (name == WHOLE_RUN || name.starts_with("shard-")) && path.extension().is_some_and(|found| found == EXTENSION)
+        (name == WHOLE_RUN || name.starts_with("shard-"))
+            && path.extension().is_some_and(|found| found == EXTENSION)
     };
-    files::list(&folder(results)).unwrap_or_default().into_iter().filter(is_journal).collect()
+    files::list(&folder(results))
+        .unwrap_or_default()
+        .into_iter()
+        .filter(is_journal)
+        .collect()
 }
 
 /// Fails if a newer version started one of the journals.
 pub fn check_versions(results: &Path) -> Result<()> {
     for path in list(results) {
-        let first = File::open(&path).ok().and_then(|file| BufReader::new(file.take(1000)).lines().next()?.ok());
-        let version = first.and_then(|line| serde_json::from_str::<Versioned>(line.strip_prefix("format\t")?).ok());
+        let first = File::open(&path)
+            .ok()
+            .and_then(|file| BufReader::new(file.take(1000)).lines().next()?.ok());
+        let version = first.and_then(|line| {
+            serde_json::from_str::<Versioned>(line.strip_prefix("format\t")?).ok()
+        });
         version.map_or(Ok(()), |version| version.check(&path))?;
     }
     Ok(())
@@ -165,7 +217,10 @@ impl Contents {
                 read => read.map_err(|cause| Error::in_file(&path, cause))?,
             };
             let first = stretches.len();
-            for line in String::from_utf8_lossy(&bytes).split_inclusive('\n').filter(|line| line.ends_with('\n')) {
+            for line in String::from_utf8_lossy(&bytes)
+                .split_inclusive('\n')
+                .filter(|line| line.ends_with('\n'))
+            {
                 match (line.split_once('\t'), stretches[first..].last_mut()) {
                     (Some(("run", json)), _) => {
                         stretches.extend(serde_json::from_str(json).map(|run| (run, String::new())))
@@ -181,7 +236,10 @@ impl Contents {
         stretches.retain(|(run, lines)| run.fresh || !lines.is_empty());
         stretches.sort_by(|(a, _), (b, _)| a.started.cmp(&b.started));
         let numbered = stretches.into_iter().map(|(run, lines)| {
-            let number = runs.iter().position(|known| known.id == run.id).unwrap_or(runs.len());
+            let number = runs
+                .iter()
+                .position(|known| known.id == run.id)
+                .unwrap_or(runs.len());
             runs.extend((number == runs.len()).then_some(run));
             (number as u64, lines)
         });
@@ -190,9 +248,13 @@ impl Contents {
 
     pub fn rows<G: Game>(&self) -> Vec<Row<G::Record>> {
         let parse = |run: u64, line: &str| {
-            let row: Row<G::Record> = serde_json::from_str(line.strip_prefix(G::NAME)?.strip_prefix('\t')?).ok()?;
+            let row: Row<G::Record> =
+                serde_json::from_str(line.strip_prefix(G::NAME)?.strip_prefix('\t')?).ok()?;
             Some(Row { run, ..row })
         };
-        self.0.iter().flat_map(|(run, lines)| lines.lines().filter_map(move |line| parse(*run, line))).collect()
+        self.0
+            .iter()
+            .flat_map(|(run, lines)| lines.lines().filter_map(move |line| parse(*run, line)))
+            .collect()
     }
 }

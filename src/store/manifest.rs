@@ -71,9 +71,15 @@ impl Manifest {
         }
         let text = files::read_text(&path, 1024 * MIB)?;
         let foreign = |cause: serde_json::Error| {
-            Error::at_line(path.display(), cause.line(), format!("this is no manifest of harness results: {cause}"))
+            Error::at_line(
+                path.display(),
+                cause.line(),
+                format!("this is no manifest of harness results: {cause}"),
+            )
         };
-        serde_json::from_str::<Versioned>(&text).map_err(foreign)?.check(&path)?;
+        serde_json::from_str::<Versioned>(&text)
+            .map_err(foreign)?
+            .check(&path)?;
         serde_json::from_str(&text).map_err(foreign)
     }
 }

@@ -42,34 +42,60 @@ impl Store {
     /// Fails unless this version may write to the folder.
     pub fn check(folder: &Path) -> Result<Option<Manifest>> {
         if folder.exists() && !folder.is_dir() {
-            return Err(Error::in_file(folder, "is a file, but results need a folder"));
+            return Err(Error::in_file(
+                folder,
+                "is a file, but results need a folder",
+            ));
         }
         journal::check_versions(folder)?;
         let manifest = Manifest::read(folder)?;
         let tables = [Game2048::NAME, Slider::NAME, results::PUZZLES];
-        match tables.into_iter().map(|name| table_path(folder, name)).find(|path| path.exists()) {
-            Some(path) if manifest.is_none() => {
-                Err(Error::in_file(&path, "has no manifest.json beside it; move it away, or choose another --results"))
-            }
+        match tables
+            .into_iter()
+            .map(|name| table_path(folder, name))
+            .find(|path| path.exists())
+        {
+            Some(path) if manifest.is_none() => Err(Error::in_file(
+                &path,
+                "has no manifest.json beside it; move it away, or choose another --results",
+            )),
             _ => Ok(manifest),
         }
     }
 
     pub fn read(folder: &Path) -> Result<Self> {
         let manifest = Self::check(folder)?;
-        let mut runs = manifest.as_ref().map_or_else(Vec::new, |manifest| manifest.runs.clone());
+        let mut runs = manifest
+            .as_ref()
+            .map_or_else(Vec::new, |manifest| manifest.runs.clone());
         let journals = journal::Contents::read(folder, &mut runs)?;
-        Ok(Self { folder: folder.to_owned(), runs, manifest, journals })
+        Ok(Self {
+            folder: folder.to_owned(),
+            runs,
+            manifest,
+            journals,
+        })
     }
 
     pub fn rows<G: Game>(&self) -> Result<Stored<G::Record>> {
-        let with_cure = |error: Error| Error::Input(format!("{error}; move the file away to compute its rows again"));
-        let read = |path: PathBuf| {
-            if path.exists() { parquet::read(&path, &all_columns()).map_err(with_cure) } else { Ok(Vec::new()) }
+        let with_cure = |error: Error| {
+            Error::Input(format!(
+                "{error}; move the file away to compute its rows again"
+            ))
         };
-        let merged = self.manifest.as_ref().map_or(0, |manifest| manifest.runs.len());
-        let fresh =
-            (merged..self.runs.len()).rfind(|&number| self.runs[number].fresh && self.runs[number].shard.is_none());
+        let read = |path: PathBuf| {
+            if path.exists() {
+                parquet::read(&path, &all_columns()).map_err(with_cure)
+            } else {
+                Ok(Vec::new())
+            }
+        };
+        let merged = self
+            .manifest
+            .as_ref()
+            .map_or(0, |manifest| manifest.runs.len());
+        let fresh = (merged..self.runs.len())
+            .rfind(|&number| self.runs[number].fresh && self.runs[number].shard.is_none());
         Ok(Stored {
             first_valid_run: fresh.unwrap_or(0) as u64,
             table: read(table_path(&self.folder, G::NAME))?,

@@ -6,8 +6,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use polars::prelude::{
-    Column as Series, DataFrame, DataType, ParquetCompression, ParquetReader, ParquetWriter, PolarsResult, SerReader,
-    StatisticsOptions,
+    Column as Series, DataFrame, DataType, ParquetCompression, ParquetReader, ParquetWriter,
+    PolarsResult, SerReader, StatisticsOptions,
 };
 
 use crate::files::Staged;
@@ -19,12 +19,19 @@ const GROUP: usize = 1 << 16;
 
 pub fn stage<T>(path: &Path, columns: &[Column<T>], rows: &[T]) -> Result<Staged> {
     let group = |rows: &[T]| {
-        let series =
-            columns.iter().map(|column| series(column.name, column.kind, rows.iter().map(column.get).collect()));
+        let series = columns.iter().map(|column| {
+            series(
+                column.name,
+                column.kind,
+                rows.iter().map(column.get).collect(),
+            )
+        });
         DataFrame::new(rows.len(), series.collect())
     };
-    Staged::new(path, |file| write(file, group(&[]), &mut rows.chunks(GROUP).map(group)).map_err(io::Error::other))?
-        .durable()
+    Staged::new(path, |file| {
+        write(file, group(&[]), &mut rows.chunks(GROUP).map(group)).map_err(io::Error::other)
+    })?
+    .durable()
 }
 
 fn write(
@@ -33,7 +40,9 @@ fn write(
     groups: &mut dyn Iterator<Item = PolarsResult<DataFrame>>,
 ) -> PolarsResult<()> {
     let writer = ParquetWriter::new(file).with_compression(ParquetCompression::Snappy);
-    let mut writer = writer.with_statistics(StatisticsOptions::empty()).batched(empty?.schema())?;
+    let mut writer = writer
+        .with_statistics(StatisticsOptions::empty())
+        .batched(empty?.schema())?;
     for group in groups {
         writer.write_batch(&group?)?;
     }
@@ -45,7 +54,13 @@ fn series(name: &str, kind: Kind, cells: Vec<Cell>) -> Series {
         ($pattern:pat => $value:expr) => {
             Series::new(
                 name.into(),
-                Vec::from_iter(cells.iter().map(|cell| if let $pattern = cell { Some($value) } else { None })),
+                Vec::from_iter(cells.iter().map(|cell| {
+                    if let $pattern = cell {
+                        Some($value)
+                    } else {
+                        None
+                    }
+                })),
             )
         };
     }
@@ -59,8 +74,13 @@ fn series(name: &str, kind: Kind, cells: Vec<Cell>) -> Series {
 
 /// Reads a table. Columns may come in any order, among others, and with any type that holds their values.
 pub fn read<T: Default>(path: &Path, columns: &[Column<T>]) -> Result<Vec<T>> {
-    let frame = open(path, columns.iter().map(|column| column.name.into()).collect())?;
-    let mut rows: Vec<T> = std::iter::repeat_with(T::default).take(frame.height()).collect();
+    let frame = open(
+        path,
+        columns.iter().map(|column| column.name.into()).collect(),
+    )?;
+    let mut rows: Vec<T> = std::iter::repeat_with(T::default)
+        .take(frame.height())
+        .collect();
     for column in columns {
         let (mut index, mut unfit) = (0, None);
         let mut fill = |cell: Cell| {
@@ -69,39 +89,63 @@ pub fn read<T: Default>(path: &Path, columns: &[Column<T>]) -> Result<Vec<T>> {
             }
             index += 1;
         };
-        for_each_cell(&frame, column.name, &mut fill).map_err(|cause| Error::in_file(path, cause))?;
+        for_each_cell(&frame, column.name, &mut fill)
+            .map_err(|cause| Error::in_file(path, cause))?;
         if let Some(row) = unfit {
-            return Err(Error::in_file(path, format!("row {row} has no valid value in the column `{}`", column.name)));
+            return Err(Error::in_file(
+                path,
+                format!(
+                    "row {row} has no valid value in the column `{}`",
+                    column.name
+                ),
+            ));
         }
     }
     Ok(rows)
 }
 
 fn open(path: &Path, columns: Vec<String>) -> Result<DataFrame> {
-    let mut reader = ParquetReader::new(File::open(path).map_err(|cause| Error::in_file(path, cause))?);
+    let mut reader =
+        ParquetReader::new(File::open(path).map_err(|cause| Error::in_file(path, cause))?);
     let read = || {
         let schema = reader.schema().map_err(|cause| cause.to_string())?;
         match columns.iter().find(|&name| !schema.contains(name)) {
             Some(name) => Err(format!("it has no column `{name}`")),
-            None => reader.with_columns(Some(columns)).finish().map_err(|cause| cause.to_string()),
+            None => reader
+                .with_columns(Some(columns))
+                .finish()
+                .map_err(|cause| cause.to_string()),
         }
     };
     // polars panics on some kinds of damage.
-    let frame = catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| Err("it is damaged".into()));
-    frame.map_err(|cause| Error::in_file(path, format!("cannot be read as a table of results: {cause}")))
+    let frame =
+        catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| Err("it is damaged".into()));
+    frame.map_err(|cause| {
+        Error::in_file(
+            path,
+            format!("cannot be read as a table of results: {cause}"),
+        )
+    })
 }
 
 fn for_each_cell(frame: &DataFrame, name: &str, visit: &mut dyn FnMut(Cell)) -> PolarsResult<()> {
     let series = frame.column(name)?;
     let mut visit = |cell: Option<Cell>| visit(cell.unwrap_or(Cell::Null));
     match series.dtype() {
-        DataType::Boolean => series.bool()?.iter().for_each(|value| visit(value.map(Cell::Bool))),
-        kind if kind.is_integer() => {
-            series.cast(&DataType::Int64)?.i64()?.iter().for_each(|value| visit(value.map(Cell::Integer)))
-        }
-        kind if kind.is_float() => {
-            series.cast(&DataType::Float64)?.f64()?.iter().for_each(|value| visit(value.map(Cell::Float)))
-        }
+        DataType::Boolean => series
+            .bool()?
+            .iter()
+            .for_each(|value| visit(value.map(Cell::Bool))),
+        kind if kind.is_integer() => series
+            .cast(&DataType::Int64)?
+            .i64()?
+            .iter()
+            .for_each(|value| visit(value.map(Cell::Integer))),
+        kind if kind.is_float() => series
+            .cast(&DataType::Float64)?
+            .f64()?
+            .iter()
+            .for_each(|value| visit(value.map(Cell::Float))),
         _ => series
             .cast(&DataType::String)?
             .str()?

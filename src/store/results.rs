@@ -51,13 +51,19 @@ impl Results {
         let manifest = Store::check(folder)?.ok_or_else(|| {
             let cause = match folder {
                 _ if !folder.exists() => "there is no such folder",
-                _ if Self::has_unmerged_rows(folder) => "its run has not finished; `harness run` completes it",
+                _ if Self::has_unmerged_rows(folder) => {
+                    "its run has not finished; `harness run` completes it"
+                }
                 _ => "this is no results folder: it has no manifest.json",
             };
             Error::in_file(folder, cause)
         })?;
         fn table<G: Game>(folder: &Path, is_there: bool) -> Result<Vec<Row<G::Record>>> {
-            if is_there { parquet::read(&table_path(folder, G::NAME), &all_columns()) } else { Ok(Vec::new()) }
+            if is_there {
+                parquet::read(&table_path(folder, G::NAME), &all_columns())
+            } else {
+                Ok(Vec::new())
+            }
         }
         Ok(Self {
             game2048: table::<Game2048>(folder, manifest.experiment.game2048.is_some())?,
@@ -79,7 +85,11 @@ impl Results {
 
     /// The trials of both games whose solver is at fault.
     pub(crate) fn faults(&self) -> usize {
-        let outcomes = self.game2048.iter().map(|row| row.outcome).chain(self.slider.iter().map(|row| row.outcome));
+        let outcomes = self
+            .game2048
+            .iter()
+            .map(|row| row.outcome)
+            .chain(self.slider.iter().map(|row| row.outcome));
         outcomes.filter(|outcome| outcome.is_fault()).count()
     }
 

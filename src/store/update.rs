@@ -29,17 +29,34 @@ pub struct Update {
 impl Update {
     /// The caller must hold the lock of a whole run.
     pub fn new(store: Store, experiment: Resolved) -> Result<Self> {
-        let Store { folder, runs, manifest: old, .. } = store;
+        let Store {
+            folder,
+            runs,
+            manifest: old,
+            ..
+        } = store;
         Staged::remove_leftovers(&folder);
         Staged::remove_leftovers(&folder.join("aside"));
-        let manifest = Manifest { format_version: FORMAT_VERSION, experiment, runs };
+        let manifest = Manifest {
+            format_version: FORMAT_VERSION,
+            experiment,
+            runs,
+        };
         let mut steps = Vec::new();
         if old.as_ref() != Some(&manifest) {
-            let json = serde_json::to_string_pretty(&manifest).expect("a manifest always serialises") + "\n";
-            let staged = Staged::new(&Manifest::path(&folder), |file| file.write_all(json.as_bytes()))?;
+            let json = serde_json::to_string_pretty(&manifest)
+                .expect("a manifest always serialises")
+                + "\n";
+            let staged = Staged::new(&Manifest::path(&folder), |file| {
+                file.write_all(json.as_bytes())
+            })?;
             steps.push(Step::Replace(staged.durable()?));
         }
-        Ok(Self { folder, manifest, steps })
+        Ok(Self {
+            folder,
+            manifest,
+            steps,
+        })
     }
 
     pub fn set_table<G: Game>(&mut self, rows: &[Row<G::Record>]) -> Result<()> {

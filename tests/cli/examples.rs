@@ -13,9 +13,19 @@ fn the_python_bots_play_beside_the_built_in_solvers() {
         .exits(0)
         .says("B is better")
         .says("paired t-test");
-    let json = sandbox.run("compare results/bots python bfs --json").exits(0).json();
-    assert!(json["ties"] == json["n"] && json["n"].as_u64() > Some(3), "{json}");
-    assert!(sandbox.read("report/bots/depth-score.svg").contains("python"));
+    let json = sandbox
+        .run("compare results/bots python bfs --json")
+        .exits(0)
+        .json();
+    assert!(
+        json["ties"] == json["n"] && json["n"].as_u64() > Some(3),
+        "{json}"
+    );
+    assert!(
+        sandbox
+            .read("report/bots/depth-score.svg")
+            .contains("python")
+    );
 }
 
 #[test]
@@ -24,22 +34,45 @@ fn the_assignment_sweep_draws_a_series_for_each_program() {
     sandbox.copy_in("examples", ".");
     sandbox.edit("assignment.yaml", "runs: 10", "runs: 2");
     sandbox.script("2048", &format!("exec {GAME:?} \"$@\""));
-    sandbox.run("run assignment.yaml").exits(0).says("mine(depth=6,propagation=avg)");
+    sandbox
+        .run("run assignment.yaml")
+        .exits(0)
+        .says("mine(depth=6,propagation=avg)");
     let plot = sandbox.read("report/assignment/depth-score-avg.svg");
     assert!(plot.contains("mine(propagation=avg)") && plot.contains("reference(propagation=avg)"));
     let compare = "compare results/assignment 'mine(depth=3,propagation=max)' 'reference(depth=3)'";
-    sandbox.run(compare).exits(0).says("Welch's test").says("Self-reported");
+    sandbox
+        .run(compare)
+        .exits(0)
+        .says("Welch's test")
+        .says("Self-reported");
 }
 
 #[test]
 fn a_rust_solver_runs_and_goes_stale_with_its_executable() {
     // `cargo test` builds the examples too, unless it is asked for one test target.
     let built = Path::new(HARNESS).with_file_name("examples/own_solver");
-    assert!(built.exists(), "run `cargo build --release --examples` first");
+    assert!(
+        built.exists(),
+        "run `cargo build --release --examples` first"
+    );
     let sandbox = Sandbox::new();
     sandbox.copy_in("examples", ".");
-    sandbox.shell(&format!("cp {built:?} mine && ./mine run own_solver.yaml")).exits(0).says("roomy(cell_worth=64)");
-    sandbox.shell("./mine run own_solver.yaml").exits(0).says(" 0 left").says("unchanged: mine");
-    sandbox.run("verify results/own_solver").exits(0).says("1,000 rows verified");
-    sandbox.shell("echo >> mine && ./mine run own_solver.yaml --dry-run").exits(0).says("400 stored, 600 left");
+    sandbox
+        .shell(&format!("cp {built:?} mine && ./mine run own_solver.yaml"))
+        .exits(0)
+        .says("roomy(cell_worth=64)");
+    sandbox
+        .shell("./mine run own_solver.yaml")
+        .exits(0)
+        .says(" 0 left")
+        .says("unchanged: mine");
+    sandbox
+        .run("verify results/own_solver")
+        .exits(0)
+        .says("1,000 rows verified");
+    sandbox
+        .shell("echo >> mine && ./mine run own_solver.yaml --dry-run")
+        .exits(0)
+        .says("400 stored, 600 left");
 }

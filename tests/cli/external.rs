@@ -41,7 +41,10 @@ fn sandbox_for(protocol: &str, entries: &[(&str, &str)]) -> Sandbox {
             "    - {{ solver: external, name: {name}, {key}command: python3 program.py {name} {protocol}, limits: {{ {limits} }} }}\n"
         )
     };
-    let sandbox = Sandbox::with(&format!("{section}\n  solvers:\n{}", String::from_iter(entries.iter().map(entry))));
+    let sandbox = Sandbox::with(&format!(
+        "{section}\n  solvers:\n{}",
+        String::from_iter(entries.iter().map(entry))
+    ));
     sandbox.copy_in("examples", ".");
     sandbox.write("p.txt", PUZZLE);
     sandbox.write("program.py", PROGRAM);
@@ -50,34 +53,70 @@ fn sandbox_for(protocol: &str, entries: &[(&str, &str)]) -> Sandbox {
 
 fn survivors(sandbox: &Sandbox) -> usize {
     // SAFETY: the call takes no pointers, and signal 0 only asks whether the process exists.
-    sandbox.read("pids").split_whitespace().filter(|pid| unsafe { libc::kill(pid.parse().unwrap(), 0) } == 0).count()
+    sandbox
+        .read("pids")
+        .split_whitespace()
+        .filter(|pid| unsafe { libc::kill(pid.parse().unwrap(), 0) } == 0)
+        .count()
 }
 
 fn check_behaviours(protocol: &str, right: &str, flood: (&str, &str)) {
     let mut cases = vec![
         ("crash", "", "error", "SIGABRT"),
         ("flood", flood.0, flood.1, ""),
-        ("hang", "seconds: 3", "time_limit", if protocol == "boards" { "flush" } else { "had not exited" }),
-        ("hungry", "memory_mb: 100", "error", "memory limit of 100 MiB"),
+        (
+            "hang",
+            "seconds: 3",
+            "time_limit",
+            if protocol == "boards" {
+                "flush"
+            } else {
+                "had not exited"
+            },
+        ),
+        (
+            "hungry",
+            "memory_mb: 100",
+            "error",
+            "memory limit of 100 MiB",
+        ),
         ("right", "", right, ""),
         ("wrong", "", "invalid", ""),
     ];
     cases.retain(|case| cfg!(target_os = "linux") || case.0 != "hungry");
-    let sandbox = sandbox_for(protocol, &Vec::from_iter(cases.iter().map(|case| (case.0, case.1))));
+    let sandbox = sandbox_for(
+        protocol,
+        &Vec::from_iter(cases.iter().map(|case| (case.0, case.1))),
+    );
     sandbox.run("run e.yaml").exits(1);
     let page = sandbox.read("report/e/index.html");
     for (row, (name, _, outcome, reason)) in sandbox.rows("results/e").iter().zip(&cases) {
-        assert_eq!((&row["variant"], &row["outcome"]), (&(*name).into(), &(*outcome).into()), "{row}");
+        assert_eq!(
+            (&row["variant"], &row["outcome"]),
+            (&(*name).into(), &(*outcome).into()),
+            "{row}"
+        );
         assert!(row["expanded"].is_null());
         let detail = row["detail"].as_str().unwrap_or("last words");
-        assert!(detail.contains(reason) && page.contains(reason) && detail.len() < 3000, "{detail}");
-        assert!(detail.contains("last words") || *name == "flood", "{detail}");
+        assert!(
+            detail.contains(reason) && page.contains(reason) && detail.len() < 3000,
+            "{detail}"
+        );
+        assert!(
+            detail.contains("last words") || *name == "flood",
+            "{detail}"
+        );
     }
     assert!(page.contains("last words"));
-    assert_eq!((sandbox.read("pids").lines().count(), survivors(&sandbox)), (cases.len(), 0));
+    assert_eq!(
+        (sandbox.read("pids").lines().count(), survivors(&sandbox)),
+        (cases.len(), 0)
+    );
     // Only the errors are tried again.
     let errors = cases.iter().filter(|case| case.2 == "error").count();
-    sandbox.run("run e.yaml --dry-run").says(&format!(" {errors} left"));
+    sandbox
+        .run("run e.yaml --dry-run")
+        .says(&format!(" {errors} left"));
 }
 
 #[test]
@@ -100,7 +139,9 @@ fn nothing_outlives_an_interrupted_or_killed_run() {
     for ending in [libc::SIGINT, libc::SIGKILL] {
         let sandbox = sandbox_for("boards", &[("hang", "seconds: 600")]);
         let run = sandbox.start("run e.yaml");
-        wait_until(|| std::fs::read_to_string(sandbox.path("pids")).is_ok_and(|pids| pids.ends_with('\n')));
+        wait_until(|| {
+            std::fs::read_to_string(sandbox.path("pids")).is_ok_and(|pids| pids.ends_with('\n'))
+        });
         assert_eq!(survivors(&sandbox), 3);
         signal(run, ending);
         wait_until(|| survivors(&sandbox) == 0);
@@ -112,13 +153,26 @@ fn programs_that_seed_from_the_clock_start_in_different_seconds() {
     let sandbox = Sandbox::with(
         "game2048: { runs: 3, solvers: [{ solver: external, protocol: output-txt, command: sh play.sh }] }",
     );
-    sandbox.write("play.sh", "echo \"Score = $(date +%s)\nmax_tile = 8\" > output.txt");
-    sandbox.run("run e.yaml --jobs 3").exits(0).says("self-reported");
+    sandbox.write(
+        "play.sh",
+        "echo \"Score = $(date +%s)\nmax_tile = 8\" > output.txt",
+    );
+    sandbox
+        .run("run e.yaml --jobs 3")
+        .exits(0)
+        .says("self-reported");
     let scores = std::collections::HashSet::<u64>::from_iter(
-        sandbox.results("results/e").game2048().iter().map(|row| row.game.score),
+        sandbox
+            .results("results/e")
+            .game2048()
+            .iter()
+            .map(|row| row.game.score),
     );
     assert_eq!(scores.len(), 3);
-    sandbox.run("verify results/e").exits(0).says("3 not checked: self-reported");
+    sandbox
+        .run("verify results/e")
+        .exits(0)
+        .says("3 not checked: self-reported");
 }
 
 #[test]
@@ -127,7 +181,13 @@ fn a_program_gets_a_seed_of_its_own_and_equal_results_get_a_warning() {
         "game2048: { runs: 4, solvers: [{ solver: external, protocol: output-txt, command: 'sh play.sh {seed}' }] }",
     );
     sandbox.write("play.sh", "echo \"Score = $1\nmax_tile = 8\" > output.txt");
-    assert!(!sandbox.run("run e.yaml").exits(0).stdout.contains("equal results"));
+    assert!(
+        !sandbox
+            .run("run e.yaml")
+            .exits(0)
+            .stdout
+            .contains("equal results")
+    );
     assert!(
         sandbox
             .results("results/e")

@@ -14,8 +14,14 @@ fn results_of_format_1_open_whole() {
     let results = sandbox.results("stored");
     assert_eq!((results.game2048().len(), results.slider().len()), (4, 4));
     let (game, puzzle) = (&results.game2048()[0], &results.slider()[0]);
-    assert_eq!((&*game.variant, game.game.seed, game.game.score), ("dijkstra(depth=2)", 1, 7020));
-    assert_eq!((&*puzzle.game.filename, puzzle.game.moves.as_deref()), ("0001.txt", Some("RURULURDLDLDLDLURU")));
+    assert_eq!(
+        (&*game.variant, game.game.seed, game.game.score),
+        ("dijkstra(depth=2)", 1, 7020)
+    );
+    assert_eq!(
+        (&*puzzle.game.filename, puzzle.game.moves.as_deref()),
+        ("0001.txt", Some("RURULURDLDLDLDLURU"))
+    );
     sandbox.run("verify stored").exits(0).says("0 differences");
     sandbox.run("report stored").exits(0);
 }
@@ -24,7 +30,10 @@ fn results_of_format_1_open_whole() {
 #[test]
 fn rows_of_format_1_are_reused_wherever_they_lie() {
     let sandbox = version_1();
-    sandbox.run("run fixture.yaml --results stored").exits(0).says("12 stored, 0 left");
+    sandbox
+        .run("run fixture.yaml --results stored")
+        .exits(0)
+        .says("12 stored, 0 left");
     sandbox.run("run fixture.yaml --results anew").exits(0);
     assert_eq!(sandbox.rows("stored"), sandbox.rows("anew"));
 }
@@ -32,14 +41,23 @@ fn rows_of_format_1_are_reused_wherever_they_lie() {
 #[test]
 fn weights_of_every_format_open_whole() {
     for (fixture, values) in [
-        ("v1", r#"{"U": 3375.958984375, "D": 3091.735595703125, "R": 2065.98388671875, "L": 1991.561279296875}"#),
-        ("v2", r#"{"D": 1132.160888671875, "U": 1120.9722900390625, "R": 1066.5457763671875, "L": 953.0828247070313}"#),
+        (
+            "v1",
+            r#"{"U": 3375.958984375, "D": 3091.735595703125, "R": 2065.98388671875, "L": 1991.561279296875}"#,
+        ),
+        (
+            "v2",
+            r#"{"D": 1132.160888671875, "U": 1120.9722900390625, "R": 1066.5457763671875, "L": 953.0828247070313}"#,
+        ),
     ] {
         let sandbox = Sandbox::new();
         sandbox.copy_in(&format!("tests/fixtures/{fixture}"), ".");
         let hint = "2048 hint 2,4,0,0/0,0,0,0/0,8,0,0/0,0,0,2 --json --solver 'ntuple(weights=one-game.ntuple)'";
         sandbox.run(hint).exits(0).says(values);
-        sandbox.run("2048 train --output one-game.ntuple --games 1 --resume").exits(0).says("2 games");
+        sandbox
+            .run("2048 train --output one-game.ntuple --games 1 --resume")
+            .exits(0)
+            .says("2 games");
     }
 }
 
@@ -55,9 +73,12 @@ fn a_newer_format_is_refused_and_left_untouched() {
                 .replace("\"format_version\":1", "\"format_version\":2"),
         );
         let before = sandbox.snapshot();
-        for command in
-            ["run fixture.yaml --results stored --fresh", "report stored", "verify stored", "compare stored bfs bfs"]
-        {
+        for command in [
+            "run fixture.yaml --results stored --fresh",
+            "report stored",
+            "verify stored",
+            "compare stored bfs bfs",
+        ] {
             sandbox.run(command).exits(2).says("format version 2");
         }
         assert!(sandbox.snapshot() == before);
@@ -67,18 +88,39 @@ fn a_newer_format_is_refused_and_left_untouched() {
 #[test]
 fn a_damaged_table_is_named_and_left_untouched() {
     let sandbox = version_1();
-    sandbox.write("stored/slider.parquet", &sandbox.snapshot()["stored/slider.parquet"][..900]);
+    sandbox.write(
+        "stored/slider.parquet",
+        &sandbox.snapshot()["stored/slider.parquet"][..900],
+    );
     let before = sandbox.snapshot();
-    sandbox.run("run fixture.yaml --results stored").exits(2).says("stored/slider.parquet");
+    sandbox
+        .run("run fixture.yaml --results stored")
+        .exits(2)
+        .says("stored/slider.parquet");
     assert!(sandbox.snapshot() == before);
 }
 
 #[test]
 fn the_reference_run_is_current() {
-    let (experiment, results) = (project("experiments/sweep.yaml"), project("results/reference"));
+    let (experiment, results) = (
+        project("experiments/sweep.yaml"),
+        project("results/reference"),
+    );
     let sandbox = Sandbox::new();
-    sandbox.run(&format!("run {experiment:?} --results {results:?} --dry-run")).exits(0).says(" 0 left");
-    sandbox.run(&format!("verify {results:?} --sample 300")).exits(0);
-    sandbox.run(&format!("report {results:?} --report drawn")).exits(0);
-    assert!(sandbox.read("drawn/README.md") == std::fs::read_to_string(project("report/reference/README.md")).unwrap());
+    sandbox
+        .run(&format!(
+            "run {experiment:?} --results {results:?} --dry-run"
+        ))
+        .exits(0)
+        .says(" 0 left");
+    sandbox
+        .run(&format!("verify {results:?} --sample 300"))
+        .exits(0);
+    sandbox
+        .run(&format!("report {results:?} --report drawn"))
+        .exits(0);
+    assert!(
+        sandbox.read("drawn/README.md")
+            == std::fs::read_to_string(project("report/reference/README.md")).unwrap()
+    );
 }

@@ -3,7 +3,10 @@ use crate::sandbox::*;
 const SOLVED: &str = "filename,moves\n0001.txt,URD\n";
 
 fn utf16(text: &str) -> Vec<u8> {
-    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+    format!("\u{feff}{text}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect()
 }
 
 /// The ways in which any text file gets saved.
@@ -15,15 +18,26 @@ fn resaved(text: &str) -> Vec<Vec<u8>> {
         text.replace('\n', "  \n"),
         format!("\n{}", text.replace('\n', "\n\n")),
     ];
-    forms.into_iter().map(String::into_bytes).chain([utf16(&crlf), crlf.into_bytes()]).collect()
+    forms
+        .into_iter()
+        .map(String::into_bytes)
+        .chain([utf16(&crlf), crlf.into_bytes()])
+        .collect()
 }
 
 #[test]
 fn puzzles() {
     let sandbox = Sandbox::new();
-    for form in resaved(PUZZLE).into_iter().chain([PUZZLE.replace(' ', "\t").into_bytes()]) {
+    for form in resaved(PUZZLE)
+        .into_iter()
+        .chain([PUZZLE.replace(' ', "\t").into_bytes()])
+    {
         sandbox.write("0001.txt", &form);
-        assert_eq!(sandbox.run("slider solve 0001.txt").exits(0).stdout, SOLVED, "{form:?}");
+        assert_eq!(
+            sandbox.run("slider solve 0001.txt").exits(0).stdout,
+            SOLVED,
+            "{form:?}"
+        );
     }
 }
 
@@ -38,9 +52,17 @@ fn zips_and_folders() {
         ("__MACOSX/data/0001.txt", b"\0\x05"),
     ];
     sandbox.write("set.ZIP", zip(&members));
-    members.iter().for_each(|(name, contents)| sandbox.write(&format!("set/{name}"), contents));
+    members
+        .iter()
+        .for_each(|(name, contents)| sandbox.write(&format!("set/{name}"), contents));
     for dataset in ["set.ZIP", "set"] {
-        assert_eq!(sandbox.run(&format!("slider solve {dataset}")).exits(0).stdout, format!("{SOLVED}größe.TXT,URD\n"));
+        assert_eq!(
+            sandbox
+                .run(&format!("slider solve {dataset}"))
+                .exits(0)
+                .stdout,
+            format!("{SOLVED}größe.TXT,URD\n")
+        );
     }
 }
 
@@ -62,7 +84,14 @@ fn submissions() {
     ];
     for form in resaved(SOLVED).into_iter().chain(forms.map(Into::into)) {
         sandbox.write("s.csv", &form);
-        assert_eq!(sandbox.run("slider score 0001.txt s.csv --json").exits(0).json()["score"], 9, "{form:?}");
+        assert_eq!(
+            sandbox
+                .run("slider score 0001.txt s.csv --json")
+                .exits(0)
+                .json()["score"],
+            9,
+            "{form:?}"
+        );
     }
     sandbox.write("s.csv", format!("{SOLVED}0001,URDD\n"));
     sandbox
@@ -75,14 +104,27 @@ fn submissions() {
 fn experiments() {
     let sandbox = Sandbox::with(SMALL);
     sandbox.run("run e.yaml").exits(0);
-    let shouting = SMALL.replace("dijkstra", "Dijkstra").replace("[max, avg]", "[MAX, Avg]").replace("bfs", "BFS");
+    let shouting = SMALL
+        .replace("dijkstra", "Dijkstra")
+        .replace("[max, avg]", "[MAX, Avg]")
+        .replace("bfs", "BFS");
     let merged = SMALL.replace(
         "    - solver: dijkstra\n      propagation: [max, avg]\n      depth: [1, 2]\n",
         "    - &base { solver: dijkstra, propagation: max, depth: &depths [1, 2] }\n    - { <<: *base, propagation: avg, depth: *depths }\n",
     );
-    let expected = sandbox.run("run e.yaml --dry-run").says("34 trials: 34 stored, 0 left").stdout;
-    for form in resaved(SMALL).into_iter().chain([shouting.into_bytes(), merged.into_bytes()]) {
+    let expected = sandbox
+        .run("run e.yaml --dry-run")
+        .says("34 trials: 34 stored, 0 left")
+        .stdout;
+    for form in resaved(SMALL)
+        .into_iter()
+        .chain([shouting.into_bytes(), merged.into_bytes()])
+    {
         sandbox.write("e.yml", &form);
-        assert_eq!(sandbox.run("run e.yml --dry-run").exits(0).stdout, expected, "{form:?}");
+        assert_eq!(
+            sandbox.run("run e.yml --dry-run").exits(0).stdout,
+            expected,
+            "{form:?}"
+        );
     }
 }

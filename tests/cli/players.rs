@@ -14,19 +14,42 @@ game2048:
 fn the_strong_players_are_strong_repeatable_and_verifiable() {
     let sandbox = Sandbox::new();
     sandbox.write("sub/e.yaml", STRONG);
-    sandbox.run("2048 train --output sub/nets/w --games 600 --jobs 1").exits(0).says("600 games");
+    sandbox
+        .run("2048 train --output sub/nets/w --games 600 --jobs 1")
+        .exits(0)
+        .says("600 games");
     roxmltree::Document::parse(&sandbox.read("sub/nets/w.svg")).unwrap();
-    sandbox.run("run sub/e.yaml --results one --jobs 1").exits(0);
-    sandbox.shell("HARNESS_SIMD=portable \"$0\" run sub/e.yaml --results many --jobs 5").exits(0);
+    sandbox
+        .run("run sub/e.yaml --results one --jobs 1")
+        .exits(0);
+    sandbox
+        .shell("HARNESS_SIMD=portable \"$0\" run sub/e.yaml --results many --jobs 5")
+        .exits(0);
     assert_eq!(sandbox.rows("one"), sandbox.rows("many"));
     let totals = Vec::from_iter(
-        sandbox.results("one").game2048().chunks(6).map(|games| games.iter().map(|row| row.game.score).sum::<u64>()),
+        sandbox
+            .results("one")
+            .game2048()
+            .chunks(6)
+            .map(|games| games.iter().map(|row| row.game.score).sum::<u64>()),
     );
-    assert!(totals[1..].iter().all(|&total| total > 3 * totals[0]), "{totals:?}");
-    assert!(sandbox.read("report/e/README.md").contains("The best at each budget"));
+    assert!(
+        totals[1..].iter().all(|&total| total > 3 * totals[0]),
+        "{totals:?}"
+    );
+    assert!(
+        sandbox
+            .read("report/e/README.md")
+            .contains("The best at each budget")
+    );
 
-    sandbox.run("2048 train --output sub/nets/w --games 5 --resume").exits(0).says("605 games");
-    sandbox.run("run sub/e.yaml --results one --dry-run").says("18 stored, 12 left");
+    sandbox
+        .run("2048 train --output sub/nets/w --games 5 --resume")
+        .exits(0)
+        .says("605 games");
+    sandbox
+        .run("run sub/e.yaml --results one --dry-run")
+        .says("18 stored, 12 left");
     std::fs::remove_dir_all(sandbox.path("sub")).unwrap();
     sandbox.run("verify one").exits(0).says("30 rows verified");
 }
@@ -35,11 +58,26 @@ fn the_strong_players_are_strong_repeatable_and_verifiable() {
 fn every_player_merges_the_largest_tiles_when_it_must() {
     let sandbox = Sandbox::new();
     sandbox.copy_in("tests/fixtures/v1", ".");
-    for solver in ["dijkstra", "montecarlo", "expectimax", "ntuple(weights=one-game.ntuple,depth=2)"] {
-        for (top, moves) in [("65536,65536,32768,131072", vec!["L", "R"]), ("16384,65536,32768,131072", vec![])] {
+    for solver in [
+        "dijkstra",
+        "montecarlo",
+        "expectimax",
+        "ntuple(weights=one-game.ntuple,depth=2)",
+    ] {
+        for (top, moves) in [
+            ("65536,65536,32768,131072", vec!["L", "R"]),
+            ("16384,65536,32768,131072", vec![]),
+        ] {
             let board = format!("{top}/2,4,8,16/32,64,128,256/512,1024,2048,4096");
-            let json = sandbox.run(&format!("2048 hint {board} --json --solver '{solver}'")).exits(0).json();
-            assert_eq!(Vec::from_iter(json["values"].as_object().unwrap().keys()), moves, "{solver}");
+            let json = sandbox
+                .run(&format!("2048 hint {board} --json --solver '{solver}'"))
+                .exits(0)
+                .json();
+            assert_eq!(
+                Vec::from_iter(json["values"].as_object().unwrap().keys()),
+                moves,
+                "{solver}"
+            );
         }
     }
 }
@@ -48,7 +86,11 @@ fn every_player_merges_the_largest_tiles_when_it_must() {
 fn training_is_repeatable_and_saves_on_ctrl_c() {
     let sandbox = Sandbox::new();
     for (name, seed) in [("a", 1), ("b", 1), ("c", 2)] {
-        sandbox.run(&format!("2048 train --output {name} --games 20 --jobs 1 --seed {seed}")).exits(0);
+        sandbox
+            .run(&format!(
+                "2048 train --output {name} --games 20 --jobs 1 --seed {seed}"
+            ))
+            .exits(0);
     }
     let files = sandbox.snapshot();
     assert!(files["a"] == files["b"] && files["a"] != files["c"]);
@@ -56,15 +98,25 @@ fn training_is_repeatable_and_saves_on_ctrl_c() {
     let mut training = sandbox.start("2048 train --output long --seconds 600 --jobs 1");
     let mut progress = std::io::BufReader::new(training.stderr.take().unwrap());
     std::io::BufRead::read_line(&mut progress, &mut String::new()).unwrap();
-    signal(training, libc::SIGINT).exits(130).says("Weights: long");
-    sandbox.run("2048 train --output long --games 1 --resume").exits(0);
+    signal(training, libc::SIGINT)
+        .exits(130)
+        .says("Weights: long");
+    sandbox
+        .run("2048 train --output long --games 1 --resume")
+        .exits(0);
 }
 
 #[test]
 fn a_resumed_training_equals_an_unbroken_one() {
     let sandbox = Sandbox::new();
-    for flags in ["whole --games 100", "parts --games 50", "parts --games 50 --resume"] {
-        sandbox.run(&format!("2048 train --jobs 1 --output {flags}")).exits(0);
+    for flags in [
+        "whole --games 100",
+        "parts --games 50",
+        "parts --games 50 --resume",
+    ] {
+        sandbox
+            .run(&format!("2048 train --jobs 1 --output {flags}"))
+            .exits(0);
     }
     let files = sandbox.snapshot();
     assert!(files["whole"] == files["parts"]);
@@ -75,7 +127,13 @@ fn damaged_and_newer_weights_are_refused() {
     let sandbox = Sandbox::with("game2048: { solvers: [{ solver: ntuple, weights: w }] }");
     let good = std::fs::read(project("tests/fixtures/v1/one-game.ntuple")).unwrap();
     let changed = |at: usize| [&good[..at], &[good[at] ^ 3], &good[at + 1..]].concat();
-    let body = [&good[..good.len() - 32], &u32::MAX.to_le_bytes(), &1u64.to_le_bytes(), &1f32.to_le_bytes()].concat();
+    let body = [
+        &good[..good.len() - 32],
+        &u32::MAX.to_le_bytes(),
+        &1u64.to_le_bytes(),
+        &1f32.to_le_bytes(),
+    ]
+    .concat();
     let past_the_end = [&body[..], blake3::hash(&body).as_bytes()].concat();
     for (bytes, words) in [
         (changed(999), "checksum"),
@@ -85,6 +143,10 @@ fn damaged_and_newer_weights_are_refused() {
         (past_the_end, "past the network's end"),
     ] {
         sandbox.write("w", bytes);
-        sandbox.run("run e.yaml").exits(2).says("e.yaml:1: ").says(words);
+        sandbox
+            .run("run e.yaml")
+            .exits(2)
+            .says("e.yaml:1: ")
+            .says(words);
     }
 }

@@ -1,12 +1,19 @@
 use crate::sandbox::*;
 
 fn csv_rows(text: &str) -> Vec<std::collections::HashMap<String, String>> {
-    csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect()
+    csv::Reader::from_reader(text.as_bytes())
+        .deserialize()
+        .map(Result::unwrap)
+        .collect()
 }
 
 /// Every plot must be well-formed, and nothing anywhere may be a number gone wrong.
 fn assert_sound(sandbox: &Sandbox) {
-    for (name, bytes) in sandbox.snapshot().iter().filter(|(name, _)| name.starts_with("report/")) {
+    for (name, bytes) in sandbox
+        .snapshot()
+        .iter()
+        .filter(|(name, _)| name.starts_with("report/"))
+    {
         let text = String::from_utf8_lossy(bytes);
         assert!(!text.contains("NaN") && !text.contains(" inf"), "{name}");
         if name.ends_with(".svg") {
@@ -18,7 +25,9 @@ fn assert_sound(sandbox: &Sandbox) {
 #[test]
 fn the_quick_sweep_reports_what_its_rows_hold() {
     let sandbox = Sandbox::new();
-    let ran = sandbox.run(&format!("run {:?}", project("experiments/quick.yaml"))).exits(0);
+    let ran = sandbox
+        .run(&format!("run {:?}", project("experiments/quick.yaml")))
+        .exits(0);
     assert!(ran.stdout.trim_end().ends_with("report/quick/index.html"));
     assert_sound(&sandbox);
     let results = sandbox.results("results/quick");
@@ -26,11 +35,19 @@ fn the_quick_sweep_reports_what_its_rows_hold() {
     let summary = csv_rows(&sandbox.read("report/quick/game2048.csv"));
     assert_eq!(summary.len(), 10);
     for line in summary {
-        let scores =
-            results.game2048().iter().filter(|row| *row.variant == line["variant"]).map(|row| row.game.score as f64);
+        let scores = results
+            .game2048()
+            .iter()
+            .filter(|row| *row.variant == line["variant"])
+            .map(|row| row.game.score as f64);
         let scores = Vec::from_iter(scores);
         let mean = scores.iter().sum::<f64>() / 50.0;
-        let sd = (scores.iter().map(|score| (score - mean).powi(2)).sum::<f64>() / 49.0).sqrt();
+        let sd = (scores
+            .iter()
+            .map(|score| (score - mean).powi(2))
+            .sum::<f64>()
+            / 49.0)
+            .sqrt();
         assert_eq!(line["runs"], "50");
         assert!((line["score_mean"].parse::<f64>().unwrap() - mean).abs() < 1e-6);
         assert!((line["score_sd"].parse::<f64>().unwrap() - sd).abs() < 1e-6);
@@ -39,18 +56,35 @@ fn the_quick_sweep_reports_what_its_rows_hold() {
     sandbox.run("slider generate puzzles --count 50").exits(0);
     let summary = csv_rows(&sandbox.read("report/quick/slider.csv"));
     for line in &summary {
-        let scored =
-            sandbox.run(&format!("slider score puzzles report/quick/submissions/{}.csv --json", line["variant"]));
+        let scored = sandbox.run(&format!(
+            "slider score puzzles report/quick/submissions/{}.csv --json",
+            line["variant"]
+        ));
         assert_eq!(scored.json()["score"].to_string(), line["score"]);
     }
-    let best = sandbox.run("slider score puzzles report/quick/submission.csv --json").exits(0).json();
+    let best = sandbox
+        .run("slider score puzzles report/quick/submission.csv --json")
+        .exits(0)
+        .json();
     assert_eq!(best["score"].to_string(), summary[5]["score"]);
 
     let page = sandbox.read("report/quick/README.md");
     assert!(page.find("## Findings") < page.find("## 2048"));
-    assert!(page.contains("no clear difference at depths 0, 1") && page.contains("Tile-Slider: pick "));
-    for plot in ["depth-score-max", "depth-score-avg", "depth-score", "depth-time", "solved-time", "solution-lengths"] {
-        assert!(page.contains(&format!("({plot}.svg)")) && sandbox.path(&format!("report/quick/{plot}.svg")).exists());
+    assert!(
+        page.contains("no clear difference at depths 0, 1") && page.contains("Tile-Slider: pick ")
+    );
+    for plot in [
+        "depth-score-max",
+        "depth-score-avg",
+        "depth-score",
+        "depth-time",
+        "solved-time",
+        "solution-lengths",
+    ] {
+        assert!(
+            page.contains(&format!("({plot}.svg)"))
+                && sandbox.path(&format!("report/quick/{plot}.svg")).exists()
+        );
     }
 }
 
@@ -70,8 +104,15 @@ fn one_run_of_one_variant_claims_nothing() {
     let sandbox = Sandbox::with("game2048: { runs: 1, solvers: [{ solver: dijkstra, depth: 0 }] }");
     sandbox.run("run e.yaml").exits(0);
     assert_sound(&sandbox);
-    assert_eq!(csv_rows(&sandbox.read("report/e/game2048.csv"))[0]["score_sd"], "");
-    assert!(sandbox.read("report/e/README.md").contains("is the only variant"));
+    assert_eq!(
+        csv_rows(&sandbox.read("report/e/game2048.csv"))[0]["score_sd"],
+        ""
+    );
+    assert!(
+        sandbox
+            .read("report/e/README.md")
+            .contains("is the only variant")
+    );
     sandbox.edit("e.yaml", "depth: 0", "depth: [0, 3]");
     sandbox.run("run e.yaml").exits(0);
     assert!(sandbox.read("report/e/README.md").contains("too few games"));
@@ -79,17 +120,28 @@ fn one_run_of_one_variant_claims_nothing() {
 
 #[test]
 fn unsolvable_and_solved_puzzles_are_reported() {
-    let sandbox = Sandbox::with("slider: { dataset: p, solvers: [{ solver: [bfs, bidirectional] }] }");
+    let sandbox =
+        Sandbox::with("slider: { dataset: p, solvers: [{ solver: [bfs, bidirectional] }] }");
     sandbox.write("p/never.txt", "1 3\n...\n1\n0 0 0 1\n");
     sandbox.run("run e.yaml").exits(0);
     assert_sound(&sandbox);
-    assert!(sandbox.read("report/e/README.md").contains("no variant solved a puzzle"));
+    assert!(
+        sandbox
+            .read("report/e/README.md")
+            .contains("no variant solved a puzzle")
+    );
     sandbox.write("p/home.txt", "1 1\n.\n1\n0 0 0 0\n");
     sandbox.run("run e.yaml").exits(0);
     assert_sound(&sandbox);
     let line = &csv_rows(&sandbox.read("report/e/slider.csv"))[1];
-    assert_eq!([&line["solved"], &line["unsolvable"], &line["score"]], ["1", "1", "1000000"]);
-    assert_eq!(sandbox.read("report/e/submission.csv"), "filename,moves\nhome.txt,\nnever.txt,\n");
+    assert_eq!(
+        [&line["solved"], &line["unsolvable"], &line["score"]],
+        ["1", "1", "1000000"]
+    );
+    assert_eq!(
+        sandbox.read("report/e/submission.csv"),
+        "filename,moves\nhome.txt,\nnever.txt,\n"
+    );
 }
 
 #[test]
@@ -97,7 +149,10 @@ fn a_report_replaces_only_its_own_files() {
     let sandbox = Sandbox::with(SMALL);
     sandbox.write("mine/README.md", "my notes");
     let before = sandbox.snapshot();
-    sandbox.run("run e.yaml --report mine").exits(2).says("mine/README.md");
+    sandbox
+        .run("run e.yaml --report mine")
+        .exits(2)
+        .says("mine/README.md");
     assert!(sandbox.snapshot() == before);
 
     sandbox.write("report/e/notes.txt", "kept");
@@ -121,32 +176,60 @@ fn users_text_stays_text() {
     assert_sound(&sandbox);
     let folder = "report/_..__script_x";
     for (name, bytes) in sandbox.snapshot() {
-        let is_shown = [".html", ".svg", ".md"].iter().any(|ending| name.ends_with(ending));
+        let is_shown = [".html", ".svg", ".md"]
+            .iter()
+            .any(|ending| name.ends_with(ending));
         assert!(
-            !is_shown || name.starts_with(folder) && !String::from_utf8_lossy(&bytes).contains("<script"),
+            !is_shown
+                || name.starts_with(folder) && !String::from_utf8_lossy(&bytes).contains("<script"),
             "{name}"
         );
     }
-    assert!(sandbox.read(&format!("{folder}/README.md")).contains("| a\\|b |"));
-    assert_eq!(csv_rows(&sandbox.read(&format!("{folder}/slider.csv")))[1]["variant"], "'=1+1");
-    assert!(sandbox.path(&format!("{folder}/submissions/_.._.._up.csv")).exists());
+    assert!(
+        sandbox
+            .read(&format!("{folder}/README.md"))
+            .contains("| a\\|b |")
+    );
+    assert_eq!(
+        csv_rows(&sandbox.read(&format!("{folder}/slider.csv")))[1]["variant"],
+        "'=1+1"
+    );
+    assert!(
+        sandbox
+            .path(&format!("{folder}/submissions/_.._.._up.csv"))
+            .exists()
+    );
 }
 
 #[test]
 fn threads_and_instruction_sets_change_no_row() {
-    let sandbox =
-        Sandbox::with(&SMALL.replace("runs: 6", "runs: 40\n  seed: 9223372036854775768").replace("[1, 2]", "[2, 4]"));
+    let sandbox = Sandbox::with(
+        &SMALL
+            .replace("runs: 6", "runs: 40\n  seed: 9223372036854775768")
+            .replace("[1, 2]", "[2, 4]"),
+    );
     sandbox.run("run e.yaml --results one --jobs 1").exits(0);
-    sandbox.shell("HARNESS_SIMD=portable \"$0\" run e.yaml --results many --jobs 7").exits(0);
+    sandbox
+        .shell("HARNESS_SIMD=portable \"$0\" run e.yaml --results many --jobs 7")
+        .exits(0);
     assert_eq!(sandbox.rows("one"), sandbox.rows("many"));
-    assert_eq!(sandbox.results("one").game2048()[39].game.seed, i64::MAX as u64);
+    assert_eq!(
+        sandbox.results("one").game2048()[39].game.seed,
+        i64::MAX as u64
+    );
 }
 
 #[test]
 fn a_dry_run_counts_and_writes_nothing() {
     let sandbox = Sandbox::new();
     for (name, trials) in [("sweep", "32,000 trials"), ("strength", "550 trials")] {
-        sandbox.run(&format!("run {:?} --dry-run", project(&format!("experiments/{name}.yaml")))).exits(0).says(trials);
+        sandbox
+            .run(&format!(
+                "run {:?} --dry-run",
+                project(&format!("experiments/{name}.yaml"))
+            ))
+            .exits(0)
+            .says(trials);
     }
     assert!(sandbox.snapshot().is_empty());
 }

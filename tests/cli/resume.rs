@@ -21,11 +21,20 @@ fn stuck() -> Sandbox {
 #[test]
 fn a_run_killed_at_random_points_ends_as_an_unbroken_one() {
     let sandbox = Sandbox::with(LONG);
-    sandbox.run("run e.yaml --results whole --report whole-report").exits(0);
+    sandbox
+        .run("run e.yaml --results whole --report whole-report")
+        .exits(0);
     let mut random = rand_mt::Mt::new(1);
     for round in 0..5 {
-        let (before, mut child) = (sandbox.journalled(JOURNAL), sandbox.start("run e.yaml --jobs 1"));
-        wait_until(|| round % 2 == 1 || sandbox.journalled(JOURNAL) > before || child.try_wait().unwrap().is_some());
+        let (before, mut child) = (
+            sandbox.journalled(JOURNAL),
+            sandbox.start("run e.yaml --jobs 1"),
+        );
+        wait_until(|| {
+            round % 2 == 1
+                || sandbox.journalled(JOURNAL) > before
+                || child.try_wait().unwrap().is_some()
+        });
         std::thread::sleep(Duration::from_millis(u64::from(random.next_u32() % 200)));
         child.kill().unwrap();
         child.wait().unwrap();
@@ -40,15 +49,23 @@ fn a_run_killed_at_random_points_ends_as_an_unbroken_one() {
 fn a_journal_cut_off_anywhere_loses_only_what_was_cut() {
     let sandbox = Sandbox::with(SMALL);
     sandbox.run("run e.yaml --results whole").exits(0);
-    sandbox.run("run e.yaml --results source --shard 1/1").exits(0);
+    sandbox
+        .run("run e.yaml --results source --shard 1/1")
+        .exits(0);
     let journal = sandbox.read("source/journal/shard-1-of-1.log");
     let row_end = journal.rfind("}}\n").unwrap() + 2;
     for cut in [5, 60, journal.len() / 2, row_end - 1, row_end] {
         sandbox.write(&format!("{cut}/journal/shard-1-of-1.log"), &journal[..cut]);
         let kept = journal[..cut].matches("}}\n").count();
         // The shard appends to the cut-off journal, and the plain run reads both stretches.
-        sandbox.run(&format!("run e.yaml --results {cut} --shard 1/1")).exits(0).says(&format!(": {kept} stored"));
-        sandbox.run(&format!("run e.yaml --results {cut}")).exits(0).says(" 0 left");
+        sandbox
+            .run(&format!("run e.yaml --results {cut} --shard 1/1"))
+            .exits(0)
+            .says(&format!(": {kept} stored"));
+        sandbox
+            .run(&format!("run e.yaml --results {cut}"))
+            .exits(0)
+            .says(" 0 left");
         assert_eq!(sandbox.rows(&cut.to_string()), sandbox.rows("whole"));
     }
 }
@@ -58,10 +75,19 @@ fn a_failed_write_loses_nothing() {
     let sandbox = Sandbox::with(SMALL);
     sandbox.run("run e.yaml --results whole").exits(0);
     // First the journal cannot be written, and then, with every row in a journal, the tables.
-    sandbox.shell("ulimit -f 4; exec \"$0\" run e.yaml").exits(1).says("cannot write results/e/journal/run.log");
+    sandbox
+        .shell("ulimit -f 4; exec \"$0\" run e.yaml")
+        .exits(1)
+        .says("cannot write results/e/journal/run.log");
     sandbox.run("run e.yaml --shard 1/1").exits(0);
-    sandbox.shell("ulimit -f 4; exec \"$0\" run e.yaml").exits(1).says("cannot write results/e/");
-    sandbox.run("report results/e").exits(2).says("has not finished");
+    sandbox
+        .shell("ulimit -f 4; exec \"$0\" run e.yaml")
+        .exits(1)
+        .says("cannot write results/e/");
+    sandbox
+        .run("report results/e")
+        .exits(2)
+        .says("has not finished");
     sandbox.run("run e.yaml").exits(0).says(" 0 left");
     assert_eq!(sandbox.rows("results/e"), sandbox.rows("whole"));
 }
@@ -71,11 +97,22 @@ fn a_second_run_is_turned_away_and_ctrl_c_says_how_to_go_on() {
     let sandbox = stuck();
     let first = sandbox.start("run e.yaml");
     wait_until(|| sandbox.journalled(JOURNAL) == 1);
-    sandbox.run("run e.yaml").exits(1).says("another run is already running in this folder");
-    sandbox.run("run e.yaml --shard 1/2").exits(1).says("already running");
-    signal(first, libc::SIGINT).exits(130).says("run the same command again");
+    sandbox
+        .run("run e.yaml")
+        .exits(1)
+        .says("another run is already running in this folder");
+    sandbox
+        .run("run e.yaml --shard 1/2")
+        .exits(1)
+        .says("already running");
+    signal(first, libc::SIGINT)
+        .exits(130)
+        .says("run the same command again");
     sandbox.write("go", "");
-    sandbox.run("run e.yaml").exits(0).says("2 trials: 1 stored, 1 left");
+    sandbox
+        .run("run e.yaml")
+        .exits(0)
+        .says("2 trials: 1 stored, 1 left");
 }
 
 #[test]
@@ -83,9 +120,13 @@ fn a_running_shard_keeps_out_its_twin_and_a_whole_run() {
     let sandbox = stuck();
     let shard = sandbox.start("run e.yaml --shard 2/2");
     wait_until(|| {
-        std::fs::metadata(sandbox.path("results/e/journal/shard-2-of-2.log")).is_ok_and(|file| file.len() > 0)
+        std::fs::metadata(sandbox.path("results/e/journal/shard-2-of-2.log"))
+            .is_ok_and(|file| file.len() > 0)
     });
-    sandbox.run("run e.yaml --shard 2/2").exits(1).says("shard 2 of 2");
+    sandbox
+        .run("run e.yaml --shard 2/2")
+        .exits(1)
+        .says("shard 2 of 2");
     sandbox.run("run e.yaml").exits(1).says("shard 2 of 2");
     sandbox.run("run e.yaml --shard 1/2").exits(0);
     signal(shard, libc::SIGKILL);
@@ -99,9 +140,15 @@ fn rows_that_ran_out_of_time_wait_for_retry() {
     sandbox.edit("e.yaml", "bot.sh", "bot.sh, limits: { seconds: 1 }");
     sandbox.run("run e.yaml").exits(0);
     sandbox.write("go", "");
-    sandbox.run("run e.yaml").exits(0).says("Reusing 1 time_limit row;");
+    sandbox
+        .run("run e.yaml")
+        .exits(0)
+        .says("Reusing 1 time_limit row;");
     assert_eq!(sandbox.rows("results/e")[1]["outcome"], "time_limit");
-    sandbox.run("run e.yaml --retry").exits(0).says("1 stored, 1 left");
+    sandbox
+        .run("run e.yaml --retry")
+        .exits(0)
+        .says("1 stored, 1 left");
     assert_eq!(sandbox.rows("results/e")[1]["outcome"], "solved");
 }
 
@@ -111,7 +158,12 @@ fn a_game_that_runs_out_of_time_keeps_its_score() {
         "game2048: { runs: 2, limits: { seconds: 0.3 }, solvers: [{ solver: expectimax, depth: 5, cutoff: 0.001 }] }",
     );
     sandbox.run("run e.yaml").exits(0);
-    assert!(sandbox.rows("results/e").iter().all(|row| row["outcome"] == "time_limit" && row["game"]["max_tile"] != 0));
+    assert!(
+        sandbox
+            .rows("results/e")
+            .iter()
+            .all(|row| row["outcome"] == "time_limit" && row["game"]["max_tile"] != 0)
+    );
 }
 
 #[test]

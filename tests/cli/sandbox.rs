@@ -43,7 +43,11 @@ pub struct Ran {
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Self { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        Self {
+            code: output.status.code(),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
     }
 }
 
@@ -56,7 +60,10 @@ impl Ran {
 
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
-        assert!(self.stdout.contains(text) || self.stderr.contains(text), "no `{text}` in {self:#?}");
+        assert!(
+            self.stdout.contains(text) || self.stderr.contains(text),
+            "no `{text}` in {self:#?}"
+        );
         self
     }
 
@@ -102,7 +109,9 @@ impl Sandbox {
     }
 
     pub fn copy_in(&self, from: &str, to: &str) {
-        files_below(&project(from)).into_iter().for_each(|(name, bytes)| self.write(&format!("{to}/{name}"), bytes));
+        files_below(&project(from))
+            .into_iter()
+            .for_each(|(name, bytes)| self.write(&format!("{to}/{name}"), bytes));
     }
 
     /// Every file, with its contents.
@@ -112,7 +121,10 @@ impl Sandbox {
 
     pub fn command(&self, program: impl AsRef<std::ffi::OsStr>, args: &str) -> Command {
         let mut command = Command::new(program);
-        command.args(shlex::split(args).unwrap()).current_dir(self.0.path()).stdin(Stdio::null());
+        command
+            .args(shlex::split(args).unwrap())
+            .current_dir(self.0.path())
+            .stdin(Stdio::null());
         command
     }
 
@@ -122,11 +134,19 @@ impl Sandbox {
 
     /// Runs a shell line in which `$0` is `harness` and `$1` is `2048`.
     pub fn shell(&self, line: &str) -> Ran {
-        self.command("sh", "-c").args([line, HARNESS, GAME]).output().unwrap().into()
+        self.command("sh", "-c")
+            .args([line, HARNESS, GAME])
+            .output()
+            .unwrap()
+            .into()
     }
 
     pub fn start(&self, args: &str) -> Child {
-        self.command(HARNESS, args).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+        self.command(HARNESS, args)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
     }
 
     pub fn results(&self, folder: &str) -> Results {
@@ -136,11 +156,22 @@ impl Sandbox {
     /// Each row, less what may differ from run to run.
     pub fn rows(&self, folder: &str) -> Vec<serde_json::Value> {
         let results = self.results(folder);
-        let games = results.game2048().iter().map(|row| serde_json::to_value(row).unwrap());
-        let mut rows =
-            Vec::from_iter(games.chain(results.slider().iter().map(|row| serde_json::to_value(row).unwrap())));
+        let games = results
+            .game2048()
+            .iter()
+            .map(|row| serde_json::to_value(row).unwrap());
+        let mut rows = Vec::from_iter(
+            games.chain(
+                results
+                    .slider()
+                    .iter()
+                    .map(|row| serde_json::to_value(row).unwrap()),
+            ),
+        );
         for row in &mut rows {
-            row.as_object_mut().unwrap().retain(|key, _| !["run", "seconds", "cpu_seconds"].contains(&key.as_str()));
+            row.as_object_mut()
+                .unwrap()
+                .retain(|key, _| !["run", "seconds", "cpu_seconds"].contains(&key.as_str()));
         }
         rows
     }
@@ -148,18 +179,26 @@ impl Sandbox {
     /// The rows in a journal so far.
     pub fn journalled(&self, name: &str) -> usize {
         let text = fs::read_to_string(self.path(name)).unwrap_or_default();
-        text.lines().filter(|line| line.starts_with("game2048\t") || line.starts_with("slider\t")).count()
+        text.lines()
+            .filter(|line| line.starts_with("game2048\t") || line.starts_with("slider\t"))
+            .count()
     }
 }
 
 fn files_below(root: &Path) -> BTreeMap<String, Vec<u8>> {
     let (mut found, mut folders) = (BTreeMap::new(), vec![root.to_owned()]);
     while let Some(folder) = folders.pop() {
-        for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        for path in fs::read_dir(folder)
+            .unwrap()
+            .map(|entry| entry.unwrap().path())
+        {
             if path.is_dir() {
                 folders.push(path);
             } else {
-                found.insert(path.strip_prefix(root).unwrap().display().to_string(), fs::read(&path).unwrap());
+                found.insert(
+                    path.strip_prefix(root).unwrap().display().to_string(),
+                    fs::read(&path).unwrap(),
+                );
             }
         }
     }
@@ -171,7 +210,10 @@ fn files_below(root: &Path) -> BTreeMap<String, Vec<u8>> {
 pub fn wait_until(mut condition: impl FnMut() -> bool) {
     let started = Instant::now();
     while !condition() {
-        assert!(started.elapsed() < Duration::from_secs(60), "waited in vain");
+        assert!(
+            started.elapsed() < Duration::from_secs(60),
+            "waited in vain"
+        );
         std::thread::sleep(Duration::from_millis(5));
     }
 }
@@ -186,7 +228,9 @@ pub fn signal(child: Child, signal: libc::c_int) -> Ran {
 pub fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
     let mut writer = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, contents) in members {
-        writer.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        writer
+            .start_file(*name, zip::write::SimpleFileOptions::default())
+            .unwrap();
         std::io::Write::write_all(&mut writer, contents).unwrap();
     }
     writer.finish().unwrap().into_inner()

@@ -6,14 +6,23 @@ fn shards_at_once_give_the_rows_of_one_run_even_if_one_is_killed() {
     let sandbox = Sandbox::with(LONG);
     sandbox.run("run e.yaml --results whole").exits(0);
     for (folder, kills) in [("all", false), ("killed", true)] {
-        let [first, second, third] =
-            [1, 2, 3].map(|index| sandbox.start(&format!("run e.yaml --results {folder} --shard {index}/3")));
-        wait_until(|| sandbox.path(&format!("{folder}/journal/shard-2-of-3.log")).exists());
+        let [first, second, third] = [1, 2, 3].map(|index| {
+            sandbox.start(&format!("run e.yaml --results {folder} --shard {index}/3"))
+        });
+        wait_until(|| {
+            sandbox
+                .path(&format!("{folder}/journal/shard-2-of-3.log"))
+                .exists()
+        });
         signal(second, if kills { libc::SIGKILL } else { 0 });
         for shard in [first, third] {
-            Ran::from(shard.wait_with_output().unwrap()).exits(0).says("350 trials");
+            Ran::from(shard.wait_with_output().unwrap())
+                .exits(0)
+                .says("350 trials");
         }
-        let merged = sandbox.run(&format!("run e.yaml --results {folder}")).exits(0);
+        let merged = sandbox
+            .run(&format!("run e.yaml --results {folder}"))
+            .exits(0);
         assert_eq!(merged.stderr.contains(" 0 left"), !kills);
         assert_eq!(sandbox.rows(folder), sandbox.rows("whole"));
     }
@@ -40,11 +49,19 @@ fn submit_runs_the_missing_shards_and_then_the_merge() {
     sandbox.run("run e.yaml --results whole").exits(0);
     let quoted = shlex::try_quote(ODD).unwrap();
     let common = format!("{quoted}/e.yaml --results {quoted}/rows --report {quoted}/report");
-    sandbox.run(&format!("submit {common} --shards 4 --dry-run")).exits(0).says("#SBATCH --array=1-4\n");
-    sandbox.shell(&format!("PATH=/nowhere \"$0\" submit {common} --shards 4")).exits(1).says("`sbatch` is not found");
+    sandbox
+        .run(&format!("submit {common} --shards 4 --dry-run"))
+        .exits(0)
+        .says("#SBATCH --array=1-4\n");
+    sandbox
+        .shell(&format!("PATH=/nowhere \"$0\" submit {common} --shards 4"))
+        .exits(1)
+        .says("`sbatch` is not found");
 
     sandbox.run(&format!("run {common} --shard 2/4")).exits(0);
-    let submit = format!("LOG=$PWD/log PATH=$PWD/bin:$PATH \"$0\" submit {common} --shards 4 --wait -- --time=5");
+    let submit = format!(
+        "LOG=$PWD/log PATH=$PWD/bin:$PATH \"$0\" submit {common} --shards 4 --wait -- --time=5"
+    );
     sandbox.shell(&submit).exits(0).says("job array 77");
     let log = sandbox.read("log");
     assert!(

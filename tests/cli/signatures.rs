@@ -45,31 +45,56 @@ fn no_solver_changes_without_its_version() {
     let mut hashers = BTreeMap::<String, blake3::Hasher>::new();
     for row in sandbox.rows("results/e") {
         let game = &row["game"];
-        let behaviour = [&row["outcome"], &row["generated"], &row["expanded"], &game["score"], &game["moves"]];
+        let behaviour = [
+            &row["outcome"],
+            &row["generated"],
+            &row["expanded"],
+            &game["score"],
+            &game["moves"],
+        ];
         hashers
             .entry(row["solver"].as_str().unwrap().into())
             .or_default()
             .update(serde_json::to_string(&behaviour).unwrap().as_bytes());
     }
-    let manifest: serde_json::Value = serde_json::from_str(&sandbox.read("results/e/manifest.json")).unwrap();
+    let manifest: serde_json::Value =
+        serde_json::from_str(&sandbox.read("results/e/manifest.json")).unwrap();
     let variants = ["game2048", "slider"]
-        .map(|game| manifest["experiment"][game]["variants"].as_array().unwrap().clone())
+        .map(|game| {
+            manifest["experiment"][game]["variants"]
+                .as_array()
+                .unwrap()
+                .clone()
+        })
         .concat();
     let version = |solver: &str| {
-        variants.iter().find(|variant| variant["solver"] == solver).unwrap()["version"].as_u64().unwrap()
-    };
-    let found = Vec::from_iter(
-        hashers
+        variants
             .iter()
-            .map(|(solver, hasher)| (solver.as_str(), version(solver), hasher.finalize().to_hex()[..12].to_owned())),
-    );
-    let unpinned = Vec::from_iter(
-        found.iter().filter(|(solver, version, signature)| !PINNED.contains(&(solver, *version, signature))),
-    );
+            .find(|variant| variant["solver"] == solver)
+            .unwrap()["version"]
+            .as_u64()
+            .unwrap()
+    };
+    let found = Vec::from_iter(hashers.iter().map(|(solver, hasher)| {
+        (
+            solver.as_str(),
+            version(solver),
+            hasher.finalize().to_hex()[..12].to_owned(),
+        )
+    }));
+    let unpinned =
+        Vec::from_iter(found.iter().filter(|(solver, version, signature)| {
+            !PINNED.contains(&(solver, *version, signature))
+        }));
     assert!(unpinned.is_empty(), "not pinned: {unpinned:?}");
 
     let listing = sandbox.run("solvers").stdout;
-    let listed =
-        listing.lines().filter(|line| line.starts_with("  ") && !line.starts_with("   ") && !line.contains("external"));
-    assert_eq!(listed.count(), found.len(), "every built-in solver needs a signature");
+    let listed = listing.lines().filter(|line| {
+        line.starts_with("  ") && !line.starts_with("   ") && !line.contains("external")
+    });
+    assert_eq!(
+        listed.count(),
+        found.len(),
+        "every built-in solver needs a signature"
+    );
 }

@@ -3,15 +3,27 @@ use crate::sandbox::*;
 #[test]
 fn a_finished_sweep_computes_and_changes_nothing() {
     let sandbox = Sandbox::with(SMALL);
-    sandbox.run("run e.yaml").exits(0).says("34 trials: 0 stored, 34 left");
+    sandbox
+        .run("run e.yaml")
+        .exits(0)
+        .says("34 trials: 0 stored, 34 left");
     let before = sandbox.snapshot();
     sandbox.run("run e.yaml").exits(0).says("34 stored, 0 left");
     assert!(sandbox.snapshot() == before);
 
     let rows = sandbox.rows("results/e");
-    sandbox.run("run e.yaml --fresh").exits(0).says("0 stored, 34 left");
+    sandbox
+        .run("run e.yaml --fresh")
+        .exits(0)
+        .says("0 stored, 34 left");
     assert_eq!(sandbox.rows("results/e"), rows);
-    assert!(sandbox.results("results/e").game2048().iter().all(|row| serde_json::to_value(row).unwrap()["run"] == 1));
+    assert!(
+        sandbox
+            .results("results/e")
+            .game2048()
+            .iter()
+            .all(|row| serde_json::to_value(row).unwrap()["run"] == 1)
+    );
 }
 
 #[test]
@@ -22,7 +34,11 @@ fn an_edit_computes_only_the_trials_that_it_changes() {
         ("runs: 6", "runs: 8", 8),
         ("[1, 2]", "[1, 2, 3]", 16),
         ("states: 3000", "states: 4000", 10),
-        ("solver: dijkstra", "solver: dijkstra\n      name: renamed\n      spawn: sampled", 0),
+        (
+            "solver: dijkstra",
+            "solver: dijkstra\n      name: renamed\n      spawn: sampled",
+            0,
+        ),
         ("spawn: sampled", "spawn: none", 48),
         ("slider:", "slider:\n  penalty: 5", 0),
     ]
@@ -30,10 +46,21 @@ fn an_edit_computes_only_the_trials_that_it_changes() {
     .enumerate()
     {
         sandbox.edit("e.yaml", old, new);
-        sandbox.run("run e.yaml --dry-run").exits(0).says(&format!("stored, {left} left"));
-        sandbox.run("run e.yaml").exits(0).says(&format!("stored, {left} left"));
-        sandbox.run(&format!("run e.yaml --results new-{step}")).exits(0);
-        assert_eq!(sandbox.rows("results/e"), sandbox.rows(&format!("new-{step}")));
+        sandbox
+            .run("run e.yaml --dry-run")
+            .exits(0)
+            .says(&format!("stored, {left} left"));
+        sandbox
+            .run("run e.yaml")
+            .exits(0)
+            .says(&format!("stored, {left} left"));
+        sandbox
+            .run(&format!("run e.yaml --results new-{step}"))
+            .exits(0);
+        assert_eq!(
+            sandbox.rows("results/e"),
+            sandbox.rows(&format!("new-{step}"))
+        );
     }
 }
 
@@ -42,11 +69,15 @@ fn rows_are_set_aside_and_come_back() {
     let sandbox = Sandbox::with(SMALL);
     sandbox.run("run e.yaml").exits(0);
     let before = sandbox.snapshot();
-    sandbox.write("e.yaml", SMALL[..SMALL.find("slider:").unwrap()].replace("runs: 6", "runs: 2"));
+    sandbox.write(
+        "e.yaml",
+        SMALL[..SMALL.find("slider:").unwrap()].replace("runs: 6", "runs: 2"),
+    );
     sandbox.run("run e.yaml").exits(0).says("8 stored, 0 left");
     assert_eq!(sandbox.rows("results/e").len(), 8);
     assert!(
-        !sandbox.path("results/e/slider.parquet").exists() && sandbox.path("results/e/aside/slider.parquet").exists()
+        !sandbox.path("results/e/slider.parquet").exists()
+            && sandbox.path("results/e/aside/slider.parquet").exists()
     );
     sandbox.write("e.yaml", SMALL);
     sandbox.run("run e.yaml").exits(0).says("34 stored, 0 left");
@@ -62,7 +93,10 @@ fn a_puzzle_is_known_by_its_contents() {
     sandbox.run("run e.yaml").exits(0).says("2 stored, 0 left");
     sandbox.write("p/a.txt", "1 2\n..\n1\n0 0 0 1\n");
     sandbox.run("run e.yaml").exits(0).says("1 stored, 1 left");
-    assert_eq!(sandbox.read("report/e/submission.csv"), "filename,moves\na.txt,R\nb.txt,URD\n");
+    assert_eq!(
+        sandbox.read("report/e/submission.csv"),
+        "filename,moves\na.txt,R\nb.txt,URD\n"
+    );
 }
 
 #[test]
@@ -71,14 +105,20 @@ fn a_program_is_known_by_its_files() {
         "slider: { dataset: p.txt, solvers: [{ solver: external, command: sh src/bot.sh, inputs: [data] }] }",
     );
     sandbox.write("p.txt", PUZZLE);
-    for (name, text) in
-        [("src/bot.sh", ". src/lib.sh"), ("src/lib.sh", "cat data/deep/moves"), ("data/deep/moves", "URD")]
-    {
+    for (name, text) in [
+        ("src/bot.sh", ". src/lib.sh"),
+        ("src/lib.sh", "cat data/deep/moves"),
+        ("data/deep/moves", "URD"),
+    ] {
         sandbox.write(name, text);
     }
     sandbox.run("run e.yaml").exits(0);
     sandbox.write("src/notes.md", "no source file");
-    sandbox.run("run e.yaml").exits(0).says(" 0 left").says("unchanged: data/deep/moves, src/bot.sh, src/lib.sh");
+    sandbox
+        .run("run e.yaml")
+        .exits(0)
+        .says(" 0 left")
+        .says("unchanged: data/deep/moves, src/bot.sh, src/lib.sh");
     for name in ["src/bot.sh", "src/lib.sh", "data/deep/moves"] {
         sandbox.write(name, sandbox.read(name) + "\n");
         sandbox.run("run e.yaml").exits(0).says(" 1 left");
@@ -96,8 +136,14 @@ fn programs_on_the_path_imported_folders_and_shell_lines_are_watched() {
     sandbox.script("bin/mine", "echo URD");
     sandbox.write("code/b.sh", ". code/lib/moves.sh");
     sandbox.write("code/lib/moves.sh", "echo URD");
-    let run = || sandbox.shell("PATH=$PWD/bin:$PATH \"$0\" run e.yaml").exits(0);
-    run().says("no file of d is watched").says("does not use {depth}");
+    let run = || {
+        sandbox
+            .shell("PATH=$PWD/bin:$PATH \"$0\" run e.yaml")
+            .exits(0)
+    };
+    run()
+        .says("no file of d is watched")
+        .says("does not use {depth}");
     run().says(" 0 left");
     for name in ["bin/mine", "code/lib/moves.sh"] {
         sandbox.write(name, sandbox.read(name) + "\n");
@@ -108,10 +154,15 @@ fn programs_on_the_path_imported_folders_and_shell_lines_are_watched() {
 #[test]
 fn a_program_edited_during_a_run_leaves_no_row_under_its_old_name() {
     const BOT: &str = "[ -e once ] || { touch once; echo '#' >> bot.sh; }; echo URD\n";
-    let sandbox = Sandbox::with("slider: { dataset: p.txt, solvers: [{ solver: external, command: sh bot.sh }] }");
+    let sandbox = Sandbox::with(
+        "slider: { dataset: p.txt, solvers: [{ solver: external, command: sh bot.sh }] }",
+    );
     sandbox.write("p.txt", PUZZLE);
     sandbox.write("bot.sh", BOT);
-    sandbox.run("run e.yaml").exits(1).says("bot.sh was changed during the run");
+    sandbox
+        .run("run e.yaml")
+        .exits(1)
+        .says("bot.sh was changed during the run");
     sandbox.write("bot.sh", BOT);
     sandbox.run("run e.yaml").exits(0).says(" 1 left");
 }

@@ -27,7 +27,10 @@ impl Terminal {
         // SAFETY: `openpty` fills in two descriptors that nothing else owns, and the child makes only system calls.
         let (keys, device) = unsafe {
             let (mut near, mut far) = (0, 0);
-            assert_eq!(libc::openpty(&mut near, &mut far, null_mut(), null_mut(), null_mut()), 0);
+            assert_eq!(
+                libc::openpty(&mut near, &mut far, null_mut(), null_mut(), null_mut()),
+                0
+            );
             command.pre_exec(|| {
                 libc::setsid();
                 libc::ioctl(0, libc::TIOCSCTTY as _, 0);
@@ -36,7 +39,13 @@ impl Terminal {
             (File::from_raw_fd(near), File::from_raw_fd(far))
         };
         let end = || device.try_clone().unwrap();
-        let child = command.env("TERM", "xterm").stdin(end()).stdout(end()).stderr(end()).spawn().unwrap();
+        let child = command
+            .env("TERM", "xterm")
+            .stdin(end())
+            .stdout(end())
+            .stderr(end())
+            .spawn()
+            .unwrap();
         let (shown, mut screen) = (Arc::<Mutex<Vec<u8>>>::default(), keys.try_clone().unwrap());
         let sink = Arc::clone(&shown);
         std::thread::spawn(move || {
@@ -45,7 +54,12 @@ impl Terminal {
                 sink.lock().unwrap().extend(&bytes[..count]);
             }
         });
-        Self { keys, device, shown, child }
+        Self {
+            keys,
+            device,
+            shown,
+            child,
+        }
     }
 
     /// Types some keys, and returns all that is shown from then until `text` is.
@@ -79,7 +93,11 @@ fn status_after(seed: u64, letters: &str) -> String {
     for letter in letters.chars() {
         game.play(Direction::from_letter(letter).unwrap());
     }
-    format!("Score: {}   Moves: {}   Seed: {seed}", game.score(), game.moves())
+    format!(
+        "Score: {}   Moves: {}   Seed: {seed}",
+        game.score(),
+        game.moves()
+    )
 }
 
 #[test]
@@ -87,7 +105,10 @@ fn the_game_is_played_with_three_sets_of_keys() {
     let sandbox = Sandbox::new();
     let mut terminal = Terminal::run(sandbox.command(GAME, "--seed 5").env_remove("NO_COLOR"));
     assert!(terminal.expect("", "q: quit").contains("48;5;"));
-    terminal.expect("\x1b[D\x1b[B\x1b[C\x1b[Aasdwhjlk", &status_after(5, "LDRULDRULDRU"));
+    terminal.expect(
+        "\x1b[D\x1b[B\x1b[C\x1b[Aasdwhjlk",
+        &status_after(5, "LDRULDRULDRU"),
+    );
     terminal.expect("q", "Quit? (y/n)");
     terminal.expect("nr", "Restart? (y/n)");
     terminal.expect("y", &status_after(6, ""));
@@ -130,26 +151,67 @@ fn a_puzzle_is_played_with_undo() {
 #[test]
 fn without_a_terminal_moves_are_read_until_the_input_ends() {
     let sandbox = Sandbox::new();
-    sandbox.shell("printf 'as\\r\\nd?w\\033[DUR' | \"$1\" --seed 5").exits(0).says(&status_after(5, "LDRULUR"));
-    sandbox.shell("\"$1\" < /dev/null").exits(0).says("Moves: 0");
-    sandbox.shell("yes wasd | \"$1\"").exits(0).says("Game over.");
+    sandbox
+        .shell("printf 'as\\r\\nd?w\\033[DUR' | \"$1\" --seed 5")
+        .exits(0)
+        .says(&status_after(5, "LDRULUR"));
+    sandbox
+        .shell("\"$1\" < /dev/null")
+        .exits(0)
+        .says("Moves: 0");
+    sandbox
+        .shell("yes wasd | \"$1\"")
+        .exits(0)
+        .says("Game over.");
 }
 
 #[test]
 fn the_solver_plays_the_game_of_a_sweep() {
-    let sandbox =
-        Sandbox::with("game2048: { seed: 40, runs: 3, solvers: [{ solver: dijkstra, depth: 4, propagation: avg }] }");
+    let sandbox = Sandbox::with(
+        "game2048: { seed: 40, runs: 3, solvers: [{ solver: dijkstra, depth: 4, propagation: avg }] }",
+    );
     sandbox.run("run e.yaml").exits(0);
     sandbox.write("output.txt", "old\n".repeat(50));
     sandbox.shell("\"$1\" ai AVG 4 --seed 41").exits(0);
     let (results, output) = (sandbox.results("results/e"), sandbox.read("output.txt"));
     let row = &results.game2048()[1];
-    let (names, values): (Vec<&str>, Vec<&str>) = output.lines().map(|line| line.split_once(" = ").unwrap()).unzip();
-    assert_eq!(names, ["MaxDepth", "Generated", "Expanded", "Expanded/Second", "Time", "max_tile", "Score"]);
-    let expected = [4, row.generated.unwrap(), row.expanded.unwrap(), row.game.max_tile, row.game.score];
-    assert_eq!([0, 1, 2, 5, 6].map(|line| values[line].parse::<u64>().unwrap()), expected);
+    let (names, values): (Vec<&str>, Vec<&str>) = output
+        .lines()
+        .map(|line| line.split_once(" = ").unwrap())
+        .unzip();
+    assert_eq!(
+        names,
+        [
+            "MaxDepth",
+            "Generated",
+            "Expanded",
+            "Expanded/Second",
+            "Time",
+            "max_tile",
+            "Score"
+        ]
+    );
+    let expected = [
+        4,
+        row.generated.unwrap(),
+        row.expanded.unwrap(),
+        row.game.max_tile,
+        row.game.score,
+    ];
+    assert_eq!(
+        [0, 1, 2, 5, 6].map(|line| values[line].parse::<u64>().unwrap()),
+        expected
+    );
 
     let first = sandbox.shell("\"$1\" ai max 1").exits(0).stdout;
-    let seed = first.split("Seed: ").nth(1).unwrap().lines().next().unwrap();
-    sandbox.shell(&format!("\"$1\" ai max 1 --seed {seed}")).says(first.split("MaxDepth").next().unwrap());
+    let seed = first
+        .split("Seed: ")
+        .nth(1)
+        .unwrap()
+        .lines()
+        .next()
+        .unwrap();
+    sandbox
+        .shell(&format!("\"$1\" ai max 1 --seed {seed}"))
+        .says(first.split("MaxDepth").next().unwrap());
 }

@@ -28,11 +28,22 @@ fn tampered(experiment: &str, edit: impl Fn(&mut Value) -> bool) -> Sandbox {
 #[test]
 fn true_rows_pass_and_those_without_a_solution_are_counted_apart() {
     let sandbox = tampered(SMALL, |_| true);
-    let unsolved = sandbox.results("results/e").slider().iter().filter(|row| row.game.moves.is_none()).count();
+    let unsolved = sandbox
+        .results("results/e")
+        .slider()
+        .iter()
+        .filter(|row| row.game.moves.is_none())
+        .count();
     assert!(unsolved > 0);
-    let summary = format!("{} rows verified, 0 differences found, {unsolved} not checked", 34 - unsolved);
+    let summary = format!(
+        "{} rows verified, 0 differences found, {unsolved} not checked",
+        34 - unsolved
+    );
     sandbox.run("verify results/e").exits(0).says(&summary);
-    sandbox.run("verify results/e --sample 5").exits(0).says("19 not checked: not in the sample");
+    sandbox
+        .run("verify results/e --sample 5")
+        .exits(0)
+        .says("19 not checked: not in the sample");
 }
 
 #[test]
@@ -49,7 +60,9 @@ fn a_score_changed_by_4_is_named() {
 }
 
 fn reverse_last(moves: &mut Value) -> bool {
-    let Some(letters) = moves.as_str().filter(|letters| !letters.is_empty()) else { return false };
+    let Some(letters) = moves.as_str().filter(|letters| !letters.is_empty()) else {
+        return false;
+    };
     let (rest, last) = letters.split_at(letters.len() - 1);
     *moves = format!("{rest}{}", &"DURL"["UDLR".find(last).unwrap()..][..1]).into();
     true
@@ -57,15 +70,25 @@ fn reverse_last(moves: &mut Value) -> bool {
 
 #[test]
 fn a_changed_move_is_named() {
-    let sandbox = tampered(SMALL, |row| row["variant"] == "greedy" && reverse_last(&mut row["game"]["moves"]));
-    sandbox.run("verify results/e").exits(1).says("greedy, 000").says("1 difference");
+    let sandbox = tampered(SMALL, |row| {
+        row["variant"] == "greedy" && reverse_last(&mut row["game"]["moves"])
+    });
+    sandbox
+        .run("verify results/e")
+        .exits(1)
+        .says("greedy, 000")
+        .says("1 difference");
 }
 
 #[test]
 fn a_row_that_belies_the_manifest_is_named() {
     let sandbox = tampered(SMALL, |_| true);
     sandbox.edit("results/e/manifest.json", "\"depth\": 1", "\"depth\": 5");
-    sandbox.edit("results/e/manifest.json", "\"label\": \"bfs\"", "\"label\": \"other\"");
+    sandbox.edit(
+        "results/e/manifest.json",
+        "\"label\": \"bfs\"",
+        "\"label\": \"other\"",
+    );
     sandbox
         .run("verify results/e")
         .exits(1)
@@ -78,18 +101,28 @@ fn a_row_that_belies_the_manifest_is_named() {
 fn a_false_proof_is_named() {
     let sandbox = tampered(&SMALL.replace("count: 5", "count: 30"), |row| {
         row["game"]["optimal"] = true.into();
-        row["variant"] == "greedy" && row["game"]["length"].as_u64() > Some(14) && row["game"]["tiles"] == 2
+        row["variant"] == "greedy"
+            && row["game"]["length"].as_u64() > Some(14)
+            && row["game"]["tiles"] == 2
     });
-    sandbox.run("verify results/e").exits(1).says("its proof is wrong");
+    sandbox
+        .run("verify results/e")
+        .exits(1)
+        .says("its proof is wrong");
 }
 
 #[test]
 fn a_bots_games_are_replayed_without_it() {
     let experiment = "game2048: { runs: 2, solvers: [{ solver: external, command: python3 bot2048.py --depth 1 }] }";
-    tampered(experiment, |_| true).run("verify results/e").exits(0).says("2 rows verified");
+    tampered(experiment, |_| true)
+        .run("verify results/e")
+        .exits(0)
+        .says("2 rows verified");
     let cut = tampered(experiment, |row| {
         row["game"]["actions"] = row["game"]["actions"].as_str().unwrap()[..20].into();
         true
     });
-    cut.run("verify results/e").exits(1).says("the game is not over");
+    cut.run("verify results/e")
+        .exits(1)
+        .says("the game is not over");
 }

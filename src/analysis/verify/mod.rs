@@ -58,9 +58,19 @@ impl Audit {
                 let mut described = row.game.clone();
                 described.describe(&spec.params);
                 if row.solver != spec.solver || *row.params != params || described != row.game {
-                    self.record(row, Check::Differs("its solver or parameters are not those of its variant".into()));
+                    self.record(
+                        row,
+                        Check::Differs(
+                            "its solver or parameters are not those of its variant".into(),
+                        ),
+                    );
                 } else if row.outcome == Outcome::TimeLimit && spec.limits.seconds.is_none() {
-                    self.record(row, Check::Differs("it ran out of time, but its variant has no time limit".into()));
+                    self.record(
+                        row,
+                        Check::Differs(
+                            "it ran out of time, but its variant has no time limit".into(),
+                        ),
+                    );
                 }
             }
             rows.sort_by(|a, b| a.game.order().cmp(&b.game.order()));
@@ -72,23 +82,42 @@ impl Audit {
                 ));
             }
         }
-        self.differences.extend(absent.into_iter().map(|label| format!("{label}: has no rows")));
+        self.differences.extend(
+            absent
+                .into_iter()
+                .map(|label| format!("{label}: has no rows")),
+        );
     }
 
     fn record<R: Scored>(&mut self, row: &Row<R>, check: Check) {
         match check {
             Check::Confirmed => self.confirmed += 1,
-            Check::Differs(how) => self.differences.push(format!("{}, {}: {how}", row.variant, row.game.subject())),
+            Check::Differs(how) => {
+                self.differences
+                    .push(format!("{}, {}: {how}", row.variant, row.game.subject()))
+            }
             Check::Impossible(reason) => *self.unchecked.entry(reason).or_default() += 1,
         }
     }
 }
 
-fn same<T: PartialEq + Debug>(column: &str, stored: Option<T>, found: Option<T>) -> Result<(), String> {
-    let show = |value: &Option<T>| value.as_ref().map_or("null".into(), |value| format!("{value:?}"));
+fn same<T: PartialEq + Debug>(
+    column: &str,
+    stored: Option<T>,
+    found: Option<T>,
+) -> Result<(), String> {
+    let show = |value: &Option<T>| {
+        value
+            .as_ref()
+            .map_or("null".into(), |value| format!("{value:?}"))
+    };
     if stored == found {
         Ok(())
     } else {
-        Err(format!("`{column}` is {}, but replaying gives {}", show(&stored), show(&found)))
+        Err(format!(
+            "`{column}` is {}, but replaying gives {}",
+            show(&stored),
+            show(&found)
+        ))
     }
 }

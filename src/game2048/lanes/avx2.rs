@@ -57,7 +57,12 @@ impl Vector for Avx2 {
 
     #[inline(always)]
     fn zip(self, high: Self) -> [Self; 2] {
-        unsafe { [Self(_mm256_unpacklo_epi8(self.0, high.0)), Self(_mm256_unpackhi_epi8(self.0, high.0))] }
+        unsafe {
+            [
+                Self(_mm256_unpacklo_epi8(self.0, high.0)),
+                Self(_mm256_unpackhi_epi8(self.0, high.0)),
+            ]
+        }
     }
 
     #[inline(always)]
@@ -67,13 +72,24 @@ impl Vector for Avx2 {
 
     #[inline(always)]
     fn load_words(from: &[u16]) -> [Self; 2] {
-        let [a, b]: [__m256i; 2] = bytemuck::pod_read_unaligned(bytemuck::cast_slice(&from[..Self::WIDTH]));
-        unsafe { [Self(_mm256_permute2x128_si256::<0x20>(a, b)), Self(_mm256_permute2x128_si256::<0x31>(a, b))] }
+        let [a, b]: [__m256i; 2] =
+            bytemuck::pod_read_unaligned(bytemuck::cast_slice(&from[..Self::WIDTH]));
+        unsafe {
+            [
+                Self(_mm256_permute2x128_si256::<0x20>(a, b)),
+                Self(_mm256_permute2x128_si256::<0x31>(a, b)),
+            ]
+        }
     }
 
     #[inline(always)]
     fn store_words([Self(a), Self(b)]: [Self; 2], to: &mut [u16]) {
-        let ordered = unsafe { [_mm256_permute2x128_si256::<0x20>(a, b), _mm256_permute2x128_si256::<0x31>(a, b)] };
+        let ordered = unsafe {
+            [
+                _mm256_permute2x128_si256::<0x20>(a, b),
+                _mm256_permute2x128_si256::<0x31>(a, b),
+            ]
+        };
         to[..Self::WIDTH].copy_from_slice(bytemuck::cast_slice(&ordered));
     }
 
@@ -84,6 +100,11 @@ impl Vector for Avx2 {
 
     #[inline(always)]
     fn multiply_words(self, other: Self) -> [Self; 2] {
-        unsafe { [Self(_mm256_mullo_epi16(self.0, other.0)), Self(_mm256_mulhi_epu16(self.0, other.0))] }
+        unsafe {
+            [
+                Self(_mm256_mullo_epi16(self.0, other.0)),
+                Self(_mm256_mulhi_epu16(self.0, other.0)),
+            ]
+        }
     }
 }

@@ -65,7 +65,12 @@ impl Vector for Avx512 {
 
     #[inline(always)]
     fn zip(self, high: Self) -> [Self; 2] {
-        unsafe { [Self(_mm512_unpacklo_epi8(self.0, high.0)), Self(_mm512_unpackhi_epi8(self.0, high.0))] }
+        unsafe {
+            [
+                Self(_mm512_unpacklo_epi8(self.0, high.0)),
+                Self(_mm512_unpackhi_epi8(self.0, high.0)),
+            ]
+        }
     }
 
     #[inline(always)]
@@ -75,13 +80,20 @@ impl Vector for Avx512 {
 
     #[inline(always)]
     fn load_words(from: &[u16]) -> [Self; 2] {
-        let [a, b]: [__m512i; 2] = bytemuck::pod_read_unaligned(bytemuck::cast_slice(&from[..Self::WIDTH]));
-        [Self(pick(a, b, [0, 1, 4, 5, 8, 9, 12, 13])), Self(pick(a, b, [2, 3, 6, 7, 10, 11, 14, 15]))]
+        let [a, b]: [__m512i; 2] =
+            bytemuck::pod_read_unaligned(bytemuck::cast_slice(&from[..Self::WIDTH]));
+        [
+            Self(pick(a, b, [0, 1, 4, 5, 8, 9, 12, 13])),
+            Self(pick(a, b, [2, 3, 6, 7, 10, 11, 14, 15])),
+        ]
     }
 
     #[inline(always)]
     fn store_words([Self(a), Self(b)]: [Self; 2], to: &mut [u16]) {
-        let ordered = [pick(a, b, [0, 1, 8, 9, 2, 3, 10, 11]), pick(a, b, [4, 5, 12, 13, 6, 7, 14, 15])];
+        let ordered = [
+            pick(a, b, [0, 1, 8, 9, 2, 3, 10, 11]),
+            pick(a, b, [4, 5, 12, 13, 6, 7, 14, 15]),
+        ];
         to[..Self::WIDTH].copy_from_slice(bytemuck::cast_slice(&ordered));
     }
 
@@ -92,7 +104,12 @@ impl Vector for Avx512 {
 
     #[inline(always)]
     fn multiply_words(self, other: Self) -> [Self; 2] {
-        unsafe { [Self(_mm512_mullo_epi16(self.0, other.0)), Self(_mm512_mulhi_epu16(self.0, other.0))] }
+        unsafe {
+            [
+                Self(_mm512_mullo_epi16(self.0, other.0)),
+                Self(_mm512_mulhi_epu16(self.0, other.0)),
+            ]
+        }
     }
 }
 

@@ -117,7 +117,10 @@ impl<V: Vector> Boards<V> {
             }
             points = points.add(Merges::find(close_gaps(line)).points());
         });
-        Prospect { illegal: [movable[0].equals(zero), movable[1].equals(zero)], points }
+        Prospect {
+            illegal: [movable[0].equals(zero), movable[1].equals(zero)],
+            points,
+        }
     }
 
     /// Puts each board's `tile`, an exponent or 0 for none, on the empty cell that a random word chooses.
@@ -139,7 +142,12 @@ impl<V: Vector> Boards<V> {
 
     #[inline(always)]
     fn line(&self, cells: &[usize; 4]) -> [V; 4] {
-        [self.0[cells[0]], self.0[cells[1]], self.0[cells[2]], self.0[cells[3]]]
+        [
+            self.0[cells[0]],
+            self.0[cells[1]],
+            self.0[cells[2]],
+            self.0[cells[3]],
+        ]
     }
 }
 
@@ -152,7 +160,12 @@ fn close_gaps<V: Vector>([a, b, c, d]: [V; 4]) -> [V; 4] {
     let gap = b.equals(zero);
     let (b, c, d) = (b.or(c.and(gap)), gap.select(d, c), d.unless(gap));
     let gap = a.equals(zero);
-    [a.or(b.and(gap)), gap.select(c, b), gap.select(d, c), d.unless(gap)]
+    [
+        a.or(b.and(gap)),
+        gap.select(c, b),
+        gap.select(d, c),
+        d.unless(gap),
+    ]
 }
 
 /// For each pair of neighbours in a line without gaps, the exponent that merges there, or 0.
@@ -169,7 +182,11 @@ impl<V: Vector> Merges<V> {
         // Two empty cells pass for a pair here, which is harmless: only empty cells follow them.
         let first = a.equals(b);
         let middle = b.equals(c).unless(first);
-        Self { first: a.and(first), middle: b.and(middle), far: c.and(c.equals(d).unless(middle)) }
+        Self {
+            first: a.and(first),
+            middle: b.and(middle),
+            far: c.and(c.equals(d).unless(middle)),
+        }
     }
 
     /// The first or the middle merge; they exclude each other.
@@ -180,16 +197,35 @@ impl<V: Vector> Merges<V> {
 
     #[inline(always)]
     fn points(self) -> Words<V> {
-        let near = Words::from_bytes(self.near().look_up(&POINTS[0]), self.near().look_up(&POINTS[1]));
-        near.add(Words::from_bytes(self.far.look_up(&POINTS[0]), self.far.look_up(&POINTS[1])))
+        let near = Words::from_bytes(
+            self.near().look_up(&POINTS[0]),
+            self.near().look_up(&POINTS[1]),
+        );
+        near.add(Words::from_bytes(
+            self.far.look_up(&POINTS[0]),
+            self.far.look_up(&POINTS[1]),
+        ))
     }
 
     #[inline(always)]
     fn apply(self, [a, b, c, d]: [V; 4]) -> [V; 4] {
         let (zero, one) = (V::splat(0), V::splat(1));
-        let (no_first, no_middle, no_far) = (self.first.equals(zero), self.middle.equals(zero), self.far.equals(zero));
-        let (a, b, c) = (a.add(one.unless(no_first)), b.add(one.unless(no_middle)), c.add(one.unless(no_far)));
+        let (no_first, no_middle, no_far) = (
+            self.first.equals(zero),
+            self.middle.equals(zero),
+            self.far.equals(zero),
+        );
+        let (a, b, c) = (
+            a.add(one.unless(no_first)),
+            b.add(one.unless(no_middle)),
+            c.add(one.unless(no_far)),
+        );
         let (d, no_near) = (d.and(no_far), no_first.and(no_middle));
-        [a, no_first.select(b, c), no_near.select(c, d), d.and(no_near)]
+        [
+            a,
+            no_first.select(b, c),
+            no_near.select(c, d),
+            d.and(no_near),
+        ]
     }
 }

@@ -95,11 +95,18 @@ impl InstructionSet {
             #[cfg(target_arch = "x86_64")]
             (Level::Avx2, is_x86_feature_detected!("avx2")),
             #[cfg(target_arch = "x86_64")]
-            (Level::Avx512, is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw")),
+            (
+                Level::Avx512,
+                is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw"),
+            ),
             #[cfg(target_arch = "aarch64")]
             (Level::Neon, std::arch::is_aarch64_feature_detected!("neon")),
         ];
-        levels.into_iter().filter(|&(_, present)| present).map(|(level, _)| Self(level)).collect()
+        levels
+            .into_iter()
+            .filter(|&(_, present)| present)
+            .map(|(level, _)| Self(level))
+            .collect()
     }
 
     /// The one that `HARNESS_SIMD` names, or else the widest.
@@ -109,7 +116,10 @@ impl InstructionSet {
         let is_wanted = |set: &&Self| asked.is_empty() || set.name().eq_ignore_ascii_case(&asked);
         available.iter().rfind(is_wanted).copied().ok_or_else(|| {
             let names: Vec<&str> = available.iter().map(|set| set.name()).collect();
-            format!("HARNESS_SIMD is `{asked}`, but this processor has only {}", names.join(", "))
+            format!(
+                "HARNESS_SIMD is `{asked}`, but this processor has only {}",
+                names.join(", ")
+            )
         })
     }
 

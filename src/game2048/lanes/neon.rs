@@ -55,7 +55,12 @@ impl Vector for Neon {
 
     #[inline(always)]
     fn zip(self, high: Self) -> [Self; 2] {
-        unsafe { [Self(vzip1q_u8(self.0, high.0)), Self(vzip2q_u8(self.0, high.0))] }
+        unsafe {
+            [
+                Self(vzip1q_u8(self.0, high.0)),
+                Self(vzip2q_u8(self.0, high.0)),
+            ]
+        }
     }
 
     #[inline(always)]
@@ -65,7 +70,10 @@ impl Vector for Neon {
 
     #[inline(always)]
     fn load_words(from: &[u16]) -> [Self; 2] {
-        [Self::load(cast_slice(from)), Self::load(cast_slice(&from[8..]))]
+        [
+            Self::load(cast_slice(from)),
+            Self::load(cast_slice(&from[8..])),
+        ]
     }
 
     #[inline(always)]
@@ -82,8 +90,14 @@ impl Vector for Neon {
     fn multiply_words(self, other: Self) -> [Self; 2] {
         let (a, b) = (cast(self.0), cast(other.0));
         unsafe {
-            let (first, second) = (cast(vmull_u16(vget_low_u16(a), vget_low_u16(b))), cast(vmull_high_u16(a, b)));
-            [Self(cast(vuzp1q_u16(first, second))), Self(cast(vuzp2q_u16(first, second)))]
+            let (first, second) = (
+                cast(vmull_u16(vget_low_u16(a), vget_low_u16(b))),
+                cast(vmull_high_u16(a, b)),
+            );
+            [
+                Self(cast(vuzp1q_u16(first, second))),
+                Self(cast(vuzp2q_u16(first, second))),
+            ]
         }
     }
 }

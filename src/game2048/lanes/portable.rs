@@ -91,7 +91,9 @@ impl Vector for Portable {
 
     #[inline(always)]
     fn zip(self, high: Self) -> [Self; 2] {
-        Self::load_words(&from_fn::<u16, 16, _>(|lane| u16::from(self.0[lane]) | u16::from(high.0[lane]) << 8))
+        Self::load_words(&from_fn::<u16, 16, _>(|lane| {
+            u16::from(self.0[lane]) | u16::from(high.0[lane]) << 8
+        }))
     }
 
     #[inline(always)]
@@ -102,7 +104,10 @@ impl Vector for Portable {
 
     #[inline(always)]
     fn load_words(from: &[u16]) -> [Self; 2] {
-        [Self::load(cast_slice(from)), Self::load(cast_slice(&from[8..]))]
+        [
+            Self::load(cast_slice(from)),
+            Self::load(cast_slice(&from[8..])),
+        ]
     }
 
     #[inline(always)]
@@ -118,6 +123,9 @@ impl Vector for Portable {
     #[inline(always)]
     fn multiply_words(self, other: Self) -> [Self; 2] {
         let high = |a: u16, b: u16| ((u32::from(a) * u32::from(b)) >> 16) as u16;
-        [self.wordwise(other, u16::wrapping_mul), self.wordwise(other, high)]
+        [
+            self.wordwise(other, u16::wrapping_mul),
+            self.wordwise(other, high),
+        ]
     }
 }

@@ -57,7 +57,10 @@ impl<V: Vector> Words<V> {
     /// The low and high halves of the products.
     #[inline(always)]
     pub fn multiply(self, other: Self) -> [Self; 2] {
-        let (first, second) = (self.0[0].multiply_words(other.0[0]), self.0[1].multiply_words(other.0[1]));
+        let (first, second) = (
+            self.0[0].multiply_words(other.0[0]),
+            self.0[1].multiply_words(other.0[1]),
+        );
         [Self([first[0], second[0]]), Self([first[1], second[1]])]
     }
 

@@ -13,16 +13,35 @@ use crate::{Description, Param, Params};
 const MARGIN: f32 = 200_000.0;
 
 pub fn description() -> Description {
-    Description::new("expectimax", "takes the best move and the mean over spawns, on a tuned evaluation")
-        .version(2)
-        .param(Param::integer("depth", 2, 1..=8).about("spawns to look ahead, each followed by a move"))
-        .param(Param::number("cutoff", 0.005, 0.0..=1.0).about("less likely boards are not searched; 0 prunes nothing"))
+    Description::new(
+        "expectimax",
+        "takes the best move and the mean over spawns, on a tuned evaluation",
+    )
+    .version(2)
+    .param(Param::integer("depth", 2, 1..=8).about("spawns to look ahead, each followed by a move"))
+    .param(
+        Param::number("cutoff", 0.005, 0.0..=1.0)
+            .about("less likely boards are not searched; 0 prunes nothing"),
+    )
 }
 
 pub fn prepare(params: &Params, _: &Path) -> Result<Prepared, String> {
-    let (layers, cutoff) = (params.integer("depth") as u32, params.number("cutoff") as f32);
-    let pruning = if cutoff == 0.0 { Pruning::NONE } else { Pruning { cutoff, rare_four: cutoff, margin: MARGIN } };
-    Ok(Prepared::new(move || Lookahead::new(&*LINES, layers, pruning)))
+    let (layers, cutoff) = (
+        params.integer("depth") as u32,
+        params.number("cutoff") as f32,
+    );
+    let pruning = if cutoff == 0.0 {
+        Pruning::NONE
+    } else {
+        Pruning {
+            cutoff,
+            rare_four: cutoff,
+            margin: MARGIN,
+        }
+    };
+    Ok(Prepared::new(move || {
+        Lookahead::new(&*LINES, layers, pruning)
+    }))
 }
 
 /// How much something that a tile does counts, by the tile's exponent `e`: `weight · e² · growth^e`.
@@ -36,7 +55,9 @@ struct Term {
 impl Term {
     fn by_exponent(self, place: usize) -> [f32; 16] {
         // Plain products, because `powf` may round differently from one machine to the next.
-        let size = |exponent: usize| (0..exponent).fold((exponent * exponent) as f32, |size, _| size * self.growth);
+        let size = |exponent: usize| {
+            (0..exponent).fold((exponent * exponent) as f32, |size, _| size * self.growth)
+        };
         std::array::from_fn(|exponent| self.weights[place] * size(exponent))
     }
 }
@@ -60,11 +81,26 @@ struct Terms {
 
 /// Found by CMA-ES on the mean score at depth 1, over seeds from 2^40 up.
 const TUNED: Terms = Terms {
-    bulk: Term { weights: [158.0, 129.0], growth: 1.04 },
-    disorder: Term { weights: [444.0, 343.0], growth: 1.05 },
-    roughness: Term { weights: [384.0, 105.0], growth: 0.786 },
-    middle: Term { weights: [0.401, 82.7], growth: 1.03 },
-    pair: Term { weights: [24.4, 228.0], growth: 1.11 },
+    bulk: Term {
+        weights: [158.0, 129.0],
+        growth: 1.04,
+    },
+    disorder: Term {
+        weights: [444.0, 343.0],
+        growth: 1.05,
+    },
+    roughness: Term {
+        weights: [384.0, 105.0],
+        growth: 0.786,
+    },
+    middle: Term {
+        weights: [0.401, 82.7],
+        growth: 1.03,
+    },
+    pair: Term {
+        weights: [24.4, 228.0],
+        growth: 1.11,
+    },
     empty: [343.0, 32.4],
     death: 1.51e6,
 };
@@ -80,16 +116,27 @@ struct LineScores {
 impl LineScores {
     fn new(terms: &Terms) -> Self {
         let table = |place: usize| {
-            let [bulk, disorder, roughness, middle, pair] =
-                [terms.bulk, terms.disorder, terms.roughness, terms.middle, terms.pair]
-                    .map(|term| term.by_exponent(place));
+            let [bulk, disorder, roughness, middle, pair] = [
+                terms.bulk,
+                terms.disorder,
+                terms.roughness,
+                terms.middle,
+                terms.pair,
+            ]
+            .map(|term| term.by_exponent(place));
             tabulate(|line| {
                 // A line and its mirror image get the very same sum.
-                let line = line.max([line[3], line[2], line[1], line[0]]).map(usize::from);
-                let steps = line.array_windows().map(|&[a, b]| disorder[b] - disorder[a]);
-                let (rise, fall) =
-                    steps.fold((0.0f32, 0.0), |(rise, fall), step| (rise + step.max(0.0), fall - step.min(0.0)));
-                let (mut score, mut last) = (-rise.min(fall) - middle[line[1]] - middle[line[2]], 0);
+                let line = line
+                    .max([line[3], line[2], line[1], line[0]])
+                    .map(usize::from);
+                let steps = line
+                    .array_windows()
+                    .map(|&[a, b]| disorder[b] - disorder[a]);
+                let (rise, fall) = steps.fold((0.0f32, 0.0), |(rise, fall), step| {
+                    (rise + step.max(0.0), fall - step.min(0.0))
+                });
+                let (mut score, mut last) =
+                    (-rise.min(fall) - middle[line[1]] - middle[line[2]], 0);
                 for tile in line {
                     score += match tile {
                         0 => terms.empty[place],
@@ -102,7 +149,10 @@ impl LineScores {
                 score
             })
         };
-        Self { tables: [table(0), table(1)], death: terms.death }
+        Self {
+            tables: [table(0), table(1)],
+            death: terms.death,
+        }
     }
 
     #[inline(always)]

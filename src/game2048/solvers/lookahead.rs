@@ -30,9 +30,15 @@ pub trait Evaluation {
     /// The value of the best move, or [`NO_MOVE`]. Nearly all of a search's time is spent here.
     #[inline(always)]
     fn best_move(&self, board: Nibbles, moves: &Moves) -> f32 {
-        let value =
-            |(slid, points): (Nibbles, f32)| self.after_move(slid) + if Self::COUNTS_POINTS { points } else { 0.0 };
-        moves.all(board).into_iter().flatten().map(value).fold(NO_MOVE, f32::max)
+        let value = |(slid, points): (Nibbles, f32)| {
+            self.after_move(slid) + if Self::COUNTS_POINTS { points } else { 0.0 }
+        };
+        moves
+            .all(board)
+            .into_iter()
+            .flatten()
+            .map(value)
+            .fold(NO_MOVE, f32::max)
     }
 }
 
@@ -48,7 +54,11 @@ pub struct Pruning {
 }
 
 impl Pruning {
-    pub const NONE: Self = Self { cutoff: 0.0, rare_four: 0.0, margin: f32::INFINITY };
+    pub const NONE: Self = Self {
+        cutoff: 0.0,
+        rare_four: 0.0,
+        margin: f32::INFINITY,
+    };
 }
 
 /// A value found during one move's search.
@@ -74,23 +84,45 @@ pub struct Lookahead<E> {
 impl<E: Evaluation> Lookahead<E> {
     pub fn new(evaluation: E, layers: u32, pruning: Pruning) -> Self {
         let cache = vec![Cached::default(); if layers > 1 { 1 << CACHE_BITS } else { 0 }];
-        Self { evaluation, layers, pruning, moves: &MOVES, cache, searches: 0, counters: Counters::default() }
+        Self {
+            evaluation,
+            layers,
+            pruning,
+            moves: &MOVES,
+            cache,
+            searches: 0,
+            counters: Counters::default(),
+        }
     }
 
     #[inline(always)]
-    fn move_value(&mut self, (board, points): (Nibbles, f32), layers: u32, chance: f32, context: &Context) -> f32 {
+    fn move_value(
+        &mut self,
+        (board, points): (Nibbles, f32),
+        layers: u32,
+        chance: f32,
+        context: &Context,
+    ) -> f32 {
         let value = if layers == 0 {
             self.evaluation.after_move(board)
         } else {
             self.cached_mean(board, layers, chance, context)
         };
-        if E::COUNTS_POINTS { points + value } else { value }
+        if E::COUNTS_POINTS {
+            points + value
+        } else {
+            value
+        }
     }
 
     fn cached_mean(&mut self, board: Nibbles, layers: u32, chance: f32, context: &Context) -> f32 {
         let stamp = self.searches << 4 | layers;
         let slot = (board.0.wrapping_mul(SPREAD) >> (64 - CACHE_BITS)) as usize;
-        if let Some(cached) = self.cache.get(slot).filter(|cached| cached.board == board && cached.stamp == stamp) {
+        if let Some(cached) = self
+            .cache
+            .get(slot)
+            .filter(|cached| cached.board == board && cached.stamp == stamp)
+        {
             return cached.value;
         }
         // A stopped search unwinds with any value, since `appraise` then throws its result away.
@@ -99,22 +131,36 @@ impl<E: Evaluation> Lookahead<E> {
         }
         let value = self.mean_over_spawns(board, layers, chance, context);
         if let Some(cached) = self.cache.get_mut(slot) {
-            *cached = Cached { board, stamp, value };
+            *cached = Cached {
+                board,
+                stamp,
+                value,
+            };
         }
         value
     }
 
     #[inline(always)]
-    fn mean_over_spawns(&mut self, board: Nibbles, layers: u32, chance: f32, context: &Context) -> f32 {
+    fn mean_over_spawns(
+        &mut self,
+        board: Nibbles,
+        layers: u32,
+        chance: f32,
+        context: &Context,
+    ) -> f32 {
         let cells = board.empty_cells().len();
         let (count, mut total) = (cells as f32, 0.0);
-        let spawns: &[(u32, f32)] = if cells > CROWDED && chance * CHANCE_OF_FOUR / count < self.pruning.rare_four {
-            &[(0, 1.0)]
-        } else {
-            &[(0, 1.0 - CHANCE_OF_FOUR), (1, CHANCE_OF_FOUR)]
-        };
+        let spawns: &[(u32, f32)] =
+            if cells > CROWDED && chance * CHANCE_OF_FOUR / count < self.pruning.rare_four {
+                &[(0, 1.0)]
+            } else {
+                &[(0, 1.0 - CHANCE_OF_FOUR), (1, CHANCE_OF_FOUR)]
+            };
         let expanded = (spawns.len() * cells) as u64;
-        self.counters += Counters { generated: 4 * expanded, expanded };
+        self.counters += Counters {
+            generated: 4 * expanded,
+            expanded,
+        };
         for &(shift, share) in spawns {
             let chance = chance * share / count;
             let is_last = layers == 1 || chance < self.pruning.cutoff;
@@ -125,32 +171,53 @@ impl<E: Evaluation> Lookahead<E> {
                 } else {
                     self.best_searched(spawned, layers - 1, chance, context)
                 };
-                total += share * if best == NO_MOVE { self.evaluation.dead(spawned) } else { best };
+                total += share
+                    * if best == NO_MOVE {
+                        self.evaluation.dead(spawned)
+                    } else {
+                        best
+                    };
             }
         }
         total / count
     }
 
-    fn best_searched(&mut self, board: Nibbles, layers: u32, chance: f32, context: &Context) -> f32 {
+    fn best_searched(
+        &mut self,
+        board: Nibbles,
+        layers: u32,
+        chance: f32,
+        context: &Context,
+    ) -> f32 {
         let mut options = self.moves.all(board);
         if self.pruning.margin.is_finite() {
-            let glances =
-                options.map(|legal| legal.map_or(NO_MOVE, |legal| self.move_value(legal, 0, chance, context)));
+            let glances = options.map(|legal| {
+                legal.map_or(NO_MOVE, |legal| self.move_value(legal, 0, chance, context))
+            });
             let bar = glances.into_iter().fold(NO_MOVE, f32::max) - self.pruning.margin;
             options = std::array::from_fn(|index| options[index].filter(|_| glances[index] >= bar));
         }
-        options.into_iter().flatten().map(|kept| self.move_value(kept, layers, chance, context)).fold(NO_MOVE, f32::max)
+        options
+            .into_iter()
+            .flatten()
+            .map(|kept| self.move_value(kept, layers, chance, context))
+            .fold(NO_MOVE, f32::max)
     }
 }
 
 impl<E: Evaluation> Player for Lookahead<E> {
     fn appraise(&mut self, position: Position, context: &mut Context) -> Result<Appraisal, Stop> {
         self.searches += 1;
-        self.counters = Counters { generated: 4, expanded: 1 };
+        self.counters = Counters {
+            generated: 4,
+            expanded: 1,
+        };
         let mut values = self
             .moves
             .all(Nibbles::below(position.board, self.evaluation.ceiling()))
-            .map(|legal| legal.map(|legal| f64::from(self.move_value(legal, self.layers, 1.0, context))));
+            .map(|legal| {
+                legal.map(|legal| f64::from(self.move_value(legal, self.layers, 1.0, context)))
+            });
         // Four bits cannot tell 16 different tiles apart, so on such a board the rules have the last word.
         if position.board.max_exponent() > LARGEST {
             for (value, direction) in values.iter_mut().zip(Direction::ALL) {
@@ -191,15 +258,37 @@ mod tests {
         let (slid, points) = board.slide(direction)?;
         let reply = |rank, four| {
             let value = |next, layers| plain(slid.with_spawn(rank, four), next, layers, pruning);
-            let best_glance = Direction::ALL.into_iter().filter_map(|next| value(next, 0)).fold(f64::MIN, f64::max);
-            let is_close = |&next: &Direction| value(next, 0) >= Some(best_glance - f64::from(pruning.margin));
-            let values = Direction::ALL.into_iter().filter(is_close).filter_map(|next| value(next, layers - 1));
+            let best_glance = Direction::ALL
+                .into_iter()
+                .filter_map(|next| value(next, 0))
+                .fold(f64::MIN, f64::max);
+            let is_close =
+                |&next: &Direction| value(next, 0) >= Some(best_glance - f64::from(pruning.margin));
+            let values = Direction::ALL
+                .into_iter()
+                .filter(is_close)
+                .filter_map(|next| value(next, layers - 1));
             values.reduce(f64::max).unwrap_or(-100.0)
         };
         let cells = slid.empty_cells();
-        let four = if pruning.rare_four > 0.0 && cells > 2 { 0.0 } else { 0.1 };
-        let total = || (0..cells).map(|rank| (1.0 - four) * reply(rank, false) + four * reply(rank, true)).sum::<f64>();
-        Some(f64::from(points) + if layers == 0 { 10.0 * f64::from(cells) } else { total() / f64::from(cells) })
+        let four = if pruning.rare_four > 0.0 && cells > 2 {
+            0.0
+        } else {
+            0.1
+        };
+        let total = || {
+            (0..cells)
+                .map(|rank| (1.0 - four) * reply(rank, false) + four * reply(rank, true))
+                .sum::<f64>()
+        };
+        Some(
+            f64::from(points)
+                + if layers == 0 {
+                    10.0 * f64::from(cells)
+                } else {
+                    total() / f64::from(cells)
+                },
+        )
     }
 
     proptest! {

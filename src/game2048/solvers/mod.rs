@@ -24,7 +24,10 @@ pub struct Prepared {
 
 impl Prepared {
     fn new<P: Player + 'static>(make: impl Fn() -> P + Send + Sync + 'static) -> Self {
-        Self { make: Box::new(move || Box::new(make())), file: None }
+        Self {
+            make: Box::new(move || Box::new(make())),
+            file: None,
+        }
     }
 }
 
@@ -43,7 +46,8 @@ pub fn all() -> Vec<(Description, Prepare)> {
 /// The built-in player that a label stands for.
 pub fn player(label: &Label) -> Result<(Box<dyn Player>, Params), String> {
     let all = all();
-    let (description, prepare) = &all[Description::position(all.iter().map(|(known, _)| known), &label.name, "2048")?];
+    let (description, prepare) =
+        &all[Description::position(all.iter().map(|(known, _)| known), &label.name, "2048")?];
     let params = description.resolve(&label.params)?;
     Ok(((prepare(&params, Path::new(""))?.make)(), params))
 }

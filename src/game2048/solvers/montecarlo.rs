@@ -22,12 +22,18 @@ const STUCK: usize = 1 << 15;
 pub fn description() -> Description {
     Description::new("montecarlo", "plays the move whose random games score most")
         .version(1)
-        .param(Param::integer("playouts", 100, 1..=1_000_000).about("random games for each legal move"))
+        .param(
+            Param::integer("playouts", 100, 1..=1_000_000)
+                .about("random games for each legal move"),
+        )
 }
 
 pub fn prepare(params: &Params, _: &Path) -> Result<Prepared, String> {
     let (playouts, instructions) = (params.integer("playouts") as u64, InstructionSet::chosen()?);
-    Ok(Prepared::new(move || MonteCarlo { playouts, instructions }))
+    Ok(Prepared::new(move || MonteCarlo {
+        playouts,
+        instructions,
+    }))
 }
 
 struct MonteCarlo {
@@ -38,10 +44,20 @@ struct MonteCarlo {
 impl Player for MonteCarlo {
     fn appraise(&mut self, position: Position, context: &mut Context) -> Result<Appraisal, Stop> {
         let mut waiting = starts(position, self.playouts);
-        let (points, moves) = self.instructions.run(Playouts { position, waiting: &mut waiting, context })?;
+        let (points, moves) = self.instructions.run(Playouts {
+            position,
+            waiting: &mut waiting,
+            context,
+        })?;
         let mean = |first: Direction| points[first as usize] as f64 / self.playouts as f64;
         let values = Direction::ALL.map(|first| position.board.slide(first).map(|_| mean(first)));
-        Ok(Appraisal::of(values, Counters { generated: moves, expanded: moves }))
+        Ok(Appraisal::of(
+            values,
+            Counters {
+                generated: moves,
+                expanded: moves,
+            },
+        ))
     }
 }
 
@@ -55,12 +71,18 @@ struct Playout {
 
 /// Every playout, just after its first move and spawn.
 fn starts(position: Position, playouts: u64) -> impl Iterator<Item = Playout> {
-    let legal = Direction::ALL.into_iter().filter_map(move |first| Some((first, position.board.slide(first)?.0)));
+    let legal = Direction::ALL
+        .into_iter()
+        .filter_map(move |first| Some((first, position.board.slide(first)?.0)));
     legal.flat_map(move |(first, slid)| {
         (0..playouts).map(move |number| {
             let key = position.key.wrapping_add(number).wrapping_mul(SPREAD) >> 32;
             let hash = PathHash::root(key).child(first);
-            Playout { first, board: hash.spawn(slid), hash }
+            Playout {
+                first,
+                board: hash.spawn(slid),
+                hash,
+            }
         })
     })
 }
@@ -68,7 +90,10 @@ fn starts(position: Position, playouts: u64) -> impl Iterator<Item = Playout> {
 /// The points and the number of moves that lead from `start` to `end`, if `fours` of the spawns were 4s.
 fn gain(start: Board, end: Board, fours: u64) -> (u64, u64) {
     let sum = |board: Board| u64::from(board.tiles().iter().sum::<u32>());
-    (end.potential() - start.potential() - 4 * fours, (sum(end) - sum(start)) / 2 - fours)
+    (
+        end.potential() - start.potential() - 4 * fours,
+        (sum(end) - sum(start)) / 2 - fours,
+    )
 }
 
 /// The playouts of all lanes, as they rest between bursts.
@@ -83,32 +108,45 @@ struct Parked {
 
 impl Parked {
     fn seat(&mut self, lane: usize, Playout { first, board, hash }: Playout) {
-        self.cells.iter_mut().zip(board.exponents).for_each(|(lanes, exponent)| lanes[lane] = exponent);
-        (self.places[lane], self.sizes[lane], self.firsts[lane]) = (hash.place, hash.size, Some(first));
+        self.cells
+            .iter_mut()
+            .zip(board.exponents)
+            .for_each(|(lanes, exponent)| lanes[lane] = exponent);
+        (self.places[lane], self.sizes[lane], self.firsts[lane]) =
+            (hash.place, hash.size, Some(first));
         self.fours[lane] = u16::from(hash.is_four());
     }
 
     #[inline(always)]
     fn burst<V: Vector>(&mut self) {
         let mut boards = Boards::<V>::load(&self.cells, 0);
-        let mut hashes = PathHashes::<V> { place: Words::load(&self.places), size: Words::load(&self.sizes) };
+        let mut hashes = PathHashes::<V> {
+            place: Words::load(&self.places),
+            size: Words::load(&self.sizes),
+        };
         let mut fours = V::splat(0);
         for _ in 0..BURST {
             hashes = hashes.child(Direction::Up);
             let heads = V::splat(2);
-            let turned = boards
-                .turned(hashes.place.below(heads).equals(V::splat(0)), hashes.size.below(heads).equals(V::splat(0)));
+            let turned = boards.turned(
+                hashes.place.below(heads).equals(V::splat(0)),
+                hashes.size.below(heads).equals(V::splat(0)),
+            );
             let (unchanged, _) = turned.slide(Direction::Left, &mut boards);
             hashes = hashes.child(Direction::Down);
             fours = fours.sub(hashes.spawn(&mut boards, V::splat(u8::MAX).unless(unchanged)));
         }
-        let ([up, down], [left, right]) =
-            (boards.survey(Direction::Up).illegal, boards.survey(Direction::Left).illegal);
+        let ([up, down], [left, right]) = (
+            boards.survey(Direction::Up).illegal,
+            boards.survey(Direction::Left).illegal,
+        );
         up.and(down).and(left).and(right).store(&mut self.dead);
         boards.store(&mut self.cells, 0);
         hashes.place.store(&mut self.places);
         hashes.size.store(&mut self.sizes);
-        Words::<V>::load(&self.fours).add(Words::widen(fours)).store(&mut self.fours);
+        Words::<V>::load(&self.fours)
+            .add(Words::widen(fours))
+            .store(&mut self.fours);
     }
 }
 
@@ -140,8 +178,11 @@ impl Kernel for Playouts<'_> {
                     continue;
                 }
                 if let Some(first) = parked.firsts[lane].take() {
-                    let end = Board { exponents: std::array::from_fn(|cell| parked.cells[cell][lane]) };
-                    let (scored, made) = gain(self.position.board, end, u64::from(parked.fours[lane]));
+                    let end = Board {
+                        exponents: std::array::from_fn(|cell| parked.cells[cell][lane]),
+                    };
+                    let (scored, made) =
+                        gain(self.position.board, end, u64::from(parked.fours[lane]));
                     points[first as usize] += scored;
                     moves += made;
                 }
@@ -169,15 +210,30 @@ mod tests {
     use crate::game2048::solvers::path_hash::below;
     use crate::testing::seeded;
 
-    fn on_vectors(position: Position, playouts: u64, instructions: InstructionSet) -> ([u64; 4], u64) {
+    fn on_vectors(
+        position: Position,
+        playouts: u64,
+        instructions: InstructionSet,
+    ) -> ([u64; 4], u64) {
         let (waiting, context) = (&mut starts(position, playouts), &Context::default());
-        instructions.run(Playouts { position, waiting, context }).unwrap()
+        instructions
+            .run(Playouts {
+                position,
+                waiting,
+                context,
+            })
+            .unwrap()
     }
 
     /// One playout at a time on the plain rules, adding up the points as they come.
     fn plainly(position: Position, playouts: u64) -> ([u64; 4], u64) {
         let (mut points, mut moves) = ([0; 4], 0);
-        for Playout { first, mut board, mut hash } in starts(position, playouts) {
+        for Playout {
+            first,
+            mut board,
+            mut hash,
+        } in starts(position, playouts)
+        {
             points[first as usize] += u64::from(position.board.slide(first).unwrap().1);
             moves += 1;
             for _ in 0..STUCK {
@@ -187,8 +243,19 @@ mod tests {
                 let turn = hash.child(Direction::Up);
                 hash = turn.child(Direction::Down);
                 board.exponents = std::array::from_fn(|cell| {
-                    let (row, col) = (cell / 4, if below(2, turn.size) == 0 { 3 - cell % 4 } else { cell % 4 });
-                    board.exponents[if below(2, turn.place) == 0 { 4 * col + row } else { 4 * row + col }]
+                    let (row, col) = (
+                        cell / 4,
+                        if below(2, turn.size) == 0 {
+                            3 - cell % 4
+                        } else {
+                            cell % 4
+                        },
+                    );
+                    board.exponents[if below(2, turn.place) == 0 {
+                        4 * col + row
+                    } else {
+                        4 * row + col
+                    }]
                 });
                 if let Some((slid, scored)) = board.slide(Direction::Left) {
                     board = hash.spawn(slid);
@@ -202,12 +269,26 @@ mod tests {
 
     #[test]
     fn a_playout_that_only_ever_slides_left_ends() {
-        let position =
-            Position { board: "0,0,2,2/0,4,0,0/0,0,0,0/0,0,0,8".parse().unwrap(), key: 0xb785_fc0a_0000_0000 };
-        let hash = starts(position, 1).find(|playout| playout.first == Direction::Left).unwrap().hash;
-        assert_eq!([Direction::Up, Direction::Down].repeat(2).into_iter().fold(hash, PathHash::child), hash);
+        let position = Position {
+            board: "0,0,2,2/0,4,0,0/0,0,0,0/0,0,0,8".parse().unwrap(),
+            key: 0xb785_fc0a_0000_0000,
+        };
+        let hash = starts(position, 1)
+            .find(|playout| playout.first == Direction::Left)
+            .unwrap()
+            .hash;
+        assert_eq!(
+            [Direction::Up, Direction::Down]
+                .repeat(2)
+                .into_iter()
+                .fold(hash, PathHash::child),
+            hash
+        );
         for instructions in InstructionSet::available() {
-            assert_eq!(on_vectors(position, 50, instructions), plainly(position, 50));
+            assert_eq!(
+                on_vectors(position, 50, instructions),
+                plainly(position, 50)
+            );
         }
     }
 

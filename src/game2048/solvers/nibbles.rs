@@ -23,10 +23,17 @@ impl Nibbles {
     pub fn below(board: Board, ceiling: u8) -> Self {
         let mut exponents = board.exponents;
         while let Some(top) = exponents.into_iter().max().filter(|&top| top >= ceiling) {
-            let Some(lacking) = (1..top).rfind(|exponent| !exponents.contains(exponent)) else { break };
-            exponents.iter_mut().filter(|exponent| **exponent > lacking).for_each(|exponent| *exponent -= 1);
+            let Some(lacking) = (1..top).rfind(|exponent| !exponents.contains(exponent)) else {
+                break;
+            };
+            exponents
+                .iter_mut()
+                .filter(|exponent| **exponent > lacking)
+                .for_each(|exponent| *exponent -= 1);
         }
-        Self(exponents.into_iter().rfold(0, |word, exponent| word << 4 | u64::from(exponent.min(LARGEST))))
+        Self(exponents.into_iter().rfold(0, |word, exponent| {
+            word << 4 | u64::from(exponent.min(LARGEST))
+        }))
     }
 
     #[inline(always)]
@@ -36,13 +43,15 @@ impl Nibbles {
 
     #[inline(always)]
     pub fn transposed(self) -> Self {
-        self.swapped(0x0000_f0f0_0000_f0f0, 12).swapped(0x0000_0000_ff00_ff00, 24)
+        self.swapped(0x0000_f0f0_0000_f0f0, 12)
+            .swapped(0x0000_0000_ff00_ff00, 24)
     }
 
     /// Left for right.
     #[inline(always)]
     pub fn mirrored(self) -> Self {
-        self.swapped(0x0f0f_0f0f_0f0f_0f0f, 4).swapped(0x00ff_00ff_00ff_00ff, 8)
+        self.swapped(0x0f0f_0f0f_0f0f_0f0f, 4)
+            .swapped(0x00ff_00ff_00ff_00ff, 8)
     }
 
     /// Top for bottom.
@@ -84,7 +93,13 @@ pub static MOVES: LazyLock<Moves> = LazyLock::new(|| {
     let pack = |row: u16, exponent: u8| row << 4 | u16::from(exponent.min(LARGEST));
     Moves(tabulate(|[a, b, c, d]| {
         let ((left, points), (right, _)) = (slide_line([a, b, c, d]), slide_line([d, c, b, a]));
-        Slid { rows: [left.into_iter().rfold(0, pack), right.into_iter().fold(0, pack)], points: points as f32 }
+        Slid {
+            rows: [
+                left.into_iter().rfold(0, pack),
+                right.into_iter().fold(0, pack),
+            ],
+            points: points as f32,
+        }
     }))
 });
 
@@ -94,8 +109,11 @@ impl Moves {
     #[inline(always)]
     pub fn all(&self, board: Nibbles) -> [Option<(Nibbles, f32)>; 4] {
         let turned = board.transposed();
-        let (([up, down], vertical), ([left, right], horizontal)) = (self.sideways(turned), self.sideways(board));
-        let legal = |before: Nibbles, after: Nibbles, points: f32| (after != before).then_some((after, points));
+        let (([up, down], vertical), ([left, right], horizontal)) =
+            (self.sideways(turned), self.sideways(board));
+        let legal = |before: Nibbles, after: Nibbles, points: f32| {
+            (after != before).then_some((after, points))
+        };
         [
             legal(turned, up, vertical),
             legal(turned, down, vertical),

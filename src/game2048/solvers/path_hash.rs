@@ -24,7 +24,10 @@ pub struct PathHash {
 
 impl PathHash {
     pub fn root(key: u64) -> Self {
-        Self { place: key as u16, size: (key >> 16) as u16 }
+        Self {
+            place: key as u16,
+            size: (key >> 16) as u16,
+        }
     }
 
     #[inline]
@@ -35,7 +38,10 @@ impl PathHash {
         };
         let place = self.place ^ fold(self.size ^ SALTS[direction as usize], FACTORS[0]);
         let size = self.size ^ fold(place, FACTORS[1]);
-        Self { place: place ^ fold(size, FACTORS[2]), size }
+        Self {
+            place: place ^ fold(size, FACTORS[2]),
+            size,
+        }
     }
 
     /// Adds this node's tile to a board that has room for it.
@@ -66,9 +72,15 @@ pub struct PathHashes<V> {
 impl<V: Vector> PathHashes<V> {
     #[inline(always)]
     pub fn child(self, direction: Direction) -> Self {
-        let place = self.place.xor(Self::fold(self.size.xor(Words::splat(SALTS[direction as usize])), FACTORS[0]));
+        let place = self.place.xor(Self::fold(
+            self.size.xor(Words::splat(SALTS[direction as usize])),
+            FACTORS[0],
+        ));
         let size = self.size.xor(Self::fold(place, FACTORS[1]));
-        Self { place: place.xor(Self::fold(size, FACTORS[2])), size }
+        Self {
+            place: place.xor(Self::fold(size, FACTORS[2])),
+            size,
+        }
     }
 
     /// Adds the nodes' tiles to the boards in `mask`. Returns the mask of those that got a 4.
@@ -102,8 +114,13 @@ mod tests {
             .map(|_| {
                 let root = PathHash::root(keys.next_u64());
                 let children = Direction::ALL.map(|direction| root.child(direction));
-                let below_them = children[..2].iter().flat_map(|child| Direction::ALL.map(|next| child.child(next)));
-                below_them.chain(children).flat_map(|node| [below(10, node.place), below(10, node.size)]).collect()
+                let below_them = children[..2]
+                    .iter()
+                    .flat_map(|child| Direction::ALL.map(|next| child.child(next)));
+                below_them
+                    .chain(children)
+                    .flat_map(|node| [below(10, node.place), below(10, node.size)])
+                    .collect()
             })
             .collect();
         for second in 0..draws[0].len() {
@@ -113,9 +130,15 @@ mod tests {
                     counts[(draw[first] * 10 + draw[second]) as usize] += 1.0;
                 }
                 let expected = KEYS as f64 / 100.0;
-                let chi_square: f64 = counts.iter().map(|count| (count - expected).powi(2) / expected).sum();
+                let chi_square: f64 = counts
+                    .iter()
+                    .map(|count| (count - expected).powi(2) / expected)
+                    .sum();
                 // With 99 degrees of freedom, chance passes 175 four times in a million.
-                assert!(chi_square < 175.0, "draws {first} and {second}: {chi_square}");
+                assert!(
+                    chi_square < 175.0,
+                    "draws {first} and {second}: {chi_square}"
+                );
             }
         }
     }

@@ -11,31 +11,53 @@ use crate::search::words::{counted, grouped};
 use crate::slider::scoring;
 
 pub fn best_strategy(standings: &Standings, contest: &Contest<usize>) -> Finding {
-    let (leader, tally) = (standings.groups[contest.leader].label(), &standings.tallies[contest.leader]);
-    let is_clear =
-        |against: &&Comparison| against.verdict() == Verdict::Better || against.success_verdict() == Verdict::Better;
-    let close =
-        listed(contest.comparisons.iter().filter(|against| !is_clear(against)).map(|against| against.a.clone()));
-    let is_perfect = tally.gap.is_some_and(|gap| gap.n == tally.puzzles && gap.mean == 0.0);
+    let (leader, tally) = (
+        standings.groups[contest.leader].label(),
+        &standings.tallies[contest.leader],
+    );
+    let is_clear = |against: &&Comparison| {
+        against.verdict() == Verdict::Better || against.success_verdict() == Verdict::Better
+    };
+    let close = listed(
+        contest
+            .comparisons
+            .iter()
+            .filter(|against| !is_clear(against))
+            .map(|against| against.a.clone()),
+    );
+    let is_perfect = tally
+        .gap
+        .is_some_and(|gap| gap.n == tally.puzzles && gap.mean == 0.0);
     let headline = match &contest.comparisons[..] {
         _ if standings.tallies.iter().all(|tally| tally.solved == 0) => {
             "Tile-Slider: no variant solved a puzzle.".into()
         }
         [] => format!("Tile-Slider: {leader} is the only variant."),
-        _ if is_perfect => format!("Tile-Slider: pick {leader}, which solves every puzzle in the proven fewest moves."),
+        _ if is_perfect => format!(
+            "Tile-Slider: pick {leader}, which solves every puzzle in the proven fewest moves."
+        ),
         _ if close.is_empty() => format!("Tile-Slider: pick {leader}."),
         _ => {
-            format!("Tile-Slider: pick {leader}, though its solutions show no clear difference from those of {close}.")
+            format!(
+                "Tile-Slider: pick {leader}, though its solutions show no clear difference from those of {close}."
+            )
         }
     };
-    let (solved, puzzles, score) = (grouped(tally.solved), counted(tally.puzzles, "puzzle"), grouped(tally.score));
+    let (solved, puzzles, score) = (
+        grouped(tally.solved),
+        counted(tally.puzzles, "puzzle"),
+        grouped(tally.score),
+    );
     let mut evidence = format!(
         "It solved {solved} of {puzzles} in {}, for a challenge score of {score}.",
         duration(tally.cost.seconds)
     );
     if let Some(against) = contest.comparisons.first() {
         let (second, [gained, lost]) = (&against.a, against.only_succeeded);
-        let test = against.success_p_value.filter(|_| gained + lost > 0).map(|p| format!(" (McNemar {})", p_clause(p)));
+        let test = against
+            .success_p_value
+            .filter(|_| gained + lost > 0)
+            .map(|p| format!(" (McNemar {})", p_clause(p)));
         evidence += &format!(
             " The next, {second}, misses {} of those and solves {}{}.",
             grouped(lost),
@@ -60,9 +82,15 @@ pub fn best_strategy(standings: &Standings, contest: &Contest<usize>) -> Finding
 pub fn best_submission(standings: &Standings) -> Finding {
     let rows = standings.shortest_found();
     let score = scoring::score(rows.iter().map(|row| row.game.length), standings.penalty);
-    let (solved, proven) =
-        (rows.iter().filter(|row| row.game.length.is_some()), rows.iter().filter(|row| standings.is_proven(row)));
-    let (solved, proven, puzzles) = (grouped(solved.count()), grouped(proven.count()), counted(rows.len(), "puzzle"));
+    let (solved, proven) = (
+        rows.iter().filter(|row| row.game.length.is_some()),
+        rows.iter().filter(|row| standings.is_proven(row)),
+    );
+    let (solved, proven, puzzles) = (
+        grouped(solved.count()),
+        grouped(proven.count()),
+        counted(rows.len(), "puzzle"),
+    );
     Finding {
         headline: format!("The submission scores {}.", grouped(score)),
         evidence: format!(

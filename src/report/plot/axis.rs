@@ -24,19 +24,32 @@ pub struct Axis {
 
 impl Axis {
     pub fn linear(label: &str) -> Self {
-        Self { label: label.into(), kind: Kind::Linear, show: numbers::count }
+        Self {
+            label: label.into(),
+            kind: Kind::Linear,
+            show: numbers::count,
+        }
     }
 
     pub fn whole(label: &str) -> Self {
-        Self { kind: Kind::Whole, ..Self::linear(label) }
+        Self {
+            kind: Kind::Whole,
+            ..Self::linear(label)
+        }
     }
 
     pub fn log(label: &str) -> Self {
-        Self { kind: Kind::Log, ..Self::linear(&format!("{label} (log scale)")) }
+        Self {
+            kind: Kind::Log,
+            ..Self::linear(&format!("{label} (log scale)"))
+        }
     }
 
     pub fn log_time(label: &str) -> Self {
-        Self { show: numbers::duration, ..Self::log(label) }
+        Self {
+            show: numbers::duration,
+            ..Self::log(label)
+        }
     }
 
     /// Whether a value has a place on the axis.
@@ -54,30 +67,48 @@ impl Axis {
         let (ends, ticks) = match self.kind {
             Kind::Log => log_ticks(low, high, room),
             Kind::Whole => {
-                let (step, margin) = (round_step((high - low) / 13.0).max(1.0), (0.04 * (high - low)).max(0.4));
+                let (step, margin) = (
+                    round_step((high - low) / 13.0).max(1.0),
+                    (0.04 * (high - low)).max(0.4),
+                );
                 ([low - margin, high + margin], multiples(step, low, high))
             }
             Kind::Linear => {
                 let (low, high) = (low.min(0.0), if high > 0.0 { 1.04 * high } else { 1.0 });
-                ([low, high], multiples(round_step((high - low) / room as f64), low, high))
+                (
+                    [low, high],
+                    multiples(round_step((high - low) / room as f64), low, high),
+                )
             }
         };
-        Scale { axis: self.clone(), ends, ticks }
+        Scale {
+            axis: self.clone(),
+            ends,
+            ticks,
+        }
     }
 }
 
 /// The least of 1, 2 or 5 times a power of ten that is at least `rough`.
 fn round_step(rough: f64) -> f64 {
     let power = 10f64.powf(rough.max(f64::MIN_POSITIVE).log10().floor());
-    [1.0, 2.0, 5.0].into_iter().map(|digit| digit * power).find(|&step| step >= rough).unwrap_or(10.0 * power)
+    [1.0, 2.0, 5.0]
+        .into_iter()
+        .map(|digit| digit * power)
+        .find(|&step| step >= rough)
+        .unwrap_or(10.0 * power)
 }
 
 fn multiples(step: f64, low: f64, high: f64) -> Vec<f64> {
-    ((low / step).ceil() as i64..=(high / step).floor() as i64).map(|index| index as f64 * step).collect()
+    ((low / step).ceil() as i64..=(high / step).floor() as i64)
+        .map(|index| index as f64 * step)
+        .collect()
 }
 
 fn log_ticks(low: f64, high: f64, room: usize) -> ([f64; 2], Vec<f64>) {
-    let margin = (high / low).powf(0.04).max(if high < 3.0 * low { 1.8 } else { 1.2 });
+    let margin = (high / low)
+        .powf(0.04)
+        .max(if high < 3.0 * low { 1.8 } else { 1.2 });
     let (low, high) = (low / margin, high * margin);
     let digits: &[f64] = match room as f64 / (high / low).log10() {
         3.5.. => &[1.0, 2.0, 5.0],
@@ -85,10 +116,14 @@ fn log_ticks(low: f64, high: f64, room: usize) -> ([f64; 2], Vec<f64>) {
         _ => &[1.0],
     };
     let stride = ((high / low).log10() / room as f64).ceil() as usize;
-    let powers =
-        (low.log10().floor() as i32..=high.log10().ceil() as i32).step_by(stride).map(|power| 10f64.powi(power));
+    let powers = (low.log10().floor() as i32..=high.log10().ceil() as i32)
+        .step_by(stride)
+        .map(|power| 10f64.powi(power));
     let ticks = powers.flat_map(|power| digits.iter().map(move |digit| digit * power));
-    ([low, high], ticks.filter(|tick| (low..=high).contains(tick)).collect())
+    (
+        [low, high],
+        ticks.filter(|tick| (low..=high).contains(tick)).collect(),
+    )
 }
 
 /// An axis with its range settled.
@@ -102,7 +137,11 @@ pub(super) struct Scale {
 impl Scale {
     /// Places for `count` rows, the first on top, without ticks.
     pub fn rows(count: usize) -> Self {
-        Self { axis: Axis::linear(""), ends: [count as f64 - 0.4, -0.6], ticks: Vec::new() }
+        Self {
+            axis: Axis::linear(""),
+            ends: [count as f64 - 0.4, -0.6],
+            ticks: Vec::new(),
+        }
     }
 }
 
@@ -111,13 +150,23 @@ impl Ranged for Scale {
     type ValueType = f64;
 
     fn map(&self, value: &f64, (start, end): (i32, i32)) -> i32 {
-        let warp = |value: f64| if self.axis.kind == Kind::Log { value.max(f64::MIN_POSITIVE).ln() } else { value };
+        let warp = |value: f64| {
+            if self.axis.kind == Kind::Log {
+                value.max(f64::MIN_POSITIVE).ln()
+            } else {
+                value
+            }
+        };
         let share = (warp(*value) - warp(self.ends[0])) / (warp(self.ends[1]) - warp(self.ends[0]));
         start + (share.clamp(0.0, 1.0) * f64::from(end - start)).round() as i32
     }
 
     fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
-        if hint.weight().allow_light_points() { Vec::new() } else { self.ticks.clone() }
+        if hint.weight().allow_light_points() {
+            Vec::new()
+        } else {
+            self.ticks.clone()
+        }
     }
 
     fn range(&self) -> Range<f64> {
@@ -131,6 +180,13 @@ impl ValueFormatter<f64> for Scale {
         let text = (self.axis.show)(*value);
         let (digits, unit) = text.split_at(text.find(' ').unwrap_or(text.len()));
         let is_decimal = digits.contains('.') && !digits.contains('e');
-        format!("{}{unit}", if is_decimal { digits.trim_end_matches('0').trim_end_matches('.') } else { digits })
+        format!(
+            "{}{unit}",
+            if is_decimal {
+                digits.trim_end_matches('0').trim_end_matches('.')
+            } else {
+                digits
+            }
+        )
     }
 }

@@ -41,12 +41,18 @@ pub fn pen(colour: RGBColor, width: f64) -> ShapeStyle {
 fn font(size: f64) -> TextStyle<'static> {
     // plotters divides a font's size by this.
     const EM: f64 = 1.24;
-    ("Helvetica, Arial, sans-serif", EM * ZOOM * size).into_font().color(&INK)
+    ("Helvetica, Arial, sans-serif", EM * ZOOM * size)
+        .into_font()
+        .color(&INK)
 }
 
 /// Writes a line of text, centred on the height of `place`.
 pub fn write(area: &Area, text: &str, place: Place, side: HPos, size: f64) -> Drawn {
-    area.draw_text(&printable(text), &font(size).pos(Pos::new(side, VPos::Center)), place)
+    area.draw_text(
+        &printable(text),
+        &font(size).pos(Pos::new(side, VPos::Center)),
+        place,
+    )
 }
 
 /// Text cut in its middle to at most `letters`, since labels tend to differ at their ends.
@@ -55,7 +61,11 @@ pub fn shortened(text: &str, letters: usize) -> String {
     if all.len() <= letters {
         text.into()
     } else {
-        all[..letters / 2].iter().chain(&['…']).chain(&all[all.len() + 1 - letters / 2..]).collect()
+        all[..letters / 2]
+            .iter()
+            .chain(&['…'])
+            .chain(&all[all.len() + 1 - letters / 2..])
+            .collect()
     }
 }
 
@@ -63,15 +73,26 @@ pub fn shortened(text: &str, letters: usize) -> String {
 pub fn sheet(title: &str, height: f64, draw: &dyn Fn(&Area) -> Drawn) -> Result<String> {
     let mut svg = String::new();
     let paint = |svg: &mut String| {
-        let area = SVGBackend::with_string(svg, (px(WIDTH) as u32, px(height) as u32)).into_drawing_area();
+        let area =
+            SVGBackend::with_string(svg, (px(WIDTH) as u32, px(height) as u32)).into_drawing_area();
         area.fill(&WHITE)?;
-        write(&area, &shortened(title, 66), (px(WIDTH / 2.0), px(16.0)), HPos::Center, 15.0)?;
+        write(
+            &area,
+            &shortened(title, 66),
+            (px(WIDTH / 2.0), px(16.0)),
+            HPos::Center,
+            15.0,
+        )?;
         draw(&area)?;
         area.present()
     };
     paint(&mut svg).map_err(|cause| Error::Failed(format!("cannot draw `{title}`: {cause}")))?;
     let zoomed = format!(r#"width="{}" height="{}""#, px(WIDTH), px(height));
-    Ok(svg.replacen(&zoomed, &format!(r#"width="{WIDTH}" height="{height}" role="img""#), 1))
+    Ok(svg.replacen(
+        &zoomed,
+        &format!(r#"width="{WIDTH}" height="{height}" role="img""#),
+        1,
+    ))
 }
 
 /// Draws axes and grid between the title and `bottom`, and returns the mapping from values to places.

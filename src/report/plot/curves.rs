@@ -6,7 +6,9 @@ use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::canvas::{self, Area, COLOURS, Drawn, FONT_SIZE, INK, LETTER_WIDTH, Place, WIDTH, pen, px};
+use super::canvas::{
+    self, Area, COLOURS, Drawn, FONT_SIZE, INK, LETTER_WIDTH, Place, WIDTH, pen, px,
+};
 use super::{Axis, Figure};
 use crate::Result;
 use crate::stats::Interval;
@@ -55,42 +57,95 @@ impl Curves {
     /// `None` if there is nothing to draw.
     pub fn figure(mut self, file: &str, caption: &str) -> Result<Option<Figure>> {
         for series in &mut self.series {
-            series.points.retain(|point| self.x.holds(point.x) && self.y.holds(point.y));
+            series
+                .points
+                .retain(|point| self.x.holds(point.x) && self.y.holds(point.y));
         }
         self.series.retain(|series| !series.points.is_empty());
         let mut caption = caption.to_owned();
         if self.series.len() > MOST_SERIES {
-            caption += &format!(" Only the first {MOST_SERIES} of {} series are drawn.", self.series.len());
+            caption += &format!(
+                " Only the first {MOST_SERIES} of {} series are drawn.",
+                self.series.len()
+            );
             self.series.truncate(MOST_SERIES);
         }
-        let Some(longest) = self.series.iter().map(|series| series.name.chars().count()).max() else { return Ok(None) };
+        let Some(longest) = self
+            .series
+            .iter()
+            .map(|series| series.name.chars().count())
+            .max()
+        else {
+            return Ok(None);
+        };
         let item_width = (SAMPLE_WIDTH + 12.0 + LETTER_WIDTH * longest as f64).min(WIDTH - 20.0);
         let columns = (((WIDTH - 20.0) / item_width) as usize).clamp(1, self.series.len());
         let height = PLOT_HEIGHT + 14.0 + LEGEND_LINE * self.series.len().div_ceil(columns) as f64;
         let svg = canvas::sheet(&self.title, height, &|area| {
-            self.draw(area).and_then(|()| self.legend(area, columns, item_width))
+            self.draw(area)
+                .and_then(|()| self.legend(area, columns, item_width))
         })?;
-        Ok(Some(Figure { file: file.into(), title: self.title, caption, svg }))
+        Ok(Some(Figure {
+            file: file.into(),
+            title: self.title,
+            caption,
+            svg,
+        }))
     }
 
     fn draw(&self, area: &Area) -> Drawn {
         let points = || self.series.iter().flat_map(|series| &series.points);
         // A bar that reaches below 0 is cut off there, since nothing plotted can be negative.
-        let heights = points()
-            .flat_map(|point| [point.y].into_iter().chain(point.bar.into_iter().flatten().map(|end| end.max(0.0))));
-        let scales = (self.x.fit(points().map(|point| point.x), 7), self.y.fit(heights, 7));
-        let place = canvas::frame(area, scales, [&self.x.label, &self.y.label], 76.0, PLOT_HEIGHT)?;
+        let heights = points().flat_map(|point| {
+            [point.y]
+                .into_iter()
+                .chain(point.bar.into_iter().flatten().map(|end| end.max(0.0)))
+        });
+        let scales = (
+            self.x.fit(points().map(|point| point.x), 7),
+            self.y.fit(heights, 7),
+        );
+        let place = canvas::frame(
+            area,
+            scales,
+            [&self.x.label, &self.y.label],
+            76.0,
+            PLOT_HEIGHT,
+        )?;
         for (index, series) in self.series.iter().enumerate() {
-            let (colour, middle) = (COLOURS[index % COLOURS.len()], (self.series.len() - 1) as f64 / 2.0);
-            let shift =
-                if self.style == Style::Dodged { (index as f64 - middle) * (0.25 / middle).min(0.06) } else { 0.0 };
-            let places = Vec::from_iter(series.points.iter().map(|point| place(point.x + shift, point.y)));
+            let (colour, middle) = (
+                COLOURS[index % COLOURS.len()],
+                (self.series.len() - 1) as f64 / 2.0,
+            );
+            let shift = if self.style == Style::Dodged {
+                (index as f64 - middle) * (0.25 / middle).min(0.06)
+            } else {
+                0.0
+            };
+            let places = Vec::from_iter(
+                series
+                    .points
+                    .iter()
+                    .map(|point| place(point.x + shift, point.y)),
+            );
             line(area, index, &places)?;
-            let first_marker = if self.style == Style::Continuous { places.len() - 1 } else { 0 };
+            let first_marker = if self.style == Style::Continuous {
+                places.len() - 1
+            } else {
+                0
+            };
             for (point, &centre) in series.points.iter().zip(&places).skip(first_marker) {
                 if let Some(ends) = point.bar {
-                    let ([(x, low), (_, high)], cap) = (ends.map(|end| place(point.x + shift, end)), px(3.0));
-                    let bar = [(x - cap, low), (x + cap, low), (x, low), (x, high), (x - cap, high), (x + cap, high)];
+                    let ([(x, low), (_, high)], cap) =
+                        (ends.map(|end| place(point.x + shift, end)), px(3.0));
+                    let bar = [
+                        (x - cap, low),
+                        (x + cap, low),
+                        (x, low),
+                        (x, high),
+                        (x - cap, high),
+                        (x + cap, high),
+                    ];
                     area.draw(&PathElement::new(bar, pen(colour, 1.0)))?;
                 }
                 marker(area, index, centre)?;
@@ -127,17 +182,30 @@ fn line(area: &Area, series: usize, places: &[Place]) -> Drawn {
     if series < COLOURS.len() {
         area.draw(&PathElement::new(places, pen))
     } else {
-        area.draw(&DashedPathElement::new(places.to_vec(), px(5.0), px(3.0), pen))
+        area.draw(&DashedPathElement::new(
+            places.to_vec(),
+            px(5.0),
+            px(3.0),
+            pen,
+        ))
     }
 }
 
 /// Five shapes against seven colours, so that no two series share both and the plot survives grey print.
 fn marker(area: &Area, series: usize, (x, y): Place) -> Drawn {
-    let (corners, turn, radius) =
-        [(16, 0.0, 3.8), (4, 0.125, 4.8), (3, 0.75, 5.2), (4, 0.0, 5.0), (3, 0.25, 5.2)][series % 5];
+    let (corners, turn, radius) = [
+        (16, 0.0, 3.8),
+        (4, 0.125, 4.8),
+        (3, 0.75, 5.2),
+        (4, 0.0, 5.0),
+        (3, 0.25, 5.2),
+    ][series % 5];
     let corner = |index: u8| {
         let (sine, cosine) = (TAU * (turn + f64::from(index) / f64::from(corners))).sin_cos();
         (x + px(radius * cosine), y + px(radius * sine))
     };
-    area.draw(&Polygon::new(Vec::from_iter((0..corners).map(corner)), COLOURS[series % COLOURS.len()].filled()))
+    area.draw(&Polygon::new(
+        Vec::from_iter((0..corners).map(corner)),
+        COLOURS[series % COLOURS.len()].filled(),
+    ))
 }

@@ -22,8 +22,7 @@ pub struct Spread {
 }
 
 impl Spread {
-    pub const BOX_CAPTION: &str =
-        "Boxes span the quartiles, with a line at the median; whiskers span the 5th to the 95th percentile.";
+    pub const BOX_CAPTION: &str = "Boxes span the quartiles, with a line at the median; whiskers span the 5th to the 95th percentile.";
 
     /// The box of some values, if there are any.
     pub fn of(name: &str, values: impl Iterator<Item = f64>) -> Option<Self> {
@@ -50,7 +49,10 @@ impl Spreads {
     pub fn figure(mut self, file: &str, caption: &str) -> Result<Option<Figure>> {
         let mut caption = caption.to_owned();
         if self.rows.len() > MOST_ROWS {
-            caption += &format!(" Only the first {MOST_ROWS} of {} rows are drawn.", self.rows.len());
+            caption += &format!(
+                " Only the first {MOST_ROWS} of {} rows are drawn.",
+                self.rows.len()
+            );
             self.rows.truncate(MOST_ROWS);
         }
         if self.rows.is_empty() {
@@ -58,14 +60,28 @@ impl Spreads {
         }
         let height = 92.0 + ROW_HEIGHT * self.rows.len() as f64;
         let svg = canvas::sheet(&self.title, height, &|area| self.draw(area, height - 6.0))?;
-        Ok(Some(Figure { file: file.into(), title: self.title, caption, svg }))
+        Ok(Some(Figure {
+            file: file.into(),
+            title: self.title,
+            caption,
+            svg,
+        }))
     }
 
     fn draw(&self, area: &Area, bottom: f64) -> Drawn {
-        let longest = self.rows.iter().map(|row| row.name.chars().count().min(LONGEST_NAME)).max().unwrap_or(0);
+        let longest = self
+            .rows
+            .iter()
+            .map(|row| row.name.chars().count().min(LONGEST_NAME))
+            .max()
+            .unwrap_or(0);
         let left = 12.0 + LETTER_WIDTH * longest as f64;
         let room = ((WIDTH - left) / TICK_WIDTH) as usize;
-        let scales = (self.x.fit(self.rows.iter().flat_map(|row| row.whiskers), room), Scale::rows(self.rows.len()));
+        let scales = (
+            self.x
+                .fit(self.rows.iter().flat_map(|row| row.whiskers), room),
+            Scale::rows(self.rows.len()),
+        );
         let place = canvas::frame(area, scales, [&self.x.label, ""], left, bottom)?;
         for (index, row) in self.rows.iter().enumerate() {
             let x = |value: f64| place(value, 0.0).0;
@@ -78,7 +94,11 @@ impl Spreads {
                 HPos::Right,
                 FONT_SIZE,
             )?;
-            for line in [row.whiskers.map(|end| (x(end), y)), tick(row.whiskers[0], 3.5), tick(row.whiskers[1], 3.5)] {
+            for line in [
+                row.whiskers.map(|end| (x(end), y)),
+                tick(row.whiskers[0], 3.5),
+                tick(row.whiskers[1], 3.5),
+            ] {
                 area.draw(&PathElement::new(line, pen(INK, 1.0)))?;
             }
             if let Some([low, high]) = row.quartiles {
@@ -87,7 +107,11 @@ impl Spreads {
                 area.draw(&Rectangle::new(corners, pen(COLOURS[0], 1.0)))?;
                 area.draw(&PathElement::new(tick(row.centre, 6.5), pen(INK, 2.0)))?;
             } else {
-                area.draw(&Circle::new((x(row.centre), y), px(3.5), COLOURS[0].filled()))?;
+                area.draw(&Circle::new(
+                    (x(row.centre), y),
+                    px(3.5),
+                    COLOURS[0].filled(),
+                ))?;
             }
         }
         Ok(())

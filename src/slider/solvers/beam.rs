@@ -9,9 +9,12 @@ use crate::slider::Answer;
 use crate::{Context, Description, Param, Params, Stop};
 
 pub fn description() -> Description {
-    Description::new("beam", "breadth first, keeping the states whose tiles are, in sum, nearest home")
-        .version(1)
-        .param(Param::integer("width", 1000, 1..=MAX_STATES as i64).about("states kept in each layer"))
+    Description::new(
+        "beam",
+        "breadth first, keeping the states whose tiles are, in sum, nearest home",
+    )
+    .version(1)
+    .param(Param::integer("width", 1000, 1..=MAX_STATES as i64).about("states kept in each layer"))
 }
 
 pub struct Beam {
@@ -20,7 +23,9 @@ pub struct Beam {
 
 impl Beam {
     pub fn new(params: &Params) -> Self {
-        Self { width: params.integer("width") as usize }
+        Self {
+            width: params.integer("width") as usize,
+        }
     }
 }
 
@@ -37,10 +42,15 @@ impl Strategy for Beam {
                 let axes = axes_after(tree.link(node).map(Link::direction));
                 context.count(2 * axes.len() as u64, 1);
                 for axis in axes {
-                    for (side, child) in space.slide(tree.state(node), axis).into_iter().enumerate() {
-                        let Some(distance) = distances.sum(child) else { continue };
+                    for (side, child) in space.slide(tree.state(node), axis).into_iter().enumerate()
+                    {
+                        let Some(distance) = distances.sum(child) else {
+                            continue;
+                        };
                         match tree.insert(child, Link::new(node, direction(axis, side))) {
-                            (added, _) if child == space.goal => return Ok(Answer::Solved(tree.path(added))),
+                            (added, _) if child == space.goal => {
+                                return Ok(Answer::Solved(tree.path(added)));
+                            }
                             (added, true) => next.push((distance, added)),
                             (_, false) => {}
                         }
@@ -54,7 +64,11 @@ impl Strategy for Beam {
             }
             std::mem::swap(&mut layer, &mut next);
         }
-        Ok(if dropped_any { Answer::GaveUp } else { Answer::Unsolvable })
+        Ok(if dropped_any {
+            Answer::GaveUp
+        } else {
+            Answer::Unsolvable
+        })
     }
 
     fn is_optimal(&self) -> bool {

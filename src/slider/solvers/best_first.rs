@@ -14,13 +14,23 @@ use crate::{Context, Description, Param, Params, Stop};
 const CLOSED: u32 = 0;
 
 pub fn astar_description() -> Description {
-    Description::new("astar", "A* on the farthest tile's distance; shortest solutions up to weight 1")
-        .version(1)
-        .param(Param::number("weight", 1.0, 0.0..=1000.0).about("how much the distance left counts against moves made"))
+    Description::new(
+        "astar",
+        "A* on the farthest tile's distance; shortest solutions up to weight 1",
+    )
+    .version(1)
+    .param(
+        Param::number("weight", 1.0, 0.0..=1000.0)
+            .about("how much the distance left counts against moves made"),
+    )
 }
 
 pub fn greedy_description() -> Description {
-    Description::new("greedy", "always expands the state whose tiles are, in sum, nearest home").version(1)
+    Description::new(
+        "greedy",
+        "always expands the state whose tiles are, in sum, nearest home",
+    )
+    .version(1)
 }
 
 pub enum BestFirst {
@@ -30,7 +40,9 @@ pub enum BestFirst {
 
 impl BestFirst {
     pub fn astar(params: &Params) -> Self {
-        Self::AStar { weight: params.number("weight") }
+        Self::AStar {
+            weight: params.number("weight"),
+        }
     }
 
     /// Lower comes first. `None` for a state that can lead to no solution.
@@ -54,7 +66,10 @@ impl Strategy for BestFirst {
         let mut open = Buckets::default();
         open.push(0, 0);
         while let Some(node) = open.pop() {
-            let (state, depth) = (tree.state(node), std::mem::replace(&mut depths[node as usize], CLOSED));
+            let (state, depth) = (
+                tree.state(node),
+                std::mem::replace(&mut depths[node as usize], CLOSED),
+            );
             if depth == CLOSED && node != 0 {
                 continue;
             }
@@ -68,7 +83,9 @@ impl Strategy for BestFirst {
                 let children = space.slide(state, axis);
                 children.into_iter().for_each(|child| tree.expect(child));
                 for (side, child) in children.into_iter().enumerate() {
-                    let Some(priority) = self.priority(&distances, child, depth + 1) else { continue };
+                    let Some(priority) = self.priority(&distances, child, depth + 1) else {
+                        continue;
+                    };
                     let link = Link::new(node, direction(axis, side));
                     let (found, is_new) = tree.insert(child, link);
                     if is_new {

@@ -52,7 +52,9 @@ fn spread<S: State>(space: &Space<S>, destination: usize, distances: &mut [u32])
         next += 1;
         for lanes in &space.lanes {
             let lane = lanes.by_cell[stop];
-            let is_near = |&side: &usize| lane.ends[side].abs_diff(stop as u32) < space.tiles() as u32 * lanes.stride;
+            let is_near = |&side: &usize| {
+                lane.ends[side].abs_diff(stop as u32) < space.tiles() as u32 * lanes.stride
+            };
             for side in (0..2).filter(is_near) {
                 for cell in lanes.cells(lane, 1 - side).take_while(|&cell| cell != stop) {
                     if distances[cell] == UNREACHABLE {

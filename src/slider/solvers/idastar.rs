@@ -8,7 +8,11 @@ use crate::slider::{Answer, MAX_MOVES};
 use crate::{Context, Description, Direction, Stop};
 
 pub fn description() -> Description {
-    Description::new("idastar", "iterative-deepening A*; shortest solutions in almost no memory").version(1)
+    Description::new(
+        "idastar",
+        "iterative-deepening A*; shortest solutions in almost no memory",
+    )
+    .version(1)
 }
 
 pub struct IdaStar;
@@ -17,8 +21,15 @@ impl Strategy for IdaStar {
     fn search<S: State>(&self, space: &Space<S>, context: &mut Context) -> Result<Answer, Stop> {
         let distances = Distances::new(space);
         let next_bound = distances.largest(space.start);
-        let mut walk =
-            Walk { space, distances, context, expanded: 0, states: Vec::new(), moves: Vec::new(), next_bound };
+        let mut walk = Walk {
+            space,
+            distances,
+            context,
+            expanded: 0,
+            states: Vec::new(),
+            moves: Vec::new(),
+            next_bound,
+        };
         while let Some(bound) = walk.next_bound.take() {
             if bound as usize > MAX_MOVES {
                 return Ok(Answer::GaveUp);
@@ -59,13 +70,18 @@ impl<S: State> Walk<'_, S> {
         self.states.push(state);
         for axis in axes {
             for (side, child) in self.space.slide(state, axis).into_iter().enumerate() {
-                let Some(distance) = self.distances.largest(child) else { continue };
+                let Some(distance) = self.distances.largest(child) else {
+                    continue;
+                };
                 let estimate = self.states.len() as u32 + distance;
                 if self.states.contains(&child) {
                     continue;
                 }
                 if estimate > bound {
-                    self.next_bound = Some(self.next_bound.map_or(estimate, |lowest| lowest.min(estimate)));
+                    self.next_bound = Some(
+                        self.next_bound
+                            .map_or(estimate, |lowest| lowest.min(estimate)),
+                    );
                     continue;
                 }
                 self.moves.push(direction(axis, side));

@@ -25,11 +25,19 @@ pub type Make = fn(&Params) -> Box<dyn Solver>;
 pub fn all() -> Vec<(Description, Make)> {
     vec![
         (bfs::description(), |_| solver(bfs::Bfs)),
-        (best_first::astar_description(), |params| solver(best_first::BestFirst::astar(params))),
+        (best_first::astar_description(), |params| {
+            solver(best_first::BestFirst::astar(params))
+        }),
         (idastar::description(), |_| solver(idastar::IdaStar)),
-        (best_first::greedy_description(), |_| solver(best_first::BestFirst::Greedy)),
-        (beam::description(), |params| solver(beam::Beam::new(params))),
-        (bidirectional::description(), |_| solver(bidirectional::Bidirectional)),
+        (best_first::greedy_description(), |_| {
+            solver(best_first::BestFirst::Greedy)
+        }),
+        (beam::description(), |params| {
+            solver(beam::Beam::new(params))
+        }),
+        (bidirectional::description(), |_| {
+            solver(bidirectional::Bidirectional)
+        }),
     ]
 }
 
@@ -54,7 +62,9 @@ impl<T: Strategy> Solver for Fitted<T> {
         context.count(0, 0);
         match puzzle.sources.len() {
             _ if puzzle.is_solved_by(&[]) => Ok(Answer::Solved(Vec::new())),
-            _ if puzzle.free.len() > PACKED_CELLS => self.0.search(&Space::<Wide>::new(puzzle), context),
+            _ if puzzle.free.len() > PACKED_CELLS => {
+                self.0.search(&Space::<Wide>::new(puzzle), context)
+            }
             2 => self.0.search(&Space::<Packed<2>>::new(puzzle), context),
             3 => self.0.search(&Space::<Packed<3>>::new(puzzle), context),
             4 => self.0.search(&Space::<Packed<4>>::new(puzzle), context),
@@ -75,5 +85,9 @@ fn within_limits<S: State>(states: usize, context: &Context) -> Result<(), Stop>
         return Err(Stop::StateLimit);
     }
     let expanded = context.counters.map_or(0, |counters| counters.expanded);
-    if expanded.is_multiple_of(1024) { context.check() } else { Ok(()) }
+    if expanded.is_multiple_of(1024) {
+        context.check()
+    } else {
+        Ok(())
+    }
 }

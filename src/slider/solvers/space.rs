@@ -46,20 +46,38 @@ impl Lanes {
         for line in 0..count {
             let mut places = (0..length).map(|place| line * gap + place * stride);
             while let Some(low) = places.find(|&cell| free[cell]) {
-                let high = places.by_ref().take_while(|&cell| free[cell]).last().unwrap_or(low);
-                let lane = Lane { ends: [low as u32, high as u32], index: list.len() as u32 };
-                (low..high + 1).step_by(stride).for_each(|cell| by_cell[cell] = lane);
+                let high = places
+                    .by_ref()
+                    .take_while(|&cell| free[cell])
+                    .last()
+                    .unwrap_or(low);
+                let lane = Lane {
+                    ends: [low as u32, high as u32],
+                    index: list.len() as u32,
+                };
+                (low..high + 1)
+                    .step_by(stride)
+                    .for_each(|cell| by_cell[cell] = lane);
                 list.push(lane);
             }
         }
-        Self { stride: stride as u32, list, by_cell }
+        Self {
+            stride: stride as u32,
+            list,
+            by_cell,
+        }
     }
 
     /// A lane's cells, starting from the end on `side`.
     #[inline(always)]
     pub fn cells(&self, lane: Lane, side: usize) -> impl Iterator<Item = usize> {
-        let step = if side == 0 { self.stride } else { self.stride.wrapping_neg() };
-        let next = move |&cell: &u32| (cell != lane.ends[1 - side]).then(|| cell.wrapping_add(step));
+        let step = if side == 0 {
+            self.stride
+        } else {
+            self.stride.wrapping_neg()
+        };
+        let next =
+            move |&cell: &u32| (cell != lane.ends[1 - side]).then(|| cell.wrapping_add(step));
         std::iter::successors(Some(lane.ends[side]), next).map(|cell| cell as usize)
     }
 }
@@ -76,13 +94,19 @@ impl<S: State> Space<S> {
         let (rows, cols) = (puzzle.rows, puzzle.cols);
         let state = |cells: &[Cell]| {
             let mut state = S::default();
-            cells.iter().enumerate().for_each(|(tile, cell)| state.place(tile, (cell.row * cols + cell.col) as u32));
+            cells
+                .iter()
+                .enumerate()
+                .for_each(|(tile, cell)| state.place(tile, (cell.row * cols + cell.col) as u32));
             state
         };
         Self {
             start: state(&puzzle.sources),
             goal: state(&puzzle.destinations),
-            lanes: [Lanes::new(&puzzle.free, cols, (cols, rows, 1)), Lanes::new(&puzzle.free, 1, (rows, cols, cols))],
+            lanes: [
+                Lanes::new(&puzzle.free, cols, (cols, rows, 1)),
+                Lanes::new(&puzzle.free, 1, (rows, cols, cols)),
+            ],
             tiles: puzzle.sources.len(),
         }
     }

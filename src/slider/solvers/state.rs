@@ -63,6 +63,9 @@ impl State for Wide {
     #[inline(always)]
     fn hash(&self) -> u32 {
         let mix = |hash: u64, pair: u64| (hash.rotate_left(26) ^ pair).wrapping_mul(SPREAD);
-        (bytemuck::cast::<_, [u64; Puzzle::MAX_TILES / 2]>(self.0).into_iter().fold(0, mix) >> 32) as u32
+        (bytemuck::cast::<_, [u64; Puzzle::MAX_TILES / 2]>(self.0)
+            .into_iter()
+            .fold(0, mix)
+            >> 32) as u32
     }
 }

@@ -38,7 +38,12 @@ pub struct Tree<S> {
 
 impl<S: State> Tree<S> {
     pub fn new(root: S) -> Self {
-        let mut tree = Self { states: Vec::new(), links: Vec::new(), slots: vec![0; 1 << 10], shift: 32 - 10 };
+        let mut tree = Self {
+            states: Vec::new(),
+            links: Vec::new(),
+            slots: vec![0; 1 << 10],
+            shift: 32 - 10,
+        };
         tree.insert(root, Link(0));
         tree
     }

@@ -22,7 +22,12 @@ struct Node {
 pub fn search(position: Position, tree: Tree, context: &Context) -> Result<Tallies, Stop> {
     let mut tallies = Tallies::default();
     let mut queue = Queue::default();
-    let root = Node { board: position.board, hash: PathHash::root(position.key), depth: 0, first: None };
+    let root = Node {
+        board: position.board,
+        hash: PathHash::root(position.key),
+        depth: 0,
+        first: None,
+    };
     queue.push(0, Some(root));
 
     // 1. Pop the node with the highest score. If it is shallower than the limit, apply all four moves.
@@ -33,8 +38,14 @@ pub fn search(position: Position, tree: Tree, context: &Context) -> Result<Talli
         }
         for (direction, slid) in Direction::ALL.into_iter().zip(&node.board.slide_all()) {
             // 2. Drop a child whose board did not change.
-            let Some((board, points)) = *slid else { continue };
-            let (score, depth, first) = (score + points, node.depth + 1, node.first.unwrap_or(direction));
+            let Some((board, points)) = *slid else {
+                continue;
+            };
+            let (score, depth, first) = (
+                score + points,
+                node.depth + 1,
+                node.first.unwrap_or(direction),
+            );
 
             // 3. Propagate the child's score to the first move of its path.
             let tally = &mut tallies[first as usize];
@@ -44,8 +55,20 @@ pub fn search(position: Position, tree: Tree, context: &Context) -> Result<Talli
             // 4. Queue it, with its new tile. Nothing looks at a leaf's board, so a leaf is queued without one.
             if depth < tree.depth {
                 let hash = node.hash.child(direction);
-                let board = if tree.spawns { hash.spawn(board) } else { board };
-                queue.push(score, Some(Node { board, hash, depth, first: Some(first) }));
+                let board = if tree.spawns {
+                    hash.spawn(board)
+                } else {
+                    board
+                };
+                queue.push(
+                    score,
+                    Some(Node {
+                        board,
+                        hash,
+                        depth,
+                        first: Some(first),
+                    }),
+                );
                 tally.inner += 1;
             } else {
                 queue.push(score, None);
@@ -70,7 +93,11 @@ impl Queue {
 
     #[inline(always)]
     fn push(&mut self, score: u32, node: Option<Node>) {
-        let place = if node.is_some() { self.nodes.len() as u32 } else { Self::LEAF };
+        let place = if node.is_some() {
+            self.nodes.len() as u32
+        } else {
+            Self::LEAF
+        };
         self.nodes.extend(node);
         self.heap.push(u64::from(score) << 32 | u64::from(place));
     }
@@ -78,6 +105,9 @@ impl Queue {
     #[inline(always)]
     fn pop(&mut self) -> Option<(u32, Option<Node>)> {
         let entry = self.heap.pop()?;
-        Some(((entry >> 32) as u32, self.nodes.get(entry as u32 as usize).copied()))
+        Some((
+            (entry >> 32) as u32,
+            self.nodes.get(entry as u32 as usize).copied(),
+        ))
     }
 }

@@ -25,8 +25,13 @@ impl Layer {
         self.len = len;
         let room = len + MAX_WIDTH;
         if room > self.alive.len() {
-            self.cells.iter_mut().chain([&mut self.alive]).for_each(|bytes| bytes.resize(room, 0));
-            self.words().into_iter().for_each(|words| words.resize(room, 0));
+            self.cells
+                .iter_mut()
+                .chain([&mut self.alive])
+                .for_each(|bytes| bytes.resize(room, 0));
+            self.words()
+                .into_iter()
+                .for_each(|words| words.resize(room, 0));
         }
     }
 
@@ -38,7 +43,10 @@ impl Layer {
             }
         }
         for (lane, position) in positions.iter().enumerate() {
-            PathHash { place: self.places[lane], size: self.sizes[lane] } = PathHash::root(position.key);
+            PathHash {
+                place: self.places[lane],
+                size: self.sizes[lane],
+            } = PathHash::root(position.key);
             self.tallies[lane] = 4 * lane as u16;
         }
         self.scores[..self.len].fill(0);
@@ -48,7 +56,10 @@ impl Layer {
     /// Drops the nodes that are not alive.
     pub fn close_ranks(&mut self) {
         fn gather<T: Copy>(field: &mut [T], survivors: &[u32]) {
-            survivors.iter().enumerate().for_each(|(to, &from)| field[to] = field[from as usize]);
+            survivors
+                .iter()
+                .enumerate()
+                .for_each(|(to, &from)| field[to] = field[from as usize]);
         }
         let mut survivors = std::mem::take(&mut self.survivors);
         survivors.resize(self.len, 0);
@@ -58,14 +69,23 @@ impl Layer {
             self.len += usize::from(self.alive[lane] != 0);
         }
         survivors.truncate(self.len);
-        self.cells.iter_mut().for_each(|bytes| gather(bytes, &survivors));
-        self.words().into_iter().for_each(|words| gather(words, &survivors));
+        self.cells
+            .iter_mut()
+            .for_each(|bytes| gather(bytes, &survivors));
+        self.words()
+            .into_iter()
+            .for_each(|words| gather(words, &survivors));
         self.alive[..self.len].fill(u8::MAX);
         self.survivors = survivors;
     }
 
     fn words(&mut self) -> [&mut Vec<u16>; 4] {
-        [&mut self.places, &mut self.sizes, &mut self.scores, &mut self.tallies]
+        [
+            &mut self.places,
+            &mut self.sizes,
+            &mut self.scores,
+            &mut self.tallies,
+        ]
     }
 
     /// The nodes from `start` on. Lanes past the layer's end hold anything.
@@ -73,7 +93,10 @@ impl Layer {
     pub fn load<V: Vector>(&self, start: usize) -> Nodes<V> {
         Nodes {
             boards: Boards::load(&self.cells, start),
-            hashes: PathHashes { place: Words::load(&self.places[start..]), size: Words::load(&self.sizes[start..]) },
+            hashes: PathHashes {
+                place: Words::load(&self.places[start..]),
+                size: Words::load(&self.sizes[start..]),
+            },
             scores: Words::load(&self.scores[start..]),
             alive: V::load(&self.alive[start..]),
         }

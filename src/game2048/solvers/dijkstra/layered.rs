@@ -33,14 +33,23 @@ pub struct Layered {
 impl Layered {
     /// The tree must be at least one move deep.
     pub fn new(tree: Tree, instructions: InstructionSet) -> Self {
-        Self { tree, instructions, layer: Layer::default(), next_layer: Layer::default(), tallies: Vec::new() }
+        Self {
+            tree,
+            instructions,
+            layer: Layer::default(),
+            next_layer: Layer::default(),
+            tallies: Vec::new(),
+        }
     }
 
     pub fn search(&mut self, positions: &[Position], context: &Context) -> Result<(), Stop> {
         self.layer.set_roots(positions);
         self.tallies.clear();
         self.tallies.resize(positions.len(), Tallies::default());
-        self.instructions.run(Search { engine: self, context })
+        self.instructions.run(Search {
+            engine: self,
+            context,
+        })
     }
 
     /// What the last search found for one of its positions.
@@ -55,7 +64,11 @@ impl Layered {
         let depth = u64::from(self.tree.depth);
         // No move scores more than the sum of the tiles, and no path more than merging all that can be merged.
         let sum = u64::from(board.tiles().iter().sum::<u32>()) + 4 * depth;
-        let all_merged = || (1..=sum.ilog2()).map(|bit| (sum & 1 << bit) * u64::from(bit - 1)).sum::<u64>();
+        let all_merged = || {
+            (1..=sum.ilog2())
+                .map(|bit| (sum & 1 << bit) * u64::from(bit - 1))
+                .sum::<u64>()
+        };
         depth * sum < SCORE_LIMIT || all_merged() - board.potential() < SCORE_LIMIT
     }
 
@@ -74,7 +87,10 @@ impl Layered {
                 self.next_layer.store(offset + start, &children);
             }
             let first_move = if from_roots { direction as u16 } else { 0 };
-            for (child, parent) in self.next_layer.tallies[offset..][..len].iter_mut().zip(&self.layer.tallies) {
+            for (child, parent) in self.next_layer.tallies[offset..][..len]
+                .iter_mut()
+                .zip(&self.layer.tallies)
+            {
                 *child = parent + first_move;
             }
         }
@@ -84,10 +100,20 @@ impl Layered {
     #[inline(always)]
     fn tally_layer(&mut self, is_last: bool) {
         let layer = &self.layer;
-        for ((alive, &score), &index) in layer.alive[..layer.len].iter().zip(&layer.scores).zip(&layer.tallies) {
-            let (tally, score) =
-                (&mut self.tallies.as_flattened_mut()[usize::from(index)], u32::from(score) * POINT_UNIT);
-            *(if is_last { &mut tally.leaves } else { &mut tally.inner }) += u32::from(alive & 1);
+        for ((alive, &score), &index) in layer.alive[..layer.len]
+            .iter()
+            .zip(&layer.scores)
+            .zip(&layer.tallies)
+        {
+            let (tally, score) = (
+                &mut self.tallies.as_flattened_mut()[usize::from(index)],
+                u32::from(score) * POINT_UNIT,
+            );
+            *(if is_last {
+                &mut tally.leaves
+            } else {
+                &mut tally.inner
+            }) += u32::from(alive & 1);
             tally.best = tally.best.max(score);
             tally.total += u64::from(score);
         }
@@ -107,7 +133,8 @@ impl Layered {
             tally.inner += u32::from(inner[lane]);
             tally.leaves += u32::from(leaves[lane]);
             tally.best = tally.best.max(u32::from(best[lane]) * POINT_UNIT);
-            tally.total += (u64::from(high[lane]) << 16 | u64::from(low[lane])) * u64::from(POINT_UNIT);
+            tally.total +=
+                (u64::from(high[lane]) << 16 | u64::from(low[lane])) * u64::from(POINT_UNIT);
         }
     }
 }

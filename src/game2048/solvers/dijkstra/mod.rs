@@ -23,12 +23,26 @@ use crate::{Context, Description, Param, Params, Stop};
 const MAX_DEPTH: i64 = 12;
 
 pub fn description() -> Description {
-    Description::new("dijkstra", "explores every path up to a depth and plays the first move of the best")
-        .version(1)
-        .param(Param::integer("depth", 3, 0..=MAX_DEPTH).about("moves to look ahead; 0 plays at random"))
-        .param(Param::choice("propagation", &["max", "avg"]).about("values a move by its best node or by their mean"))
-        .param(Param::choice("spawn", &["sampled", "none"]).about("whether a random tile joins each searched board"))
-        .param(Param::choice("order", &["layered", "best-first"]).about("the engine; both play the same games"))
+    Description::new(
+        "dijkstra",
+        "explores every path up to a depth and plays the first move of the best",
+    )
+    .version(1)
+    .param(
+        Param::integer("depth", 3, 0..=MAX_DEPTH).about("moves to look ahead; 0 plays at random"),
+    )
+    .param(
+        Param::choice("propagation", &["max", "avg"])
+            .about("values a move by its best node or by their mean"),
+    )
+    .param(
+        Param::choice("spawn", &["sampled", "none"])
+            .about("whether a random tile joins each searched board"),
+    )
+    .param(
+        Param::choice("order", &["layered", "best-first"])
+            .about("the engine; both play the same games"),
+    )
 }
 
 pub fn prepare(params: &Params, _: &Path) -> Result<Prepared, String> {
@@ -52,11 +66,19 @@ pub struct Dijkstra {
 
 impl Dijkstra {
     pub fn new(params: &Params, instructions: InstructionSet) -> Self {
-        let tree = Tree { depth: params.integer("depth") as u8, spawns: params.text("spawn") == "sampled" };
+        let tree = Tree {
+            depth: params.integer("depth") as u8,
+            spawns: params.text("spawn") == "sampled",
+        };
         Self {
             tree,
-            propagation: if params.text("propagation") == "max" { Propagation::Max } else { Propagation::Avg },
-            layered: (params.text("order") == "layered" && tree.depth > 0).then(|| Layered::new(tree, instructions)),
+            propagation: if params.text("propagation") == "max" {
+                Propagation::Max
+            } else {
+                Propagation::Avg
+            },
+            layered: (params.text("order") == "layered" && tree.depth > 0)
+                .then(|| Layered::new(tree, instructions)),
         }
     }
 }
@@ -68,7 +90,12 @@ impl Player for Dijkstra {
         Ok(appraisal[0])
     }
 
-    fn appraise_all(&mut self, all: &[Position], out: &mut [Appraisal], context: &mut Context) -> Result<(), Stop> {
+    fn appraise_all(
+        &mut self,
+        all: &[Position],
+        out: &mut [Appraisal],
+        context: &mut Context,
+    ) -> Result<(), Stop> {
         if let Some(layered) = &mut self.layered {
             layered.search(all, context)?;
         }
@@ -78,7 +105,10 @@ impl Player for Dijkstra {
                 Some(layered) if layered.is_exact_on(position.board) => {
                     tally::appraise(&layered.tallies(index), self.propagation)
                 }
-                _ => tally::appraise(&best_first::search(position, self.tree, context)?, self.propagation),
+                _ => tally::appraise(
+                    &best_first::search(position, self.tree, context)?,
+                    self.propagation,
+                ),
             };
         }
         Ok(())

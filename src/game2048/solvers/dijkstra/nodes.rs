@@ -23,7 +23,9 @@ impl<V: Vector> Nodes<V> {
         children.scores = self.scores.add(points).only(children.alive);
         if spawns {
             children.hashes = self.hashes.child(direction);
-            children.hashes.spawn(&mut children.boards, V::splat(u8::MAX));
+            children
+                .hashes
+                .spawn(&mut children.boards, V::splat(u8::MAX));
         }
     }
 }
@@ -42,7 +44,13 @@ impl<V: Vector> Totals<V> {
     #[inline(always)]
     pub fn new() -> Self {
         let zero = Words::splat(0);
-        Self { inner: zero, leaves: zero, best: zero, total_low: zero, total_high: zero }
+        Self {
+            inner: zero,
+            leaves: zero,
+            best: zero,
+            total_low: zero,
+            total_high: zero,
+        }
     }
 
     /// Counts nodes above the depth limit.
@@ -55,15 +63,25 @@ impl<V: Vector> Totals<V> {
     /// Counts the children of `parents` as leaves. Their boards are never needed: only legality and points.
     #[inline(always)]
     pub fn add_leaves_of(&mut self, parents: &Nodes<V>) {
-        let (vertical, horizontal) = (parents.boards.survey(Direction::Up), parents.boards.survey(Direction::Left));
-        let illegal =
-            vertical.illegal[0].add(vertical.illegal[1]).add(horizontal.illegal[0]).add(horizontal.illegal[1]);
+        let (vertical, horizontal) = (
+            parents.boards.survey(Direction::Up),
+            parents.boards.survey(Direction::Left),
+        );
+        let illegal = vertical.illegal[0]
+            .add(vertical.illegal[1])
+            .add(horizontal.illegal[0])
+            .add(horizontal.illegal[1]);
         let children = Words::widen(V::splat(4).add(illegal).and(parents.alive));
         self.leaves = self.leaves.add(children);
         // An axis that scores has two legal moves, and an illegal move scores nothing.
         let points = vertical.points.add(horizontal.points).only(parents.alive);
-        let best = parents.scores.add(vertical.points.max(horizontal.points).only(parents.alive));
-        self.add_scores(best, parents.scores.multiply(children)[0].add(points).add(points));
+        let best = parents
+            .scores
+            .add(vertical.points.max(horizontal.points).only(parents.alive));
+        self.add_scores(
+            best,
+            parents.scores.multiply(children)[0].add(points).add(points),
+        );
     }
 
     #[inline(always)]

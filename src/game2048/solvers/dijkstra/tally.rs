@@ -43,11 +43,17 @@ pub fn appraise(tallies: &Tallies, propagation: Propagation) -> Appraisal {
     let beats = |(a, over_a): (u64, u64), (b, over_b): (u64, u64)| {
         u128::from(a) * u128::from(over_b) > u128::from(b) * u128::from(over_a)
     };
-    let is_best = |own: (u64, u64)| fractions.iter().fold(own.1 > 0, |best, &other| best & !beats(other, own));
+    let is_best = |own: (u64, u64)| {
+        fractions
+            .iter()
+            .fold(own.1 > 0, |best, &other| best & !beats(other, own))
+    };
     let inner: u64 = tallies.iter().map(|tally| u64::from(tally.inner)).sum();
     Appraisal {
         values: fractions.map(|(sum, count)| (count > 0).then(|| sum as f64 / count as f64)),
-        best: (0..4).map(|index| u8::from(is_best(fractions[index])) << index).sum(),
+        best: (0..4)
+            .map(|index| u8::from(is_best(fractions[index])) << index)
+            .sum(),
         // The root counts too.
         counters: Some(Counters {
             generated: 4 * (1 + inner),
@@ -59,5 +65,11 @@ pub fn appraise(tallies: &Tallies, propagation: Propagation) -> Appraisal {
 /// The appraisal at depth 0, where only the root is popped and all legal moves tie.
 pub fn indifferent(board: Board) -> Appraisal {
     let values = board.slide_all().map(|slid| slid.and(Some(0.0)));
-    Appraisal::of(values, Counters { generated: 0, expanded: 1 })
+    Appraisal::of(
+        values,
+        Counters {
+            generated: 0,
+            expanded: 1,
+        },
+    )
 }

@@ -14,7 +14,10 @@ pub struct Coherence {
 
 impl Coherence {
     pub fn new() -> Result<Self> {
-        Ok(Self { wide: StepSizes(Table::new()?), narrow: StepSizes(Table::new()?) })
+        Ok(Self {
+            wide: StepSizes(Table::new()?),
+            narrow: StepSizes(Table::new()?),
+        })
     }
 
     pub fn get(&self, index: usize) -> Errors {

@@ -29,9 +29,14 @@ pub fn extend(curve: &mut Vec<CurvePoint>, scores: &[u64]) {
     let end = games(curve) + scores.len() as u64;
     let joined = curve.pop_if(|_| (scores.len() as u64) < SHORTEST_STRETCH);
     let start = games(curve);
-    let earlier = joined.map_or(0.0, |point| point.mean_score * point.games.saturating_sub(start) as f64);
+    let earlier = joined.map_or(0.0, |point| {
+        point.mean_score * point.games.saturating_sub(start) as f64
+    });
     let total = earlier + scores.iter().sum::<u64>() as f64;
-    curve.push(CurvePoint { games: end, mean_score: total / end.saturating_sub(start) as f64 });
+    curve.push(CurvePoint {
+        games: end,
+        mean_score: total / end.saturating_sub(start) as f64,
+    });
 }
 
 #[cfg(test)]
@@ -44,6 +49,18 @@ mod tests {
         for scores in [&[10][..], &[30], &[100; 58], &[3100, 3100], &[]] {
             extend(&mut curve, scores);
         }
-        assert_eq!(curve, [CurvePoint { games: 2, mean_score: 20.0 }, CurvePoint { games: 62, mean_score: 200.0 }]);
+        assert_eq!(
+            curve,
+            [
+                CurvePoint {
+                    games: 2,
+                    mean_score: 20.0
+                },
+                CurvePoint {
+                    games: 62,
+                    mean_score: 200.0
+                }
+            ]
+        );
     }
 }

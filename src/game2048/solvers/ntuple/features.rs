@@ -19,13 +19,20 @@ pub type Features = [u32; 4 * 8];
 pub fn wide(board: Nibbles) -> Features {
     let mut features = Features::default();
     let (mirrored, transposed) = (board.mirrored(), board.transposed());
-    for (index, upright) in [board, mirrored, transposed, transposed.mirrored()].into_iter().enumerate() {
+    for (index, upright) in [board, mirrored, transposed, transposed.mirrored()]
+        .into_iter()
+        .enumerate()
+    {
         for (flip, Nibbles(cells)) in [upright, upright.flipped()].into_iter().enumerate() {
             for (row, two_rows) in [cells as u32, (cells >> 16) as u32].into_iter().enumerate() {
-                let shapes = [two_rows & 0xff_ffff, two_rows & 0xfff | two_rows >> 4 & 0xff_f000];
+                let shapes = [
+                    two_rows & 0xff_ffff,
+                    two_rows & 0xfff | two_rows >> 4 & 0xff_f000,
+                ];
                 for (shape, exponents) in shapes.into_iter().enumerate() {
                     let group = 2 * shape + row;
-                    features[8 * group + 2 * index + flip] = (group as u32) << WIDE_BITS | exponents;
+                    features[8 * group + 2 * index + flip] =
+                        (group as u32) << WIDE_BITS | exponents;
                 }
             }
         }
@@ -37,7 +44,12 @@ pub fn wide(board: Nibbles) -> Features {
 #[inline(always)]
 pub fn narrow(wide: u32) -> u32 {
     let group = wide >> WIDE_BITS;
-    group << NARROW_BITS | if group < 2 { wide & 0xffff } else { wide & 0xff | wide >> 4 & 0xff00 }
+    group << NARROW_BITS
+        | if group < 2 {
+            wide & 0xffff
+        } else {
+            wide & 0xff | wide >> 4 & 0xff00
+        }
 }
 
 /// Where a wide feature's weight lies in memory, and the other way round. The low two bits of all six exponents come
@@ -75,10 +87,19 @@ mod tests {
     /// Some groups of cells in every symmetry, read cell by cell.
     fn plainly<const CELLS: usize>(groups: [[usize; CELLS]; 4], cells: u64) -> Vec<u32> {
         let mut features = Vec::new();
-        for (group, symmetry) in (0..4).flat_map(|group| (0..8).map(move |symmetry| (group, symmetry))) {
+        for (group, symmetry) in
+            (0..4).flat_map(|group| (0..8).map(move |symmetry| (group, symmetry)))
+        {
             let read = |feature: u32, &cell: &usize| {
-                let (row, col) = ((cell / 4) ^ (3 * (symmetry & 1)), (cell % 4) ^ (3 * (symmetry >> 1 & 1)));
-                let cell = if symmetry < 4 { 4 * row + col } else { 4 * col + row };
+                let (row, col) = (
+                    (cell / 4) ^ (3 * (symmetry & 1)),
+                    (cell % 4) ^ (3 * (symmetry >> 1 & 1)),
+                );
+                let cell = if symmetry < 4 {
+                    4 * row + col
+                } else {
+                    4 * col + row
+                };
                 feature << 4 | (cells >> (4 * cell)) as u32 & 15
             };
             features.push(groups[group].iter().rfold(group as u32, read));

@@ -38,14 +38,25 @@ pub struct Weights {
 
 impl Weights {
     pub fn untrained() -> Result<Self> {
-        Ok(Self { network: Network::new()?, coherence: Coherence::new()?, curve: Vec::new() })
+        Ok(Self {
+            network: Network::new()?,
+            coherence: Coherence::new()?,
+            curve: Vec::new(),
+        })
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
         let fill = |file: &mut dyn Write| {
-            let mut body = BufWriter::with_capacity(1 << 16, Hashing { file, hasher: Hasher::new() });
+            let mut body = BufWriter::with_capacity(
+                1 << 16,
+                Hashing {
+                    file,
+                    hasher: Hasher::new(),
+                },
+            );
             self.write(&mut body)?;
-            let Hashing { file, hasher } = body.into_inner().map_err(io::IntoInnerError::into_error)?;
+            let Hashing { file, hasher } =
+                body.into_inner().map_err(io::IntoInnerError::into_error)?;
             file.write_all(hasher.finalize().as_bytes())
         };
         Staged::new(path, fill)?.durable()?.commit()
@@ -55,25 +66,47 @@ impl Weights {
         Checked::open(path)?.read(Purpose::Training)
     }
 
-    fn read(&mut self, body: &mut io::Take<impl Read>, version: u32, purpose: Purpose) -> io::Result<()> {
+    fn read(
+        &mut self,
+        body: &mut io::Take<impl Read>,
+        version: u32,
+        purpose: Purpose,
+    ) -> io::Result<()> {
         for _ in 0..u32::from_le_bytes(take(body)?) {
-            let (games, mean_score) = (u64::from_le_bytes(take(body)?), f64::from_le_bytes(take(body)?));
+            let (games, mean_score) = (
+                u64::from_le_bytes(take(body)?),
+                f64::from_le_bytes(take(body)?),
+            );
             self.curve.push(CurvePoint { games, mean_score });
         }
-        let assumed = [0.0, self.curve.last().map_or(0.0, |point| ASSUMED_ERRORS * point.mean_score) as f32];
+        let assumed = [
+            0.0,
+            self.curve
+                .last()
+                .map_or(0.0, |point| ASSUMED_ERRORS * point.mean_score) as f32,
+        ];
         if version == 1 && purpose == Purpose::Training {
             (WIDE..WEIGHTS).for_each(|index| self.coherence.set(index, assumed));
         }
         while body.limit() > 0 {
-            let (block, mut mask) = (u32::from_le_bytes(take(body)?) as usize, u64::from_le_bytes(take(body)?));
+            let (block, mut mask) = (
+                u32::from_le_bytes(take(body)?) as usize,
+                u64::from_le_bytes(take(body)?),
+            );
             if block >= WEIGHTS / BLOCK {
-                return Err(io::Error::other(format!("has weights in block {block}, which is past the network's end")));
+                return Err(io::Error::other(format!(
+                    "has weights in block {block}, which is past the network's end"
+                )));
             }
             while mask != 0 {
                 let index = block * BLOCK + mask.trailing_zeros() as usize;
                 let mut float = || take(body).map(f32::from_le_bytes);
                 self.network.set(index, float()?);
-                let errors = if version == 1 { assumed } else { [float()?, float()?] };
+                let errors = if version == 1 {
+                    assumed
+                } else {
+                    [float()?, float()?]
+                };
                 if purpose == Purpose::Training {
                     self.coherence.set(index, errors);
                 }
@@ -88,15 +121,23 @@ impl Weights {
         out.write_all(&VERSION.to_le_bytes())?;
         out.write_all(&(self.curve.len() as u32).to_le_bytes())?;
         for point in &self.curve {
-            out.write_all([point.games.to_le_bytes(), point.mean_score.to_le_bytes()].as_flattened())?;
+            out.write_all(
+                [point.games.to_le_bytes(), point.mean_score.to_le_bytes()].as_flattened(),
+            )?;
         }
         for block in 0..WEIGHTS / BLOCK {
-            let weights: [f32; BLOCK] = std::array::from_fn(|place| self.network.get(block * BLOCK + place));
-            let mask = weights.iter().rfold(0u64, |mask, &weight| mask << 1 | u64::from(weight != 0.0));
+            let weights: [f32; BLOCK] =
+                std::array::from_fn(|place| self.network.get(block * BLOCK + place));
+            let mask = weights
+                .iter()
+                .rfold(0u64, |mask, &weight| mask << 1 | u64::from(weight != 0.0));
             if mask != 0 {
                 out.write_all(&(block as u32).to_le_bytes())?;
                 out.write_all(&mask.to_le_bytes())?;
-                for (index, weight) in (block * BLOCK..).zip(weights).filter(|&(_, weight)| weight != 0.0) {
+                for (index, weight) in (block * BLOCK..)
+                    .zip(weights)
+                    .filter(|&(_, weight)| weight != 0.0)
+                {
                     let [net, gross] = self.coherence.get(index);
                     out.write_all([weight, net, gross].map(f32::to_le_bytes).as_flattened())?;
                 }
@@ -122,30 +163,43 @@ impl<'a> Checked<'a> {
 
     pub fn read(mut self, purpose: Purpose) -> Result<Weights> {
         let mut weights = Weights::untrained()?;
-        weights.read(&mut self.body, self.version, purpose).map_err(|cause| Error::in_file(self.path, cause))?;
+        weights
+            .read(&mut self.body, self.version, purpose)
+            .map_err(|cause| Error::in_file(self.path, cause))?;
         Ok(weights)
     }
 
     fn check(path: &'a Path) -> io::Result<Self> {
         let mut file = File::open(path)?;
         if take(&mut file).ok().as_ref() != Some(MAGIC) {
-            return Err(io::Error::other("not a weights file; `harness 2048 train` writes one"));
+            return Err(io::Error::other(
+                "not a weights file; `harness 2048 train` writes one",
+            ));
         }
-        let damaged = || io::Error::other("the checksum does not match, so the file is damaged or cut off");
+        let damaged =
+            || io::Error::other("the checksum does not match, so the file is damaged or cut off");
         let version = u32::from_le_bytes(take(&mut file).map_err(|_| damaged())?);
         if !(1..=VERSION).contains(&version) {
             return Err(io::Error::other(format!(
                 "has format version {version}, but this harness reads 1 to {VERSION}; upgrade it"
             )));
         }
-        let (start, end) = (file.stream_position()?, file.metadata()?.len().saturating_sub(OUT_LEN as u64));
+        let (start, end) = (
+            file.stream_position()?,
+            file.metadata()?.len().saturating_sub(OUT_LEN as u64),
+        );
         file.rewind()?;
         let checksum = Hasher::new().update_reader((&file).take(end))?.finalize();
         if end < start || checksum != take::<OUT_LEN>(&mut file)? {
             return Err(damaged());
         }
         file.seek(SeekFrom::Start(start))?;
-        Ok(Self { path, version, body: BufReader::with_capacity(1 << 16, file).take(end - start), checksum })
+        Ok(Self {
+            path,
+            version,
+            body: BufReader::with_capacity(1 << 16, file).take(end - start),
+            checksum,
+        })
     }
 }
 

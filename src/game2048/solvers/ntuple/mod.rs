@@ -25,20 +25,39 @@ use super::nibbles::{LARGEST, Moves, Nibbles};
 use crate::{Description, Param, Params, Result, files};
 
 /// Boards less likely than this, mostly those after a spawned 4, are not searched further. That halves depth 3's work.
-const PRUNING: Pruning = Pruning { cutoff: 0.04, ..Pruning::NONE };
+const PRUNING: Pruning = Pruning {
+    cutoff: 0.04,
+    ..Pruning::NONE
+};
 
 pub fn description() -> Description {
-    Description::new("ntuple", "plays by values learned with `harness 2048 train`")
-        .version(2)
-        .param(Param::file("weights").about("the file that training wrote, relative to the experiment file"))
-        .param(Param::integer("depth", 1, 1..=6).about("moves to look ahead; 1 is greedy on the learned values"))
+    Description::new(
+        "ntuple",
+        "plays by values learned with `harness 2048 train`",
+    )
+    .version(2)
+    .param(
+        Param::file("weights")
+            .about("the file that training wrote, relative to the experiment file"),
+    )
+    .param(
+        Param::integer("depth", 1, 1..=6)
+            .about("moves to look ahead; 1 is greedy on the learned values"),
+    )
 }
 
 pub fn prepare(params: &Params, folder: &Path) -> Result<Prepared, String> {
-    let learned = Learned::shared(&folder.join(params.text("weights"))).map_err(|error| error.to_string())?;
-    let file = Some((params.text("weights").into(), files::fingerprint(learned.checksum)));
+    let learned =
+        Learned::shared(&folder.join(params.text("weights"))).map_err(|error| error.to_string())?;
+    let file = Some((
+        params.text("weights").into(),
+        files::fingerprint(learned.checksum),
+    ));
     let layers = params.integer("depth") as u32 - 1;
-    Ok(Prepared { file, ..Prepared::new(move || Lookahead::new(Arc::clone(&learned), layers, PRUNING)) })
+    Ok(Prepared {
+        file,
+        ..Prepared::new(move || Lookahead::new(Arc::clone(&learned), layers, PRUNING))
+    })
 }
 
 /// A weights file, ready for play.
@@ -53,12 +72,23 @@ impl Learned {
     fn shared(path: &Path) -> Result<Arc<Self>> {
         static LOADED: Mutex<Vec<Weak<Learned>>> = Mutex::new(Vec::new());
         let file = Checked::open(path)?;
-        let (checksum, mut loaded) = (file.checksum, LOADED.lock().unwrap_or_else(PoisonError::into_inner));
-        if let Some(known) = loaded.iter().filter_map(Weak::upgrade).find(|known| known.checksum == checksum) {
+        let (checksum, mut loaded) = (
+            file.checksum,
+            LOADED.lock().unwrap_or_else(PoisonError::into_inner),
+        );
+        if let Some(known) = loaded
+            .iter()
+            .filter_map(Weak::upgrade)
+            .find(|known| known.checksum == checksum)
+        {
             return Ok(known);
         }
         let Weights { network, curve, .. } = file.read(Purpose::Play)?;
-        let learned = Arc::new(Self { network: network.fold(), ceiling: ceiling(&curve), checksum });
+        let learned = Arc::new(Self {
+            network: network.fold(),
+            ceiling: ceiling(&curve),
+            checksum,
+        });
         loaded.push(Arc::downgrade(&learned));
         Ok(learned)
     }
@@ -79,8 +109,12 @@ fn ceiling(curve: &[CurvePoint]) -> u8 {
     const LOWEST: u8 = 13;
     /// About one game in five makes a tile once the mean score is this share of the points that the tile takes.
     const SHARE: f64 = 2.0 / 3.0;
-    let usual_score = curve.iter().map(|point| point.mean_score).fold(0.0, f64::max);
-    let is_known = |&exponent: &u8| SHARE * f64::from(u32::from(exponent - 1) << exponent) <= usual_score;
+    let usual_score = curve
+        .iter()
+        .map(|point| point.mean_score)
+        .fold(0.0, f64::max);
+    let is_known =
+        |&exponent: &u8| SHARE * f64::from(u32::from(exponent - 1) << exponent) <= usual_score;
     (LOWEST..=LARGEST).rfind(is_known).unwrap_or(LOWEST)
 }
 
@@ -103,8 +137,14 @@ impl Evaluation for Arc<Learned> {
     /// Asks for all moves' weights before it reads any, so that their cache misses overlap.
     #[inline(always)]
     fn best_move(&self, board: Nibbles, moves: &Moves) -> f32 {
-        let options = moves.all(board).map(|legal| legal.map(|(slid, points)| (self.network.fetch(slid), points)));
-        options.iter().flatten().map(|(places, points)| points + self.points_to_come(places)).fold(NO_MOVE, f32::max)
+        let options = moves
+            .all(board)
+            .map(|legal| legal.map(|(slid, points)| (self.network.fetch(slid), points)));
+        options
+            .iter()
+            .flatten()
+            .map(|(places, points)| points + self.points_to_come(places))
+            .fold(NO_MOVE, f32::max)
     }
 }
 
@@ -114,7 +154,15 @@ mod tests {
 
     #[test]
     fn the_ceiling_rises_with_the_best_score_in_training() {
-        let of = |best: f64| ceiling(&[best, 1000.0].map(|mean_score| CurvePoint { games: 1, mean_score }));
-        assert_eq!([2e4, 1.3e5, 1.5e5, 3.0e5, 3.1e5, 2e6].map(of), [13, 13, 14, 14, 15, 15]);
+        let of = |best: f64| {
+            ceiling(&[best, 1000.0].map(|mean_score| CurvePoint {
+                games: 1,
+                mean_score,
+            }))
+        };
+        assert_eq!(
+            [2e4, 1.3e5, 1.5e5, 3.0e5, 3.1e5, 2e6].map(of),
+            [13, 13, 14, 14, 15, 15]
+        );
     }
 }

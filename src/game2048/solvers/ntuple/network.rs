@@ -21,7 +21,10 @@ pub struct Places {
 
 impl Network {
     pub fn new() -> Result<Self> {
-        Ok(Self { wide: Table::new()?, narrow: Table::new()? })
+        Ok(Self {
+            wide: Table::new()?,
+            narrow: Table::new()?,
+        })
     }
 
     #[inline]
@@ -44,7 +47,10 @@ impl Network {
     #[inline(always)]
     pub fn fetch(&self, board: Nibbles) -> Places {
         let wide = features::wide(board);
-        Places { wide: self.wide.fetch(wide.map(features::place)), narrow: wide.map(features::narrow) }
+        Places {
+            wide: self.wide.fetch(wide.map(features::place)),
+            narrow: wide.map(features::narrow),
+        }
     }
 
     #[inline(always)]
@@ -92,16 +98,44 @@ mod tests {
         let (network, mut random) = (Network::new().unwrap(), ChaCha8Rng::seed_from_u64(2048));
         let boards = Vec::from_iter((0..500).map(|_| Nibbles(random.next_u64())));
         let indices = |&board: &Nibbles| {
-            features::wide(board).into_iter().flat_map(|wide| [wide as usize, WIDE + features::narrow(wide) as usize])
+            features::wide(board)
+                .into_iter()
+                .flat_map(|wide| [wide as usize, WIDE + features::narrow(wide) as usize])
         };
         // Small whole numbers add up exactly in any order.
         let weight = |index: usize| (index % 1009) as f32;
-        boards.iter().flat_map(indices).for_each(|index| network.set(index, weight(index)));
-        let expected = Vec::from_iter(boards.iter().map(|board| indices(board).map(weight).sum::<f32>()));
+        boards
+            .iter()
+            .flat_map(indices)
+            .for_each(|index| network.set(index, weight(index)));
+        let expected = Vec::from_iter(
+            boards
+                .iter()
+                .map(|board| indices(board).map(weight).sum::<f32>()),
+        );
 
-        assert!(boards.iter().flat_map(indices).all(|index| network.get(index) == weight(index)));
-        assert_eq!(Vec::from_iter(boards.iter().map(|&board| network.value(&network.fetch(board)))), expected);
+        assert!(
+            boards
+                .iter()
+                .flat_map(indices)
+                .all(|index| network.get(index) == weight(index))
+        );
+        assert_eq!(
+            Vec::from_iter(
+                boards
+                    .iter()
+                    .map(|&board| network.value(&network.fetch(board)))
+            ),
+            expected
+        );
         let folded = network.fold();
-        assert_eq!(Vec::from_iter(boards.iter().map(|&board| folded.value(&folded.fetch(board)))), expected);
+        assert_eq!(
+            Vec::from_iter(
+                boards
+                    .iter()
+                    .map(|&board| folded.value(&folded.fetch(board)))
+            ),
+            expected
+        );
     }
 }

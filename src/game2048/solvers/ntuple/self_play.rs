@@ -29,10 +29,15 @@ pub fn play(network: &Network, seed: u64, learn: impl Fn(&[Step])) -> u64 {
     learn(&trail);
     let score = game.score();
     for is_guided in REPLAYS {
-        let Some(&Step { before, .. }) = trail.get(trail.len() / 2) else { break };
+        let Some(&Step { before, .. }) = trail.get(trail.len() / 2) else {
+            break;
+        };
         game.set_board(before);
-        trail =
-            play_out(network, &mut game, Some(before.max_exponent()).filter(|&top| is_guided && top >= GUIDED_FROM));
+        trail = play_out(
+            network,
+            &mut game,
+            Some(before.max_exponent()).filter(|&top| is_guided && top >= GUIDED_FROM),
+        );
         learn(&trail);
     }
     score
@@ -49,7 +54,11 @@ fn play_out(network: &Network, game: &mut Game, halved: Option<u8>) -> Vec<Step>
             _ => options,
         };
         match greedy(network, shown).and_then(|best| Some((Direction::ALL[best], options[best]?))) {
-            Some((direction, (slid, points))) if game.play(direction) => trail.push(Step { before, slid, points }),
+            Some((direction, (slid, points))) if game.play(direction) => trail.push(Step {
+                before,
+                slid,
+                points,
+            }),
             _ => return trail,
         }
     }
@@ -64,8 +73,15 @@ fn greedy(network: &Network, options: [Option<(Nibbles, f32)>; 4]) -> Option<usi
             *fetched = Some((network.fetch(slid), points));
         }
     }
-    let worth = |index: usize| fetched[index].as_ref().map(|(places, points)| (index, points + network.value(places)));
-    (0..4).filter_map(worth).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+    let worth = |index: usize| {
+        fetched[index]
+            .as_ref()
+            .map(|(places, points)| (index, points + network.value(places)))
+    };
+    (0..4)
+        .filter_map(worth)
+        .max_by(|a, b| a.1.total_cmp(&b.1))
+        .map(|(index, _)| index)
 }
 
 #[cfg(test)]
@@ -78,17 +94,33 @@ mod tests {
     fn each_replay_starts_halfway_through_the_last() {
         let trails = RefCell::new(Vec::new());
         let boards = |trail: &[Step]| Vec::from_iter(trail.iter().map(|step| step.before));
-        play(&Network::new().unwrap(), 7, |trail| trails.borrow_mut().push(boards(trail)));
+        play(&Network::new().unwrap(), 7, |trail| {
+            trails.borrow_mut().push(boards(trail))
+        });
         let trails = trails.into_inner();
-        assert_eq!((trails.len(), trails[0][0]), (1 + REPLAYS.len(), Game::new(7).board()));
-        assert!(trails.array_windows().all(|[last, next]| next[0] == last[last.len() / 2]));
+        assert_eq!(
+            (trails.len(), trails[0][0]),
+            (1 + REPLAYS.len(), Game::new(7).board())
+        );
+        assert!(
+            trails
+                .array_windows()
+                .all(|[last, next]| next[0] == last[last.len() / 2])
+        );
     }
 
     #[test]
     fn a_guided_move_is_chosen_on_the_halved_board_and_learned_on_the_true_one() {
-        let [board, halved]: [Board; 2] = ["8192,0,0,0/4,4,0,0/0,0,0,0/0,0,0,0", "4096,0,0,0/4,4,0,0/0,0,0,0/0,0,0,0"]
-            .map(|text| text.parse().unwrap());
-        let down = |board: Board| MOVES.all(Nibbles::like(board))[Direction::Down as usize].unwrap().0;
+        let [board, halved]: [Board; 2] = [
+            "8192,0,0,0/4,4,0,0/0,0,0,0/0,0,0,0",
+            "4096,0,0,0/4,4,0,0/0,0,0,0/0,0,0,0",
+        ]
+        .map(|text| text.parse().unwrap());
+        let down = |board: Board| {
+            MOVES.all(Nibbles::like(board))[Direction::Down as usize]
+                .unwrap()
+                .0
+        };
         let network = Network::new().unwrap();
         let rewarded = network
             .fetch(down(halved))

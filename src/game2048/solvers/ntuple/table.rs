@@ -12,8 +12,9 @@ pub struct Table<const LEN: usize>(MmapRaw);
 
 impl<const LEN: usize> Table<LEN> {
     pub fn new() -> Result<Self> {
-        let memory = MmapMut::map_anon(LEN * size_of::<AtomicU32>())
-            .map_err(|cause| Error::Failed(format!("cannot get the memory for the weights: {cause}")))?;
+        let memory = MmapMut::map_anon(LEN * size_of::<AtomicU32>()).map_err(|cause| {
+            Error::Failed(format!("cannot get the memory for the weights: {cause}"))
+        })?;
         // Reads are scattered, so small pages would miss the address cache nearly every time. It is only a hint.
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);

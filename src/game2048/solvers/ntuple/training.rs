@@ -30,7 +30,11 @@ pub fn train(
     cancel: &Cancel,
     mut watch: impl FnMut(f64, &CurvePoint),
 ) {
-    let (started, earlier_games, handed_out) = (Instant::now(), curve::games(&weights.curve), AtomicU64::new(0));
+    let (started, earlier_games, handed_out) = (
+        Instant::now(),
+        curve::games(&weights.curve),
+        AtomicU64::new(0),
+    );
     let share_done = |games: u64| match goal {
         Goal::Games(wanted) => games as f64 / wanted as f64,
         Goal::Time(allowed) => started.elapsed().div_duration_f64(allowed),
@@ -39,9 +43,13 @@ pub fn train(
     let first_seed = seed.wrapping_mul(SPREAD).wrapping_add(earlier_games);
     let play = |scores: mpsc::Sender<u64>| {
         let numbers = std::iter::repeat_with(|| handed_out.fetch_add(1, Ordering::Relaxed));
-        for number in numbers.take_while(|&number| share_done(number) < 1.0 && !cancel.is_cancelled()) {
+        for number in
+            numbers.take_while(|&number| share_done(number) < 1.0 && !cancel.is_cancelled())
+        {
             let seed = FIRST_SEED | first_seed.wrapping_add(number);
-            let _ = scores.send(self_play::play(network, seed, |trail| learn(network, coherence, trail)));
+            let _ = scores.send(self_play::play(network, seed, |trail| {
+                learn(network, coherence, trail)
+            }));
         }
     };
 

@@ -22,7 +22,10 @@ struct Table {
 
 impl Table {
     fn new(rows: usize, row_words: usize) -> Self {
-        Self { bits: vec![0; rows * row_words], row_words }
+        Self {
+            bits: vec![0; rows * row_words],
+            row_words,
+        }
     }
 
     /// Whether some ending has every tile of `state` in its set.
@@ -33,14 +36,19 @@ impl Table {
             let lane = space.lanes[axis].by_cell[state.cell(tile) as usize].index as usize;
             *row = &self.bits[(lane * space.tiles() + tile) * self.row_words..][..self.row_words];
         }
-        let fitting = |word: usize| (0..space.tiles()).fold(u64::MAX, |fitting, tile| fitting & rows[tile][word]);
+        let fitting = |word: usize| {
+            (0..space.tiles()).fold(u64::MAX, |fitting, tile| fitting & rows[tile][word])
+        };
         (0..self.row_words).fold(0, |any, word| any | fitting(word)) != 0
     }
 
     /// Keeps only the endings whose bit is set in `kept`.
     fn retain(&self, rows: usize, kept: &[u64]) -> Self {
         let mut places = vec![0; 64 * kept.len()];
-        let count = ones(kept).enumerate().map(|(place, ending)| places[ending] = place).count();
+        let count = ones(kept)
+            .enumerate()
+            .map(|(place, ending)| places[ending] = place)
+            .count();
         let mut packed = Self::new(rows, count.div_ceil(64));
         for (row, bits) in self.bits.chunks(self.row_words.max(1)).enumerate() {
             for (word, (bits, kept)) in bits.iter().zip(kept).enumerate() {
@@ -57,14 +65,21 @@ impl Endings {
     /// The endings of one move. Along an axis there is one if a move leaves the goal as it is.
     pub fn new<S: State>(space: &Space<S>) -> Self {
         let tables = [0, 1].map(|axis| {
-            let (lanes, rests) = (&space.lanes[axis], space.slide(space.goal, axis).contains(&space.goal));
+            let (lanes, rests) = (
+                &space.lanes[axis],
+                space.slide(space.goal, axis).contains(&space.goal),
+            );
             let mut table = Table::new(lanes.list.len() * space.tiles(), usize::from(rests));
             for tile in (0..space.tiles()).filter(|_| rests) {
-                table.bits[lanes.by_cell[space.goal.cell(tile) as usize].index as usize * space.tiles() + tile] = 1;
+                table.bits[lanes.by_cell[space.goal.cell(tile) as usize].index as usize
+                    * space.tiles()
+                    + tile] = 1;
             }
             table
         });
-        Self { by_length: vec![tables] }
+        Self {
+            by_length: vec![tables],
+        }
     }
 
     fn longest(&self) -> &[Table; 2] {
@@ -83,7 +98,11 @@ impl Endings {
 
     /// The size of all tables.
     pub fn held_words(&self) -> usize {
-        self.by_length.as_flattened().iter().map(|table| table.bits.len()).sum()
+        self.by_length
+            .as_flattened()
+            .iter()
+            .map(|table| table.bits.len())
+            .sum()
     }
 
     /// A longest ending that starts along `axis` and leads from `state` to the goal.
@@ -117,7 +136,9 @@ impl Endings {
         for (side, child) in space.slide(state, axis).into_iter().enumerate() {
             let rest = match then.checked_sub(1) {
                 None => (child == space.goal).then(Vec::new),
-                Some(shorter) if self.by_length[shorter][1 - axis].admits(space, child, 1 - axis) => {
+                Some(shorter)
+                    if self.by_length[shorter][1 - axis].admits(space, child, 1 - axis) =>
+                {
                     self.walk(space, child, 1 - axis, shorter, context)
                 }
                 Some(_) => None,
@@ -151,12 +172,14 @@ fn prepend<S: State>(space: &Space<S>, axis: Axis, after: &Table) -> (Table, Vec
         for side in 0..2 {
             for word in 0..words {
                 // Tiles stack up from the wall. One may stop on a cell only if another may stop on the cell before.
-                let (mut supported, mut may_stop) = ([u64::MAX; Puzzle::MAX_TILES], [0; Puzzle::MAX_TILES]);
+                let (mut supported, mut may_stop) =
+                    ([u64::MAX; Puzzle::MAX_TILES], [0; Puzzle::MAX_TILES]);
                 for cell in lanes.cells(lane, side).take(tiles) {
                     let first_row = crossing.by_cell[cell].index as usize * tiles;
                     let (mut here, mut any, mut several) = ([0; Puzzle::MAX_TILES], 0, 0);
                     for tile in 0..tiles {
-                        here[tile] = after.bits[(first_row + tile) * words + word] & supported[tile];
+                        here[tile] =
+                            after.bits[(first_row + tile) * words + word] & supported[tile];
                         several |= any & here[tile];
                         any |= here[tile];
                     }
@@ -169,18 +192,28 @@ fn prepend<S: State>(space: &Space<S>, axis: Axis, after: &Table) -> (Table, Vec
                     }
                 }
                 for tile in 0..tiles {
-                    table.bits[((lane.index as usize * tiles + tile) * 2 + side) * words + word] = may_stop[tile];
+                    table.bits[((lane.index as usize * tiles + tile) * 2 + side) * words + word] =
+                        may_stop[tile];
                     has_lane[side * words + word][tile] |= may_stop[tile];
                 }
             }
         }
     }
-    (table, has_lane.iter().map(|by_tile| by_tile[..tiles].iter().fold(u64::MAX, |all, one| all & one)).collect())
+    (
+        table,
+        has_lane
+            .iter()
+            .map(|by_tile| by_tile[..tiles].iter().fold(u64::MAX, |all, one| all & one))
+            .collect(),
+    )
 }
 
 /// The places of the set bits.
 fn ones(words: &[u64]) -> impl Iterator<Item = usize> {
-    words.iter().enumerate().flat_map(|(index, &word)| ones_of(word).map(move |bit| 64 * index + bit))
+    words
+        .iter()
+        .enumerate()
+        .flat_map(|(index, &word)| ones_of(word).map(move |bit| 64 * index + bit))
 }
 
 #[inline(always)]

@@ -24,7 +24,10 @@ pub struct Frontier<S> {
 
 impl<S: State> Frontier<S> {
     pub fn new(space: &Space<S>) -> Self {
-        Self { trees: [0, 1].map(|axis| Tree::new(space.slide(space.start, axis)[0])), layers: [0..1, 0..1] }
+        Self {
+            trees: [0, 1].map(|axis| Tree::new(space.slide(space.start, axis)[0])),
+            layers: [0..1, 0..1],
+        }
     }
 
     /// The nodes held.
@@ -38,8 +41,11 @@ impl<S: State> Frontier<S> {
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = (Axis, Node, S)> {
-        (0..2)
-            .flat_map(move |axis| self.layers[axis].clone().map(move |node| (axis, node, self.trees[axis].state(node))))
+        (0..2).flat_map(move |axis| {
+            self.layers[axis]
+                .clone()
+                .map(move |node| (axis, node, self.trees[axis].state(node)))
+        })
     }
 
     /// The moves from the start to a node.
@@ -54,14 +60,24 @@ impl<S: State> Frontier<S> {
     }
 
     /// Adds the next layer. `also_held` is what the search's other tables count for.
-    pub fn advance(&mut self, space: &Space<S>, also_held: usize, context: &mut Context) -> Result<(), Stop> {
+    pub fn advance(
+        &mut self,
+        space: &Space<S>,
+        also_held: usize,
+        context: &mut Context,
+    ) -> Result<(), Stop> {
         let mut batch = Vec::with_capacity(BATCH);
         for axis in 0..2 {
             for first in self.layers[axis].clone().step_by(BATCH) {
                 for node in first..self.layers[axis].end.min(first + BATCH as Node) {
                     let [low, high] = space.slide(self.trees[axis].state(node), axis);
-                    let children = [space.slide(low, 1 - axis)[0], space.slide(high, 1 - axis)[0]];
-                    children.into_iter().for_each(|child| self.trees[1 - axis].expect(child));
+                    let children = [
+                        space.slide(low, 1 - axis)[0],
+                        space.slide(high, 1 - axis)[0],
+                    ];
+                    children
+                        .into_iter()
+                        .for_each(|child| self.trees[1 - axis].expect(child));
                     batch.push((node, children));
                 }
                 for (node, children) in batch.drain(..) {

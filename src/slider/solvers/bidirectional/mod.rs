@@ -24,8 +24,11 @@ const WORDS_MATCHED_PER_NODE: usize = 256;
 const WORDS_PER_STATE: usize = 4;
 
 pub fn description() -> Description {
-    Description::new("bidirectional", "meets forward states with backward move strings; shortest solutions, fastest")
-        .version(1)
+    Description::new(
+        "bidirectional",
+        "meets forward states with backward move strings; shortest solutions, fastest",
+    )
+    .version(1)
 }
 
 pub struct Bidirectional;
@@ -44,8 +47,8 @@ impl Strategy for Bidirectional {
                 }
             }
             // Lengthening adds tables of twice the newest ones' size, and for a moment a copy without their gaps.
-            let when_lengthening =
-                frontier.len() + (endings.held_words() + 4 * endings.newest_words()) / WORDS_PER_STATE;
+            let when_lengthening = frontier.len()
+                + (endings.held_words() + 4 * endings.newest_words()) / WORDS_PER_STATE;
             let is_cheaper = endings.newest_words() < WORDS_BUILT_PER_NODE * frontier.width()
                 && endings.row_words() < WORDS_MATCHED_PER_NODE;
             if is_cheaper && within_limits::<S>(when_lengthening, context).is_ok() {
