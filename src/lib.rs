@@ -26,6 +26,7 @@ mod stats;
 mod store;
 #[cfg(test)]
 mod testing;
+mod words;
 
 pub use cli::main;
 pub use error::{Error, Result};

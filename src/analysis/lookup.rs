@@ -5,7 +5,7 @@ use crate::Solvers;
 use crate::experiment::VariantSpec;
 use crate::games::Game;
 use crate::search::Label;
-use crate::search::words::{excerpt, suggest};
+use crate::words::{excerpt, suggest};
 
 /// The variant with exactly this label, or else the one whose parameters it spells with defaults filled in.
 pub fn find<'g, 'a, R: Scored>(

@@ -8,8 +8,8 @@ use super::{Passed, inspect};
 use crate::analysis::compare::{Comparison, Measure, Verdict};
 use crate::analysis::{self, Group, Scored};
 use crate::games::{Game, Game2048Record, Slider, SliderRecord};
-use crate::search::words::{counted, grouped, nearest};
 use crate::stats::Ratio;
+use crate::words::{counted, grouped, nearest};
 use crate::{Error, Result, Results, Solvers, report};
 
 /// A comparison, with what a reader should know besides.

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 
 use serde::Serialize;
 
-use crate::search::words::printable;
+use crate::words::printable;
 use crate::{Error, Result};
 
 /// Writes to stdout. A reader that has gone away is no error, and returns `false`.

@@ -11,7 +11,7 @@ use crate::game2048::solvers::ntuple::{self, Goal, Weights};
 use crate::game2048::{Board, solvers};
 use crate::report::numbers::number;
 use crate::report::{Table, learning_curve};
-use crate::search::words::counted;
+use crate::words::counted;
 use crate::{Context, Direction, Error, Result, RunOptions};
 
 pub fn hint(args: args::Hint) -> Result<Passed> {

@@ -7,7 +7,7 @@ use super::console::{self, note, say};
 use super::{Passed, args, interrupt};
 use crate::analysis::benchmarks;
 use crate::analysis::verify::Audit;
-use crate::search::words::{counted, grouped};
+use crate::words::{counted, grouped};
 use crate::{Result, Results, report, runner};
 
 pub fn open(folder: &Path) -> Result<Results> {

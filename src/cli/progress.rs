@@ -6,7 +6,7 @@ use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::console;
 use crate::runner::Progress;
-use crate::search::words::{counted, grouped};
+use crate::words::{counted, grouped};
 
 const STEPS: u64 = 1000;
 

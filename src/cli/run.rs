@@ -9,7 +9,7 @@ use crate::experiment::{Plan, Variant, VariantSpec};
 use crate::games::Game;
 use crate::report::{self, Table};
 use crate::runner::{Census, Session, Survey};
-use crate::search::words::{counted, grouped};
+use crate::words::{counted, grouped};
 use crate::{Experiment, Result, RunOptions, Solvers, external};
 
 pub fn run(args: args::Run, solvers: &Solvers) -> Result<Passed> {

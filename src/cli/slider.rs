@@ -9,8 +9,8 @@ use super::progress::Meter;
 use super::{Passed, args, interrupt, setup};
 use crate::experiment::{Variant, VariantSpec};
 use crate::games::Slider;
-use crate::search::words::{counted, grouped};
 use crate::slider::{dataset, recipe, scoring, submission};
+use crate::words::{counted, grouped};
 use crate::{Error, Result, RunOptions, Solvers, files, runner};
 
 pub fn generate(args: args::Generate) -> Result<Passed> {

@@ -4,8 +4,8 @@ use super::console::{self, painted, say};
 use super::interactive::{self, Playable};
 use super::{Passed, args};
 use crate::report::steps::{self, tile_letter};
-use crate::search::words::{counted, printable};
 use crate::slider::{Cell, MAX_MOVES, Puzzle, dataset};
+use crate::words::{counted, printable};
 use crate::{Direction, Error, Result, files};
 
 pub fn play(args: args::Play) -> Result<Passed> {

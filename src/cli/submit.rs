@@ -6,7 +6,7 @@ use super::console::{self, note, say};
 use super::{Passed, args};
 use crate::runner::Survey;
 use crate::runner::slurm::{self, Submission};
-use crate::search::words::counted;
+use crate::words::counted;
 use crate::{Error, Experiment, Result, RunOptions, Solvers, report};
 
 pub fn submit(args: args::Submit, solvers: &Solvers) -> Result<Passed> {

@@ -9,8 +9,8 @@ use super::sweep::Sweep;
 use super::yaml::{Fault, Fields, Node, Value as Yaml};
 use crate::external::{self, Program, Protocol};
 use crate::games::{Entry, Game, Ready};
-use crate::search::words::{excerpt, nearest, suggest};
 use crate::search::{Label, Limits, Value};
+use crate::words::{excerpt, nearest, suggest};
 use crate::{Param, Params, Solvers};
 
 /// The variants of one solver in one item, checked but not yet spelled out.

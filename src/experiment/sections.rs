@@ -12,9 +12,9 @@ use super::yaml::{Fault, Fields, Node, Value};
 use crate::game2048::MAX_SEED;
 use crate::games::{Game, Game2048, Slider};
 use crate::search::Limits;
-use crate::search::words::grouped;
 use crate::slider::dataset::{self, NamedPuzzle};
 use crate::slider::{recipe, scoring};
+use crate::words::grouped;
 use crate::{Solvers, files};
 
 const MAX_TRIALS: u64 = 10_000_000;

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
-use crate::search::words::{excerpt, suggest};
+use crate::words::{excerpt, suggest};
 use crate::{Error, Result};
 
 /// Aliases can blow a small file up without end. A node counts as one, and so does every 16 bytes of text.

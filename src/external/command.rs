@@ -7,7 +7,7 @@ use std::process::Command;
 
 use super::sources;
 use super::watched::{Guard, Watched};
-use crate::search::words::suggest;
+use crate::words::suggest;
 
 const SEED: &str = "seed";
 const SHELL_OPERATORS: [&str; 8] = ["<", ">", ">>", "2>", "2>&1", "|", "&&", "||"];

@@ -11,8 +11,8 @@ use crate::files::{self, MIB};
 use crate::game2048::output::Output;
 use crate::game2048::{Board, Solver, program_seed};
 use crate::search::Limits;
-use crate::search::words::excerpt;
 use crate::slider::Puzzle;
+use crate::words::excerpt;
 use crate::{Cancel, Context, Direction, Stop};
 
 /// Sends a puzzle and reads its moves.

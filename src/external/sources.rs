@@ -7,7 +7,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use crate::files::{self, MIB};
-use crate::search::words::excerpt;
+use crate::words::excerpt;
 
 const SOURCE_EXTENSIONS: &str =
     "awk bash cjs exs go hs java jl js lua mjs php pl pm py r rb sh tcl ts";

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::Board;
 use crate::Error;
-use crate::search::words::excerpt;
+use crate::words::excerpt;
 
 const LARGEST_TILE: u32 = 1 << 17;
 

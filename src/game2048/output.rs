@@ -1,6 +1,6 @@
 //! The assignment's `output.txt`.
 
-use crate::search::words::excerpt;
+use crate::words::excerpt;
 
 /// What a solver says of one game. Other people's programs may leave out all but the score and the max tile.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -10,7 +10,7 @@ use super::plot::{Axis, Spread, Spreads};
 use super::table::Builder;
 use crate::Result;
 use crate::analysis::benchmarks::{Benchmark, NOISE_MARGIN};
-use crate::search::words::{counted, printable};
+use crate::words::{counted, printable};
 
 const LEDGER: &str = ".bench-report-files";
 

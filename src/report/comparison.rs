@@ -4,7 +4,7 @@ use super::Table;
 use super::numbers::{self, UNKNOWN, number, or_unknown, p_clause, p_value, range, signed};
 use super::table::Builder;
 use crate::analysis::compare::{Comparison, Verdict};
-use crate::search::words::{counted, grouped};
+use crate::words::{counted, grouped};
 
 pub const ALL_PAIRS_NOTE: &str = "Differences and ratios are B against A. The p-values are corrected by Holm's method over all these pairs; the intervals are not.";
 

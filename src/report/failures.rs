@@ -8,7 +8,7 @@ use crate::Outcome;
 use crate::analysis::game2048::Standing;
 use crate::analysis::slider::Standings;
 use crate::analysis::{Group, Scored};
-use crate::search::words::grouped;
+use crate::words::grouped;
 
 pub fn add(page: &mut Page, games: &[Standing], puzzles: &Standings) {
     let failures = Vec::from_iter(

@@ -7,7 +7,7 @@ use super::{Table, comparison, game2048_plots};
 use crate::Result;
 use crate::analysis::findings::all_pairs;
 use crate::analysis::game2048::{Standing, best_by_budget, milestones};
-use crate::search::words::grouped;
+use crate::words::grouped;
 
 pub fn add(page: &mut Page, standings: &[Standing]) -> Result<()> {
     page.section("2048");

@@ -27,7 +27,7 @@ pub use self::provenance::mixed_machines;
 pub use self::table::Table;
 use crate::analysis::game2048::Standing;
 use crate::analysis::slider::Standings;
-use crate::search::words::printable;
+use crate::words::printable;
 use crate::{Result, Results};
 
 /// Lists the files that a report wrote, and that the next one may replace.

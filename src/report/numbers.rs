@@ -1,7 +1,7 @@
 //! Numbers as people read them. What is unknown shows as a dash.
 
-use crate::search::words::grouped;
 use crate::stats::{Interval, Ratio};
+use crate::words::grouped;
 
 pub const UNKNOWN: &str = "–";
 

@@ -2,7 +2,7 @@
 
 use super::plot::Figure;
 use super::{Table, html, markdown};
-use crate::search::words::{grouped, printable};
+use crate::words::{grouped, printable};
 
 /// A page shows at most this many rows of a table, so that its size does not grow with the experiment's.
 const MOST_ROWS: usize = 200;

@@ -7,8 +7,8 @@ use super::numbers::{UNKNOWN, duration};
 use super::page::Page;
 use crate::Results;
 use crate::analysis::game2048::Standing;
-use crate::search::words::{counted, grouped};
 use crate::store::Run;
+use crate::words::{counted, grouped};
 
 /// The experiment in a sentence for each game.
 pub fn scope(results: &Results) -> String {

@@ -9,8 +9,8 @@ use super::{Table, comparison, slider_plots};
 use crate::analysis::findings::all_pairs;
 use crate::analysis::slider::{Split, Standings, Tally};
 use crate::games::{Outcome, Row, SliderRecord};
-use crate::search::words::grouped;
 use crate::slider::submission;
+use crate::words::grouped;
 use crate::{Result, files};
 
 /// A table's row: a variant's label, its place among the variants, and its figures.

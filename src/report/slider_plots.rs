@@ -4,7 +4,7 @@ use super::plot::{Axis, Curves, Figure, Point, Series, Spread, Spreads, Style};
 use crate::Result;
 use crate::analysis::slider::Standings;
 use crate::games::{Row, SliderRecord};
-use crate::search::words::counted;
+use crate::words::counted;
 
 /// `common` holds each variant's rows for the puzzles that all solved.
 pub fn all(standings: &Standings, common: &[Vec<&Row<SliderRecord>>]) -> Result<Vec<Figure>> {

@@ -3,8 +3,8 @@
 use maud::{Markup, html};
 
 use crate::Direction;
-use crate::search::words::printable;
 use crate::slider::{Cell, Puzzle};
+use crate::words::printable;
 
 /// Okabe and Ito's colours. Tiles also bear letters, so they need not all differ.
 const COLOURS: [&str; 6] = [

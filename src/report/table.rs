@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::search::words::printable;
+use crate::words::printable;
 
 pub struct Column {
     pub heading: String,

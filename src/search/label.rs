@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
-use super::words::excerpt;
+use crate::words::excerpt;
 
 /// A solver's name and the parameters written for it. A value that holds punctuation is quoted as in JSON.
 #[derive(Clone, Debug, PartialEq, Eq)]

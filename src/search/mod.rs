@@ -5,7 +5,6 @@ mod context;
 mod direction;
 mod label;
 mod params;
-pub(crate) mod words;
 
 pub(crate) use clock::{Stopwatch, Times};
 pub use context::{Cancel, Context, Stop};

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::Puzzle;
 use crate::files::{self, MIB};
-use crate::search::words::printable;
+use crate::words::printable;
 use crate::{Error, Result};
 
 const FILE_LIMIT: u64 = MIB;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Cell, Puzzle};
-use crate::search::words::excerpt;
+use crate::words::excerpt;
 use crate::{Error, Result, files};
 
 impl Puzzle {

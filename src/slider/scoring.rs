@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::dataset::NamedPuzzle;
 use super::submission::Entry;
 use super::{MAX_MOVES, Puzzle};
-use crate::search::words::excerpt;
+use crate::words::excerpt;
 use crate::{Direction, Error, Result};
 
 /// The cost of the longest solution allowed. The challenge does not publish its own penalty.

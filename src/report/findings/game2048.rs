@@ -7,7 +7,7 @@ use crate::analysis::game2048::Standing;
 use crate::report::comparison::{self, outlook, support};
 use crate::report::numbers::{count, duration, number, range, signed};
 use crate::report::page::Finding;
-use crate::search::words::counted;
+use crate::words::counted;
 
 /// Where other findings set depth against depth, this one's rival is the best of another kind.
 pub fn best_overall(contest: &Contest<&Standing>, skips_own_depths: bool) -> Finding {

@@ -11,7 +11,7 @@ use crate::analysis::compare::Comparison;
 use crate::analysis::findings;
 use crate::analysis::game2048::Standing;
 use crate::analysis::slider::Standings;
-use crate::search::words::grouped;
+use crate::words::grouped;
 
 /// The solvers that get findings of their own, and the names that one sentence lists.
 const MOST_LISTED: usize = 6;

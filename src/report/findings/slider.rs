@@ -7,8 +7,8 @@ use crate::analysis::slider::Standings;
 use crate::report::comparison::support;
 use crate::report::numbers::{duration, p_clause, signed};
 use crate::report::page::Finding;
-use crate::search::words::{counted, grouped};
 use crate::slider::scoring;
+use crate::words::{counted, grouped};
 
 pub fn best_strategy(standings: &Standings, contest: &Contest<usize>) -> Finding {
     let (leader, tally) = (

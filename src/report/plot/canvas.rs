@@ -5,7 +5,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::axis::Scale;
-use crate::search::words::printable;
+use crate::words::printable;
 use crate::{Error, Result};
 
 /// plotters places things on whole pixels, so plots are drawn this many times too large and then scaled down.
