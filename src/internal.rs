@@ -1,15 +1,15 @@
 //! What this package's own programs and benchmarks need. It is no part of the library's interface and may change.
 
 pub use crate::cli::main_2048;
-use crate::game2048::lanes::InstructionSet;
-use crate::game2048::play::{Appraisal, Player, Position};
-use crate::game2048::solvers::dijkstra::Dijkstra;
-use crate::game2048::solvers::ntuple;
-use crate::game2048::{Board, solvers};
-use crate::games::{Game2048, Slider};
+use crate::domain::{Game2048, Slider};
+use crate::games::game2048::lanes::InstructionSet;
+use crate::games::game2048::play::{Appraisal, Player, Position};
+use crate::games::game2048::solvers::dijkstra::Dijkstra;
+use crate::games::game2048::solvers::ntuple;
+use crate::games::game2048::{Board, solvers};
+use crate::games::slider::dataset::NamedPuzzle;
+use crate::games::slider::{Puzzle, recipe};
 use crate::search::Limits;
-use crate::slider::dataset::NamedPuzzle;
-use crate::slider::{Puzzle, recipe};
 use crate::{Cancel, Context, Solvers};
 
 /// Does some fixed work, and returns the nodes that it expanded.

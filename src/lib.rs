@@ -10,18 +10,17 @@
 
 mod analysis;
 mod cli;
+mod domain;
 mod error;
 mod experiment;
 mod external;
 mod files;
-pub mod game2048;
 mod games;
 #[doc(hidden)]
 pub mod internal;
 mod report;
 mod runner;
 mod search;
-pub mod slider;
 mod stats;
 mod store;
 #[cfg(test)]
@@ -29,9 +28,10 @@ mod testing;
 mod words;
 
 pub use cli::main;
+pub use domain::{Game2048Record, Outcome, Row, SliderRecord, Solvers};
 pub use error::{Error, Result};
 pub use experiment::Experiment;
-pub use games::{Game2048Record, Outcome, Row, SliderRecord, Solvers};
+pub use games::{game2048, slider};
 pub use runner::RunOptions;
 pub use search::{Cancel, Context, Description, Direction, Param, Params, Stop};
 pub use store::Results;

@@ -1,7 +1,7 @@
 //! One variant against another.
 
 use super::{Group, Scored};
-use crate::games::Row;
+use crate::domain::Row;
 use crate::stats::{self, ALPHA, Difference, Ratio};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

@@ -2,7 +2,7 @@
 
 use super::{Cost, Group};
 use crate::Results;
-use crate::games::Game2048Record;
+use crate::domain::Game2048Record;
 use crate::stats::Summary;
 
 pub struct Standing<'a> {

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::Results;
+use crate::domain::Label;
+use crate::domain::{Game, Game2048, Game2048Record, Outcome, Record, Row, Slider, SliderRecord};
 use crate::experiment::VariantSpec;
-use crate::games::{Game, Game2048, Game2048Record, Outcome, Record, Row, Slider, SliderRecord};
-use crate::search::Label;
 
 /// What comparing needs to know of a game's rows.
 pub trait Scored: Record {

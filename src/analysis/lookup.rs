@@ -2,9 +2,9 @@
 
 use super::{Group, Scored};
 use crate::Solvers;
+use crate::domain::Game;
+use crate::domain::Label;
 use crate::experiment::VariantSpec;
-use crate::games::Game;
-use crate::search::Label;
 use crate::words::{excerpt, suggest};
 
 /// The variant with exactly this label, or else the one whose parameters it spells with defaults filled in.

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::{Cost, Group};
 use crate::Results;
-use crate::games::{Row, SliderRecord};
-use crate::slider::scoring;
+use crate::domain::{Row, SliderRecord};
+use crate::games::slider::scoring;
 use crate::stats::Summary;
 
 type SliderRow = Row<SliderRecord>;

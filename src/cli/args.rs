@@ -7,9 +7,9 @@ use clap::builder::RangedU64ValueParser;
 use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum};
 
 use crate::analysis::compare::Measure;
-use crate::game2048::MAX_SEED;
+use crate::games::game2048::MAX_SEED;
+use crate::games::slider::{recipe, scoring};
 use crate::runner::Shard;
-use crate::slider::{recipe, scoring};
 
 /// Sweeps 2048 and Tile-Slider solvers, stores every trial, and reports which is better and by how much.
 #[derive(Parser)]

@@ -12,10 +12,10 @@ use super::console::{self, painted};
 use super::interactive::{self, Playable};
 use super::screen::Screen;
 use super::{Passed, args, interrupt};
-use crate::game2048::output::Output;
-use crate::game2048::play::Seat;
-use crate::game2048::{Board, Game, MAX_SEED, solvers};
-use crate::search::Label;
+use crate::domain::Label;
+use crate::games::game2048::output::Output;
+use crate::games::game2048::play::Seat;
+use crate::games::game2048::{Board, Game, MAX_SEED, solvers};
 use crate::{Context, Direction, Error, Result, files};
 
 const SLOW_MOVE: Duration = Duration::from_millis(150);

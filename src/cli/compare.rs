@@ -7,7 +7,7 @@ use super::console::{self, note, say};
 use super::{Passed, inspect};
 use crate::analysis::compare::{Comparison, Measure, Verdict};
 use crate::analysis::{self, Group, Scored};
-use crate::games::{Game, Game2048Record, Slider, SliderRecord};
+use crate::domain::{Game, Game2048Record, Slider, SliderRecord};
 use crate::stats::Ratio;
 use crate::words::{counted, grouped, nearest};
 use crate::{Error, Result, Results, Solvers, report};

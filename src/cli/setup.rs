@@ -6,7 +6,7 @@ use clap::CommandFactory;
 
 use super::console::{self, say};
 use super::{Passed, args};
-use crate::games::{Game, Game2048, Slider};
+use crate::domain::{Game, Game2048, Slider};
 use crate::report::Table;
 use crate::{Error, Result, Solvers, files};
 

@@ -7,9 +7,9 @@ use std::time::Duration;
 use super::console::{self, note, say};
 use super::progress::Meter;
 use super::{Passed, args, interrupt, setup};
+use crate::domain::Slider;
 use crate::experiment::{Variant, VariantSpec};
-use crate::games::Slider;
-use crate::slider::{dataset, recipe, scoring, submission};
+use crate::games::slider::{dataset, recipe, scoring, submission};
 use crate::words::{counted, grouped};
 use crate::{Error, Result, RunOptions, Solvers, files, runner};
 

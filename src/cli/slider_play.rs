@@ -3,8 +3,8 @@
 use super::console::{self, painted, say};
 use super::interactive::{self, Playable};
 use super::{Passed, args};
+use crate::games::slider::{Cell, MAX_MOVES, Puzzle, dataset};
 use crate::report::steps::{self, tile_letter};
-use crate::slider::{Cell, MAX_MOVES, Puzzle, dataset};
 use crate::words::{counted, printable};
 use crate::{Direction, Error, Result, files};
 

@@ -7,9 +7,10 @@ use super::plan::{Variant, VariantSpec};
 use super::settings::{read_limits, setting};
 use super::sweep::Sweep;
 use super::yaml::{Fault, Fields, Node, Value as Yaml};
+use crate::domain::Label;
+use crate::domain::{Entry, Game, Ready};
 use crate::external::{self, Program, Protocol};
-use crate::games::{Entry, Game, Ready};
-use crate::search::{Label, Limits, Value};
+use crate::search::{Limits, Value};
 use crate::words::{excerpt, nearest, suggest};
 use crate::{Param, Params, Solvers};
 

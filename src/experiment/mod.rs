@@ -12,8 +12,8 @@ use std::path::Path;
 pub use plan::{Plan, Resolved, Variant, VariantSpec};
 
 use self::yaml::Document;
+use crate::domain::{Game2048, Slider};
 use crate::files::{self, MIB};
-use crate::games::{Game2048, Slider};
 use crate::{Result, Solvers};
 
 /// An experiment file, read and checked, with its puzzles loaded and its solvers ready.

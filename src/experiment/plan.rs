@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::domain::{Engine, Game, Record, Row, TrialId};
 use crate::external::{self, Protocol, Watched};
-use crate::games::{Engine, Game, Record, Row, TrialId};
 use crate::search::{Limits, Value};
 use crate::{Params, files};
 

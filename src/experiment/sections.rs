@@ -9,11 +9,11 @@ use super::entry::Family;
 use super::plan::{Game2048Spec, Plan, Resolved, SliderSpec, Variant};
 use super::settings::{count, read_limits};
 use super::yaml::{Fault, Fields, Node, Value};
-use crate::game2048::MAX_SEED;
-use crate::games::{Game, Game2048, Slider};
+use crate::domain::{Game, Game2048, Slider};
+use crate::games::game2048::MAX_SEED;
+use crate::games::slider::dataset::{self, NamedPuzzle};
+use crate::games::slider::{recipe, scoring};
 use crate::search::Limits;
-use crate::slider::dataset::{self, NamedPuzzle};
-use crate::slider::{recipe, scoring};
 use crate::words::grouped;
 use crate::{Solvers, files};
 

@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 
 use super::yaml::{Fault, Node};
 use crate::Param;
-use crate::games::{Game, Slider};
+use crate::domain::{Game, Slider};
+use crate::games::slider::solvers::MAX_STATES;
 use crate::search::{Limits, Value};
-use crate::slider::solvers::MAX_STATES;
 
 pub fn read_limits<G: Game>(node: &Node) -> Result<Limits, Fault> {
     let mut fields = node.fields("`limits`")?;

@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 use super::process::Process;
 use super::{Observed, Program};
 use crate::files::{self, MIB};
-use crate::game2048::output::Output;
-use crate::game2048::{Board, Solver, program_seed};
+use crate::games::game2048::output::Output;
+use crate::games::game2048::{Board, Solver, program_seed};
+use crate::games::slider::Puzzle;
 use crate::search::Limits;
-use crate::slider::Puzzle;
 use crate::words::excerpt;
 use crate::{Cancel, Context, Direction, Stop};
 

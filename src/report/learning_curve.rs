@@ -2,7 +2,7 @@
 
 use super::plot::{Axis, Curves, Point, Series, Style};
 use crate::Result;
-use crate::game2048::solvers::ntuple::CurvePoint;
+use crate::games::game2048::solvers::ntuple::CurvePoint;
 
 /// The SVG, unless no game has been played.
 pub fn draw(curve: &[CurvePoint]) -> Result<Option<String>> {

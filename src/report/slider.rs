@@ -8,8 +8,8 @@ use super::table::Builder;
 use super::{Table, comparison, slider_plots};
 use crate::analysis::findings::all_pairs;
 use crate::analysis::slider::{Split, Standings, Tally};
-use crate::games::{Outcome, Row, SliderRecord};
-use crate::slider::submission;
+use crate::domain::{Outcome, Row, SliderRecord};
+use crate::games::slider::submission;
 use crate::words::grouped;
 use crate::{Result, files};
 

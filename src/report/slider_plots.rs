@@ -3,7 +3,7 @@
 use super::plot::{Axis, Curves, Figure, Point, Series, Spread, Spreads, Style};
 use crate::Result;
 use crate::analysis::slider::Standings;
-use crate::games::{Row, SliderRecord};
+use crate::domain::{Row, SliderRecord};
 use crate::words::counted;
 
 /// `common` holds each variant's rows for the puzzles that all solved.

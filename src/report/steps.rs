@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use crate::Direction;
-use crate::slider::{Cell, Puzzle};
+use crate::games::slider::{Cell, Puzzle};
 use crate::words::printable;
 
 /// Okabe and Ito's colours. Tiles also bear letters, so they need not all differ.

@@ -6,8 +6,8 @@ use std::sync::{Mutex, PoisonError};
 
 use super::RunOptions;
 use super::pool::{self, Finished, Watcher};
+use crate::domain::{Attempt, Game, Record, Row};
 use crate::experiment::Variant;
-use crate::games::{Attempt, Game, Record, Row};
 use crate::store::Line;
 use crate::{Cancel, Result};
 

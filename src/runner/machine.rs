@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use super::{RunOptions, Shard};
 use crate::external::Watched;
-use crate::game2048::lanes::InstructionSet;
+use crate::games::game2048::lanes::InstructionSet;
 use crate::store::Run;
 
 pub fn describe(options: &RunOptions, shard: Option<Shard>) -> Run {

@@ -17,7 +17,7 @@ pub use shard::Shard;
 pub use sheet::Census;
 
 use self::sheet::Sheet;
-use crate::games::{Game2048, Slider};
+use crate::domain::{Game2048, Slider};
 use crate::store::{Journal, PuzzleRow, Store, Update};
 use crate::{Cancel, Experiment, Result, Results};
 

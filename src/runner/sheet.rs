@@ -8,8 +8,8 @@ use super::RunOptions;
 use super::jobs::{self, Job};
 use super::shard::{Dealer, Shard};
 use crate::Result;
+use crate::domain::{Game, Outcome, Row, TrialId};
 use crate::experiment::Plan;
-use crate::games::{Game, Outcome, Row, TrialId};
 use crate::store::{Stored, Update};
 
 /// How many trials are in which state. In a shard, only its share is counted.

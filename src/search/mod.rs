@@ -3,14 +3,12 @@
 mod clock;
 mod context;
 mod direction;
-mod label;
 mod params;
 
 pub(crate) use clock::{Stopwatch, Times};
 pub use context::{Cancel, Context, Stop};
 pub(crate) use context::{Counters, Limits};
 pub use direction::Direction;
-pub(crate) use label::Label;
 pub(crate) use params::Value;
 pub use params::{Description, Param, Params};
 

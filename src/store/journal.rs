@@ -13,8 +13,8 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::manifest::{FORMAT_VERSION, Run, Versioned};
+use crate::domain::{Game, Row};
 use crate::files;
-use crate::games::{Game, Row};
 use crate::{Error, Result};
 
 const WHOLE_RUN: &str = "run";

@@ -16,7 +16,7 @@ pub use manifest::{Manifest, Run};
 pub use results::{PuzzleRow, Results};
 pub use update::Update;
 
-use crate::games::{Game, Game2048, Row, Slider, all_columns};
+use crate::domain::{Game, Game2048, Row, Slider, all_columns};
 use crate::{Error, Result};
 
 /// Every row of one game that a folder holds.

@@ -10,8 +10,8 @@ use polars::prelude::{
     PolarsResult, SerReader, StatisticsOptions,
 };
 
+use crate::domain::columns::{Cell, Column, Kind};
 use crate::files::Staged;
-use crate::games::columns::{Cell, Column, Kind};
 use crate::{Error, Result};
 
 /// Rows are turned into columns this many at a time, so that no second copy of a large table is held.

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Manifest, Store, journal, parquet, table_path};
-use crate::games::columns::{Column, columns};
-use crate::games::{Game, Game2048, Game2048Record, Row, Slider, SliderRecord, all_columns};
-use crate::slider::dataset::NamedPuzzle;
+use crate::domain::columns::{Column, columns};
+use crate::domain::{Game, Game2048, Game2048Record, Row, Slider, SliderRecord, all_columns};
+use crate::games::slider::dataset::NamedPuzzle;
 use crate::{Error, Result};
 
 pub const PUZZLES: &str = "puzzles";

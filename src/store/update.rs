@@ -9,10 +9,10 @@ use std::path::PathBuf;
 use super::manifest::FORMAT_VERSION;
 use super::results::PUZZLES;
 use super::{Manifest, PuzzleRow, Store, aside_path, parquet, table_path};
+use crate::domain::columns::Column;
+use crate::domain::{Game, Row, all_columns};
 use crate::experiment::Resolved;
 use crate::files::Staged;
-use crate::games::columns::Column;
-use crate::games::{Game, Row, all_columns};
 use crate::{Error, Result};
 
 enum Step {

@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use super::{Audit, Check, same};
 use crate::analysis::Group;
-use crate::game2048::Game;
-use crate::games::{Game2048, Game2048Record, Outcome, Row};
+use crate::domain::{Game2048, Game2048Record, Outcome, Row};
+use crate::games::game2048::Game;
 use crate::search::Limits;
 use crate::{Cancel, Direction, Results, Solvers};
 

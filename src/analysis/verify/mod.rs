@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
 
 use super::{Group, Scored};
-use crate::games::{Game2048Record, Outcome, Row, SliderRecord};
+use crate::domain::{Game2048Record, Outcome, Row, SliderRecord};
 use crate::{Result, Results};
 
 #[derive(Debug, Default)]

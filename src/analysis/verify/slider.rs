@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 
 use super::{Audit, Check, same};
-use crate::games::{Outcome, Row, SliderRecord};
-use crate::slider::{Puzzle, scoring};
+use crate::domain::{Outcome, Row, SliderRecord};
+use crate::games::slider::{Puzzle, scoring};
 use crate::{Result, Results};
 
 impl Audit {

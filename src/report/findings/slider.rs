@@ -4,10 +4,10 @@ use super::{listed, time_clause};
 use crate::analysis::compare::{Comparison, Verdict};
 use crate::analysis::findings::Contest;
 use crate::analysis::slider::Standings;
+use crate::games::slider::scoring;
 use crate::report::comparison::support;
 use crate::report::numbers::{duration, p_clause, signed};
 use crate::report::page::Finding;
-use crate::slider::scoring;
 use crate::words::{counted, grouped};
 
 pub fn best_strategy(standings: &Standings, contest: &Contest<usize>) -> Finding {

@@ -1,0 +1,9 @@
+//! The rules of 2048.
+
+pub mod board;
+pub mod game;
+pub mod lines;
+mod notation;
+
+pub use board::Board;
+pub use game::Game;

@@ -1,0 +1,113 @@
+//! All the nodes of one depth, stored field by field so that any stretch of them loads into vectors.
+
+use super::nodes::Nodes;
+use crate::games::game2048::lanes::{Boards, MAX_WIDTH, Vector, Words};
+use crate::games::game2048::play::Position;
+use crate::games::game2048::solvers::path_hash::{PathHash, PathHashes};
+
+#[derive(Default)]
+pub struct Layer {
+    pub len: usize,
+    cells: [Vec<u8>; 16],
+    places: Vec<u16>,
+    sizes: Vec<u16>,
+    pub scores: Vec<u16>,
+    pub alive: Vec<u8>,
+    /// The index of the tally that each node adds to: four times its position's, plus its first move's.
+    pub tallies: Vec<u16>,
+    /// Scratch space for [`close_ranks`](Self::close_ranks).
+    survivors: Vec<u32>,
+}
+
+impl Layer {
+    /// Makes room for `len` nodes, and for a vector that starts at the last of them.
+    pub fn resize(&mut self, len: usize) {
+        self.len = len;
+        let room = len + MAX_WIDTH;
+        if room > self.alive.len() {
+            self.cells
+                .iter_mut()
+                .chain([&mut self.alive])
+                .for_each(|bytes| bytes.resize(room, 0));
+            self.words()
+                .into_iter()
+                .for_each(|words| words.resize(room, 0));
+        }
+    }
+
+    pub fn set_roots(&mut self, positions: &[Position]) {
+        self.resize(positions.len());
+        for (cell, lanes) in self.cells.iter_mut().enumerate() {
+            for (lane, position) in lanes.iter_mut().zip(positions) {
+                *lane = position.board.exponents[cell];
+            }
+        }
+        for (lane, position) in positions.iter().enumerate() {
+            PathHash {
+                place: self.places[lane],
+                size: self.sizes[lane],
+            } = PathHash::root(position.key);
+            self.tallies[lane] = 4 * lane as u16;
+        }
+        self.scores[..self.len].fill(0);
+        self.alive[..self.len].fill(u8::MAX);
+    }
+
+    /// Drops the nodes that are not alive.
+    pub fn close_ranks(&mut self) {
+        fn gather<T: Copy>(field: &mut [T], survivors: &[u32]) {
+            survivors
+                .iter()
+                .enumerate()
+                .for_each(|(to, &from)| field[to] = field[from as usize]);
+        }
+        let mut survivors = std::mem::take(&mut self.survivors);
+        survivors.resize(self.len, 0);
+        self.len = 0;
+        for lane in 0..survivors.len() {
+            survivors[self.len] = lane as u32;
+            self.len += usize::from(self.alive[lane] != 0);
+        }
+        survivors.truncate(self.len);
+        self.cells
+            .iter_mut()
+            .for_each(|bytes| gather(bytes, &survivors));
+        self.words()
+            .into_iter()
+            .for_each(|words| gather(words, &survivors));
+        self.alive[..self.len].fill(u8::MAX);
+        self.survivors = survivors;
+    }
+
+    fn words(&mut self) -> [&mut Vec<u16>; 4] {
+        [
+            &mut self.places,
+            &mut self.sizes,
+            &mut self.scores,
+            &mut self.tallies,
+        ]
+    }
+
+    /// The nodes from `start` on. Lanes past the layer's end hold anything.
+    #[inline(always)]
+    pub fn load<V: Vector>(&self, start: usize) -> Nodes<V> {
+        Nodes {
+            boards: Boards::load(&self.cells, start),
+            hashes: PathHashes {
+                place: Words::load(&self.places[start..]),
+                size: Words::load(&self.sizes[start..]),
+            },
+            scores: Words::load(&self.scores[start..]),
+            alive: V::load(&self.alive[start..]),
+        }
+    }
+
+    #[inline(always)]
+    pub fn store<V: Vector>(&mut self, start: usize, nodes: &Nodes<V>) {
+        nodes.boards.store(&mut self.cells, start);
+        nodes.hashes.place.store(&mut self.places[start..]);
+        nodes.hashes.size.store(&mut self.sizes[start..]);
+        nodes.scores.store(&mut self.scores[start..]);
+        nodes.alive.store(&mut self.alive[start..]);
+    }
+}

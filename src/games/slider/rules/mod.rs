@@ -1,0 +1,6 @@
+//! The rules of Tile-Slider, and a puzzle as text.
+
+mod format;
+pub mod puzzle;
+
+pub use puzzle::{Cell, Puzzle};

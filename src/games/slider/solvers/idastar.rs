@@ -1,0 +1,97 @@
+//! Iterative-deepening A*: depth-first searches under a rising bound, holding only the current path.
+
+use super::distances::Distances;
+use super::space::{Space, axes_after, direction};
+use super::state::State;
+use super::{Strategy, within_limits};
+use crate::games::slider::{Answer, MAX_MOVES};
+use crate::{Context, Description, Direction, Stop};
+
+pub fn description() -> Description {
+    Description::new(
+        "idastar",
+        "iterative-deepening A*; shortest solutions in almost no memory",
+    )
+    .version(1)
+}
+
+pub struct IdaStar;
+
+impl Strategy for IdaStar {
+    fn search<S: State>(&self, space: &Space<S>, context: &mut Context) -> Result<Answer, Stop> {
+        let distances = Distances::new(space);
+        let next_bound = distances.largest(space.start);
+        let mut walk = Walk {
+            space,
+            distances,
+            context,
+            expanded: 0,
+            states: Vec::new(),
+            moves: Vec::new(),
+            next_bound,
+        };
+        while let Some(bound) = walk.next_bound.take() {
+            if bound as usize > MAX_MOVES {
+                return Ok(Answer::GaveUp);
+            }
+            if walk.reaches_goal(space.start, bound)? {
+                return Ok(Answer::Solved(walk.moves));
+            }
+        }
+        // The bound cut off no path, so every path has been tried.
+        Ok(Answer::Unsolvable)
+    }
+
+    fn is_optimal(&self) -> bool {
+        true
+    }
+}
+
+struct Walk<'a, S> {
+    space: &'a Space<S>,
+    distances: Distances,
+    context: &'a mut Context,
+    expanded: usize,
+    states: Vec<S>,
+    moves: Vec<Direction>,
+    /// The lowest estimate that the current bound has cut off.
+    next_bound: Option<u32>,
+}
+
+impl<S: State> Walk<'_, S> {
+    fn reaches_goal(&mut self, state: S, bound: u32) -> Result<bool, Stop> {
+        if state == self.space.goal {
+            return Ok(true);
+        }
+        self.expanded += 1;
+        within_limits::<S>(self.expanded, self.context)?;
+        let axes = axes_after(self.moves.last().copied());
+        self.context.count(2 * axes.len() as u64, 1);
+        self.states.push(state);
+        for axis in axes {
+            for (side, child) in self.space.slide(state, axis).into_iter().enumerate() {
+                let Some(distance) = self.distances.largest(child) else {
+                    continue;
+                };
+                let estimate = self.states.len() as u32 + distance;
+                if self.states.contains(&child) {
+                    continue;
+                }
+                if estimate > bound {
+                    self.next_bound = Some(
+                        self.next_bound
+                            .map_or(estimate, |lowest| lowest.min(estimate)),
+                    );
+                    continue;
+                }
+                self.moves.push(direction(axis, side));
+                if self.reaches_goal(child, bound)? {
+                    return Ok(true);
+                }
+                self.moves.pop();
+            }
+        }
+        self.states.pop();
+        Ok(false)
+    }
+}

@@ -1,0 +1,145 @@
+//! A puzzle prepared for search: moves by table, both directions of an axis at once.
+//!
+//! Two moves in a row along one axis equal the second alone, so a shortest solution alternates axes and a node has
+//! two children worth making.
+
+use super::state::State;
+use crate::Direction;
+use crate::games::slider::{Cell, Puzzle};
+
+/// 0 for U and D, 1 for L and R.
+pub type Axis = usize;
+
+/// The move along an axis towards its low cells (side 0) or its high ones (side 1).
+#[inline(always)]
+pub fn direction(axis: Axis, side: usize) -> Direction {
+    Direction::ALL[(2 * axis + side) % 4]
+}
+
+/// The axes worth moving along after `last`.
+#[inline(always)]
+pub fn axes_after(last: Option<Direction>) -> std::ops::Range<Axis> {
+    last.map_or(0..2, |last| 1 - last as usize / 2..2 - last as usize / 2)
+}
+
+/// An unbroken run of free cells along an axis. A move along that axis keeps a tile in its lane.
+#[derive(Clone, Copy, Default)]
+pub struct Lane {
+    /// Its lowest and its highest cell.
+    pub ends: [u32; 2],
+    /// Its place in the list of the axis's lanes.
+    pub index: u32,
+}
+
+/// The lanes along one axis.
+pub struct Lanes {
+    /// From a cell to the next along the axis.
+    pub stride: u32,
+    pub list: Vec<Lane>,
+    pub by_cell: Vec<Lane>,
+}
+
+impl Lanes {
+    /// The grid has `count` lines of `length` cells, and `gap` leads from the start of one to the next.
+    fn new(free: &[bool], stride: usize, (count, length, gap): (usize, usize, usize)) -> Self {
+        let (mut list, mut by_cell) = (Vec::new(), vec![Lane::default(); free.len()]);
+        for line in 0..count {
+            let mut places = (0..length).map(|place| line * gap + place * stride);
+            while let Some(low) = places.find(|&cell| free[cell]) {
+                let high = places
+                    .by_ref()
+                    .take_while(|&cell| free[cell])
+                    .last()
+                    .unwrap_or(low);
+                let lane = Lane {
+                    ends: [low as u32, high as u32],
+                    index: list.len() as u32,
+                };
+                (low..high + 1)
+                    .step_by(stride)
+                    .for_each(|cell| by_cell[cell] = lane);
+                list.push(lane);
+            }
+        }
+        Self {
+            stride: stride as u32,
+            list,
+            by_cell,
+        }
+    }
+
+    /// A lane's cells, starting from the end on `side`.
+    #[inline(always)]
+    pub fn cells(&self, lane: Lane, side: usize) -> impl Iterator<Item = usize> {
+        let step = if side == 0 {
+            self.stride
+        } else {
+            self.stride.wrapping_neg()
+        };
+        let next =
+            move |&cell: &u32| (cell != lane.ends[1 - side]).then(|| cell.wrapping_add(step));
+        std::iter::successors(Some(lane.ends[side]), next).map(|cell| cell as usize)
+    }
+}
+
+pub struct Space<S> {
+    pub start: S,
+    pub goal: S,
+    pub lanes: [Lanes; 2],
+    tiles: usize,
+}
+
+impl<S: State> Space<S> {
+    pub fn new(puzzle: &Puzzle) -> Self {
+        let (rows, cols) = (puzzle.rows, puzzle.cols);
+        let state = |cells: &[Cell]| {
+            let mut state = S::default();
+            cells
+                .iter()
+                .enumerate()
+                .for_each(|(tile, cell)| state.place(tile, (cell.row * cols + cell.col) as u32));
+            state
+        };
+        Self {
+            start: state(&puzzle.sources),
+            goal: state(&puzzle.destinations),
+            lanes: [
+                Lanes::new(&puzzle.free, cols, (cols, rows, 1)),
+                Lanes::new(&puzzle.free, 1, (rows, cols, cols)),
+            ],
+            tiles: puzzle.sources.len(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn tiles(&self) -> usize {
+        S::TILES.unwrap_or(self.tiles)
+    }
+
+    /// The states after each of the two moves along an axis.
+    #[inline(always)]
+    pub fn slide(&self, state: S, axis: Axis) -> [S; 2] {
+        let lanes = &self.lanes[axis];
+        let mut walls = [[0; 2]; Puzzle::MAX_TILES];
+        for (tile, wall) in walls.iter_mut().enumerate().take(self.tiles()) {
+            *wall = lanes.by_cell[state.cell(tile) as usize].ends;
+        }
+        // Each tile stops one cell short of the wall for every tile ahead of it in its lane.
+        let mut stops = walls;
+        for tile in 1..self.tiles() {
+            for other in 0..tile {
+                let shared = lanes.stride * u32::from(walls[tile][0] == walls[other][0]);
+                let if_higher = shared * u32::from(state.cell(tile) > state.cell(other));
+                let if_lower = shared - if_higher;
+                stops[tile] = [stops[tile][0] + if_higher, stops[tile][1] - if_lower];
+                stops[other] = [stops[other][0] + if_lower, stops[other][1] - if_higher];
+            }
+        }
+        let mut slid = [S::default(); 2];
+        for (tile, stop) in stops.iter().enumerate().take(self.tiles()) {
+            slid[0].place(tile, stop[0]);
+            slid[1].place(tile, stop[1]);
+        }
+        slid
+    }
+}

@@ -1,0 +1,188 @@
+use std::collections::{HashMap, VecDeque};
+
+use proptest::prelude::*;
+
+use super::distances::Distances;
+use super::*;
+use crate::Direction;
+use crate::games::slider::rules::puzzle::tests::puzzles;
+use crate::games::slider::{Cell, recipe};
+use crate::search::{Cancel, Limits};
+use crate::testing::seeded;
+
+/// The shortest length by the plain rules, trying all four moves everywhere.
+fn shortest(puzzle: &Puzzle) -> Option<usize> {
+    let mut depths = HashMap::from([(puzzle.sources.clone(), 0)]);
+    let mut queue = VecDeque::from([puzzle.sources.clone()]);
+    while let Some(tiles) = queue
+        .pop_front()
+        .filter(|_| !depths.contains_key(&puzzle.destinations))
+    {
+        for direction in Direction::ALL {
+            let mut next = tiles.clone();
+            puzzle.slide(&mut next, direction);
+            if !depths.contains_key(&next) {
+                depths.insert(next.clone(), depths[&tiles] + 1);
+                queue.push_back(next);
+            }
+        }
+    }
+    depths.get(&puzzle.destinations).copied()
+}
+
+fn limited(states: u64) -> Context {
+    Context::new(
+        Limits {
+            states: Some(states),
+            ..Limits::default()
+        },
+        &Cancel::default(),
+    )
+}
+
+fn with_defaults() -> impl Iterator<Item = (String, Box<dyn Solver>)> {
+    all().into_iter().map(|(about, make)| {
+        (
+            about.name.clone(),
+            make(&about.resolve(&Default::default()).unwrap()),
+        )
+    })
+}
+
+fn check_against(puzzle: &Puzzle, shortest: Option<usize>) {
+    for (name, mut solver) in with_defaults() {
+        let mut context = if name == "idastar" {
+            limited(20_000)
+        } else {
+            Context::default()
+        };
+        match solver.solve(puzzle, &mut context) {
+            Ok(Answer::Solved(moves)) => {
+                assert!(puzzle.is_solved_by(&moves), "{name}\n{puzzle}");
+                assert!(
+                    !solver.is_optimal() || Some(moves.len()) == shortest,
+                    "{name}\n{puzzle}"
+                );
+            }
+            Ok(Answer::Unsolvable) => assert_eq!(shortest, None, "{name}\n{puzzle}"),
+            undecided => assert!(
+                name == "idastar" || name == "beam",
+                "{name}: {undecided:?}\n{puzzle}"
+            ),
+        }
+    }
+}
+
+fn slides_as_the_plain_rules<S: State>(puzzle: &Puzzle) -> bool {
+    let space = Space::<S>::new(puzzle);
+    Direction::ALL.into_iter().all(|direction| {
+        let mut tiles = puzzle.sources.clone();
+        puzzle.slide(&mut tiles, direction);
+        let slid = space.slide(space.start, direction as usize / 2)[direction as usize % 2];
+        tiles
+            .iter()
+            .enumerate()
+            .all(|(tile, cell)| slid.cell(tile) as usize == cell.row * puzzle.cols + cell.col)
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn table_moves_equal_the_plain_rules(puzzle in puzzles()) {
+        prop_assert!(slides_as_the_plain_rules::<Wide>(&puzzle));
+        prop_assert!(puzzle.sources.len() != 3 || slides_as_the_plain_rules::<Packed<3>>(&puzzle));
+        prop_assert!(puzzle.sources.len() != 5 || slides_as_the_plain_rules::<Packed<5>>(&puzzle));
+    }
+
+    #[test]
+    fn no_strategy_contradicts_the_plain_search(puzzle in puzzles()) {
+        check_against(&puzzle, shortest(&puzzle));
+    }
+
+    #[test]
+    fn the_largest_distance_never_overestimates(puzzle in puzzles()) {
+        if let Some(shortest) = shortest(&puzzle) {
+            let space = Space::<Wide>::new(&puzzle);
+            prop_assert!(Distances::new(&space).largest(space.start).unwrap() as usize <= shortest);
+        }
+    }
+}
+
+/// These are large enough for long endings, which the small random puzzles seldom need.
+#[test]
+fn strategies_agree_on_puzzles_of_the_recipe() {
+    let mut compared = 0;
+    for named in recipe::generate(150, 7) {
+        if let Ok(Answer::Solved(moves)) =
+            Fitted(bfs::Bfs).solve(&named.puzzle, &mut limited(100_000))
+        {
+            check_against(&named.puzzle, Some(moves.len()));
+            compared += 1;
+        }
+    }
+    assert!(compared > 100);
+}
+
+#[test]
+fn the_largest_grid_with_the_most_tiles_is_solved() {
+    let sources: Vec<Cell> = (0..16)
+        .map(|tile| Cell {
+            row: 30 * tile + 7,
+            col: 500 - 31 * (tile / 2),
+        })
+        .collect();
+    let free = (0..512 * 512).map(|cell| cell % 977 != 0).collect();
+    let mut puzzle = Puzzle {
+        rows: 512,
+        cols: 512,
+        free,
+        destinations: Vec::new(),
+        sources: sources.clone(),
+    };
+    let mut tiles = sources;
+    Direction::parse_all("DLURDL")
+        .unwrap()
+        .into_iter()
+        .for_each(|direction| puzzle.slide(&mut tiles, direction));
+    puzzle.destinations = tiles;
+    for (name, mut solver) in with_defaults().filter(|(_, solver)| solver.is_optimal()) {
+        let Ok(Answer::Solved(moves)) = solver.solve(&puzzle, &mut Context::default()) else {
+            panic!("{name} failed")
+        };
+        assert!(
+            puzzle.is_solved_by(&moves) && Some(moves.len()) == shortest(&puzzle),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn limits_and_cancelling_stop_every_strategy() {
+    let is_hard = |puzzle: &Puzzle| {
+        Fitted(bfs::Bfs)
+            .solve(puzzle, &mut limited(200_000))
+            .is_err()
+    };
+    let puzzle = recipe::generate(200, 7)
+        .map(|named| named.puzzle)
+        .find(is_hard)
+        .unwrap();
+    let cancel = Cancel::default();
+    cancel.cancel();
+    for (name, mut solver) in with_defaults() {
+        let mut context = limited(20);
+        assert_eq!(
+            solver.solve(&puzzle, &mut context),
+            Err(Stop::StateLimit),
+            "{name}"
+        );
+        assert!(context.counters.unwrap().expanded <= 20, "{name}");
+        assert_eq!(
+            solver.solve(&puzzle, &mut Context::new(Limits::default(), &cancel)),
+            Err(Stop::Cancelled),
+            "{name}"
+        );
+    }
+}
