@@ -1,9 +1,9 @@
 //! The questions that a report answers. Each is a set of comparisons, corrected together by Holm's method.
 
 use super::compare::{Comparison, Measure, adjust};
-use super::game2048::{Standing, families};
-use super::slider::Standings;
 use super::{Group, Scored};
+use crate::games::game2048::standings::{Standing, families};
+use crate::games::slider::standings::Standings;
 
 /// Past this many variants, a table of all pairs is too long to read.
 const MOST_PAIRED: usize = 20;

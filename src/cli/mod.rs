@@ -1,19 +1,15 @@
 //! Arguments, the terminal and exit codes.
 
-mod args;
-mod assignment;
+pub mod args;
 mod compare;
-mod console;
-mod game2048;
+pub mod console;
 mod inspect;
-mod interactive;
-mod interrupt;
-mod progress;
+pub mod interactive;
+pub mod interrupt;
+pub mod progress;
 mod run;
-mod screen;
-mod setup;
-mod slider;
-mod slider_play;
+pub mod screen;
+pub mod setup;
 mod submit;
 
 use std::process::ExitCode;
@@ -21,10 +17,12 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use self::args::{Arguments, Command, Game2048Command, SliderCommand};
+use crate::games::game2048::commands::{self as game2048, assignment};
+use crate::games::slider::commands as slider;
 use crate::{Error, Result, Solvers};
 
 /// Whether the work, and any check that it made, came out well.
-type Passed = bool;
+pub type Passed = bool;
 
 /// Runs the `harness` command line, with `solvers` as those that experiments can name.
 ///
@@ -51,7 +49,7 @@ pub fn main(solvers: Solvers) -> ExitCode {
         Command::Slider(SliderCommand::Generate(args)) => slider::generate(args),
         Command::Slider(SliderCommand::Solve(args)) => slider::solve(args, &solvers),
         Command::Slider(SliderCommand::Score(args)) => slider::score(args),
-        Command::Slider(SliderCommand::Play(args)) => slider_play::play(args),
+        Command::Slider(SliderCommand::Play(args)) => slider::play::play(args),
         Command::Game2048(Game2048Command::Hint(args)) => game2048::hint(args),
         Command::Game2048(Game2048Command::Train(args)) => game2048::train(args),
     })

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Table;
 use super::page::Page;
 use crate::Outcome;
-use crate::analysis::game2048::Standing;
-use crate::analysis::slider::Standings;
 use crate::analysis::{Group, Scored};
+use crate::games::game2048::standings::Standing;
+use crate::games::slider::standings::Standings;
 use crate::words::grouped;
 
 pub fn add(page: &mut Page, games: &[Standing], puzzles: &Standings) {

@@ -3,21 +3,15 @@
 pub mod benchmarks;
 pub mod comparison;
 mod failures;
-mod findings;
+pub mod findings;
 mod folder;
-mod game2048;
-mod game2048_plots;
 mod html;
-pub mod learning_curve;
 mod markdown;
 pub mod numbers;
-mod page;
-mod plot;
+pub mod page;
+pub mod plot;
 mod provenance;
-mod slider;
-mod slider_plots;
-pub mod steps;
-mod table;
+pub mod table;
 
 use std::path::Path;
 
@@ -25,8 +19,8 @@ use self::folder::Folder;
 use self::page::Page;
 pub use self::provenance::mixed_machines;
 pub use self::table::Table;
-use crate::analysis::game2048::Standing;
-use crate::analysis::slider::Standings;
+use crate::games::game2048::standings::Standing;
+use crate::games::slider::standings::Standings;
 use crate::words::printable;
 use crate::{Result, Results};
 
@@ -61,12 +55,12 @@ pub fn write(results: &Results, folder: &Path) -> Result<String> {
     let cautions = provenance::cautions(results, &games);
     page.cautions(&cautions);
     if !games.is_empty() {
-        game2048::add(&mut page, &games)?;
-        gist += &(game2048::brief(&games).text() + "\n");
+        crate::games::game2048::report::tables::add(&mut page, &games)?;
+        gist += &(crate::games::game2048::report::tables::brief(&games).text() + "\n");
     }
     if !puzzles.groups.is_empty() {
-        slider::add(&mut page, &puzzles)?;
-        gist += &(slider::brief(&puzzles).text() + "\n");
+        crate::games::slider::report::tables::add(&mut page, &puzzles)?;
+        gist += &(crate::games::slider::report::tables::brief(&puzzles).text() + "\n");
     }
     failures::add(&mut page, &games, &puzzles);
     provenance::add(&mut page, results);

@@ -6,7 +6,7 @@ use super::Table;
 use super::numbers::{UNKNOWN, duration};
 use super::page::Page;
 use crate::Results;
-use crate::analysis::game2048::Standing;
+use crate::games::game2048::standings::Standing;
 use crate::store::Run;
 use crate::words::{counted, grouped};
 

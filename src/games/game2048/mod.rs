@@ -1,11 +1,15 @@
 //! The game 2048: its rules and the trait that its solvers implement.
 
+pub(crate) mod commands;
 pub(crate) mod domain;
 pub(crate) mod lanes;
 pub(crate) mod output;
 pub(crate) mod play;
+pub(crate) mod report;
 pub(crate) mod rules;
 pub(crate) mod solvers;
+pub(crate) mod standings;
+mod verify;
 
 pub use rules::Board;
 pub use rules::Game;

@@ -1,12 +1,16 @@
 //! The Tile-Slider puzzle: its rules, its file format and the trait that its solvers implement.
 
+pub(crate) mod commands;
 pub(crate) mod dataset;
 pub(crate) mod domain;
 pub(crate) mod recipe;
+pub(crate) mod report;
 pub(crate) mod rules;
 pub(crate) mod scoring;
 pub(crate) mod solvers;
+pub(crate) mod standings;
 pub(crate) mod submission;
+mod verify;
 
 pub use rules::{Cell, Puzzle};
 

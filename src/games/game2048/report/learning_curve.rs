@@ -1,8 +1,8 @@
 //! The plot of a training's progress.
 
-use super::plot::{Axis, Curves, Point, Series, Style};
 use crate::Result;
 use crate::games::game2048::solvers::ntuple::CurvePoint;
+use crate::report::plot::{Axis, Curves, Point, Series, Style};
 
 /// The SVG, unless no game has been played.
 pub fn draw(curve: &[CurvePoint]) -> Result<Option<String>> {

@@ -1,16 +1,13 @@
 //! The findings section: which questions it answers, and in what order.
 
-mod game2048;
-mod slider;
-
-use self::game2048::{best_depth, best_overall, max_or_avg};
-use self::slider::{best_strategy, best_submission};
 use super::page::Page;
 use super::{Table, comparison, numbers};
 use crate::analysis::compare::Comparison;
 use crate::analysis::findings;
-use crate::analysis::game2048::Standing;
-use crate::analysis::slider::Standings;
+use crate::games::game2048::report::findings::{best_depth, best_overall, max_or_avg};
+use crate::games::game2048::standings::Standing;
+use crate::games::slider::report::findings::{best_strategy, best_submission};
+use crate::games::slider::standings::Standings;
 use crate::words::grouped;
 
 /// The solvers that get findings of their own, and the names that one sentence lists.
@@ -72,7 +69,7 @@ pub fn add<'a>(page: &mut Page, games: &'a [Standing<'a>], puzzles: &'a Standing
 }
 
 /// `a`, `a and b`, `a, b and c`.
-fn listed(names: impl IntoIterator<Item = String>) -> String {
+pub fn listed(names: impl IntoIterator<Item = String>) -> String {
     let mut names = Vec::from_iter(names);
     if names.len() > MOST_LISTED + 1 {
         let others = names.drain(MOST_LISTED..).count();
@@ -84,7 +81,7 @@ fn listed(names: impl IntoIterator<Item = String>) -> String {
     }
 }
 
-fn time_clause(comparison: &Comparison) -> String {
+pub fn time_clause(comparison: &Comparison) -> String {
     comparison
         .time
         .map(|time| format!(", in {} the time", numbers::ratio(time)))

@@ -4,15 +4,15 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::{Audit, Check, same};
 use crate::analysis::Group;
+use crate::analysis::verify::{Audit, Check, same};
 use crate::domain::{Game2048, Game2048Record, Outcome, Row};
 use crate::games::game2048::Game;
 use crate::search::Limits;
 use crate::{Cancel, Direction, Results, Solvers};
 
 impl Audit {
-    pub(super) fn games(&mut self, results: &Results, sample: Option<usize>) {
+    pub(crate) fn games(&mut self, results: &Results, sample: Option<usize>) {
         /// Enough games for a solver to fill its lanes.
         const BUNDLE: usize = 64;
         // Trial ids are hashes, so the lowest are a fair sample, and the same one every time.

@@ -1,16 +1,19 @@
 //! `harness 2048 hint` and `train`.
 
+pub mod assignment;
+
 use std::time::Duration;
 
-use super::console::{self, say};
-use super::progress::Meter;
-use super::{Passed, args, interrupt, setup};
+use super::report::learning_curve;
+use crate::cli::console::{self, say};
+use crate::cli::progress::Meter;
+use crate::cli::{Passed, args, interrupt, setup};
 use crate::files::{self, Staged};
 use crate::games::game2048::play::{Appraisal, Position};
 use crate::games::game2048::solvers::ntuple::{self, Goal, Weights};
 use crate::games::game2048::{Board, solvers};
+use crate::report::Table;
 use crate::report::numbers::number;
-use crate::report::{Table, learning_curve};
 use crate::words::counted;
 use crate::{Context, Direction, Error, Result, RunOptions};
 

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::{Cost, Group};
 use crate::Results;
+use crate::analysis::{Cost, Group};
 use crate::domain::{Row, SliderRecord};
 use crate::games::slider::scoring;
 use crate::stats::Summary;

@@ -1,8 +1,8 @@
 //! The 2048 section's plots.
 
-use super::plot::{Axis, Curves, Figure, Point, Series, Spread, Spreads, Style};
 use crate::Result;
-use crate::analysis::game2048::{Standing, best_by_budget, families};
+use crate::games::game2048::standings::{Standing, best_by_budget, families};
+use crate::report::plot::{Axis, Curves, Figure, Point, Series, Spread, Spreads, Style};
 
 pub fn all(standings: &[Standing]) -> Result<Vec<Figure>> {
     let plots = [

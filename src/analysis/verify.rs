@@ -1,8 +1,5 @@
 //! Checking stored rows against the rules, with nothing but the results folder at hand.
 
-mod game2048;
-mod slider;
-
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
 
@@ -19,7 +16,7 @@ pub struct Audit {
     pub unchecked: BTreeMap<&'static str, usize>,
 }
 
-enum Check {
+pub enum Check {
     Confirmed,
     Differs(String),
     Impossible(&'static str),
@@ -89,7 +86,7 @@ impl Audit {
         );
     }
 
-    fn record<R: Scored>(&mut self, row: &Row<R>, check: Check) {
+    pub fn record<R: Scored>(&mut self, row: &Row<R>, check: Check) {
         match check {
             Check::Confirmed => self.confirmed += 1,
             Check::Differs(how) => {
@@ -101,7 +98,7 @@ impl Audit {
     }
 }
 
-fn same<T: PartialEq + Debug>(
+pub fn same<T: PartialEq + Debug>(
     column: &str,
     stored: Option<T>,
     found: Option<T>,

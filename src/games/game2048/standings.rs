@@ -1,7 +1,7 @@
 //! What each 2048 variant scored and cost.
 
-use super::{Cost, Group};
 use crate::Results;
+use crate::analysis::{Cost, Group};
 use crate::domain::Game2048Record;
 use crate::stats::Summary;
 

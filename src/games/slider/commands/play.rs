@@ -1,10 +1,10 @@
 //! `harness slider play`.
 
-use super::console::{self, painted, say};
-use super::interactive::{self, Playable};
-use super::{Passed, args};
+use crate::cli::console::{self, painted, say};
+use crate::cli::interactive::{self, Playable};
+use crate::cli::{Passed, args};
+use crate::games::slider::report::steps::{self, tile_letter};
 use crate::games::slider::{Cell, MAX_MOVES, Puzzle, dataset};
-use crate::report::steps::{self, tile_letter};
 use crate::words::{counted, printable};
 use crate::{Direction, Error, Result, files};
 
@@ -23,7 +23,7 @@ pub fn play(args: args::Play) -> Result<Passed> {
     }
     args.svg
         .iter()
-        .try_for_each(|svg| super::slider::check_output(svg, &args.puzzle))?;
+        .try_for_each(|svg| super::check_output(svg, &args.puzzle))?;
     let name = printable(
         &args
             .puzzle

@@ -1,12 +1,14 @@
 //! `harness slider generate`, `solve` and `score`.
 
+pub mod play;
+
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::console::{self, note, say};
-use super::progress::Meter;
-use super::{Passed, args, interrupt, setup};
+use crate::cli::console::{self, note, say};
+use crate::cli::progress::Meter;
+use crate::cli::{Passed, args, interrupt, setup};
 use crate::domain::Slider;
 use crate::experiment::{Variant, VariantSpec};
 use crate::games::slider::{dataset, recipe, scoring, submission};

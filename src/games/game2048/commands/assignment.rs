@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 use clap::{Parser, Subcommand};
 use crossterm::event::KeyCode;
 
-use super::console::{self, painted};
-use super::interactive::{self, Playable};
-use super::screen::Screen;
-use super::{Passed, args, interrupt};
+use crate::cli::console::{self, painted};
+use crate::cli::interactive::{self, Playable};
+use crate::cli::screen::Screen;
+use crate::cli::{Passed, args, interrupt};
 use crate::domain::Label;
 use crate::games::game2048::output::Output;
 use crate::games::game2048::play::Seat;

@@ -1,12 +1,13 @@
 //! The 2048 section's tables.
 
-use super::numbers::{count, duration, exact, number, or_unknown, percent, range};
-use super::page::Page;
-use super::table::Builder;
-use super::{Table, comparison, game2048_plots};
+use super::plots;
 use crate::Result;
 use crate::analysis::findings::all_pairs;
-use crate::analysis::game2048::{Standing, best_by_budget, milestones};
+use crate::games::game2048::standings::{Standing, best_by_budget, milestones};
+use crate::report::numbers::{count, duration, exact, number, or_unknown, percent, range};
+use crate::report::page::Page;
+use crate::report::table::Builder;
+use crate::report::{Table, comparison};
 use crate::words::grouped;
 
 pub fn add(page: &mut Page, standings: &[Standing]) -> Result<()> {
@@ -22,7 +23,7 @@ pub fn add(page: &mut Page, standings: &[Standing]) -> Result<()> {
             with_tiles(scores).number("Max tile SD", |one| or_unknown(one.max_tile.sd, number)),
         ),
     );
-    page.figures(game2048_plots::all(standings)?);
+    page.figures(plots::all(standings)?);
 
     let reached = milestones(standings)
         .into_iter()

@@ -1,10 +1,10 @@
 //! The findings on 2048 in words.
 
-use super::{listed, time_clause};
 use crate::analysis::compare::{Comparison, Verdict};
 use crate::analysis::findings::{Contest, Propagations};
-use crate::analysis::game2048::Standing;
+use crate::games::game2048::standings::Standing;
 use crate::report::comparison::{self, outlook, support};
+use crate::report::findings::{listed, time_clause};
 use crate::report::numbers::{count, duration, number, range, signed};
 use crate::report::page::Finding;
 use crate::words::counted;

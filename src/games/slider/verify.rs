@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
-use super::{Audit, Check, same};
+use crate::analysis::verify::{Audit, Check, same};
 use crate::domain::{Outcome, Row, SliderRecord};
 use crate::games::slider::{Puzzle, scoring};
 use crate::{Result, Results};
 
 impl Audit {
-    pub(super) fn solutions(&mut self, results: &Results) -> Result<()> {
+    pub(crate) fn solutions(&mut self, results: &Results) -> Result<()> {
         // A puzzle is found by its name and the hash of its stored text, so an edit to either loses it.
         let texts = results.puzzles()?;
         let parsed = texts

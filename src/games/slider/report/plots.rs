@@ -1,9 +1,9 @@
 //! The Tile-Slider section's plots.
 
-use super::plot::{Axis, Curves, Figure, Point, Series, Spread, Spreads, Style};
 use crate::Result;
-use crate::analysis::slider::Standings;
 use crate::domain::{Row, SliderRecord};
+use crate::games::slider::standings::Standings;
+use crate::report::plot::{Axis, Curves, Figure, Point, Series, Spread, Spreads, Style};
 use crate::words::counted;
 
 /// `common` holds each variant's rows for the puzzles that all solved.

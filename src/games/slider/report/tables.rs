@@ -2,14 +2,15 @@
 
 use std::collections::HashSet;
 
-use super::numbers::{count, duration, exact, number, or_unknown};
-use super::page::Page;
-use super::table::Builder;
-use super::{Table, comparison, slider_plots};
+use super::plots;
 use crate::analysis::findings::all_pairs;
-use crate::analysis::slider::{Split, Standings, Tally};
 use crate::domain::{Outcome, Row, SliderRecord};
+use crate::games::slider::standings::{Split, Standings, Tally};
 use crate::games::slider::submission;
+use crate::report::numbers::{count, duration, exact, number, or_unknown};
+use crate::report::page::Page;
+use crate::report::table::Builder;
+use crate::report::{Table, comparison};
 use crate::words::grouped;
 use crate::{Result, files};
 
@@ -53,7 +54,7 @@ pub fn add(page: &mut Page, standings: &Standings) -> Result<()> {
         "Only on the same puzzles is it fair to compare means.",
         means(&common_lines),
     );
-    page.figures(slider_plots::all(standings, &common_rows)?);
+    page.figures(plots::all(standings, &common_rows)?);
 
     page.folded_table(
         "By board size",

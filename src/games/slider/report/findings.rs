@@ -1,11 +1,11 @@
 //! The findings on Tile-Slider in words.
 
-use super::{listed, time_clause};
 use crate::analysis::compare::{Comparison, Verdict};
 use crate::analysis::findings::Contest;
-use crate::analysis::slider::Standings;
 use crate::games::slider::scoring;
+use crate::games::slider::standings::Standings;
 use crate::report::comparison::support;
+use crate::report::findings::{listed, time_clause};
 use crate::report::numbers::{duration, p_clause, signed};
 use crate::report::page::Finding;
 use crate::words::{counted, grouped};

@@ -1,0 +1,6 @@
+//! The Tile-Slider part of a report.
+
+pub mod findings;
+mod plots;
+pub mod steps;
+pub mod tables;
