@@ -1,11 +1,12 @@
 //! Reading text as people save it, and writing files that are never seen half done.
 
+use std::borrow::Cow;
 use std::fs::{self, File, Permissions};
 use std::io::{self, BufWriter, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use tempfile::NamedTempFile;
 
 use crate::{Error, Result};
@@ -30,22 +31,17 @@ pub fn read_text_from(source: impl Read, limit: u64) -> io::Result<String> {
             limit / MIB
         )));
     }
-    let (text, ..) = guess_encoding(&bytes).decode(&bytes);
-    Ok(if text.contains('\r') {
-        text.replace("\r\n", "\n").replace('\r', "\n")
-    } else {
-        text.into_owned()
-    })
+    Ok(decode(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-/// The encoding of text without a byte order mark. Every format read here starts with an ASCII character.
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    match bytes {
-        [1..=255, 0, ..] => UTF_16LE,
-        [0, 1..=255, ..] => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    }
+/// Text from bytes in UTF-8, Windows-1252, or UTF-16 with a byte order mark, which is dropped.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    // A few letters fit many code pages. The detector settles that by a country's domain.
+    const WESTERN_EUROPE: &[u8] = b"uk";
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let encoding = detector.guess(Some(WESTERN_EUROPE), Utf8Detection::Allow);
+    encoding.decode(bytes).0
 }
 
 /// A hash of some contents, as results store it.
@@ -170,8 +166,6 @@ mod tests {
             [b"\xef\xbb\xbf", text.as_bytes()].concat(),
             [b"\xff\xfe", &little[..]].concat(),
             [b"\xfe\xff", &big[..]].concat(),
-            little,
-            big,
             b"name: \xe9\nnext\n".to_vec(),
         ];
         for bytes in saved {
@@ -181,6 +175,12 @@ mod tests {
                 "{bytes:?}"
             );
         }
+    }
+
+    #[test]
+    fn short_words_in_windows_1252_are_not_taken_for_another_code_page() {
+        let saved: [&[u8]; 5] = [b"na\xefve", b"\x9cuf", b"\xe7", b"\xb5s", b"\xa3"];
+        assert_eq!(saved.map(decode), ["naïve", "œuf", "ç", "µs", "£"]);
     }
 
     #[test]

@@ -118,11 +118,7 @@ fn load_zip(path: &Path) -> Result<Vec<Found>> {
     let mut members = Vec::new();
     for index in 0..archive.len() {
         let member = archive.by_index_raw(index).map_err(unreadable)?;
-        // Many tools write UTF-8 names without saying so.
-        let name = match str::from_utf8(member.name_raw()) {
-            Ok(name) => name.replace('\\', "/"),
-            Err(_) => member.name().map_err(unreadable)?.replace('\\', "/"),
-        };
+        let name = member.name().map_err(unreadable)?.replace('\\', "/");
         if !name.split('/').any(is_litter) && is_puzzle(Path::new(&name)) {
             members.push((index, name, member.size()));
         }

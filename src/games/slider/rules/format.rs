@@ -10,7 +10,6 @@ use crate::{Error, Result, files};
 impl Puzzle {
     /// Reads a puzzle. Errors call it `file`.
     pub(crate) fn parse(text: &str, file: &str) -> Result<Self> {
-        let text = text.trim_start_matches('\u{feff}');
         let mut lines = Lines {
             rest: text.lines(),
             number: 0,
@@ -44,7 +43,7 @@ impl FromStr for Puzzle {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Self::parse(text, "puzzle")
+        Self::parse(&files::decode(text.as_bytes()), "puzzle")
     }
 }
 
@@ -212,6 +211,7 @@ mod tests {
             hash("3\t4 \r\n\r\n. . # .\n....\n#...\n2\n1 1 0 3\n0 0 2 3"),
             hash(SAMPLE)
         );
+        assert_eq!(hash(&format!("\u{feff}{SAMPLE}")), hash(SAMPLE));
         assert_ne!(hash(&SAMPLE.replace("#...", ".#..")), hash(SAMPLE));
         assert_ne!(
             hash(&SAMPLE.replace("0 0 2 3\n1 1 0 3", "0 0 0 3\n1 1 2 3")),
