@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use walkdir::WalkDir;
 
 use crate::files::{self, MIB};
 use crate::stats::{Interval, Ratio};
@@ -11,6 +12,8 @@ use crate::{Error, Result};
 
 /// Criterion's intervals cover the noise within a run, not that between runs. A change must clear this as well.
 pub const NOISE_MARGIN: f64 = 0.10;
+/// The file that makes a folder a benchmark's.
+const DESCRIPTION: &str = "new/benchmark.json";
 
 /// The time of one iteration, in seconds.
 #[derive(Clone, Copy, Debug)]
@@ -74,59 +77,48 @@ pub fn home() -> PathBuf {
 /// The newest result of every benchmark, by group and then slowest first.
 pub fn load(home: &Path, baseline: Option<&str>) -> Result<Vec<Benchmark>> {
     let mut found = Vec::new();
-    collect(home, baseline, &mut found)?;
+    for entry in WalkDir::new(home).sort_by_file_name().into_iter().flatten() {
+        if entry.file_type().is_dir() && entry.path().join(DESCRIPTION).is_file() {
+            found.push(read_benchmark(entry.path(), baseline)?);
+        }
+    }
     if found.is_empty() {
+        let cause = "has no benchmark results; run `cargo bench` in the project's folder first";
+        return Err(Error::in_file(home, cause));
+    }
+    if let Some(name) = baseline
+        && found.iter().all(|benchmark| benchmark.baseline.is_none())
+    {
+        let cure = format!("save one with `cargo bench -- --save-baseline {name}`");
         return Err(Error::in_file(
             home,
-            "has no benchmark results; run `cargo bench` in the project's folder first",
+            format!("has no baseline `{name}`; {cure}"),
         ));
     }
-    if let Some(name) = baseline.filter(|_| found.iter().all(|one| one.baseline.is_none())) {
-        return Err(Error::in_file(
-            home,
-            format!(
-                "has no baseline `{name}`; save one with `cargo bench -- --save-baseline {name}`"
-            ),
-        ));
-    }
-    found.sort_by(|a, b| {
-        a.group
-            .cmp(&b.group)
-            .then(b.timing.seconds.total_cmp(&a.timing.seconds))
-    });
+    found.sort_by(|a, b| b.timing.seconds.total_cmp(&a.timing.seconds));
+    found.sort_by(|a, b| a.group.cmp(&b.group));
     Ok(found)
 }
 
-fn collect(folder: &Path, baseline: Option<&str>, found: &mut Vec<Benchmark>) -> Result<()> {
-    let described = folder.join("new/benchmark.json");
-    if described.is_file() {
-        let Described {
-            group_id,
-            function_id,
-            value_str,
-            throughput,
-        } = read(&described)?;
-        let saved = baseline
-            .map(|name| folder.join(name))
-            .filter(|saved| saved.is_dir());
-        let name = Vec::from_iter([function_id, value_str].into_iter().flatten()).join("/");
-        found.push(Benchmark {
-            name: if name.is_empty() {
-                group_id.clone()
-            } else {
-                name
-            },
-            group: group_id,
-            timing: timing(&folder.join("new"))?,
-            nodes: throughput.and_then(|throughput| throughput.get("Elements")?.as_u64()),
-            baseline: saved.map(|saved| timing(&saved)).transpose()?,
-        });
-    }
-    let mut inner = files::list(folder)
-        .unwrap_or_default()
-        .into_iter()
-        .filter(|path| path.is_dir() && !path.is_symlink());
-    inner.try_for_each(|path| collect(&path, baseline, found))
+fn read_benchmark(folder: &Path, baseline: Option<&str>) -> Result<Benchmark> {
+    let described: Described = read(&folder.join(DESCRIPTION))?;
+    let name = match (described.function_id, described.value_str) {
+        (Some(function), Some(value)) => format!("{function}/{value}"),
+        (Some(name), None) | (None, Some(name)) => name,
+        (None, None) => described.group_id.clone(),
+    };
+    let saved = baseline
+        .map(|name| folder.join(name))
+        .filter(|saved| saved.is_dir());
+    Ok(Benchmark {
+        name,
+        group: described.group_id,
+        timing: timing(&folder.join("new"))?,
+        nodes: described
+            .throughput
+            .and_then(|counts| counts["Elements"].as_u64()),
+        baseline: saved.map(|saved| timing(&saved)).transpose()?,
+    })
 }
 
 fn timing(folder: &Path) -> Result<Timing> {

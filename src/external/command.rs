@@ -227,6 +227,24 @@ mod tests {
     }
 
     #[test]
+    fn links_among_inputs_are_followed_unless_they_lead_back_or_nowhere() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = |name: &str| folder.path().join(name);
+        for name in ["data/a", "data/.hidden", "elsewhere/b"] {
+            crate::files::write(&path(name), "").unwrap();
+        }
+        for (link, target) in [
+            ("back", ".."),
+            ("broken", "absent"),
+            ("out", "../elsewhere"),
+        ] {
+            std::os::unix::fs::symlink(target, path(&format!("data/{link}"))).unwrap();
+        }
+        let found = sources::of_inputs(&["data".into()], folder.path()).unwrap();
+        assert_eq!(Vec::from_iter(found), [path("data/a"), path("data/out/b")]);
+    }
+
+    #[test]
     fn mistakes_are_named() {
         assert!(
             words("sh {dept}")

@@ -6,84 +6,100 @@ use std::io::Read;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use walkdir::{DirEntry, WalkDir};
+
 use crate::files::{self, MIB};
 use crate::words::excerpt;
 
 const SOURCE_EXTENSIONS: &str =
     "awk bash cjs exs go hs java jl js lua mjs php pl pm py r rb sh tcl ts";
-/// Programs that only run a solver. They differ from one machine to the next while the solver does not.
-const LAUNCHERS: &str = "awk bash bun cargo dash deno dotnet env go java julia lua make node perl php pypy python Rscript ruby sh uv zsh";
+/// Programs that only run a solver. They differ from one machine to the next while the solver
+/// does not.
+const LAUNCHERS: &str = "awk bash bun cargo dash deno dotnet env go java julia lua make node perl \
+    php pypy python Rscript ruby sh uv zsh";
+const PATH_ADVICE: &str = "the path starts from this file's folder";
 
-/// Looks for the program of a command as a shell started in `folder` would, and checks that it can start.
+/// Looks for the program of a command as a shell started in `folder` would, and checks that it
+/// can start.
 pub fn find_program(words: &[String], folder: &Path) -> Result<PathBuf, String> {
-    let name = words.first().ok_or("the `command` is empty")?;
-    let (local, search_path) = (
-        folder.join(name),
-        std::env::var_os("PATH").unwrap_or_default(),
-    );
-    let found = if name.contains('/') {
-        Some(local.clone()).filter(|path| is_executable(path))
-    } else {
-        std::env::split_paths(&search_path)
-            .map(|place| folder.join(place).join(name))
-            .find(|path| is_executable(path))
-    };
-    let shown = excerpt(name);
-    let found = found.ok_or_else(|| match (local.is_file(), name.contains('/')) {
-        (true, true) => {
-            format!("the program `{shown}` is not executable; run `chmod +x` on it, or name its interpreter")
-        }
-        (true, false) => {
-            format!("the program `{shown}` is not found on the PATH; for the file here, write `./{shown}`")
-        }
-        (false, true) => format!("the program `{shown}` is not found; the path starts from this file's folder"),
-        (false, false) => format!("the program `{shown}` is not found on the PATH"),
-    })?;
+    let (name, arguments) = words.split_first().ok_or("the `command` is empty")?;
+    let found = which::which_in(name, std::env::var_os("PATH"), folder)
+        .map_err(|_| why_not_found(name, folder))?;
     if interpreter_line(&found).is_some_and(|line| line.ends_with(b"\r")) {
+        let cure = "save it with LF, or name its interpreter";
         return Err(format!(
-            "the `#!` line of `{shown}` ends in CRLF; save it with LF, or name its interpreter"
+            "the `#!` line of `{}` ends in CRLF; {cure}",
+            excerpt(name)
         ));
     }
-    let script = words[1..]
-        .iter()
-        .find(|word| !word.starts_with('-') || word.len() == 2 && word.as_str() != "-u");
-    match script.filter(|script| {
-        is_launcher(&found) && is_source(Path::new(script)) && !folder.join(script).exists()
-    }) {
-        Some(script) => Err(format!(
-            "the script `{}` is not found; the path starts from this file's folder",
+    if is_launcher(&found)
+        && let Some(script) = script_among(arguments)
+        && !folder.join(script).exists()
+    {
+        return Err(format!(
+            "the script `{}` is not found; {PATH_ADVICE}",
             excerpt(script)
-        )),
-        None => Ok(found),
+        ));
     }
+    Ok(found)
 }
 
-/// The files that a command names, the source files beside those that are scripts, and the program itself unless it
-/// is a launcher.
+fn why_not_found(name: &str, folder: &Path) -> String {
+    let shown = excerpt(name);
+    let is_here = folder.join(name).is_file();
+    let cause = match (is_here, name.contains('/')) {
+        (true, true) => "is not executable; run `chmod +x` on it, or name its interpreter".into(),
+        (true, false) => format!("is not found on the PATH; for the file here, write `./{shown}`"),
+        (false, true) => format!("is not found; {PATH_ADVICE}"),
+        (false, false) => "is not found on the PATH".into(),
+    };
+    format!("the program `{shown}` {cause}")
+}
+
+/// The source file that a launcher is told to run, unless a flag such as `-c` comes before it.
+fn script_among(arguments: &[String]) -> Option<&str> {
+    let may_take_value = |flag: &str| flag.len() == 2 && flag != "-u";
+    let first = arguments
+        .iter()
+        .find(|word| !word.starts_with('-') || may_take_value(word))?;
+    is_source(Path::new(first)).then_some(first)
+}
+
+/// The files that a command names, the source files beside those that are scripts, and the
+/// program itself unless it is a launcher.
 pub fn of_command(
     words: &[String],
     program: &Path,
     folder: &Path,
 ) -> Result<BTreeSet<PathBuf>, String> {
-    let mut found = BTreeSet::from_iter((!is_launcher(program)).then(|| program.to_owned()));
-    let named = names(words).into_iter().map(|name| folder.join(name));
-    for path in named.filter(|path| path.is_file() && !(path == program && is_launcher(path))) {
+    let mut found = BTreeSet::new();
+    if !is_launcher(program) {
+        found.insert(program.to_owned());
+    }
+    for name in possible_names(words) {
+        let path = folder.join(name);
+        if !path.is_file() || (path == program && is_launcher(program)) {
+            continue;
+        }
         if is_source(&path) || interpreter_line(&path).is_some() {
-            let text = files::read_text(&path, 16 * MIB).unwrap_or_default();
-            let mentioned = BTreeSet::from_iter(
-                text.split(|letter: char| !letter.is_alphanumeric() && letter != '_'),
-            );
-            let is_mentioned = |inner: &Path| {
-                inner
-                    .file_name()
-                    .is_some_and(|name| mentioned.contains(&*name.to_string_lossy()))
-            };
-            let is_package =
-                |inner: &Path| inner.join("__init__.py").is_file() || is_mentioned(inner);
-            collect(files::folder_of(&path), &is_source, &is_package, &mut found)?;
+            found.extend(sources_beside(&path)?);
         }
         found.insert(path);
     }
+    Ok(found)
+}
+
+/// The source files in a script's folder, in Python packages there, and in folders that it names.
+fn sources_beside(script: &Path) -> Result<Vec<PathBuf>, String> {
+    let text = files::read_text(script, 16 * MIB).unwrap_or_default();
+    let is_gap = |letter: char| !letter.is_alphanumeric() && letter != '_';
+    let words = BTreeSet::from_iter(text.split(is_gap));
+    let is_imported = |folder: &Path| {
+        let name = folder.file_name().unwrap_or_default().to_string_lossy();
+        folder.join("__init__.py").is_file() || words.contains(&*name)
+    };
+    let mut found = files_below(files::folder_of(script), is_imported)?;
+    found.retain(|path| is_source(path));
     Ok(found)
 }
 
@@ -101,7 +117,7 @@ pub fn of_inputs(inputs: &[String], folder: &Path) -> Result<BTreeSet<PathBuf>, 
     let mut found = BTreeSet::new();
     for path in inputs.iter().map(|input| folder.join(input)) {
         if path.is_dir() {
-            collect(&path, &|_| true, &|inner| !is_output(inner), &mut found)?;
+            found.extend(files_below(&path, |inner| !is_output(inner))?);
         } else {
             found.insert(path);
         }
@@ -114,57 +130,46 @@ pub fn is_code(path: &Path) -> bool {
     is_source(path) || is_executable(path)
 }
 
-/// Whatever in a command may be a file's name: its words, their pieces as in `--net=FILE` or `sh -c 'a; b'`, and the
-/// module of `python -m`.
-fn names(words: &[String]) -> Vec<String> {
-    let pieces = words.iter().flat_map(|word| {
-        word.split(|letter: char| letter.is_whitespace() || "=;&|()<>'\"".contains(letter))
-    });
-    let quoted = words.iter().filter_map(|word| shlex::split(word)).flatten();
-    let modules = words
-        .array_windows()
-        .filter(|[flag, _]| flag == "-m")
-        .map(|[_, module]| module.replace('.', "/"));
-    let modules = modules.flat_map(|path| [format!("{path}.py"), format!("{path}/__main__.py")]);
-    words
-        .iter()
-        .cloned()
-        .chain(pieces.map(str::to_owned))
-        .chain(quoted)
-        .chain(modules)
-        .collect()
-}
-
-type Test<'a> = &'a dyn Fn(&Path) -> bool;
-
-/// Adds the wanted files of a folder, and of the folders below that are to be entered. Hidden ones are left out.
-fn collect(
-    folder: &Path,
-    wanted: Test,
-    enter: Test,
-    found: &mut BTreeSet<PathBuf>,
-) -> Result<(), String> {
-    for path in files::list(folder)
-        .map_err(|cause| format!("cannot read `{}`: {cause}", folder.display()))?
-    {
-        if path
-            .file_name()
-            .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
-        {
-            continue;
-        }
-        let leads_back = || {
-            folder
-                .ancestors()
-                .any(|above| above.canonicalize().ok() == path.canonicalize().ok())
-        };
-        if path.is_dir() && enter(&path) && !(path.is_symlink() && leads_back()) {
-            collect(&path, wanted, enter, found)?;
-        } else if path.is_file() && wanted(&path) {
-            found.insert(path);
+/// Whatever in a command may be a file's name: its words, their pieces as in `--net=FILE` or
+/// `sh -c 'a; b'`, and the module of `python -m`.
+fn possible_names(words: &[String]) -> Vec<String> {
+    let is_gap = |letter: char| letter.is_whitespace() || "=;&|()<>'\"".contains(letter);
+    let mut names = words.to_vec();
+    for word in words {
+        names.extend(word.split(is_gap).map(str::to_owned));
+        names.extend(shlex::split(word).unwrap_or_default());
+    }
+    for [flag, module] in words.array_windows() {
+        if flag == "-m" {
+            let path = module.replace('.', "/");
+            names.extend([format!("{path}.py"), format!("{path}/__main__.py")]);
         }
     }
-    Ok(())
+    names
+}
+
+/// The files of a folder, and of the folders below that it should enter, less the hidden ones.
+fn files_below(
+    folder: &Path,
+    should_enter: impl Fn(&Path) -> bool,
+) -> Result<Vec<PathBuf>, String> {
+    let is_wanted = |entry: &DirEntry| {
+        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        !is_hidden && (!entry.file_type().is_dir() || should_enter(entry.path()))
+    };
+    let walk = WalkDir::new(folder).min_depth(1).follow_links(true);
+    let mut found = Vec::new();
+    for entry in walk.into_iter().filter_entry(is_wanted) {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => found.push(entry.into_path()),
+            Ok(_) => {}
+            // A link that leads in a circle or to nothing holds no file.
+            Err(cause) if cause.loop_ancestor().is_some() => {}
+            Err(cause) if cause.path().is_some_and(|path| !path.exists()) => {}
+            Err(cause) => return Err(format!("cannot read `{}`: {cause}", folder.display())),
+        }
+    }
+    Ok(found)
 }
 
 fn is_source(path: &Path) -> bool {

@@ -70,14 +70,12 @@ impl Submission {
 
     /// Fails if there is no `sbatch` to submit with.
     pub fn check_sbatch() -> Result<()> {
-        let path = std::env::var_os("PATH").unwrap_or_default();
-        if std::env::split_paths(&path).any(|folder| folder.join("sbatch").is_file()) {
-            return Ok(());
+        const MISSING: &str = "`sbatch` is not found on the PATH; \
+            submit from a Slurm login node, or see the scripts with --dry-run";
+        match which::which("sbatch") {
+            Ok(_) => Ok(()),
+            Err(_) => Err(Error::Failed(MISSING.into())),
         }
-        Err(Error::Failed(
-            "`sbatch` is not found on the PATH; submit from a Slurm login node, or see the scripts with --dry-run"
-                .into(),
-        ))
     }
 
     /// Submits a script, to start once the job `after` has ended in any way. Returns its id and whether, if it was

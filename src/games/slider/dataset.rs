@@ -1,9 +1,12 @@
 //! Puzzles from a folder, a zip or one file.
 
 use std::fs::File;
-use std::io::{BufReader, Read};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufReader, Read};
+use std::path::Path;
 use std::sync::Arc;
+
+use walkdir::{DirEntry, WalkDir};
+use zip::ZipArchive;
 
 use super::Puzzle;
 use crate::files::{self, MIB};
@@ -86,62 +89,73 @@ fn load_file(path: &Path) -> Result<Found> {
     })
 }
 
-fn load_folder(path: &Path) -> Result<Vec<Found>> {
+fn load_folder(folder: &Path) -> Result<Vec<Found>> {
+    let is_wanted = |entry: &DirEntry| entry.depth() == 0 || !is_litter(&file_name(entry.path()));
     let mut paths = Vec::new();
-    find_puzzles(path, &mut paths)?;
-    check_total(
-        path,
-        paths
-            .iter()
-            .map(|file| file.metadata().map_or(0, |found| found.len())),
-    )?;
-    paths.iter().map(|file| load_file(file)).collect()
-}
-
-fn find_puzzles(folder: &Path, found: &mut Vec<PathBuf>) -> Result<()> {
-    for path in files::list(folder).map_err(|cause| Error::in_file(folder, cause))? {
-        let name = file_name(&path);
-        // A link to a folder is not followed, since it may lead in a circle.
-        if path.is_dir() && !path.is_symlink() && !is_litter(&name) {
-            find_puzzles(&path, found)?;
-        } else if is_puzzle(&path) {
-            found.push(path);
+    for entry in WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(is_wanted)
+    {
+        let entry = entry.map_err(|cause| Error::in_file(folder, cause))?;
+        if !entry.file_type().is_dir() && is_puzzle(entry.path()) {
+            paths.push(entry.into_path());
         }
     }
-    Ok(())
+    let sizes = paths
+        .iter()
+        .map(|path| path.metadata().map_or(0, |file| file.len()));
+    check_total(folder, sizes)?;
+    paths.iter().map(|path| load_file(path)).collect()
+}
+
+/// A puzzle's file within a zip.
+struct Member {
+    index: usize,
+    name: String,
+    /// As the zip states it.
+    size: u64,
 }
 
 fn load_zip(path: &Path) -> Result<Vec<Found>> {
     let unreadable = |cause: zip::result::ZipError| Error::in_file(path, cause);
     let file = File::open(path).map_err(|cause| Error::in_file(path, cause))?;
-    let mut archive = zip::ZipArchive::new(BufReader::new(file)).map_err(unreadable)?;
+    let mut archive = ZipArchive::new(BufReader::new(file)).map_err(unreadable)?;
     let mut members = Vec::new();
     for index in 0..archive.len() {
         let member = archive.by_index_raw(index).map_err(unreadable)?;
         let name = member.name().map_err(unreadable)?.replace('\\', "/");
         if !name.split('/').any(is_litter) && is_puzzle(Path::new(&name)) {
-            members.push((index, name, member.size()));
+            let size = member.size();
+            members.push(Member { index, name, size });
         }
     }
-    check_total(path, members.iter().map(|&(_, _, size)| size))?;
-    let load_member = |(index, name, size): (usize, String, u64)| {
-        let origin = format!("{}/{}", path.display(), printable(&name));
-        let unreadable = |cause: std::io::Error| Error::Input(format!("{origin}: {cause}"));
-        let mut member = archive
-            .by_index(index)
-            .map_err(|cause| unreadable(cause.into()))?;
-        // The total was checked against the sizes that the zip states, so no member may exceed its own.
-        let text =
-            files::read_text_from(member.by_ref().take(size), FILE_LIMIT).map_err(unreadable)?;
-        if member.read(&mut [0]).map_err(unreadable)? > 0 {
-            return Err(Error::Input(format!(
-                "{origin}: unpacks past the limit that the zip states, {size} bytes"
-            )));
-        }
-        let named = NamedPuzzle::new(file_name(Path::new(&name)), Puzzle::parse(&text, &origin)?);
-        Ok(Found { origin, named })
-    };
-    members.into_iter().map(load_member).collect()
+    check_total(path, members.iter().map(|member| member.size))?;
+
+    let mut found = Vec::new();
+    for member in members {
+        let origin = format!("{}/{}", path.display(), printable(&member.name));
+        let text = unpack(&mut archive, &member)
+            .map_err(|cause| Error::Input(format!("{origin}: {cause}")))?;
+        let name = file_name(Path::new(&member.name));
+        let named = NamedPuzzle::new(name, Puzzle::parse(&text, &origin)?);
+        found.push(Found { origin, named });
+    }
+    Ok(found)
+}
+
+fn unpack(archive: &mut ZipArchive<BufReader<File>>, member: &Member) -> io::Result<String> {
+    let mut contents = archive.by_index(member.index)?;
+    // The total was checked against the sizes that the zip states, so no member may exceed its own.
+    let text = files::read_text_from(contents.by_ref().take(member.size), FILE_LIMIT)?;
+    if contents.read(&mut [0])? > 0 {
+        let cause = format!(
+            "unpacks past the limit that the zip states, {} bytes",
+            member.size
+        );
+        return Err(io::Error::other(cause));
+    }
+    Ok(text)
 }
 
 fn check_total(path: &Path, sizes: impl Iterator<Item = u64>) -> Result<()> {
