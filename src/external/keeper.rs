@@ -1,85 +1,90 @@
-//! A small process between the harness and a program, which sees to it that nothing outlives the trial.
+//! A small process between the harness and a program, which lets nothing outlive the trial.
 //!
-//! The keeper is the program's parent, and adopts whatever the program orphans. It holds one end of a socket, the
-//! leash. When the program exits or the leash drops, as it does even if the harness is killed, the keeper kills all
-//! that is left, sends the program's exit status down the leash, and exits.
+//! The keeper is the program's parent, and adopts whatever the program orphans. It holds one end
+//! of a socket, the link. When the program exits or the link closes, as it does even if the
+//! harness is killed, the keeper kills all that is left, sends the program's exit status down the
+//! link, and exits.
 //!
-//! The keeper is a fork of a process with threads, so it may not allocate or lock: it makes bare system calls.
+//! The keeper is a fork of a process with threads, so it may not allocate or lock. It calls libc
+//! only for what rustix lacks.
 
 use std::io;
-use std::os::fd::{AsRawFd, RawFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
 
-use libc::{c_int, pid_t};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::{Mode, OFlags};
+use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions, WaitOptions};
+use rustix::stdio::{dup2_stdin, stdin};
 
-/// Starts a program under a keeper. Returns the keeper, which has the program's pipes, and the leash.
+/// Starts a program under a keeper. Returns the keeper, which has the program's pipes, and the
+/// link.
 pub fn spawn(mut command: Command) -> io::Result<(Child, UnixStream)> {
-    let (leash, far_end) = UnixStream::pair()?;
-    // In a group of its own, the keeper is spared the terminal's Ctrl-C, which would leave the program behind.
+    let (link, far_end) = UnixStream::pair()?;
+    // In a group of its own, the keeper is spared the terminal's Ctrl-C, which would leave the
+    // program behind.
     command.process_group(0);
-    // SAFETY: `split` makes only system calls that are safe after a fork.
-    unsafe { command.pre_exec(move || split(far_end.as_raw_fd())) };
-    Ok((command.spawn()?, leash))
+    // SAFETY: `fork_program` makes only system calls that are safe after a fork.
+    unsafe { command.pre_exec(move || fork_program(&far_end)) };
+    Ok((command.spawn()?, link))
 }
 
-/// Forks. The child returns and goes on to become the program; the parent stays as its keeper.
-fn split(leash: RawFd) -> io::Result<()> {
-    // SAFETY: these calls take no pointers, and the process has one thread.
-    unsafe {
-        #[cfg(target_os = "linux")]
-        libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong);
-        match libc::fork() {
-            -1 => Err(io::Error::last_os_error()),
-            0 if libc::setpgid(0, 0) == 0 => Ok(()),
-            0 => Err(io::Error::last_os_error()),
-            program => keep(program, leash),
+/// The child returns and goes on to become the program; the parent stays as its keeper.
+fn fork_program(link: &UnixStream) -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    let _ = process::set_child_subreaper(Some(process::getpid()));
+    // SAFETY: the process has one thread.
+    let forked = unsafe { libc::fork() };
+    if forked < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    match Pid::from_raw(forked) {
+        None => Ok(process::setpgid(None, None)?),
+        Some(program) => keep(program, link),
+    }
+}
+
+fn keep(program: Pid, link: &UnixStream) -> ! {
+    extern "C" fn wake(_: libc::c_int) {}
+
+    let _ = dup2_stdin(link);
+    close_all_but_stdin();
+    set_handler(libc::SIGPIPE, libc::SIG_IGN);
+    set_handler(libc::SIGCHLD, wake as extern "C" fn(_) as _);
+    wait_for_exit_or_closed_link(program);
+    set_handler(libc::SIGCHLD, libc::SIG_DFL);
+
+    let _ = process::kill_process_group(program, Signal::KILL);
+    let _ = process::kill_process(program, Signal::KILL);
+    let reaped = process::waitpid(Some(program), WaitOptions::empty());
+    while kill_adopted() && process::wait(WaitOptions::empty()).is_ok() {}
+
+    if let Ok(Some((_, status))) = reaped {
+        let _ = rustix::io::write(stdin(), &status.as_raw().to_ne_bytes());
+    }
+    signal_hook::low_level::exit(0)
+}
+
+/// The program is left unreaped, so that its number cannot pass to another process.
+fn wait_for_exit_or_closed_link(program: Pid) {
+    /// SIGCHLD cuts a wait short. This only bounds the delay when it comes just before one.
+    const RECHECK: Timespec = Timespec {
+        tv_sec: 0,
+        tv_nsec: 10_000_000,
+    };
+    let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+    while !matches!(process::waitid(WaitId::Pid(program), peek), Ok(Some(_))) {
+        let link = PollFd::from_borrowed_fd(stdin(), PollFlags::IN);
+        if poll(&mut [link], Some(&RECHECK)) == Ok(1) {
+            return;
         }
     }
 }
 
-fn keep(program: pid_t, leash: RawFd) -> ! {
-    extern "C" fn wake(_: c_int) {}
-    /// The signal cuts a wait short. This only bounds the delay when it comes just before one.
-    const RECHECK_MS: c_int = 10;
-
-    // SAFETY: every pointer is to a live local of the type and size that its call expects.
-    unsafe {
-        libc::dup2(leash, 0);
-        close_all_but_stdin();
-        libc::signal(libc::SIGPIPE, libc::SIG_IGN);
-        libc::signal(
-            libc::SIGCHLD,
-            wake as extern "C" fn(c_int) as libc::sighandler_t,
-        );
-        loop {
-            // The program is not reaped yet, so its number cannot pass to another process before the kill.
-            let mut exited: libc::siginfo_t = std::mem::zeroed();
-            libc::waitid(
-                libc::P_PID,
-                program as libc::id_t,
-                &mut exited,
-                libc::WEXITED | libc::WNOHANG | libc::WNOWAIT,
-            );
-            let mut leash = libc::pollfd {
-                fd: 0,
-                events: libc::POLLIN,
-                revents: 0,
-            };
-            if exited.si_pid() != 0 || libc::poll(&mut leash, 1, RECHECK_MS) > 0 {
-                break;
-            }
-        }
-        libc::signal(libc::SIGCHLD, libc::SIG_DFL);
-        libc::kill(-program, libc::SIGKILL);
-        libc::kill(program, libc::SIGKILL);
-        let mut status: c_int = 0;
-        libc::waitpid(program, &mut status, 0);
-        while kill_children() && libc::wait(std::ptr::null_mut()) > 0 {}
-        libc::write(0, (&raw const status).cast(), size_of::<c_int>());
-        libc::_exit(0)
-    }
+fn set_handler(signal: libc::c_int, handler: libc::sighandler_t) {
+    // SAFETY: the only function that the keeper installs does nothing.
+    unsafe { libc::signal(signal, handler) };
 }
 
 /// Lets go of the program's pipes, and of every file and lock of the harness.
@@ -90,29 +95,25 @@ fn close_all_but_stdin() {
         if libc::syscall(libc::SYS_close_range, 1, libc::c_uint::MAX, 0) == 0 {
             return;
         }
-        for descriptor in 1..libc::sysconf(libc::_SC_OPEN_MAX).clamp(256, 1 << 16) as c_int {
-            libc::close(descriptor);
+        for descriptor in 1..libc::sysconf(libc::_SC_OPEN_MAX).clamp(256, 1 << 16) {
+            libc::close(descriptor as libc::c_int);
         }
     }
 }
 
 /// Kills the adopted processes, which Linux lists. Says whether there were any.
-fn kill_children() -> bool {
+fn kill_adopted() -> bool {
     let mut list = [0u8; 4096];
-    // SAFETY: the path ends in a NUL, and `list` has the length that is passed.
-    let length = unsafe {
-        let file = libc::open(c"/proc/thread-self/children".as_ptr(), libc::O_RDONLY);
-        let length = libc::read(file, list.as_mut_ptr().cast(), list.len());
-        libc::close(file);
-        length.max(0) as usize
-    };
-    // Each number ends in a space, so one that the buffer cut off is left for the next round.
-    let numbers = list[..length]
-        .split_inclusive(|&byte| byte == b' ')
-        .filter_map(|word| word.strip_suffix(b" "));
-    for child in numbers.filter_map(|digits| str::from_utf8(digits).ok()?.parse::<pid_t>().ok()) {
-        // SAFETY: the call takes no pointers, and an unreaped child's number is still its own.
-        unsafe { libc::kill(child, libc::SIGKILL) };
+    let length = rustix::fs::open(c"/proc/thread-self/children", OFlags::RDONLY, Mode::empty())
+        .and_then(|file| rustix::io::read(file, &mut list))
+        .unwrap_or(0);
+    // Each number ends in a space, so one that the buffer cut off is left for the next call.
+    let text = str::from_utf8(&list[..length]).unwrap_or_default();
+    let (whole, _) = text.rsplit_once(' ').unwrap_or_default();
+    for number in whole.split(' ') {
+        if let Some(child) = number.parse().ok().and_then(Pid::from_raw) {
+            let _ = process::kill_process(child, Signal::KILL);
+        }
     }
     length > 0
 }

@@ -2,11 +2,13 @@
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::Shutdown;
-use std::os::fd::{AsRawFd, RawFd};
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, poll};
 
 use super::{keeper, memory};
 use crate::files::MIB;
@@ -33,7 +35,7 @@ pub struct Observed {
 /// Dropping it kills the program and all that the program started.
 pub struct Process {
     keeper: Child,
-    leash: UnixStream,
+    link: UnixStream,
     unsent: Vec<u8>,
     /// Close stdin once all is sent.
     input_ended: bool,
@@ -41,7 +43,7 @@ pub struct Process {
     stderr: Vec<u8>,
     status: Option<ExitStatus>,
     started: Instant,
-    last_weighed: Instant,
+    last_memory_check: Instant,
     /// Set once the keeper is reaped.
     cpu_seconds: Option<f64>,
 }
@@ -54,26 +56,26 @@ impl Process {
             .stdout(stdout)
             .stderr(Stdio::piped());
         let started = Instant::now();
-        let (keeper, leash) = keeper::spawn(command)
-            .map_err(|cause| Stop::Error(format!("cannot start {name}: {cause}")))?;
-        for pipe in [
+        let cannot_start = |cause: io::Error| Stop::Error(format!("cannot start {name}: {cause}"));
+        let (keeper, link) = keeper::spawn(command).map_err(cannot_start)?;
+        let pipes = [
             descriptor(&keeper.stdin),
             descriptor(&keeper.stdout),
             descriptor(&keeper.stderr),
-        ] {
-            // SAFETY: the call takes no pointers, and fails harmlessly for a pipe that is not there.
-            unsafe { libc::fcntl(pipe, libc::F_SETFL, libc::O_NONBLOCK) };
+        ];
+        for pipe in pipes.into_iter().flatten() {
+            rustix::io::ioctl_fionbio(pipe, true).map_err(|cause| cannot_start(cause.into()))?;
         }
         Ok(Self {
             keeper,
-            leash,
+            link,
             unsent: Vec::new(),
             input_ended: false,
             stdout: Vec::new(),
             stderr: Vec::new(),
             status: None,
             started,
-            last_weighed: started,
+            last_memory_check: started,
             cpu_seconds: None,
         })
     }
@@ -90,25 +92,30 @@ impl Process {
     /// The next line of stdout that is not blank.
     pub fn read_line(&mut self, context: &Context) -> Result<String, Stop> {
         loop {
-            let start = self.stdout.len() - self.stdout.trim_ascii_start().len();
-            let newline = self.stdout[start..]
-                .iter()
-                .position(|&byte| byte == b'\n')
-                .map(|length| start + length);
-            if let Some(end) = newline
-                .or((self.is_over() && start < self.stdout.len()).then_some(self.stdout.len()))
-            {
-                return Ok(String::from_utf8_lossy(self.stdout.drain(..end).as_slice())
-                    .trim()
-                    .to_owned());
+            if let Some(line) = self.take_line() {
+                return Ok(line);
             }
             if let Some(status) = self.status.filter(|_| self.is_over()) {
-                return Err(Stop::Error(format!(
-                    "the program ended before the game did ({status})"
-                )));
+                let cause = format!("the program ended before the game did ({status})");
+                return Err(Stop::Error(cause));
             }
             self.pump(context)?;
         }
+    }
+
+    /// The last line needs no line end.
+    fn take_line(&mut self) -> Option<String> {
+        let start = self
+            .stdout
+            .iter()
+            .position(|byte| !byte.is_ascii_whitespace())?;
+        let end = match self.stdout[start..].iter().position(|&byte| byte == b'\n') {
+            Some(length) => start + length,
+            None if self.is_over() => self.stdout.len(),
+            None => return None,
+        };
+        let line = self.stdout.drain(..end);
+        Some(String::from_utf8_lossy(line.as_slice()).trim().to_owned())
     }
 
     /// All of stdout, once the program has exited with success.
@@ -149,56 +156,46 @@ impl Process {
     fn pump(&mut self, context: &Context) -> Result<(), Stop> {
         self.enforce(context)?;
         self.write();
-        let waits = [
-            (
-                if self.unsent.is_empty() {
-                    -1
-                } else {
-                    descriptor(&self.keeper.stdin)
-                },
-                libc::POLLOUT,
-            ),
-            (descriptor(&self.keeper.stdout), libc::POLLIN),
-            (descriptor(&self.keeper.stderr), libc::POLLIN),
-            (
-                if self.status.is_some() {
-                    -1
-                } else {
-                    self.leash.as_raw_fd()
-                },
-                libc::POLLIN,
-            ),
-        ];
-        let mut waits = waits.map(|(fd, events)| libc::pollfd {
-            fd,
-            events,
-            revents: 0,
-        });
-        // SAFETY: `waits` has the length that is passed.
-        unsafe {
-            libc::poll(
-                waits.as_mut_ptr(),
-                waits.len() as libc::nfds_t,
-                TICK.as_millis() as libc::c_int,
-            )
-        };
-        let [_, stdout, stderr, leash] = waits.map(|wait| wait.revents != 0);
-        if stdout {
+        let ready = self.wait_a_tick();
+        if ready.stdout {
             drain(&mut self.keeper.stdout, &mut self.stdout);
         }
-        if stderr {
+        if ready.stderr {
             drain(&mut self.keeper.stderr, &mut self.stderr);
             self.stderr
                 .drain(..self.stderr.len().saturating_sub(STDERR_KEPT));
         }
-        if leash {
-            let mut status = [0; size_of::<libc::c_int>()];
-            self.leash
-                .read_exact(&mut status)
-                .map_err(|_| Stop::Error("the program's keeper was killed".into()))?;
-            self.status = Some(ExitStatus::from_raw(libc::c_int::from_ne_bytes(status)));
+        if ready.link {
+            let mut status = [0; size_of::<i32>()];
+            let killed = |_| Stop::Error("the program's keeper was killed".into());
+            self.link.read_exact(&mut status).map_err(killed)?;
+            self.status = Some(ExitStatus::from_raw(i32::from_ne_bytes(status)));
         }
         Ok(())
+    }
+
+    fn wait_a_tick(&self) -> Readable {
+        let mut waits = Vec::with_capacity(4);
+        let mut wait_for = |pipe: Option<_>, event: PollFlags| {
+            waits.push(PollFd::from_borrowed_fd(pipe?, event));
+            Some(waits.len() - 1)
+        };
+        let stdin = descriptor(&self.keeper.stdin).filter(|_| !self.unsent.is_empty());
+        wait_for(stdin, PollFlags::OUT);
+        let stdout = wait_for(descriptor(&self.keeper.stdout), PollFlags::IN);
+        let stderr = wait_for(descriptor(&self.keeper.stderr), PollFlags::IN);
+        let link = wait_for(
+            self.status.is_none().then(|| self.link.as_fd()),
+            PollFlags::IN,
+        );
+
+        let _ = poll(&mut waits, TICK.try_into().ok().as_ref());
+        let is_ready = |index: usize| !waits[index].revents().is_empty();
+        Readable {
+            stdout: stdout.is_some_and(is_ready),
+            stderr: stderr.is_some_and(is_ready),
+            link: link.is_some_and(is_ready),
+        }
     }
 
     fn enforce(&mut self, context: &Context) -> Result<(), Stop> {
@@ -212,9 +209,9 @@ impl Process {
         if let Some(limit) = context
             .limits
             .memory_mb
-            .filter(|_| self.last_weighed.elapsed() >= TICK)
+            .filter(|_| self.last_memory_check.elapsed() >= TICK)
         {
-            self.last_weighed = Instant::now();
+            self.last_memory_check = Instant::now();
             if memory::of_descendants(self.keeper.id()) / MIB >= limit {
                 return Err(Stop::Error(format!(
                     "the program used more than the memory limit of {limit} MiB"
@@ -233,7 +230,7 @@ impl Process {
         {
             match stdin.write(&self.unsent) {
                 Ok(written) => drop(self.unsent.drain(..written)),
-                Err(cause) if is_passing(&cause) => {}
+                Err(cause) if is_transient(&cause) => {}
                 // A program may stop reading. What it prints and how it exits are what count.
                 Err(_) => self.keeper.stdin = None,
             }
@@ -243,23 +240,13 @@ impl Process {
         }
     }
 
-    /// Drops the leash and waits for the keeper. Returns the CPU time of everything that ran under it.
+    /// Closes the link and waits for the keeper. Returns the CPU time of all that ran under it.
     fn reap(&mut self) -> f64 {
         *self.cpu_seconds.get_or_insert_with(|| {
-            let _ = self.leash.shutdown(Shutdown::Write);
-            // SAFETY: a zeroed `rusage` is valid, both pointers are to live locals, and the keeper is reaped only here.
-            let usage = unsafe {
-                let mut usage: libc::rusage = std::mem::zeroed();
-                let keeper = self.keeper.id() as libc::pid_t;
-                while libc::wait4(keeper, &mut 0, 0, &mut usage) < 0
-                    && is_passing(&io::Error::last_os_error())
-                {}
-                usage
-            };
-            [usage.ru_utime, usage.ru_stime]
-                .iter()
-                .map(|time| time.tv_sec as f64 + time.tv_usec as f64 * 1e-6)
-                .sum()
+            let _ = self.link.shutdown(Shutdown::Write);
+            let usage = wait_for_usage(&self.keeper);
+            let seconds = |time: libc::timeval| time.tv_sec as f64 + time.tv_usec as f64 * 1e-6;
+            seconds(usage.ru_utime) + seconds(usage.ru_stime)
         })
     }
 }
@@ -270,9 +257,26 @@ impl Drop for Process {
     }
 }
 
-/// -1, which `poll` passes over, for a pipe that is closed.
-fn descriptor(pipe: &Option<impl AsRawFd>) -> RawFd {
-    pipe.as_ref().map_or(-1, AsRawFd::as_raw_fd)
+struct Readable {
+    stdout: bool,
+    stderr: bool,
+    link: bool,
+}
+
+/// Reaps a child. Neither std nor rustix tells what it used.
+fn wait_for_usage(child: &Child) -> libc::rusage {
+    // SAFETY: a zeroed `rusage` is valid, and both pointers are to live locals.
+    unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        while libc::wait4(child.id() as libc::pid_t, &mut 0, 0, &mut usage) < 0
+            && is_transient(&io::Error::last_os_error())
+        {}
+        usage
+    }
+}
+
+fn descriptor(pipe: &Option<impl AsFd>) -> Option<BorrowedFd<'_>> {
+    pipe.as_ref().map(AsFd::as_fd)
 }
 
 /// Takes up to a pipe's worth of what is waiting, and closes the pipe at its end.
@@ -283,11 +287,11 @@ fn drain(pipe: &mut Option<impl Read>, into: &mut Vec<u8>) {
         .map(|pipe| pipe.take(PIPE_SIZE).read_to_end(into))
     {
         Some(Ok(count)) if count as u64 == PIPE_SIZE => {}
-        Some(Err(cause)) if is_passing(&cause) => {}
+        Some(Err(cause)) if is_transient(&cause) => {}
         _ => *pipe = None,
     }
 }
 
-fn is_passing(cause: &io::Error) -> bool {
+fn is_transient(cause: &io::Error) -> bool {
     matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
 }

@@ -52,11 +52,14 @@ fn sandbox_for(protocol: &str, entries: &[(&str, &str)]) -> Sandbox {
 }
 
 fn survivors(sandbox: &Sandbox) -> usize {
-    // SAFETY: the call takes no pointers, and signal 0 only asks whether the process exists.
+    let is_alive = |number: &&str| {
+        let pid = rustix::process::Pid::from_raw(number.parse().unwrap()).unwrap();
+        rustix::process::test_kill_process(pid).is_ok()
+    };
     sandbox
         .read("pids")
         .split_whitespace()
-        .filter(|pid| unsafe { libc::kill(pid.parse().unwrap(), 0) } == 0)
+        .filter(is_alive)
         .count()
 }
 
@@ -136,7 +139,7 @@ fn a_program_that_plays_by_itself_is_judged() {
 
 #[test]
 fn nothing_outlives_an_interrupted_or_killed_run() {
-    for ending in [libc::SIGINT, libc::SIGKILL] {
+    for ending in [Signal::INT, Signal::KILL] {
         let sandbox = sandbox_for("boards", &[("hang", "seconds: 600")]);
         let run = sandbox.start("run e.yaml");
         wait_until(|| {

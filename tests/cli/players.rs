@@ -98,7 +98,7 @@ fn training_is_repeatable_and_saves_on_ctrl_c() {
     let mut training = sandbox.start("2048 train --output long --seconds 600 --jobs 1");
     let mut progress = std::io::BufReader::new(training.stderr.take().unwrap());
     std::io::BufRead::read_line(&mut progress, &mut String::new()).unwrap();
-    signal(training, libc::SIGINT)
+    signal(training, Signal::INT)
         .exits(130)
         .says("Weights: long");
     sandbox

@@ -105,7 +105,7 @@ fn a_second_run_is_turned_away_and_ctrl_c_says_how_to_go_on() {
         .run("run e.yaml --shard 1/2")
         .exits(1)
         .says("already running");
-    signal(first, libc::SIGINT)
+    signal(first, Signal::INT)
         .exits(130)
         .says("run the same command again");
     sandbox.write("go", "");
@@ -129,7 +129,7 @@ fn a_running_shard_keeps_out_its_twin_and_a_whole_run() {
         .says("shard 2 of 2");
     sandbox.run("run e.yaml").exits(1).says("shard 2 of 2");
     sandbox.run("run e.yaml --shard 1/2").exits(0);
-    signal(shard, libc::SIGKILL);
+    signal(shard, Signal::KILL);
     sandbox.write("go", "");
     sandbox.run("run e.yaml").exits(0).says("1 stored, 1 left");
 }
@@ -174,7 +174,7 @@ fn an_interrupted_fresh_run_is_resumed_as_one() {
     std::fs::remove_file(sandbox.path("go")).unwrap();
     let fresh = sandbox.start("run e.yaml --fresh");
     wait_until(|| sandbox.journalled(JOURNAL) == 1);
-    signal(fresh, libc::SIGINT).exits(130);
+    signal(fresh, Signal::INT).exits(130);
     sandbox.write("go", "");
     sandbox.run("run e.yaml").exits(0).says("1 stored, 1 left");
     sandbox.run("run e.yaml").exits(0).says("2 stored, 0 left");

@@ -8,6 +8,8 @@ use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
 use harness::Results;
+pub use rustix::process::Signal;
+use rustix::process::{Pid, kill_process};
 
 pub const HARNESS: &str = env!("CARGO_BIN_EXE_harness");
 pub const GAME: &str = env!("CARGO_BIN_EXE_2048");
@@ -186,20 +188,12 @@ impl Sandbox {
 }
 
 fn files_below(root: &Path) -> BTreeMap<String, Vec<u8>> {
-    let (mut found, mut folders) = (BTreeMap::new(), vec![root.to_owned()]);
-    while let Some(folder) = folders.pop() {
-        for path in fs::read_dir(folder)
-            .unwrap()
-            .map(|entry| entry.unwrap().path())
-        {
-            if path.is_dir() {
-                folders.push(path);
-            } else {
-                found.insert(
-                    path.strip_prefix(root).unwrap().display().to_string(),
-                    fs::read(&path).unwrap(),
-                );
-            }
+    let mut found = BTreeMap::new();
+    for entry in walkdir::WalkDir::new(root) {
+        let path = entry.unwrap().into_path();
+        if !path.is_dir() {
+            let name = path.strip_prefix(root).unwrap().display().to_string();
+            found.insert(name, fs::read(&path).unwrap());
         }
     }
     found
@@ -219,9 +213,12 @@ pub fn wait_until(mut condition: impl FnMut() -> bool) {
 }
 
 /// Sends a signal to a child, and collects its output.
-pub fn signal(child: Child, signal: libc::c_int) -> Ran {
-    // SAFETY: the call takes no pointers, and the child has not been reaped.
-    unsafe { libc::kill(child.id() as libc::pid_t, signal) };
+pub fn signal(child: Child, signal: Signal) -> Ran {
+    kill_process(Pid::from_child(&child), signal).unwrap();
+    finish(child)
+}
+
+pub fn finish(child: Child) -> Ran {
     child.wait_with_output().unwrap().into()
 }
 

@@ -14,11 +14,13 @@ fn shards_at_once_give_the_rows_of_one_run_even_if_one_is_killed() {
                 .path(&format!("{folder}/journal/shard-2-of-3.log"))
                 .exists()
         });
-        signal(second, if kills { libc::SIGKILL } else { 0 });
+        if kills {
+            signal(second, Signal::KILL);
+        } else {
+            finish(second).exits(0);
+        }
         for shard in [first, third] {
-            Ran::from(shard.wait_with_output().unwrap())
-                .exits(0)
-                .says("350 trials");
+            finish(shard).exits(0).says("350 trials");
         }
         let merged = sandbox
             .run(&format!("run e.yaml --results {folder}"))

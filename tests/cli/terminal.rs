@@ -2,14 +2,17 @@
 
 use std::fs::File;
 use std::io::{Read, Write};
-use std::os::fd::{AsRawFd, FromRawFd};
+use std::os::unix::fs::OpenOptionsExt;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command};
-use std::ptr::null_mut;
+
 use std::sync::{Arc, Mutex};
 
 use harness::Direction;
 use harness::game2048::Game;
+use rustix::process::{Pid, ioctl_tiocsctty, kill_process, setsid};
+use rustix::pty::{self, OpenptFlags};
+use rustix::termios::{LocalModes, tcgetattr};
 
 use crate::sandbox::*;
 
@@ -24,20 +27,19 @@ struct Terminal {
 
 impl Terminal {
     fn run(command: &mut Command) -> Self {
-        // SAFETY: `openpty` fills in two descriptors that nothing else owns, and the child makes only system calls.
-        let (keys, device) = unsafe {
-            let (mut near, mut far) = (0, 0);
-            assert_eq!(
-                libc::openpty(&mut near, &mut far, null_mut(), null_mut(), null_mut()),
-                0
-            );
-            command.pre_exec(|| {
-                libc::setsid();
-                libc::ioctl(0, libc::TIOCSCTTY as _, 0);
-                Ok(())
-            });
-            (File::from_raw_fd(near), File::from_raw_fd(far))
-        };
+        let keys = File::from(pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap());
+        pty::grantpt(&keys).unwrap();
+        pty::unlockpt(&keys).unwrap();
+        let name = pty::ptsname(&keys, Vec::new())
+            .unwrap()
+            .into_string()
+            .unwrap();
+        let mut options = File::options();
+        options.read(true).write(true).custom_flags(libc::O_NOCTTY);
+        let device = options.open(name).unwrap();
+        let take_terminal = || Ok(setsid().and_then(|_| ioctl_tiocsctty(rustix::stdio::stdin()))?);
+        // SAFETY: the child makes only system calls.
+        unsafe { command.pre_exec(take_terminal) };
         let end = || device.try_clone().unwrap();
         let child = command
             .env("TERM", "xterm")
@@ -71,12 +73,8 @@ impl Terminal {
     }
 
     fn is_raw(&self) -> bool {
-        // SAFETY: a zeroed `termios` is valid, and the call only fills it in.
-        unsafe {
-            let mut modes: libc::termios = std::mem::zeroed();
-            assert_eq!(libc::tcgetattr(self.device.as_raw_fd(), &mut modes), 0);
-            modes.c_lflag & (libc::ICANON | libc::ECHO) == 0
-        }
+        let modes = tcgetattr(&self.device).unwrap().local_modes;
+        !modes.intersects(LocalModes::ICANON | LocalModes::ECHO)
     }
 
     #[track_caller]
@@ -119,16 +117,15 @@ fn the_game_is_played_with_three_sets_of_keys() {
 fn the_terminal_is_restored_on_every_way_out() {
     let sandbox = Sandbox::new();
     for (args, keys, signal, code) in [
-        ("", "\x03", 0, 130),
-        ("", "", libc::SIGTERM, 130),
-        ("ai max 2 slow", "\x03", 0, 130),
-        ("ai max 2 slow", "q", 0, 0),
+        ("", "\x03", None, 130),
+        ("", "", Some(Signal::TERM), 130),
+        ("ai max 2 slow", "\x03", None, 130),
+        ("ai max 2 slow", "q", None, 0),
     ] {
         let mut terminal = Terminal::run(sandbox.command(GAME, args).env("NO_COLOR", "1"));
         assert!(!terminal.expect("", "q: quit").contains("48;5;"));
-        if signal != 0 {
-            // SAFETY: the call takes no pointers, and the child has not been reaped.
-            unsafe { libc::kill(terminal.child.id() as libc::pid_t, signal) };
+        if let Some(signal) = signal {
+            kill_process(Pid::from_child(&terminal.child), signal).unwrap();
             terminal.expect("", LEAVE_SCREEN);
             assert!(terminal.child.wait().unwrap().code() == Some(code) && !terminal.is_raw());
         } else {
