@@ -10,7 +10,8 @@ use crate::files::{self, MIB};
 use crate::stats::{Interval, Ratio};
 use crate::{Error, Result};
 
-/// Criterion's intervals cover the noise within a run, not that between runs. A change must clear this as well.
+/// Criterion's intervals cover the noise within a run, not that between runs. A change must clear
+/// this as well.
 pub const NOISE_MARGIN: f64 = 0.10;
 /// The file that makes a folder a benchmark's.
 const DESCRIPTION: &str = "new/benchmark.json";
@@ -23,12 +24,13 @@ pub struct Timing {
 }
 
 impl Timing {
-    /// This time over another. The interval joins the far ends of both, so it errs on the wide side.
+    /// This time over another. The interval joins the far ends of both, so it errs on the wide
+    /// side.
     pub fn over(self, other: Self) -> Ratio {
-        let interval = [
-            self.interval[0] / other.interval[1],
-            self.interval[1] / other.interval[0],
-        ];
+        let interval = Interval {
+            low: self.interval.low / other.interval.high,
+            high: self.interval.high / other.interval.low,
+        };
         Ratio {
             value: self.seconds / other.seconds,
             interval: Some(interval),
@@ -54,13 +56,13 @@ impl Benchmark {
     pub fn has_regressed(&self) -> bool {
         self.change()
             .and_then(|change| change.interval)
-            .is_some_and(|[low, _]| low > 1.0 + NOISE_MARGIN)
+            .is_some_and(|interval| interval.low > 1.0 + NOISE_MARGIN)
     }
 
     pub fn has_improved(&self) -> bool {
         self.change()
             .and_then(|change| change.interval)
-            .is_some_and(|[_, high]| high < 1.0 / (1.0 + NOISE_MARGIN))
+            .is_some_and(|interval| interval.high < 1.0 / (1.0 + NOISE_MARGIN))
     }
 }
 
@@ -122,14 +124,15 @@ fn read_benchmark(folder: &Path, baseline: Option<&str>) -> Result<Benchmark> {
 }
 
 fn timing(folder: &Path) -> Result<Timing> {
+    const NANOSECOND: f64 = 1e-9;
     let Estimates { mean, slope } = read(&folder.join("estimates.json"))?;
-    let Estimate {
-        point_estimate,
-        confidence_interval: ends,
-    } = slope.unwrap_or(mean);
+    let estimate = slope.unwrap_or(mean);
     Ok(Timing {
-        seconds: point_estimate * 1e-9,
-        interval: [ends.lower_bound * 1e-9, ends.upper_bound * 1e-9],
+        seconds: estimate.point_estimate * NANOSECOND,
+        interval: Interval {
+            low: estimate.confidence_interval.lower_bound * NANOSECOND,
+            high: estimate.confidence_interval.upper_bound * NANOSECOND,
+        },
     })
 }
 

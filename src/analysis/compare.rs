@@ -2,7 +2,7 @@
 
 use super::{Group, Scored};
 use crate::domain::Row;
-use crate::stats::{self, ALPHA, Difference, Ratio};
+use crate::stats::{self, ALPHA, Difference, Ratio, Samples};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Measure {
@@ -85,10 +85,19 @@ impl Comparison {
                 Vec::from_iter(group.distinct.iter().filter_map(|row| measure.of(row)))
             })
         };
-        let ratio = |measure: Measure| match paired {
-            true => Ratio::paired(&pairs(measure)),
-            false => Some(alone(measure)).and_then(|[a, b]| Ratio::unpaired(&a, &b)),
+        let samples = |measure: Measure| {
+            let [a, b] = if paired {
+                pairs(measure).into_iter().unzip().into()
+            } else {
+                alone(measure)
+            };
+            Samples {
+                a,
+                b,
+                is_paired: paired,
+            }
         };
+        let ratio = |measure: Measure| Ratio::of(&samples(measure));
 
         let higher_is_better = measure == Measure::Score && R::HIGHER_IS_BETTER;
         let measured = if paired { pairs(measure) } else { Vec::new() };
@@ -97,11 +106,7 @@ impl Comparison {
         } else {
             alone(measure)
         };
-        let difference = if paired {
-            Difference::paired(&measured)
-        } else {
-            Difference::unpaired(&values[0], &values[1])
-        };
+        let difference = Difference::of(&samples(measure));
         let ties = measured.iter().filter(|(a, b)| a == b).count();
         let wins = measured
             .iter()
@@ -172,19 +177,17 @@ fn verdict(p_value: Option<f64>, is_ahead: bool) -> Verdict {
 
 /// Applies Holm's correction to the comparisons that answer one question.
 pub fn adjust(comparisons: impl IntoIterator<Item = Comparison>) -> Vec<Comparison> {
-    let all = Vec::from_iter(comparisons);
-    let by_measure = stats::holm(&Vec::from_iter(all.iter().map(|one| one.p_value)));
-    let by_success = stats::holm(&Vec::from_iter(all.iter().map(|one| one.success_p_value)));
+    let mut all = Vec::from_iter(comparisons);
+    stats::holm(all.iter_mut().map(|comparison| &mut comparison.p_value));
+    stats::holm(
+        all.iter_mut()
+            .map(|comparison| &mut comparison.success_p_value),
+    );
     let is_corrected = all.len() > 1;
-    let corrected = all.into_iter().zip(by_measure).zip(by_success);
-    corrected
-        .map(|((one, p_value), success_p_value)| Comparison {
-            p_value,
-            success_p_value,
-            is_corrected,
-            ..one
-        })
-        .collect()
+    for comparison in &mut all {
+        comparison.is_corrected = is_corrected;
+    }
+    all
 }
 
 type Pair<'a, R> = (&'a Row<R>, &'a Row<R>);

@@ -166,11 +166,11 @@ fn within<R: Scored>(
 fn to_json(game: &str, comparison: &Comparison, notes: &[String]) -> serde_json::Value {
     let end = |interval: Option<[f64; 2]>, end: usize| interval.map(|ends| ends[end]);
     let ratio = |ratio: Option<Ratio>| {
-        ratio.map(|ratio| json!({ "value": ratio.value, "ci_low": end(ratio.interval, 0), "ci_high": end(ratio.interval, 1) }))
+        ratio.map(|ratio| json!({ "value": ratio.value, "ci_low": end(ratio.interval.map(|interval| interval.ends()), 0), "ci_high": end(ratio.interval.map(|interval| interval.ends()), 1) }))
     };
     let difference = comparison.difference;
     let (interval, record) = (
-        difference.and_then(|gap| gap.interval),
+        difference.and_then(|gap| Some(gap.interval?.ends())),
         comparison.paired.then_some(comparison.record),
     );
     json!({

@@ -119,7 +119,7 @@ fn fastest(group: &[Benchmark]) -> Option<Finding> {
         return None;
     };
     let lead = second.timing.over(first.timing);
-    let headline = match lead.interval.is_some_and(|[low, _]| low > 1.0) {
+    let headline = match lead.interval.is_some_and(|interval| interval.low > 1.0) {
         true => format!("{}: {} is fastest.", first.group, first.name),
         false => format!(
             "{}: no clear difference between {} and {}.",

@@ -52,7 +52,7 @@ pub fn percent(share: f64) -> String {
 }
 
 pub fn range(interval: Option<Interval>, show: impl Fn(f64) -> String) -> String {
-    or_unknown(interval, |[low, high]| {
+    or_unknown(interval, |Interval { low, high }| {
         format!("{} to {}", show(low), show(high))
     })
 }

@@ -1,15 +1,42 @@
-//! Summaries, intervals and tests: numbers in, numbers out. Intervals are at 95% and tests are two-sided.
+//! Summaries, intervals and tests: numbers in, numbers out.
+//!
+//! Intervals are at 95% and tests are two-sided.
 
 mod significance;
+mod student;
 mod summary;
 #[cfg(test)]
 mod tests;
 
-pub use significance::{Difference, Ratio, holm, mcnemar};
+pub use significance::{Difference, Ratio, Samples, holm, mcnemar};
 pub use summary::{Summary, quantile};
 
 /// A p-value below this is a clear difference.
 pub const ALPHA: f64 = 0.05;
 
-/// Its low and its high end.
-pub type Interval = [f64; 2];
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Interval {
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Interval {
+    pub fn around(centre: f64, reach: f64) -> Self {
+        Self {
+            low: centre - reach,
+            high: centre + reach,
+        }
+    }
+
+    /// The interval under a rising function.
+    pub fn map(self, rising: impl Fn(f64) -> f64) -> Self {
+        Self {
+            low: rising(self.low),
+            high: rising(self.high),
+        }
+    }
+
+    pub fn ends(self) -> [f64; 2] {
+        [self.low, self.high]
+    }
+}

@@ -1,10 +1,29 @@
 //! Comparing two samples.
 
-use statrs::distribution::{Binomial, Continuous, ContinuousCDF, DiscreteCDF, Normal, StudentsT};
+use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, Normal};
 
+use super::student::StandardError;
 use super::{ALPHA, Interval, Summary};
 
 const POWER: f64 = 0.8;
+
+/// The values of A and of B.
+#[derive(Clone, Debug, Default)]
+pub struct Samples {
+    pub a: Vec<f64>,
+    pub b: Vec<f64>,
+    /// Whether the values at equal places belong together.
+    pub is_paired: bool,
+}
+
+impl Samples {
+    /// B − A for each pair. Unpaired samples have none.
+    pub fn gaps(&self) -> impl Iterator<Item = f64> {
+        debug_assert!(!self.is_paired || self.a.len() == self.b.len());
+        let pairs = if self.is_paired { self.a.len() } else { 0 };
+        (0..pairs).map(|index| self.b[index] - self.a[index])
+    }
+}
 
 /// The difference of two means, B − A.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,47 +37,50 @@ pub struct Difference {
 }
 
 impl Difference {
-    /// The paired t-test. `None` without a pair.
-    pub fn paired(pairs: &[(f64, f64)]) -> Option<Self> {
-        let gaps = Summary::of(pairs.iter().map(|(a, b)| b - a))?;
-        let spread = gaps
-            .squared_error()
-            .map(|squared| (squared.sqrt(), (gaps.n - 1) as f64));
-        Some(Self::new(gaps.mean, spread, gaps.sd.map(|sd| sd * sd), 1.0))
-    }
-
-    /// Welch's test. `None` if a side is empty.
-    pub fn unpaired(a: &[f64], b: &[f64]) -> Option<Self> {
-        let (a, b) = (
-            Summary::of(a.iter().copied())?,
-            Summary::of(b.iter().copied())?,
-        );
+    /// The paired t-test, or else Welch's. `None` if a side is empty.
+    pub fn of(samples: &Samples) -> Option<Self> {
+        if samples.is_paired {
+            let gaps = Summary::of(samples.gaps())?;
+            let runs = gaps.sd.and_then(|sd| runs_needed(gaps.mean, sd * sd, 1.0));
+            return Some(Self::new(gaps.mean, gaps.standard_error(), runs));
+        }
+        let a = Summary::of(samples.a.iter().copied())?;
+        let b = Summary::of(samples.b.iter().copied())?;
+        let mean = b.mean - a.mean;
         let variance = a.sd.zip(b.sd).map(|(a, b)| a * a + b * b);
-        Some(Self::new(b.mean - a.mean, welch(&a, &b), variance, 2.0))
+        let runs = variance.and_then(|variance| runs_needed(mean, variance, 2.0));
+        Some(Self::new(mean, welch(&a, &b), runs))
     }
 
-    /// `spread` is the standard error with its degrees of freedom, and `variance` that of a difference of two values.
-    fn new(mean: f64, spread: Option<(f64, f64)>, variance: Option<f64>, samples: f64) -> Self {
-        let p_value = spread.map(|(error, freedom)| match (mean == 0.0, error == 0.0) {
-            (true, _) => 1.0,
-            (false, true) => 0.0,
-            (false, false) => 2.0 * student(freedom).sf(mean.abs() / error),
-        });
-        let runs_needed = variance.filter(|_| mean != 0.0).map(|variance| {
-            let [level, power] =
-                [1.0 - ALPHA / 2.0, POWER].map(|share| Normal::standard().inverse_cdf(share));
-            // The last term is Guenther's correction for testing with t where this formula has the normal.
-            let runs = (level + power).powi(2) * variance / (mean * mean)
-                + level * level / (2.0 * samples);
-            (runs.ceil() as u64).max(2)
-        });
+    fn new(mean: f64, error: Option<StandardError>, runs_needed: Option<u64>) -> Self {
         Self {
             mean,
-            interval: spread.map(|(error, freedom)| t_interval(mean, error, freedom)),
-            p_value,
+            interval: error.map(|error| error.interval(mean)),
+            p_value: error.map(|error| error.p_value(mean)),
             runs_needed,
         }
     }
+}
+
+/// `variance` is that of a difference of two values, in a test of one sample or of two.
+fn runs_needed(mean: f64, variance: f64, sample_count: f64) -> Option<u64> {
+    let level = Normal::standard().inverse_cdf(1.0 - ALPHA / 2.0);
+    let power = Normal::standard().inverse_cdf(POWER);
+    let by_normal = (level + power).powi(2) * variance / (mean * mean);
+    // Guenther's correction, for testing with t where that formula has the normal.
+    let correction = level * level / (2.0 * sample_count);
+    (mean != 0.0).then(|| ((by_normal + correction).ceil() as u64).max(2))
+}
+
+/// The error of a difference of means, with the Welch–Satterthwaite degrees of freedom.
+fn welch(a: &Summary, b: &Summary) -> Option<StandardError> {
+    let (error_a, error_b) = (a.squared_error()?, b.squared_error()?);
+    let spread = error_a.powi(2) / (a.n - 1) as f64 + error_b.powi(2) / (b.n - 1) as f64;
+    let freedom = (error_a + error_b).powi(2) / spread;
+    Some(StandardError {
+        size: (error_a + error_b).sqrt(),
+        degrees_of_freedom: if freedom.is_finite() { freedom } else { 1.0 },
+    })
 }
 
 /// The ratio of two means, B / A. Its interval comes from the delta method on the logarithm.
@@ -70,40 +92,24 @@ pub struct Ratio {
 
 impl Ratio {
     /// `None` unless both means are above 0.
-    pub fn paired(pairs: &[(f64, f64)]) -> Option<Self> {
-        let (a, b): (Vec<f64>, Vec<f64>) = pairs.iter().copied().unzip();
-        Self::new(&a, &b, |a, b| {
-            Difference::paired(&Vec::from_iter(a.iter().copied().zip(b.iter().copied())))
-        })
-    }
-
-    pub fn unpaired(a: &[f64], b: &[f64]) -> Option<Self> {
-        Self::new(a, b, Difference::unpaired)
-    }
-
-    fn new(
-        a: &[f64],
-        b: &[f64],
-        test: impl Fn(&[f64], &[f64]) -> Option<Difference>,
-    ) -> Option<Self> {
-        let relative = |values: &[f64]| {
-            let mean = Summary::of(values.iter().copied())
-                .map(|summary| summary.mean)
-                .filter(|&mean| mean > 0.0)?;
-            Some((
-                mean,
-                Vec::from_iter(values.iter().map(|value| value / mean)),
-            ))
+    pub fn of(samples: &Samples) -> Option<Self> {
+        let mean_a = positive_mean(&samples.a)?;
+        let mean_b = positive_mean(&samples.b)?;
+        let relative = Samples {
+            a: samples.a.iter().map(|value| value / mean_a).collect(),
+            b: samples.b.iter().map(|value| value / mean_b).collect(),
+            is_paired: samples.is_paired,
         };
-        let ((mean_a, a), (mean_b, b)) = (relative(a)?, relative(b)?);
         let value = mean_b / mean_a;
-        Some(Self {
-            value,
-            interval: test(&a, &b)?
-                .interval
-                .map(|ends| ends.map(|end| value * end.exp())),
-        })
+        let of_logarithm = Difference::of(&relative)?.interval;
+        let interval = of_logarithm.map(|interval| interval.map(|end| value * end.exp()));
+        Some(Self { value, interval })
     }
+}
+
+fn positive_mean(values: &[f64]) -> Option<f64> {
+    let mean = Summary::of(values.iter().copied())?.mean;
+    (mean > 0.0).then_some(mean)
 }
 
 /// The exact McNemar test, from the numbers of cases in which only A and only B succeeded.
@@ -112,45 +118,15 @@ pub fn mcnemar(only_a: usize, only_b: usize) -> f64 {
     (2.0 * coin.cdf(only_a.min(only_b) as u64)).min(1.0)
 }
 
-/// Holm's correction of the p-values that answer one question. Tests that could not be made do not count.
-pub fn holm(p_values: &[Option<f64>]) -> Vec<Option<f64>> {
-    let mut order: Vec<(usize, f64)> = p_values
-        .iter()
-        .enumerate()
-        .filter_map(|(index, p)| Some((index, (*p)?)))
-        .collect();
-    order.sort_by(|a, b| a.1.total_cmp(&b.1));
-    let (mut adjusted, mut highest) = (vec![None; p_values.len()], 0.0f64);
-    for (rank, &(index, p)) in order.iter().enumerate() {
-        highest = highest.max(p * (order.len() - rank) as f64).min(1.0);
-        adjusted[index] = Some(highest);
+/// Holm's correction of the p-values that answer one question. Tests that could not be made do
+/// not count.
+pub fn holm<'a>(p_values: impl IntoIterator<Item = &'a mut Option<f64>>) {
+    let mut rising: Vec<&mut f64> = p_values.into_iter().flatten().collect();
+    rising.sort_by(|a, b| a.total_cmp(b));
+    let tests = rising.len();
+    let mut highest = 0.0f64;
+    for (rank, p_value) in rising.into_iter().enumerate() {
+        highest = highest.max(*p_value * (tests - rank) as f64).min(1.0);
+        *p_value = highest;
     }
-    adjusted
-}
-
-/// The standard error of a difference of means, and the Welch–Satterthwaite degrees of freedom.
-fn welch(a: &Summary, b: &Summary) -> Option<(f64, f64)> {
-    let (error_a, error_b) = (a.squared_error()?, b.squared_error()?);
-    let freedom = (error_a + error_b).powi(2)
-        / (error_a.powi(2) / (a.n - 1) as f64 + error_b.powi(2) / (b.n - 1) as f64);
-    Some((
-        (error_a + error_b).sqrt(),
-        if freedom.is_finite() { freedom } else { 1.0 },
-    ))
-}
-
-pub(super) fn t_interval(mean: f64, error: f64, freedom: f64) -> Interval {
-    // Newton's steps from the normal's quantile, which lies below.
-    let (t, mut quantile) = (
-        student(freedom),
-        Normal::standard().inverse_cdf(1.0 - ALPHA / 2.0),
-    );
-    for _ in 0..12 {
-        quantile += (t.sf(quantile) - ALPHA / 2.0) / t.pdf(quantile);
-    }
-    [mean - quantile * error, mean + quantile * error]
-}
-
-fn student(freedom: f64) -> StudentsT {
-    StudentsT::new(0.0, 1.0, freedom).expect("there is at least one degree of freedom")
 }

@@ -1,7 +1,7 @@
 //! Describing one sample.
 
 use super::Interval;
-use super::significance::t_interval;
+use super::student::StandardError;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Summary {
@@ -35,22 +35,24 @@ impl Summary {
         self.sd.map(|sd| sd * sd / self.n as f64)
     }
 
+    pub(super) fn standard_error(&self) -> Option<StandardError> {
+        Some(StandardError {
+            size: self.squared_error()?.sqrt(),
+            degrees_of_freedom: (self.n - 1) as f64,
+        })
+    }
+
     /// Student's interval for the mean.
     pub fn interval(&self) -> Option<Interval> {
-        Some(t_interval(
-            self.mean,
-            self.squared_error()?.sqrt(),
-            (self.n - 1) as f64,
-        ))
+        Some(self.standard_error()?.interval(self.mean))
     }
 }
 
-/// The value that a share of some sorted values lies below, interpolated. There must be at least one.
+/// The value that a share of some sorted values lies below, interpolated.
 pub fn quantile(sorted: &[f64], share: f64) -> f64 {
+    debug_assert!(!sorted.is_empty() && sorted.is_sorted());
     let place = share * (sorted.len() - 1) as f64;
-    let (below, above) = (
-        sorted[place.floor() as usize],
-        sorted[place.ceil() as usize],
-    );
+    let below = sorted[place.floor() as usize];
+    let above = sorted[place.ceil() as usize];
     below + place.fract() * (above - below)
 }

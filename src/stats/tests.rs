@@ -3,7 +3,7 @@
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use super::significance::t_interval;
+use super::student::StandardError;
 use super::*;
 
 const A: [f64; 10] = [
@@ -23,25 +23,43 @@ fn assert_close<const N: usize>(found: [f64; N], expected: [f64; N]) {
     assert!(is_close, "{found:?} is not {expected:?}");
 }
 
-fn figures(difference: Option<Difference>) -> [f64; 3] {
-    let difference = difference.unwrap();
-    [
-        difference.p_value.unwrap(),
-        difference.interval.unwrap()[0],
-        difference.interval.unwrap()[1],
-    ]
+fn paired(a: &[f64], b: &[f64]) -> Samples {
+    Samples {
+        is_paired: true,
+        ..unpaired(a, b)
+    }
+}
+
+fn unpaired(a: &[f64], b: &[f64]) -> Samples {
+    Samples {
+        a: a.into(),
+        b: b.into(),
+        is_paired: false,
+    }
+}
+
+fn p_value(samples: &Samples) -> f64 {
+    Difference::of(samples).unwrap().p_value.unwrap()
+}
+
+fn p_and_interval(samples: &Samples) -> [f64; 3] {
+    let interval = Difference::of(samples).unwrap().interval.unwrap();
+    [p_value(samples), interval.low, interval.high]
 }
 
 #[test]
 fn summaries_equal_scipy() {
     let summary = Summary::of(A).unwrap();
     assert_close([summary.mean, summary.sd.unwrap()], [2409.2, 959.6555864]);
-    assert_close(summary.interval().unwrap(), [1722.703749, 3095.696251]);
+    assert_close(
+        summary.interval().unwrap().ends(),
+        [1722.703749, 3095.696251],
+    );
     assert_eq!(
         [0.0, 0.25, 1.0].map(|share| quantile(&[1.0, 2.0, 4.0, 8.0], share)),
         [1.0, 1.75, 8.0]
     );
-    for (freedom, expected) in [
+    for (degrees_of_freedom, expected) in [
         (1.0, 12.70620474),
         (2.0, 4.30265273),
         (9.0, 2.262157163),
@@ -49,17 +67,26 @@ fn summaries_equal_scipy() {
         (9999.0, 1.960201264),
         (999999.0, 1.959966357),
     ] {
-        assert_close([t_interval(0.0, 1.0, freedom)[1]], [expected]);
+        let error = StandardError {
+            size: 1.0,
+            degrees_of_freedom,
+        };
+        assert_close([error.interval(0.0).high], [expected]);
     }
 }
 
 #[test]
 fn tests_equal_scipy() {
-    let paired = Difference::paired(&Vec::from_iter(A.into_iter().zip(B)));
-    assert_close(figures(paired), [0.03724765758, 28.66458475, 750.1354152]);
-    assert_eq!(paired.unwrap().runs_needed, Some(16));
     assert_close(
-        figures(Difference::unpaired(&A, &C)),
+        p_and_interval(&paired(&A, &B)),
+        [0.03724765758, 28.66458475, 750.1354152],
+    );
+    assert_eq!(
+        Difference::of(&paired(&A, &B)).unwrap().runs_needed,
+        Some(16)
+    );
+    assert_close(
+        p_and_interval(&unpaired(&A, &C)),
         [0.0141471075, 417.8257794, 2972.345649],
     );
     assert_close(
@@ -71,9 +98,10 @@ fn tests_equal_scipy() {
 
 #[test]
 fn holm_steps_down_and_never_falls() {
-    let adjusted = holm(&[Some(0.25), None, Some(0.0625), Some(0.75), Some(0.3125)]);
+    let mut p_values = [Some(0.25), None, Some(0.0625), Some(0.75), Some(0.3125)];
+    holm(&mut p_values);
     assert_eq!(
-        adjusted,
+        p_values,
         [Some(0.75), None, Some(0.25), Some(0.75), Some(0.75)]
     );
 }
@@ -86,50 +114,46 @@ fn one_pair_claims_nothing() {
         p_value: None,
         runs_needed: None,
     };
-    assert_eq!(Difference::paired(&[(1.0, 5.0)]), Some(expected));
-    assert_eq!(Difference::unpaired(&[1.0], &[4.0, 6.0]), Some(expected));
-    assert_eq!(Difference::paired(&[]), None);
+    assert_eq!(Difference::of(&paired(&[1.0], &[5.0])), Some(expected));
+    assert_eq!(
+        Difference::of(&unpaired(&[1.0], &[4.0, 6.0])),
+        Some(expected)
+    );
+    assert_eq!(Difference::of(&paired(&[], &[])), None);
 }
 
 #[test]
 fn no_variance_gives_certainty() {
     assert_eq!(
-        figures(Difference::paired(&[(1.0, 1.0), (3.0, 3.0)])),
+        p_and_interval(&paired(&[1.0, 3.0], &[1.0, 3.0])),
         [1.0, 0.0, 0.0]
     );
     assert_eq!(
-        figures(Difference::paired(&[(1.0, 3.0), (3.0, 5.0)])),
+        p_and_interval(&paired(&[1.0, 3.0], &[3.0, 5.0])),
         [0.0, 2.0, 2.0]
     );
     assert_eq!(
-        figures(Difference::unpaired(&[0.1; 3], &[0.1; 7])),
+        p_and_interval(&unpaired(&[0.1; 3], &[0.1; 7])),
         [1.0, 0.0, 0.0]
     );
-    assert_eq!(Ratio::paired(&[(0.0, 1.0), (0.0, 2.0)]), None);
+    assert_eq!(Ratio::of(&paired(&[0.0, 0.0], &[1.0, 2.0])), None);
 }
 
 /// Scores are skewed, as those of real games are.
 #[test]
 fn equal_solvers_differ_clearly_one_time_in_twenty() {
     let mut random = ChaCha8Rng::seed_from_u64(1);
-    let mut sample = || {
-        Vec::from_iter((0..60).map(|_| {
-            (0..3)
-                .map(|_| -(random.next_u32() as f64 / 4294967296.0).ln())
-                .sum()
-        }))
-    };
-    let mut alarms = [0; 3];
+    let mut exponential = || -(random.next_u32() as f64 / 4294967296.0).ln();
+    let mut sample = || [(); 60].map(|()| exponential() + exponential() + exponential());
+    let (mut by_pairs, mut by_welch, mut by_ratio) = (0, 0, 0);
     for _ in 0..4000 {
-        let (a, b): (Vec<f64>, Vec<f64>) = (sample(), sample());
-        let pairs = Vec::from_iter(a.iter().copied().zip(b.iter().copied()));
-        let [low, high] = Ratio::paired(&pairs).unwrap().interval.unwrap();
-        alarms[0] += usize::from(figures(Difference::paired(&pairs))[0] < ALPHA);
-        alarms[1] += usize::from(figures(Difference::unpaired(&a, &b))[0] < ALPHA);
-        alarms[2] += usize::from(low > 1.0 || high < 1.0);
+        let (a, b) = (sample(), sample());
+        let ratio = Ratio::of(&paired(&a, &b)).unwrap().interval.unwrap();
+        by_pairs += usize::from(p_value(&paired(&a, &b)) < ALPHA);
+        by_welch += usize::from(p_value(&unpaired(&a, &b)) < ALPHA);
+        by_ratio += usize::from(ratio.low > 1.0 || ratio.high < 1.0);
     }
-    assert!(
-        alarms.iter().all(|count| (160..=240).contains(count)),
-        "{alarms:?} of 4000"
-    );
+    for alarms in [by_pairs, by_welch, by_ratio] {
+        assert!((160..=240).contains(&alarms), "{alarms} of 4000");
+    }
 }

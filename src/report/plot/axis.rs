@@ -7,7 +7,7 @@ use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, Value
 use crate::report::numbers;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum Spacing {
     /// Includes 0.
     Linear,
     /// Ticks only on whole numbers.
@@ -17,8 +17,8 @@ enum Kind {
 
 #[derive(Clone)]
 pub struct Axis {
-    pub(super) label: String,
-    kind: Kind,
+    label: String,
+    spacing: Spacing,
     show: fn(f64) -> String,
 }
 
@@ -26,21 +26,21 @@ impl Axis {
     pub fn linear(label: &str) -> Self {
         Self {
             label: label.into(),
-            kind: Kind::Linear,
+            spacing: Spacing::Linear,
             show: numbers::count,
         }
     }
 
     pub fn whole(label: &str) -> Self {
         Self {
-            kind: Kind::Whole,
+            spacing: Spacing::Whole,
             ..Self::linear(label)
         }
     }
 
     pub fn log(label: &str) -> Self {
         Self {
-            kind: Kind::Log,
+            spacing: Spacing::Log,
             ..Self::linear(&format!("{label} (log scale)"))
         }
     }
@@ -54,36 +54,31 @@ impl Axis {
 
     /// Whether a value has a place on the axis.
     pub(super) fn holds(&self, value: f64) -> bool {
-        value.is_finite() && (self.kind != Kind::Log || value > 0.0)
+        value.is_finite() && (self.spacing != Spacing::Log || value > 0.0)
     }
 
     /// `room` is the number of ticks that fit without their labels touching.
     pub(super) fn fit(&self, values: impl Iterator<Item = f64>, room: usize) -> Scale {
         let values = Vec::from_iter(values.filter(|&value| self.holds(value)));
-        let (low, high) = (
-            values.iter().copied().reduce(f64::min).unwrap_or(1.0),
-            values.iter().copied().reduce(f64::max).unwrap_or(1.0),
-        );
-        let (ends, ticks) = match self.kind {
-            Kind::Log => log_ticks(low, high, room),
-            Kind::Whole => {
-                let (step, margin) = (
-                    round_step((high - low) / 13.0).max(1.0),
-                    (0.04 * (high - low)).max(0.4),
-                );
-                ([low - margin, high + margin], multiples(step, low, high))
+        let low = values.iter().copied().reduce(f64::min).unwrap_or(1.0);
+        let high = values.iter().copied().reduce(f64::max).unwrap_or(1.0);
+        let (range, ticks) = match self.spacing {
+            Spacing::Log => log_ticks(low, high, room),
+            Spacing::Whole => {
+                let step = round_step((high - low) / 13.0).max(1.0);
+                let margin = (0.04 * (high - low)).max(0.4);
+                (low - margin..high + margin, multiples(step, low, high))
             }
-            Kind::Linear => {
-                let (low, high) = (low.min(0.0), if high > 0.0 { 1.04 * high } else { 1.0 });
-                (
-                    [low, high],
-                    multiples(round_step((high - low) / room as f64), low, high),
-                )
+            Spacing::Linear => {
+                let low = low.min(0.0);
+                let high = if high > 0.0 { 1.04 * high } else { 1.0 };
+                let step = round_step((high - low) / room as f64);
+                (low..high, multiples(step, low, high))
             }
         };
         Scale {
             axis: self.clone(),
-            ends,
+            range,
             ticks,
         }
     }
@@ -105,7 +100,7 @@ fn multiples(step: f64, low: f64, high: f64) -> Vec<f64> {
         .collect()
 }
 
-fn log_ticks(low: f64, high: f64, room: usize) -> ([f64; 2], Vec<f64>) {
+fn log_ticks(low: f64, high: f64, room: usize) -> (Range<f64>, Vec<f64>) {
     let margin = (high / low)
         .powf(0.04)
         .max(if high < 3.0 * low { 1.8 } else { 1.2 });
@@ -121,7 +116,7 @@ fn log_ticks(low: f64, high: f64, room: usize) -> ([f64; 2], Vec<f64>) {
         .map(|power| 10f64.powi(power));
     let ticks = powers.flat_map(|power| digits.iter().map(move |digit| digit * power));
     (
-        [low, high],
+        low..high,
         ticks.filter(|tick| (low..=high).contains(tick)).collect(),
     )
 }
@@ -130,7 +125,7 @@ fn log_ticks(low: f64, high: f64, room: usize) -> ([f64; 2], Vec<f64>) {
 #[derive(Clone)]
 pub(super) struct Scale {
     axis: Axis,
-    pub ends: [f64; 2],
+    range: Range<f64>,
     ticks: Vec<f64>,
 }
 
@@ -139,9 +134,13 @@ impl Scale {
     pub fn rows(count: usize) -> Self {
         Self {
             axis: Axis::linear(""),
-            ends: [count as f64 - 0.4, -0.6],
+            range: count as f64 - 0.4..-0.6,
             ticks: Vec::new(),
         }
+    }
+
+    pub fn label(&self) -> &str {
+        &self.axis.label
     }
 }
 
@@ -151,13 +150,14 @@ impl Ranged for Scale {
 
     fn map(&self, value: &f64, (start, end): (i32, i32)) -> i32 {
         let warp = |value: f64| {
-            if self.axis.kind == Kind::Log {
+            if self.axis.spacing == Spacing::Log {
                 value.max(f64::MIN_POSITIVE).ln()
             } else {
                 value
             }
         };
-        let share = (warp(*value) - warp(self.ends[0])) / (warp(self.ends[1]) - warp(self.ends[0]));
+        let origin = warp(self.range.start);
+        let share = (warp(*value) - origin) / (warp(self.range.end) - origin);
         start + (share.clamp(0.0, 1.0) * f64::from(end - start)).round() as i32
     }
 
@@ -170,7 +170,7 @@ impl Ranged for Scale {
     }
 
     fn range(&self) -> Range<f64> {
-        self.ends[0]..self.ends[1]
+        self.range.clone()
     }
 }
 

@@ -69,8 +69,8 @@ pub fn shortened(text: &str, letters: usize) -> String {
     }
 }
 
-/// Draws on a titled white sheet and returns its SVG.
-pub fn sheet(title: &str, height: f64, draw: &dyn Fn(&Area) -> Drawn) -> Result<String> {
+/// Draws on a titled white ground, and returns the SVG.
+pub fn render(title: &str, height: f64, draw: &dyn Fn(&Area) -> Drawn) -> Result<String> {
     let mut svg = String::new();
     let paint = |svg: &mut String| {
         let area =
@@ -95,32 +95,37 @@ pub fn sheet(title: &str, height: f64, draw: &dyn Fn(&Area) -> Drawn) -> Result<
     ))
 }
 
-/// Draws axes and grid between the title and `bottom`, and returns the mapping from values to places.
-pub fn frame(
-    area: &Area,
-    scales: (Scale, Scale),
-    labels: [&str; 2],
-    left: f64,
-    bottom: f64,
-) -> Drawn<impl Fn(f64, f64) -> Place + use<>> {
-    let (above, _) = area.split_vertically(px(bottom));
-    let mut chart = ChartBuilder::on(&above)
-        .margin_top(px(36.0))
-        .margin_right(px(22.0))
-        .margin_left(px(4.0))
-        .x_label_area_size(px(44.0))
-        .y_label_area_size(px(left))
-        .build_cartesian_2d(scales.0, scales.1)?;
-    chart
-        .configure_mesh()
-        .bold_line_style(pen(RGBColor(226, 229, 233), 0.75))
-        .axis_style(pen(INK, 1.0))
-        .set_all_tick_mark_size(px(4.0))
-        .label_style(font(FONT_SIZE))
-        .axis_desc_style(font(FONT_SIZE + 1.0))
-        .x_desc(labels[0])
-        .y_desc(labels[1])
-        .draw()?;
-    let mapping = chart.as_coord_spec().clone();
-    Ok(move |x: f64, y: f64| mapping.translate(&(x, y)))
+/// Axes and grid, below the title.
+pub struct Frame {
+    pub x: Scale,
+    pub y: Scale,
+    /// The room for the labels of the y axis.
+    pub left: f64,
+    pub bottom: f64,
+}
+
+impl Frame {
+    /// Returns the mapping from values to places.
+    pub fn draw(self, area: &Area) -> Drawn<impl Fn(f64, f64) -> Place + use<>> {
+        let (above, _) = area.split_vertically(px(self.bottom));
+        let mut chart = ChartBuilder::on(&above)
+            .margin_top(px(36.0))
+            .margin_right(px(22.0))
+            .margin_left(px(4.0))
+            .x_label_area_size(px(44.0))
+            .y_label_area_size(px(self.left))
+            .build_cartesian_2d(self.x.clone(), self.y.clone())?;
+        chart
+            .configure_mesh()
+            .bold_line_style(pen(RGBColor(226, 229, 233), 0.75))
+            .axis_style(pen(INK, 1.0))
+            .set_all_tick_mark_size(px(4.0))
+            .label_style(font(FONT_SIZE))
+            .axis_desc_style(font(FONT_SIZE + 1.0))
+            .x_desc(self.x.label())
+            .y_desc(self.y.label())
+            .draw()?;
+        let mapping = chart.as_coord_spec().clone();
+        Ok(move |x: f64, y: f64| mapping.translate(&(x, y)))
+    }
 }

@@ -7,7 +7,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
 use super::canvas::{
-    self, Area, COLOURS, Drawn, FONT_SIZE, INK, LETTER_WIDTH, Place, WIDTH, pen, px,
+    self, Area, COLOURS, Drawn, FONT_SIZE, Frame, INK, LETTER_WIDTH, Place, WIDTH, pen, px,
 };
 use super::{Axis, Figure};
 use crate::Result;
@@ -81,7 +81,7 @@ impl Curves {
         let item_width = (SAMPLE_WIDTH + 12.0 + LETTER_WIDTH * longest as f64).min(WIDTH - 20.0);
         let columns = (((WIDTH - 20.0) / item_width) as usize).clamp(1, self.series.len());
         let height = PLOT_HEIGHT + 14.0 + LEGEND_LINE * self.series.len().div_ceil(columns) as f64;
-        let svg = canvas::sheet(&self.title, height, &|area| {
+        let svg = canvas::render(&self.title, height, &|area| {
             self.draw(area)
                 .and_then(|()| self.legend(area, columns, item_width))
         })?;
@@ -94,64 +94,58 @@ impl Curves {
     }
 
     fn draw(&self, area: &Area) -> Drawn {
+        const TICKS: usize = 7;
         let points = || self.series.iter().flat_map(|series| &series.points);
         // A bar that reaches below 0 is cut off there, since nothing plotted can be negative.
-        let heights = points().flat_map(|point| {
-            [point.y]
-                .into_iter()
-                .chain(point.bar.into_iter().flatten().map(|end| end.max(0.0)))
-        });
-        let scales = (
-            self.x.fit(points().map(|point| point.x), 7),
-            self.y.fit(heights, 7),
-        );
-        let place = canvas::frame(
-            area,
-            scales,
-            [&self.x.label, &self.y.label],
-            76.0,
-            PLOT_HEIGHT,
-        )?;
-        for (index, series) in self.series.iter().enumerate() {
-            let (colour, middle) = (
-                COLOURS[index % COLOURS.len()],
-                (self.series.len() - 1) as f64 / 2.0,
-            );
-            let shift = if self.style == Style::Dodged {
-                (index as f64 - middle) * (0.25 / middle).min(0.06)
-            } else {
-                0.0
-            };
-            let places = Vec::from_iter(
-                series
-                    .points
-                    .iter()
-                    .map(|point| place(point.x + shift, point.y)),
-            );
-            line(area, index, &places)?;
-            let first_marker = if self.style == Style::Continuous {
-                places.len() - 1
-            } else {
-                0
-            };
-            for (point, &centre) in series.points.iter().zip(&places).skip(first_marker) {
-                if let Some(ends) = point.bar {
-                    let ([(x, low), (_, high)], cap) =
-                        (ends.map(|end| place(point.x + shift, end)), px(3.0));
-                    let bar = [
-                        (x - cap, low),
-                        (x + cap, low),
-                        (x, low),
-                        (x, high),
-                        (x - cap, high),
-                        (x + cap, high),
-                    ];
-                    area.draw(&PathElement::new(bar, pen(colour, 1.0)))?;
-                }
-                marker(area, index, centre)?;
-                if point.is_marked {
-                    area.draw(&Circle::new(centre, px(8.0), pen(INK, 1.0)))?;
-                }
+        let bar_ends = points()
+            .filter_map(|point| point.bar)
+            .flat_map(Interval::ends);
+        let heights = points()
+            .map(|point| point.y)
+            .chain(bar_ends.map(|end| end.max(0.0)));
+        let frame = Frame {
+            x: self.x.fit(points().map(|point| point.x), TICKS),
+            y: self.y.fit(heights, TICKS),
+            left: 76.0,
+            bottom: PLOT_HEIGHT,
+        };
+        let place = frame.draw(area)?;
+        for index in 0..self.series.len() {
+            let shift = self.shift(index);
+            self.draw_series(area, index, |x, y| place(x + shift, y))?;
+        }
+        Ok(())
+    }
+
+    /// How far a series is drawn from its true place on the x axis.
+    fn shift(&self, index: usize) -> f64 {
+        let middle = (self.series.len() - 1) as f64 / 2.0;
+        match self.style {
+            Style::Dodged => (index as f64 - middle) * (0.25 / middle).min(0.06),
+            Style::Measured | Style::Continuous => 0.0,
+        }
+    }
+
+    fn draw_series(&self, area: &Area, index: usize, place: impl Fn(f64, f64) -> Place) -> Drawn {
+        let points = &self.series[index].points;
+        let places = Vec::from_iter(points.iter().map(|point| place(point.x, point.y)));
+        line(area, index, &places)?;
+        let first_marker = match self.style {
+            Style::Continuous => points.len() - 1,
+            Style::Measured | Style::Dodged => 0,
+        };
+        for (point, &centre) in points.iter().zip(&places).skip(first_marker) {
+            if let Some(bar) = point.bar {
+                error_bar(
+                    area,
+                    index,
+                    place(point.x, bar.low),
+                    place(point.x, bar.high),
+                )?;
+            }
+            marker(area, index, centre)?;
+            if point.is_marked {
+                area.draw(&Circle::new(centre, px(8.0), pen(INK, 1.0)))?;
             }
         }
         Ok(())
@@ -178,7 +172,7 @@ impl Curves {
 
 /// Once the colours run out, lines are dashed.
 fn line(area: &Area, series: usize, places: &[Place]) -> Drawn {
-    let pen = pen(COLOURS[series % COLOURS.len()], 1.75);
+    let pen = pen(colour(series), 1.75);
     if series < COLOURS.len() {
         area.draw(&PathElement::new(places, pen))
     } else {
@@ -191,21 +185,37 @@ fn line(area: &Area, series: usize, places: &[Place]) -> Drawn {
     }
 }
 
-/// Five shapes against seven colours, so that no two series share both and the plot survives grey print.
+fn error_bar(area: &Area, series: usize, (x, low): Place, (_, high): Place) -> Drawn {
+    let (left, right) = (x - px(3.0), x + px(3.0));
+    let path = [
+        (left, low),
+        (right, low),
+        (x, low),
+        (x, high),
+        (left, high),
+        (right, high),
+    ];
+    area.draw(&PathElement::new(path, pen(colour(series), 1.0)))
+}
+
+/// Five shapes against seven colours, so that no two series share both and the plot survives
+/// grey print.
 fn marker(area: &Area, series: usize, (x, y): Place) -> Drawn {
-    let (corners, turn, radius) = [
-        (16, 0.0, 3.8),
-        (4, 0.125, 4.8),
-        (3, 0.75, 5.2),
-        (4, 0.0, 5.0),
-        (3, 0.25, 5.2),
-    ][series % 5];
+    let (corners, turn, radius) = match series % 5 {
+        0 => (16, 0.0, 3.8),
+        1 => (4, 0.125, 4.8),
+        2 => (3, 0.75, 5.2),
+        3 => (4, 0.0, 5.0),
+        _ => (3, 0.25, 5.2),
+    };
     let corner = |index: u8| {
         let (sine, cosine) = (TAU * (turn + f64::from(index) / f64::from(corners))).sin_cos();
         (x + px(radius * cosine), y + px(radius * sine))
     };
-    area.draw(&Polygon::new(
-        Vec::from_iter((0..corners).map(corner)),
-        COLOURS[series % COLOURS.len()].filled(),
-    ))
+    let outline = Vec::from_iter((0..corners).map(corner));
+    area.draw(&Polygon::new(outline, colour(series).filled()))
+}
+
+fn colour(series: usize) -> RGBColor {
+    COLOURS[series % COLOURS.len()]
 }

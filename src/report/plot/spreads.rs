@@ -1,10 +1,13 @@
-//! A row for each of some things, with its spread along one axis: a box plot, or a point with its interval.
+//! A row for each of some things, with its spread along one axis: a box plot, or a point with
+//! its interval.
 
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
 use super::axis::Scale;
-use super::canvas::{self, Area, COLOURS, Drawn, FONT_SIZE, INK, LETTER_WIDTH, WIDTH, pen, px};
+use super::canvas::{
+    self, Area, COLOURS, Drawn, FONT_SIZE, Frame, INK, LETTER_WIDTH, Place, WIDTH, pen, px,
+};
 use super::{Axis, Figure};
 use crate::Result;
 use crate::stats::{Interval, quantile};
@@ -22,7 +25,8 @@ pub struct Spread {
 }
 
 impl Spread {
-    pub const BOX_CAPTION: &str = "Boxes span the quartiles, with a line at the median; whiskers span the 5th to the 95th percentile.";
+    pub const BOX_CAPTION: &str = "Boxes span the quartiles, with a line at the median; \
+        whiskers span the 5th to the 95th percentile.";
 
     /// The box of some values, if there are any.
     pub fn of(name: &str, values: impl Iterator<Item = f64>) -> Option<Self> {
@@ -32,9 +36,39 @@ impl Spread {
         (!sorted.is_empty()).then(|| Self {
             name: name.into(),
             centre: at(0.5),
-            whiskers: [0.05, 0.95].map(at),
-            quartiles: Some([0.25, 0.75].map(at)),
+            whiskers: Interval {
+                low: at(0.05),
+                high: at(0.95),
+            },
+            quartiles: Some(Interval {
+                low: at(0.25),
+                high: at(0.75),
+            }),
         })
+    }
+
+    fn draw(&self, area: &Area, y: i32, place: impl Fn(f64) -> Place) -> Drawn {
+        let tick = |value: f64, reach: f64| {
+            let (x, _) = place(value);
+            [(x, y - px(reach)), (x, y + px(reach))]
+        };
+        let Interval { low, high } = self.whiskers;
+        for line in [[place(low), place(high)], tick(low, 3.5), tick(high, 3.5)] {
+            area.draw(&PathElement::new(line, pen(INK, 1.0)))?;
+        }
+        let Some(quartiles) = self.quartiles else {
+            return area.draw(&Circle::new(
+                place(self.centre),
+                px(3.5),
+                COLOURS[0].filled(),
+            ));
+        };
+        let [top_left, _] = tick(quartiles.low, 6.5);
+        let [_, bottom_right] = tick(quartiles.high, 6.5);
+        let corners = [top_left, bottom_right];
+        area.draw(&Rectangle::new(corners, RGBColor(190, 223, 244).filled()))?;
+        area.draw(&Rectangle::new(corners, pen(COLOURS[0], 1.0)))?;
+        area.draw(&PathElement::new(tick(self.centre, 6.5), pen(INK, 2.0)))
     }
 }
 
@@ -59,7 +93,7 @@ impl Spreads {
             return Ok(None);
         }
         let height = 92.0 + ROW_HEIGHT * self.rows.len() as f64;
-        let svg = canvas::sheet(&self.title, height, &|area| self.draw(area, height - 6.0))?;
+        let svg = canvas::render(&self.title, height, &|area| self.draw(area, height - 6.0))?;
         Ok(Some(Figure {
             file: file.into(),
             title: self.title,
@@ -69,50 +103,22 @@ impl Spreads {
     }
 
     fn draw(&self, area: &Area, bottom: f64) -> Drawn {
-        let longest = self
-            .rows
-            .iter()
-            .map(|row| row.name.chars().count().min(LONGEST_NAME))
-            .max()
-            .unwrap_or(0);
-        let left = 12.0 + LETTER_WIDTH * longest as f64;
+        let letters = self.rows.iter().map(|row| row.name.chars().count());
+        let left = 12.0 + LETTER_WIDTH * letters.max().unwrap_or(0).min(LONGEST_NAME) as f64;
         let room = ((WIDTH - left) / TICK_WIDTH) as usize;
-        let scales = (
-            self.x
-                .fit(self.rows.iter().flat_map(|row| row.whiskers), room),
-            Scale::rows(self.rows.len()),
-        );
-        let place = canvas::frame(area, scales, [&self.x.label, ""], left, bottom)?;
+        let values = self.rows.iter().flat_map(|row| row.whiskers.ends());
+        let frame = Frame {
+            x: self.x.fit(values, room),
+            y: Scale::rows(self.rows.len()),
+            left,
+            bottom,
+        };
+        let place = frame.draw(area)?;
         for (index, row) in self.rows.iter().enumerate() {
-            let x = |value: f64| place(value, 0.0).0;
-            let y = place(row.centre, index as f64).1;
-            let tick = |value: f64, half: f64| [(x(value), y - px(half)), (x(value), y + px(half))];
-            canvas::write(
-                area,
-                &canvas::shortened(&row.name, LONGEST_NAME),
-                (px(left - 4.0), y),
-                HPos::Right,
-                FONT_SIZE,
-            )?;
-            for line in [
-                row.whiskers.map(|end| (x(end), y)),
-                tick(row.whiskers[0], 3.5),
-                tick(row.whiskers[1], 3.5),
-            ] {
-                area.draw(&PathElement::new(line, pen(INK, 1.0)))?;
-            }
-            if let Some([low, high]) = row.quartiles {
-                let corners = [tick(low, 6.5)[0], tick(high, 6.5)[1]];
-                area.draw(&Rectangle::new(corners, RGBColor(190, 223, 244).filled()))?;
-                area.draw(&Rectangle::new(corners, pen(COLOURS[0], 1.0)))?;
-                area.draw(&PathElement::new(tick(row.centre, 6.5), pen(INK, 2.0)))?;
-            } else {
-                area.draw(&Circle::new(
-                    (x(row.centre), y),
-                    px(3.5),
-                    COLOURS[0].filled(),
-                ))?;
-            }
+            let (_, y) = place(row.centre, index as f64);
+            let name = canvas::shortened(&row.name, LONGEST_NAME);
+            canvas::write(area, &name, (px(left - 4.0), y), HPos::Right, FONT_SIZE)?;
+            row.draw(area, y, |value| place(value, index as f64))?;
         }
         Ok(())
     }

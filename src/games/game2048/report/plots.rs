@@ -64,7 +64,7 @@ fn depth_score_of(standings: &[Standing], propagation: &str) -> Result<Option<Fi
             bar: one
                 .score
                 .sd
-                .map(|sd| [one.score.mean - sd, one.score.mean + sd]),
+                .map(|sd| crate::stats::Interval::around(one.score.mean, sd)),
             ..mean_score(one, depth as f64)
         })
     });

@@ -108,10 +108,10 @@ fn csv(standings: &[Standing]) -> Table {
         .number("depth", |one| exact(one.depth()))
         .text("propagation", |one| exact(one.propagation()))
         .number("score_ci_low", |one| {
-            exact(one.score.interval().map(|[low, _]| low))
+            exact(one.score.interval().map(|interval| interval.low))
         })
         .number("score_ci_high", |one| {
-            exact(one.score.interval().map(|[_, high]| high))
+            exact(one.score.interval().map(|interval| interval.high))
         })
         .number("cpu_seconds_total", |one| one.cost.cpu_seconds.to_string())
         .number("cpu_seconds_per_move", |one| {

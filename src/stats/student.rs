@@ -1,0 +1,40 @@
+//! Student's t distribution, for a mean whose deviation is itself estimated.
+
+use statrs::distribution::{Continuous, ContinuousCDF, Normal, StudentsT};
+
+use super::{ALPHA, Interval};
+
+/// How well a mean is known.
+#[derive(Clone, Copy)]
+pub struct StandardError {
+    pub size: f64,
+    pub degrees_of_freedom: f64,
+}
+
+impl StandardError {
+    pub fn interval(self, mean: f64) -> Interval {
+        // Newton's steps from the normal's quantile, which lies below.
+        let student = self.distribution();
+        let mut quantile = Normal::standard().inverse_cdf(1.0 - ALPHA / 2.0);
+        for _ in 0..12 {
+            quantile += (student.sf(quantile) - ALPHA / 2.0) / student.pdf(quantile);
+        }
+        Interval::around(mean, quantile * self.size)
+    }
+
+    /// The chance of a mean this far from 0, if the true one is 0.
+    pub fn p_value(self, mean: f64) -> f64 {
+        if mean == 0.0 {
+            1.0
+        } else if self.size == 0.0 {
+            0.0
+        } else {
+            2.0 * self.distribution().sf(mean.abs() / self.size)
+        }
+    }
+
+    fn distribution(self) -> StudentsT {
+        StudentsT::new(0.0, 1.0, self.degrees_of_freedom)
+            .expect("there is at least one degree of freedom")
+    }
+}
