@@ -77,6 +77,11 @@ pub fn safe_name(text: &str) -> String {
     }
 }
 
+/// An experiment's own folder within `parent`.
+pub fn folder_named(parent: &str, experiment: &str) -> PathBuf {
+    Path::new(parent).join(safe_name(experiment))
+}
+
 /// The entries of a folder, sorted.
 pub fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut paths = fs::read_dir(folder)?
@@ -132,15 +137,12 @@ impl Staged {
 
     /// Removes the staged files that a killed process has left in a folder.
     pub fn remove_leftovers(folder: &Path) {
-        let is_staged = |path: &PathBuf| {
-            path.file_name()
-                .is_some_and(|name| name.to_string_lossy().starts_with(STAGED_PREFIX))
-        };
-        list(folder)
-            .unwrap_or_default()
-            .into_iter()
-            .filter(is_staged)
-            .for_each(|path| drop(fs::remove_file(path)));
+        for path in list(folder).unwrap_or_default() {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            if name.starts_with(STAGED_PREFIX) {
+                let _ = fs::remove_file(&path);
+            }
+        }
     }
 }
 

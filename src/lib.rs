@@ -2,9 +2,10 @@
 //!
 //! Most people need only the `harness` command. The library is for three things:
 //!
-//! - **Your own solver in Rust.** Implement [`game2048::Solver`] or [`slider::Solver`], add it to [`Solvers`], and
-//!   hand those to [`main`]. `examples/own_solver.rs` is a whole program.
-//! - **Running experiments and reading results:** [`Experiment`] and [`Results`].
+//! - **Your own solver in Rust.** Implement [`game2048::Solver`] or [`slider::Solver`], add it to
+//!   [`Solvers`], and hand those to [`main`]. `examples/own_solver.rs` is a whole program.
+//! - **Running experiments, and reading, comparing and verifying their results:** [`Experiment`]
+//!   and [`Results`].
 //! - **The rules:** [`game2048::Board`], [`game2048::Game`] and [`slider::Puzzle`].
 #![warn(missing_docs)]
 
@@ -27,10 +28,13 @@ mod store;
 mod testing;
 mod words;
 
+pub use analysis::{CompareOptions, Comparison, Verdict, Verification};
 pub use cli::main;
-pub use domain::{Game2048Record, Outcome, Row, SliderRecord, Solvers};
+pub use domain::{Outcome, Row, Solvers};
 pub use error::{Error, Result};
 pub use experiment::Experiment;
+pub use games::game2048::record::Game2048Record;
+pub use games::slider::record::SliderRecord;
 pub use games::{game2048, slider};
 pub use runner::RunOptions;
 pub use search::{Cancel, Context, Description, Direction, Param, Params, Stop};

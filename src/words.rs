@@ -1,18 +1,16 @@
 //! Pieces of messages for people.
 
+use strsim::normalized_damerau_levenshtein;
+
 /// The known word that `unknown` is most likely a slip for, if any is.
 pub fn nearest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const LEAST_LIKENESS: f64 = 0.6;
     let unknown = excerpt(unknown).to_lowercase();
-    let scored = known.into_iter().map(|word| {
-        (
-            word,
-            strsim::normalized_damerau_levenshtein(&unknown, &word.to_lowercase()),
-        )
-    });
-    scored
-        .filter(|&(_, likeness)| likeness >= 0.6)
-        .min_by(|a, b| b.1.total_cmp(&a.1))
-        .map(|(word, _)| word)
+    let likeness = |word: &str| normalized_damerau_levenshtein(&unknown, &word.to_lowercase());
+    known
+        .into_iter()
+        .filter(|word| likeness(word) >= LEAST_LIKENESS)
+        .min_by(|a, b| likeness(b).total_cmp(&likeness(a)))
 }
 
 /// Ends a message about an unknown word: the nearest known word, or else all of them.
@@ -86,6 +84,17 @@ pub fn counted(count: usize, noun: &str) -> String {
         grouped(count),
         if count == 1 { "" } else { "s" }
     )
+}
+
+/// `a`, `a and b`, `a, b and c`.
+pub fn joined(items: impl IntoIterator<Item = String>, conjunction: &str) -> String {
+    let items = Vec::from_iter(items);
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => {
+            format!("{} {conjunction} {last}", rest.join(", "))
+        }
+        _ => items.concat(),
+    }
 }
 
 #[cfg(test)]

@@ -1,24 +1,34 @@
 //! One variant against another.
 
-use super::{Group, Scored};
-use crate::domain::Row;
+use super::{Group, MixedMachines};
+use crate::domain::{Domain, GameInfo, Row};
+use crate::search::Limits;
 use crate::stats::{self, ALPHA, Difference, Ratio, Samples};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+/// What two variants are compared by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Measure {
-    /// The game's score; for the slider, the squared length on puzzles that both solved
     Score,
-    /// Nodes expanded
     Expanded,
-    /// Time
     Seconds,
 }
 
 impl Measure {
-    /// `None` where the trial has no score or no such count. A failed trial's cost says only when it was stopped.
-    fn of<R: Scored>(self, row: &Row<R>) -> Option<f64> {
+    pub const ALL: [Self; 3] = [Self::Score, Self::Expanded, Self::Seconds];
+
+    pub fn name(self) -> &'static str {
         match self {
-            Self::Score => row.game.score(),
+            Self::Score => "score",
+            Self::Expanded => "expanded",
+            Self::Seconds => "seconds",
+        }
+    }
+
+    /// `None` where the trial has no score or no such count.
+    fn of(self, game: &dyn Domain, row: &Row) -> Option<f64> {
+        match self {
+            Self::Score => game.score(row),
+            // A failed trial's cost says only when it was stopped.
             _ if !row.outcome.is_success() => None,
             Self::Expanded => row.expanded.map(|expanded| expanded as f64),
             Self::Seconds => Some(row.seconds),
@@ -29,149 +39,157 @@ impl Measure {
 /// How B stands against A.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Verdict {
+    /// B is better, at the 5% level.
     Better,
+    /// B is worse, at the 5% level.
     Worse,
+    /// Chance could explain the difference.
     NoClearDifference,
-    /// Too few trials for a test.
+    /// There are too few trials for a test.
     Untested,
 }
 
+impl Verdict {
+    fn new(p_value: Option<f64>, is_b_ahead: bool) -> Self {
+        match p_value {
+            None => Self::Untested,
+            Some(p) if p >= ALPHA => Self::NoClearDifference,
+            Some(_) if is_b_ahead => Self::Better,
+            Some(_) => Self::Worse,
+        }
+    }
+}
+
+/// Something of A, and the same of B.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Sides<T> {
+    pub a: T,
+    pub b: T,
+}
+
+impl<T> Sides<T> {
+    pub fn map<U>(self, mut change: impl FnMut(T) -> U) -> Sides<U> {
+        Sides {
+            a: change(self.a),
+            b: change(self.b),
+        }
+    }
+}
+
+/// The pairs in which B is better, equal and worse.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Record {
+    pub wins: usize,
+    pub ties: usize,
+    pub losses: usize,
+}
+
+/// Variant B against variant A. It prints as `harness compare` does.
 #[derive(Clone, Debug)]
 pub struct Comparison {
-    pub a: String,
-    pub b: String,
-    /// What was measured, in words.
-    pub measure: &'static str,
-    pub higher_is_better: bool,
-    /// Whether rows were matched by seed or puzzle. If not, the test is Welch's.
-    pub paired: bool,
-    /// The values of A and of B that were used.
-    pub n: [usize; 2],
-    pub means: Option<[f64; 2]>,
-    pub difference: Option<Difference>,
+    pub(crate) game: &'static GameInfo,
+    pub(crate) labels: Sides<String>,
+    pub(crate) measure: Measure,
+    /// Whether rows were matched by their inputs. If not, the test is Welch's.
+    pub(crate) is_paired: bool,
+    /// How many values were used.
+    pub(crate) n: Sides<usize>,
+    pub(crate) means: Option<Sides<f64>>,
+    pub(crate) difference: Option<Difference>,
     /// The difference's p-value, or its correction once [`adjust`] has been at it.
-    pub p_value: Option<f64>,
-    pub is_corrected: bool,
-    /// The pairs in which B is better, equal and worse.
-    pub record: [usize; 3],
-    pub nodes: Option<Ratio>,
-    pub time: Option<Ratio>,
-    /// Among the trials that both have, those that only A and only B finished or solved.
-    pub only_succeeded: [usize; 2],
+    pub(crate) p_value: Option<f64>,
+    pub(crate) is_corrected: bool,
+    pub(crate) record: Option<Record>,
+    pub(crate) nodes: Option<Ratio>,
+    pub(crate) time: Option<Ratio>,
+    /// Among the trials that both have, those that only one side finished or solved.
+    pub(crate) only_succeeded: Sides<usize>,
     /// The exact McNemar test of that, where rows are paired.
-    pub success_p_value: Option<f64>,
-    /// The trials that only A and only B have.
-    pub unmatched: [usize; 2],
+    pub(crate) success_p_value: Option<f64>,
+    /// The trials that only one side has.
+    pub(crate) unmatched: Sides<usize>,
     /// The trials that A finished or solved, and B failed or lacks.
-    pub lost: Vec<String>,
+    pub(crate) lost: Vec<String>,
+    pub(crate) limits: Sides<Limits>,
+    pub(crate) is_self_reported: bool,
+    pub(crate) machines: MixedMachines,
 }
 
 impl Comparison {
-    pub fn new<R: Scored>(a: &Group<R>, b: &Group<R>, measure: Measure) -> Self {
-        let (matched, lost) = match_rows(a, b);
-        // Pairing a few rows out of many would throw most of the evidence away.
-        let is_thin = 2 * matched.len() < a.distinct.len().min(b.distinct.len());
-        let paired = !is_thin && !a.spec.is_self_reported() && !b.spec.is_self_reported();
-        let pairs = |measure: Measure| {
-            Vec::from_iter(
-                matched
-                    .iter()
-                    .filter_map(|(a, b)| measure.of(a).zip(measure.of(b))),
-            )
+    pub(crate) fn new(a: &Group, b: &Group, measure: Measure) -> Self {
+        let groups = Sides { a, b };
+        let game = a.game.info();
+        let pairing = pair_rows(groups);
+        let samples = pairing.samples(measure);
+        let difference = Difference::of(&samples);
+        let values = Sides {
+            a: &samples.a,
+            b: &samples.b,
         };
-        let alone = |measure: Measure| {
-            [a, b].map(|group| {
-                Vec::from_iter(group.distinct.iter().filter_map(|row| measure.of(row)))
-            })
-        };
-        let samples = |measure: Measure| {
-            let [a, b] = if paired {
-                pairs(measure).into_iter().unzip().into()
-            } else {
-                alone(measure)
-            };
-            Samples {
-                a,
-                b,
-                is_paired: paired,
-            }
-        };
-        let ratio = |measure: Measure| Ratio::of(&samples(measure));
-
-        let higher_is_better = measure == Measure::Score && R::HIGHER_IS_BETTER;
-        let measured = if paired { pairs(measure) } else { Vec::new() };
-        let values: [Vec<f64>; 2] = if paired {
-            measured.iter().copied().unzip().into()
-        } else {
-            alone(measure)
-        };
-        let difference = Difference::of(&samples(measure));
-        let ties = measured.iter().filter(|(a, b)| a == b).count();
-        let wins = measured
-            .iter()
-            .filter(|(a, b)| a != b && (b > a) == higher_is_better)
-            .count();
-        let only = |first: bool| {
-            matched
-                .iter()
-                .filter(|(a, b)| a.outcome.is_success() == first && b.outcome.is_success() != first)
-                .count()
-        };
+        let only_succeeded = pairing.only_succeeded();
         Self {
-            a: a.label().into(),
-            b: b.label().into(),
-            measure: [R::SCORE, "node count", "time"][measure as usize],
-            higher_is_better,
-            paired,
-            n: values.each_ref().map(Vec::len),
-            means: difference.map(|_| {
-                values
-                    .each_ref()
-                    .map(|values| values.iter().sum::<f64>() / values.len() as f64)
-            }),
+            game,
+            labels: groups.map(|group| group.label().into()),
+            measure,
+            is_paired: pairing.is_used,
+            n: values.map(Vec::len),
+            means: difference.map(|_| values.map(|values| mean(values))),
             difference,
             p_value: difference.and_then(|difference| difference.p_value),
             is_corrected: false,
-            record: [wins, ties, measured.len() - wins - ties],
-            nodes: ratio(Measure::Expanded),
-            time: ratio(Measure::Seconds),
-            only_succeeded: [only(true), only(false)],
-            success_p_value: paired.then(|| stats::mcnemar(only(true), only(false))),
-            unmatched: [a, b].map(|group| group.distinct.len() - matched.len()),
-            lost,
+            record: count_wins(&samples, is_higher_better(game, measure)),
+            nodes: Ratio::of(&pairing.samples(Measure::Expanded)),
+            time: Ratio::of(&pairing.samples(Measure::Seconds)),
+            only_succeeded,
+            success_p_value: pairing
+                .is_used
+                .then(|| stats::mcnemar(only_succeeded.a, only_succeeded.b)),
+            unmatched: groups.map(|group| group.distinct.len() - pairing.pairs.len()),
+            lost: pairing.lost,
+            limits: groups.map(|group| group.spec.limits),
+            is_self_reported: a.is_self_reported() || b.is_self_reported(),
+            machines: MixedMachines::among(a.runs.iter().chain(&b.runs).copied()),
         }
     }
 
-    /// By the measure.
+    /// How B stands against A by the measure.
     pub fn verdict(&self) -> Verdict {
-        verdict(
+        let is_higher = self.mean_difference().is_some_and(|gap| gap > 0.0);
+        Verdict::new(
             self.p_value,
-            self.difference
-                .is_some_and(|gap| (gap.mean > 0.0) == self.higher_is_better),
+            is_higher == is_higher_better(self.game, self.measure),
         )
     }
 
-    /// By which trials were finished or solved.
-    pub fn success_verdict(&self) -> Verdict {
-        verdict(
-            self.success_p_value,
-            self.only_succeeded[1] > self.only_succeeded[0],
-        )
+    /// B − A. `None` if there is nothing to compare.
+    pub fn mean_difference(&self) -> Option<f64> {
+        self.difference.map(|difference| difference.mean)
     }
 
-    /// Whether B must fail a gate.
+    /// The 95% interval of that difference, if there are enough trials for a test.
+    pub fn interval(&self) -> Option<std::ops::RangeInclusive<f64>> {
+        let interval = self.difference?.interval?;
+        Some(interval.low..=interval.high)
+    }
+
+    /// The two-sided p-value, if there are enough trials for a test.
+    pub fn p_value(&self) -> Option<f64> {
+        self.p_value
+    }
+
+    /// Whether B is clearly worse, or fails or lacks a trial that A solved or finished.
     pub fn is_regression(&self) -> bool {
         self.verdict() == Verdict::Worse || !self.lost.is_empty()
     }
-}
 
-fn verdict(p_value: Option<f64>, is_ahead: bool) -> Verdict {
-    match p_value {
-        None => Verdict::Untested,
-        Some(p) if p >= ALPHA => Verdict::NoClearDifference,
-        Some(_) if is_ahead => Verdict::Better,
-        Some(_) => Verdict::Worse,
+    /// How B stands against A by which trials were finished or solved.
+    pub(crate) fn success_verdict(&self) -> Verdict {
+        Verdict::new(
+            self.success_p_value,
+            self.only_succeeded.b > self.only_succeeded.a,
+        )
     }
 }
 
@@ -190,25 +208,89 @@ pub fn adjust(comparisons: impl IntoIterator<Item = Comparison>) -> Vec<Comparis
     all
 }
 
-type Pair<'a, R> = (&'a Row<R>, &'a Row<R>);
+fn is_higher_better(game: &GameInfo, measure: Measure) -> bool {
+    measure == Measure::Score && game.higher_is_better
+}
 
-/// The rows of equal seeds or puzzles, and the trials that B lost.
-fn match_rows<'a, R: Scored>(
-    a: &Group<'a, R>,
-    b: &Group<'a, R>,
-) -> (Vec<Pair<'a, R>>, Vec<String>) {
-    let (mut matched, mut lost, mut others) =
-        (Vec::new(), Vec::new(), b.distinct.iter().peekable());
-    for &row in &a.distinct {
-        while others
-            .next_if(|other| other.game.key() < row.game.key())
-            .is_some()
-        {}
-        let other = others.next_if(|other| other.game.key() == row.game.key());
-        matched.extend(other.map(|&other| (row, other)));
-        if row.outcome.is_success() && !other.is_some_and(|other| other.outcome.is_success()) {
-            lost.push(row.game.subject());
+fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+fn count_wins(samples: &Samples, is_higher_better: bool) -> Option<Record> {
+    let mut record = Record::default();
+    for gap in samples.gaps() {
+        if gap == 0.0 {
+            record.ties += 1;
+        } else if (gap > 0.0) == is_higher_better {
+            record.wins += 1;
+        } else {
+            record.losses += 1;
         }
     }
-    (matched, lost)
+    samples.is_paired.then_some(record)
+}
+
+/// The rows of two variants, matched by their inputs.
+struct Pairing<'a> {
+    groups: Sides<&'a Group<'a>>,
+    pairs: Vec<Sides<&'a Row>>,
+    lost: Vec<String>,
+    /// Whether tests go by the pairs.
+    is_used: bool,
+}
+
+fn pair_rows<'a>(groups: Sides<&'a Group<'a>>) -> Pairing<'a> {
+    let game = groups.a.game;
+    let (mut pairs, mut lost) = (Vec::new(), Vec::new());
+    let mut others = groups.b.distinct.iter().copied().peekable();
+    for &a in &groups.a.distinct {
+        let input = game.input_identity(a);
+        while others.next_if(|b| game.input_identity(b) < input).is_some() {}
+        let partner = others.next_if(|b| game.input_identity(b) == input);
+        if let Some(b) = partner {
+            pairs.push(Sides { a, b });
+        }
+        if a.outcome.is_success() && !partner.is_some_and(|b| b.outcome.is_success()) {
+            lost.push(game.input_name(a).to_string());
+        }
+    }
+    // Pairing a few rows out of many would throw most of the evidence away.
+    let has_enough = 2 * pairs.len() >= groups.a.distinct.len().min(groups.b.distinct.len());
+    let is_used = has_enough && !groups.a.is_self_reported() && !groups.b.is_self_reported();
+    Pairing {
+        groups,
+        pairs,
+        lost,
+        is_used,
+    }
+}
+
+impl Pairing<'_> {
+    fn samples(&self, measure: Measure) -> Samples {
+        let value = |row: &Row| measure.of(self.groups.a.game, row);
+        let (a, b) = if self.is_used {
+            self.pairs
+                .iter()
+                .filter_map(|pair| value(pair.a).zip(value(pair.b)))
+                .unzip()
+        } else {
+            let all = |group: &Group| group.distinct.iter().copied().filter_map(value).collect();
+            (all(self.groups.a), all(self.groups.b))
+        };
+        Samples {
+            a,
+            b,
+            is_paired: self.is_used,
+        }
+    }
+
+    fn only_succeeded(&self) -> Sides<usize> {
+        let mut only = Sides::default();
+        for pair in &self.pairs {
+            let succeeded = pair.map(|row| row.outcome.is_success());
+            only.a += usize::from(succeeded.a && !succeeded.b);
+            only.b += usize::from(succeeded.b && !succeeded.a);
+        }
+        only
+    }
 }

@@ -1,135 +1,67 @@
 //! The rows of one variant.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::Results;
-use crate::domain::Label;
-use crate::domain::{Game, Game2048, Game2048Record, Outcome, Record, Row, Slider, SliderRecord};
+use crate::domain::{Domain, Label, Outcome, Row};
 use crate::experiment::VariantSpec;
+use crate::store::{GameResults, Run};
 
-/// What comparing needs to know of a game's rows.
-pub trait Scored: Record {
-    type Game: Game<Record = Self>;
-    /// What [`score`](Self::score) is called.
-    const SCORE: &str;
-    const HIGHER_IS_BETTER: bool;
-
-    /// Equal for rows that met the same seed or puzzle.
-    fn key(&self) -> impl Ord;
-    /// `None` for a trial that is left out of means.
-    fn score(&self) -> Option<f64>;
-    fn table(results: &Results) -> (&[VariantSpec], &[Row<Self>]);
-}
-
-impl Scored for Game2048Record {
-    type Game = Game2048;
-    const SCORE: &str = "score";
-    const HIGHER_IS_BETTER: bool = true;
-
-    fn key(&self) -> impl Ord {
-        self.seed
-    }
-
-    fn score(&self) -> Option<f64> {
-        Some(self.score as f64)
-    }
-
-    fn table(results: &Results) -> (&[VariantSpec], &[Row<Self>]) {
-        (
-            results
-                .manifest
-                .experiment
-                .game2048
-                .as_ref()
-                .map_or(&[], |spec| &spec.variants),
-            &results.game2048,
-        )
-    }
-}
-
-impl Scored for SliderRecord {
-    type Game = Slider;
-    const SCORE: &str = "squared length";
-    const HIGHER_IS_BETTER: bool = false;
-
-    fn key(&self) -> impl Ord {
-        &self.puzzle
-    }
-
-    fn score(&self) -> Option<f64> {
-        self.length.map(|length| (length as f64).powi(2))
-    }
-
-    fn table(results: &Results) -> (&[VariantSpec], &[Row<Self>]) {
-        (
-            results
-                .manifest
-                .experiment
-                .slider
-                .as_ref()
-                .map_or(&[], |spec| &spec.variants),
-            &results.slider,
-        )
-    }
-}
-
-pub struct Group<'a, R> {
+pub struct Group<'a> {
+    pub game: &'static dyn Domain,
     pub spec: VariantSpec,
-    pub rows: Vec<&'a Row<R>>,
-    /// One row for each seed or puzzle, sorted by that. A puzzle under two names is still one piece of evidence.
-    pub(super) distinct: Vec<&'a Row<R>>,
+    /// There is at least one.
+    pub rows: Vec<&'a Row>,
+    /// One row for each input, sorted by that. An input under two names is one piece of evidence.
+    pub(super) distinct: Vec<&'a Row>,
+    /// Those that its rows come from.
+    pub(super) runs: Vec<&'a Run>,
 }
 
-impl<'a, R: Scored> Group<'a, R> {
-    /// A game's variants, in the experiment's order.
-    pub fn all(results: &'a Results) -> Vec<Self> {
-        let (specs, rows) = R::table(results);
-        let mut by_label: HashMap<&str, Vec<&Row<R>>> = HashMap::new();
-        for stretch in rows.chunk_by(|a, b| a.variant == b.variant) {
-            by_label
-                .entry(&stretch[0].variant)
-                .or_default()
-                .extend(stretch);
+impl<'a> Group<'a> {
+    /// A game's variants that have rows, in the experiment's order.
+    pub fn all(results: GameResults<'a>) -> Vec<Self> {
+        let mut by_label: BTreeMap<&str, Vec<&Row>> = BTreeMap::new();
+        for rows in results.rows.chunk_by(|a, b| a.variant == b.variant) {
+            by_label.entry(&rows[0].variant).or_default().extend(rows);
         }
-        let mut groups = Vec::from_iter(
-            specs
-                .iter()
-                .filter_map(|spec| Some(Self::new(spec.clone(), by_label.remove(&*spec.label)?))),
-        );
+        let mut groups = Vec::new();
+        for spec in &results.spec.variants {
+            if let Some(rows) = by_label.remove(&*spec.label) {
+                groups.push(Self::new(results, spec.clone(), rows));
+            }
+        }
         // A table that was edited by hand may have variants that the manifest lacks.
-        for rows in BTreeMap::from_iter(by_label).into_values() {
-            let (label, solver) = (rows[0].variant.clone(), rows[0].solver.clone());
-            let (name, params) = (
-                label.split('(').next().unwrap_or_default().into(),
-                serde_json::from_str(&rows[0].params),
-            );
-            groups.push(Self::new(
-                VariantSpec {
-                    label,
-                    name,
-                    solver,
-                    params: params.unwrap_or_default(),
-                    ..Default::default()
-                },
-                rows,
-            ));
+        for rows in by_label.into_values() {
+            groups.push(Self::new(results, spec_from(rows[0]), rows));
         }
         groups
     }
 
-    fn new(spec: VariantSpec, rows: Vec<&'a Row<R>>) -> Self {
+    fn new(results: GameResults<'a>, spec: VariantSpec, rows: Vec<&'a Row>) -> Self {
+        let game = results.game;
         let mut distinct = rows.clone();
-        distinct.sort_by(|a, b| a.game.key().cmp(&b.game.key()));
-        distinct.dedup_by(|a, b| a.game.key() == b.game.key());
+        distinct.sort_by_cached_key(|row| game.input_identity(row));
+        distinct.dedup_by_key(|row| game.input_identity(row));
+        let numbers = BTreeSet::from_iter(rows.iter().map(|row| row.run as usize));
+        let runs = numbers
+            .into_iter()
+            .filter_map(|number| results.runs.get(number))
+            .collect();
         Self {
+            game,
             spec,
             rows,
             distinct,
+            runs,
         }
     }
 
     pub fn label(&self) -> &str {
         &self.spec.label
+    }
+
+    pub fn is_self_reported(&self) -> bool {
+        self.spec.is_self_reported(self.game)
     }
 
     pub fn count(&self, outcome: Outcome) -> usize {
@@ -149,11 +81,13 @@ impl<'a, R: Scored> Group<'a, R> {
 
     /// The label without some parameters, which names the variants that differ only in those.
     pub fn label_without(&self, dropped: &[&str]) -> String {
-        let listed = self
+        // The name is the user's, and may hold what a label cannot be parsed with.
+        let list = self
             .label()
             .strip_prefix(&self.spec.name)
-            .and_then(|list| format!("_{list}").parse::<Label>().ok());
-        let mut params = listed.map(|label| label.params).unwrap_or_default();
+            .unwrap_or_default();
+        let parsed = format!("name{list}").parse::<Label>();
+        let mut params = parsed.map(|label| label.params).unwrap_or_default();
         params.retain(|name, _| !dropped.contains(&name.as_str()));
         Label {
             name: self.spec.name.clone(),
@@ -161,10 +95,15 @@ impl<'a, R: Scored> Group<'a, R> {
         }
         .to_string()
     }
+}
 
-    /// The manifest's runs that its rows come from.
-    pub fn runs(&self) -> BTreeSet<u64> {
-        self.rows.iter().map(|row| row.run).collect()
+fn spec_from(row: &Row) -> VariantSpec {
+    VariantSpec {
+        label: row.variant.clone(),
+        name: row.variant.split('(').next().unwrap_or_default().into(),
+        solver: row.solver.clone(),
+        params: serde_json::from_str(&row.params).unwrap_or_default(),
+        ..VariantSpec::default()
     }
 }
 
@@ -179,24 +118,23 @@ pub struct Cost {
 }
 
 impl Cost {
-    pub fn of<R>(rows: &[&Row<R>]) -> Self {
+    pub fn of(rows: &[&Row]) -> Self {
+        let total = |count: fn(&Row) -> Option<u64>| {
+            rows.iter()
+                .copied()
+                .filter_map(count)
+                .reduce(u64::saturating_add)
+        };
         Self {
             seconds: rows.iter().map(|row| row.seconds).sum(),
             cpu_seconds: rows.iter().map(|row| row.cpu_seconds).sum(),
-            generated: rows
-                .iter()
-                .filter_map(|row| row.generated)
-                .reduce(u64::saturating_add),
-            expanded: rows
-                .iter()
-                .filter_map(|row| row.expanded)
-                .reduce(u64::saturating_add),
+            generated: total(|row| row.generated),
+            expanded: total(|row| row.expanded),
         }
     }
 
     pub fn nodes_per_second(&self) -> Option<f64> {
-        self.expanded
-            .filter(|_| self.seconds > 0.0)
-            .map(|expanded| expanded as f64 / self.seconds)
+        let expanded = self.expanded? as f64;
+        (self.seconds > 0.0).then(|| expanded / self.seconds)
     }
 }

@@ -1,61 +1,190 @@
-//! Finding the variant that a user has named.
+//! Finding the two variants that a user has named, and the game that has both.
 
-use super::{Group, Scored};
-use crate::Solvers;
-use crate::domain::Game;
-use crate::domain::Label;
-use crate::experiment::VariantSpec;
-use crate::words::{excerpt, suggest};
+use super::{Comparison, Group, Measure, Sides};
+use crate::domain::{Domain, Label};
+use crate::words::{excerpt, nearest, suggest};
+use crate::{Error, Result, Results, Solvers};
 
-/// The variant with exactly this label, or else the one whose parameters it spells with defaults filled in.
-pub fn find<'g, 'a, R: Scored>(
-    groups: &'g [Group<'a, R>],
-    text: &str,
-    solvers: &Solvers,
-) -> Result<&'g Group<'a, R>, String> {
-    if let Some(exact) = groups.iter().find(|group| group.label() == text.trim()) {
-        return Ok(exact);
-    }
-    let label = text.parse::<Label>().ok();
-    let fits = |group: &&Group<R>| {
-        label
-            .as_ref()
-            .is_some_and(|label| spells::<R::Game>(label, &group.spec, solvers))
-    };
-    match &Vec::from_iter(groups.iter().filter(fits))[..] {
-        [only] => Ok(only),
-        [] => Err(format!(
-            "no variant is `{}`; {}",
-            excerpt(text),
-            suggest(text, groups.iter().map(Group::label))
-        )),
-        several => {
-            let labels = Vec::from_iter(several.iter().map(|group| format!("`{}`", group.label())));
-            Err(format!(
-                "`{}` fits several variants; write one of {}",
-                excerpt(text),
-                labels.join(", ")
-            ))
-        }
+/// How to compare two variants. Start from the default and set what you need.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct CompareOptions<'a> {
+    /// Takes B from other results.
+    pub against: Option<&'a Results>,
+    /// The game, named as its section of an experiment is, where several have both labels.
+    pub game: Option<&'a str>,
+    /// `score`, which is the default, `expanded` or `seconds`.
+    pub measure: Option<&'a str>,
+}
+
+impl Results {
+    /// Tests whether the variant labelled `b` is better than `a`, as `harness compare` does.
+    ///
+    /// ```
+    /// use harness::{CompareOptions, Results, Verdict};
+    ///
+    /// # let scratch = tempfile::tempdir().unwrap();
+    /// # let mut options = harness::RunOptions::default();
+    /// # options.results = Some(scratch.path().into());
+    /// # let experiment = harness::Experiment::load("experiments/quick.yaml", &harness::Solvers::built_in())?;
+    /// let results: Results = experiment.run(&options)?;
+    /// let (a, b) = ("dijkstra(depth=0)", "dijkstra(depth=2)");
+    /// let comparison = results.compare(a, b, &CompareOptions::default())?;
+    /// assert_eq!(comparison.verdict(), Verdict::Better);
+    /// # Ok::<(), harness::Error>(())
+    /// ```
+    pub fn compare(&self, a: &str, b: &str, options: &CompareOptions) -> Result<Comparison> {
+        compare_labels(self, Sides { a, b }, options, &Solvers::of(self.games))
     }
 }
 
-fn spells<G: Game>(label: &Label, spec: &VariantSpec, solvers: &Solvers) -> bool {
-    if ![&*spec.name, &*spec.solver]
+/// Compares within the one game that has both labels. `solvers` know the defaults in labels.
+pub fn compare_labels(
+    results: &Results,
+    labels: Sides<&str>,
+    options: &CompareOptions,
+    solvers: &Solvers,
+) -> Result<Comparison> {
+    let measure = match options.measure {
+        Some(name) => choose("measure", name, &Measure::ALL, |measure| measure.name())?,
+        None => Measure::Score,
+    };
+    let games = match options.game {
+        Some(key) => vec![choose("game", key, results.games, |game| game.info().key)?],
+        None => results.games.to_vec(),
+    };
+    let (mut found, mut misses) = (Vec::new(), Vec::new());
+    for game in games {
+        let a = Search::new(game, results, labels.a, solvers);
+        let b = Search::new(game, options.against.unwrap_or(results), labels.b, solvers);
+        match (a.group(), b.group()) {
+            (Ok(a), Ok(b)) => found.push(Comparison::new(a, b, measure)),
+            (Err(error), _) | (_, Err(error)) => misses.push(Miss {
+                closeness: a.closeness() + b.closeness(),
+                error,
+            }),
+        }
+    }
+    if found.len() > 1 {
+        return Err(Error::Input(
+            "both games have these variants; choose one with --game".into(),
+        ));
+    }
+    found.pop().ok_or_else(|| {
+        let nearest = misses.into_iter().max_by_key(|miss| miss.closeness);
+        nearest.expect("one game at least is tried").error
+    })
+}
+
+fn choose<T: Copy>(
+    what: &str,
+    name: &str,
+    all: &[T],
+    name_of: fn(&T) -> &'static str,
+) -> Result<T> {
+    let found = all
         .iter()
-        .any(|name| name.eq_ignore_ascii_case(&label.name))
-    {
+        .find(|item| name_of(item).eq_ignore_ascii_case(name));
+    found.copied().ok_or_else(|| {
+        let cure = suggest(name, all.iter().map(name_of));
+        Error::Input(format!("there is no {what} `{}`; {cure}", excerpt(name)))
+    })
+}
+
+/// A game that lacks a label.
+struct Miss {
+    closeness: usize,
+    error: Error,
+}
+
+/// The search for one label among one game's variants.
+struct Search<'a> {
+    game: &'static dyn Domain,
+    results: &'a Results,
+    label: &'a str,
+    groups: Vec<Group<'a>>,
+    /// The places of the groups that the label may mean.
+    matches: Vec<usize>,
+}
+
+impl<'a> Search<'a> {
+    /// An exact label wins. Otherwise it means the variants whose parameters it spells.
+    fn new(
+        game: &'static dyn Domain,
+        results: &'a Results,
+        label: &'a str,
+        solvers: &Solvers,
+    ) -> Self {
+        let groups = results.of_game(game).map(Group::all).unwrap_or_default();
+        let exact = groups
+            .iter()
+            .position(|group| group.label() == label.trim());
+        let matches = match (exact, label.parse::<Label>()) {
+            (Some(exact), _) => vec![exact],
+            (None, Ok(parsed)) => (0..groups.len())
+                .filter(|&place| spells(&parsed, &groups[place], solvers))
+                .collect(),
+            (None, Err(_)) => Vec::new(),
+        };
+        Self {
+            game,
+            results,
+            label,
+            groups,
+            matches,
+        }
+    }
+
+    fn group(&self) -> Result<&Group<'a>> {
+        let asked = excerpt(self.label);
+        let cause = match self.matches[..] {
+            [only] => return Ok(&self.groups[only]),
+            [] => format!(
+                "no variant is `{asked}`; {}",
+                suggest(self.label, self.labels())
+            ),
+            _ => {
+                let quoted = |&place: &usize| format!("`{}`", self.groups[place].label());
+                let labels = Vec::from_iter(self.matches.iter().map(quoted)).join(", ");
+                format!("`{asked}` fits several variants; write one of {labels}")
+            }
+        };
+        let title = self.game.info().title;
+        Err(Error::in_file(
+            &self.results.folder,
+            format!("in {title}, {cause}"),
+        ))
+    }
+
+    /// The number of signs that the user meant this game.
+    fn closeness(&self) -> usize {
+        let has_variants = !self.groups.is_empty();
+        let has_near_label = nearest(self.label, self.labels()).is_some();
+        usize::from(has_variants)
+            + usize::from(has_near_label)
+            + usize::from(self.matches.len() == 1)
+    }
+
+    fn labels(&self) -> impl Iterator<Item = &str> {
+        self.groups.iter().map(Group::label)
+    }
+}
+
+/// Whether a label, with defaults filled in, gives a variant's parameters.
+fn spells(label: &Label, group: &Group, solvers: &Solvers) -> bool {
+    let spec = &group.spec;
+    let is_called = |name: &str| name.eq_ignore_ascii_case(&label.name);
+    if !is_called(&spec.name) && !is_called(&spec.solver) {
         return false;
     }
-    match solvers.find::<G>(&spec.solver) {
-        Ok(entry) => entry
+    match solvers.find(group.game, &spec.solver) {
+        Ok(solver) => solver
             .description
             .resolve(&label.params)
             .is_ok_and(|params| params == spec.params),
         // This solver's defaults are not known, so only what is written must agree.
         Err(_) => label.params.iter().all(|(name, text)| {
             spec.params
-                .0
                 .get(name)
                 .is_some_and(|value| value.to_string().eq_ignore_ascii_case(text))
         }),

@@ -1,11 +1,18 @@
-//! Stored rows become summaries, comparisons, findings and verdicts.
+//! Stored rows become summaries, comparisons and verdicts.
 
 pub mod benchmarks;
-pub mod compare;
-pub mod findings;
+mod compare;
+mod contest;
 mod group;
 mod lookup;
-pub mod verify;
+mod machines;
+#[cfg(test)]
+mod tests;
+mod verify;
 
-pub use group::{Cost, Group, Scored};
-pub use lookup::find;
+pub use compare::{Comparison, Measure, Sides, Verdict, adjust};
+pub use contest::{Contest, all_pairs};
+pub use group::{Cost, Group};
+pub use lookup::{CompareOptions, compare_labels};
+pub use machines::MixedMachines;
+pub use verify::{Check, Verification, same};

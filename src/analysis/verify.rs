@@ -3,19 +3,24 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
 
-use super::{Group, Scored};
-use crate::domain::{Game2048Record, Outcome, Row, SliderRecord};
+use super::Group;
+use crate::domain::{Domain, Outcome, Row};
+use crate::store::GameResults;
 use crate::{Result, Results};
 
+/// What replaying some results showed.
 #[derive(Debug, Default)]
-pub struct Audit {
+#[non_exhaustive]
+pub struct Verification {
+    /// How many rows came out as stored.
     pub confirmed: usize,
-    /// A line for each row that differs, or variant whose rows are not all there.
+    /// A line for each row that differs, and each variant whose rows are not all there.
     pub differences: Vec<String>,
     /// How many rows could not be checked, by reason.
     pub unchecked: BTreeMap<&'static str, usize>,
 }
 
+/// What replaying one row showed.
 pub enum Check {
     Confirmed,
     Differs(String),
@@ -28,93 +33,95 @@ impl From<Result<(), String>> for Check {
     }
 }
 
-impl Audit {
-    /// Checks every slider row, and all 2048 games or a sample of them.
-    pub fn of(results: &Results, sample: Option<usize>) -> Result<Self> {
-        let mut audit = Self::default();
-        let experiment = &results.manifest.experiment;
-        if let Some(spec) = &experiment.game2048 {
-            audit.check_labels::<Game2048Record>(results, spec.runs);
-            audit.games(results, sample);
+impl Results {
+    /// Replays the rows, as `harness verify` does. With `sample`, only that many games are played
+    /// again, and always the same ones.
+    pub fn verify(&self, sample: Option<usize>) -> Result<Verification> {
+        let mut verification = Verification::default();
+        for results in self.by_game() {
+            verification.check_against_manifest(results);
+            results.game.verify(results, sample, &mut verification)?;
         }
-        if let Some(spec) = &experiment.slider {
-            audit.check_labels::<SliderRecord>(results, spec.puzzles);
-            audit.solutions(results)?;
-        }
-        Ok(audit)
+        Ok(verification)
     }
+}
 
-    /// Holds the table against the manifest: each variant has a row for each trial, and each row names it rightly.
-    fn check_labels<R: Scored>(&mut self, results: &Results, expected: u64) {
-        let specs = R::table(results).0;
-        let mut absent = BTreeSet::from_iter(specs.iter().map(|spec| &*spec.label));
-        for Group { spec, mut rows, .. } in Group::<R>::all(results) {
-            let (label, params, found) = (&spec.label, spec.params.json(), rows.len());
-            let expected = if absent.remove(&**label) { expected } else { 0 };
-            for row in &rows {
-                let mut described = row.game.clone();
-                described.describe(&spec.params);
-                if row.solver != spec.solver || *row.params != params || described != row.game {
-                    self.record(
-                        row,
-                        Check::Differs(
-                            "its solver or parameters are not those of its variant".into(),
-                        ),
-                    );
-                } else if row.outcome == Outcome::TimeLimit && spec.limits.seconds.is_none() {
-                    self.record(
-                        row,
-                        Check::Differs(
-                            "it ran out of time, but its variant has no time limit".into(),
-                        ),
-                    );
-                }
-            }
-            rows.sort_by(|a, b| a.game.order().cmp(&b.game.order()));
-            rows.dedup_by(|a, b| a.game.order() == b.game.order());
-            if found as u64 != expected || rows.len() != found {
-                let distinct = rows.len();
-                self.differences.push(format!(
-                    "{label}: has {found} rows for {distinct} trials, but the experiment has {expected}"
-                ));
-            }
-        }
-        self.differences.extend(
-            absent
-                .into_iter()
-                .map(|label| format!("{label}: has no rows")),
-        );
-    }
-
-    pub fn record<R: Scored>(&mut self, row: &Row<R>, check: Check) {
+impl Verification {
+    pub(crate) fn record(&mut self, game: &dyn Domain, row: &Row, check: Check) {
         match check {
             Check::Confirmed => self.confirmed += 1,
             Check::Differs(how) => {
+                let input = game.input_name(row);
                 self.differences
-                    .push(format!("{}, {}: {how}", row.variant, row.game.subject()))
+                    .push(format!("{}, {input}: {how}", row.variant));
             }
             Check::Impossible(reason) => *self.unchecked.entry(reason).or_default() += 1,
         }
     }
+
+    /// Each variant must have a row for each of its trials, and each row must name it rightly.
+    fn check_against_manifest(&mut self, results: GameResults) {
+        let input_count = results.input_count();
+        let mut absent = BTreeSet::from_iter(results.spec.variants.iter().map(|spec| &*spec.label));
+        for group in Group::all(results) {
+            let is_in_manifest = absent.remove(group.label());
+            let expected = if is_in_manifest {
+                group.spec.trials.unwrap_or(input_count)
+            } else {
+                0
+            };
+            self.check_names(&group);
+            self.check_row_count(&group, expected);
+        }
+        for label in absent {
+            self.differences.push(format!("{label}: has no rows"));
+        }
+    }
+
+    fn check_names(&mut self, group: &Group) {
+        let Group { game, spec, .. } = group;
+        let params = spec.params.json();
+        for row in &group.rows {
+            let mut described = row.game.clone();
+            game.describe(&spec.params, &mut described);
+            let how = if row.solver != spec.solver || *row.params != params || described != row.game
+            {
+                "its solver or parameters are not those of its variant"
+            } else if row.outcome == Outcome::TimeLimit && spec.limits.seconds.is_none() {
+                "it ran out of time, but its variant has no time limit"
+            } else {
+                continue;
+            };
+            self.record(*game, row, Check::Differs(how.into()));
+        }
+    }
+
+    fn check_row_count(&mut self, group: &Group, expected: u64) {
+        let rows = group.rows.len();
+        let trials =
+            BTreeSet::from_iter(group.rows.iter().map(|row| group.game.input_name(row))).len();
+        if rows as u64 != expected || trials != rows {
+            self.differences.push(format!(
+                "{}: has {rows} rows for {trials} trials, but the experiment has {expected}",
+                group.label()
+            ));
+        }
+    }
 }
 
+/// Fails, naming the column, unless a stored value is the one that replaying gives.
 pub fn same<T: PartialEq + Debug>(
     column: &str,
     stored: Option<T>,
     found: Option<T>,
 ) -> Result<(), String> {
-    let show = |value: &Option<T>| {
-        value
-            .as_ref()
-            .map_or("null".into(), |value| format!("{value:?}"))
-    };
     if stored == found {
-        Ok(())
-    } else {
-        Err(format!(
-            "`{column}` is {}, but replaying gives {}",
-            show(&stored),
-            show(&found)
-        ))
+        return Ok(());
     }
+    let show = |value: Option<T>| value.map_or("null".into(), |value| format!("{value:?}"));
+    Err(format!(
+        "`{column}` is {}, but replaying gives {}",
+        show(stored),
+        show(found)
+    ))
 }

@@ -1,6 +1,7 @@
 //! Results go to stdout, and everything else to stderr.
 
 use std::io::{self, IsTerminal, Write};
+use std::sync::LazyLock;
 
 use serde::Serialize;
 
@@ -43,12 +44,19 @@ pub fn has_colour() -> bool {
         && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
 }
 
-/// Text in two of the 256 terminal colours, where colour is wanted.
-pub fn painted(text: &str, ink: u8, paper: u8) -> String {
-    static HAS_COLOUR: std::sync::LazyLock<bool> = std::sync::LazyLock::new(has_colour);
+/// Two of the 256 terminal colours.
+#[derive(Clone, Copy)]
+pub struct Colours {
+    pub text: u8,
+    pub background: u8,
+}
+
+/// Text in colour, where that is wanted.
+pub fn painted(contents: &str, Colours { text, background }: Colours) -> String {
+    static HAS_COLOUR: LazyLock<bool> = LazyLock::new(has_colour);
     if *HAS_COLOUR {
-        format!("\x1b[38;5;{ink};48;5;{paper}m{text}\x1b[0m")
+        format!("\x1b[38;5;{text};48;5;{background}m{contents}\x1b[0m")
     } else {
-        text.into()
+        contents.into()
     }
 }

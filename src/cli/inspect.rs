@@ -5,13 +5,12 @@ use std::time::Duration;
 
 use super::console::{self, note, say};
 use super::{Passed, args, interrupt};
-use crate::analysis::benchmarks;
-use crate::analysis::verify::Audit;
+use crate::analysis::benchmarks::{self, Benchmark};
 use crate::words::{counted, grouped};
-use crate::{Result, Results, report, runner};
+use crate::{Result, Results, Solvers, files, report, runner};
 
-pub fn open(folder: &Path) -> Result<Results> {
-    let results = Results::open(folder)?;
+pub fn open(folder: &Path, solvers: &Solvers) -> Result<Results> {
+    let results = Results::read(folder, solvers.games())?;
     if Results::has_unmerged_rows(folder) {
         note(format!(
             "warning: {} also holds an unfinished run, whose rows `harness run` has yet to merge",
@@ -21,13 +20,12 @@ pub fn open(folder: &Path) -> Result<Results> {
     Ok(results)
 }
 
-pub fn report(args: args::Report) -> Result<Passed> {
+pub fn report(args: args::Report, solvers: &Solvers) -> Result<Passed> {
     interrupt::catch(Some(Duration::ZERO), None)?;
-    let results = open(&args.results)?;
-    let folder = args
-        .report
-        .unwrap_or_else(|| results.manifest.experiment.folder_in("report"));
-    write_report(&results, &folder).map(|()| true)
+    let results = open(&args.results, solvers)?;
+    let default = || files::folder_named("report", &results.manifest.experiment.name);
+    write_report(&results, &args.report.unwrap_or_else(default))?;
+    Ok(true)
 }
 
 pub fn write_report(results: &Results, folder: &Path) -> Result<()> {
@@ -36,38 +34,33 @@ pub fn write_report(results: &Results, folder: &Path) -> Result<()> {
     say_page(folder)
 }
 
-fn say_page(folder: &Path) -> Result<()> {
+pub fn say_page(folder: &Path) -> Result<()> {
     say(format!("Report:  {}", folder.join("index.html").display()))
 }
 
-pub fn verify(args: args::Verify) -> Result<Passed> {
+pub fn verify(args: args::Verify, solvers: &Solvers) -> Result<Passed> {
     interrupt::catch(Some(Duration::ZERO), None)?;
-    let audit = Audit::of(&open(&args.results)?, args.sample)?;
-    audit.differences.iter().try_for_each(say)?;
-    let (confirmed, unchecked) = (
-        counted(audit.confirmed, "row"),
-        grouped(audit.unchecked.values().sum::<usize>()),
-    );
+    let verification = open(&args.results, solvers)?.verify(args.sample)?;
+    for difference in &verification.differences {
+        say(difference)?;
+    }
     say(format!(
-        "{confirmed} verified, {} found, {unchecked} not checked",
-        counted(audit.differences.len(), "difference")
+        "{} verified, {} found, {} not checked",
+        counted(verification.confirmed, "row"),
+        counted(verification.differences.len(), "difference"),
+        grouped(verification.unchecked.values().sum::<usize>())
     ))?;
-    audit.unchecked.iter().try_for_each(|(reason, count)| {
-        say(format!("  {} not checked: {reason}", grouped(count)))
-    })?;
-    Ok(audit.differences.is_empty())
+    for (reason, count) in &verification.unchecked {
+        say(format!("  {} not checked: {reason}", grouped(count)))?;
+    }
+    Ok(verification.differences.is_empty())
 }
 
 pub fn bench_report(args: args::BenchReport) -> Result<Passed> {
-    let all = benchmarks::load(&benchmarks::home(), args.baseline.as_deref())?;
-    console::print(
-        report::benchmarks::write(
-            &all,
-            args.baseline.as_deref(),
-            &runner::processor(),
-            &args.report,
-        )? + "\n",
-    )?;
+    let baseline = args.baseline.as_deref();
+    let all = benchmarks::load(&benchmarks::home(), baseline)?;
+    let table = report::benchmarks::write(&all, baseline, &runner::processor(), &args.report)?;
+    console::print(table + "\n")?;
     say_page(&args.report)?;
-    Ok(!all.iter().any(benchmarks::Benchmark::has_regressed))
+    Ok(!all.iter().any(Benchmark::has_regressed))
 }

@@ -20,7 +20,7 @@ pub trait Playable {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Input {
+enum Action {
     Slide(Direction),
     Undo,
     Restart,
@@ -29,7 +29,7 @@ enum Input {
     Other,
 }
 
-impl Input {
+impl Action {
     fn of_letter(letter: char) -> Self {
         match letter.to_ascii_lowercase() {
             'w' | 'k' => Self::Slide(Direction::Up),
@@ -40,6 +40,17 @@ impl Input {
             'r' => Self::Restart,
             'q' => Self::Quit,
             'y' => Self::Yes,
+            _ => Self::Other,
+        }
+    }
+
+    /// By its last byte.
+    fn of_escape_sequence(byte: u8) -> Self {
+        match byte {
+            b'A' => Self::Slide(Direction::Up),
+            b'B' => Self::Slide(Direction::Down),
+            b'C' => Self::Slide(Direction::Right),
+            b'D' => Self::Slide(Direction::Left),
             _ => Self::Other,
         }
     }
@@ -58,24 +69,28 @@ impl Input {
 
 /// Plays until the player quits or the input ends, and leaves the last position on stdout.
 pub fn play<P: Playable>(game: &mut P) -> Result<()> {
-    let mut session = Session {
+    let mut dialogue = Dialogue {
         game,
         question: None,
     };
     if io::stdin().is_terminal() {
         let screen = Screen::open()?;
         loop {
-            screen.draw(&format!("{}\n{}\n", session.game.draw(), session.prompt()))?;
+            screen.draw(&format!(
+                "{}\n{}\n",
+                dialogue.game.draw(),
+                dialogue.prompt()
+            ))?;
             if screen
                 .key(Duration::MAX)?
-                .is_some_and(|key| !session.take(Input::of_key(key)))
+                .is_some_and(|key| !dialogue.take(Action::of_key(key)))
             {
                 break;
             }
         }
     } else {
-        for input in piped_inputs() {
-            if !session.take(input) || session.game.is_over() {
+        for action in piped_actions() {
+            if !dialogue.take(action) || dialogue.game.is_over() {
                 break;
             }
         }
@@ -83,26 +98,26 @@ pub fn play<P: Playable>(game: &mut P) -> Result<()> {
     console::print(game.draw()).map(drop)
 }
 
-struct Session<'a, P> {
+struct Dialogue<'a, P> {
     game: &'a mut P,
     /// What is waiting for a yes.
-    question: Option<Input>,
+    question: Option<Action>,
 }
 
-impl<P: Playable> Session<'_, P> {
+impl<P: Playable> Dialogue<'_, P> {
     /// Returns whether to go on.
-    fn take(&mut self, input: Input) -> bool {
+    fn take(&mut self, action: Action) -> bool {
         let is_over = self.game.is_over();
-        match (self.question.take(), input) {
-            (Some(Input::Quit), Input::Yes) => return false,
-            (Some(_), Input::Yes) => self.game.restart(),
+        match (self.question.take(), action) {
+            (Some(Action::Quit), Action::Yes) => return false,
+            (Some(_), Action::Yes) => self.game.restart(),
             (Some(_), _) => {}
             // Once a game is over there is nothing to lose, so nothing is asked.
-            (None, Input::Quit) if is_over => return false,
-            (None, Input::Restart) if is_over => self.game.restart(),
-            (None, Input::Quit | Input::Restart) => self.question = Some(input),
-            (None, Input::Slide(direction)) if !is_over => self.game.slide(direction),
-            (None, Input::Undo) => self.game.undo(),
+            (None, Action::Quit) if is_over => return false,
+            (None, Action::Restart) if is_over => self.game.restart(),
+            (None, Action::Quit | Action::Restart) => self.question = Some(action),
+            (None, Action::Slide(direction)) if !is_over => self.game.slide(direction),
+            (None, Action::Undo) => self.game.undo(),
             (None, _) => {}
         }
         true
@@ -110,7 +125,7 @@ impl<P: Playable> Session<'_, P> {
 
     fn prompt(&self) -> String {
         match self.question {
-            Some(Input::Quit) => "Quit? (y/n)".into(),
+            Some(Action::Quit) => "Quit? (y/n)".into(),
             Some(_) => "Restart? (y/n)".into(),
             None => format!(
                 "arrows, wasd or hjkl: move   {}r: restart   q: quit",
@@ -121,27 +136,15 @@ impl<P: Playable> Session<'_, P> {
 }
 
 /// The keys as a terminal sends them, and also the capitals U, D, L and R as moves.
-fn piped_inputs() -> impl Iterator<Item = Input> {
+fn piped_actions() -> impl Iterator<Item = Action> {
     const ESCAPE: u8 = 0x1b;
-    let mut bytes = io::stdin()
-        .lock()
-        .bytes()
-        .map_while(io::Result::ok)
-        .filter(|byte| !byte.is_ascii_whitespace());
-    std::iter::from_fn(move || {
-        Some(match bytes.next()? {
-            ESCAPE => match bytes.nth(1)? {
-                last @ b'A'..=b'D' => Input::of_key(
-                    [KeyCode::Up, KeyCode::Down, KeyCode::Right, KeyCode::Left]
-                        [usize::from(last - b'A')],
-                ),
-                _ => Input::Other,
-            },
-            letter => {
-                let direction =
-                    Direction::from_letter(letter.into()).filter(|_| letter.is_ascii_uppercase());
-                direction.map_or(Input::of_letter(letter.into()), Input::Slide)
-            }
-        })
+    let bytes = io::stdin().lock().bytes().map_while(io::Result::ok);
+    let mut bytes = bytes.filter(|byte| !byte.is_ascii_whitespace());
+    std::iter::from_fn(move || match bytes.next()? {
+        ESCAPE => bytes.nth(1).map(Action::of_escape_sequence),
+        byte => Some(match Direction::from_letter(byte.into()) {
+            Some(direction) if byte.is_ascii_uppercase() => Action::Slide(direction),
+            _ => Action::of_letter(byte.into()),
+        }),
     })
 }

@@ -20,9 +20,10 @@ static FAREWELL: Mutex<Option<String>> = Mutex::new(None);
 pub fn catch(grace: Option<Duration>, farewell: Option<&str>) -> Result<Cancel> {
     *FAREWELL.lock().unwrap_or_else(PoisonError::into_inner) = farewell.map(str::to_owned);
     // A signal that the caller has set to be ignored, as `nohup` does with a hang-up, stays ignored.
-    let wanted = [SIGINT, SIGTERM]
-        .into_iter()
-        .chain((!is_ignored(SIGHUP)).then_some(SIGHUP));
+    let mut wanted = vec![SIGINT, SIGTERM];
+    if !is_ignored(SIGHUP) {
+        wanted.push(SIGHUP);
+    }
     let mut signals = Signals::new(wanted)
         .map_err(|cause| Error::Failed(format!("cannot catch Ctrl-C: {cause}")))?;
     let cancel = Cancel::default();
@@ -42,12 +43,10 @@ pub fn catch(grace: Option<Duration>, farewell: Option<&str>) -> Result<Cancel> 
 
 /// Says how to go on, once.
 pub fn say_farewell() {
-    FAREWELL
-        .lock()
-        .unwrap_or_else(PoisonError::into_inner)
-        .take()
-        .into_iter()
-        .for_each(console::note);
+    let mut farewell = FAREWELL.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(text) = farewell.take() {
+        console::note(text);
+    }
 }
 
 fn is_ignored(signal: libc::c_int) -> bool {

@@ -1,4 +1,4 @@
-//! Arguments, the terminal and exit codes.
+//! Arguments, the terminal and exit codes, for the commands that serve any game.
 
 pub mod args;
 mod compare;
@@ -14,11 +14,9 @@ mod submit;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{ArgMatches, FromArgMatches};
 
-use self::args::{Arguments, Command, Game2048Command, SliderCommand};
-use crate::games::game2048::commands::{self as game2048, assignment};
-use crate::games::slider::commands as slider;
+use self::args::Command;
 use crate::{Error, Result, Solvers};
 
 /// Whether the work, and any check that it made, came out well.
@@ -32,35 +30,35 @@ pub type Passed = bool;
 /// }
 /// ```
 pub fn main(solvers: Solvers) -> ExitCode {
-    let command = Arguments::parse().command;
+    let arguments = args::interface(solvers.games()).get_matches();
     // Past a limit on file size, a write should fail with a message rather than kill the process.
     // SAFETY: ignoring a signal installs no handler.
     unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
-    exit_code(match command {
-        Command::Run(args) => run::run(args, &solvers),
-        Command::Report(args) => inspect::report(args),
-        Command::Verify(args) => inspect::verify(args),
-        Command::Compare(args) => compare::compare(args, &solvers),
-        Command::Submit(args) => submit::submit(args, &solvers),
+    exit_code(dispatch(&arguments, &solvers))
+}
+
+fn dispatch(arguments: &ArgMatches, solvers: &Solvers) -> Result<Passed> {
+    for game in solvers.games() {
+        if let Some(command) = game.command()
+            && let Some(arguments) = arguments.subcommand_matches(command.get_name())
+        {
+            return game.run_command(arguments, solvers);
+        }
+    }
+    match Command::from_arg_matches(arguments).unwrap_or_else(|error| error.exit()) {
+        Command::Run(args) => run::run(args, solvers),
+        Command::Report(args) => inspect::report(args, solvers),
+        Command::Verify(args) => inspect::verify(args, solvers),
+        Command::Compare(args) => compare::compare(args, solvers),
+        Command::Submit(args) => submit::submit(args, solvers),
         Command::BenchReport(args) => inspect::bench_report(args),
-        Command::Init(args) => setup::init(args),
-        Command::Solvers => setup::solvers(&solvers),
-        Command::Completions(args) => setup::completions(args),
-        Command::Slider(SliderCommand::Generate(args)) => slider::generate(args),
-        Command::Slider(SliderCommand::Solve(args)) => slider::solve(args, &solvers),
-        Command::Slider(SliderCommand::Score(args)) => slider::score(args),
-        Command::Slider(SliderCommand::Play(args)) => slider::play::play(args),
-        Command::Game2048(Game2048Command::Hint(args)) => game2048::hint(args),
-        Command::Game2048(Game2048Command::Train(args)) => game2048::train(args),
-    })
+        Command::Init(args) => setup::init(args, solvers.games()),
+        Command::Solvers => setup::solvers(solvers),
+        Command::Completions(args) => setup::completions(args, solvers.games()),
+    }
 }
 
-/// Runs the `2048` program.
-pub fn main_2048() -> ExitCode {
-    exit_code(assignment::run(assignment::Arguments::parse()))
-}
-
-fn exit_code(ending: Result<Passed>) -> ExitCode {
+pub fn exit_code(ending: Result<Passed>) -> ExitCode {
     let code = match &ending {
         Ok(true) => 0,
         Ok(false) | Err(Error::Failed(_)) => 1,

@@ -5,21 +5,14 @@ use std::collections::BTreeSet;
 use super::console::{self, note, say};
 use super::progress::Meter;
 use super::{Passed, args, inspect, interrupt};
-use crate::domain::Game;
-use crate::experiment::{Plan, Variant, VariantSpec};
-use crate::report::{self, Table};
-use crate::runner::{Census, Session, Survey};
+use crate::experiment::{FIXED_PARAMS, VariantSpec};
+use crate::report::{self, Table, numbers};
+use crate::runner::{Rounds, Runner, TrialCounts};
 use crate::words::{counted, grouped};
-use crate::{Experiment, Result, RunOptions, Solvers, external};
+use crate::{Experiment, Result, RunOptions, Solvers, files};
 
 pub fn run(args: args::Run, solvers: &Solvers) -> Result<Passed> {
-    let again = if args.fresh {
-        "the command again, without --fresh,"
-    } else {
-        "the same command again"
-    };
-    let farewell = format!("Interrupted. Finished trials are stored; run {again} to resume.");
-    let cancel = interrupt::catch(Some(interrupt::GRACE), Some(&farewell))?;
+    let cancel = interrupt::catch(Some(interrupt::GRACE), Some(&farewell(&args)))?;
     let experiment = Experiment::load(&args.experiment, solvers)?;
     let options = RunOptions {
         results: args.folders.results,
@@ -29,136 +22,122 @@ pub fn run(args: args::Run, solvers: &Solvers) -> Result<Passed> {
         cancel,
     };
     if args.dry_run {
-        return dry_run(&Survey::new(&experiment, &options, args.shard)?).map(|()| true);
+        dry_run(&Rounds::read(&experiment, &options, args.shard)?)?;
+        return Ok(true);
     }
-    let report_folder = args
-        .folders
-        .report
-        .unwrap_or_else(|| experiment.resolved.folder_in("report"));
+    let default = || files::folder_named("report", &experiment.name);
+    let report_folder = args.folders.report.unwrap_or_else(default);
     if args.shard.is_none() {
-        report::check_folder(&report_folder)?;
+        report::check_folder(&report_folder, experiment.games)?;
     }
+    warn_of_doubts(&experiment);
 
-    experiment
-        .resolved
-        .variants()
-        .flat_map(doubts)
-        .collect::<BTreeSet<_>>()
-        .into_iter()
-        .for_each(note);
-    let mut session = Session::start(&experiment, &options, args.shard)?;
-    let census = session.survey.census();
-    announce(&session.survey);
+    let mut runner = Runner::start(&experiment, &options, args.shard)?;
+    announce(&runner.rounds);
+    let reused_faults = runner.rounds.counts().invalid;
     let mut meter = Meter::new();
-    let faults = census.invalid + session.compute(&mut |progress| meter.show_trials(progress))?;
+    let new_faults = runner.compute(&mut |progress| meter.show_trials(progress))?;
     drop(meter);
     if let Some(shard) = args.shard {
         say(format!(
-            "Shard {shard} is stored in {}. Run the experiment without --shard to merge and report.",
-            session.survey.folder.display()
+            "Shard {shard} is stored in {}. \
+             Run the experiment without --shard to merge and report.",
+            runner.rounds.folder().display()
         ))?;
-        return Ok(faults == 0);
+        return Ok(reused_faults + new_faults == 0);
     }
-    let results = session.merge()?;
+    let results = runner.write_tables()?;
     inspect::write_report(&results, &report_folder)?;
     Ok(results.faults() == 0)
 }
 
-/// What is likely, but not surely, a mistake in an outside program's entry.
-fn doubts(spec: &VariantSpec) -> Vec<String> {
-    if &*spec.solver != external::SOLVER {
-        return Vec::new();
-    }
-    let (name, command) = (&spec.name, spec.params.text("command"));
-    let is_unused = |key: &&String| {
-        !["command", "protocol"].contains(&key.as_str()) && !command.contains(&format!("{{{key}}}"))
+fn farewell(args: &args::Run) -> String {
+    let again = if args.fresh {
+        "the command again, without --fresh,"
+    } else {
+        "the same command again"
     };
-    let unused = spec
-        .params
-        .0
-        .keys()
-        .filter(is_unused)
-        .map(|key| format!("warning: the command of {name} does not use {{{key}}}"));
-    let blind = format!(
-        "warning: no file of {name} is watched, so its edits go unnoticed; list its files under `inputs`"
-    );
-    unused
-        .chain(spec.watched.is_empty().then_some(blind))
-        .collect()
+    format!("Interrupted. Finished trials are stored; run {again} to resume.")
 }
 
-fn tally(census: Census) -> String {
+fn warn_of_doubts(experiment: &Experiment) {
+    let variants = experiment.plans.iter().flat_map(|plan| &plan.variants);
+    let programs = variants
+        .map(|variant| &variant.spec)
+        .filter(|spec| spec.is_external());
+    for doubt in BTreeSet::from_iter(programs.flat_map(doubts)) {
+        note(format!("warning: {doubt}"));
+    }
+}
+
+/// What is likely, but not surely, a mistake in an outside program's entry.
+fn doubts(spec: &VariantSpec) -> Vec<String> {
+    let name = &spec.name;
+    let command = spec.params.text("command");
+    let mut doubts = Vec::new();
+    for (key, _) in spec.params.iter() {
+        let placeholder = format!("{{{key}}}");
+        if !FIXED_PARAMS.contains(&key.as_str()) && !command.contains(&placeholder) {
+            doubts.push(format!("the command of {name} does not use {placeholder}"));
+        }
+    }
+    if spec.watched.is_empty() {
+        let cure = "list its files under `inputs`";
+        doubts.push(format!(
+            "no file of {name} is watched, so its edits go unnoticed; {cure}"
+        ));
+    }
+    doubts
+}
+
+fn in_words(counts: TrialCounts) -> String {
+    let trials = counted(counts.trials, "trial");
     format!(
-        "{}: {} stored, {} left",
-        counted(census.trials, "trial"),
-        grouped(census.stored()),
-        grouped(census.left)
+        "{trials}: {} stored, {} left",
+        grouped(counts.stored()),
+        grouped(counts.left)
     )
 }
 
 /// Says what is reused, and on what grounds.
-fn announce(survey: &Survey) {
+fn announce(rounds: &Rounds) {
     const MOST_NAMED: usize = 30;
-    let census = survey.census();
-    note(tally(census));
-    if census.timed_out > 0 {
-        note(format!(
-            "Reusing {}; --retry computes those again.",
-            counted(census.timed_out, "time_limit row")
-        ));
+    let counts = rounds.counts();
+    note(in_words(counts));
+    if counts.timed_out > 0 {
+        let rows = counted(counts.timed_out, "time_limit row");
+        note(format!("Reusing {rows}; --retry computes those again."));
     }
-    fn watched<'a, G: Game>(
-        plan: &'a Plan<G>,
-        census: &'a [Census],
-    ) -> impl Iterator<Item = &'a str> {
-        let reused = plan
-            .variants
-            .iter()
-            .zip(census)
-            .filter(|(_, census)| census.stored() > 0);
-        reused
-            .flat_map(|(variant, _)| &variant.spec.watched)
-            .map(|file| file.path.as_str())
+    let reused = rounds
+        .variants()
+        .filter(|counted| counted.counts.stored() > 0);
+    let watched = reused.flat_map(|counted| &counted.variant.spec.watched);
+    let paths = BTreeSet::from_iter(watched.map(|file| file.path.as_str()));
+    if paths.is_empty() {
+        return;
     }
-    let (games, puzzles) = (&survey.game2048, &survey.slider);
-    let files = BTreeSet::from_iter(
-        watched(games.plan, &games.census).chain(watched(puzzles.plan, &puzzles.census)),
-    );
-    if !files.is_empty() {
-        let more = (files.len() > MOST_NAMED).then(|| {
-            format!(
-                " and {} more, listed in the manifest",
-                files.len() - MOST_NAMED
-            )
-        });
-        let named = Vec::from_iter(files.into_iter().take(MOST_NAMED)).join(", ");
-        note(format!(
-            "Reusing rows whose watched files are unchanged: {named}{}",
-            more.unwrap_or_default()
-        ));
+    let mut named = Vec::from_iter(paths.iter().copied().take(MOST_NAMED)).join(", ");
+    if paths.len() > MOST_NAMED {
+        named += &format!(
+            " and {} more, listed in the manifest",
+            paths.len() - MOST_NAMED
+        );
     }
+    note(format!(
+        "Reusing rows whose watched files are unchanged: {named}"
+    ));
 }
 
-fn dry_run(survey: &Survey) -> Result<()> {
-    fn table<G: Game>(plan: &Plan<G>, census: &[Census]) -> String {
-        let rows: Vec<(&Variant<G>, &Census)> = plan.variants.iter().zip(census).collect();
-        let table = Table::of(&rows)
-            .text(&format!("{} variant", G::TITLE), |row| {
-                row.0.spec.label.clone()
-            })
-            .number("Trials", |row| grouped(row.1.trials))
-            .number("Stored", |row| grouped(row.1.stored()))
-            .number("Left", |row| grouped(row.1.left))
-            .text("Limits", |row| row.0.spec.limits);
-        if rows.is_empty() {
-            String::new()
-        } else {
-            table.build().text() + "\n"
-        }
+fn dry_run(rounds: &Rounds) -> Result<()> {
+    for game in rounds.games.iter().filter(|game| !game.variants.is_empty()) {
+        let heading = format!("{} variant", game.game.info().title);
+        let table = Table::of(&game.variants)
+            .text(&heading, |row| &row.variant.spec.label)
+            .number("Trials", |row| grouped(row.counts.trials))
+            .number("Stored", |row| grouped(row.counts.stored()))
+            .number("Left", |row| grouped(row.counts.left))
+            .text("Limits", |row| numbers::limits(row.variant.spec.limits));
+        console::print(table.build().text() + "\n")?;
     }
-    console::print(
-        table(survey.game2048.plan, &survey.game2048.census)
-            + &table(survey.slider.plan, &survey.slider.census),
-    )?;
-    say(tally(survey.census()))
+    say(in_words(rounds.counts()))
 }

@@ -2,79 +2,85 @@
 
 use std::path::Path;
 
-use clap::CommandFactory;
-
 use super::console::{self, say};
 use super::{Passed, args};
-use crate::domain::{Game, Game2048, Slider};
+use crate::domain::{Domain, Games};
 use crate::report::Table;
-use crate::{Error, Result, Solvers, files};
+use crate::{Error, Param, Result, Solvers, external, files};
+
+const STARTER_HEADER: &str = "\
+# Run this with `harness run`, and see what it would do with `--dry-run`.
+# `harness solvers` lists the solvers and their parameters. Either game may be left out.
+";
 
 /// Fails if `path` exists and may not be replaced.
 pub fn check_new_file(path: &Path, force: bool, cure: &str) -> Result<()> {
-    match path {
-        _ if path.is_dir() => Err(Error::in_file(path, "is a folder; name a file")),
-        _ if path.symlink_metadata().is_ok() && !force => {
-            Err(Error::in_file(path, format!("already exists; {cure}")))
-        }
-        _ => Ok(()),
+    if path.is_dir() {
+        return Err(Error::in_file(path, "is a folder; name a file"));
     }
+    if path.symlink_metadata().is_ok() && !force {
+        return Err(Error::in_file(path, format!("already exists; {cure}")));
+    }
+    Ok(())
 }
 
-pub fn init(args: args::Init) -> Result<Passed> {
+pub fn init(args: args::Init, games: Games) -> Result<Passed> {
     check_new_file(&args.file, args.force, "--force replaces it")?;
-    files::write(&args.file, include_str!("starter.yaml"))?;
+    let mut parts = vec![STARTER_HEADER];
+    parts.extend(games.iter().map(|game| game.info().starter));
+    files::write(&args.file, parts.join("\n"))?;
     let name = args.file.display().to_string();
-    say(format!(
-        "Wrote {name}. Run it with: harness run {}",
-        shlex::try_quote(&name).unwrap_or_default()
-    ))
-    .map(|()| true)
+    let quoted = shlex::try_quote(&name).unwrap_or_default();
+    say(format!("Wrote {name}. Run it with: harness run {quoted}"))?;
+    Ok(true)
 }
 
 pub fn solvers(solvers: &Solvers) -> Result<Passed> {
-    fn list<G: Game>(solvers: &Solvers) -> String {
-        let mut rows = Vec::new();
-        for description in G::entries(solvers).iter().map(|entry| &entry.description) {
-            rows.push((format!("  {}", description.name), description.about.clone()));
-            for param in &description.params {
-                let default = param
-                    .default
-                    .as_ref()
-                    .map_or("required".into(), |value| format!("default {value}"));
-                let about = if param.about.is_empty() {
-                    String::new()
-                } else {
-                    format!("{}: ", param.about)
-                };
-                rows.push((
-                    format!("    {}", param.name),
-                    format!("{about}{} ({default})", param.allowed()),
-                ));
-            }
-        }
-        let protocols =
-            Vec::from_iter(G::PROTOCOLS.iter().map(|protocol| protocol.name())).join(" or ");
-        rows.push((
-            "  external".into(),
-            format!("your own program: `command`, `args`, `inputs` and `protocol` ({protocols})"),
-        ));
-        Table::of(&rows)
-            .text(G::NAME, |row| row.0.clone())
-            .text("", |row| row.1.clone())
-            .build()
-            .text()
-    }
-    console::print(list::<Game2048>(solvers) + "\n" + &list::<Slider>(solvers)).map(|_| true)
+    let lists = solvers
+        .games()
+        .iter()
+        .map(|&game| list_solvers(game, solvers));
+    console::print(Vec::from_iter(lists).join("\n"))?;
+    Ok(true)
 }
 
-pub fn completions(args: args::Completions) -> Result<Passed> {
+fn list_solvers(game: &dyn Domain, solvers: &Solvers) -> String {
+    let mut rows = Vec::new();
+    for entry in solvers.entries(game) {
+        let solver = &entry.description;
+        rows.push((format!("  {}", solver.name), solver.about.clone()));
+        for param in &solver.params {
+            rows.push((format!("    {}", param.name), describe(param)));
+        }
+    }
+    let protocols = Vec::from_iter(game.protocols().iter().map(|protocol| protocol.name));
+    if !protocols.is_empty() {
+        let keys = "`command`, `args`, `inputs` and `protocol`";
+        let about = format!("your own program: {keys} ({})", protocols.join(" or "));
+        rows.push((format!("  {}", external::SOLVER), about));
+    }
+    Table::of_pairs([game.info().key, ""], &rows).text()
+}
+
+fn describe(param: &Param) -> String {
+    let values = match &param.default {
+        Some(default) => format!("{} (default {default})", param.allowed_in_words()),
+        None => format!("{} (required)", param.allowed_in_words()),
+    };
+    match param.about.as_str() {
+        "" => values,
+        about => format!("{about}: {values}"),
+    }
+}
+
+pub fn completions(args: args::Completions, games: Games) -> Result<Passed> {
     let mut script = Vec::new();
     clap_complete::generate(
         args.shell,
-        &mut args::Arguments::command(),
+        &mut args::interface(games),
         "harness",
         &mut script,
     );
-    console::print(script).map(|_| true)
+    console::print(script)?;
+    Ok(true)
 }

@@ -3,75 +3,81 @@
 use std::path::{Path, PathBuf};
 
 use super::console::{self, note, say};
-use super::{Passed, args};
-use crate::runner::Survey;
-use crate::runner::slurm::{self, Submission};
+use super::{Passed, args, inspect};
+use crate::runner::Rounds;
+use crate::runner::slurm::{Submission, Submitted};
 use crate::words::counted;
-use crate::{Error, Experiment, Result, RunOptions, Solvers, report};
+use crate::{Error, Experiment, Result, RunOptions, Solvers, files, report};
 
 pub fn submit(args: args::Submit, solvers: &Solvers) -> Result<Passed> {
     let experiment = Experiment::load(&args.experiment, solvers)?;
-    let survey = Survey::new(
-        &experiment,
-        &RunOptions {
-            results: args.folders.results,
-            ..RunOptions::default()
-        },
-        None,
-    )?;
-    let report = args
-        .folders
-        .report
-        .unwrap_or_else(|| experiment.resolved.folder_in("report"));
-    report::check_folder(&report)?;
-    let absolute = |path: &Path| -> Result<PathBuf> {
-        std::path::absolute(path).map_err(|cause| Error::in_file(path, cause))
+    let options = RunOptions {
+        results: args.folders.results,
+        ..RunOptions::default()
     };
+    let rounds = Rounds::read(&experiment, &options, None)?;
+    let default = || files::folder_named("report", &experiment.name);
+    let report = args.folders.report.unwrap_or_else(default);
+    report::check_folder(&report, experiment.games)?;
     let submission = Submission {
-        executable: std::env::current_exe()
-            .map_err(|cause| Error::Failed(format!("cannot find this executable: {cause}")))?,
+        executable: this_executable()?,
         experiment: absolute(&args.experiment)?,
-        results: absolute(&survey.folder)?,
+        results: absolute(rounds.folder())?,
         report: absolute(&report)?,
         shards: args.shards,
-        unfinished: slurm::unfinished_shards(&survey, args.shards),
+        unfinished: rounds.unfinished_shards(args.shards),
         sbatch_args: args.sbatch_args,
     };
-    let (array, merge) = (submission.array_script()?, submission.merge_script()?);
+    let array_script = submission.array_script()?;
+    let merge_script = submission.merge_script()?;
     note(format!(
         "{} left, in {} of {}",
-        counted(survey.census().left, "trial"),
+        counted(rounds.counts().left, "trial"),
         submission.unfinished.len(),
         counted(args.shards as usize, "shard")
     ));
     if args.dry_run {
         // Each script ends in `exec`, so what is printed also runs as the first of them.
-        let array = array.map(|script| {
-            script + "\n# The merge, submitted with --dependency=afterany on that array:\n"
-        });
-        return console::print(array.unwrap_or_default() + &merge).map(|_| true);
+        if let Some(script) = array_script {
+            console::print(script)?;
+            console::print("\n# The merge, submitted with --dependency=afterany on that array:\n")?;
+        }
+        console::print(merge_script)?;
+        return Ok(true);
     }
 
     Submission::check_sbatch()?;
-    let array_job = array
-        .map(|script| submission.sbatch(&script, None, false))
-        .transpose()?
-        .map(|(id, _)| id);
-    array_job
-        .iter()
-        .try_for_each(|id| say(format!("Submitted the shards as job array {id}.")))?;
-    let (id, succeeded) = submission.sbatch(&merge, array_job.as_deref(), args.wait)?;
-    say(match (args.wait, succeeded) {
-        (false, _) => format!("Submitted the merge as job {id}."),
-        (true, true) => format!("The merge, job {id}, is done."),
-        (true, false) => {
-            format!("The merge, job {id}, failed or met failed trials; its log says which.")
-        }
-    })?;
+    let mut array_id = None;
+    if let Some(script) = array_script {
+        let Submitted { id, .. } = submission.sbatch(&script, None, false)?;
+        say(format!("Submitted the shards as job array {id}."))?;
+        array_id = Some(id);
+    }
+    let merge = submission.sbatch(&merge_script, array_id.as_deref(), args.wait)?;
+    say(merge_status(&merge, args.wait))?;
     say(format!(
         "Logs:    {}",
-        survey.folder.join("slurm").display()
+        rounds.folder().join("slurm").display()
     ))?;
-    say(format!("Report:  {}", report.join("index.html").display()))?;
-    Ok(succeeded)
+    inspect::say_page(&report)?;
+    Ok(merge.succeeded)
+}
+
+fn merge_status(Submitted { id, succeeded }: &Submitted, was_waited_for: bool) -> String {
+    if !was_waited_for {
+        format!("Submitted the merge as job {id}.")
+    } else if *succeeded {
+        format!("The merge, job {id}, is done.")
+    } else {
+        format!("The merge, job {id}, failed or met failed trials; its log says which.")
+    }
+}
+
+fn this_executable() -> Result<PathBuf> {
+    let unknown = |cause| Error::Failed(format!("cannot find this executable: {cause}"));
+    std::env::current_exe().map_err(unknown)
+}
+
+fn absolute(path: &Path) -> Result<PathBuf> {
+    std::path::absolute(path).map_err(|cause| Error::in_file(path, cause))
 }

@@ -1,138 +1,271 @@
-//! A table's columns, described once for both writing and reading.
+//! Columns that are declared at run time, and the values that a row holds in them.
 
-use std::borrow::Cow;
+use std::marker::PhantomData;
 use std::sync::Arc;
 
+use serde::Serialize;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum Value {
+    Null,
+    Integer(i64),
+    Float(f64),
+    Bool(bool),
+    Text(Arc<str>),
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Integer,
+pub enum ColumnType {
+    /// A whole number from 0 up.
+    Count,
     Float,
     Bool,
     Text,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Cell<'a> {
-    Null,
-    Integer(i64),
-    Float(f64),
-    Bool(bool),
-    Text(Cow<'a, str>),
+#[derive(Clone, Debug)]
+pub struct Column {
+    pub name: String,
+    pub holds: ColumnType,
+    pub is_nullable: bool,
 }
 
-/// A value that a column can hold.
-pub trait Field: Sized {
-    const KIND: Kind;
+impl Column {
+    /// A stored value in this column's own type, unless it has no place in the column.
+    pub fn accept(&self, value: Value) -> Option<Value> {
+        match (self.holds, value) {
+            (_, Value::Null) => self.is_nullable.then_some(Value::Null),
+            // pandas writes NaN for null, and turns a column of integers with one into floats.
+            (_, Value::Float(float)) if float.is_nan() => self.accept(Value::Null),
+            (ColumnType::Count, Value::Float(float)) if float >= 0.0 && float.fract() == 0.0 => {
+                Some(Value::Integer(float as i64))
+            }
+            (ColumnType::Float, Value::Integer(integer)) => Some(Value::Float(integer as f64)),
+            (ColumnType::Float, Value::Float(float)) => {
+                float.is_finite().then_some(Value::Float(float))
+            }
+            (ColumnType::Count, value @ Value::Integer(0..))
+            | (ColumnType::Bool, value @ Value::Bool(_))
+            | (ColumnType::Text, value @ Value::Text(_)) => Some(value),
+            _ => None,
+        }
+    }
 
-    fn to_cell(&self) -> Cell<'_>;
-    fn from_cell(cell: Cell) -> Option<Self>;
+    fn blank(&self) -> Value {
+        match self.holds {
+            _ if self.is_nullable => Value::Null,
+            ColumnType::Count => Value::Integer(0),
+            ColumnType::Float => Value::Float(0.0),
+            ColumnType::Bool => Value::Bool(false),
+            ColumnType::Text => Value::Text(Arc::default()),
+        }
+    }
 }
 
-/// One column of a table whose rows are `T`.
-pub struct Column<T> {
+/// A table's name and columns.
+#[derive(Debug)]
+pub struct Schema {
+    pub name: String,
+    pub columns: Vec<Column>,
+}
+
+impl Schema {
+    pub fn new(name: &str) -> Self {
+        Self {
+            name: name.into(),
+            columns: Vec::new(),
+        }
+    }
+
+    /// Adds the next column.
+    pub fn with<T: FieldType>(mut self, field: Field<T>) -> Self {
+        debug_assert_eq!(field.index, self.columns.len(), "{}", field.name);
+        self.columns.push(Column {
+            name: field.name.into(),
+            holds: T::HOLDS,
+            is_nullable: T::IS_NULLABLE,
+        });
+        self
+    }
+
+    /// Null in each column that allows it, and zero in the others.
+    pub fn blank(&self) -> Values {
+        self.columns.iter().map(Column::blank).collect()
+    }
+
+    pub fn file_name(&self) -> String {
+        format!("{}.parquet", self.name)
+    }
+}
+
+/// A value for each column of a schema. Clones share them until one is changed.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Values(Arc<[Value]>);
+
+impl Values {
+    pub(crate) fn get<T: FieldType>(&self, field: Field<T>) -> T::Borrowed<'_> {
+        field.read(&self.0)
+    }
+
+    pub(crate) fn set<T: FieldType>(&mut self, field: Field<T>, value: T) {
+        let value = value.into_value();
+        if self.0[field.index] != value {
+            Arc::make_mut(&mut self.0)[field.index] = value;
+        }
+    }
+
+    pub(crate) fn as_slice(&self) -> &[Value] {
+        &self.0
+    }
+}
+
+impl FromIterator<Value> for Values {
+    fn from_iter<I: IntoIterator<Item = Value>>(values: I) -> Self {
+        Self(values.into_iter().collect())
+    }
+}
+
+/// A handle on a column: its place in a schema, its name, and the type that code sees in it.
+pub struct Field<T> {
+    index: usize,
     pub name: &'static str,
-    pub kind: Kind,
-    pub get: fn(&T) -> Cell<'_>,
-    /// `None` if the cell holds no value of the column's type.
-    pub set: fn(&mut T, Cell) -> Option<()>,
+    holds: PhantomData<T>,
 }
 
-pub fn kind_of<T, F: Field>(_: fn(&T) -> &F) -> Kind {
-    F::KIND
-}
-
-/// The columns for some fields of a row, or of one of its fields, under the fields' own names.
-macro_rules! columns {
-    ($row:ty: $($name:ident),+) => { vec![$($crate::domain::columns::columns!(@one $row, $name, $name)),+] };
-    ($row:ty, in $part:ident: $($name:ident),+) => { vec![$($crate::domain::columns::columns!(@one $row, $name, $part.$name)),+] };
-    (@one $row:ty, $name:ident, $($path:ident).+) => {
-        $crate::domain::columns::Column::<$row> {
-            name: stringify!($name),
-            kind: $crate::domain::columns::kind_of(|row: &$row| &row.$($path).+),
-            get: |row| $crate::domain::columns::Field::to_cell(&row.$($path).+),
-            set: |row, cell| $crate::domain::columns::Field::from_cell(cell).map(|value| row.$($path).+ = value),
+impl<T: FieldType> Field<T> {
+    pub const fn new(index: usize, name: &'static str) -> Self {
+        Self {
+            index,
+            name,
+            holds: PhantomData,
         }
-    };
-}
-pub(crate) use columns;
-
-impl Field for u64 {
-    const KIND: Kind = Kind::Integer;
-
-    fn to_cell(&self) -> Cell<'_> {
-        Cell::Integer(i64::try_from(*self).unwrap_or(i64::MAX))
     }
 
-    fn from_cell(cell: Cell) -> Option<Self> {
-        match cell {
-            Cell::Integer(value) => value.try_into().ok(),
-            // pandas turns a column of integers into floats as soon as one is null.
-            Cell::Float(value) if value >= 0.0 && value.fract() == 0.0 => Some(value as u64),
+    pub fn read(self, values: &[Value]) -> T::Borrowed<'_> {
+        T::from_value(&values[self.index]).expect("a column holds only values that it accepts")
+    }
+}
+
+/// A Rust type that stands for a column's.
+pub trait FieldType {
+    const HOLDS: ColumnType;
+    const IS_NULLABLE: bool = false;
+    type Borrowed<'a>;
+
+    fn into_value(self) -> Value;
+    fn from_value(value: &Value) -> Option<Self::Borrowed<'_>>;
+}
+
+impl FieldType for u64 {
+    const HOLDS: ColumnType = ColumnType::Count;
+    type Borrowed<'a> = Self;
+
+    fn into_value(self) -> Value {
+        Value::Integer(i64::try_from(self).unwrap_or(i64::MAX))
+    }
+
+    fn from_value(value: &Value) -> Option<Self> {
+        match *value {
+            Value::Integer(integer) => integer.try_into().ok(),
             _ => None,
         }
     }
 }
 
-impl Field for f64 {
-    const KIND: Kind = Kind::Float;
+impl FieldType for f64 {
+    const HOLDS: ColumnType = ColumnType::Float;
+    type Borrowed<'a> = Self;
 
-    fn to_cell(&self) -> Cell<'_> {
-        Cell::Float(*self)
+    fn into_value(self) -> Value {
+        Value::Float(self)
     }
 
-    fn from_cell(cell: Cell) -> Option<Self> {
-        match cell {
-            Cell::Float(value) => value.is_finite().then_some(value),
-            Cell::Integer(value) => Some(value as f64),
+    fn from_value(value: &Value) -> Option<Self> {
+        match *value {
+            Value::Float(float) => Some(float),
             _ => None,
         }
     }
 }
 
-impl Field for bool {
-    const KIND: Kind = Kind::Bool;
+impl FieldType for bool {
+    const HOLDS: ColumnType = ColumnType::Bool;
+    type Borrowed<'a> = Self;
 
-    fn to_cell(&self) -> Cell<'_> {
-        Cell::Bool(*self)
+    fn into_value(self) -> Value {
+        Value::Bool(self)
     }
 
-    fn from_cell(cell: Cell) -> Option<Self> {
-        if let Cell::Bool(value) = cell {
-            Some(value)
-        } else {
-            None
+    fn from_value(value: &Value) -> Option<Self> {
+        match *value {
+            Value::Bool(truth) => Some(truth),
+            _ => None,
         }
     }
 }
 
-impl Field for Arc<str> {
-    const KIND: Kind = Kind::Text;
+impl FieldType for Arc<str> {
+    const HOLDS: ColumnType = ColumnType::Text;
+    type Borrowed<'a> = &'a Self;
 
-    fn to_cell(&self) -> Cell<'_> {
-        Cell::Text(Cow::Borrowed(self))
+    fn into_value(self) -> Value {
+        Value::Text(self)
     }
 
-    fn from_cell(cell: Cell) -> Option<Self> {
-        if let Cell::Text(text) = cell {
-            Some(text.into())
-        } else {
-            None
+    fn from_value(value: &Value) -> Option<&Self> {
+        match value {
+            Value::Text(text) => Some(text),
+            _ => None,
         }
     }
 }
 
-impl<F: Field> Field for Option<F> {
-    const KIND: Kind = F::KIND;
+impl<T: FieldType> FieldType for Option<T> {
+    const HOLDS: ColumnType = T::HOLDS;
+    const IS_NULLABLE: bool = true;
+    type Borrowed<'a> = Option<T::Borrowed<'a>>;
 
-    fn to_cell(&self) -> Cell<'_> {
-        self.as_ref().map_or(Cell::Null, F::to_cell)
+    fn into_value(self) -> Value {
+        self.map_or(Value::Null, T::into_value)
     }
 
-    fn from_cell(cell: Cell) -> Option<Self> {
-        match cell {
-            Cell::Null => Some(None),
-            Cell::Float(value) if value.is_nan() => Some(None),
-            cell => F::from_cell(cell).map(Some),
+    fn from_value(value: &Value) -> Option<Self::Borrowed<'_>> {
+        Some(T::from_value(value))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SEED: Field<u64> = Field::new(0, "seed");
+    const DEPTH: Field<Option<u64>> = Field::new(1, "depth");
+
+    #[test]
+    fn a_column_takes_what_pandas_makes_of_its_values_and_nothing_else() {
+        let schema = Schema::new("t").with(SEED).with(DEPTH);
+        let accepted =
+            |value: Value| [0, 1].map(|index| schema.columns[index].accept(value.clone()));
+        assert_eq!(
+            accepted(Value::Float(3.0)),
+            [const { Some(Value::Integer(3)) }; 2]
+        );
+        assert_eq!(accepted(Value::Float(f64::NAN)), [None, Some(Value::Null)]);
+        for unfit in [
+            Value::Float(0.5),
+            Value::Integer(-1),
+            Value::Text("3".into()),
+        ] {
+            assert_eq!(accepted(unfit), [None, None]);
         }
+    }
+
+    #[test]
+    fn changing_a_clone_leaves_the_original() {
+        let original = Schema::new("t").with(SEED).with(DEPTH).blank();
+        let mut changed = original.clone();
+        changed.set(DEPTH, Some(2));
+        assert_eq!((original.get(DEPTH), changed.get(DEPTH)), (None, Some(2)));
     }
 }

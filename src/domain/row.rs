@@ -1,129 +1,36 @@
-//! One trial's row: the columns that both games share.
+//! One trial's row: the columns that every game has, and the game's own.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::columns::{Cell, Column, Field, Kind, columns};
-use crate::search::{Counters, Times};
-use crate::{Params, Stop};
+use super::columns::FieldType;
+use super::{Column, Field, Outcome, Schema, Value, Values};
 
-/// How a trial ended. It prints as in the `outcome` column.
+/// A hash of everything that decides a trial's result: its high half, and its low one.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Outcome {
-    /// A 2048 game was played to its end.
-    Finished,
-    /// A puzzle's solution was replayed and is right.
-    Solved,
-    /// The search proved that the puzzle has no solution.
-    Unsolvable,
-    /// An incomplete search ran dry.
-    GaveUp,
-    /// The `states` limit was reached.
-    StateLimit,
-    /// The solution has over 1000 moves.
-    TooLong,
-    /// The `seconds` limit passed.
-    TimeLimit,
-    /// The answer was wrong or illegal.
-    Invalid,
-    /// The solver panicked, crashed or ran out of memory.
-    #[default]
-    Error,
-}
+pub struct TrialId(u64, u64);
 
-impl Outcome {
-    pub(crate) const ALL: [(Self, &str); 9] = [
-        (Self::Finished, "finished"),
-        (Self::Solved, "solved"),
-        (Self::Unsolvable, "unsolvable"),
-        (Self::GaveUp, "gave_up"),
-        (Self::StateLimit, "state_limit"),
-        (Self::TooLong, "too_long"),
-        (Self::TimeLimit, "time_limit"),
-        (Self::Invalid, "invalid"),
-        (Self::Error, "error"),
-    ];
-
-    pub(crate) fn name(self) -> &'static str {
-        Self::ALL[self as usize].1
-    }
-
-    pub(crate) fn is_success(self) -> bool {
-        matches!(self, Self::Finished | Self::Solved)
-    }
-
-    /// Whether the solver is at fault, rather than beaten by the puzzle or a limit.
-    pub(crate) fn is_fault(self) -> bool {
-        matches!(self, Self::Invalid | Self::Error)
+impl From<u128> for TrialId {
+    fn from(number: u128) -> Self {
+        Self((number >> 64) as u64, number as u64)
     }
 }
 
-impl fmt::Display for Outcome {
+impl fmt::Display for TrialId {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(self.name())
+        let Self(high, low) = self;
+        write!(out, "{high:016x}{low:016x}")
     }
-}
-
-impl Field for Outcome {
-    const KIND: Kind = Kind::Text;
-
-    fn to_cell(&self) -> Cell<'_> {
-        Cell::Text(self.name().into())
-    }
-
-    fn from_cell(cell: Cell) -> Option<Self> {
-        Self::ALL
-            .into_iter()
-            .map(|(outcome, _)| outcome)
-            .find(|outcome| outcome.to_cell() == cell)
-    }
-}
-
-/// A hash of everything that decides a trial's result.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
-pub struct TrialId(pub u64, pub u64);
-
-impl Field for TrialId {
-    const KIND: Kind = Kind::Text;
-
-    fn to_cell(&self) -> Cell<'_> {
-        Cell::Text(format!("{:016x}{:016x}", self.0, self.1).into())
-    }
-
-    fn from_cell(cell: Cell) -> Option<Self> {
-        let Cell::Text(text) = cell else { return None };
-        u128::from_str_radix(&text, 16)
-            .ok()
-            .map(|number| Self((number >> 64) as u64, number as u64))
-    }
-}
-
-/// A game's own columns.
-pub trait Record:
-    Clone + Default + PartialEq + Send + Sync + Serialize + DeserializeOwned + 'static
-{
-    fn columns() -> Vec<Column<Row<Self>>>;
-    /// Tells the rows of one variant apart, and sorts them.
-    fn order(&self) -> impl Ord;
-    /// The seed or the puzzle, in a message.
-    fn subject(&self) -> String;
-    /// Fills in the columns that repeat a variant's parameters.
-    fn describe(&mut self, _params: &Params) {}
 }
 
 /// One stored trial. `R` holds the game's own columns.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Row<R> {
+pub struct Row<R = Values> {
     pub(crate) trial: TrialId,
     /// Which of the manifest's runs made it, counted from 0.
     pub(crate) run: u64,
@@ -149,71 +56,99 @@ pub struct Row<R> {
     pub game: R,
 }
 
-pub fn all_columns<R: Record>() -> Vec<Column<Row<R>>> {
-    let mut all = columns!(Row<R>: trial, run, variant, solver, params, outcome, detail, generated, expanded, seconds, cpu_seconds);
-    all.extend(R::columns());
-    all
+impl<R> Row<R> {
+    /// The same row, with the game's columns in another form.
+    pub(crate) fn with_game<T>(&self, game: T) -> Row<T> {
+        Row {
+            trial: self.trial,
+            run: self.run,
+            variant: self.variant.clone(),
+            solver: self.solver.clone(),
+            params: self.params.clone(),
+            outcome: self.outcome,
+            detail: self.detail.clone(),
+            generated: self.generated,
+            expanded: self.expanded,
+            seconds: self.seconds,
+            cpu_seconds: self.cpu_seconds,
+            game,
+        }
+    }
 }
 
-/// What trying a variant on one input gave.
-#[derive(Debug, Default)]
-pub struct Attempt<R> {
-    pub outcome: Outcome,
-    pub detail: Option<String>,
-    pub generated: Option<u64>,
-    pub expanded: Option<u64>,
-    pub times: Times,
-    pub record: R,
-}
+const TRIAL: Field<Arc<str>> = Field::new(0, "trial");
+const RUN: Field<u64> = Field::new(1, "run");
+const VARIANT: Field<Arc<str>> = Field::new(2, "variant");
+const SOLVER: Field<Arc<str>> = Field::new(3, "solver");
+const PARAMS: Field<Arc<str>> = Field::new(4, "params");
+const OUTCOME: Field<Arc<str>> = Field::new(5, "outcome");
+const DETAIL: Field<Option<Arc<str>>> = Field::new(6, "detail");
+const GENERATED: Field<Option<u64>> = Field::new(7, "generated");
+const EXPANDED: Field<Option<u64>> = Field::new(8, "expanded");
+const SECONDS: Field<f64> = Field::new(9, "seconds");
+const CPU_SECONDS: Field<f64> = Field::new(10, "cpu_seconds");
 
-impl<R: Default> Attempt<R> {
-    /// `None` if the trial was cancelled, since it then says nothing about the solver.
-    pub fn new(
-        ending: Result<Outcome, Stop>,
-        counters: Option<Counters>,
-        times: Times,
-        record: R,
-    ) -> Option<Self> {
-        let (outcome, detail) = match ending {
-            Ok(outcome) => (outcome, None),
-            Err(Stop::Cancelled) => return None,
-            Err(Stop::TimeLimit) => (Outcome::TimeLimit, None),
-            Err(Stop::StateLimit) => (Outcome::StateLimit, None),
-            Err(Stop::Invalid(reason)) => (Outcome::Invalid, Some(reason)),
-            Err(Stop::Error(reason)) => (Outcome::Error, Some(reason)),
-        };
-        let (generated, expanded) = counters
-            .map(|counters| (counters.generated, counters.expanded))
-            .unzip();
-        Some(Self {
-            outcome,
-            detail,
-            generated,
-            expanded,
-            times,
-            record,
-        })
+static SHARED: LazyLock<Schema> = LazyLock::new(|| {
+    Schema::new("shared")
+        .with(TRIAL)
+        .with(RUN)
+        .with(VARIANT)
+        .with(SOLVER)
+        .with(PARAMS)
+        .with(OUTCOME)
+        .with(DETAIL)
+        .with(GENERATED)
+        .with(EXPANDED)
+        .with(SECONDS)
+        .with(CPU_SECONDS)
+});
+
+impl Row {
+    /// The value in one of the game's own columns.
+    pub(crate) fn get<T: FieldType>(&self, field: Field<T>) -> T::Borrowed<'_> {
+        self.game.get(field)
     }
 
-    /// Adds what was seen of an outside program: its times, and on a failure its stderr.
-    pub(crate) fn observed(mut self, seen: crate::external::Observed) -> Self {
-        if seen.edited.is_some() {
-            self = Self {
-                outcome: Outcome::Error,
-                detail: seen.edited,
-                ..Self::default()
-            };
-        }
-        self.times = seen.times;
-        if !self.outcome.is_success() {
-            let stderr = (!seen.stderr.is_empty()).then(|| format!("stderr: {}", seen.stderr));
-            let hint = seen.hint.filter(|_| self.outcome == Outcome::TimeLimit);
-            let parts: Vec<String> = [self.detail.take(), hint, stderr]
-                .into_iter()
-                .flatten()
-                .collect();
-            self.detail = (!parts.is_empty()).then(|| parts.join("\n"));
-        }
-        self
+    /// The columns that every game has, and then a game's own.
+    pub(crate) fn columns(schema: &Schema) -> Vec<Column> {
+        [&SHARED.columns[..], &schema.columns].concat()
+    }
+
+    /// A value for each of those columns.
+    pub(crate) fn to_values(&self) -> Vec<Value> {
+        let shared = [
+            Value::Text(self.trial.to_string().into()),
+            self.run.into_value(),
+            self.variant.clone().into_value(),
+            self.solver.clone().into_value(),
+            self.params.clone().into_value(),
+            Value::Text(self.outcome.name().into()),
+            self.detail.clone().into_value(),
+            self.generated.into_value(),
+            self.expanded.into_value(),
+            self.seconds.into_value(),
+            self.cpu_seconds.into_value(),
+        ];
+        let own = self.game.as_slice().iter().cloned();
+        shared.into_iter().chain(own).collect()
+    }
+
+    /// Undoes [`to_values`](Self::to_values), or names a column whose text means nothing.
+    pub(crate) fn from_values(values: &[Value]) -> Result<Self, &'static str> {
+        let trial = u128::from_str_radix(TRIAL.read(values), 16).map_err(|_| TRIAL.name)?;
+        Ok(Self {
+            trial: trial.into(),
+            run: RUN.read(values),
+            variant: VARIANT.read(values).clone(),
+            solver: SOLVER.read(values).clone(),
+            params: PARAMS.read(values).clone(),
+            outcome: Outcome::from_name(OUTCOME.read(values)).ok_or(OUTCOME.name)?,
+            detail: DETAIL.read(values).cloned(),
+            generated: GENERATED.read(values),
+            expanded: EXPANDED.read(values),
+            seconds: SECONDS.read(values),
+            cpu_seconds: CPU_SECONDS.read(values),
+            game: values[SHARED.columns.len()..].iter().cloned().collect(),
+        })
     }
 }

@@ -4,37 +4,34 @@ use std::ops::RangeInclusive;
 
 use super::yaml::{Fault, Node};
 use crate::Param;
-use crate::domain::{Game, Slider};
-use crate::games::slider::solvers::MAX_STATES;
-use crate::search::{Limits, Value};
+use crate::domain::Domain;
+use crate::search::{Limits, ParamValue};
 
-pub fn read_limits<G: Game>(node: &Node) -> Result<Limits, Fault> {
-    let mut fields = node.fields("`limits`")?;
-    let states = if G::NAME == Slider::NAME {
-        fields.take("states")
-    } else {
-        None
+/// The largest seed that fits a signed 64-bit column.
+pub const MAX_SEED: u64 = i64::MAX as u64;
+
+pub fn read_limits(node: Option<&Node>, game: &dyn Domain) -> Result<Limits, Fault> {
+    let Some(node) = node else {
+        return Ok(Limits::default());
     };
-    let (seconds, memory) = (fields.take("seconds"), fields.take("memory_mb"));
-    fields.finish(&format!("`limits` for {}", G::TITLE))?;
+    let mut fields = node.fields("`limits`")?;
+    let max_states = game.info().max_states;
+    let states = max_states.and_then(|_| fields.take("states"));
+    let seconds = fields.take("seconds");
+    let memory = fields.take("memory_mb");
+    fields.finish(&format!("`limits` for {}", game.info().title))?;
     Ok(Limits {
-        states: count(states, "states", 1..=MAX_STATES)?,
-        seconds: match setting(seconds, Param::number("seconds", 1.0, 0.000001..=1e9))? {
-            Some(Value::Number(seconds)) => Some(seconds),
-            _ => None,
-        },
+        states: count(states, "states", 1..=max_states.unwrap_or(1))?,
+        seconds: number(seconds, "seconds", 0.000001..=1e9)?,
         memory_mb: count(memory, "memory_mb", 1..=1 << 30)?,
     })
 }
 
 /// The value of an optional key, checked as a parameter's would be.
-pub fn setting(node: Option<&Node>, param: Param) -> Result<Option<Value>, Fault> {
-    node.map(|node| {
-        param
-            .parse(node.scalar(&param.name)?)
-            .map_err(|cause| node.fault(cause))
-    })
-    .transpose()
+pub fn setting(node: Option<&Node>, param: Param) -> Result<Option<ParamValue>, Fault> {
+    let Some(node) = node else { return Ok(None) };
+    let value = param.parse(node.scalar(&param.name)?);
+    value.map(Some).map_err(|cause| node.fault(cause))
 }
 
 /// The value of an optional key that holds a whole number.
@@ -43,13 +40,20 @@ pub fn count(
     key: &str,
     range: RangeInclusive<u64>,
 ) -> Result<Option<u64>, Fault> {
-    Ok(
-        match setting(
-            node,
-            Param::integer(key, 0, *range.start() as i64..=*range.end() as i64),
-        )? {
-            Some(Value::Integer(value)) => Some(value as u64),
-            _ => None,
-        },
-    )
+    let range = *range.start() as i64..=*range.end() as i64;
+    match setting(node, Param::integer(key, 0, range))? {
+        Some(ParamValue::Integer(value)) => Ok(Some(value as u64)),
+        _ => Ok(None),
+    }
+}
+
+fn number(
+    node: Option<&Node>,
+    key: &str,
+    range: RangeInclusive<f64>,
+) -> Result<Option<f64>, Fault> {
+    match setting(node, Param::number(key, 0.0, range))? {
+        Some(ParamValue::Number(value)) => Ok(Some(value)),
+        _ => Ok(None),
+    }
 }

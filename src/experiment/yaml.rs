@@ -17,16 +17,17 @@ use crate::{Error, Result};
 const SIZE_LIMIT: usize = 1_000_000;
 /// The parser slows down with the square of the depth of brackets.
 const NESTING_LIMIT: usize = 1000;
+const TOO_LARGE: &str = "aliases expand this file past the limit of a million values";
 const MERGE_KEY: &str = "<<";
 
 #[derive(Clone, Debug)]
 pub struct Node {
     number: usize,
-    pub value: Value,
+    pub content: Content,
 }
 
 #[derive(Clone, Debug)]
-pub enum Value {
+pub enum Content {
     Null,
     Scalar(String),
     List(Vec<Node>),
@@ -43,6 +44,19 @@ pub enum Fault {
     Elsewhere(Error),
 }
 
+impl Fault {
+    /// Adds to the end of its message.
+    pub fn with_advice(self, advice: &str) -> Self {
+        match self {
+            Self::At { node, cause } => Self::At {
+                node,
+                cause: format!("{cause}; {advice}"),
+            },
+            elsewhere => elsewhere,
+        }
+    }
+}
+
 impl From<Error> for Fault {
     fn from(error: Error) -> Self {
         Self::Elsewhere(error)
@@ -57,40 +71,14 @@ pub struct Document {
 
 impl Document {
     pub fn parse(text: String, path: &Path) -> Result<Self> {
-        let mut depth = 0usize;
-        for (line, content) in (1..).zip(text.lines()) {
-            for byte in content.bytes() {
-                depth = (depth + usize::from(b"[{".contains(&byte)))
-                    .saturating_sub(b"]}".contains(&byte).into());
-                if depth > NESTING_LIMIT {
-                    return Err(Error::at_line(
-                        path.display(),
-                        line,
-                        format!("brackets nest past the limit of {NESTING_LIMIT}"),
-                    ));
-                }
-            }
+        if let Some(line) = first_line_nested_too_deeply(&text) {
+            let cause = format!("brackets nest past the limit of {NESTING_LIMIT}");
+            return Err(Error::at_line(path.display(), line, cause));
         }
         let root = read(&text, None).map_err(|error| {
-            let (line, message) = (
-                error.location().map_or(1, |place| place.line()),
-                error.to_string(),
-            );
-            let is_tabbed = text
-                .lines()
-                .nth(line - 1)
-                .is_some_and(|line| line.trim_start_matches(' ').starts_with('\t'));
-            let cause = match message {
-                _ if message.contains("repetition limit") || message.contains(&too_large()) => {
-                    too_large()
-                }
-                _ if message.contains("more than one document") => {
-                    "a `---` further down starts a second document; remove it".into()
-                }
-                _ if is_tabbed => "this line is indented with a tab, and YAML needs spaces".into(),
-                _ => format!("this is not valid YAML: {message}"),
-            };
-            Error::at_line(path.display(), line, cause)
+            let line = error.location().map_or(1, |place| place.line());
+            let content = text.lines().nth(line - 1).unwrap_or_default();
+            Error::at_line(path.display(), line, in_plain_words(&error, content))
         })?;
         Ok(Self {
             text,
@@ -120,8 +108,33 @@ impl Document {
     }
 }
 
-fn too_large() -> String {
-    "aliases expand this file past the limit of a million values".into()
+fn first_line_nested_too_deeply(text: &str) -> Option<usize> {
+    let mut depth = 0usize;
+    for (line, content) in (1..).zip(text.lines()) {
+        for byte in content.bytes() {
+            match byte {
+                b'[' | b'{' if depth == NESTING_LIMIT => return Some(line),
+                b'[' | b'{' => depth += 1,
+                b']' | b'}' => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+        }
+    }
+    None
+}
+
+/// Why the parser refused a line.
+fn in_plain_words(error: &serde_yaml::Error, line: &str) -> String {
+    let message = error.to_string();
+    if message.contains("repetition limit") || message.contains(TOO_LARGE) {
+        TOO_LARGE.into()
+    } else if message.contains("more than one document") {
+        "a `---` further down starts a second document; remove it".into()
+    } else if line.trim_start_matches(' ').starts_with('\t') {
+        "this line is indented with a tab, and YAML needs spaces".into()
+    } else {
+        format!("this is not valid YAML: {message}")
+    }
 }
 
 impl Node {
@@ -134,43 +147,41 @@ impl Node {
 
     /// The text of a single value. `key` is what messages call it.
     pub fn scalar(&self, key: &str) -> Result<&str, Fault> {
-        match &self.value {
-            Value::Scalar(text) => Ok(text),
-            Value::Null => Err(self.fault(format!("`{key}` has no value"))),
+        match &self.content {
+            Content::Scalar(text) => Ok(text),
+            Content::Null => Err(self.fault(format!("`{key}` has no value"))),
             _ => Err(self.fault(format!("`{key}` takes a single value"))),
         }
     }
 
     /// The items of a list, or the node itself if it is none.
     pub fn items(&self, key: &str) -> Result<&[Node], Fault> {
-        match &self.value {
-            Value::List(items) if items.is_empty() => {
+        match &self.content {
+            Content::List(items) if items.is_empty() => {
                 Err(self.fault(format!("`{key}` is an empty list; give at least one value")))
             }
-            Value::List(items) => Ok(items),
-            Value::Null => Err(self.fault(format!("`{key}` is empty; give at least one value"))),
+            Content::List(items) => Ok(items),
+            Content::Null => Err(self.fault(format!("`{key}` is empty; give at least one value"))),
             _ => Ok(std::slice::from_ref(self)),
         }
     }
 
     /// The entries of a mapping, with those of merge keys after its own.
     pub fn fields(&self, what: &str) -> Result<Fields<'_>, Fault> {
-        let Value::Map(pairs) = &self.value else {
+        let Content::Map(pairs) = &self.content else {
             return Err(self.fault(format!("{what} must hold lines of the form `key: value`")));
         };
         let (mut entries, mut merged, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
         for (key, value) in pairs {
             match key.scalar("a key")? {
                 MERGE_KEY => merged.extend(value.items(MERGE_KEY)?),
-                name if seen.insert(name.to_lowercase()) => {
-                    entries.push(Field { name, key, value })
-                }
+                name if seen.insert(name.to_lowercase()) => entries.push(Pair { name, key, value }),
                 name => return Err(key.fault(format!("`{}` is given twice", excerpt(name)))),
             }
         }
         for source in merged {
             let inherited = source.fields("what `<<` merges")?.entries.into_iter();
-            entries.extend(inherited.filter(|field| seen.insert(field.name.to_lowercase())));
+            entries.extend(inherited.filter(|entry| seen.insert(entry.name.to_lowercase())));
         }
         Ok(Fields {
             entries,
@@ -180,15 +191,16 @@ impl Node {
 }
 
 #[derive(Clone, Copy)]
-pub struct Field<'a> {
+pub struct Pair<'a> {
     pub name: &'a str,
     pub key: &'a Node,
     pub value: &'a Node,
 }
 
 /// The entries of a mapping that have not been taken yet.
+#[derive(Clone)]
 pub struct Fields<'a> {
-    pub entries: Vec<Field<'a>>,
+    pub entries: Vec<Pair<'a>>,
     asked: Vec<&'static str>,
 }
 
@@ -198,7 +210,7 @@ impl<'a> Fields<'a> {
         let index = self
             .entries
             .iter()
-            .position(|field| field.name.eq_ignore_ascii_case(name))?;
+            .position(|entry| entry.name.eq_ignore_ascii_case(name))?;
         Some(self.entries.remove(index).value)
     }
 
@@ -208,8 +220,8 @@ impl<'a> Fields<'a> {
     }
 
     /// Fails if there is a key that was not asked for.
-    pub fn finish(self, what: &str) -> Result<(), Fault> {
-        let Some(Field { name, key, .. }) = self.entries.first() else {
+    pub fn finish(&self, what: &str) -> Result<(), Fault> {
+        let Some(Pair { name, key, .. }) = self.entries.first() else {
             return Ok(());
         };
         Err(key.fault(format!(
@@ -221,7 +233,7 @@ impl<'a> Fields<'a> {
 }
 
 fn read(text: &str, stop_at: Option<usize>) -> Result<Node, serde_yaml::Error> {
-    Reader {
+    NodeReader {
         size: &Cell::new(0),
         stop_at,
     }
@@ -229,24 +241,24 @@ fn read(text: &str, stop_at: Option<usize>) -> Result<Node, serde_yaml::Error> {
 }
 
 #[derive(Clone, Copy)]
-struct Reader<'a> {
+struct NodeReader<'a> {
     /// What has been read so far. It also numbers the nodes.
     size: &'a Cell<usize>,
     stop_at: Option<usize>,
 }
 
-impl Reader<'_> {
+impl NodeReader<'_> {
     fn next_number<E: de::Error>(self, bytes: usize) -> Result<usize, E> {
         let number = self.size.replace(self.size.get() + 1 + bytes / 16);
         if number > SIZE_LIMIT || self.stop_at == Some(number) {
-            Err(E::custom(too_large()))
+            Err(E::custom(TOO_LARGE))
         } else {
             Ok(number)
         }
     }
 }
 
-impl<'de> DeserializeSeed<'de> for Reader<'_> {
+impl<'de> DeserializeSeed<'de> for NodeReader<'_> {
     type Value = Node;
 
     fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<Node, D::Error> {
@@ -262,10 +274,11 @@ macro_rules! visit_scalars {
     )*};
 }
 
-impl<'de> Visitor<'de> for Reader<'_> {
+impl<'de> Visitor<'de> for NodeReader<'_> {
     type Value = Node;
 
-    visit_scalars!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_i128: i128, visit_u128: u128, visit_f64: f64);
+    visit_scalars!(visit_bool: bool, visit_f64: f64);
+    visit_scalars!(visit_i64: i64, visit_u64: u64, visit_i128: i128, visit_u128: u128);
 
     fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str("a value, a list or a mapping, without a `!tag`")
@@ -274,14 +287,14 @@ impl<'de> Visitor<'de> for Reader<'_> {
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Node, E> {
         Ok(Node {
             number: self.next_number(text.len())?,
-            value: Value::Scalar(text.into()),
+            content: Content::Scalar(text.into()),
         })
     }
 
     fn visit_unit<E: de::Error>(self) -> Result<Node, E> {
         Ok(Node {
             number: self.next_number(0)?,
-            value: Value::Null,
+            content: Content::Null,
         })
     }
 
@@ -295,7 +308,7 @@ impl<'de> Visitor<'de> for Reader<'_> {
             .collect::<Result<_, _>>()?;
         Ok(Node {
             number,
-            value: Value::List(items),
+            content: Content::List(items),
         })
     }
 
@@ -305,7 +318,7 @@ impl<'de> Visitor<'de> for Reader<'_> {
             .collect::<Result<_, _>>()?;
         Ok(Node {
             number,
-            value: Value::Map(pairs),
+            content: Content::Map(pairs),
         })
     }
 }

@@ -1,16 +1,15 @@
-//! An outside program as a solver: its command, its process and the three protocols.
+//! An outside program: its command, its process and the files that it is made of.
 
 mod command;
 mod keeper;
 mod memory;
 mod process;
-mod protocols;
+mod program;
 mod sources;
 mod watched;
 
-pub use command::{Program, Protocol};
-pub use process::Observed;
-pub use protocols::{Bot, SelfPlayer, solve};
+pub use process::{Observed, Process};
+pub use program::{Program, Request, Scratch};
 pub use watched::Watched;
 
 use crate::search::Limits;

@@ -104,15 +104,15 @@ fn sources_beside(script: &Path) -> Result<Vec<PathBuf>, String> {
 }
 
 /// The files of `inputs`, less the results and reports among them, which every run changes.
-pub fn of_inputs(inputs: &[String], folder: &Path) -> Result<BTreeSet<PathBuf>, String> {
+pub fn of_inputs(
+    inputs: &[String],
+    folder: &Path,
+    table_files: &[String],
+) -> Result<BTreeSet<PathBuf>, String> {
     let is_output = |inner: &Path| {
-        let marks = [
-            "journal",
-            "game2048.parquet",
-            "slider.parquet",
-            ".report-files",
-        ];
-        inner.ends_with("__pycache__") || marks.iter().any(|mark| inner.join(mark).exists())
+        let tables = table_files.iter().map(String::as_str);
+        let mut marks = tables.chain(["journal", ".report-files"]);
+        inner.ends_with("__pycache__") || marks.any(|mark| inner.join(mark).exists())
     };
     let mut found = BTreeSet::new();
     for path in inputs.iter().map(|input| folder.join(input)) {

@@ -6,7 +6,7 @@ use super::Table;
 use super::folder::Folder;
 use super::numbers::{self, count, duration, or_unknown, range};
 use super::page::{Finding, Page};
-use super::plot::{Axis, Spread, Spreads};
+use super::plot::{Axis, Figure, Spread, Spreads};
 use super::table::Builder;
 use crate::Result;
 use crate::analysis::benchmarks::{Benchmark, NOISE_MARGIN};
@@ -14,93 +14,99 @@ use crate::words::{counted, printable};
 
 const LEDGER: &str = ".bench-report-files";
 
-/// Writes the report, and returns its table for a terminal. The benchmarks are by group, slowest first.
+/// Writes the report, and returns its table for a terminal. The benchmarks are by group, slowest
+/// first.
 pub fn write(
     all: &[Benchmark],
     baseline: Option<&str>,
     processor: &str,
     folder: &Path,
 ) -> Result<String> {
-    let mut page = Page::new("Benchmarks");
-    page.paragraph(format!("Criterion's newest results, each for one iteration on one thread, with 95% intervals. This page was drawn on {processor}."));
     let groups = Vec::from_iter(all.chunk_by(|a, b| a.group == b.group));
+    let mut page = Page::default();
+    page.paragraph(format!(
+        "Criterion's newest results, each for one iteration on one thread, with 95% intervals. \
+         This page was drawn on {processor}."
+    ));
+    let mut findings = Vec::from_iter(baseline.map(|name| against_baseline(all, name)));
+    findings.extend(groups.iter().copied().filter_map(fastest));
     page.section("Findings");
-    page.findings(
-        baseline
-            .map(|name| against_baseline(all, name))
-            .into_iter()
-            .chain(groups.iter().filter_map(|group| fastest(group))),
-    );
+    page.findings(findings);
 
     page.section("Results");
     let mut figures = Vec::new();
-    for (number, group) in (1..).zip(&groups) {
-        let table = Table::of(group).text("Benchmark", |one| one.name.clone());
-        let table = timings(table).number("Speed over the slowest", |one| {
-            match std::ptr::eq(one, &group[0]) {
-                true => "1×".into(),
-                false => numbers::ratio(group[0].timing.over(one.timing)),
-            }
-        });
-        page.table(&group[0].group, "", changes(table, baseline));
-        let spread = |one: &Benchmark| Spread {
-            name: one.name.clone(),
-            centre: one.timing.seconds,
-            whiskers: one.timing.interval,
-            quartiles: None,
-        };
-        let plot = Spreads {
-            title: group[0].group.clone(),
-            x: Axis::log_time("Time"),
-            rows: group.iter().map(spread).collect(),
-        };
-        figures.extend(plot.figure(
-            &format!("bench-{number}.svg"),
-            "Whiskers are 95% intervals. Further left is faster.",
-        )?);
+    for (number, group) in (1..).zip(groups) {
+        page.table(&group[0].group, "", changes(speeds(group), baseline));
+        figures.extend(plot(group, &format!("bench-{number}.svg"))?);
     }
     page.section("Plots");
     page.figures(figures);
-    Folder::open(folder, LEDGER)?.replace_with(&page.into_files())?;
-    Ok(changes(
-        timings(Table::of(all).text("Benchmark", |one| format!("{}/{}", one.group, one.name))),
-        baseline,
-    )
-    .text())
+    Folder::open(folder, LEDGER)?.replace_with(&super::render("Benchmarks", page))?;
+
+    let names = Table::of(all).text("Benchmark", |bench| {
+        format!("{}/{}", bench.group, bench.name)
+    });
+    Ok(changes(timings(names), baseline).text())
+}
+
+fn speeds(group: &[Benchmark]) -> Builder<'_, Benchmark> {
+    let slowest = &group[0];
+    let speed = |bench: &Benchmark| {
+        if bench.name == slowest.name {
+            "1×".into()
+        } else {
+            numbers::ratio(slowest.timing.over(bench.timing))
+        }
+    };
+    let names = Table::of(group).text("Benchmark", |bench| &bench.name);
+    timings(names).number("Speed over the slowest", speed)
+}
+
+fn plot(group: &[Benchmark], file: &str) -> Result<Option<Figure>> {
+    let spread = |bench: &Benchmark| Spread {
+        name: bench.name.clone(),
+        centre: bench.timing.seconds,
+        whiskers: bench.timing.interval,
+        quartiles: None,
+    };
+    let plot = Spreads {
+        title: group[0].group.clone(),
+        x: Axis::log_time("Time"),
+        rows: group.iter().map(spread).collect(),
+    };
+    plot.figure(file, "Whiskers are 95% intervals. Further left is faster.")
 }
 
 fn timings(table: Builder<Benchmark>) -> Builder<Benchmark> {
+    let rate = |bench: &Benchmark| Some(bench.nodes? as f64 / bench.timing.seconds);
     table
-        .number("Time", |one| duration(one.timing.seconds))
-        .number("95% interval", |one| {
-            range(Some(one.timing.interval), duration)
+        .number("Time", |bench| duration(bench.timing.seconds))
+        .number("95% interval", |bench| {
+            range(Some(bench.timing.interval), duration)
         })
-        .number("Nodes/s", |one| {
-            or_unknown(one.nodes, |nodes| count(nodes as f64 / one.timing.seconds))
-        })
+        .number("Nodes/s", |bench| or_unknown(rate(bench), count))
 }
 
 fn changes(table: Builder<Benchmark>, baseline: Option<&str>) -> Table {
     let Some(name) = baseline else {
         return table.build();
     };
-    let verdict = |one: &Benchmark| match one.baseline {
+    let verdict = |bench: &Benchmark| match bench.baseline {
         None => "not in the baseline",
-        Some(_) if one.has_regressed() => "regression",
-        Some(_) if one.has_improved() => "faster",
+        Some(_) if bench.has_regressed() => "regression",
+        Some(_) if bench.has_improved() => "faster",
         Some(_) => "no clear change",
     };
+    let heading = format!("Time over `{}`", printable(name));
     table
-        .number(&format!("Time over `{}`", printable(name)), |one| {
-            or_unknown(one.change(), numbers::ratio)
-        })
+        .number(&heading, |bench| or_unknown(bench.change(), numbers::ratio))
         .text("Change", verdict)
         .build()
 }
 
 fn against_baseline(all: &[Benchmark], name: &str) -> Finding {
-    let [slower, faster] = [Benchmark::has_regressed, Benchmark::has_improved]
-        .map(|test| all.iter().filter(|one| test(one)).count());
+    let slower = all.iter().filter(|bench| bench.has_regressed()).count();
+    let faster = all.iter().filter(|bench| bench.has_improved()).count();
     Finding {
         headline: format!(
             "Against the baseline {name}: {} and {}.",
@@ -119,19 +125,22 @@ fn fastest(group: &[Benchmark]) -> Option<Finding> {
         return None;
     };
     let lead = second.timing.over(first.timing);
-    let headline = match lead.interval.is_some_and(|interval| interval.low > 1.0) {
-        true => format!("{}: {} is fastest.", first.group, first.name),
-        false => format!(
-            "{}: no clear difference between {} and {}.",
-            first.group, first.name, second.name
-        ),
+    let verdict = if lead.interval.is_some_and(|interval| interval.low > 1.0) {
+        format!("{} is fastest", first.name)
+    } else {
+        format!(
+            "no clear difference between {} and {}",
+            first.name, second.name
+        )
     };
-    let evidence = format!(
-        "One iteration of {} takes {}, and one of {} {} as long.",
-        first.name,
-        duration(first.timing.seconds),
-        second.name,
-        numbers::ratio(lead)
-    );
-    Some(Finding { headline, evidence })
+    Some(Finding {
+        headline: format!("{}: {verdict}.", first.group),
+        evidence: format!(
+            "One iteration of {} takes {}, and one of {} {} as long.",
+            first.name,
+            duration(first.timing.seconds),
+            second.name,
+            numbers::ratio(lead)
+        ),
+    })
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
+use super::page::File;
 use crate::files::{self, MIB, Staged};
 use crate::{Error, Result};
 
@@ -23,69 +24,68 @@ impl Folder {
             ));
         }
         let ledger = path.join(ledger);
-        let listed = if ledger.exists() {
-            files::read_text(&ledger, 64 * MIB)?
-        } else {
-            String::new()
-        };
-        let stays_inside = |name: &&str| {
-            !name.is_empty()
-                && Path::new(name)
-                    .components()
-                    .all(|part| matches!(part, Component::Normal(_)))
-        };
+        let mut own = BTreeSet::new();
+        if ledger.exists() {
+            let listed = files::read_text(&ledger, 64 * MIB)?;
+            own.extend(
+                listed
+                    .lines()
+                    .filter(|name| stays_inside(name))
+                    .map(String::from),
+            );
+        }
         Ok(Self {
             path: path.to_owned(),
-            own: listed
-                .lines()
-                .filter(stays_inside)
-                .map(str::to_owned)
-                .collect(),
             ledger,
+            own,
         })
     }
 
     /// Fails if one of these names belongs to a file that no report wrote.
     pub fn check<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Result<()> {
-        match names
-            .into_iter()
-            .find(|&name| !self.own.contains(name) && self.path.join(name).exists())
-        {
-            Some(name) => Err(Error::in_file(
-                &self.path.join(name),
-                "was not written by this kind of report; move it, or choose another --report",
-            )),
-            None => Ok(()),
+        for name in names {
+            let path = self.path.join(name);
+            if !self.own.contains(name) && path.exists() {
+                let cause =
+                    "was not written by this kind of report; move it, or choose another --report";
+                return Err(Error::in_file(&path, cause));
+            }
         }
+        Ok(())
     }
 
     /// Writes these files, and removes those of the last report that are not among them.
-    pub fn replace_with(self, contents: &[(String, Vec<u8>)]) -> Result<()> {
-        let names = BTreeSet::from_iter(contents.iter().map(|(name, _)| name.clone()));
+    pub fn replace_with(self, files: &[File]) -> Result<()> {
+        let names = BTreeSet::from_iter(files.iter().map(|file| file.name.clone()));
         self.check(names.iter().map(String::as_str))?;
         Staged::remove_leftovers(&self.path);
-        // A file is listed before it is written, so that a killed report leaves none that looks foreign.
-        self.list(&self.own | &names)?;
-        for (name, bytes) in contents {
-            Staged::new(&self.path.join(name), |file| file.write_all(bytes))?.commit()?;
+        // A file is listed before it is written, so a killed report leaves none that looks foreign.
+        self.write_ledger(&self.own | &names)?;
+        for File { name, contents } in files {
+            Staged::new(&self.path.join(name), |file| file.write_all(contents))?.commit()?;
         }
-        for path in self
-            .own
-            .difference(&names)
-            .map(|name| self.path.join(name))
-            .filter(|path| path.exists())
-        {
-            fs::remove_file(&path).map_err(|cause| Error::writing(&path, cause))?;
-            // This fails, as it should, for a folder that still holds files.
-            let _ = fs::remove_dir(files::folder_of(&path));
+        for name in self.own.difference(&names) {
+            remove(&self.path.join(name))?;
         }
-        self.list(names)
+        self.write_ledger(names)
     }
 
-    fn list(&self, names: BTreeSet<String>) -> Result<()> {
-        files::write(
-            &self.ledger,
-            String::from_iter(names.into_iter().map(|name| name + "\n")),
-        )
+    fn write_ledger(&self, names: BTreeSet<String>) -> Result<()> {
+        let lines = names.into_iter().map(|name| name + "\n");
+        files::write(&self.ledger, String::from_iter(lines))
     }
+}
+
+fn stays_inside(name: &str) -> bool {
+    let is_plain = |part| matches!(part, Component::Normal(_));
+    !name.is_empty() && Path::new(name).components().all(is_plain)
+}
+
+/// Removes a file, and its folder if that is then empty.
+fn remove(path: &Path) -> Result<()> {
+    if path.exists() {
+        fs::remove_file(path).map_err(|cause| Error::writing(path, cause))?;
+        let _ = fs::remove_dir(files::folder_of(path));
+    }
+    Ok(())
 }

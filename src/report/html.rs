@@ -3,36 +3,45 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::Table;
-use super::page::{Block, Page};
+use super::page::Block;
 
-pub fn render(page: &Page) -> String {
-    let sections = page
-        .blocks
-        .iter()
-        .enumerate()
-        .filter_map(|(index, block)| match block {
-            Block::Section(title) => Some((index, title)),
-            _ => None,
-        });
+/// Text of more bytes than this may wrap in its cell.
+const LONG_CELL: usize = 60;
+
+pub fn render(title: &str, blocks: &[Block]) -> String {
     let markup = html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                title { (page.title) }
+                title { (title) }
                 style { (PreEscaped(include_str!("style.css"))) }
             }
             body {
                 main {
-                    h1 { (page.title) }
-                    nav { @for (index, title) in sections { a href={ "#section-" (index) } { (title) } " " } }
-                    @for (index, block) in page.blocks.iter().enumerate() { (render_block(index, block)) "\n" }
+                    h1 { (title) }
+                    (render_contents(blocks))
+                    @for (index, block) in blocks.iter().enumerate() {
+                        (render_block(index, block)) "\n"
+                    }
                 }
             }
         }
     };
     markup.into_string()
+}
+
+fn render_contents(blocks: &[Block]) -> Markup {
+    html! {
+        nav {
+            @for (index, block) in blocks.iter().enumerate() {
+                @if let Block::Section(title) = block {
+                    a href={ "#section-" (index) } { (title) } " "
+                }
+            }
+        }
+    }
 }
 
 fn render_block(index: usize, block: &Block) -> Markup {
@@ -42,15 +51,29 @@ fn render_block(index: usize, block: &Block) -> Markup {
             Block::Paragraph(text) => p { (text) },
             Block::Caution(text) => p.caution { (text) },
             Block::Findings(findings) => ul.findings {
-                @for finding in findings { li { strong { (finding.headline) } " " (finding.evidence) } }
+                @for finding in findings {
+                    li { strong { (finding.headline) } " " (finding.evidence) }
+                }
             },
-            Block::Table { title, note, table, is_folded: true } => details { summary { (title) } (render_table(table, note)) },
-            Block::Table { title, note, table, is_folded: false } => { h3 { (title) } (render_table(table, note)) },
+            Block::Table { title, note, table, is_folded: true } => details {
+                summary { (title) }
+                (render_table(table, note))
+            },
+            Block::Table { title, note, table, is_folded: false } => {
+                h3 { (title) }
+                (render_table(table, note))
+            },
             // The plots are drawn by us, and their text is already escaped.
             Block::Figures(figures) => div.figures {
-                @for figure in figures { figure { (PreEscaped(&figure.svg)) figcaption { (figure.caption) } } }
+                @for figure in figures {
+                    figure { (PreEscaped(&figure.svg)) figcaption { (figure.caption) } }
+                }
             },
-            Block::Links(links) => ul { @for (file, about) in links { li { a href=(file) { (file) } ": " (about) } } },
+            Block::Links(links) => ul {
+                @for link in links {
+                    li { a href=(link.file) { (link.file) } ": " (link.about) }
+                }
+            },
         }
     }
 }
@@ -59,22 +82,33 @@ fn render_table(table: &Table, note: &str) -> Markup {
     html! {
         div.scroll {
             table {
-                thead { tr { @for column in &table.columns { th.text[column.is_text] { (column.heading) } } } }
-                tbody {
-                    @for row in 0..table.len() {
-                        tr {
-                            @for column in &table.columns {
-                                @match (column.is_text, column.cells[row].len() > 60) {
-                                    (false, _) => td { (column.cells[row]) },
-                                    (true, is_long) => td.text.long[is_long] { (column.cells[row]) },
-                                }
-                            }
+                thead {
+                    tr {
+                        @for column in &table.columns {
+                            th.text[column.is_text] { (column.heading) }
                         }
-                        "\n"
                     }
+                }
+                tbody {
+                    @for row in 0..table.len() { (render_row(table, row)) "\n" }
                 }
             }
         }
         @if !note.is_empty() { p.note { (note) } }
+    }
+}
+
+fn render_row(table: &Table, row: usize) -> Markup {
+    html! {
+        tr {
+            @for column in &table.columns {
+                @let cell = &column.cells[row];
+                @if column.is_text {
+                    td.text.long[cell.len() > LONG_CELL] { (cell) }
+                } @else {
+                    td { (cell) }
+                }
+            }
+        }
     }
 }

@@ -1,72 +1,71 @@
 //! A page as Markdown, for a code host.
 
 use super::Table;
-use super::page::{Block, Page};
+use super::page::{Block, Finding, Link};
+use super::plot::Figure;
+use super::table::Column;
 
-pub fn render(page: &Page) -> String {
-    let blocks = Vec::from_iter(
-        page.blocks
-            .iter()
-            .map(render_block)
-            .filter(|block| !block.is_empty()),
-    );
-    format!("# {}\n\n{}\n", escape(&page.title), blocks.join("\n\n"))
+pub fn render(title: &str, blocks: &[Block]) -> String {
+    let mut parts = Vec::from_iter(blocks.iter().map(render_block));
+    parts.retain(|part| !part.is_empty());
+    format!("# {}\n\n{}\n", escape(title), parts.join("\n\n"))
 }
 
 fn render_block(block: &Block) -> String {
-    let joined = |parts: Vec<String>, gap: &str| parts.join(gap);
     match block {
         Block::Section(title) => format!("## {}", escape(title)),
         Block::Paragraph(text) => escape(text),
         Block::Caution(text) => format!("> **Note:** {}", escape(text)),
-        Block::Findings(all) => joined(
-            all.iter()
-                .map(|one| format!("- **{}** {}", escape(&one.headline), escape(&one.evidence)))
-                .collect(),
-            "\n",
-        ),
+        Block::Findings(findings) => render_all(findings, render_finding, "\n"),
         Block::Table {
             title, note, table, ..
-        } => format!(
-            "### {}\n\n{}\n\n{}",
-            escape(title),
-            render_table(table),
-            escape(note)
-        )
-        .trim_end()
-        .to_owned(),
-        Block::Figures(all) => joined(
-            all.iter()
-                .map(|one| {
-                    format!(
-                        "![{}]({})\n\n{}",
-                        escape(&one.title),
-                        one.file,
-                        escape(&one.caption)
-                    )
-                })
-                .collect(),
-            "\n\n",
-        ),
-        Block::Links(all) => joined(
-            all.iter()
-                .map(|(file, about)| format!("- [{file}]({file}): {}", escape(about)))
-                .collect(),
-            "\n",
-        ),
+        } => {
+            let text = format!(
+                "### {}\n\n{}\n\n{}",
+                escape(title),
+                render_table(table),
+                escape(note)
+            );
+            text.trim_end().to_owned()
+        }
+        Block::Figures(figures) => render_all(figures, render_figure, "\n\n"),
+        Block::Links(links) => render_all(links, render_link, "\n"),
     }
 }
 
+fn render_all<T>(items: &[T], render: impl Fn(&T) -> String, separator: &str) -> String {
+    Vec::from_iter(items.iter().map(render)).join(separator)
+}
+
+fn render_finding(finding: &Finding) -> String {
+    format!(
+        "- **{}** {}",
+        escape(&finding.headline),
+        escape(&finding.evidence)
+    )
+}
+
+fn render_figure(figure: &Figure) -> String {
+    let (title, caption) = (escape(&figure.title), escape(&figure.caption));
+    format!("![{title}]({})\n\n{caption}", figure.file)
+}
+
+fn render_link(Link { file, about }: &Link) -> String {
+    format!("- [{file}]({file}): {}", escape(about))
+}
+
 fn render_table(table: &Table) -> String {
-    let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
-    let columns = || table.columns.iter();
-    let headings = columns().map(|column| escape(&column.heading)).collect();
-    let rules = columns()
-        .map(|column| if column.is_text { ":--" } else { "--:" }.to_owned())
-        .collect();
-    let rows =
-        (0..table.len()).map(|row| columns().map(|column| escape(&column.cells[row])).collect());
-    Vec::from_iter([headings, rules].into_iter().chain(rows).map(line)).join("\n")
+    let line = |cell: &dyn Fn(&Column) -> String| {
+        format!("| {} |", render_all(&table.columns, cell, " | "))
+    };
+    let mut lines = vec![
+        line(&|column| escape(&column.heading)),
+        line(&|column| if column.is_text { ":--" } else { "--:" }.into()),
+    ];
+    for row in 0..table.len() {
+        lines.push(line(&|column| escape(&column.cells[row])));
+    }
+    lines.join("\n")
 }
 
 /// Text that stays text anywhere within a line.

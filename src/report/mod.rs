@@ -1,6 +1,7 @@
 //! Summaries and findings become tables, plots and pages.
 
 pub mod benchmarks;
+mod cautions;
 pub mod comparison;
 mod failures;
 pub mod findings;
@@ -11,21 +12,39 @@ pub mod numbers;
 pub mod page;
 pub mod plot;
 mod provenance;
+mod summary;
 pub mod table;
 
 use std::path::Path;
 
 use self::folder::Folder;
-use self::page::Page;
-pub use self::provenance::mixed_machines;
+use self::page::{File, Finding, Page};
 pub use self::table::Table;
-use crate::games::game2048::standings::Standing;
-use crate::games::slider::standings::Standings;
+use crate::analysis::Group;
+use crate::domain::Games;
 use crate::words::printable;
 use crate::{Result, Results};
 
 /// Lists the files that a report wrote, and that the next one may replace.
 const LEDGER: &str = ".report-files";
+const HTML_PAGE: &str = "index.html";
+const MARKDOWN_PAGE: &str = "README.md";
+
+/// What one game adds to a report.
+#[derive(Default)]
+pub struct Chapter {
+    /// What was run, in a sentence.
+    pub scope: String,
+    pub findings: Vec<Finding>,
+    /// Shown below the findings of all games.
+    pub finding_tables: Page,
+    /// What a reader should be wary of.
+    pub cautions: Vec<String>,
+    /// The game's own section.
+    pub body: Page,
+    /// The main table, for a terminal.
+    pub brief: Table,
+}
 
 impl Results {
     /// Draws the report into a folder. It replaces only files that an earlier report wrote there.
@@ -35,37 +54,54 @@ impl Results {
 }
 
 /// Fails if a report could not be written to the folder, so that a run can say so before its work.
-pub fn check_folder(folder: &Path) -> Result<()> {
-    Folder::open(folder, LEDGER)?.check([
-        "index.html",
-        "README.md",
-        "game2048.csv",
-        "slider.csv",
-        "submission.csv",
-    ])
+pub fn check_folder(folder: &Path, games: Games) -> Result<()> {
+    let games_files = games.iter().flat_map(|game| game.info().report_files);
+    let names = [HTML_PAGE, MARKDOWN_PAGE]
+        .into_iter()
+        .chain(games_files.copied());
+    Folder::open(folder, LEDGER)?.check(names)
 }
 
-/// Writes the report, and returns its gist for a terminal.
+/// Writes the report, and returns its main tables and cautions for a terminal.
 pub fn write(results: &Results, folder: &Path) -> Result<String> {
-    let (games, puzzles) = (Standing::all(results), Standings::new(results));
-    let mut page = Page::new(&results.manifest.experiment.name);
-    let mut gist = String::new();
-    page.paragraph(provenance::scope(results));
-    findings::add(&mut page, &games, &puzzles);
-    let cautions = provenance::cautions(results, &games);
+    let mut chapters = Vec::new();
+    let mut all_groups = Vec::new();
+    for game_results in results.by_game() {
+        let groups = Group::all(game_results);
+        if !groups.is_empty() {
+            chapters.push(game_results.game.report(game_results, &groups)?);
+            all_groups.extend(groups);
+        }
+    }
+    let cautions = cautions::all(results, &chapters);
+    let brief = for_terminal(&chapters, &cautions);
+
+    let mut page = Page::default();
+    page.paragraph(Vec::from_iter(chapters.iter().map(|chapter| &*chapter.scope)).join(" "));
+    findings::add(&mut page, &mut chapters);
     page.cautions(&cautions);
-    if !games.is_empty() {
-        crate::games::game2048::report::tables::add(&mut page, &games)?;
-        gist += &(crate::games::game2048::report::tables::brief(&games).text() + "\n");
+    for chapter in chapters {
+        page.append(chapter.body);
     }
-    if !puzzles.groups.is_empty() {
-        crate::games::slider::report::tables::add(&mut page, &puzzles)?;
-        gist += &(crate::games::slider::report::tables::brief(&puzzles).text() + "\n");
-    }
-    failures::add(&mut page, &games, &puzzles);
+    failures::add(&mut page, &all_groups);
     provenance::add(&mut page, results);
-    Folder::open(folder, LEDGER)?.replace_with(&page.into_files())?;
-    Ok(cautions.iter().fold(gist, |gist, caution| {
-        gist + "Note: " + &printable(caution) + "\n"
-    }))
+    let files = render(&results.manifest.experiment.name, page);
+    Folder::open(folder, LEDGER)?.replace_with(&files)?;
+    Ok(brief)
+}
+
+fn for_terminal(chapters: &[Chapter], cautions: &[String]) -> String {
+    let tables = chapters.iter().map(|chapter| chapter.brief.text() + "\n");
+    let notes = cautions
+        .iter()
+        .map(|caution| format!("Note: {}\n", printable(caution)));
+    tables.chain(notes).collect()
+}
+
+/// Every file of a report, the two pages last.
+fn render(title: &str, mut page: Page) -> Vec<File> {
+    let title = printable(title);
+    page.attach(MARKDOWN_PAGE, markdown::render(&title, &page.blocks).into());
+    page.attach(HTML_PAGE, html::render(&title, &page.blocks).into());
+    page.files
 }

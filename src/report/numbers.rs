@@ -1,5 +1,6 @@
 //! Numbers as people read them. What is unknown shows as a dash.
 
+use crate::search::Limits;
 use crate::stats::{Interval, Ratio};
 use crate::words::grouped;
 
@@ -16,10 +17,12 @@ pub fn number(value: f64) -> String {
         size if !size.is_finite() => UNKNOWN.into(),
         size if !(1e-9..1e15).contains(&size) => format!("{value:.2e}"),
         99.95.. => grouped(format!("{value:.0}")),
-        size => format!(
-            "{value:.*}",
-            (2 - (size * 1.0005).log10().floor() as i32) as usize
-        ),
+        size => {
+            // The factor moves 9.999, which rounds to 10.0, into the next decade.
+            let decade = (size * 1.0005).log10().floor();
+            let decimals = (2.0 - decade) as usize;
+            format!("{value:.decimals$}")
+        }
     }
 }
 
@@ -76,6 +79,23 @@ pub fn p_value(p: f64) -> String {
 /// `p = 0.012` or `p < 0.001`.
 pub fn p_clause(p: f64) -> String {
     format!("p {}{}", if p < 0.001 { "" } else { "= " }, p_value(p))
+}
+
+/// As an experiment sets them.
+pub fn limits(limits: Limits) -> String {
+    let mut set = Vec::new();
+    set.extend(limits.states.map(|states| format!("states: {states}")));
+    set.extend(limits.seconds.map(|seconds| format!("seconds: {seconds}")));
+    set.extend(
+        limits
+            .memory_mb
+            .map(|memory| format!("memory_mb: {memory}")),
+    );
+    if set.is_empty() {
+        "default".into()
+    } else {
+        set.join(", ")
+    }
 }
 
 /// In full, for a CSV file. What is unknown is empty there.

@@ -1,16 +1,29 @@
-//! A report as a list of blocks, whatever it is rendered as. All text in it is plain; the renderers escape it.
+//! A report as a list of blocks, whatever it is rendered as. All text in it is plain; the renderers
+//! escape it.
 
+use super::Table;
 use super::plot::Figure;
-use super::{Table, html, markdown};
 use crate::words::{grouped, printable};
 
-/// A page shows at most this many rows of a table, so that its size does not grow with the experiment's.
+/// The most rows shown of a table, so that a page's size does not grow with the experiment's.
 const MOST_ROWS: usize = 200;
 
 /// An answer in a line, and the figures behind it.
 pub struct Finding {
     pub headline: String,
     pub evidence: String,
+}
+
+/// A file beside the page.
+pub struct File {
+    pub name: String,
+    pub contents: Vec<u8>,
+}
+
+pub struct Link {
+    pub file: &'static str,
+    /// What the file holds.
+    pub about: &'static str,
 }
 
 pub enum Block {
@@ -25,23 +38,20 @@ pub enum Block {
         is_folded: bool,
     },
     Figures(Vec<Figure>),
-    /// Files beside the page, with what each holds.
-    Links(Vec<(String, String)>),
+    Links(Vec<Link>),
 }
 
+/// A whole page, or a part of one.
+#[derive(Default)]
 pub struct Page {
-    pub title: String,
     pub blocks: Vec<Block>,
-    files: Vec<(String, Vec<u8>)>,
+    pub files: Vec<File>,
 }
 
 impl Page {
-    pub fn new(title: &str) -> Self {
-        Self {
-            title: printable(title),
-            blocks: Vec::new(),
-            files: Vec::new(),
-        }
+    pub fn append(&mut self, part: Self) {
+        self.blocks.extend(part.blocks);
+        self.files.extend(part.files);
     }
 
     pub fn section(&mut self, title: &str) {
@@ -53,17 +63,18 @@ impl Page {
     }
 
     pub fn findings(&mut self, findings: impl IntoIterator<Item = Finding>) {
-        let clean = |one: Finding| Finding {
-            headline: printable(&one.headline),
-            evidence: printable(&one.evidence),
+        let clean = |finding: Finding| Finding {
+            headline: printable(&finding.headline),
+            evidence: printable(&finding.evidence),
         };
-        self.blocks
-            .push(Block::Findings(findings.into_iter().map(clean).collect()));
+        let findings = findings.into_iter().map(clean).collect();
+        self.blocks.push(Block::Findings(findings));
     }
 
     pub fn cautions(&mut self, cautions: &[String]) {
-        self.blocks
-            .extend(cautions.iter().map(|text| Block::Caution(printable(text))));
+        for text in cautions {
+            self.blocks.push(Block::Caution(printable(text)));
+        }
     }
 
     /// A table without rows is left out.
@@ -79,18 +90,12 @@ impl Page {
     fn add_table(&mut self, title: &str, note: &str, mut table: Table, is_folded: bool) {
         let mut note = printable(note);
         if table.len() > MOST_ROWS {
-            note += &format!(
-                " These are the first {MOST_ROWS} of {} rows.",
-                grouped(table.len())
-            );
+            let rows = grouped(table.len());
+            note += &format!(" These are the first {MOST_ROWS} of {rows} rows.");
         }
         for column in &mut table.columns {
-            column.cells = column
-                .cells
-                .iter()
-                .take(MOST_ROWS)
-                .map(|cell| printable(cell))
-                .collect();
+            let shown = column.cells.iter().take(MOST_ROWS);
+            column.cells = shown.map(|cell| printable(cell)).collect();
         }
         if table.len() > 0 {
             self.blocks.push(Block::Table {
@@ -103,37 +108,21 @@ impl Page {
     }
 
     pub fn figures(&mut self, figures: Vec<Figure>) {
-        self.files.extend(
-            figures
-                .iter()
-                .map(|figure| (figure.file.clone(), figure.svg.clone().into_bytes())),
-        );
+        for figure in &figures {
+            self.attach(&figure.file, figure.svg.clone().into());
+        }
         self.blocks.push(Block::Figures(figures));
     }
 
     /// Adds a file beside the page.
     pub fn attach(&mut self, name: &str, contents: Vec<u8>) {
-        self.files.push((name.into(), contents));
+        self.files.push(File {
+            name: name.into(),
+            contents,
+        });
     }
 
-    pub fn links(&mut self, links: &[(&str, &str)]) {
-        self.blocks.push(Block::Links(
-            links
-                .iter()
-                .map(|&(file, about)| (file.into(), about.into()))
-                .collect(),
-        ));
-    }
-
-    /// Every file of the report, the pages last.
-    pub fn into_files(self) -> Vec<(String, Vec<u8>)> {
-        let pages = [
-            ("README.md", markdown::render(&self)),
-            ("index.html", html::render(&self)),
-        ];
-        self.files
-            .into_iter()
-            .chain(pages.map(|(name, text)| (name.into(), text.into_bytes())))
-            .collect()
+    pub fn links(&mut self, links: impl Into<Vec<Link>>) {
+        self.blocks.push(Block::Links(links.into()));
     }
 }

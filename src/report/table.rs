@@ -11,6 +11,35 @@ pub struct Column {
     pub cells: Vec<String>,
 }
 
+impl Column {
+    /// The heading and then the cells, all of one width.
+    fn padded(&self) -> Vec<String> {
+        let all = [&self.heading].into_iter().chain(&self.cells);
+        let texts = Vec::from_iter(all.map(|text| printable(text)));
+        let width = texts.iter().map(|text| text.width()).max().unwrap_or(0);
+        let pad = |text: String| {
+            let padding = " ".repeat(width - text.width());
+            if self.is_text {
+                text + &padding
+            } else {
+                padding + &text
+            }
+        };
+        texts.into_iter().map(pad).collect()
+    }
+
+    /// Text that a spreadsheet would take for a formula gets an apostrophe before it.
+    fn csv_cell(&self, row: usize) -> String {
+        let cell = &self.cells[row];
+        let is_formula = self.is_text && cell.trim_start().starts_with(['=', '+', '-', '@']);
+        if is_formula {
+            format!("'{cell}")
+        } else {
+            cell.clone()
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Table {
     pub columns: Vec<Column>,
@@ -22,16 +51,16 @@ pub struct Builder<'a, T> {
     table: Table,
 }
 
-impl<T> Builder<'_, T> {
-    pub fn text<S: ToString>(self, heading: &str, cell: impl Fn(&T) -> S) -> Self {
+impl<'a, T> Builder<'a, T> {
+    pub fn text<S: ToString>(self, heading: &str, cell: impl Fn(&'a T) -> S) -> Self {
         self.column(heading, true, &|item| cell(item).to_string())
     }
 
-    pub fn number(self, heading: &str, cell: impl Fn(&T) -> String) -> Self {
+    pub fn number(self, heading: &str, cell: impl Fn(&'a T) -> String) -> Self {
         self.column(heading, false, &cell)
     }
 
-    fn column(mut self, heading: &str, is_text: bool, cell: &dyn Fn(&T) -> String) -> Self {
+    fn column(mut self, heading: &str, is_text: bool, cell: &dyn Fn(&'a T) -> String) -> Self {
         self.table.columns.push(Column {
             heading: heading.into(),
             is_text,
@@ -53,6 +82,15 @@ impl Table {
         }
     }
 
+    /// Two columns of text, with a name and its value in each row.
+    pub fn of_pairs<N: ToString>(headings: [&str; 2], pairs: &[(N, String)]) -> Self {
+        let [name_heading, value_heading] = headings;
+        Self::of(pairs)
+            .text(name_heading, |(name, _)| name.to_string())
+            .text(value_heading, |(_, value)| value)
+            .build()
+    }
+
     pub fn len(&self) -> usize {
         self.columns.first().map_or(0, |column| column.cells.len())
     }
@@ -60,20 +98,8 @@ impl Table {
     pub fn text(&self) -> String {
         let mut lines = vec![String::new(); 1 + self.len()];
         for column in &self.columns {
-            let cells = Vec::from_iter(
-                [&column.heading]
-                    .into_iter()
-                    .chain(&column.cells)
-                    .map(|cell| printable(cell)),
-            );
-            let width = cells.iter().map(|cell| cell.width()).max().unwrap_or(0);
-            for (line, cell) in lines.iter_mut().zip(cells) {
-                let padding = " ".repeat(width - cell.width());
-                *line += &if column.is_text {
-                    cell + &padding + "  "
-                } else {
-                    padding + &cell + "  "
-                };
+            for (line, cell) in lines.iter_mut().zip(column.padded()) {
+                *line += &(cell + "  ");
             }
         }
         lines
@@ -82,23 +108,15 @@ impl Table {
             .collect()
     }
 
-    /// Text that a spreadsheet would take for a formula gets an apostrophe before it.
     pub fn csv(&self) -> Vec<u8> {
-        let cell = |column: &Column, row: usize| {
-            let is_formula = column.is_text
-                && column.cells[row]
-                    .trim_start()
-                    .starts_with(['=', '+', '-', '@']);
-            format!("{}{}", if is_formula { "'" } else { "" }, column.cells[row])
-        };
+        const IN_MEMORY: &str = "writing to memory cannot fail";
         let mut writer = csv::Writer::from_writer(Vec::new());
-        let mut write = || {
-            writer.write_record(self.columns.iter().map(|column| &column.heading))?;
-            (0..self.len()).try_for_each(|row| {
-                writer.write_record(self.columns.iter().map(|column| cell(column, row)))
-            })
-        };
-        write().expect("writing to memory cannot fail");
-        writer.into_inner().expect("writing to memory cannot fail")
+        let headings = self.columns.iter().map(|column| &column.heading);
+        writer.write_record(headings).expect(IN_MEMORY);
+        for row in 0..self.len() {
+            let cells = self.columns.iter().map(|column| column.csv_cell(row));
+            writer.write_record(cells).expect(IN_MEMORY);
+        }
+        writer.into_inner().expect(IN_MEMORY)
     }
 }

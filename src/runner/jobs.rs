@@ -2,179 +2,103 @@
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Arc;
 
-use super::RunOptions;
-use super::pool::{self, Finished, Watcher};
-use crate::domain::{Attempt, Game, Record, Row};
-use crate::experiment::Variant;
-use crate::store::Line;
-use crate::{Cancel, Result};
-
-/// Reports each trial as it finishes.
-type Work<'a> = dyn FnOnce(&Cancel, &mut dyn FnMut(Finished)) + Send + 'a;
+use crate::Cancel;
+use crate::domain::{Attempt, Input, Row};
+use crate::experiment::{Trials, Variant};
 
 pub struct Job<'a> {
-    pub trials: usize,
-    /// The job's share of its variant's likely cost.
-    pub weight: f64,
-    /// The share of its variant's cost that comes before it. Taking jobs in this order moves all variants along at
-    /// one pace, which is what makes the time left predictable.
+    pub variant: &'a Variant,
+    pub inputs: Vec<Arc<dyn Input>>,
+    /// The share of its variant's likely cost that comes before it. Taking jobs in this order moves
+    /// all variants along at one pace, which is what makes the time left predictable.
     pub position: f64,
-    pub work: Box<Work<'a>>,
+    /// The likely cost of all its variant's jobs.
+    variant_effort: f64,
 }
 
-/// The indices of the inputs, likely dearest first, so that no long trial is left to run alone at the end.
-pub fn dearest_first<G: Game>(inputs: &[G::Input]) -> Vec<usize> {
-    let mut order = Vec::from_iter(0..inputs.len());
-    order.sort_by(|&a, &b| G::effort(&inputs[b]).total_cmp(&G::effort(&inputs[a])));
+/// Receives a row, and the trial's share of its variant's likely cost.
+type Report<'a> = &'a mut dyn FnMut(Row, f64);
+
+/// With the likely slowest first, no long trial is left to run alone at the end.
+pub fn slowest_first(inputs: &[Arc<dyn Input>]) -> Vec<&Arc<dyn Input>> {
+    let mut order = Vec::from_iter(inputs);
+    order.sort_by(|a, b| b.effort().total_cmp(&a.effort()));
     order
 }
 
-/// The jobs that try a variant on the chosen inputs, and add the rows to `rows`.
-pub fn split<'a, G: Game>(
-    variant: &'a Variant<G>,
-    inputs: &'a [G::Input],
-    chosen: &'a [usize],
-    threads: usize,
-    rows: &'a Mutex<Vec<Row<G::Record>>>,
-) -> impl Iterator<Item = Job<'a>> {
-    let effort = |indices: &[usize]| {
-        indices
-            .iter()
-            .map(|&index| G::effort(&inputs[index]))
-            .sum::<f64>()
-    };
+pub fn split(trials: &Trials, threads: usize) -> Vec<Job<'_>> {
+    let variant = &*trials.variant;
     // A time limit is one trial's wall time, so under one, trials do not share a thread.
-    let batch = if variant.spec.limits.seconds.is_some() {
-        1
-    } else {
-        variant.engine.batch()
+    let batch_size = match variant.spec.limits.seconds {
+        Some(_) => 1,
+        None => variant.engine.batch_size(),
     };
-    let (total, mut position) = (effort(chosen), 0.0);
-    chosen
-        .chunks(batch.min(chosen.len().div_ceil(threads)).max(1))
-        .map(move |indices| {
-            let weight = effort(indices) / total;
-            let work = move |cancel: &Cancel, report: &mut dyn FnMut(Finished)| {
-                let bundle = Vec::from_iter(indices.iter().map(|&index| inputs[index].clone()));
-                attempt_all(variant, &bundle, cancel, &mut |input, attempt| {
-                    let row = into_row(variant, input, attempt);
-                    let trouble = row.detail.as_ref().map(|detail| {
-                        (
-                            row.variant.clone(),
-                            format!("{}: {}: {detail}", row.game.subject(), row.outcome),
-                        )
-                    });
-                    report(Finished {
-                        line: Line::row::<G>(&row),
-                        weight: G::effort(input) / total,
-                        trouble,
-                    });
-                    rows.lock()
-                        .unwrap_or_else(PoisonError::into_inner)
-                        .push(row);
-                });
-            };
-            position += weight;
-            Job {
-                trials: indices.len(),
-                weight,
-                position: position - weight,
-                work: Box::new(work),
-            }
-        })
-}
-
-/// Tries a variant on some inputs, storing nothing. The rows come back sorted.
-pub fn compute<G: Game>(
-    variant: &Variant<G>,
-    inputs: &[G::Input],
-    options: &RunOptions,
-    watcher: Watcher,
-) -> Result<Vec<Row<G::Record>>> {
-    let (order, rows, threads) = (
-        dearest_first::<G>(inputs),
-        Mutex::default(),
-        options.threads(),
-    );
-    pool::work(
-        split(variant, inputs, &order, threads, &rows).collect(),
-        threads,
-        &options.cancel,
-        &mut |_| Ok(()),
-        watcher,
-    )?;
-    let mut rows = rows.into_inner().unwrap_or_else(PoisonError::into_inner);
-    rows.sort_by(|a, b| a.game.order().cmp(&b.game.order()));
-    Ok(rows)
-}
-
-type Attempted<'a, G> = &'a mut dyn FnMut(&<G as Game>::Input, Attempt<<G as Game>::Record>);
-
-/// Runs the engine. After a panic the unfinished inputs are tried one by one, so that only the guilty one fails.
-fn attempt_all<G: Game>(
-    variant: &Variant<G>,
-    inputs: &[G::Input],
-    cancel: &Cancel,
-    done: Attempted<G>,
-) {
-    let mut unfinished = vec![true; inputs.len()];
-    let ran = catch_unwind(AssertUnwindSafe(|| {
-        variant.engine.run(
+    let job_size = batch_size.min(trials.inputs.len().div_ceil(threads)).max(1);
+    let variant_effort = trials.inputs.iter().map(|input| input.effort()).sum();
+    let mut jobs = Vec::new();
+    let mut position = 0.0;
+    for inputs in slowest_first(&trials.inputs).chunks(job_size) {
+        let inputs = inputs.iter().copied().cloned().collect();
+        let job = Job {
+            variant,
             inputs,
-            variant.spec.limits,
-            cancel,
-            &mut |index, attempt| {
-                unfinished[index] = false;
-                done(&inputs[index], attempt);
-            },
-        );
-    }));
-    let Err(panic) = ran else { return };
-    for (input, _) in inputs
-        .iter()
-        .zip(unfinished)
-        .filter(|&(_, unfinished)| unfinished)
-    {
-        if inputs.len() > 1 {
-            attempt_all(variant, std::slice::from_ref(input), cancel, done);
-        } else {
-            done(
-                input,
-                Attempt {
-                    detail: Some(format!("the solver panicked: {}", message(&*panic))),
-                    ..Attempt::default()
-                },
+            position,
+            variant_effort,
+        };
+        position += job.weight();
+        jobs.push(job);
+    }
+    jobs
+}
+
+impl Job<'_> {
+    /// Its share of its variant's likely cost.
+    pub fn weight(&self) -> f64 {
+        self.inputs.iter().map(|input| input.effort()).sum::<f64>() / self.variant_effort
+    }
+
+    pub fn run(&self, cancel: &Cancel, report: Report) {
+        self.attempt(&self.inputs, cancel, &mut |input, attempt| {
+            report(
+                self.variant.row(input, attempt),
+                input.effort() / self.variant_effort,
             );
+        });
+    }
+
+    /// After a panic the unfinished inputs are tried one by one, so that only the guilty one fails.
+    fn attempt(
+        &self,
+        inputs: &[Arc<dyn Input>],
+        cancel: &Cancel,
+        done: &mut dyn FnMut(&dyn Input, Attempt),
+    ) {
+        let Variant { engine, spec, .. } = self.variant;
+        let mut is_finished = vec![false; inputs.len()];
+        let ran = catch_unwind(AssertUnwindSafe(|| {
+            engine.run(inputs, spec.limits, cancel, &mut |index, attempt| {
+                debug_assert!(!is_finished[index], "an engine reports each input once");
+                is_finished[index] = true;
+                done(&*inputs[index], attempt);
+            });
+        }));
+        let Err(panic) = ran else { return };
+        for index in (0..inputs.len()).filter(|&index| !is_finished[index]) {
+            if inputs.len() > 1 {
+                self.attempt(&inputs[index..=index], cancel, done);
+            } else {
+                let reason = format!("the solver panicked: {}", message(&*panic));
+                done(&*inputs[index], Attempt::error(reason));
+            }
         }
     }
 }
 
 fn message(panic: &dyn Any) -> &str {
-    panic
-        .downcast_ref::<String>()
-        .map(String::as_str)
-        .or_else(|| panic.downcast_ref().copied())
-        .unwrap_or("no message")
-}
-
-fn into_row<G: Game>(
-    variant: &Variant<G>,
-    input: &G::Input,
-    attempt: Attempt<G::Record>,
-) -> Row<G::Record> {
-    let mut row = Row {
-        trial: variant.trial(input),
-        outcome: attempt.outcome,
-        detail: attempt.detail.map(Into::into),
-        generated: attempt.generated,
-        expanded: attempt.expanded,
-        seconds: attempt.times.wall,
-        cpu_seconds: attempt.times.cpu,
-        game: attempt.record,
-        ..Row::default()
-    };
-    variant.claim(&mut row, input);
-    row
+    match panic.downcast_ref::<String>() {
+        Some(formatted) => formatted,
+        None => panic.downcast_ref().copied().unwrap_or("no message"),
+    }
 }

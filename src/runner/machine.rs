@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use super::{RunOptions, Shard};
 use crate::external::Watched;
-use crate::games::game2048::lanes::InstructionSet;
+use crate::search::InstructionSet;
 use crate::store::Run;
 
 pub fn describe(options: &RunOptions, shard: Option<Shard>) -> Run {
@@ -25,21 +25,19 @@ pub fn describe(options: &RunOptions, shard: Option<Shard>) -> Run {
     }
 }
 
-/// The processor's name. Virtual machines often give a vague one, so its family and model numbers follow.
+/// The processor's name. Virtual machines often give a vague one, so its family and model numbers
+/// follow.
 pub fn processor() -> String {
     let listing = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
     let field = |name: &str| {
-        listing
-            .lines()
-            .filter_map(|line| line.split_once(':'))
-            .find(|(key, _)| key.trim() == name)
+        let mut pairs = listing.lines().filter_map(|line| line.split_once(':'));
+        let (_, value) = pairs.find(|(key, _)| key.trim() == name)?;
+        Some(value.trim())
     };
-    match ["model name", "cpu family", "model"]
-        .map(|name| field(name).map(|(_, value)| value.trim()))
-    {
-        [Some(name), Some(family), Some(model)] => {
+    match (field("model name"), field("cpu family"), field("model")) {
+        (Some(name), Some(family), Some(model)) => {
             format!("{name} (family {family}, model {model})")
         }
-        [name, ..] => name.unwrap_or(std::env::consts::ARCH).to_owned(),
+        (name, ..) => name.unwrap_or(std::env::consts::ARCH).to_owned(),
     }
 }

@@ -1,25 +1,34 @@
-//! Trials become rows: what is stored is reused, and the rest is computed on all cores.
+//! Trials become rows, a round at a time: what is stored is reused, and the rest is computed on
+//! all cores.
+//!
+//! [`Rounds`] follows an experiment's schedules. It asks `stored` what is reused and `pending`
+//! what is to run, and at the end `tables` says what is written.
 
 mod jobs;
 mod machine;
+mod pending;
 mod pool;
+mod rounds;
 mod shard;
-mod sheet;
 pub mod slurm;
+mod stored;
+mod tables;
+#[cfg(test)]
+mod tests;
 
 use std::path::PathBuf;
 use std::time::Instant;
 
-pub use jobs::compute;
 pub use machine::processor;
+pub use pending::TrialCounts;
 pub use pool::{Progress, Watcher};
+pub use rounds::Rounds;
 pub use shard::Shard;
-pub use sheet::Census;
 
-use self::sheet::Sheet;
-use crate::domain::{Game2048, Slider};
-use crate::store::{Journal, PuzzleRow, Store, Update};
-use crate::{Cancel, Experiment, Result, Results};
+use crate::domain::Row;
+use crate::experiment::Trials;
+use crate::store::{Journal, Store};
+use crate::{Cancel, Experiment, Result, Results, files};
 
 /// How to run an experiment. Start from the default and set what you need.
 #[derive(Clone, Debug, Default)]
@@ -38,15 +47,27 @@ pub struct RunOptions {
 }
 
 impl RunOptions {
-    pub(crate) fn threads(&self) -> usize {
-        self.jobs
-            .filter(|&jobs| jobs > 0)
-            .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
+    fn threads(&self) -> usize {
+        thread_count(self.jobs)
+    }
+
+    fn folder(&self, experiment: &Experiment) -> PathBuf {
+        let default = || files::folder_named("results", &experiment.name);
+        self.results.clone().unwrap_or_else(default)
+    }
+}
+
+/// The number asked for, or else one for each core.
+pub fn thread_count(jobs: Option<usize>) -> usize {
+    match jobs {
+        Some(jobs @ 1..) => jobs,
+        _ => std::thread::available_parallelism().map_or(1, usize::from),
     }
 }
 
 impl Experiment {
-    /// Computes the trials that the results folder lacks, stores them, and returns all of the experiment's rows.
+    /// Computes the trials that the results folder lacks, stores them, and returns all of the
+    /// experiment's rows.
     ///
     /// ```
     /// use harness::{Experiment, RunOptions, Solvers};
@@ -61,144 +82,92 @@ impl Experiment {
     /// # Ok::<(), harness::Error>(())
     /// ```
     pub fn run(&self, options: &RunOptions) -> Result<Results> {
-        let mut session = Session::start(self, options, None)?;
-        session.compute(&mut |_| {})?;
-        session.merge()
+        let mut runner = Runner::start(self, options, None)?;
+        runner.compute(&mut |_| {})?;
+        runner.write_tables()
     }
-}
-
-/// An experiment beside what its results folder holds.
-pub struct Survey<'a> {
-    pub folder: PathBuf,
-    pub game2048: Sheet<'a, Game2048>,
-    pub slider: Sheet<'a, Slider>,
-    store: Store,
-}
-
-impl<'a> Survey<'a> {
-    /// Reads the folder and changes nothing.
-    pub fn new(
-        experiment: &'a Experiment,
-        options: &RunOptions,
-        shard: Option<Shard>,
-    ) -> Result<Self> {
-        let folder = results_folder(experiment, options);
-        let store = Store::read(&folder)?;
-        let mut dealer = shard::Dealer::default();
-        Ok(Self {
-            game2048: Sheet::new(
-                &experiment.game2048,
-                store.rows::<Game2048>()?,
-                options,
-                shard,
-                &mut dealer,
-            ),
-            slider: Sheet::new(
-                &experiment.slider,
-                store.rows::<Slider>()?,
-                options,
-                shard,
-                &mut dealer,
-            ),
-            folder,
-            store,
-        })
-    }
-
-    /// The trials of both games together.
-    pub fn census(&self) -> Census {
-        self.game2048
-            .census
-            .iter()
-            .chain(&self.slider.census)
-            .copied()
-            .sum()
-    }
-}
-
-fn results_folder(experiment: &Experiment, options: &RunOptions) -> PathBuf {
-    options
-        .results
-        .clone()
-        .unwrap_or_else(|| experiment.resolved.folder_in("results"))
 }
 
 /// A run that holds its folder.
-pub struct Session<'a> {
-    pub survey: Survey<'a>,
-    experiment: &'a Experiment,
+pub struct Runner<'a> {
+    pub rounds: Rounds<'a>,
     options: &'a RunOptions,
     shard: Option<Shard>,
     journal: Journal,
 }
 
-impl<'a> Session<'a> {
+impl<'a> Runner<'a> {
     pub fn start(
         experiment: &'a Experiment,
         options: &'a RunOptions,
         shard: Option<Shard>,
     ) -> Result<Self> {
-        let folder = results_folder(experiment, options);
+        let folder = options.folder(experiment);
         // A folder that is not ours to write to must not even get a lock.
-        Store::check(&folder)?;
+        Store::check(&folder, experiment.games)?;
         let journal = Journal::lock(&folder, shard.map(Shard::file_stem).as_deref())?;
+        let rounds = Rounds::read(experiment, options, shard)?;
         Ok(Self {
-            survey: Survey::new(experiment, options, shard)?,
-            experiment,
+            rounds,
             options,
             shard,
             journal,
         })
     }
 
-    /// Computes the missing trials into the journal. Returns how many of them failed through the solver's fault.
+    /// Computes the missing trials into the journal: every round's, or a shard's share of the next
+    /// round. Returns how many of them failed through the solver's fault.
     pub fn compute(&mut self, watcher: Watcher) -> Result<usize> {
-        if self.survey.census().left == 0 {
+        if self.rounds.missing().is_empty() {
             return Ok(0);
         }
-        let (threads, started) = (self.options.threads(), Instant::now());
+        let started = Instant::now();
         let mut run = machine::describe(self.options, self.shard);
         self.journal.begin(&run)?;
-        let Survey {
-            game2048,
-            slider,
-            store,
-            ..
-        } = &mut self.survey;
-        let mut all = game2048.jobs(threads);
-        all.extend(slider.jobs(threads));
         let mut save = |lines: &str| self.journal.append(lines, started.elapsed().as_secs_f64());
-        pool::work(all, threads, &self.options.cancel, &mut save, watcher)?;
+
+        let mut faults = 0;
+        while !self.rounds.missing().is_empty() {
+            let computed = work(self.rounds.missing(), self.options, &mut save, watcher)?;
+            faults += computed
+                .values()
+                .flatten()
+                .filter(|row| row.outcome.is_fault())
+                .count();
+            if self.shard.is_some() {
+                break;
+            }
+            self.rounds.complete(computed);
+        }
         run.seconds = started.elapsed().as_secs_f64();
-        let number = store.runs.len() as u64;
-        store.runs.push(run);
-        Ok(game2048.take_in(number) + slider.take_in(number))
+        self.rounds.store.runs.push(run);
+        Ok(faults)
     }
 
-    /// Writes the tables, once every trial has a row.
-    pub fn merge(self) -> Result<Results> {
-        let Survey {
-            folder,
-            game2048,
-            slider,
-            store,
-        } = self.survey;
-        let mut update = Update::new(store, self.experiment.resolved.clone())?;
-        update.set_puzzles(&Vec::from_iter(
-            self.experiment
-                .slider
-                .inputs
-                .iter()
-                .map(|named| PuzzleRow::of(named)),
-        ))?;
-        let (game2048, slider) = (game2048.file(&mut update)?, slider.file(&mut update)?);
-        let manifest = update.commit()?;
+    /// Writes the tables, once every round has its rows.
+    pub fn write_tables(self) -> Result<Results> {
+        let results = tables::write(self.rounds)?;
         self.journal.remove_all()?;
-        Ok(Results {
-            folder,
-            manifest,
-            game2048,
-            slider,
-        })
+        Ok(results)
     }
+}
+
+/// Runs some trials, storing nothing. The rows come back sorted.
+pub fn compute(trials: Trials, options: &RunOptions, watcher: Watcher) -> Result<Vec<Row>> {
+    let game = trials.variant.game;
+    let computed = work(&[trials], options, &mut |_| Ok(()), watcher)?;
+    let mut rows = Vec::from_iter(computed.into_values().flatten());
+    rows.sort_by(|a, b| game.input_name(a).cmp(&game.input_name(b)));
+    Ok(rows)
+}
+
+fn work(
+    all: &[Trials],
+    options: &RunOptions,
+    save: pool::Save,
+    watcher: Watcher,
+) -> Result<pool::RowsByGame> {
+    let threads = options.threads();
+    let jobs = all.iter().flat_map(|trials| jobs::split(trials, threads));
+    pool::work(jobs.collect(), threads, &options.cancel, save, watcher)
 }

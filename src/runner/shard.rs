@@ -15,18 +15,20 @@ impl Shard {
         format!("shard-{}-of-{}", self.index, self.count)
     }
 
-    /// The shard, out of `count`, that gets the trial with a [`Dealer`]'s number. The deal runs back and forth, so
-    /// that no shard always gets the dearest of a round.
-    pub(super) fn of_card(card: u32, count: u32) -> Self {
-        let place = card % count;
-        Self {
-            index: if (card / count).is_multiple_of(2) {
-                place + 1
-            } else {
-                count - place
-            },
-            count,
+    /// The shard, out of `count`, that gets the trial with a number. Turns run back and forth, so
+    /// that no shard always gets the slowest.
+    pub(super) fn index_of(number: u32, count: u32) -> u32 {
+        let place = number % count;
+        let runs_forward = (number / count).is_multiple_of(2);
+        if runs_forward {
+            place + 1
+        } else {
+            count - place
         }
+    }
+
+    pub(super) fn has(self, number: u32) -> bool {
+        Self::index_of(number, self.count) == self.index
     }
 }
 
@@ -40,28 +42,10 @@ impl FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parse = || {
-            text.split_once('/').and_then(|(index, count)| {
-                Some(Self {
-                    index: index.parse().ok()?,
-                    count: count.parse().ok()?,
-                })
-            })
-        };
-        parse()
-            .filter(|shard| (1..=shard.count).contains(&shard.index))
-            .ok_or("write I/N with I from 1 to N, as in 2/8")
-    }
-}
-
-/// Numbers the trials, variant by variant and dearest first. Neighbours cost about the same, so dealing them out in
-/// turn gives shares that do too.
-#[derive(Default)]
-pub struct Dealer(u32);
-
-impl Dealer {
-    pub fn next_card(&mut self) -> u32 {
-        self.0 += 1;
-        self.0 - 1
+        let (index, count) = text.split_once('/').unwrap_or_default();
+        match (index.parse(), count.parse()) {
+            (Ok(index), Ok(count)) if (1..=count).contains(&index) => Ok(Self { index, count }),
+            _ => Err("write I/N with I from 1 to N, as in 2/8"),
+        }
     }
 }

@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
-use super::Survey;
 use crate::{Error, Result};
 
 /// What to submit. All paths are absolute.
@@ -22,45 +21,51 @@ pub struct Submission {
     pub sbatch_args: Vec<OsString>,
 }
 
-pub fn unfinished_shards(survey: &Survey, count: u32) -> BTreeSet<u32> {
-    survey
-        .game2048
-        .unfinished_shards(count)
-        .chain(survey.slider.unfinished_shards(count))
-        .collect()
+/// A job that `sbatch` has taken.
+pub struct Submitted {
+    pub id: String,
+    /// Says something only if the job was waited for.
+    pub succeeded: bool,
 }
 
 impl Submission {
     /// The array's script, unless every shard is finished.
     pub fn array_script(&self) -> Result<Option<String>> {
-        let header = format!(
-            "#SBATCH --job-name=harness-shard\n#SBATCH --array={}\n#SBATCH --output=shard-%A-%a.log",
-            ranges(&self.unfinished)
-        );
-        let script = self.script(
-            &header,
-            &format!("--shard \"$SLURM_ARRAY_TASK_ID/{}\"", self.shards),
-        )?;
-        Ok((!self.unfinished.is_empty()).then_some(script))
+        if self.unfinished.is_empty() {
+            return Ok(None);
+        }
+        let array = format!("--array={}", ranges(&self.unfinished));
+        let options = [
+            "--job-name=harness-shard",
+            &array,
+            "--output=shard-%A-%a.log",
+        ];
+        let flags = format!("--shard \"$SLURM_ARRAY_TASK_ID/{}\"", self.shards);
+        self.script(&options, &flags).map(Some)
     }
 
     pub fn merge_script(&self) -> Result<String> {
-        self.script(
-            "#SBATCH --job-name=harness-merge\n#SBATCH --output=merge-%j.log",
-            &format!("--report {}", quoted(&self.report)?),
-        )
+        let options = ["--job-name=harness-merge", "--output=merge-%j.log"];
+        self.script(&options, &format!("--report {}", quoted(&self.report)?))
     }
 
-    fn script(&self, header: &str, flags: &str) -> Result<String> {
-        let (executable, experiment, results) = (
-            quoted(&self.executable)?,
-            quoted(&self.experiment)?,
-            quoted(&self.results)?,
+    fn script(&self, sbatch_options: &[&str], flags: &str) -> Result<String> {
+        let header = String::from_iter(
+            sbatch_options
+                .iter()
+                .map(|option| format!("#SBATCH {option}\n")),
         );
-        Ok(format!(
-            "#!/bin/sh\n{header}\nexec {executable} run {experiment} \\\n  --results {results} \\\n  {flags} \\\n  \
-             --jobs \"${{SLURM_CPUS_ON_NODE:-1}}\"\n"
-        ))
+        let command = [
+            &format!(
+                "exec {} run {}",
+                quoted(&self.executable)?,
+                quoted(&self.experiment)?
+            ),
+            &format!("--results {}", quoted(&self.results)?),
+            flags,
+            "--jobs \"${SLURM_CPUS_ON_NODE:-1}\"",
+        ];
+        Ok(format!("#!/bin/sh\n{header}{}\n", command.join(" \\\n  ")))
     }
 
     /// Where the jobs start and write their logs.
@@ -78,44 +83,49 @@ impl Submission {
         }
     }
 
-    /// Submits a script, to start once the job `after` has ended in any way. Returns its id and whether, if it was
-    /// waited for, it succeeded.
-    pub fn sbatch(&self, script: &str, after: Option<&str>, wait: bool) -> Result<(String, bool)> {
+    /// Submits a script, to start once the job `after` has ended in any way.
+    pub fn sbatch(&self, script: &str, after: Option<&str>, wait: bool) -> Result<Submitted> {
         let logs = self.log_folder();
         std::fs::create_dir_all(&logs).map_err(|cause| Error::writing(&logs, cause))?;
         let mut command = Command::new("sbatch");
-        command
-            .arg("--parsable")
-            .arg("--chdir")
-            .arg(&logs)
-            .args(&self.sbatch_args);
-        command
-            .args(after.map(|job| format!("--dependency=afterany:{job}")))
-            .args(wait.then_some("--wait"));
-        let mut run = || -> io::Result<std::process::Output> {
-            let mut child = command
-                .stdin(Stdio::piped())
-                .stdout(Stdio::piped())
-                .spawn()?;
-            // If sbatch stops reading, it has refused its options, and says why itself.
-            let _ = child
-                .stdin
-                .take()
-                .map(|mut stdin| stdin.write_all(script.as_bytes()));
-            child.wait_with_output()
-        };
-        let output =
-            run().map_err(|cause| Error::Failed(format!("cannot run `sbatch`: {cause}")))?;
-        let printed = String::from_utf8_lossy(&output.stdout);
+        command.arg("--parsable").arg("--chdir").arg(&logs);
+        command.args(&self.sbatch_args);
+        if let Some(job) = after {
+            command.arg(format!("--dependency=afterany:{job}"));
+        }
+        if wait {
+            command.arg("--wait");
+        }
+        let output = run_with_input(command, script)
+            .map_err(|cause| Error::Failed(format!("cannot run `sbatch`: {cause}")))?;
         // Sites may have sbatch print a notice before `id;cluster`.
-        let id = printed
+        let printed = String::from_utf8_lossy(&output.stdout);
+        match printed
             .split([';', '\n', ' '])
-            .rfind(|word| word.parse::<u64>().is_ok());
-        let id = id.ok_or_else(|| {
-            Error::Failed(format!("`sbatch` refused the job ({})", output.status))
-        })?;
-        Ok((id.to_owned(), output.status.success()))
+            .rfind(|word| word.parse::<u64>().is_ok())
+        {
+            Some(id) => Ok(Submitted {
+                id: id.into(),
+                succeeded: output.status.success(),
+            }),
+            None => Err(Error::Failed(format!(
+                "`sbatch` refused the job ({})",
+                output.status
+            ))),
+        }
     }
+}
+
+fn run_with_input(mut command: Command, input: &str) -> io::Result<Output> {
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()?;
+    if let Some(mut stdin) = child.stdin.take() {
+        // If sbatch stops reading, it has refused its options, and says why itself.
+        let _ = stdin.write_all(input.as_bytes());
+    }
+    child.wait_with_output()
 }
 
 fn quoted(path: &Path) -> Result<String> {

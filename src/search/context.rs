@@ -69,22 +69,6 @@ impl Limits {
     }
 }
 
-impl std::fmt::Display for Limits {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let set = [
-            self.states.map(|states| format!("states: {states}")),
-            self.seconds.map(|seconds| format!("seconds: {seconds}")),
-            self.memory_mb.map(|memory| format!("memory_mb: {memory}")),
-        ];
-        let set: Vec<String> = set.into_iter().flatten().collect();
-        out.write_str(&if set.is_empty() {
-            "default".into()
-        } else {
-            set.join(", ")
-        })
-    }
-}
-
 /// The work that a search did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counters {

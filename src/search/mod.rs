@@ -3,13 +3,15 @@
 mod clock;
 mod context;
 mod direction;
+mod instructions;
 mod params;
 
 pub(crate) use clock::{Stopwatch, Times};
 pub use context::{Cancel, Context, Stop};
 pub(crate) use context::{Counters, Limits};
 pub use direction::Direction;
-pub(crate) use params::Value;
+pub(crate) use instructions::{InstructionSet, Level};
+pub(crate) use params::{Allowed, ParamValue};
 pub use params::{Description, Param, Params};
 
 /// 2^64 over the golden ratio. Multiplying by it spreads every bit over the high ones. Stored games depend on it.

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::experiment::Resolved;
+use crate::domain::Games;
+use crate::experiment::ExperimentSpec;
 use crate::files::{self, MIB};
 use crate::{Error, Result};
 
@@ -13,7 +14,7 @@ pub const FORMAT_VERSION: u32 = 1;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
     pub format_version: u32,
-    pub experiment: Resolved,
+    pub experiment: ExperimentSpec,
     pub runs: Vec<Run>,
 }
 
@@ -45,16 +46,15 @@ pub struct Versioned {
 
 impl Versioned {
     pub fn check(&self, path: &Path) -> Result<()> {
-        match self.format_version {
-            FORMAT_VERSION => Ok(()),
-            0 => Err(Error::in_file(path, "there is no format version 0")),
-            newer => Err(Error::in_file(
-                path,
-                format!(
-                    "has format version {newer}, which is newer than this harness's {FORMAT_VERSION}; upgrade the harness"
-                ),
-            )),
-        }
+        let cause = match self.format_version {
+            FORMAT_VERSION => return Ok(()),
+            0 => "there is no format version 0".into(),
+            newer => format!(
+                "has format version {newer}, which is newer than this harness's \
+                 {FORMAT_VERSION}; upgrade the harness"
+            ),
+        };
+        Err(Error::in_file(path, cause))
     }
 }
 
@@ -64,22 +64,28 @@ impl Manifest {
     }
 
     /// `None` if the folder has no manifest.
-    pub fn read(folder: &Path) -> Result<Option<Self>> {
+    pub fn read(folder: &Path, games: Games) -> Result<Option<Self>> {
         let path = Self::path(folder);
         if !path.exists() {
             return Ok(None);
         }
         let text = files::read_text(&path, 1024 * MIB)?;
         let foreign = |cause: serde_json::Error| {
+            let line = cause.line().max(1);
             Error::at_line(
                 path.display(),
-                cause.line(),
+                line,
                 format!("this is no manifest of harness results: {cause}"),
             )
         };
-        serde_json::from_str::<Versioned>(&text)
-            .map_err(foreign)?
-            .check(&path)?;
-        serde_json::from_str(&text).map_err(foreign)
+        let version: Versioned = serde_json::from_str(&text).map_err(foreign)?;
+        version.check(&path)?;
+        let manifest: Self = serde_json::from_str(&text).map_err(foreign)?;
+        for &game in games {
+            if let Some(section) = manifest.experiment.section(game) {
+                game.input_count(&section.settings).map_err(foreign)?;
+            }
+        }
+        Ok(Some(manifest))
     }
 }

@@ -1,37 +1,40 @@
 //! Rows to and from disk. `docs/results.md` describes the folder.
 //!
-//! While trials run, their rows go to a [`journal`]. When all are done, an [`Update`] writes the tables anew and the
-//! journals are removed.
+//! While trials run, their rows go to a [`Journal`]. When all are done, an [`Update`] writes the
+//! tables anew and the journals are removed.
 
 mod journal;
+mod lock;
 mod manifest;
 mod parquet;
 mod results;
+mod table;
+#[cfg(test)]
+mod tests;
 mod update;
 
 use std::path::{Path, PathBuf};
 
-pub use journal::{Journal, Line};
+pub use journal::{Journal, row_line};
 pub use manifest::{Manifest, Run};
-pub use results::{PuzzleRow, Results};
+pub use results::{GameResults, Results};
 pub use update::Update;
 
-use crate::domain::{Game, Game2048, Row, Slider, all_columns};
+use crate::domain::{Games, Row, Schema};
 use crate::{Error, Result};
 
 /// Every row of one game that a folder holds.
-pub struct Stored<R> {
-    pub table: Vec<Row<R>>,
-    pub aside: Vec<Row<R>>,
+#[derive(Default)]
+pub struct FoundRows {
+    pub table: Vec<Row>,
+    pub aside: Vec<Row>,
     /// Not yet in any table.
-    pub journalled: Vec<Row<R>>,
-    /// Rows of earlier runs are not to be reused: this one began to replace them all, and was interrupted.
-    pub first_valid_run: u64,
+    pub journalled: Vec<Row>,
 }
 
 /// A results folder as a run finds it. It need not exist.
 pub struct Store {
-    folder: PathBuf,
+    pub folder: PathBuf,
     /// The manifest's runs, and then those that only journals know of.
     pub runs: Vec<Run>,
     manifest: Option<Manifest>,
@@ -40,7 +43,7 @@ pub struct Store {
 
 impl Store {
     /// Fails unless this version may write to the folder.
-    pub fn check(folder: &Path) -> Result<Option<Manifest>> {
+    pub fn check(folder: &Path, games: Games) -> Result<Option<Manifest>> {
         if folder.exists() && !folder.is_dir() {
             return Err(Error::in_file(
                 folder,
@@ -48,23 +51,26 @@ impl Store {
             ));
         }
         journal::check_versions(folder)?;
-        let manifest = Manifest::read(folder)?;
-        let tables = [Game2048::NAME, Slider::NAME, results::PUZZLES];
-        match tables
-            .into_iter()
-            .map(|name| table_path(folder, name))
-            .find(|path| path.exists())
-        {
-            Some(path) if manifest.is_none() => Err(Error::in_file(
-                &path,
-                "has no manifest.json beside it; move it away, or choose another --results",
-            )),
-            _ => Ok(manifest),
+        if let Some(manifest) = Manifest::read(folder, games)? {
+            return Ok(Some(manifest));
         }
+        let trials = games.iter().map(|game| game.schema());
+        let inputs = games.iter().filter_map(|game| game.inputs_schema());
+        for path in trials
+            .chain(inputs)
+            .map(|schema| table::path(folder, schema))
+        {
+            if path.exists() {
+                let cause =
+                    "has no manifest.json beside it; move it away, or choose another --results";
+                return Err(Error::in_file(&path, cause));
+            }
+        }
+        Ok(None)
     }
 
-    pub fn read(folder: &Path) -> Result<Self> {
-        let manifest = Self::check(folder)?;
+    pub fn read(folder: &Path, games: Games) -> Result<Self> {
+        let manifest = Self::check(folder, games)?;
         let mut runs = manifest
             .as_ref()
             .map_or_else(Vec::new, |manifest| manifest.runs.clone());
@@ -77,38 +83,33 @@ impl Store {
         })
     }
 
-    pub fn rows<G: Game>(&self) -> Result<Stored<G::Record>> {
-        let with_cure = |error: Error| {
-            Error::Input(format!(
-                "{error}; move the file away to compute its rows again"
-            ))
-        };
+    pub fn rows(&self, schema: &Schema) -> Result<FoundRows> {
         let read = |path: PathBuf| {
-            if path.exists() {
-                parquet::read(&path, &all_columns()).map_err(with_cure)
-            } else {
-                Ok(Vec::new())
+            if !path.exists() {
+                return Ok(Vec::new());
             }
+            table::read_rows(&path, schema).map_err(|error| {
+                Error::Input(format!(
+                    "{error}; move the file away to compute its rows again"
+                ))
+            })
         };
+        Ok(FoundRows {
+            table: read(table::path(&self.folder, schema))?,
+            aside: read(table::aside_path(&self.folder, schema))?,
+            journalled: self.journals.rows(schema),
+        })
+    }
+
+    /// Rows of runs before this one are not to be reused: it began to replace them all, and was
+    /// interrupted.
+    pub fn first_valid_run(&self) -> u64 {
         let merged = self
             .manifest
             .as_ref()
             .map_or(0, |manifest| manifest.runs.len());
-        let fresh = (merged..self.runs.len())
-            .rfind(|&number| self.runs[number].fresh && self.runs[number].shard.is_none());
-        Ok(Stored {
-            first_valid_run: fresh.unwrap_or(0) as u64,
-            table: read(table_path(&self.folder, G::NAME))?,
-            aside: read(aside_path(&self.folder, G::NAME))?,
-            journalled: self.journals.rows::<G>(),
-        })
+        let replaces_all =
+            |&number: &usize| self.runs[number].fresh && self.runs[number].shard.is_none();
+        (merged..self.runs.len()).rfind(replaces_all).unwrap_or(0) as u64
     }
-}
-
-fn table_path(folder: &Path, name: &str) -> PathBuf {
-    folder.join(format!("{name}.parquet"))
-}
-
-fn aside_path(folder: &Path, name: &str) -> PathBuf {
-    table_path(&folder.join("aside"), name)
 }

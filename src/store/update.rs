@@ -1,54 +1,48 @@
 //! Replacing a folder's tables so that no failure loses a row.
 //!
-//! Every new file is written in full before the first takes its place. They then take their places in an order that
-//! keeps each row in at least one file, and each row's run in the manifest, at every moment.
+//! Every new file is written in full before the first takes its place. They then take their places
+//! in an order that keeps each row in at least one file, and each row's run in the manifest, at
+//! every moment.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::path::PathBuf;
 
 use super::manifest::FORMAT_VERSION;
-use super::results::PUZZLES;
-use super::{Manifest, PuzzleRow, Store, aside_path, parquet, table_path};
-use crate::domain::columns::Column;
-use crate::domain::{Game, Row, all_columns};
-use crate::experiment::Resolved;
+use super::{FoundRows, Manifest, Store, table};
+use crate::domain::{Row, Schema, TrialId, Values};
+use crate::experiment::ExperimentSpec;
 use crate::files::Staged;
 use crate::{Error, Result};
 
-enum Step {
+pub(super) enum Step {
     Replace(Staged),
+    /// A table without rows has no file.
     Remove(PathBuf),
 }
 
 pub struct Update {
     folder: PathBuf,
     manifest: Manifest,
-    steps: Vec<Step>,
+    pub(super) steps: Vec<Step>,
 }
 
 impl Update {
     /// The caller must hold the lock of a whole run.
-    pub fn new(store: Store, experiment: Resolved) -> Result<Self> {
-        let Store {
-            folder,
-            runs,
-            manifest: old,
-            ..
-        } = store;
+    pub fn new(store: Store, experiment: ExperimentSpec) -> Result<Self> {
+        let folder = store.folder;
         Staged::remove_leftovers(&folder);
-        Staged::remove_leftovers(&folder.join("aside"));
+        Staged::remove_leftovers(&table::aside_folder(&folder));
         let manifest = Manifest {
             format_version: FORMAT_VERSION,
             experiment,
-            runs,
+            runs: store.runs,
         };
         let mut steps = Vec::new();
-        if old.as_ref() != Some(&manifest) {
-            let json = serde_json::to_string_pretty(&manifest)
-                .expect("a manifest always serialises")
-                + "\n";
+        if store.manifest.as_ref() != Some(&manifest) {
             let staged = Staged::new(&Manifest::path(&folder), |file| {
-                file.write_all(json.as_bytes())
+                serde_json::to_writer_pretty(&mut *file, &manifest)?;
+                writeln!(file)
             })?;
             steps.push(Step::Replace(staged.durable()?));
         }
@@ -59,29 +53,54 @@ impl Update {
         })
     }
 
-    pub fn set_table<G: Game>(&mut self, rows: &[Row<G::Record>]) -> Result<()> {
-        self.set(table_path(&self.folder, G::NAME), &all_columns(), rows)
-    }
+    /// Makes `rows` a game's table, and `aside` what is set aside. Between them they must hold
+    /// every trial that was found.
+    pub fn set_rows(
+        &mut self,
+        schema: &Schema,
+        found: &FoundRows,
+        rows: &[Row],
+        mut aside: Vec<Row>,
+    ) -> Result<()> {
+        let aside_path = table::aside_path(&self.folder, schema);
+        aside.sort_by_key(|row| row.trial);
 
-    pub fn set_aside<G: Game>(&mut self, rows: &[Row<G::Record>]) -> Result<()> {
-        self.set(aside_path(&self.folder, G::NAME), &all_columns(), rows)
-    }
+        // A row that comes back must stay aside until the table that holds it is in place.
+        let staying: HashSet<TrialId> = aside.iter().map(|row| row.trial).collect();
+        let returning = found
+            .aside
+            .iter()
+            .filter(|row| !staying.contains(&row.trial));
+        let mut aside_meanwhile = Vec::from_iter(aside.iter().chain(returning).cloned());
+        aside_meanwhile.sort_by_key(|row| row.trial);
 
-    pub fn set_puzzles(&mut self, rows: &[PuzzleRow]) -> Result<()> {
-        let (path, columns) = (table_path(&self.folder, PUZZLES), PuzzleRow::columns());
-        if parquet::read(&path, &columns).is_ok_and(|stored| stored == rows) {
-            Ok(())
-        } else {
-            self.set(path, &columns, rows)
+        if aside_meanwhile != found.aside {
+            self.replace(aside_path.clone(), schema, &aside_meanwhile)?;
         }
+        if rows != found.table {
+            self.replace(table::path(&self.folder, schema), schema, rows)?;
+        }
+        if aside.len() != aside_meanwhile.len() {
+            self.replace(aside_path, schema, &aside)?;
+        }
+        Ok(())
     }
 
-    /// A table without rows has no file.
-    fn set<T>(&mut self, path: PathBuf, columns: &[Column<T>], rows: &[T]) -> Result<()> {
-        self.steps.push(if rows.is_empty() {
-            Step::Remove(path)
-        } else {
-            Step::Replace(parquet::stage(&path, columns, rows)?)
+    pub fn set_inputs(&mut self, schema: &Schema, inputs: &[Values]) -> Result<()> {
+        let path = table::path(&self.folder, schema);
+        if inputs.is_empty() {
+            self.steps.push(Step::Remove(path));
+        } else if !table::read_inputs(&path, schema).is_ok_and(|stored| stored == inputs) {
+            self.steps
+                .push(Step::Replace(table::stage_inputs(&path, schema, inputs)?));
+        }
+        Ok(())
+    }
+
+    fn replace(&mut self, path: PathBuf, schema: &Schema, rows: &[Row]) -> Result<()> {
+        self.steps.push(match rows {
+            [] => Step::Remove(path),
+            _ => Step::Replace(table::stage_rows(&path, schema, rows)?),
         });
         Ok(())
     }
@@ -92,14 +111,16 @@ impl Update {
             match step {
                 Step::Replace(staged) => staged.commit()?,
                 Step::Remove(path) if path.exists() => {
-                    fs::remove_file(&path).map_err(|cause| Error::writing(&path, cause))?
+                    fs::remove_file(&path).map_err(|cause| Error::writing(&path, cause))?;
                 }
                 Step::Remove(_) => {}
             }
         }
-        let _ = fs::remove_dir(self.folder.join("aside"));
-        // The new names must be on the disk before the journals go. Not every file system can sync a folder.
-        for folder in [self.folder.join("aside"), self.folder] {
+        let aside = table::aside_folder(&self.folder);
+        let _ = fs::remove_dir(&aside);
+        // The new names must be on the disk before the journals go. Not every file system can
+        // sync a folder.
+        for folder in [aside, self.folder] {
             let _ = File::open(folder).and_then(|folder| folder.sync_all());
         }
         Ok(self.manifest)

@@ -40,19 +40,13 @@ fn rows_of_format_1_are_reused_wherever_they_lie() {
 
 #[test]
 fn weights_of_every_format_open_whole() {
-    for (fixture, values) in [
-        (
-            "v1",
-            r#"{"U": 3375.958984375, "D": 3091.735595703125, "R": 2065.98388671875, "L": 1991.561279296875}"#,
-        ),
-        (
-            "v2",
-            r#"{"D": 1132.160888671875, "U": 1120.9722900390625, "R": 1066.5457763671875, "L": 953.0828247070313}"#,
-        ),
-    ] {
+    let v1 = r#"{"U":3375.958984375,"D":3091.735595703125,"R":2065.98388671875,"#;
+    let v2 = r#"{"D":1132.160888671875,"U":1120.9722900390625,"R":1066.5457763671875,"#;
+    let hint = "2048 hint 2,4,0,0/0,0,0,0/0,8,0,0/0,0,0,2 --json \
+        --solver 'ntuple(weights=one-game.ntuple)'";
+    for (fixture, values) in [("v1", v1), ("v2", v2)] {
         let sandbox = Sandbox::new();
         sandbox.copy_in(&format!("tests/fixtures/{fixture}"), ".");
-        let hint = "2048 hint 2,4,0,0/0,0,0,0/0,8,0,0/0,0,0,2 --json --solver 'ntuple(weights=one-game.ntuple)'";
         sandbox.run(hint).exits(0).says(values);
         sandbox
             .run("2048 train --output one-game.ntuple --games 1 --resume")

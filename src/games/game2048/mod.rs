@@ -1,19 +1,23 @@
 //! The game 2048: its rules and the trait that its solvers implement.
 
 pub(crate) mod commands;
-pub(crate) mod domain;
-pub(crate) mod lanes;
-pub(crate) mod output;
-pub(crate) mod play;
-pub(crate) mod report;
-pub(crate) mod rules;
-pub(crate) mod solvers;
-pub(crate) mod standings;
+mod domain;
+mod engine;
+mod lanes;
+mod output;
+mod play;
+mod protocols;
+pub(crate) mod record;
+mod report;
+mod rules;
+mod section;
+mod solvers;
+mod standings;
 mod verify;
+pub(crate) mod workloads;
 
-pub use rules::Board;
-pub use rules::Game;
-pub(crate) use rules::game::{MAX_SEED, program_seed};
+pub(crate) use domain::Game2048;
+pub use rules::{Board, Game};
 
 use crate::{Context, Direction, Stop};
 

@@ -2,7 +2,10 @@
 
 use crate::words::excerpt;
 
-/// What a solver says of one game. Other people's programs may leave out all but the score and the max tile.
+pub const FILE: &str = "output.txt";
+
+/// What a solver says of one game. Other people's programs may leave out all but the score and the
+/// max tile.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Output {
     pub generated: Option<u64>,
@@ -23,8 +26,13 @@ impl Output {
             0.0
         };
         format!(
-            "MaxDepth = {depth}\nGenerated = {generated}\nExpanded = {expanded}\nExpanded/Second = {rate:.0}\n\
-             Time = {seconds:.6} seconds\nmax_tile = {}\nScore = {}\n",
+            "MaxDepth = {depth}\n\
+             Generated = {generated}\n\
+             Expanded = {expanded}\n\
+             Expanded/Second = {rate:.0}\n\
+             Time = {seconds:.6} seconds\n\
+             max_tile = {}\n\
+             Score = {}\n",
             self.max_tile, self.score
         )
     }
@@ -32,67 +40,71 @@ impl Output {
     /// Reads `Name = value` lines in any order, case and spacing, with or without thousands commas.
     pub fn parse(text: &str) -> Result<Self, String> {
         // The time is only a nicety, so one that cannot be read gives way to the measured time.
-        let seconds = value_of(text, "Time")
-            .ok()
-            .flatten()
-            .and_then(|(_, value)| seconds(value));
-        let whole = |name: &str| {
-            let read = |(line, value): (usize, &str)| {
-                let count = number(value)
-                    .filter(|count| count.fract() == 0.0)
-                    .map(|count| count as u64);
-                count.ok_or_else(|| {
-                    format!(
-                        "output.txt:{line}: `{}` is no whole number from 0 up",
-                        excerpt(value)
-                    )
-                })
-            };
-            value_of(text, name)?.map(read).transpose()
+        let time = line_called(text, "Time").unwrap_or_default();
+        let output = Self {
+            generated: whole_number(text, "Generated")?,
+            expanded: whole_number(text, "Expanded")?,
+            seconds: time.and_then(|line| seconds(line.value)),
+            score: required(text, "Score")?,
+            max_tile: required(text, "max_tile")?,
         };
-        let needed =
-            |name: &str| whole(name)?.ok_or_else(|| format!("output.txt has no line `{name} = …`"));
-        let (generated, expanded) = (whole("Generated")?, whole("Expanded")?);
-        let (score, max_tile) = (needed("Score")?, needed("max_tile")?);
-        if max_tile < 2 || !max_tile.is_power_of_two() {
+        match output.max_tile {
+            tile @ 2.. if tile.is_power_of_two() => Ok(output),
+            tile => Err(format!(
+                "output.txt gives max_tile = {tile}, which is no tile's value"
+            )),
+        }
+    }
+}
+
+fn required(text: &str, name: &str) -> Result<u64, String> {
+    whole_number(text, name)?.ok_or_else(|| format!("output.txt has no line `{name} = …`"))
+}
+
+fn whole_number(text: &str, name: &str) -> Result<Option<u64>, String> {
+    let Some(line) = line_called(text, name)? else {
+        return Ok(None);
+    };
+    match number(line.value) {
+        Some(count) if count.fract() == 0.0 => Ok(Some(count as u64)),
+        _ => Err(format!(
+            "output.txt:{}: `{}` is no whole number from 0 up",
+            line.number,
+            excerpt(line.value)
+        )),
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Line<'a> {
+    number: usize,
+    value: &'a str,
+}
+
+fn line_called<'a>(text: &'a str, name: &str) -> Result<Option<Line<'a>>, String> {
+    let plain = |name: &str| name.replace(['_', ' ', '\t'], "").to_lowercase();
+    let mut first = None;
+    for (number, content) in (1..).zip(text.lines()) {
+        let Some((key, value)) = content.split_once(['=', ':']) else {
+            continue;
+        };
+        let value = value.trim();
+        if plain(key) == plain(name) && first.get_or_insert(Line { number, value }).value != value {
             return Err(format!(
-                "output.txt gives max_tile = {max_tile}, which is no tile's value"
+                "output.txt:{number}: `{name}` is given twice, with different values"
             ));
         }
-        Ok(Self {
-            generated,
-            expanded,
-            seconds,
-            max_tile,
-            score,
-        })
     }
+    Ok(first)
 }
 
-/// The line number and value of the line called `name`.
-fn value_of<'a>(text: &'a str, name: &str) -> Result<Option<(usize, &'a str)>, String> {
-    let plain = |name: &str| name.replace(['_', ' ', '\t'], "").to_lowercase();
-    let pairs = (1..)
-        .zip(text.lines())
-        .filter_map(|(line, content)| Some((line, content.split_once(['=', ':'])?)));
-    let mut found = pairs
-        .filter(|(_, (key, _))| plain(key) == plain(name))
-        .map(|(line, (_, value))| (line, value.trim()));
-    let first = found.next();
-    match found.find(|(_, value)| first.is_some_and(|(_, earlier)| earlier != *value)) {
-        Some((line, _)) => Err(format!(
-            "output.txt:{line}: `{name}` is given twice, with different values"
-        )),
-        None => Ok(first),
-    }
-}
-
-/// A number from 0 up. Commas that part no thousands are decimal commas.
+/// A number from 0 up. Commas that separate no thousands are decimal commas.
 fn number(text: &str) -> Option<f64> {
     const LARGEST: f64 = 9e15;
     let mut groups = text.split('.').next()?.split(',');
-    let parts_thousands = !groups.next()?.starts_with('0') && groups.all(|group| group.len() == 3);
-    text.replace(',', if parts_thousands { "" } else { "." })
+    let has_thousands = !groups.next()?.starts_with('0') && groups.all(|group| group.len() == 3);
+    let plain = text.replace(',', if has_thousands { "" } else { "." });
+    plain
         .parse()
         .ok()
         .filter(|value| (0.0..LARGEST).contains(value))
@@ -128,7 +140,8 @@ mod tests {
 
     #[test]
     fn other_spellings_read_the_same() {
-        let text = "score=21,340\n\nMax Tile =2,048\nTime=0.5s\nExpanded/Second = inf\nEXPANDED= 2,790,154\nGenerated: 3104220";
+        let text = "score=21,340\n\nMax Tile =2,048\nTime=0.5s\nExpanded/Second = inf\n\
+            EXPANDED= 2,790,154\nGenerated: 3104220";
         assert_eq!(Output::parse(text), Ok(GAME));
     }
 

@@ -28,16 +28,12 @@ pub struct Appraisal {
 impl Appraisal {
     /// The appraisal in which the highest values are best.
     pub fn of(values: [Option<f64>; 4], counters: Counters) -> Self {
-        let highest = values
-            .into_iter()
-            .flatten()
-            .max_by(f64::total_cmp)
-            .map(f64::to_bits);
-        let is_best =
-            |index: usize| values[index].is_some() && values[index].map(f64::to_bits) == highest;
+        let highest = values.into_iter().flatten().max_by(f64::total_cmp);
+        let is_highest = |value: f64| Some(value.to_bits()) == highest.map(f64::to_bits);
+        let bit = |index: usize| u8::from(values[index].is_some_and(is_highest)) << index;
         Self {
             values,
-            best: (0..4).map(|index| u8::from(is_best(index)) << index).sum(),
+            best: (0..4).map(bit).sum(),
             counters: Some(counters),
         }
     }
@@ -69,7 +65,7 @@ pub trait Player {
     }
 
     /// How many games it pays to play at once.
-    fn seats(&self) -> usize {
+    fn games_at_once(&self) -> usize {
         1
     }
 }
@@ -90,18 +86,18 @@ impl<S: Solver> Player for Chooser<S> {
 }
 
 /// A game with the streams and the running totals of whoever plays it.
-pub struct Seat {
+pub struct Playthrough {
     pub game: Game,
     pub actions: Vec<Direction>,
     pub counters: Option<Counters>,
     pub times: Times,
     tie_breaks: ChaCha8Rng,
     keys: ChaCha8Rng,
-    /// Work done since time was last shared out.
-    unpaid: u64,
+    /// Nodes expanded since time was last shared out.
+    untimed_nodes: u64,
 }
 
-impl Seat {
+impl Playthrough {
     pub fn new(seed: u64) -> Self {
         Self {
             game: Game::new(seed),
@@ -110,12 +106,18 @@ impl Seat {
             times: Times::default(),
             tie_breaks: Stream::TieBreaks.of(seed),
             keys: Stream::SearchKeys.of(seed),
-            unpaid: 0,
+            untimed_nodes: 0,
         }
     }
 
-    /// Plays one move of a game that is not over.
+    #[inline]
+    pub fn is_over(&self) -> bool {
+        self.game.board().is_dead()
+    }
+
+    /// Plays one move.
     pub fn step(&mut self, player: &mut dyn Player, context: &mut Context) -> Result<(), Stop> {
+        debug_assert!(!self.is_over());
         context.check()?;
         let appraisal = player.appraise(self.position(), context)?;
         self.follow(&appraisal)
@@ -133,7 +135,7 @@ impl Seat {
     fn follow(&mut self, appraisal: &Appraisal) -> Result<(), Stop> {
         if let Some(counters) = appraisal.counters {
             *self.counters.get_or_insert_default() += counters;
-            self.unpaid += counters.expanded;
+            self.untimed_nodes += counters.expanded;
         }
         let direction = appraisal
             .choice(self.tie_breaks.next_u32())
@@ -149,59 +151,65 @@ impl Seat {
     }
 }
 
-/// Plays the game of every seed, and hands each to `done` as it ends, with its index and how it ended.
-pub fn play_all(
-    player: &mut dyn Player,
-    seeds: &[u64],
-    context: &mut Context,
-    done: &mut dyn FnMut(usize, Seat, Result<(), Stop>),
-) {
-    let mut waiting = seeds
-        .iter()
-        .enumerate()
-        .map(|(index, &seed)| (index, Seat::new(seed)));
-    let mut seats: Vec<(usize, Seat)> = waiting.by_ref().take(player.seats()).collect();
-    while !seats.is_empty() {
+/// A game in progress, and its seed's place among those to play.
+struct Running {
+    index: usize,
+    played: Playthrough,
+}
+
+/// Receives the index of a seed, its game, and how that ended.
+type Ended<'a> = &'a mut dyn FnMut(usize, Playthrough, Result<(), Stop>);
+
+/// Plays the game of every seed, and hands each to `done` as it ends.
+pub fn play_all(player: &mut dyn Player, seeds: &[u64], context: &mut Context, done: Ended) {
+    let start = |(index, &seed)| Running {
+        index,
+        played: Playthrough::new(seed),
+    };
+    let mut waiting = seeds.iter().enumerate().map(start);
+    let mut games = Vec::from_iter(waiting.by_ref().take(player.games_at_once()));
+    while !games.is_empty() {
         let stopwatch = Stopwatch::start();
-        let ending = play_until_one_ends(player, &mut seats, context);
-        share_time(stopwatch.elapsed(), &mut seats);
-        for (index, seat) in seats.extract_if(.., |(_, seat)| {
-            ending.is_err() || seat.game.board().is_dead()
-        }) {
-            done(index, seat, ending.clone());
+        let ending = play_until_one_ends(player, &mut games, context);
+        share_time(stopwatch.elapsed(), &mut games);
+        let has_ended = |game: &mut Running| ending.is_err() || game.played.is_over();
+        for Running { index, played } in games.extract_if(.., has_ended) {
+            done(index, played, ending.clone());
         }
-        seats.extend(waiting.by_ref().take(player.seats() - seats.len()));
+        games.extend(waiting.by_ref().take(player.games_at_once() - games.len()));
     }
 }
 
 fn play_until_one_ends(
     player: &mut dyn Player,
-    seats: &mut [(usize, Seat)],
+    games: &mut [Running],
     context: &mut Context,
 ) -> Result<(), Stop> {
-    let mut positions = Vec::with_capacity(seats.len());
-    let mut appraisals = vec![Appraisal::default(); seats.len()];
-    let mut ended = false;
-    while !ended {
+    let mut positions = Vec::with_capacity(games.len());
+    let mut appraisals = vec![Appraisal::default(); games.len()];
+    let mut has_one_ended = false;
+    while !has_one_ended {
         context.check()?;
         positions.clear();
-        positions.extend(seats.iter_mut().map(|(_, seat)| seat.position()));
+        positions.extend(games.iter_mut().map(|game| game.played.position()));
         player.appraise_all(&positions, &mut appraisals, context)?;
-        for ((_, seat), appraisal) in seats.iter_mut().zip(&appraisals) {
-            seat.follow(appraisal)?;
-            ended |= seat.game.board().is_dead();
+        for (game, appraisal) in games.iter_mut().zip(&appraisals) {
+            game.played.follow(appraisal)?;
+            has_one_ended |= game.played.is_over();
         }
     }
     Ok(())
 }
 
 /// Shares out time in proportion to nodes, and equally where none were counted.
-fn share_time(times: Times, seats: &mut [(usize, Seat)]) {
-    let total: u64 = seats.iter().map(|(_, seat)| seat.unpaid.max(1)).sum();
-    for (_, seat) in seats {
-        let share = std::mem::take(&mut seat.unpaid).max(1) as f64 / total as f64;
-        seat.times.wall += share * times.wall;
-        seat.times.cpu += share * times.cpu;
+fn share_time(times: Times, games: &mut [Running]) {
+    let weight = |played: &Playthrough| played.untimed_nodes.max(1) as f64;
+    let total: f64 = games.iter().map(|game| weight(&game.played)).sum();
+    for Running { played, .. } in games {
+        let share = weight(played) / total;
+        played.times.wall += share * times.wall;
+        played.times.cpu += share * times.cpu;
+        played.untimed_nodes = 0;
     }
 }
 

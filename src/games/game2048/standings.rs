@@ -1,115 +1,143 @@
 //! What each 2048 variant scored and cost.
 
-use crate::Results;
+use std::collections::HashSet;
+
+use super::record::{DEPTH, MAX_TILE, MOVES, PROPAGATION, SCORE};
 use crate::analysis::{Cost, Group};
-use crate::domain::Game2048Record;
 use crate::stats::Summary;
 
 pub struct Standing<'a> {
-    pub group: Group<'a, Game2048Record>,
+    pub group: &'a Group<'a>,
     pub score: Summary,
     pub max_tile: Summary,
     pub cost: Cost,
 }
 
 impl<'a> Standing<'a> {
-    pub fn all(results: &'a Results) -> Vec<Self> {
-        let summarise = |group: Group<'a, Game2048Record>| {
-            Some(Self {
-                score: Summary::of(group.rows.iter().map(|row| row.game.score as f64))?,
-                max_tile: Summary::of(group.rows.iter().map(|row| row.game.max_tile as f64))?,
-                cost: Cost::of(&group.rows),
-                group,
-            })
-        };
-        Group::all(results)
-            .into_iter()
-            .filter_map(summarise)
-            .collect()
+    pub fn of(group: &'a Group<'a>) -> Self {
+        const HAS_ROWS: &str = "a group has rows";
+        let rows = || group.rows.iter();
+        Self {
+            group,
+            score: Summary::of(rows().map(|row| row.get(SCORE) as f64)).expect(HAS_ROWS),
+            max_tile: Summary::of(rows().map(|row| row.get(MAX_TILE) as f64)).expect(HAS_ROWS),
+            cost: Cost::of(&group.rows),
+        }
+    }
+
+    pub fn label(&self) -> &'a str {
+        self.group.label()
     }
 
     pub fn depth(&self) -> Option<u64> {
-        self.group.rows[0].game.depth
+        self.group.rows[0].get(DEPTH)
     }
 
     pub fn propagation(&self) -> Option<&str> {
-        self.group.rows[0].game.propagation.as_deref()
+        self.group.rows[0].get(PROPAGATION).map(|text| &**text)
     }
 
     /// The share of games with a tile of at least this value.
     pub fn share_reaching(&self, tile: u64) -> f64 {
-        self.group
+        let reaching = self
+            .group
             .rows
             .iter()
-            .filter(|row| row.game.max_tile >= tile)
-            .count() as f64
-            / self.score.n as f64
+            .filter(|row| row.get(MAX_TILE) >= tile);
+        reaching.count() as f64 / self.score.n as f64
     }
 
-    pub fn seconds_a_game(&self) -> f64 {
+    pub fn seconds_per_game(&self) -> f64 {
         self.cost.seconds / self.score.n as f64
     }
 
     /// `None` for a program that does not say how many moves it made.
-    pub fn cpu_seconds_a_move(&self) -> Option<f64> {
-        let moves: f64 = self
+    pub fn cpu_seconds_per_move(&self) -> Option<f64> {
+        let counts = self.group.rows.iter().filter_map(|row| row.get(MOVES));
+        let moves: f64 = counts.map(|count| count as f64).sum();
+        (moves > 0.0).then(|| self.cost.cpu_seconds / moves)
+    }
+
+    /// Whether more games are equal than chance would explain.
+    pub fn has_repeated_games(&self) -> bool {
+        /// Short games that report no counts do coincide at times. Each other game adds this much
+        /// to the share of repeats that is put down to chance.
+        const SHARE_PER_GAME: f64 = 0.005;
+        const LARGEST_SHARE: f64 = 0.75;
+        let finished = self
             .group
             .rows
             .iter()
-            .filter_map(|row| row.game.moves)
-            .map(|moves| moves as f64)
-            .sum();
-        (moves > 0.0).then(|| self.cost.cpu_seconds / moves)
+            .filter(|row| row.outcome.is_success());
+        let results = finished.map(|row| {
+            (
+                row.get(SCORE),
+                row.get(MAX_TILE),
+                row.expanded,
+                row.generated,
+            )
+        });
+        let games = results.clone().count() as f64;
+        let repeats = games - HashSet::<_>::from_iter(results).len() as f64;
+        repeats > games * (SHARE_PER_GAME * games).min(LARGEST_SHARE)
     }
 }
 
 /// The tiles worth a column: 512 to 2048, and on up to the largest that was reached.
 pub fn milestones(standings: &[Standing]) -> Vec<u64> {
-    let largest = standings
-        .iter()
-        .flat_map(|one| &one.group.rows)
-        .map(|row| row.game.max_tile)
-        .fold(2048, u64::max);
-    (9..=largest.ilog2().min(17))
-        .map(|exponent| 1 << exponent)
+    const POSSIBLE: [u64; 9] = [512, 1024, 2048, 4096, 8192, 16384, 32768, 65536, 131072];
+    let rows = standings.iter().flat_map(|standing| &standing.group.rows);
+    let largest = rows.map(|row| row.get(MAX_TILE)).fold(2048, u64::max);
+    POSSIBLE
+        .into_iter()
+        .filter(|&tile| tile <= largest)
         .collect()
 }
 
-/// Variants that differ only in some parameters, under their common label.
-pub type Family<'s, 'a> = (String, Vec<&'s Standing<'a>>);
-
-/// Sorts variants into families, each in order of depth.
-pub fn families<'s, 'a>(
-    standings: impl IntoIterator<Item = &'s Standing<'a>>,
-    varying: &[&str],
-) -> Vec<Family<'s, 'a>> {
-    let mut families: Vec<Family> = Vec::new();
-    for standing in standings {
-        let label = standing.group.label_without(varying);
-        match families.iter_mut().find(|(known, _)| *known == label) {
-            Some((_, members)) => members.push(standing),
-            None => families.push((label, vec![standing])),
-        }
-    }
-    families
-        .iter_mut()
-        .for_each(|(_, members)| members.sort_by_key(|member| member.depth()));
-    families
+/// Variants that differ only in some parameters.
+pub struct Family<'a> {
+    /// What their labels have in common.
+    pub label: String,
+    /// In order of depth.
+    pub members: Vec<&'a Standing<'a>>,
 }
 
-/// The variants that score more than all that take less CPU time a move, cheapest first, with that time.
-pub fn best_by_budget<'s, 'a>(standings: &'s [Standing<'a>]) -> Vec<(f64, &'s Standing<'a>)> {
-    let mut priced = Vec::from_iter(
-        standings
-            .iter()
-            .filter_map(|one| Some((one.cpu_seconds_a_move()?, one))),
-    );
-    priced.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let mut record = f64::NEG_INFINITY;
-    priced.retain(|(_, one)| {
-        let is_record = one.score.mean > record;
-        record = record.max(one.score.mean);
-        is_record
-    });
-    priced
+impl<'a> Family<'a> {
+    pub fn all(
+        standings: impl IntoIterator<Item = &'a Standing<'a>>,
+        varying: &[&str],
+    ) -> Vec<Self> {
+        let mut all: Vec<Self> = Vec::new();
+        for standing in standings {
+            let label = standing.group.label_without(varying);
+            match all.iter_mut().find(|family| family.label == label) {
+                Some(family) => family.members.push(standing),
+                None => all.push(Self {
+                    label,
+                    members: vec![standing],
+                }),
+            }
+        }
+        for family in &mut all {
+            family.members.sort_by_key(|member| member.depth());
+        }
+        all
+    }
+}
+
+/// The variants that score more than all that take less CPU time per move, quickest first.
+pub fn best_by_budget<'a>(standings: &'a [Standing<'a>]) -> Vec<&'a Standing<'a>> {
+    let with_time = |standing: &'a Standing<'a>| Some((standing.cpu_seconds_per_move()?, standing));
+    let mut timed = Vec::from_iter(standings.iter().filter_map(with_time));
+    timed.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+    let mut best: Vec<&Standing> = Vec::new();
+    for (_, standing) in timed {
+        if best
+            .last()
+            .is_none_or(|quicker| standing.score.mean > quicker.score.mean)
+        {
+            best.push(standing);
+        }
+    }
+    best
 }

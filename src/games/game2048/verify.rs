@@ -1,144 +1,134 @@
 //! Playing stored 2048 games again, from their moves or else from their seeds.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::analysis::Group;
-use crate::analysis::verify::{Audit, Check, same};
-use crate::domain::{Game2048, Game2048Record, Outcome, Row};
-use crate::games::game2048::Game;
+use super::record::{ACTIONS, MAX_TILE, MOVES, SCORE, SEED};
+use super::section::Seed;
+use super::{Game, Game2048};
+use crate::analysis::{Check, Group, Verification, same};
+use crate::domain::{Attempt, Engine, Input, Outcome, Row, TrialId};
+use crate::experiment::VariantSpec;
 use crate::search::Limits;
-use crate::{Cancel, Direction, Results, Solvers};
+use crate::store::GameResults;
+use crate::{Cancel, Direction, Solvers};
 
-impl Audit {
-    pub(crate) fn games(&mut self, results: &Results, sample: Option<usize>) {
-        /// Enough games for a solver to fill its lanes.
-        const BUNDLE: usize = 64;
-        // Trial ids are hashes, so the lowest are a fair sample, and the same one every time.
-        let mut ranked = Vec::from_iter(
-            results
-                .game2048
-                .iter()
-                .map(|row| (row.trial, &row.variant, row.game.seed)),
-        );
-        ranked.sort();
-        let first_left_out = sample.and_then(|count| ranked.get(count));
-        let solvers = Solvers::built_in();
-        let mut groups = Group::<Game2048Record>::all(results);
+/// Enough games for a solver to fill its lanes.
+const BATCH_SIZE: usize = 64;
+
+pub fn games(results: GameResults, sample: Option<usize>, verification: &mut Verification) {
+    let mut groups = Group::all(results);
+    if let Some(first_left_out) = sample.and_then(|size| rank_at(results.rows, size)) {
         for group in &mut groups {
-            let before = group.rows.len();
-            group.rows.retain(|row| {
-                first_left_out.is_none_or(|&first| (row.trial, &row.variant, row.game.seed) < first)
-            });
-            if group.rows.len() < before {
-                *self.unchecked.entry("not in the sample").or_default() +=
-                    before - group.rows.len();
+            for row in group.rows.extract_if(.., |row| rank(row) >= first_left_out) {
+                verification.record(&Game2048, row, Check::Impossible("not in the sample"));
             }
         }
-        let bundles = Vec::from_iter(
-            groups
-                .iter()
-                .flat_map(|group| group.rows.chunks(BUNDLE).map(move |rows| (group, rows))),
-        );
-        let checks: Vec<Vec<Check>> = bundles
-            .par_iter()
-            .map(|(group, rows)| check_games(group, rows, &solvers))
+    }
+    let solvers = Solvers::built_in();
+    for group in &groups {
+        let batches = group.rows.par_chunks(BATCH_SIZE);
+        let checks: Vec<Check> = batches
+            .flat_map_iter(|rows| check_batch(group, rows, &solvers))
             .collect();
-        for (row, check) in bundles
-            .iter()
-            .flat_map(|(_, rows)| *rows)
-            .zip(checks.into_iter().flatten())
-        {
-            self.record(row, check);
+        for (row, check) in group.rows.iter().zip(checks) {
+            verification.record(&Game2048, row, check);
         }
     }
 }
 
-fn same_game(
-    stored: &Game2048Record,
-    score: u64,
-    max_tile: u64,
-    moves: Option<u64>,
-) -> Result<(), String> {
-    same("score", Some(stored.score), Some(score))?;
-    same("max_tile", Some(stored.max_tile), Some(max_tile))?;
-    same("moves", stored.moves, moves)
+/// Trial ids are hashes, so the lowest are a fair sample, and the same one every time.
+type Rank<'a> = (TrialId, &'a str, u64);
+
+fn rank(row: &Row) -> Rank<'_> {
+    (row.trial, &row.variant, row.get(SEED))
 }
 
-fn check_games(
-    group: &Group<Game2048Record>,
-    rows: &[&Row<Game2048Record>],
-    solvers: &Solvers,
-) -> Vec<Check> {
-    let spec = &group.spec;
-    let mut checks = Vec::from_iter(rows.iter().map(|row| match &row.game.actions {
-        Some(actions) => replay(row, actions).into(),
-        None if spec.is_self_reported() => Check::Impossible("self-reported"),
-        None if row.outcome != Outcome::Finished => {
-            Check::Impossible("ended early, without stored moves")
-        }
-        None => Check::Impossible("played by a solver or solver version that this build lacks"),
-    }));
-    let again = Vec::from_iter((0..rows.len()).filter(|&index| {
-        rows[index].game.actions.is_none() && rows[index].outcome == Outcome::Finished
-    }));
-    let entry = solvers
-        .find::<Game2048>(&spec.solver)
-        .ok()
-        .filter(|entry| !again.is_empty() && entry.description.version == spec.version);
-    let written = spec
-        .params
-        .0
-        .iter()
-        .map(|(name, value)| (name.clone(), value.to_string()))
-        .collect();
-    let ready = entry.and_then(|entry| {
-        (entry.prepare)(&entry.description.resolve(&written).ok()?, Path::new("")).ok()
-    });
-    if let Some(ready) = ready {
-        let seeds = Vec::from_iter(again.iter().map(|&index| rows[index].game.seed));
-        ready.engine.run(
+fn rank_at(rows: &[Row], place: usize) -> Option<Rank<'_>> {
+    let mut ranks = Vec::from_iter(rows.iter().map(rank));
+    ranks.sort();
+    ranks.get(place).copied()
+}
+
+fn check_batch(group: &Group, rows: &[&Row], solvers: &Solvers) -> Vec<Check> {
+    let mut checks = Vec::new();
+    let mut to_play = Vec::new();
+    for (index, row) in rows.iter().enumerate() {
+        checks.push(match row.get(ACTIONS) {
+            Some(actions) => replay(row, actions).into(),
+            None if group.is_self_reported() => Check::Impossible("self-reported"),
+            None if row.outcome != Outcome::Finished => {
+                Check::Impossible("ended early, without stored moves")
+            }
+            None => {
+                to_play.push(index);
+                Check::Impossible("played by a solver or solver version that this build lacks")
+            }
+        });
+    }
+    if !to_play.is_empty()
+        && let Some(engine) = engine_of(&group.spec, solvers)
+    {
+        let seed = |&index: &usize| Arc::new(Seed(rows[index].get(SEED))) as Arc<dyn Input>;
+        let seeds = Vec::from_iter(to_play.iter().map(seed));
+        engine.run(
             &seeds,
             Limits::default(),
             &Cancel::default(),
             &mut |place, found| {
-                let row = rows[again[place]];
-                let game = same_game(
-                    &row.game,
-                    found.record.score,
-                    found.record.max_tile,
-                    found.record.moves,
-                );
-                let counts = same("expanded", row.expanded, found.expanded).and(same(
-                    "generated",
-                    row.generated,
-                    found.generated,
-                ));
-                checks[again[place]] = game.and(counts).into();
+                let index = to_play[place];
+                checks[index] = same_attempt(rows[index], found).into();
             },
         );
     }
     checks
 }
 
-fn replay(row: &Row<Game2048Record>, actions: &str) -> Result<(), String> {
-    let mut game = Game::new(row.game.seed);
-    for direction in Direction::parse_all(actions)? {
+/// `None` unless this build has the very solver that played.
+fn engine_of(spec: &VariantSpec, solvers: &Solvers) -> Option<Arc<dyn Engine>> {
+    let solver = solvers.find(&Game2048, &spec.solver).ok()?;
+    if solver.description.version != spec.version {
+        return None;
+    }
+    let written = spec
+        .params
+        .iter()
+        .map(|(name, value)| (name.clone(), value.to_string()));
+    let params = solver.description.resolve(&written.collect()).ok()?;
+    let ready = (solver.prepare)(&params, Path::new("")).ok()?;
+    Some(ready.engine)
+}
+
+fn same_attempt(row: &Row, found: Attempt) -> Result<(), String> {
+    let values = found.values.ok_or("playing it again fails")?;
+    same_game(
+        row,
+        values.get(SCORE),
+        values.get(MAX_TILE),
+        values.get(MOVES),
+    )?;
+    same("expanded", row.expanded, found.expanded)?;
+    same("generated", row.generated, found.generated)
+}
+
+fn same_game(row: &Row, score: u64, max_tile: u64, moves: Option<u64>) -> Result<(), String> {
+    same(SCORE.name, Some(row.get(SCORE)), Some(score))?;
+    same(MAX_TILE.name, Some(row.get(MAX_TILE)), Some(max_tile))?;
+    same(MOVES.name, row.get(MOVES), moves)
+}
+
+fn replay(row: &Row, actions: &str) -> Result<(), String> {
+    let mut game = Game::new(row.get(SEED));
+    for (number, direction) in (1..).zip(Direction::parse_all(actions)?) {
         if !game.play(direction) {
-            return Err(format!(
-                "move {} is {direction}, which is illegal",
-                game.moves() + 1
-            ));
+            return Err(format!("move {number} is {direction}, which is illegal"));
         }
     }
     if row.outcome == Outcome::Finished && !game.board().is_dead() {
         return Err("the game is not over after its last move".into());
     }
-    same_game(
-        &row.game,
-        game.score(),
-        game.board().max_tile().into(),
-        Some(game.moves()),
-    )
+    let max_tile = game.board().max_tile().into();
+    same_game(row, game.score(), max_tile, Some(game.moves()))
 }

@@ -1,170 +1,92 @@
-//! Tile-Slider as the harness sees it: a trial is one puzzle, and every answer is replayed.
+//! Tile-Slider as the harness sees it: a trial is one puzzle.
 
-use std::sync::Arc;
+use clap::{ArgMatches, CommandFactory, FromArgMatches};
+use serde::Deserialize;
 
-use serde::{Deserialize, Serialize};
+use super::record::{FILENAME, LENGTH, PUZZLE, PUZZLES_SCHEMA, SCHEMA};
+use super::section::{self, SliderSettings};
+use super::{commands, engine, report, solvers, verify};
+use crate::analysis::{Group, Verification};
+use crate::domain::{Domain, GameInfo, Key, Outcome, Protocol, Row, Schema, Settings, SolverEntry};
+use crate::experiment::{Fault, Plan, Section};
+use crate::report::Chapter;
+use crate::store::GameResults;
+use crate::{Result, Solvers};
 
-use crate::domain::columns::{Column, columns};
-use crate::domain::{Attempt, Done, Engine, Entry, Game, Outcome, Record, Row, Solvers};
-use crate::external::{self, Program, Protocol};
-use crate::games::slider::dataset::NamedPuzzle;
-use crate::games::slider::{Answer, MAX_MOVES, Puzzle, Solver};
-use crate::search::{Counters, Limits, Stopwatch, Times};
-use crate::{Cancel, Context, Direction, Stop};
-
+#[derive(Debug)]
 pub struct Slider;
 
-/// The columns that only the slider table has.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct SliderRecord {
-    /// The puzzle's file name.
-    pub filename: Arc<str>,
-    /// A hash of the puzzle's contents.
-    pub puzzle: Arc<str>,
-    /// The grid's height.
-    pub rows: u64,
-    /// The grid's width.
-    pub cols: u64,
-    /// The number of tiles.
-    pub tiles: u64,
-    /// The solution's letters, if the puzzle was solved.
-    pub moves: Option<Arc<str>>,
-    /// The solution's length.
-    pub length: Option<u64>,
-    /// Whether the solution is proven shortest.
-    pub optimal: bool,
-}
-
-impl SliderRecord {
-    /// Its row in a submission: the file name, and the moves or nothing.
-    pub(crate) fn submitted(&self) -> (&str, &str) {
-        (&self.filename, self.moves.as_deref().unwrap_or(""))
-    }
-}
-
-impl Record for SliderRecord {
-    fn columns() -> Vec<Column<Row<Self>>> {
-        columns!(Row<Self>, in game: filename, puzzle, rows, cols, tiles, moves, length, optimal)
+impl Domain for Slider {
+    fn info(&self) -> &'static GameInfo {
+        &GameInfo {
+            key: "slider",
+            title: "Tile-Slider",
+            trial: "puzzle",
+            score: "squared length",
+            higher_is_better: false,
+            success: Outcome::Solved,
+            max_states: Some(solvers::MAX_STATES),
+            report_files: &[report::CSV_FILE, report::SUBMISSION_FILE],
+            starter: include_str!("starter.yaml"),
+        }
     }
 
-    fn order(&self) -> impl Ord {
-        &self.filename
+    fn built_in_solvers(&self) -> Vec<SolverEntry> {
+        engine::built_in()
     }
 
-    fn subject(&self) -> String {
-        self.filename.to_string()
-    }
-}
-
-impl Game for Slider {
-    const NAME: &str = "slider";
-    const TITLE: &str = "Tile-Slider";
-    const TRIAL: &str = "puzzle";
-    const PROTOCOLS: &[Protocol] = &[Protocol::Puzzle];
-
-    type Input = Arc<NamedPuzzle>;
-    type Record = SliderRecord;
-
-    fn contents(input: &Self::Input) -> impl AsRef<[u8]> {
-        input.hash.as_bytes()
+    fn protocols(&self) -> &'static [Protocol] {
+        engine::PROTOCOLS
     }
 
-    fn effort(input: &Self::Input) -> f64 {
-        (input.puzzle.rows() * input.puzzle.cols() * input.puzzle.sources().len().pow(3)) as f64
+    fn read_section(&self, section: Section) -> Result<Plan, Fault> {
+        section::read(section)
     }
 
-    fn identify(record: &mut SliderRecord, input: &Self::Input) {
-        (record.filename, record.puzzle) = (Arc::clone(&input.name), Arc::clone(&input.hash));
-        (record.rows, record.cols) = (input.puzzle.rows() as u64, input.puzzle.cols() as u64);
-        record.tiles = input.puzzle.sources().len() as u64;
+    fn input_count(&self, settings: &Settings) -> serde_json::Result<u64> {
+        SliderSettings::deserialize(settings).map(|settings| settings.puzzles)
     }
 
-    fn entries(solvers: &Solvers) -> &[Entry<Self>] {
-        &solvers.slider
+    fn schema(&self) -> &Schema {
+        &SCHEMA
     }
 
-    fn external(program: Program) -> Arc<dyn Engine<Self>> {
-        Arc::new(program)
+    fn inputs_schema(&self) -> Option<&Schema> {
+        Some(&PUZZLES_SCHEMA)
     }
-}
 
-/// A solver that runs inside this process.
-pub(crate) struct InProcess(pub Box<dyn Fn() -> Box<dyn Solver> + Send + Sync>);
+    fn input_name<'a>(&self, row: &'a Row) -> Key<'a> {
+        Key::Text(row.get(FILENAME))
+    }
 
-impl Engine<Slider> for InProcess {
-    fn run(
+    fn input_identity<'a>(&self, row: &'a Row) -> Key<'a> {
+        Key::Text(row.get(PUZZLE))
+    }
+
+    fn score(&self, row: &Row) -> Option<f64> {
+        row.get(LENGTH).map(|length| (length as f64).powi(2))
+    }
+
+    /// Solutions are quick to replay, so there is no sampling.
+    fn verify(
         &self,
-        inputs: &[Arc<NamedPuzzle>],
-        limits: Limits,
-        cancel: &Cancel,
-        done: Done<Slider>,
-    ) {
-        for (index, input) in inputs.iter().enumerate() {
-            let (mut solver, mut context) = (self.0(), Context::new(limits, cancel));
-            context.key = u64::from_str_radix(&input.hash[..16], 16).unwrap_or_default();
-            let stopwatch = Stopwatch::start();
-            let answer = solver.solve(&input.puzzle, &mut context);
-            let judged = judge(
-                &input.puzzle,
-                answer,
-                solver.is_optimal(),
-                context.counters,
-                stopwatch.elapsed(),
-            );
-            judged.into_iter().for_each(|attempt| done(index, attempt));
-        }
+        results: GameResults,
+        _: Option<usize>,
+        verification: &mut Verification,
+    ) -> Result<()> {
+        verify::solutions(results, verification)
     }
-}
 
-impl Engine<Slider> for Program {
-    fn run(
-        &self,
-        inputs: &[Arc<NamedPuzzle>],
-        limits: Limits,
-        cancel: &Cancel,
-        done: Done<Slider>,
-    ) {
-        for (index, input) in inputs.iter().enumerate() {
-            let (moves, seen) = external::solve(self, &input.puzzle, &Context::new(limits, cancel));
-            let judged = judge(
-                &input.puzzle,
-                moves.map(Answer::Solved),
-                false,
-                None,
-                seen.times,
-            );
-            judged
-                .map(|attempt| attempt.observed(seen))
-                .into_iter()
-                .for_each(|attempt| done(index, attempt));
-        }
+    fn report(&self, results: GameResults, groups: &[Group]) -> Result<Chapter> {
+        report::chapter(results, groups)
     }
-}
 
-fn judge(
-    puzzle: &Puzzle,
-    answer: Result<Answer, Stop>,
-    optimal: bool,
-    counters: Option<Counters>,
-    times: Times,
-) -> Option<Attempt<SliderRecord>> {
-    let mut record = SliderRecord::default();
-    let ending = answer.and_then(|answer| match answer {
-        Answer::Solved(moves) => {
-            puzzle.confirm(&moves).map_err(Stop::Invalid)?;
-            if moves.len() > MAX_MOVES {
-                return Ok(Outcome::TooLong);
-            }
-            (record.moves, record.length) = (
-                Some(Direction::spell(&moves).into()),
-                Some(moves.len() as u64),
-            );
-            record.optimal = optimal;
-            Ok(Outcome::Solved)
-        }
-        Answer::Unsolvable => Ok(Outcome::Unsolvable),
-        Answer::GaveUp => Ok(Outcome::GaveUp),
-    });
-    Attempt::new(ending, counters, times, record)
+    fn command(&self) -> Option<clap::Command> {
+        Some(commands::Command::command())
+    }
+
+    fn run_command(&self, arguments: &ArgMatches, solvers: &Solvers) -> Result<bool> {
+        let command = commands::Command::from_arg_matches(arguments);
+        command.unwrap_or_else(|error| error.exit()).run(solvers)
+    }
 }

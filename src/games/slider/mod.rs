@@ -1,23 +1,28 @@
 //! The Tile-Slider puzzle: its rules, its file format and the trait that its solvers implement.
 
-pub(crate) mod commands;
-pub(crate) mod dataset;
-pub(crate) mod domain;
-pub(crate) mod recipe;
-pub(crate) mod report;
-pub(crate) mod rules;
-pub(crate) mod scoring;
-pub(crate) mod solvers;
-pub(crate) mod standings;
-pub(crate) mod submission;
+mod commands;
+mod dataset;
+mod domain;
+mod engine;
+mod recipe;
+pub(crate) mod record;
+mod report;
+mod rules;
+mod scoring;
+mod section;
+mod solvers;
+mod standings;
+mod submission;
 mod verify;
+pub(crate) mod workloads;
 
+pub(crate) use domain::Slider;
 pub use rules::{Cell, Puzzle};
 
 use crate::{Context, Direction, Stop};
 
 /// The longest solution that the challenge accepts.
-pub(crate) const MAX_MOVES: usize = 1000;
+const MAX_MOVES: usize = 1000;
 
 /// What a solver found.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::Serialize;
 
 use super::dataset::NamedPuzzle;
-use super::submission::Entry;
+use super::submission::SubmittedRow;
 use super::{MAX_MOVES, Puzzle};
 use crate::words::excerpt;
 use crate::{Direction, Error, Result};
@@ -23,7 +23,7 @@ pub fn score(lengths: impl IntoIterator<Item = Option<u64>>, penalty: u64) -> u6
 
 /// What replaying a submission showed.
 #[derive(Debug, Serialize)]
-pub struct Verdict {
+pub struct Scorecard {
     pub score: u64,
     pub puzzles: usize,
     pub solved: usize,
@@ -45,56 +45,73 @@ pub struct Problem {
 /// Replays the rows of the submission `file`.
 pub fn judge(
     dataset: &[NamedPuzzle],
-    entries: &[Entry],
+    rows: &[SubmittedRow],
     penalty: u64,
     file: &str,
-) -> Result<Verdict> {
-    let names = Names::of(dataset);
-    let mut rows: Vec<Option<&Entry>> = vec![None; dataset.len()];
-    let mut ignored = Vec::new();
-    for entry in entries {
-        let Some(index) = names.find(&entry.filename) else {
-            let reason = "the dataset has no such puzzle".into();
-            ignored.push(Problem {
-                filename: entry.filename.clone(),
-                line: Some(entry.line),
+) -> Result<Scorecard> {
+    let Matched { by_puzzle, ignored } = match_rows(dataset, rows, file)?;
+    let (mut lengths, mut problems) = (Vec::new(), Vec::new());
+    for (named, row) in dataset.iter().zip(by_puzzle) {
+        let length = match row {
+            Some(row) => replay(&named.puzzle, &row.moves),
+            None => Err("missing: it has no row".into()),
+        };
+        lengths.push(length.clone().ok());
+        if let Err(reason) = length {
+            let line = row.map(|row| row.line);
+            problems.push(Problem {
+                filename: named.name.to_string(),
+                line,
                 reason,
             });
-            continue;
-        };
-        let first = rows[index].get_or_insert(entry);
-        if Direction::parse_all(&first.moves) != Direction::parse_all(&entry.moves) {
-            let name = excerpt(&dataset[index].name);
-            let cause = format!(
-                "{name} already has a different row, on line {}; keep one of the two",
-                first.line
-            );
-            return Err(Error::at_line(file, entry.line, cause));
         }
     }
-    let (mut lengths, mut problems) = (Vec::new(), Vec::new());
-    for (named, row) in dataset.iter().zip(rows) {
-        let length = row.map_or_else(
-            || Err("missing: it has no row".into()),
-            |row| replay(&named.puzzle, &row.moves),
-        );
-        lengths.push(length.as_ref().ok().copied());
-        let problem = |reason| Problem {
-            filename: named.name.to_string(),
-            line: row.map(|row| row.line),
-            reason,
-        };
-        problems.extend(length.err().map(problem));
-    }
-    let (puzzles, solved) = (dataset.len(), dataset.len() - problems.len());
-    Ok(Verdict {
+    Ok(Scorecard {
         score: score(lengths, penalty),
-        puzzles,
-        solved,
+        puzzles: dataset.len(),
+        solved: dataset.len() - problems.len(),
         penalty,
         problems,
         ignored,
     })
+}
+
+struct Matched<'a> {
+    /// In the dataset's order.
+    by_puzzle: Vec<Option<&'a SubmittedRow>>,
+    ignored: Vec<Problem>,
+}
+
+fn match_rows<'a>(
+    dataset: &[NamedPuzzle],
+    rows: &'a [SubmittedRow],
+    file: &str,
+) -> Result<Matched<'a>> {
+    let names = Names::of(dataset);
+    let mut matched = Matched {
+        by_puzzle: vec![None; dataset.len()],
+        ignored: Vec::new(),
+    };
+    for row in rows {
+        let Some(index) = names.find(&row.filename) else {
+            matched.ignored.push(Problem {
+                filename: row.filename.clone(),
+                line: Some(row.line),
+                reason: "the dataset has no such puzzle".into(),
+            });
+            continue;
+        };
+        let first = matched.by_puzzle[index].get_or_insert(row);
+        if Direction::parse_all(&first.moves) != Direction::parse_all(&row.moves) {
+            let cause = format!(
+                "{} already has a different row, on line {}; keep one of the two",
+                excerpt(&dataset[index].name),
+                first.line
+            );
+            return Err(Error::at_line(file, row.line, cause));
+        }
+    }
+    Ok(matched)
 }
 
 /// The length of a right solution, or what is wrong with it.
@@ -113,7 +130,8 @@ pub fn replay(puzzle: &Puzzle, letters: &str) -> Result<u64, String> {
 struct Names([HashMap<String, Option<usize>>; 3]);
 
 impl Names {
-    /// A name as written; without its folder, letter case and `.txt`; and also without leading zeros.
+    /// A name as written; without its folder, letter case and `.txt`; and also without leading
+    /// zeros.
     fn spellings(name: &str) -> [String; 3] {
         let lower = name
             .rsplit(['/', '\\'])
@@ -121,14 +139,11 @@ impl Names {
             .unwrap_or(name)
             .to_lowercase();
         let stem = lower.strip_suffix(".txt").unwrap_or(&lower);
-        [
-            name.into(),
-            stem.into(),
-            stem.strip_suffix(".0")
-                .unwrap_or(stem)
-                .parse::<u64>()
-                .map_or_else(|_| stem.into(), |number| number.to_string()),
-        ]
+        let as_number = match stem.strip_suffix(".0").unwrap_or(stem).parse::<u64>() {
+            Ok(number) => number.to_string(),
+            Err(_) => stem.into(),
+        };
+        [name.into(), stem.into(), as_number]
     }
 
     fn of(dataset: &[NamedPuzzle]) -> Self {

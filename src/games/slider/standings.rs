@@ -2,17 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use crate::Results;
+use super::record::{COLS, FILENAME, LENGTH, OPTIMAL, PUZZLE, ROWS, TILES};
+use super::scoring;
 use crate::analysis::{Cost, Group};
-use crate::domain::{Row, SliderRecord};
-use crate::games::slider::scoring;
+use crate::domain::Row;
 use crate::stats::Summary;
 
-type SliderRow = Row<SliderRecord>;
-
-/// The figures of some rows of one variant.
-pub struct Tally {
-    pub puzzles: usize,
+/// The figures of one variant, on all its puzzles or on some.
+pub struct Standing<'a> {
+    pub group: &'a Group<'a>,
+    pub rows: Vec<&'a Row>,
     pub solved: usize,
     /// The challenge's score.
     pub score: u64,
@@ -22,149 +21,151 @@ pub struct Tally {
     pub cost: Cost,
 }
 
-/// The puzzles of one board size or tile count, with each variant's figures on them.
-pub type Split = Vec<(String, Vec<Tally>)>;
+impl Standing<'_> {
+    pub fn puzzles(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn failed(&self) -> usize {
+        self.puzzles() - self.solved
+    }
+}
+
+/// The puzzles of one board size or tile count.
+pub struct Class<'a> {
+    pub name: String,
+    pub standings: Vec<Standing<'a>>,
+}
 
 pub struct Standings<'a> {
-    pub groups: Vec<Group<'a, SliderRecord>>,
-    /// For each group, over all its rows.
-    pub tallies: Vec<Tally>,
+    /// One for each variant, over all its rows.
+    pub overall: Vec<Standing<'a>>,
     pub penalty: u64,
+    groups: &'a [Group<'a>],
     /// The shortest length of each puzzle that some variant has proven one for.
     proven: HashMap<&'a str, u64>,
 }
 
 impl<'a> Standings<'a> {
-    pub fn new(results: &'a Results) -> Self {
-        let proofs = results.slider.iter().filter(|row| row.game.optimal);
+    pub fn new(groups: &'a [Group<'a>], penalty: u64) -> Self {
         let mut standings = Self {
-            groups: Group::all(results),
-            tallies: Vec::new(),
-            penalty: results
-                .manifest
-                .experiment
-                .slider
-                .as_ref()
-                .map_or(scoring::DEFAULT_PENALTY, |spec| spec.penalty),
-            proven: proofs
-                .filter_map(|row| Some((&*row.game.puzzle, row.game.length?)))
-                .collect(),
+            overall: Vec::new(),
+            penalty,
+            groups,
+            proven: HashMap::new(),
         };
-        standings.tallies = standings
-            .groups
-            .iter()
-            .map(|group| standings.tally(&group.rows))
-            .collect();
+        for row in groups.iter().flat_map(|group| &group.rows) {
+            if let (true, Some(length)) = (row.get(OPTIMAL), row.get(LENGTH)) {
+                standings.proven.insert(row.get(PUZZLE), length);
+            }
+        }
+        standings.overall = standings.on_rows(|_| true);
         standings
     }
 
-    pub fn tally(&self, rows: &[&SliderRow]) -> Tally {
-        let lengths = || rows.iter().map(|row| row.game.length);
-        let gap = |row: &&SliderRow| {
-            Some(row.game.length? as f64 - *self.proven.get(&*row.game.puzzle)? as f64)
-        };
-        Tally {
-            puzzles: rows.len(),
-            solved: lengths().flatten().count(),
-            score: scoring::score(lengths(), self.penalty),
-            length: Summary::of(lengths().flatten().map(|length| length as f64)),
-            gap: Summary::of(rows.iter().filter_map(gap)),
-            cost: Cost::of(rows),
-        }
-    }
-
-    /// Each variant's rows for the puzzles that all variants solved. Only on those are means fair.
-    pub fn solved_by_all(&self) -> Vec<Vec<&'a SliderRow>> {
+    /// On the puzzles that all variants solved. Only on those are means fair.
+    pub fn solved_by_all(&self) -> Vec<Standing<'a>> {
         let mut solvers = HashMap::<&str, usize>::new();
-        for row in self
-            .groups
-            .iter()
-            .flat_map(|group| &group.rows)
-            .filter(|row| row.game.length.is_some())
-        {
-            *solvers.entry(&row.game.filename).or_default() += 1;
+        for row in self.rows().filter(|row| row.get(LENGTH).is_some()) {
+            *solvers.entry(row.get(FILENAME)).or_default() += 1;
         }
-        let is_common =
-            |row: &&SliderRow| solvers.get(&*row.game.filename) == Some(&self.groups.len());
-        self.groups
-            .iter()
-            .map(|group| group.rows.iter().copied().filter(is_common).collect())
-            .collect()
+        self.on_rows(|row| solvers.get(&**row.get(FILENAME)) == Some(&self.groups.len()))
     }
 
-    pub fn by_tiles(&self) -> Split {
-        self.split(|record| record.tiles, u64::to_string)
+    pub fn by_tiles(&self) -> Vec<Class<'a>> {
+        self.split(|row| row.get(TILES), u64::to_string)
     }
 
     /// By rows and columns, or, where there are many shapes, by the number of cells.
-    pub fn by_size(&self) -> Split {
+    pub fn by_size(&self) -> Vec<Class<'a>> {
         const MOST_SHAPES: usize = 12;
-        let shape = |record: &SliderRecord| {
-            (
-                record.rows.saturating_mul(record.cols),
-                record.rows,
-                record.cols,
-            )
+        if BTreeSet::from_iter(self.rows().map(Shape::of)).len() <= MOST_SHAPES {
+            return self.split(Shape::of, |shape| {
+                format!("{} × {}", shape.rows, shape.cols)
+            });
+        }
+        let bound = |row: &Row| {
+            Shape::of(row)
+                .cells
+                .checked_next_power_of_two()
+                .unwrap_or(u64::MAX)
         };
-        let shapes = BTreeSet::from_iter(
-            self.groups
-                .iter()
-                .flat_map(|group| &group.rows)
-                .map(|row| shape(&row.game)),
-        );
-        if shapes.len() <= MOST_SHAPES {
-            self.split(shape, |(_, rows, cols)| format!("{rows} × {cols}"))
-        } else {
-            self.split(
-                |record| {
-                    shape(record)
-                        .0
-                        .checked_next_power_of_two()
-                        .unwrap_or(u64::MAX)
-                },
-                |cells| format!("up to {cells} cells"),
-            )
-        }
-    }
-
-    fn split<K: Ord>(
-        &self,
-        key: impl Fn(&SliderRecord) -> K,
-        name: impl Fn(&K) -> String,
-    ) -> Split {
-        let mut classes = BTreeMap::<K, Vec<Vec<&SliderRow>>>::new();
-        for (index, group) in self.groups.iter().enumerate() {
-            for row in &group.rows {
-                classes
-                    .entry(key(&row.game))
-                    .or_insert_with(|| vec![Vec::new(); self.groups.len()])[index]
-                    .push(row);
-            }
-        }
-        classes
-            .iter()
-            .map(|(key, groups)| {
-                (
-                    name(key),
-                    groups.iter().map(|rows| self.tally(rows)).collect(),
-                )
-            })
-            .collect()
+        self.split(bound, |cells| format!("up to {cells} cells"))
     }
 
     /// For each puzzle, by name, the row with the shortest solution that any variant found.
-    pub fn shortest_found(&self) -> Vec<&'a SliderRow> {
-        let mut best = BTreeMap::<&str, &SliderRow>::new();
-        for &row in self.groups.iter().flat_map(|group| &group.rows) {
-            let known = best.entry(&row.game.filename).or_insert(row);
-            if row.game.length.unwrap_or(u64::MAX) < known.game.length.unwrap_or(u64::MAX) {
+    pub fn shortest_found(&self) -> Vec<&'a Row> {
+        let length = |row: &Row| row.get(LENGTH).unwrap_or(u64::MAX);
+        let mut best = BTreeMap::<&str, &Row>::new();
+        for row in self.rows() {
+            let known = best.entry(row.get(FILENAME)).or_insert(row);
+            if length(row) < length(known) {
                 *known = row;
             }
         }
         best.into_values().collect()
     }
 
-    pub fn is_proven(&self, row: &SliderRow) -> bool {
-        self.proven.contains_key(&*row.game.puzzle)
+    pub fn proven_length(&self, row: &Row) -> Option<u64> {
+        self.proven.get(&**row.get(PUZZLE)).copied()
+    }
+
+    fn rows(&self) -> impl Iterator<Item = &'a Row> {
+        self.groups.iter().flat_map(|group| &group.rows).copied()
+    }
+
+    fn split<K: Ord>(
+        &self,
+        key: impl Fn(&Row) -> K,
+        name: impl Fn(&K) -> String,
+    ) -> Vec<Class<'a>> {
+        let keys = BTreeSet::from_iter(self.rows().map(&key));
+        let class = |wanted: K| Class {
+            name: name(&wanted),
+            standings: self.on_rows(|row| key(row) == wanted),
+        };
+        keys.into_iter().map(class).collect()
+    }
+
+    /// A standing for each variant, on those of its rows that are wanted.
+    fn on_rows(&self, is_wanted: impl Fn(&Row) -> bool) -> Vec<Standing<'a>> {
+        let standing = |group: &'a Group| {
+            let rows = group.rows.iter().copied().filter(|row| is_wanted(row));
+            self.standing(group, rows.collect())
+        };
+        self.groups.iter().map(standing).collect()
+    }
+
+    fn standing(&self, group: &'a Group<'a>, rows: Vec<&'a Row>) -> Standing<'a> {
+        let lengths = || rows.iter().map(|row| row.get(LENGTH));
+        let gap = |row: &&Row| Some(row.get(LENGTH)? as f64 - self.proven_length(row)? as f64);
+        Standing {
+            group,
+            solved: lengths().flatten().count(),
+            score: scoring::score(lengths(), self.penalty),
+            length: Summary::of(lengths().flatten().map(|length| length as f64)),
+            gap: Summary::of(rows.iter().filter_map(gap)),
+            cost: Cost::of(&rows),
+            rows,
+        }
+    }
+}
+
+/// Sorts by the number of cells first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Shape {
+    cells: u64,
+    rows: u64,
+    cols: u64,
+}
+
+impl Shape {
+    fn of(row: &Row) -> Self {
+        let (rows, cols) = (row.get(ROWS), row.get(COLS));
+        Self {
+            cells: rows.saturating_mul(cols),
+            rows,
+            cols,
+        }
     }
 }

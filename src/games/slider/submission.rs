@@ -9,7 +9,7 @@ const FILE_LIMIT: u64 = 256 * MIB;
 
 /// One row of a submission, as written.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Entry {
+pub struct SubmittedRow {
     pub line: usize,
     pub filename: String,
     pub moves: String,
@@ -26,14 +26,14 @@ pub fn render<'a>(rows: impl IntoIterator<Item = (&'a str, &'a str)>) -> Vec<u8>
     writer.into_inner().expect("writing to memory cannot fail")
 }
 
-pub fn read(path: &Path) -> Result<Vec<Entry>> {
+pub fn read(path: &Path) -> Result<Vec<SubmittedRow>> {
     parse(
         &files::read_text(path, FILE_LIMIT)?,
         &path.display().to_string(),
     )
 }
 
-fn parse(text: &str, file: &str) -> Result<Vec<Entry>> {
+fn parse(text: &str, file: &str) -> Result<Vec<SubmittedRow>> {
     let mut start = 0;
     for (line, content) in (1..).zip(text.split_inclusive('\n')) {
         start += content.len();
@@ -53,8 +53,8 @@ fn parse(text: &str, file: &str) -> Result<Vec<Entry>> {
 
 struct Layout {
     delimiter: u8,
-    /// The columns that hold the file name and the moves.
-    columns: [usize; 2],
+    filename_column: usize,
+    moves_column: usize,
     width: usize,
 }
 
@@ -81,33 +81,30 @@ impl Layout {
         };
         Some(Self {
             delimiter,
-            columns: [column("filename")?, column("moves")?],
+            filename_column: column("filename")?,
+            moves_column: column("moves")?,
             width: header.len(),
         })
     }
 
-    fn entries(&self, body: &str, first_line: usize, file: &str) -> Result<Vec<Entry>> {
-        let (mut entries, mut line, mut counted) = (Vec::new(), first_line, 0);
+    fn entries(&self, body: &str, first_line: usize, file: &str) -> Result<Vec<SubmittedRow>> {
+        let bytes = body.as_bytes();
+        let mut entries = Vec::new();
+        let mut line = first_line;
+        let mut counted = 0;
         for record in reader(body, self.delimiter).into_records() {
             let record = record.map_err(|cause| Error::at_line(file, line, cause))?;
             // The reader's own line numbers are those of any blank lines before a record.
             let start = record
                 .position()
                 .map_or(counted, |position| position.byte() as usize);
-            let start = start
-                + body.as_bytes()[start..]
-                    .iter()
-                    .take_while(|&&byte| byte == b'\n')
-                    .count();
-            line += body.as_bytes()[counted..start]
-                .iter()
-                .filter(|&&byte| byte == b'\n')
-                .count();
+            let is_line_end = |byte: &&u8| **byte == b'\n';
+            let start = start + bytes[start..].iter().take_while(is_line_end).count();
+            line += bytes[counted..start].iter().filter(is_line_end).count();
             counted = start;
 
-            let [filename, moves] = self
-                .columns
-                .map(|column| unquoted(record.get(column).unwrap_or("")).to_owned());
+            let cell = |column: usize| unquoted(record.get(column).unwrap_or("")).to_owned();
+            let (filename, moves) = (cell(self.filename_column), cell(self.moves_column));
             if record
                 .iter()
                 .skip(self.width)
@@ -128,7 +125,7 @@ impl Layout {
                 ));
             }
             if !filename.is_empty() || !moves.is_empty() {
-                entries.push(Entry {
+                entries.push(SubmittedRow {
                     line,
                     filename,
                     moves,
@@ -164,7 +161,7 @@ mod tests {
     use super::*;
     use crate::testing::{mangled, seeded};
 
-    fn pairs(entries: &[Entry]) -> Vec<(&str, &str)> {
+    fn pairs(entries: &[SubmittedRow]) -> Vec<(&str, &str)> {
         entries
             .iter()
             .map(|entry| (entry.filename.as_str(), entry.moves.as_str()))

@@ -1,90 +1,85 @@
-//! Replaying stored solutions, and holding each proof against the other rows.
+//! Replaying stored solutions, and checking each proof against the other rows.
 
 use std::collections::HashMap;
 
 use rayon::prelude::*;
 
-use crate::analysis::verify::{Audit, Check, same};
-use crate::domain::{Outcome, Row, SliderRecord};
-use crate::games::slider::{Puzzle, scoring};
-use crate::{Result, Results};
+use super::dataset::NamedPuzzle;
+use super::record::{
+    COLS, FILENAME, LENGTH, MOVES, OPTIMAL, PUZZLE, PUZZLES_SCHEMA, ROWS, TEXT, TILES,
+};
+use super::{Puzzle, Slider, scoring};
+use crate::Result;
+use crate::analysis::{Check, Verification, same};
+use crate::domain::{Outcome, Row};
+use crate::store::GameResults;
 
-impl Audit {
-    pub(crate) fn solutions(&mut self, results: &Results) -> Result<()> {
-        // A puzzle is found by its name and the hash of its stored text, so an edit to either loses it.
-        let texts = results.puzzles()?;
-        let parsed = texts
-            .iter()
-            .filter_map(|row| Some((&*row.filename, row.text.parse::<Puzzle>().ok()?)));
-        let puzzles = HashMap::<_, _>::from_iter(
-            parsed.map(|(name, puzzle)| (name, (puzzle.content_hash(), puzzle))),
-        );
-        let check = |row: &Row<SliderRecord>| {
-            let found = puzzles
-                .get(&*row.game.filename)
-                .filter(|(hash, _)| **hash == *row.game.puzzle);
-            check_solution(row, found.map(|(_, puzzle)| puzzle))
-        };
-        let mut checks: Vec<Check> = results.slider.par_iter().map(check).collect();
+pub fn solutions(results: GameResults, verification: &mut Verification) -> Result<()> {
+    let puzzles = stored_puzzles(results)?;
+    let check = |row: &Row| match puzzles.get(&**row.get(FILENAME)) {
+        Some(named) if named.hash == *row.get(PUZZLE) => check_solution(row, &named.puzzle),
+        _ => Check::Differs("puzzles.parquet lacks its puzzle".into()),
+    };
+    let checks: Vec<Check> = results.rows.par_iter().map(check).collect();
 
-        let mut shortest = HashMap::<&str, u64>::new();
-        for (row, _) in results
-            .slider
-            .iter()
-            .zip(&checks)
-            .filter(|(_, check)| matches!(check, Check::Confirmed))
+    let shortest = shortest_confirmed(results.rows, &checks);
+    for (row, mut check) in results.rows.iter().zip(checks) {
+        if let Some(&length) = shortest.get(&**row.get(PUZZLE))
+            && rules_out(row, length)
+            && !matches!(check, Check::Differs(_))
         {
-            let length = row.game.length.unwrap_or(u64::MAX);
-            shortest
-                .entry(&row.game.puzzle)
-                .and_modify(|known| *known = length.min(*known))
-                .or_insert(length);
+            check = Check::Differs(format!(
+                "its proof is wrong, since another row solves the puzzle in {length} moves"
+            ));
         }
-        for (row, check) in results.slider.iter().zip(&mut checks) {
-            let claims_more = |&&known: &&u64| {
-                row.outcome == Outcome::Unsolvable
-                    || row.game.optimal && row.game.length > Some(known)
-            };
-            if let Some(known) = shortest
-                .get(&*row.game.puzzle)
-                .filter(claims_more)
-                .filter(|_| !matches!(check, Check::Differs(_)))
-            {
-                *check = Check::Differs(format!(
-                    "its proof is wrong, since another row solves the puzzle in {known} moves"
-                ));
-            }
+        verification.record(&Slider, row, check);
+    }
+    Ok(())
+}
+
+/// By name. Each hash is taken anew from the stored text, so that an edit to that shows.
+fn stored_puzzles(results: GameResults) -> Result<HashMap<String, NamedPuzzle>> {
+    let mut puzzles = HashMap::new();
+    for values in results.inputs(&PUZZLES_SCHEMA)? {
+        if let Ok(puzzle) = values.get(TEXT).parse() {
+            let name = values.get(FILENAME).to_string();
+            puzzles.insert(name.clone(), NamedPuzzle::new(name, puzzle));
         }
-        results
-            .slider
-            .iter()
-            .zip(checks)
-            .for_each(|(row, check)| self.record(row, check));
-        Ok(())
+    }
+    Ok(puzzles)
+}
+
+/// By the puzzle's hash.
+fn shortest_confirmed<'a>(rows: &'a [Row], checks: &[Check]) -> HashMap<&'a str, u64> {
+    let mut shortest = HashMap::<&str, u64>::new();
+    for (row, check) in rows.iter().zip(checks) {
+        if let (Check::Confirmed, Some(length)) = (check, row.get(LENGTH)) {
+            let known = shortest.entry(row.get(PUZZLE)).or_insert(length);
+            *known = length.min(*known);
+        }
+    }
+    shortest
+}
+
+/// Whether a row claims to prove that its puzzle has no solution of this length.
+fn rules_out(row: &Row, length: u64) -> bool {
+    let claims_longer = row.get(OPTIMAL) && row.get(LENGTH).is_some_and(|own| own > length);
+    row.outcome == Outcome::Unsolvable || claims_longer
+}
+
+fn check_solution(row: &Row, puzzle: &Puzzle) -> Check {
+    match (row.outcome, row.get(MOVES)) {
+        (Outcome::Solved, moves) => replay(row, puzzle, moves.map_or("", |moves| moves)).into(),
+        (_, None) if row.get(LENGTH).is_none() => Check::Impossible("no solution to replay"),
+        (outcome, _) => Check::Differs(format!("it has a solution, but its outcome is {outcome}")),
     }
 }
 
-fn check_solution(row: &Row<SliderRecord>, puzzle: Option<&Puzzle>) -> Check {
-    let (record, Some(puzzle)) = (&row.game, puzzle) else {
-        return Check::Differs("puzzles.parquet lacks its puzzle".into());
-    };
-    let replay = |moves: &str| {
-        same(
-            "length",
-            record.length,
-            Some(scoring::replay(puzzle, moves)?),
-        )?;
-        same("rows", Some(record.rows), Some(puzzle.rows() as u64))?;
-        same("cols", Some(record.cols), Some(puzzle.cols() as u64))?;
-        same(
-            "tiles",
-            Some(record.tiles),
-            Some(puzzle.sources().len() as u64),
-        )
-    };
-    match (row.outcome, &record.moves) {
-        (Outcome::Solved, moves) => replay(moves.as_deref().unwrap_or("")).into(),
-        (_, None) if record.length.is_none() => Check::Impossible("no solution to replay"),
-        (outcome, _) => Check::Differs(format!("it has a solution, but its outcome is {outcome}")),
-    }
+fn replay(row: &Row, puzzle: &Puzzle, moves: &str) -> Result<(), String> {
+    let length = scoring::replay(puzzle, moves)?;
+    let tiles = puzzle.sources().len();
+    same(LENGTH.name, row.get(LENGTH), Some(length))?;
+    same(ROWS.name, Some(row.get(ROWS)), Some(puzzle.rows() as u64))?;
+    same(COLS.name, Some(row.get(COLS)), Some(puzzle.cols() as u64))?;
+    same(TILES.name, Some(row.get(TILES)), Some(tiles as u64))
 }

@@ -3,20 +3,22 @@
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, IsTerminal};
 use std::path::Path;
+use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use clap::{Parser, Subcommand};
 use crossterm::event::KeyCode;
 
-use crate::cli::console::{self, painted};
+use super::drawing::draw;
 use crate::cli::interactive::{self, Playable};
 use crate::cli::screen::Screen;
-use crate::cli::{Passed, args, interrupt};
+use crate::cli::{self, args, console, interrupt};
 use crate::domain::Label;
-use crate::games::game2048::output::Output;
-use crate::games::game2048::play::Seat;
-use crate::games::game2048::{Board, Game, MAX_SEED, solvers};
-use crate::{Context, Direction, Error, Result, files};
+use crate::experiment::{MAX_SEED, Variant};
+use crate::games::game2048::output::{self, Output};
+use crate::games::game2048::play::Playthrough;
+use crate::games::game2048::{Game, Game2048, engine};
+use crate::{Context, Direction, Error, Result, Solvers, files};
 
 const SLOW_MOVE: Duration = Duration::from_millis(150);
 
@@ -27,11 +29,12 @@ const SLOW_MOVE: Duration = Duration::from_millis(150);
     version,
     after_help = "Examples:\n  2048\n  2048 ai avg 6 --seed 1"
 )]
-pub struct Arguments {
+struct Arguments {
     #[command(subcommand)]
     mode: Option<Mode>,
     /// The game that a sweep plays for this seed [default: a random one]
-    #[arg(long, global = true, value_name = "N", value_parser = args::seeds(), allow_negative_numbers = true)]
+    #[arg(long, global = true, value_name = "N")]
+    #[arg(value_parser = args::seeds(), allow_negative_numbers = true)]
     seed: Option<u64>,
 }
 
@@ -52,12 +55,12 @@ enum Mode {
     },
 }
 
-pub fn run(args: Arguments) -> Result<Passed> {
+/// Runs the `2048` program.
+pub fn main() -> ExitCode {
+    let Arguments { mode, seed } = Arguments::parse();
     // A short seed is easy to type again.
-    let seed = args
-        .seed
-        .unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
-    match args.mode {
+    let seed = seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
+    let ending = match mode {
         None => interactive::play(&mut ByHand {
             seed,
             game: Game::new(seed),
@@ -67,8 +70,8 @@ pub fn run(args: Arguments) -> Result<Passed> {
             depth,
             slow,
         }) => solve(propagation, depth, slow.is_some(), seed),
-    }
-    .map(|()| true)
+    };
+    cli::exit_code(ending.map(|()| true))
 }
 
 fn solve(propagation: String, depth: String, is_slow: bool, seed: u64) -> Result<()> {
@@ -76,46 +79,69 @@ fn solve(propagation: String, depth: String, is_slow: bool, seed: u64) -> Result
         name: "dijkstra".into(),
         params: [("propagation".into(), propagation), ("depth".into(), depth)].into(),
     };
-    let (mut player, params) = solvers::player(&label).map_err(Error::Input)?;
-    let screen = (is_slow && io::stdin().is_terminal() && io::stdout().is_terminal())
-        .then(Screen::open)
-        .transpose()?;
-    if screen.is_none() {
-        interrupt::catch(Some(Duration::ZERO), None)?;
-    }
-    let (mut seat, mut context, mut seconds, mut is_watched) =
-        (Seat::new(seed), Context::default(), 0.0, is_slow);
-    while !seat.game.board().is_dead() {
-        let stopwatch = Instant::now();
-        seat.step(&mut *player, &mut context)
-            .map_err(|stop| Error::Failed(stop.to_string()))?;
-        seconds += stopwatch.elapsed().as_secs_f64();
-        match &screen {
-            Some(screen) => {
-                screen.draw(&(draw(&seat.game, seed) + "\nq: quit\n"))?;
-                if screen.key(SLOW_MOVE)? == Some(KeyCode::Char('q')) {
-                    return Ok(());
-                }
-            }
-            None if is_watched => {
-                is_watched = console::print(draw(&seat.game, seed) + "\n")?;
-                std::thread::sleep(SLOW_MOVE);
-            }
-            None => {}
+    let variant = Variant::of_label(&Game2048, &label.to_string(), &Solvers::built_in())
+        .map_err(Error::Input)?;
+    let mut player = engine::player(&variant);
+    let mut view = View::open(is_slow)?;
+    let mut played = Playthrough::new(seed);
+    let mut context = Context::default();
+    while !played.is_over() {
+        let started = Instant::now();
+        let ending = played.step(&mut *player, &mut context);
+        played.times.wall += started.elapsed().as_secs_f64();
+        ending.map_err(|stop| Error::Failed(stop.to_string()))?;
+        if !view.show(&played.game, seed)? {
+            return Ok(());
         }
     }
-    drop(screen);
-    let counters = seat.counters.unwrap_or_default();
-    let output = Output {
+    drop(view);
+    let text = output_of(&played).render(variant.spec.params.integer("depth"));
+    files::write(Path::new(output::FILE), &text)?;
+    console::print(format!("{}\n{text}", draw(&played.game, seed))).map(drop)
+}
+
+fn output_of(played: &Playthrough) -> Output {
+    let counters = played.counters.unwrap_or_default();
+    Output {
         generated: Some(counters.generated),
         expanded: Some(counters.expanded),
-        seconds: Some(seconds),
-        max_tile: seat.game.board().max_tile().into(),
-        score: seat.game.score(),
-    };
-    let text = output.render(params.integer("depth"));
-    files::write(Path::new("output.txt"), &text)?;
-    console::print(format!("{}\n{text}", draw(&seat.game, seed))).map(drop)
+        seconds: Some(played.times.wall),
+        max_tile: played.game.board().max_tile().into(),
+        score: played.game.score(),
+    }
+}
+
+/// How the solver's moves are shown.
+enum View {
+    Screen(Screen),
+    Printed,
+    Hidden,
+}
+
+impl View {
+    fn open(is_slow: bool) -> Result<Self> {
+        if is_slow && io::stdin().is_terminal() && io::stdout().is_terminal() {
+            return Screen::open().map(Self::Screen);
+        }
+        interrupt::catch(Some(Duration::ZERO), None)?;
+        Ok(if is_slow { Self::Printed } else { Self::Hidden })
+    }
+
+    /// Returns whether to go on.
+    fn show(&mut self, game: &Game, seed: u64) -> Result<bool> {
+        match self {
+            Self::Screen(screen) => {
+                screen.draw(&(draw(game, seed) + "\nq: quit\n"))?;
+                return Ok(screen.key(SLOW_MOVE)? != Some(KeyCode::Char('q')));
+            }
+            Self::Printed if console::print(draw(game, seed) + "\n")? => {
+                std::thread::sleep(SLOW_MOVE)
+            }
+            // Nobody is reading, so the game may as well hurry to its end.
+            Self::Printed | Self::Hidden => *self = Self::Hidden,
+        }
+        Ok(true)
+    }
 }
 
 struct ByHand {
@@ -140,52 +166,4 @@ impl Playable for ByHand {
     fn is_over(&self) -> bool {
         self.game.board().is_dead()
     }
-}
-
-fn draw(game: &Game, seed: u64) -> String {
-    let ending = if game.board().is_dead() {
-        "\nGame over.\n"
-    } else {
-        ""
-    };
-    format!(
-        "Score: {}   Moves: {}   Seed: {seed}\n\n{}{ending}",
-        game.score(),
-        game.moves(),
-        draw_board(game.board())
-    )
-}
-
-fn draw_board(board: Board) -> String {
-    /// A background for each power of two, from the empty cell's on.
-    const PAPERS: [u8; 18] = [
-        250, 255, 230, 216, 209, 203, 196, 229, 228, 227, 220, 214, 120, 84, 87, 117, 147, 183,
-    ];
-    let line = |row: &[u8], has_text: bool| {
-        let cell = |&exponent: &u8| {
-            let text = if !has_text {
-                String::new()
-            } else if exponent == 0 {
-                ".".into()
-            } else {
-                (1u32 << exponent).to_string()
-            };
-            painted(
-                &format!("{text:^8}"),
-                16,
-                PAPERS[usize::from(exponent) % PAPERS.len()],
-            )
-        };
-        String::from_iter(row.iter().map(cell)) + "\n"
-    };
-    let lines: &[bool] = if console::has_colour() {
-        &[false, true, false]
-    } else {
-        &[true]
-    };
-    board
-        .exponents
-        .chunks(4)
-        .flat_map(|row| lines.iter().map(move |&has_text| line(row, has_text)))
-        .collect()
 }

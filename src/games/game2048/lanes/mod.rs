@@ -21,6 +21,9 @@ mod words;
 pub use boards::{Boards, POINT_UNIT};
 pub use words::Words;
 
+pub(crate) use crate::search::InstructionSet;
+use crate::search::Level;
+
 /// The width of the widest vector.
 pub const MAX_WIDTH: usize = 64;
 
@@ -72,71 +75,9 @@ pub trait Kernel {
     fn run<V: Vector>(self) -> Self::Output;
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Level {
-    Portable,
-    #[cfg(target_arch = "x86_64")]
-    Avx2,
-    #[cfg(target_arch = "x86_64")]
-    Avx512,
-    #[cfg(target_arch = "aarch64")]
-    Neon,
-}
-
-/// An instruction set that this processor has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct InstructionSet(Level);
-
 impl InstructionSet {
-    /// Those that this processor has, narrowest first.
-    pub fn available() -> Vec<Self> {
-        let levels = [
-            (Level::Portable, true),
-            #[cfg(target_arch = "x86_64")]
-            (Level::Avx2, is_x86_feature_detected!("avx2")),
-            #[cfg(target_arch = "x86_64")]
-            (
-                Level::Avx512,
-                is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512bw"),
-            ),
-            #[cfg(target_arch = "aarch64")]
-            (Level::Neon, std::arch::is_aarch64_feature_detected!("neon")),
-        ];
-        levels
-            .into_iter()
-            .filter(|&(_, present)| present)
-            .map(|(level, _)| Self(level))
-            .collect()
-    }
-
-    /// The one that `HARNESS_SIMD` names, or else the widest.
-    pub fn chosen() -> Result<Self, String> {
-        let available = Self::available();
-        let asked = std::env::var("HARNESS_SIMD").unwrap_or_default();
-        let is_wanted = |set: &&Self| asked.is_empty() || set.name().eq_ignore_ascii_case(&asked);
-        available.iter().rfind(is_wanted).copied().ok_or_else(|| {
-            let names: Vec<&str> = available.iter().map(|set| set.name()).collect();
-            format!(
-                "HARNESS_SIMD is `{asked}`, but this processor has only {}",
-                names.join(", ")
-            )
-        })
-    }
-
-    pub fn name(self) -> &'static str {
-        match self.0 {
-            Level::Portable => "portable",
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx2 => "avx2",
-            #[cfg(target_arch = "x86_64")]
-            Level::Avx512 => "avx512",
-            #[cfg(target_arch = "aarch64")]
-            Level::Neon => "neon",
-        }
-    }
-
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
-        match self.0 {
+        match self.level() {
             Level::Portable => portable::run(kernel),
             // SAFETY: only `available` makes an `InstructionSet`, and it found AVX2.
             #[cfg(target_arch = "x86_64")]

@@ -1,55 +1,86 @@
-//! The findings on 2048 in words.
+//! Which 2048 variant is best, and which depth of each solver.
 
-use crate::analysis::compare::{Comparison, Verdict};
-use crate::analysis::findings::{Contest, Propagations};
-use crate::games::game2048::standings::Standing;
-use crate::report::comparison::{self, outlook, support};
-use crate::report::findings::{listed, time_clause};
+use crate::analysis::{Comparison, Contest, Verdict};
+use crate::games::game2048::standings::{Family, Standing};
+use crate::report::comparison::{outlook, support};
+use crate::report::findings::{MOST_LISTED, listed, time_clause};
 use crate::report::numbers::{count, duration, number, range, signed};
 use crate::report::page::Finding;
 use crate::words::counted;
 
-/// Where other findings set depth against depth, this one's rival is the best of another kind.
-pub fn best_overall(contest: &Contest<&Standing>, skips_own_depths: bool) -> Finding {
-    let name = |one: &Standing| one.group.label().to_owned();
-    let kind = |one: &Standing| one.group.label_without(&["depth"]);
-    let rival = contest
-        .rivals
+type ScoreContest<'a> = Contest<'a, Standing<'a>>;
+/// What a finding calls a variant.
+type Name = fn(&Standing) -> String;
+
+pub fn best_variants<'a>(standings: &'a [Standing<'a>]) -> Vec<Finding> {
+    let with_depth = standings
         .iter()
-        .position(|one| skips_own_depths && kind(one) != kind(contest.leader))
-        .unwrap_or(0);
+        .filter(|standing| standing.depth().is_some());
+    let mut swept = Family::all(with_depth, &["depth"]);
+    swept.retain(|family| family.members.len() > 1);
+    swept.truncate(MOST_LISTED);
+
+    let mut findings = Vec::new();
+    let mut described = None;
+    // With one solver at several depths, its best depth is the whole answer.
+    if swept
+        .first()
+        .is_none_or(|family| family.members.len() < standings.len())
+    {
+        let overall = by_score(standings.iter().collect());
+        described = Some(overall.leader.label());
+        findings.push(best_overall(&overall, !swept.is_empty()));
+    }
+    for family in swept {
+        findings.push(best_depth(
+            &family.label,
+            &by_score(family.members),
+            described,
+        ));
+    }
+    findings
+}
+
+/// The highest mean score against the rest. Among equals the quicker leads.
+fn by_score<'a>(mut ranked: Vec<&'a Standing<'a>>) -> ScoreContest<'a> {
+    ranked.sort_by(|a, b| {
+        let by_time = a.cost.seconds.total_cmp(&b.cost.seconds);
+        b.score.mean.total_cmp(&a.score.mean).then(by_time)
+    });
+    Contest::new(&ranked, |standing| standing.group)
+}
+
+/// Where other findings set depth against depth, this one's rival is the best of another kind.
+fn best_overall(contest: &ScoreContest, skips_own_depths: bool) -> Finding {
+    let name: Name = |standing| standing.label().into();
+    let kind = |standing: &Standing| standing.group.label_without(&["depth"]);
+    let is_wanted = |rival: &&Standing| skips_own_depths && kind(rival) != kind(contest.leader);
+    let rival = contest.rivals.iter().position(is_wanted).unwrap_or(0);
     Finding {
-        headline: ranking("2048", contest, &name),
-        evidence: portrait(contest.leader) + &lead(contest, rival, &name),
+        headline: ranking("2048", contest, name),
+        evidence: score_and_cost(contest.leader) + &lead(contest, rival, name),
     }
 }
 
 /// `described` is the variant whose score and cost an earlier finding gives.
-pub fn best_depth(label: &str, contest: &Contest<&Standing>, described: Option<&str>) -> Finding {
-    let name = |one: &Standing| format!("depth {}", one.depth().unwrap_or(0));
-    let portrait = if described == Some(contest.leader.group.label()) {
-        String::new()
-    } else {
-        portrait(contest.leader)
-    };
+fn best_depth(label: &str, contest: &ScoreContest, described: Option<&str>) -> Finding {
+    let name: Name = |standing| format!("depth {}", standing.depth().unwrap_or(0));
+    let mut evidence = String::new();
+    if described != Some(contest.leader.label()) {
+        evidence += &score_and_cost(contest.leader);
+    }
+    evidence += &lead(contest, 0, name);
     Finding {
-        headline: ranking(label, contest, &name),
-        evidence: (portrait + &lead(contest, 0, &name)).trim().into(),
+        headline: ranking(label, contest, name),
+        evidence: evidence.trim().into(),
     }
 }
 
-type Name<'a> = &'a dyn Fn(&Standing) -> String;
-
-fn ranking(subject: &str, contest: &Contest<&Standing>, name: Name) -> String {
-    let (leader, rivals) = (
-        name(contest.leader),
-        contest.rivals.iter().zip(&contest.comparisons),
-    );
-    let close = listed(
-        rivals
-            .filter(|(_, against)| against.verdict() != Verdict::Better)
-            .map(|(rival, _)| name(rival)),
-    );
+fn ranking(subject: &str, contest: &ScoreContest, name: Name) -> String {
+    let leader = name(contest.leader);
+    let rivals = contest.rivals.iter().zip(&contest.comparisons);
+    let close = rivals.filter(|(_, against)| against.verdict() != Verdict::Better);
+    let close = listed(close.map(|(rival, _)| name(rival)));
     match contest.comparisons.first().map(Comparison::verdict) {
         None => format!("{subject}: {leader} is the only variant."),
         Some(Verdict::Untested) => {
@@ -60,82 +91,31 @@ fn ranking(subject: &str, contest: &Contest<&Standing>, name: Name) -> String {
     }
 }
 
-/// A variant's score and cost.
-fn portrait(one: &Standing) -> String {
-    let interval = one
-        .score
-        .interval()
-        .map(|ends| format!(" (95% interval {})", range(Some(ends), number)));
-    let nodes = one
-        .cost
-        .expanded
-        .map(|nodes| format!(" and {} nodes", count((nodes / one.score.n as u64) as f64)));
-    format!(
-        "Its mean score is {}{} over {}, at a cost of {}{} a game.",
-        number(one.score.mean),
-        interval.unwrap_or_default(),
-        counted(one.score.n, "game"),
-        duration(one.seconds_a_game()),
-        nodes.unwrap_or_default(),
-    )
+fn score_and_cost(standing: &Standing) -> String {
+    let Standing { score, cost, .. } = standing;
+    let mut text = format!("Its mean score is {}", number(score.mean));
+    if score.interval().is_some() {
+        text += &format!(" (95% interval {})", range(score.interval(), number));
+    }
+    text += &format!(" over {}", counted(score.n, "game"));
+    text += &format!(", at a cost of {}", duration(standing.seconds_per_game()));
+    if let Some(nodes) = cost.expanded {
+        text += &format!(" and {} nodes", count((nodes / score.n as u64) as f64));
+    }
+    text + " per game."
 }
 
 /// The leader against one of its rivals, if it has that many.
-fn lead(contest: &Contest<&Standing>, rival: usize, name: Name) -> String {
+fn lead(contest: &ScoreContest, rival: usize, name: Name) -> String {
     let Some(against) = contest.comparisons.get(rival) else {
         return String::new();
     };
-    let (gap, rival) = (
-        signed(against.difference.map_or(0.0, |difference| difference.mean)),
-        name(contest.rivals[rival]),
-    );
     format!(
-        " Against {rival} it scores {gap}{}{}.{}",
+        " Against {} it scores {}{}{}.{}",
+        name(contest.rivals[rival]),
+        signed(against.mean_difference().unwrap_or(0.0)),
         support(against),
         time_clause(against),
-        outlook(against, "game")
+        outlook(against)
     )
-}
-
-pub fn max_or_avg(found: &Propagations) -> Finding {
-    let each = || found.depths.iter().zip(&found.comparisons);
-    let at = |depths: Vec<u64>| match depths.len() {
-        0 => String::new(),
-        1 => format!(" at depth {}", depths[0]),
-        _ => format!(" at depths {}", listed(depths.iter().map(u64::to_string))),
-    };
-    let verdicts = [
-        Verdict::Better,
-        Verdict::Worse,
-        Verdict::NoClearDifference,
-        Verdict::Untested,
-    ];
-    let clauses = verdicts
-        .into_iter()
-        .filter(|&verdict| each().any(|(_, one)| one.verdict() == verdict))
-        .map(|verdict| {
-            let depths = each()
-                .filter(|(_, one)| one.verdict() == verdict)
-                .filter_map(|(depth, _)| *depth);
-            comparison::winner(verdict, ["max", "avg"]) + &at(depths.collect())
-        });
-    let gap = |one: &Comparison| one.difference.map_or(0.0, |difference| difference.mean);
-    let evidence = each()
-        .max_by(|a, b| gap(a.1).abs().total_cmp(&gap(b.1).abs()))
-        .map(|(depth, widest)| {
-            format!(
-                "The widest gap in mean score, avg − max, is {}{}{}.",
-                signed(gap(widest)),
-                at(Vec::from_iter(*depth)),
-                support(widest)
-            )
-        });
-    Finding {
-        headline: format!(
-            "Max or avg, for {}: {}.",
-            found.label,
-            Vec::from_iter(clauses).join("; ")
-        ),
-        evidence: evidence.unwrap_or_default(),
-    }
 }

@@ -1,40 +1,43 @@
 //! The 2048 section's plots.
 
 use crate::Result;
-use crate::games::game2048::standings::{Standing, best_by_budget, families};
+use crate::games::game2048::record::SCORE;
+use crate::games::game2048::standings::{Family, Standing, best_by_budget};
 use crate::report::plot::{Axis, Curves, Figure, Point, Series, Spread, Spreads, Style};
-
-pub fn all(standings: &[Standing]) -> Result<Vec<Figure>> {
-    let plots = [
-        depth_score_of(standings, "max"),
-        depth_score_of(standings, "avg"),
-        depth_score(standings),
-        depth_time(standings),
-        score_against_time_a_game(standings),
-        score_against_time_a_move(standings),
-        distributions(standings),
-    ];
-    plots.into_iter().filter_map(Result::transpose).collect()
-}
-
-/// A series for each solver or program, through those of its variants that have a point.
-fn series<'a>(
-    standings: &'a [Standing<'a>],
-    varying: &[&str],
-    point: impl Fn(&Standing) -> Option<Point>,
-) -> Vec<Series> {
-    let line = |(name, members): (String, Vec<&Standing>)| Series {
-        name,
-        points: members.into_iter().filter_map(&point).collect(),
-    };
-    let mut families = families(standings, varying);
-    // Colours go by position, and the plots by depth lack the solvers without one.
-    families.sort_by_key(|(_, members)| members[0].depth().is_none());
-    families.into_iter().map(line).collect()
-}
+use crate::stats::Interval;
 
 /// The parameters that buy score with time. Variants that differ only in those lie on one line.
 const EFFORTS: [&str; 2] = ["depth", "playouts"];
+const SCORE_AXIS: &str = "Mean score, with 95% interval";
+
+pub fn all(standings: &[Standing]) -> Result<Vec<Figure>> {
+    let plots = [
+        depth_score_of(standings, "max")?,
+        depth_score_of(standings, "avg")?,
+        depth_score(standings)?,
+        depth_time(standings)?,
+        score_against_time_per_game(standings)?,
+        score_against_time_per_move(standings)?,
+        distributions(standings)?,
+    ];
+    Ok(plots.into_iter().flatten().collect())
+}
+
+/// A series for each solver or program, through those of its variants that have a point.
+fn series(
+    standings: &[Standing],
+    varying: &[&str],
+    point: impl Fn(&Standing) -> Option<Point>,
+) -> Vec<Series> {
+    let mut all = Family::all(standings, varying);
+    // Colours go by position, and the plots by depth lack the solvers without one.
+    all.sort_by_key(|family| family.members[0].depth().is_none());
+    let line = |family: Family| Series {
+        name: family.label,
+        points: family.members.into_iter().filter_map(&point).collect(),
+    };
+    all.into_iter().map(line).collect()
+}
 
 fn mean_score(standing: &Standing, x: f64) -> Point {
     Point {
@@ -56,105 +59,90 @@ fn by_depth(title: &str, y: Axis, series: Vec<Series>) -> Curves {
 }
 
 fn depth_score_of(standings: &[Standing], propagation: &str) -> Result<Option<Figure>> {
-    let series = series(standings, &["depth"], |one| {
-        let depth = one
-            .depth()
-            .filter(|_| one.propagation() == Some(propagation))?;
-        Some(Point {
-            bar: one
-                .score
-                .sd
-                .map(|sd| crate::stats::Interval::around(one.score.mean, sd)),
-            ..mean_score(one, depth as f64)
-        })
+    let series = series(standings, &["depth"], |standing| {
+        let Standing { score, .. } = standing;
+        let point = Point {
+            bar: score.sd.map(|sd| Interval::around(score.mean, sd)),
+            ..mean_score(standing, standing.depth()? as f64)
+        };
+        (standing.propagation() == Some(propagation)).then_some(point)
     });
+    let title = format!("Score by depth, {propagation} propagation");
+    let plot = by_depth(&title, Axis::linear("Mean score ± deviation"), series);
     let caption = "Bars reach one sample deviation each way: they show how much single games vary.";
-    by_depth(
-        &format!("Score by depth, {propagation} propagation"),
-        Axis::linear("Mean score ± deviation"),
-        series,
-    )
-    .figure(&format!("depth-score-{propagation}.svg"), caption)
+    plot.figure(&format!("depth-score-{propagation}.svg"), caption)
 }
 
 fn depth_score(standings: &[Standing]) -> Result<Option<Figure>> {
-    let series = series(standings, &["depth"], |one| {
-        Some(mean_score(one, one.depth()? as f64))
-    });
+    let point = |standing: &Standing| Some(mean_score(standing, standing.depth()? as f64));
+    let series = series(standings, &["depth"], point);
+    let plot = by_depth("Score by depth", Axis::linear(SCORE_AXIS), series);
     let caption = "Bars are 95% intervals: they show how well each mean is known.";
-    by_depth(
-        "Score by depth",
-        Axis::linear("Mean score, with 95% interval"),
-        series,
-    )
-    .figure("depth-score.svg", caption)
+    plot.figure("depth-score.svg", caption)
 }
 
 fn depth_time(standings: &[Standing]) -> Result<Option<Figure>> {
-    let point = |one: &Standing| {
+    let series = series(standings, &["depth"], |standing| {
         Some(Point {
-            x: one.depth()? as f64,
-            y: one.seconds_a_game(),
+            x: standing.depth()? as f64,
+            y: standing.seconds_per_game(),
             ..Point::default()
         })
-    };
+    });
+    let plot = by_depth(
+        "Time by depth",
+        Axis::log_time("Mean time per game"),
+        series,
+    );
     let caption =
         "A deeper search takes longer for each move, and also makes the game last longer.";
-    by_depth(
-        "Time by depth",
-        Axis::log_time("Mean time a game"),
-        series(standings, &["depth"], point),
-    )
-    .figure("depth-time.svg", caption)
+    plot.figure("depth-time.svg", caption)
 }
 
 fn against_cost(title: &str, cost: &str, series: Vec<Series>) -> Curves {
     Curves {
         title: title.into(),
         x: Axis::log_time(cost),
-        y: Axis::linear("Mean score, with 95% interval"),
+        y: Axis::linear(SCORE_AXIS),
         style: Style::Measured,
         series,
     }
 }
 
-fn score_against_time_a_game(standings: &[Standing]) -> Result<Option<Figure>> {
-    let series = series(standings, &EFFORTS, |one| {
-        Some(mean_score(one, one.seconds_a_game()))
-    });
-    against_cost("Score against time a game", "Mean time a game", series)
-        .figure("score-cost.svg", "Each point is a variant.")
+fn score_against_time_per_game(standings: &[Standing]) -> Result<Option<Figure>> {
+    let point = |standing: &Standing| Some(mean_score(standing, standing.seconds_per_game()));
+    let series = series(standings, &EFFORTS, point);
+    let plot = against_cost("Score against time per game", "Mean time per game", series);
+    plot.figure("score-cost.svg", "Each point is a variant.")
 }
 
-fn score_against_time_a_move(standings: &[Standing]) -> Result<Option<Figure>> {
+fn score_against_time_per_move(standings: &[Standing]) -> Result<Option<Figure>> {
     let best = best_by_budget(standings);
-    let series = series(standings, &EFFORTS, |one| {
-        let is_marked = best
-            .iter()
-            .any(|(_, best)| best.group.label() == one.group.label());
+    let series = series(standings, &EFFORTS, |standing| {
         Some(Point {
-            is_marked,
-            ..mean_score(one, one.cpu_seconds_a_move()?)
+            is_marked: best.iter().any(|best| best.label() == standing.label()),
+            ..mean_score(standing, standing.cpu_seconds_per_move()?)
         })
     });
+    let plot = against_cost(
+        "Score against CPU time per move",
+        "CPU time per move",
+        series,
+    );
     let caption =
         "A ring marks the best at its budget: no variant that takes less time scores as much.";
-    against_cost("Score against CPU time a move", "CPU time a move", series)
-        .figure("score-move-cost.svg", caption)
+    plot.figure("score-move-cost.svg", caption)
 }
 
 fn distributions(standings: &[Standing]) -> Result<Option<Figure>> {
-    let spread = |one: &Standing| {
-        Spread::of(
-            one.group.label(),
-            one.group.rows.iter().map(|row| row.game.score as f64),
-        )
+    let spread = |standing: &Standing| {
+        let scores = standing.group.rows.iter().map(|row| row.get(SCORE) as f64);
+        Spread::of(standing.label(), scores)
     };
-    let rows = standings.iter().filter_map(spread).collect();
-    Spreads {
+    let plot = Spreads {
         title: "Score distributions".into(),
         x: Axis::log("Score"),
-        rows,
-    }
-    .figure("score-distribution.svg", Spread::BOX_CAPTION)
+        rows: standings.iter().filter_map(spread).collect(),
+    };
+    plot.figure("score-distribution.svg", Spread::BOX_CAPTION)
 }

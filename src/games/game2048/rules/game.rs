@@ -6,9 +6,6 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 use super::Board;
 use crate::Direction;
 
-/// The largest seed that fits a signed 64-bit column.
-pub const MAX_SEED: u64 = i64::MAX as u64;
-
 /// The independent streams of one seed. Stored games depend on these numbers.
 #[derive(Clone, Copy)]
 pub(crate) enum Stream {

@@ -9,73 +9,90 @@ use crate::words::excerpt;
 
 const LARGEST_TILE: u32 = 1 << 17;
 
-impl fmt::Display for Board {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let tiles = self.tiles().map(|tile| tile.to_string());
-        out.write_str(
-            &tiles
-                .chunks(4)
-                .map(|row| row.join(","))
-                .collect::<Vec<_>>()
-                .join("/"),
-        )
+impl Board {
+    /// The board with these tile values, row by row, with 0 for an empty cell.
+    ///
+    /// ```
+    /// use harness::game2048::Board;
+    ///
+    /// let tiles = [2, 4, 0, 0, 0, 0, 0, 0, 0, 8, 0, 0, 0, 0, 0, 2];
+    /// assert_eq!(Board::from_tiles(tiles)?.tiles(), tiles);
+    /// assert!(Board::from_tiles([3; 16]).is_err());
+    /// # Ok::<(), harness::Error>(())
+    /// ```
+    pub fn from_tiles(tiles: [u32; 16]) -> Result<Self, Error> {
+        let mut board = Self::default();
+        for (cell, tile) in board.exponents.iter_mut().zip(tiles) {
+            *cell = exponent(tile)?;
+        }
+        Ok(board)
     }
 }
 
-/// Reads 16 tile values parted by commas or spaces. Rows may be marked with `/`, `;`, line ends or brackets.
+impl fmt::Display for Board {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let tiles = self.tiles().map(|tile| tile.to_string());
+        let rows = Vec::from_iter(tiles.chunks(4).map(|row| row.join(",")));
+        out.write_str(&rows.join("/"))
+    }
+}
+
+/// Reads 16 tile values separated by commas or spaces. Rows may be marked with `/`, `;`, line ends
+/// or brackets.
 impl FromStr for Board {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let rows: Vec<Vec<&str>> = text
-            .split(['/', ';', '\n', '[', ']', '(', ')', '{', '}'])
-            .map(|row| {
-                row.split(|c: char| c == ',' || c.is_whitespace())
-                    .filter(|word| !word.is_empty())
-                    .collect()
-            })
-            .filter(|row: &Vec<&str>| !row.is_empty())
-            .collect();
-        let cells: Vec<u8> = rows
-            .iter()
-            .flatten()
-            .map(|word| exponent(word))
-            .collect::<Result<_, _>>()?;
-        if let Some(index) = rows
-            .iter()
-            .position(|row| row.len() != 4)
-            .filter(|_| rows.len() == 4)
-        {
-            return Err(Error::Input(format!(
-                "row {} of the board has {} values, not 4",
-                index + 1,
-                rows[index].len()
-            )));
+        let rows = split_rows(text);
+        let mut cells = Vec::new();
+        for word in rows.iter().flatten() {
+            cells.push(exponent(word.parse().map_err(|_| no_tile(word))?)?);
         }
-        let exponents = cells.as_slice().try_into().map_err(|_| {
-            let example = "2,4,0,0/0,0,0,0/0,8,0,0/0,0,0,2";
-            Error::Input(format!(
-                "the board has {} values, not 16; write it as in {example}",
-                cells.len()
-            ))
-        })?;
+        for (number, row) in (1..).zip(&rows) {
+            if rows.len() == 4 && row.len() != 4 {
+                let cause = format!("row {number} of the board has {} values, not 4", row.len());
+                return Err(Error::Input(cause));
+            }
+        }
+        let Ok(exponents) = cells[..].try_into() else {
+            let cure = "write it as in 2,4,0,0/0,0,0,0/0,8,0,0/0,0,0,2";
+            let cause = format!("the board has {} values, not 16; {cure}", cells.len());
+            return Err(Error::Input(cause));
+        };
         Ok(Self { exponents })
     }
 }
 
-fn exponent(word: &str) -> Result<u8, Error> {
-    match word.parse::<u32>() {
-        Ok(0) => Ok(0),
-        Ok(tile @ 2..=LARGEST_TILE) if tile.is_power_of_two() => Ok(tile.ilog2() as u8),
-        Ok(small @ 1..=17) => Err(Error::Input(format!(
-            "{small} is no tile; if the board holds exponents, write the tile values instead ({small} as {})",
-            1 << small
-        ))),
-        _ => Err(Error::Input(format!(
-            "`{}` is no tile; a board holds 0 for an empty cell and tile values, not exponents: 2, 4, 8 … {LARGEST_TILE}",
-            excerpt(word)
-        ))),
+fn split_rows(text: &str) -> Vec<Vec<&str>> {
+    let mut rows = Vec::new();
+    for row in text.split(['/', ';', '\n', '[', ']', '(', ')', '{', '}']) {
+        let words = Vec::from_iter(row.split(',').flat_map(str::split_whitespace));
+        if !words.is_empty() {
+            rows.push(words);
+        }
     }
+    rows
+}
+
+fn exponent(tile: u32) -> Result<u8, Error> {
+    match tile {
+        0 => Ok(0),
+        2..=LARGEST_TILE if tile.is_power_of_two() => Ok(tile.ilog2() as u8),
+        1..=17 => Err(Error::Input(format!(
+            "{tile} is no tile; if the board holds exponents, write the tile values instead \
+             ({tile} as {})",
+            1 << tile
+        ))),
+        _ => Err(no_tile(&tile.to_string())),
+    }
+}
+
+fn no_tile(word: &str) -> Error {
+    Error::Input(format!(
+        "`{}` is no tile; a board holds 0 for an empty cell and tile values, not exponents: \
+         2, 4, 8 … {LARGEST_TILE}",
+        excerpt(word)
+    ))
 }
 
 #[cfg(test)]

@@ -11,15 +11,22 @@ mod path_hash;
 use std::path::Path;
 
 use super::play::Player;
-use crate::domain::Label;
 
 use crate::{Description, Params};
 
+pub type MakePlayer = Box<dyn Fn() -> Box<dyn Player> + Send + Sync>;
+
 /// A variant that is ready to play.
 pub struct Prepared {
-    pub make: Box<dyn Fn() -> Box<dyn Player> + Send + Sync>,
-    /// The path and hash of a file that the variant has read. Without one, its games follow from their seeds alone.
-    pub file: Option<(String, String)>,
+    pub make: MakePlayer,
+    /// Without one, its games follow from their seeds alone.
+    pub file: Option<LoadedFile>,
+}
+
+/// A file that a variant has read.
+pub struct LoadedFile {
+    pub path: String,
+    pub hash: String,
 }
 
 impl Prepared {
@@ -41,13 +48,4 @@ pub fn all() -> Vec<(Description, Prepare)> {
         (expectimax::description(), expectimax::prepare),
         (ntuple::description(), ntuple::prepare),
     ]
-}
-
-/// The built-in player that a label stands for.
-pub fn player(label: &Label) -> Result<(Box<dyn Player>, Params), String> {
-    let all = all();
-    let (description, prepare) =
-        &all[Description::position(all.iter().map(|(known, _)| known), &label.name, "2048")?];
-    let params = description.resolve(&label.params)?;
-    Ok(((prepare(&params, Path::new(""))?.make)(), params))
 }

@@ -1,146 +1,175 @@
 //! `harness slider play`.
 
-use crate::cli::console::{self, painted, say};
+use std::path::PathBuf;
+
+use crate::cli::console::{self, Colours, painted, say};
 use crate::cli::interactive::{self, Playable};
-use crate::cli::{Passed, args};
 use crate::games::slider::report::steps::{self, tile_letter};
 use crate::games::slider::{Cell, MAX_MOVES, Puzzle, dataset};
 use crate::words::{counted, printable};
 use crate::{Direction, Error, Result, files};
 
-pub fn play(args: args::Play) -> Result<Passed> {
+#[derive(clap::Args)]
+pub struct Play {
+    /// A puzzle file
+    puzzle: PathBuf,
+    /// Letters U, D, L and R; without them, you play
+    moves: Option<String>,
+    /// Also draw the steps into this file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+}
+
+pub fn play(args: Play) -> Result<()> {
     let puzzle = dataset::read_puzzle(&args.puzzle)?;
-    let given = args
-        .moves
-        .as_deref()
-        .map(Direction::parse_all)
-        .transpose()
-        .map_err(Error::Input)?;
-    if given.as_ref().is_some_and(|moves| moves.len() > MAX_MOVES) {
+    let given = args.moves.as_deref().map(parse_moves).transpose()?;
+    if let Some(svg) = &args.svg {
+        super::check_output(svg, &args.puzzle)?;
+    }
+    let name = args.puzzle.file_name().unwrap_or_default();
+    let name = printable(&name.to_string_lossy());
+    let moves = match given {
+        Some(moves) => show(&puzzle, &moves).map(|()| moves)?,
+        None => play_by_hand(&name, &puzzle)?,
+    };
+    match &args.svg {
+        Some(svg) => files::write(svg, steps::svg(&name, &puzzle, &moves)),
+        None => Ok(()),
+    }
+}
+
+fn parse_moves(letters: &str) -> Result<Vec<Direction>> {
+    let moves = Direction::parse_all(letters).map_err(Error::Input)?;
+    if moves.len() > MAX_MOVES {
         return Err(Error::Input(format!(
             "there are more moves than the limit, {MAX_MOVES}"
         )));
     }
-    args.svg
-        .iter()
-        .try_for_each(|svg| super::check_output(svg, &args.puzzle))?;
-    let name = printable(
-        &args
-            .puzzle
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy(),
-    );
-    let moves = match given {
-        Some(moves) => {
-            for (caption, tiles) in steps::states(&puzzle, &moves) {
-                console::print(format!("{caption}\n{}\n", draw(&puzzle, &tiles)))?;
-            }
-            say(verdict(&puzzle, &moves))?;
-            moves
-        }
-        None => {
-            let mut attempt = Attempt {
-                name: &name,
-                puzzle: &puzzle,
-                tiles: puzzle.sources().to_vec(),
-                moves: Vec::new(),
-            };
-            interactive::play(&mut attempt)?;
-            attempt.moves
-        }
-    };
-    args.svg
-        .iter()
-        .try_for_each(|svg| files::write(svg, steps::svg(&name, &puzzle, &moves)))
-        .map(|()| true)
+    Ok(moves)
 }
 
-fn verdict(puzzle: &Puzzle, moves: &[Direction]) -> String {
-    let (count, letters) = (counted(moves.len(), "move"), Direction::spell(moves));
+fn show(puzzle: &Puzzle, moves: &[Direction]) -> Result<()> {
+    for step in steps::steps(puzzle, moves) {
+        console::print(format!("{}\n{}\n", step.caption, draw(puzzle, &step.tiles)))?;
+    }
+    say(status(puzzle, moves))
+}
+
+fn play_by_hand(name: &str, puzzle: &Puzzle) -> Result<Vec<Direction>> {
+    let mut game = ByHand {
+        name,
+        puzzle,
+        tiles: puzzle.sources().to_vec(),
+        moves: Vec::new(),
+    };
+    interactive::play(&mut game)?;
+    Ok(game.moves)
+}
+
+fn status(puzzle: &Puzzle, moves: &[Direction]) -> String {
     let state = if puzzle.is_solved_by(moves) {
         "Solved in"
     } else {
         "Not solved after"
     };
-    format!(
-        "{state} {count}{}{letters}",
-        if moves.is_empty() { "" } else { ": " }
-    )
+    let count = counted(moves.len(), "move");
+    match moves {
+        [] => format!("{state} {count}"),
+        _ => format!("{state} {count}: {}", Direction::spell(moves)),
+    }
+}
+
+fn draw(puzzle: &Puzzle, tiles: &[Cell]) -> String {
+    let mut text = String::new();
+    for row in 0..puzzle.rows() {
+        text.extend((0..puzzle.cols()).map(|col| draw_cell(puzzle, tiles, Cell { row, col })));
+        text.push('\n');
+    }
+    text
 }
 
 /// Tiles are capital letters and their destinations small ones; a star marks a tile that is home.
-fn draw(puzzle: &Puzzle, tiles: &[Cell]) -> String {
-    const COLOURS: [u8; 6] = [25, 166, 29, 132, 136, 31];
-    let (white, light, dark) = (231, 254, 240);
-    let square = |cell: Cell| {
-        let [tile, home] = [tiles, puzzle.destinations()]
-            .map(|cells| cells.iter().position(|&other| other == cell));
-        match (tile, home) {
-            (Some(tile), _) => painted(
-                &format!(
-                    "{}{}",
-                    tile_letter(tile),
-                    if home == Some(tile) { '*' } else { ' ' }
-                ),
-                white,
-                COLOURS[tile % 6],
-            ),
-            (None, Some(tile)) => painted(
-                &format!("{} ", tile_letter(tile).to_ascii_lowercase()),
-                COLOURS[tile % 6],
-                light,
-            ),
-            _ if puzzle.is_free(cell) => painted(". ", 248, light),
-            _ => painted("# ", dark, dark),
-        }
-    };
-    (0..puzzle.rows())
-        .map(|row| {
-            String::from_iter((0..puzzle.cols()).map(|col| square(Cell { row, col }))) + "\n"
-        })
-        .collect()
+fn draw_cell(puzzle: &Puzzle, tiles: &[Cell], cell: Cell) -> String {
+    const TILE_COLOURS: [u8; 6] = [25, 166, 29, 132, 136, 31];
+    const WHITE: u8 = 231;
+    const LIGHT: u8 = 254;
+    const GREY: u8 = 248;
+    const DARK: u8 = 240;
+    let colour = |tile: usize| TILE_COLOURS[tile % TILE_COLOURS.len()];
+    let find = |cells: &[Cell]| cells.iter().position(|&other| other == cell);
+    let home_of = find(puzzle.destinations());
+    if let Some(tile) = find(tiles) {
+        let star = if home_of == Some(tile) { '*' } else { ' ' };
+        let colours = Colours {
+            text: WHITE,
+            background: colour(tile),
+        };
+        painted(&format!("{}{star}", tile_letter(tile)), colours)
+    } else if let Some(tile) = home_of {
+        let letter = tile_letter(tile).to_ascii_lowercase();
+        let colours = Colours {
+            text: colour(tile),
+            background: LIGHT,
+        };
+        painted(&format!("{letter} "), colours)
+    } else if puzzle.is_free(cell) {
+        painted(
+            ". ",
+            Colours {
+                text: GREY,
+                background: LIGHT,
+            },
+        )
+    } else {
+        painted(
+            "# ",
+            Colours {
+                text: DARK,
+                background: DARK,
+            },
+        )
+    }
 }
 
-struct Attempt<'a> {
+struct ByHand<'a> {
     name: &'a str,
     puzzle: &'a Puzzle,
     tiles: Vec<Cell>,
     moves: Vec<Direction>,
 }
 
-impl Playable for Attempt<'_> {
+impl Playable for ByHand<'_> {
     const CAN_UNDO: bool = true;
 
     fn draw(&self) -> String {
-        let (board, verdict) = (
-            draw(self.puzzle, &self.tiles),
-            verdict(self.puzzle, &self.moves),
-        );
         format!(
-            "{}: bring each capital letter to its small one\n\n{board}\n{verdict}\n",
-            self.name
+            "{}: bring each capital letter to its small one\n\n{}\n{}\n",
+            self.name,
+            draw(self.puzzle, &self.tiles),
+            status(self.puzzle, &self.moves)
         )
     }
 
     fn slide(&mut self, direction: Direction) {
         let before = self.tiles.clone();
         self.puzzle.slide(&mut self.tiles, direction);
-        self.moves
-            .extend((self.tiles != before).then_some(direction));
+        if self.tiles != before {
+            self.moves.push(direction);
+        }
     }
 
     fn undo(&mut self) {
         let mut moves = std::mem::take(&mut self.moves);
         moves.pop();
         self.restart();
-        moves
-            .into_iter()
-            .for_each(|direction| self.slide(direction));
+        for direction in moves {
+            self.slide(direction);
+        }
     }
 
     fn restart(&mut self) {
-        (self.tiles, self.moves) = (self.puzzle.sources().to_vec(), Vec::new());
+        self.tiles = self.puzzle.sources().to_vec();
+        self.moves.clear();
     }
 
     fn is_over(&self) -> bool {

@@ -1,6 +1,99 @@
 //! The Tile-Slider part of a report.
 
-pub mod findings;
+mod findings;
 mod plots;
 pub mod steps;
-pub mod tables;
+mod tables;
+
+use std::collections::HashSet;
+
+use super::section::SliderSettings;
+use super::standings::Standings;
+use super::{record, submission};
+use crate::analysis::Group;
+use crate::domain::Row;
+use crate::report::page::{Link, Page};
+use crate::report::{Chapter, comparison};
+use crate::store::GameResults;
+use crate::words::counted;
+use crate::{Result, files};
+
+pub const CSV_FILE: &str = "slider.csv";
+pub const SUBMISSION_FILE: &str = "submission.csv";
+
+const LINKS: [Link; 2] = [
+    Link {
+        file: CSV_FILE,
+        about: "the first table's figures, unrounded",
+    },
+    Link {
+        file: SUBMISSION_FILE,
+        about: "the shortest solution found for each puzzle; each variant's own is in the folder \
+            submissions",
+    },
+];
+
+pub fn chapter(results: GameResults, groups: &[Group]) -> Result<Chapter> {
+    let settings: SliderSettings = results.settings();
+    let standings = Standings::new(groups, settings.penalty);
+    let mut chapter = Chapter {
+        scope: format!(
+            "Tile-Slider: {} on {}{} from {}.",
+            counted(results.spec.variants.len(), "variant"),
+            if results.spec.is_uneven() {
+                "up to "
+            } else {
+                ""
+            },
+            counted(settings.puzzles as usize, "puzzle"),
+            settings.dataset
+        ),
+        body: body(groups, &standings)?,
+        brief: tables::brief(&standings),
+        ..Chapter::default()
+    };
+    findings::add(&mut chapter, &standings, settings.puzzles as usize);
+    Ok(chapter)
+}
+
+fn body(groups: &[Group], standings: &Standings) -> Result<Page> {
+    let common = standings.solved_by_all();
+    let mut page = Page::default();
+    page.section("Tile-Slider");
+    tables::add_outcomes(&mut page, standings);
+    tables::add_means(&mut page, &common);
+    page.figures(plots::all(&standings.overall, &common)?);
+    tables::add_classes(&mut page, "By board size", "Board", &standings.by_size());
+    tables::add_classes(
+        &mut page,
+        "By number of tiles",
+        "Tiles",
+        &standings.by_tiles(),
+    );
+    comparison::add_all_pairs(&mut page, groups);
+
+    page.attach(CSV_FILE, tables::unrounded(&standings.overall).csv());
+    page.attach(SUBMISSION_FILE, submission_of(&standings.shortest_found()));
+    attach_own_submissions(&mut page, groups);
+    page.links(LINKS);
+    Ok(page)
+}
+
+fn submission_of(rows: &[&Row]) -> Vec<u8> {
+    submission::render(rows.iter().copied().map(record::submitted))
+}
+
+fn attach_own_submissions(page: &mut Page, groups: &[Group]) {
+    // Two labels may give one file name, above all where letter case does not count.
+    let mut taken = HashSet::new();
+    for (number, group) in (1..).zip(groups) {
+        let mut name = files::safe_name(group.label());
+        while !taken.insert(name.to_lowercase()) {
+            name += &format!("-{number}");
+        }
+        page.attach(
+            &format!("submissions/{name}.csv"),
+            submission_of(&group.rows),
+        );
+    }
+}

@@ -1,108 +1,102 @@
 //! The Tile-Slider section's plots.
 
 use crate::Result;
-use crate::domain::{Row, SliderRecord};
-use crate::games::slider::standings::Standings;
+use crate::domain::Row;
+use crate::games::slider::record::LENGTH;
+use crate::games::slider::standings::Standing;
 use crate::report::plot::{Axis, Curves, Figure, Point, Series, Spread, Spreads, Style};
 use crate::words::counted;
 
-/// `common` holds each variant's rows for the puzzles that all solved.
-pub fn all(standings: &Standings, common: &[Vec<&Row<SliderRecord>>]) -> Result<Vec<Figure>> {
-    let caption = |cost: &str| {
-        format!(
-            "A curve gives the puzzles that a variant solves within so {cost} for each. Higher and further left is better."
-        )
-    };
-    let by_time = solved_within(
-        standings,
-        "time",
-        Axis::log_time("Time for one puzzle"),
-        |row| Some(row.seconds),
-    );
-    let by_nodes = solved_within(
-        standings,
-        "nodes",
-        Axis::log("Nodes expanded for one puzzle"),
-        |row| Some(row.expanded?.max(1) as f64),
-    );
+/// `common` has each variant's figures on the puzzles that all solved.
+pub fn all(overall: &[Standing], common: &[Standing]) -> Result<Vec<Figure>> {
+    let time_axis = Axis::log_time("Time for one puzzle");
+    let by_time = solved_within(overall, "time", time_axis, |row| Some(row.seconds));
+    let nodes_axis = Axis::log("Nodes expanded for one puzzle");
+    let by_nodes = solved_within(overall, "nodes", nodes_axis, |row| {
+        Some(row.expanded?.max(1) as f64)
+    });
     let plots = [
-        by_time.figure("solved-time.svg", &caption("much time")),
-        by_nodes.figure("solved-nodes.svg", &caption("many nodes")),
-        lengths(standings, common),
+        by_time.figure("solved-time.svg", &solved_caption("much time"))?,
+        by_nodes.figure("solved-nodes.svg", &solved_caption("many nodes"))?,
+        lengths(overall, common)?,
     ];
-    plots.into_iter().filter_map(Result::transpose).collect()
+    Ok(plots.into_iter().flatten().collect())
+}
+
+fn solved_caption(cost: &str) -> String {
+    format!(
+        "A curve gives the puzzles that a variant solves within so {cost} for each. \
+         Higher and further left is better."
+    )
 }
 
 fn solved_within(
-    standings: &Standings,
+    standings: &[Standing],
     what: &str,
     x: Axis,
-    cost: fn(&Row<SliderRecord>) -> Option<f64>,
+    cost: fn(&Row) -> Option<f64>,
 ) -> Curves {
-    let series = standings.groups.iter().map(|group| {
-        let mut costs = Vec::from_iter(
-            group
-                .rows
-                .iter()
-                .filter(|row| row.outcome.is_success())
-                .filter_map(|row| cost(row)),
-        );
-        costs.sort_by(f64::total_cmp);
-        // A point is kept only if it moves the curve visibly, so a plot's size does not grow with the rows.
-        let mut points: Vec<Point> = Vec::new();
-        for (solved, &x) in (1..).zip(&costs) {
-            let is_far = |last: &Point| {
-                x > 1.15 * last.x || solved as f64 - last.y > costs.len() as f64 / 100.0
-            };
-            if solved == costs.len() || points.last().is_none_or(is_far) {
-                points.push(Point {
-                    x,
-                    y: solved as f64,
-                    ..Point::default()
-                });
-            }
-        }
+    let series = |standing: &Standing| {
+        let solved = standing.rows.iter().filter(|row| row.outcome.is_success());
         Series {
-            name: group.label().into(),
-            points,
+            name: standing.group.label().into(),
+            points: cumulative(solved.copied().filter_map(cost).collect()),
         }
-    });
-    let title = format!("Puzzles solved against {what}");
+    };
     Curves {
-        title,
+        title: format!("Puzzles solved against {what}"),
         x,
         y: Axis::linear("Puzzles solved"),
         style: Style::Continuous,
-        series: series.collect(),
+        series: standings.iter().map(series).collect(),
     }
 }
 
-fn lengths(standings: &Standings, common: &[Vec<&Row<SliderRecord>>]) -> Result<Option<Figure>> {
-    let shared = common.first().map_or(0, Vec::len);
-    let spreads = standings
-        .groups
-        .iter()
-        .zip(common)
-        .filter_map(|(group, common)| {
-            let rows = if shared > 0 { common } else { &group.rows };
-            Spread::of(
-                group.label(),
-                rows.iter()
-                    .filter_map(|row| row.game.length)
-                    .map(|length| length as f64),
-            )
-        });
-    let scope = match shared {
-        0 => "No puzzle was solved by every variant, so each is shown on its own puzzles and they cannot be compared."
-            .into(),
-        _ => format!("On the {} that every variant solved.", counted(shared, "puzzle")),
+/// How many costs are at most each cost. A point is kept only if it moves the curve visibly, so
+/// that a plot's size does not grow with the rows.
+fn cumulative(mut costs: Vec<f64>) -> Vec<Point> {
+    const VISIBLE_FACTOR: f64 = 1.15;
+    let total = costs.len() as f64;
+    let visible_rise = total / 100.0;
+    costs.sort_by(f64::total_cmp);
+    let mut points: Vec<Point> = Vec::new();
+    for (solved, x) in (1..).zip(costs) {
+        let y = f64::from(solved);
+        let is_far = |last: &Point| x > VISIBLE_FACTOR * last.x || y - last.y > visible_rise;
+        if y == total || points.last().is_none_or(is_far) {
+            points.push(Point {
+                x,
+                y,
+                ..Point::default()
+            });
+        }
+    }
+    points
+}
+
+fn lengths(overall: &[Standing], common: &[Standing]) -> Result<Option<Figure>> {
+    const NONE_SHARED: &str = "No puzzle was solved by every variant, so each is shown on its own \
+        puzzles and they cannot be compared.";
+    let (standings, scope) = match common.first().map_or(0, Standing::puzzles) {
+        0 => (overall, NONE_SHARED.into()),
+        shared => (
+            common,
+            format!(
+                "On the {} that every variant solved.",
+                counted(shared, "puzzle")
+            ),
+        ),
     };
-    Spreads {
+    let spread = |standing: &Standing| {
+        let lengths = standing.rows.iter().filter_map(|row| row.get(LENGTH));
+        Spread::of(standing.group.label(), lengths.map(|length| length as f64))
+    };
+    let plot = Spreads {
         title: "Solution lengths".into(),
         x: Axis::linear("Moves"),
-        rows: spreads.collect(),
-    }
-    .figure(
+        rows: standings.iter().filter_map(spread).collect(),
+    };
+    plot.figure(
         "solution-lengths.svg",
         &format!("{scope} {}", Spread::BOX_CAPTION),
     )

@@ -10,7 +10,7 @@ use crate::words::printable;
 const COLOURS: [&str; 6] = [
     "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9",
 ];
-const PANELS_A_ROW: usize = 4;
+const PANELS_PER_ROW: usize = 4;
 /// The longer side of a panel, and the room round it.
 const PANEL: f64 = 240.0;
 const MARGIN: f64 = 32.0;
@@ -20,50 +20,63 @@ pub fn tile_letter(tile: usize) -> char {
     char::from(b'A' + tile as u8)
 }
 
-/// The start and the state after each move, each with its caption.
-pub fn states(puzzle: &Puzzle, moves: &[Direction]) -> Vec<(String, Vec<Cell>)> {
-    let mut states = vec![("Start".to_owned(), puzzle.sources().to_vec())];
+/// Where the tiles stand at the start, or after a move.
+pub struct Step {
+    pub caption: String,
+    pub tiles: Vec<Cell>,
+}
+
+pub fn steps(puzzle: &Puzzle, moves: &[Direction]) -> Vec<Step> {
+    let mut tiles = puzzle.sources().to_vec();
+    let mut steps = vec![Step {
+        caption: "Start".into(),
+        tiles: tiles.clone(),
+    }];
     for (number, &direction) in (1..).zip(moves) {
-        let mut tiles = states[number - 1].1.clone();
         puzzle.slide(&mut tiles, direction);
-        states.push((format!("Move {number}: {direction}"), tiles));
+        steps.push(Step {
+            caption: format!("Move {number}: {direction}"),
+            tiles: tiles.clone(),
+        });
     }
-    states
+    steps
 }
 
 pub fn svg(name: &str, puzzle: &Puzzle, moves: &[Direction]) -> String {
-    let states = states(puzzle, moves);
+    /// Room for a caption, and for the title.
+    const NARROWEST_PANEL: f64 = 100.0;
+    const NARROWEST_PAGE: f64 = 320.0;
+    let steps = steps(puzzle, moves);
     let scale = PANEL / puzzle.rows().max(puzzle.cols()) as f64;
-    let [across, down] = [
-        (scale * puzzle.cols() as f64).max(100.0),
-        scale * puzzle.rows() as f64,
-    ]
-    .map(|side| side + MARGIN);
-    let width = (MARGIN + across * states.len().min(PANELS_A_ROW) as f64)
-        .max(320.0)
-        .ceil();
-    let height = (2.0 * MARGIN + down * states.len().div_ceil(PANELS_A_ROW) as f64).ceil();
-    let title = format!(
-        "{}: {}",
-        printable(name),
-        if puzzle.is_solved_by(moves) {
-            "solved"
-        } else {
-            "not solved"
-        }
-    );
+    let across = (scale * puzzle.cols() as f64).max(NARROWEST_PANEL) + MARGIN;
+    let down = scale * puzzle.rows() as f64 + MARGIN;
+    let columns = steps.len().min(PANELS_PER_ROW) as f64;
+    let rows = steps.len().div_ceil(PANELS_PER_ROW) as f64;
+    let width = (MARGIN + across * columns).max(NARROWEST_PAGE).ceil();
+    let height = (2.0 * MARGIN + down * rows).ceil();
+    let state = if puzzle.is_solved_by(moves) {
+        "solved"
+    } else {
+        "not solved"
+    };
     let markup = html! {
-        svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width=(width) height=(height)
-            viewBox={ "0 0 " (width) " " (height) } font-family="Helvetica, Arial, sans-serif" {
+        svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"
+            width=(width) height=(height) viewBox={ "0 0 " (width) " " (height) }
+            font-family="Helvetica, Arial, sans-serif" {
             defs { (grid(puzzle)) }
             rect width="100%" height="100%" fill="white" {}
-            text x=(MARGIN) y="26" font-size="16" font-weight="bold" { (title) }
-            @for (index, (caption, tiles)) in states.iter().enumerate() {
-                @let (x, y) = (MARGIN + across * (index % PANELS_A_ROW) as f64, 2.0 * MARGIN + down * (index / PANELS_A_ROW) as f64);
-                text x=(x) y=(y - 7.0) font-size="14" { (caption) }
+            text x=(MARGIN) y="26" font-size="16" font-weight="bold" {
+                (printable(name)) ": " (state)
+            }
+            @for (index, step) in steps.iter().enumerate() {
+                @let x = MARGIN + across * (index % PANELS_PER_ROW) as f64;
+                @let y = 2.0 * MARGIN + down * (index / PANELS_PER_ROW) as f64;
+                text x=(x) y=(y - 7.0) font-size="14" { (step.caption) }
                 g transform={ "translate(" (x) " " (y) ") scale(" (scale) ")" } {
                     use xlink:href="#grid" {}
-                    @for (tile, &cell) in tiles.iter().enumerate() { (piece(tile, cell, true)) }
+                    @for (tile, &cell) in step.tiles.iter().enumerate() {
+                        (piece(tile, cell, true))
+                    }
                 }
             }
         }
@@ -83,20 +96,26 @@ fn grid(puzzle: &Puzzle) -> Markup {
         g id="grid" {
             rect width=(puzzle.cols()) height=(puzzle.rows()) fill="#eef1f4" {}
             path d=(obstacles) fill="#4a515a" {}
-            @for (tile, &cell) in puzzle.destinations().iter().enumerate() { (piece(tile, cell, false)) }
+            @for (tile, &cell) in puzzle.destinations().iter().enumerate() {
+                (piece(tile, cell, false))
+            }
         }
     }
 }
 
 /// A tile, or the outline of its destination.
 fn piece(tile: usize, cell: Cell, is_tile: bool) -> Markup {
-    let (colour, letter) = (COLOURS[tile % COLOURS.len()], tile_letter(tile));
+    let colour = COLOURS[tile % COLOURS.len()];
+    let (fill, text, letter) = if is_tile {
+        (colour, "white", tile_letter(tile))
+    } else {
+        ("white", colour, tile_letter(tile).to_ascii_lowercase())
+    };
     html! {
         g transform={ "translate(" (cell.col) " " (cell.row) ") scale(0.01)" } {
-            rect x="10" y="10" width="80" height="80" rx="14" fill=(if is_tile { colour } else { "white" }) stroke=(colour) stroke-width="8" {}
-            text x="50" y="70" font-size="56" text-anchor="middle" fill=(if is_tile { "white" } else { colour }) {
-                (if is_tile { letter } else { letter.to_ascii_lowercase() })
-            }
+            rect x="10" y="10" width="80" height="80" rx="14"
+                fill=(fill) stroke=(colour) stroke-width="8" {}
+            text x="50" y="70" font-size="56" text-anchor="middle" fill=(text) { (letter) }
         }
     }
 }

@@ -74,65 +74,22 @@ struct Lines<'a> {
 impl<'a> Lines<'a> {
     fn puzzle(&mut self) -> Result<Puzzle, String> {
         let [rows, cols] = self.numbers("the header, `ROWS COLS`")?;
-        let side = Puzzle::MAX_SIDE;
-        if !(1..=side).contains(&rows) || !(1..=side).contains(&cols) {
-            return Err(format!(
-                "the grid is {rows} × {cols}, but must be from 1 × 1 to the limit, {side} × {side}"
-            ));
-        }
-        let mut puzzle = Puzzle {
-            rows,
-            cols,
-            free: Vec::new(),
-            sources: Vec::new(),
-            destinations: Vec::new(),
-        };
-        puzzle.free.reserve_exact(rows * cols);
-        for row in 1..=rows {
-            let line = self
-                .next()
-                .ok_or_else(|| format!("the file ends before row {row} of {rows}"))?;
-            for mark in line.chars().filter(|mark| !mark.is_whitespace()) {
-                if mark != '.' && mark != '#' {
-                    return Err(format!(
-                        "row {row} of {rows} holds {mark:?}, but a cell is `.` or `#`"
-                    ));
-                }
-                puzzle.free.push(mark == '.');
-            }
-            let cells = puzzle.free.len() - (row - 1) * cols;
-            if cells != cols {
-                return Err(format!(
-                    "this row has {cells} cells, but the header says {cols} columns"
-                ));
-            }
+        let mut puzzle = Puzzle::empty(rows, cols)?;
+        for (number, free) in (1..).zip(puzzle.free.chunks_mut(cols)) {
+            self.grid_row(free, number, rows)?;
         }
         let [tiles] = self.numbers("the number of tiles")?;
-        if !(1..=Puzzle::MAX_TILES).contains(&tiles) {
-            return Err(format!(
-                "there are {tiles} tiles, but must be from 1 to the limit, {}",
-                Puzzle::MAX_TILES
-            ));
-        }
+        Puzzle::check_tile_count(tiles)?;
         for tile in 1..=tiles {
-            let [row, col, to_row, to_col] =
-                self.numbers(&format!("tile {tile} of {tiles}, `ROW COL ROW COL`"))?;
-            puzzle.sources.push(placed(
-                &puzzle,
+            let what = format!("tile {tile} of {tiles}, `ROW COL ROW COL`");
+            let [row, col, to_row, to_col] = self.numbers(&what)?;
+            puzzle.add_tile(
                 Cell { row, col },
-                &puzzle.sources,
-                "source",
-            )?);
-            let destination = Cell {
-                row: to_row,
-                col: to_col,
-            };
-            puzzle.destinations.push(placed(
-                &puzzle,
-                destination,
-                &puzzle.destinations,
-                "destination",
-            )?);
+                Cell {
+                    row: to_row,
+                    col: to_col,
+                },
+            )?;
         }
         match self.next() {
             Some(extra) => Err(format!(
@@ -141,6 +98,29 @@ impl<'a> Lines<'a> {
             )),
             None => Ok(puzzle),
         }
+    }
+
+    /// Reads which cells of one row are free.
+    fn grid_row(&mut self, free: &mut [bool], row: usize, rows: usize) -> Result<(), String> {
+        let line = self
+            .next()
+            .ok_or_else(|| format!("the file ends before row {row} of {rows}"))?;
+        let marks = || line.chars().filter(|mark| !mark.is_whitespace());
+        if let Some(mark) = marks().find(|&mark| mark != '.' && mark != '#') {
+            return Err(format!(
+                "row {row} of {rows} holds {mark:?}, but a cell is `.` or `#`"
+            ));
+        }
+        let (cells, cols) = (marks().count(), free.len());
+        if cells != cols {
+            return Err(format!(
+                "this row has {cells} cells, but the header says {cols} columns"
+            ));
+        }
+        for (is_free, mark) in free.iter_mut().zip(marks()) {
+            *is_free = mark == '.';
+        }
+        Ok(())
     }
 
     /// The next line that is not blank.
@@ -170,28 +150,6 @@ impl<'a> Lines<'a> {
             .and_then(|numbers| numbers.try_into().ok())
             .ok_or_else(wrong)
     }
-}
-
-/// Checks that a tile's source or destination may be on `cell`.
-fn placed(puzzle: &Puzzle, cell: Cell, taken: &[Cell], role: &str) -> Result<Cell, String> {
-    let fault = if cell.row >= puzzle.rows || cell.col >= puzzle.cols {
-        format!(
-            "off the {} × {} board, whose rows and columns count from 0",
-            puzzle.rows, puzzle.cols
-        )
-    } else if !puzzle.is_free(cell) {
-        "on an obstacle".into()
-    } else if let Some(other) = taken.iter().position(|&other| other == cell) {
-        format!("on another tile's: that of tile {}", other + 1)
-    } else {
-        return Ok(cell);
-    };
-    Err(format!(
-        "the {role} of tile {}, row {} column {}, is {fault}",
-        taken.len() + 1,
-        cell.row,
-        cell.col
-    ))
 }
 
 #[cfg(test)]

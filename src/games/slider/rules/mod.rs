@@ -1,5 +1,6 @@
 //! The rules of Tile-Slider, and a puzzle as text.
 
+mod building;
 mod format;
 pub mod puzzle;
 

@@ -115,7 +115,7 @@ impl Player for Dijkstra {
     }
 
     /// A shallow tree fills the lanes only together with those of other games.
-    fn seats(&self) -> usize {
+    fn games_at_once(&self) -> usize {
         match self.tree.depth {
             _ if self.layered.is_none() => 1,
             ..=6 => 16,

@@ -3,9 +3,10 @@ use proptest::prelude::*;
 use super::tally::Tally;
 use super::*;
 use crate::domain::Label;
+use crate::experiment::MAX_SEED;
+use crate::games::game2048::Board;
 use crate::games::game2048::play::play_all;
 use crate::games::game2048::rules::board::tests::boards;
-use crate::games::game2048::{Board, MAX_SEED};
 use crate::search::Counters;
 use crate::testing::seeded;
 

@@ -18,10 +18,10 @@ use self::features::Features;
 pub use self::file::Weights;
 use self::file::{Checked, Purpose};
 use self::network::Folded;
-pub use self::training::{Goal, train};
-use super::Prepared;
+pub use self::training::{Goal, Training};
 use super::lookahead::{Evaluation, Lookahead, NO_MOVE, Pruning};
 use super::nibbles::{LARGEST, Moves, Nibbles};
+use super::{LoadedFile, Prepared};
 use crate::{Description, Param, Params, Result, files};
 
 /// Boards less likely than this, mostly those after a spawned 4, are not searched further. That halves depth 3's work.
@@ -47,12 +47,12 @@ pub fn description() -> Description {
 }
 
 pub fn prepare(params: &Params, folder: &Path) -> Result<Prepared, String> {
-    let learned =
-        Learned::shared(&folder.join(params.text("weights"))).map_err(|error| error.to_string())?;
-    let file = Some((
-        params.text("weights").into(),
-        files::fingerprint(learned.checksum),
-    ));
+    let path = params.text("weights");
+    let learned = Learned::shared(&folder.join(path)).map_err(|error| error.to_string())?;
+    let file = Some(LoadedFile {
+        path: path.into(),
+        hash: files::fingerprint(learned.checksum),
+    });
     let layers = params.integer("depth") as u32 - 1;
     Ok(Prepared {
         file,
@@ -72,10 +72,8 @@ impl Learned {
     fn shared(path: &Path) -> Result<Arc<Self>> {
         static LOADED: Mutex<Vec<Weak<Learned>>> = Mutex::new(Vec::new());
         let file = Checked::open(path)?;
-        let (checksum, mut loaded) = (
-            file.checksum,
-            LOADED.lock().unwrap_or_else(PoisonError::into_inner),
-        );
+        let checksum = file.checksum;
+        let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = loaded
             .iter()
             .filter_map(Weak::upgrade)

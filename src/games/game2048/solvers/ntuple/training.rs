@@ -21,51 +21,62 @@ pub enum Goal {
     Time(Duration),
 }
 
-/// Trains until the goal is met or `cancel` is set. On one thread, equal seeds and games give equal weights.
-/// `watch` is told the share that is done with each new point of the learning curve.
-pub fn train(
-    weights: &mut Weights,
-    goal: Goal,
-    (threads, seed): (usize, u64),
-    cancel: &Cancel,
-    mut watch: impl FnMut(f64, &CurvePoint),
-) {
-    let (started, earlier_games, handed_out) = (
-        Instant::now(),
-        curve::games(&weights.curve),
-        AtomicU64::new(0),
-    );
-    let share_done = |games: u64| match goal {
-        Goal::Games(wanted) => games as f64 / wanted as f64,
-        Goal::Time(allowed) => started.elapsed().div_duration_f64(allowed),
-    };
-    let (network, coherence, points) = (&weights.network, &weights.coherence, &mut weights.curve);
-    let first_seed = seed.wrapping_mul(SPREAD).wrapping_add(earlier_games);
-    let play = |scores: mpsc::Sender<u64>| {
-        let numbers = std::iter::repeat_with(|| handed_out.fetch_add(1, Ordering::Relaxed));
-        for number in
-            numbers.take_while(|&number| share_done(number) < 1.0 && !cancel.is_cancelled())
-        {
-            let seed = FIRST_SEED | first_seed.wrapping_add(number);
-            let _ = scores.send(self_play::play(network, seed, |trail| {
-                learn(network, coherence, trail)
-            }));
-        }
-    };
+#[derive(Clone, Copy, Debug)]
+pub struct Training {
+    pub goal: Goal,
+    pub threads: usize,
+    /// Chooses the games. On one thread, equal seeds and games give equal weights.
+    pub seed: u64,
+}
 
-    std::thread::scope(|scope| {
-        let (sender, scores) = mpsc::channel();
-        for sender in vec![sender; threads] {
-            scope.spawn(|| play(sender));
-        }
-        let mut stretch = Vec::new();
-        for (games, score) in (1..).zip(scores) {
-            stretch.push(score);
-            if stretch.len() >= curve::next_stretch(points) {
-                curve::extend(points, &std::mem::take(&mut stretch));
-                watch(share_done(games).min(1.0), &points[points.len() - 1]);
+impl Training {
+    /// Trains until the goal is met or `cancel` is set. `watch` is told the share that is done with
+    /// each new point of the learning curve.
+    pub fn run(
+        self,
+        weights: &mut Weights,
+        cancel: &Cancel,
+        mut watch: impl FnMut(f64, &CurvePoint),
+    ) {
+        let Weights {
+            network,
+            coherence,
+            curve: points,
+        } = weights;
+        let started = Instant::now();
+        let share_done = |games: u64| match self.goal {
+            Goal::Games(wanted) => games as f64 / wanted as f64,
+            Goal::Time(allowed) => started.elapsed().div_duration_f64(allowed),
+        };
+        let first_seed = self
+            .seed
+            .wrapping_mul(SPREAD)
+            .wrapping_add(curve::games(points));
+        let games_begun = AtomicU64::new(0);
+        let play = |scores: mpsc::Sender<u64>| loop {
+            let number = games_begun.fetch_add(1, Ordering::Relaxed);
+            if share_done(number) >= 1.0 || cancel.is_cancelled() {
+                return;
             }
-        }
-        curve::extend(points, &stretch);
-    });
+            let seed = FIRST_SEED | first_seed.wrapping_add(number);
+            let score = self_play::play(network, seed, |trail| learn(network, coherence, trail));
+            let _ = scores.send(score);
+        };
+
+        std::thread::scope(|scope| {
+            let (sender, scores) = mpsc::channel();
+            for sender in vec![sender; self.threads] {
+                scope.spawn(|| play(sender));
+            }
+            let mut stretch = Vec::new();
+            for (games, score) in (1..).zip(scores) {
+                stretch.push(score);
+                if stretch.len() >= curve::next_stretch(points) {
+                    curve::extend(points, &std::mem::take(&mut stretch));
+                    watch(share_done(games).min(1.0), &points[points.len() - 1]);
+                }
+            }
+            curve::extend(points, &stretch);
+        });
+    }
 }

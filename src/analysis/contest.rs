@@ -1,0 +1,42 @@
+//! Sets of comparisons that answer one question, and are corrected together by Holm's method.
+
+use super::{Comparison, Group, Measure, adjust};
+
+/// Past this many variants, a table of all pairs is too long to read.
+const MOST_PAIRED: usize = 20;
+
+/// A leader against each of the rest.
+pub struct Contest<'a, T> {
+    pub leader: &'a T,
+    /// Best first.
+    pub rivals: Vec<&'a T>,
+    /// One for each rival, in which the rival is A and the leader is B.
+    pub comparisons: Vec<Comparison>,
+}
+
+impl<'a, T> Contest<'a, T> {
+    /// `ranked` has the leader first.
+    pub fn new(ranked: &[&'a T], group: impl Fn(&'a T) -> &'a Group<'a>) -> Self {
+        let (&leader, rivals) = ranked.split_first().expect("a contest has a leader");
+        let against_leader = |&rival| Comparison::new(group(rival), group(leader), Measure::Score);
+        Self {
+            leader,
+            rivals: rivals.to_vec(),
+            comparisons: adjust(rivals.iter().map(against_leader)),
+        }
+    }
+}
+
+/// Every variant against every later one, unless there are too many.
+pub fn all_pairs(groups: &[Group]) -> Vec<Comparison> {
+    if groups.len() > MOST_PAIRED {
+        return Vec::new();
+    }
+    let mut comparisons = Vec::new();
+    for (index, a) in groups.iter().enumerate() {
+        for b in &groups[index + 1..] {
+            comparisons.push(Comparison::new(a, b, Measure::Score));
+        }
+    }
+    adjust(comparisons)
+}

@@ -1,0 +1,136 @@
+//! What makes a trial: a variant's engine, tried on an input.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use super::{Outcome, Values};
+use crate::external::{Observed, Program};
+use crate::search::{Counters, Limits, Times};
+use crate::{Cancel, Stop};
+
+/// What a variant is tried on, such as a seed or a puzzle.
+pub trait Input: Any + Send + Sync {
+    /// What a trial's identity covers of it.
+    fn contents(&self) -> Vec<u8>;
+
+    /// A guess at its cost, relative to the others'.
+    fn effort(&self) -> f64 {
+        1.0
+    }
+
+    /// Fills in the columns that say which input was tried.
+    fn identify(&self, values: &mut Values);
+
+    /// Its row in the game's table of inputs, if there is such a table.
+    fn to_values(&self) -> Values {
+        Values::default()
+    }
+}
+
+impl dyn Input {
+    /// The input as its own game knows it.
+    pub fn downcast<T: Input>(&self) -> &T {
+        let any: &dyn Any = self;
+        any.downcast_ref()
+            .expect("an engine is given only its own game's inputs")
+    }
+}
+
+/// Receives the index of an input, and its result.
+pub type Done<'a> = &'a mut dyn FnMut(usize, Attempt);
+
+/// A variant that is ready to be tried, from any thread.
+pub trait Engine: Any + Send + Sync {
+    /// Tries each input, and reports every one that is not cancelled. Under a time limit there is
+    /// only one.
+    fn run(&self, inputs: &[Arc<dyn Input>], limits: Limits, cancel: &Cancel, done: Done);
+
+    /// How many inputs it pays to pass at once.
+    fn batch_size(&self) -> usize {
+        1
+    }
+
+    /// Whether all the variant's trials must be started by one process.
+    fn is_indivisible(&self) -> bool {
+        false
+    }
+}
+
+/// One way in which an outside program plays a game.
+pub struct Protocol {
+    pub name: &'static str,
+    /// Whether the command may use `{seed}`.
+    pub takes_seed: bool,
+    /// Whether the program plays by itself, so that its rows are only what it says.
+    pub is_self_reported: bool,
+    pub engine: fn(Program) -> Arc<dyn Engine>,
+}
+
+/// What trying a variant on one input gave.
+#[derive(Debug, Default)]
+pub struct Attempt {
+    pub outcome: Outcome,
+    pub detail: Option<String>,
+    pub generated: Option<u64>,
+    pub expanded: Option<u64>,
+    pub times: Times,
+    /// The game's own columns. `None` leaves them blank.
+    pub values: Option<Values>,
+}
+
+impl Attempt {
+    /// `None` if the trial was cancelled, since it then says nothing about the solver.
+    pub fn new(ending: Result<Outcome, Stop>, values: Values) -> Option<Self> {
+        let (outcome, detail) = match ending {
+            Ok(outcome) => (outcome, None),
+            Err(Stop::Cancelled) => return None,
+            Err(Stop::TimeLimit) => (Outcome::TimeLimit, None),
+            Err(Stop::StateLimit) => (Outcome::StateLimit, None),
+            Err(Stop::Invalid(reason)) => (Outcome::Invalid, Some(reason)),
+            Err(Stop::Error(reason)) => (Outcome::Error, Some(reason)),
+        };
+        Some(Self {
+            outcome,
+            detail,
+            values: Some(values),
+            ..Self::default()
+        })
+    }
+
+    pub fn error(reason: String) -> Self {
+        Self {
+            outcome: Outcome::Error,
+            detail: Some(reason),
+            ..Self::default()
+        }
+    }
+
+    pub fn costing(self, counters: Option<Counters>, times: Times) -> Self {
+        Self {
+            generated: counters.map(|counters| counters.generated),
+            expanded: counters.map(|counters| counters.expanded),
+            times,
+            ..self
+        }
+    }
+
+    /// Adds what was seen of an outside program: its times, and on a failure its stderr.
+    pub fn observed(mut self, seen: Observed) -> Self {
+        if let Some(reason) = seen.edited {
+            self = Self::error(reason);
+        }
+        self.times = seen.times;
+        if self.outcome.is_success() {
+            return self;
+        }
+        let mut lines = Vec::from_iter(self.detail);
+        if self.outcome == Outcome::TimeLimit {
+            lines.extend(seen.hint);
+        }
+        if !seen.stderr.is_empty() {
+            lines.push(format!("stderr: {}", seen.stderr));
+        }
+        self.detail = (!lines.is_empty()).then(|| lines.join("\n"));
+        self
+    }
+}

@@ -1,0 +1,128 @@
+//! The trait that a game implements.
+//!
+//! Every stage calls the game through it, so this is the one file of `domain` that names the
+//! types of later stages.
+
+use std::fmt;
+use std::panic::RefUnwindSafe;
+
+use super::{Outcome, Protocol, Row, Schema, SolverEntry, Solvers, Values};
+use crate::analysis::{Group, Verification};
+use crate::experiment::{Fault, Plan, Section};
+use crate::report::Chapter;
+use crate::store::GameResults;
+use crate::{Params, Result};
+
+/// A list of games, in the order in which reports show them.
+pub type Games = &'static [&'static dyn Domain];
+
+/// What a game records of its section in the manifest, besides the variants.
+pub type Settings = serde_json::Map<String, serde_json::Value>;
+
+/// All that the harness knows of a game.
+pub trait Domain: fmt::Debug + Send + Sync + RefUnwindSafe {
+    fn info(&self) -> &'static GameInfo;
+
+    // Experiments
+
+    fn built_in_solvers(&self) -> Vec<SolverEntry>;
+
+    /// The ways in which an outside program can play, the default first.
+    fn protocols(&self) -> &'static [Protocol] {
+        &[]
+    }
+
+    /// Reads the game's section of an experiment file.
+    fn read_section(&self, section: Section) -> Result<Plan, Fault>;
+
+    /// The number of seeds or instances that stored settings stand for. Fails on any that
+    /// [`read_section`](Self::read_section) cannot have made.
+    fn input_count(&self, settings: &Settings) -> serde_json::Result<u64>;
+
+    // Rows
+
+    /// The game's own columns.
+    fn schema(&self) -> &Schema;
+
+    /// The table that keeps the inputs themselves, where a row's columns cannot.
+    fn inputs_schema(&self) -> Option<&Schema> {
+        None
+    }
+
+    /// Fills in the columns that repeat a variant's parameters.
+    fn describe(&self, _params: &Params, _values: &mut Values) {}
+
+    /// Tells the rows of one variant apart, sorts them, and names them in messages.
+    fn input_name<'a>(&self, row: &'a Row) -> Key<'a>;
+
+    /// Equal for rows that met the same input, under whatever name.
+    fn input_identity<'a>(&self, row: &'a Row) -> Key<'a> {
+        self.input_name(row)
+    }
+
+    /// `None` for a trial that is left out of means.
+    fn score(&self, row: &Row) -> Option<f64>;
+
+    // Results
+
+    /// Checks rows against the rules. With `sample`, it may replay only that many.
+    fn verify(
+        &self,
+        results: GameResults,
+        sample: Option<usize>,
+        verification: &mut Verification,
+    ) -> Result<()>;
+
+    /// The game's findings, tables and plots. There is a group for each variant.
+    fn report(&self, results: GameResults, groups: &[Group]) -> Result<Chapter>;
+
+    // Commands
+
+    /// The game's own subcommand of `harness`.
+    fn command(&self) -> Option<clap::Command> {
+        None
+    }
+
+    /// Runs that subcommand. Returns whether the work, and any check that it made, came out well.
+    fn run_command(&self, _arguments: &clap::ArgMatches, _solvers: &Solvers) -> Result<bool> {
+        unreachable!("a game without a command is never asked to run one")
+    }
+}
+
+/// What a game is called, and other fixed facts.
+#[derive(Debug)]
+pub struct GameInfo {
+    /// Names the game's section of an experiment, and its table.
+    pub key: &'static str,
+    /// The game's name in a sentence.
+    pub title: &'static str,
+    /// What one trial of a variant is called.
+    pub trial: &'static str,
+    /// What [`Domain::score`] is called.
+    pub score: &'static str,
+    pub higher_is_better: bool,
+    /// How a trial ends that goes well.
+    pub success: Outcome,
+    /// The largest `states` limit, if its solvers obey one.
+    pub max_states: Option<u64>,
+    /// The files that its part of a report always writes.
+    pub report_files: &'static [&'static str],
+    /// Its section of the file that `harness init` writes.
+    pub starter: &'static str,
+}
+
+/// What an input is known by. It prints as in a message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Key<'a> {
+    Seed(u64),
+    Text(&'a str),
+}
+
+impl fmt::Display for Key<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Seed(seed) => write!(out, "seed {seed}"),
+            Self::Text(text) => out.write_str(text),
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! One game's section of an experiment file.
+//!
+//! A game takes its own keys, has the rest read by [`Section::read_solvers`], and asks for the
+//! variants once it knows how many inputs there are.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Variant;
+use super::item::Grid;
+use super::settings::read_limits;
+use super::yaml::{Fault, Fields, Node};
+use crate::Solvers;
+use crate::domain::Domain;
+use crate::words::grouped;
+
+pub const MAX_TRIALS: u64 = 10_000_000;
+const MAX_VARIANTS: u64 = 10_000;
+
+pub struct Section<'a> {
+    pub node: &'a Node,
+    /// Where the experiment's paths start.
+    pub folder: &'a Path,
+    pub(super) game: &'static dyn Domain,
+    pub(super) solvers: &'a Solvers,
+    fields: Fields<'a>,
+    grids: Vec<Grid<'a>>,
+    /// Those of the sections before it, which count towards the same limit.
+    earlier_trials: u64,
+}
+
+impl<'a> Section<'a> {
+    pub(super) fn new(
+        game: &'static dyn Domain,
+        node: &'a Node,
+        folder: &'a Path,
+        solvers: &'a Solvers,
+        earlier_trials: u64,
+    ) -> Result<Self, Fault> {
+        let fields = node.fields(&format!("`{}`", game.info().key))?;
+        Ok(Self {
+            node,
+            folder,
+            game,
+            solvers,
+            fields,
+            grids: Vec::new(),
+            earlier_trials,
+        })
+    }
+
+    /// The value of one of the game's own keys.
+    pub fn take(&mut self, key: &'static str) -> Option<&'a Node> {
+        self.fields.take(key)
+    }
+
+    /// Reads `limits` and `solvers`, and refuses any key that the game has not taken.
+    pub fn read_solvers(&mut self) -> Result<(), Fault> {
+        let what = format!("`{}`", self.game.info().key);
+        let (limits, items) = (self.take("limits"), self.take("solvers"));
+        self.fields.finish(&what)?;
+        let limits = read_limits(limits, self.game)?;
+        let items = items.ok_or_else(|| self.node.fault(format!("{what} needs `solvers`")))?;
+        for item in items.items("solvers")? {
+            self.grids.extend(Grid::read_all(item, limits, self)?);
+        }
+        Ok(())
+    }
+
+    /// Spells out the variants, once their number is known to be within the limits.
+    pub fn variants(&self, input_count: u64) -> Result<Vec<Arc<Variant>>, Fault> {
+        debug_assert!(!self.grids.is_empty(), "`read_solvers` comes first");
+        self.check_size(input_count)?;
+        let mut variants = Vec::new();
+        let mut labels = HashSet::new();
+        for grid in &self.grids {
+            for index in 0..grid.len() {
+                let variant = grid.variant(index, self)?;
+                let label = &variant.spec.label;
+                if !labels.insert(Arc::clone(label)) {
+                    let cure = "drop one, or give it a `name`";
+                    let cause = format!("two variants have the label `{label}`; {cure}");
+                    return Err(grid.item.fault(cause));
+                }
+                variants.push(Arc::new(variant));
+            }
+        }
+        Ok(variants)
+    }
+
+    fn check_size(&self, input_count: u64) -> Result<(), Fault> {
+        let mut variants = 0u64;
+        for grid in &self.grids {
+            variants = variants.saturating_add(grid.len());
+            let trials = variants
+                .saturating_mul(input_count)
+                .saturating_add(self.earlier_trials);
+            if trials > MAX_TRIALS {
+                let (trials, limit) = (grouped(trials), trial_limit());
+                let cause = format!("this item brings the trials to {trials}; {limit}");
+                return Err(grid.item.fault(cause));
+            }
+            if variants > MAX_VARIANTS {
+                let limit = grouped(MAX_VARIANTS);
+                let cause = format!("this item passes the limit of {limit} variants a game");
+                return Err(grid.item.fault(cause));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Ends a message about too many trials.
+pub fn trial_limit() -> String {
+    format!(
+        "the limit is {} trials (10 million) an experiment",
+        grouped(MAX_TRIALS)
+    )
+}

@@ -1,0 +1,71 @@
+//! An experiment as the manifest records it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Params;
+use crate::domain::{Domain, Protocol, Settings};
+use crate::external::{self, Watched};
+use crate::search::Limits;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ExperimentSpec {
+    pub name: String,
+    /// By the key of each game. `None` where the experiment leaves it out.
+    #[serde(flatten)]
+    pub sections: BTreeMap<String, Option<SectionSpec>>,
+}
+
+impl ExperimentSpec {
+    pub fn section(&self, game: &dyn Domain) -> Option<&SectionSpec> {
+        self.sections.get(game.info().key)?.as_ref()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SectionSpec {
+    #[serde(flatten)]
+    pub settings: Settings,
+    pub variants: Vec<VariantSpec>,
+}
+
+impl SectionSpec {
+    /// Whether some variant lacks a row for some input, because the schedule did not ask for it.
+    pub fn is_uneven(&self) -> bool {
+        self.variants.iter().any(|variant| variant.trials.is_some())
+    }
+}
+
+/// One solver with one value for each parameter.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct VariantSpec {
+    pub label: Arc<str>,
+    /// What the label starts with.
+    pub name: String,
+    pub solver: Arc<str>,
+    /// The solver's behaviour version.
+    pub version: u32,
+    pub params: Params,
+    pub limits: Limits,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub watched: Vec<Watched>,
+    /// Its number of rows, where the schedule did not give it one for each input.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trials: Option<u64>,
+}
+
+impl VariantSpec {
+    pub fn is_external(&self) -> bool {
+        &*self.solver == external::SOLVER
+    }
+
+    /// Whether the program played by itself, and its rows are only what it said.
+    pub fn is_self_reported(&self, game: &dyn Domain) -> bool {
+        let written = self.params.get("protocol").map(ToString::to_string);
+        let is_used = |protocol: &&Protocol| Some(protocol.name) == written.as_deref();
+        let protocol = game.protocols().iter().find(is_used);
+        self.is_external() && protocol.is_some_and(|protocol| protocol.is_self_reported)
+    }
+}

@@ -1,0 +1,108 @@
+//! A variant that is ready to be tried, and the identity of each of its trials.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::VariantSpec;
+use crate::Solvers;
+use crate::domain::{Attempt, Domain, Engine, Input, Label, Row, SolverEntry, TrialId};
+use crate::search::Limits;
+
+pub struct Variant {
+    pub game: &'static dyn Domain,
+    pub spec: VariantSpec,
+    pub engine: Arc<dyn Engine>,
+    params_json: Arc<str>,
+    /// A hash of all that decides the variant's results. Its label is not part of that.
+    identity: [u8; 32],
+}
+
+impl Variant {
+    pub fn new(game: &'static dyn Domain, spec: VariantSpec, engine: Arc<dyn Engine>) -> Self {
+        // Stored rows are found by this hash, so its recipe is part of the results format.
+        let key = game.info().key;
+        let contents = (
+            key,
+            &spec.solver,
+            spec.version,
+            &spec.params,
+            spec.limits,
+            &spec.watched,
+        );
+        let json = serde_json::to_vec(&contents).expect("these types always serialise");
+        Self {
+            game,
+            params_json: spec.params.json().into(),
+            identity: blake3::hash(&json).into(),
+            spec,
+            engine,
+        }
+    }
+
+    /// A listed solver with the parameters of a label. Paths among them start from `folder`.
+    pub fn of_solver(
+        game: &'static dyn Domain,
+        solver: &SolverEntry,
+        label: &Label,
+        limits: Limits,
+        folder: &Path,
+    ) -> Result<Self, String> {
+        let params = solver.description.resolve(&label.params)?;
+        let ready = (solver.prepare)(&params, folder)?;
+        let spec = VariantSpec {
+            label: label.to_string().into(),
+            name: label.name.clone(),
+            solver: solver.description.name.as_str().into(),
+            version: solver.description.version,
+            params,
+            limits,
+            watched: ready.watched,
+            trials: None,
+        };
+        Ok(Self::new(game, spec, ready.engine))
+    }
+
+    /// The variant that a label on a command line stands for.
+    pub fn of_label(
+        game: &'static dyn Domain,
+        label: &str,
+        solvers: &Solvers,
+    ) -> Result<Self, String> {
+        let label: Label = label.parse()?;
+        let solver = solvers.find(game, &label.name)?;
+        Self::of_solver(game, solver, &label, Limits::default(), Path::new(""))
+    }
+
+    pub fn trial(&self, input: &dyn Input) -> TrialId {
+        let hash = blake3::keyed_hash(&self.identity, &input.contents());
+        let first_half = hash.as_bytes().first_chunk().expect("a hash has 32 bytes");
+        u128::from_be_bytes(*first_half).into()
+    }
+
+    /// The row of an attempt on an input.
+    pub fn row(&self, input: &dyn Input, attempt: Attempt) -> Row {
+        let mut row = Row {
+            trial: self.trial(input),
+            outcome: attempt.outcome,
+            detail: attempt.detail.map(Into::into),
+            generated: attempt.generated,
+            expanded: attempt.expanded,
+            seconds: attempt.times.wall,
+            cpu_seconds: attempt.times.cpu,
+            game: attempt.values.unwrap_or_else(|| self.game.schema().blank()),
+            ..Row::default()
+        };
+        self.relabel(&mut row, input);
+        row
+    }
+
+    /// Names a row after this variant and an input, whatever they were called when it was made.
+    pub fn relabel(&self, row: &mut Row, input: &dyn Input) {
+        debug_assert_eq!(row.trial, self.trial(input));
+        row.variant = Arc::clone(&self.spec.label);
+        row.solver = Arc::clone(&self.spec.solver);
+        row.params = Arc::clone(&self.params_json);
+        self.game.describe(&self.spec.params, &mut row.game);
+        input.identify(&mut row.game);
+    }
+}

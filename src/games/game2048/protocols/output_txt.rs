@@ -1,0 +1,112 @@
+//! A program that plays a whole game by itself and leaves `output.txt`.
+
+use std::fs::File;
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use crate::domain::{Attempt, Done, Engine, Input, Outcome};
+use crate::external::{Process, Program, Scratch};
+use crate::files::{self, MIB};
+use crate::games::game2048::output::{self, Output};
+use crate::games::game2048::record::{MAX_TILE, SCHEMA, SCORE};
+use crate::games::game2048::rules::game::program_seed;
+use crate::games::game2048::section::Seed;
+use crate::search::Limits;
+use crate::{Cancel, Context, Stop};
+
+pub struct SelfPlayer {
+    program: Program,
+    last_start: Mutex<Option<Instant>>,
+}
+
+impl Engine for SelfPlayer {
+    fn run(&self, inputs: &[Arc<dyn Input>], limits: Limits, cancel: &Cancel, done: Done) {
+        for (index, input) in inputs.iter().enumerate() {
+            let Seed(seed) = *input.downcast();
+            if let Some(attempt) = self.play(seed, limits, cancel) {
+                done(index, attempt);
+            }
+        }
+    }
+
+    fn is_indivisible(&self) -> bool {
+        self.seeds_from_clock()
+    }
+}
+
+impl SelfPlayer {
+    pub fn new(program: Program) -> Self {
+        Self {
+            program,
+            last_start: Mutex::new(None),
+        }
+    }
+
+    /// Without `{seed}`, such a program most likely seeds from the clock's second.
+    fn seeds_from_clock(&self) -> bool {
+        !self.program.uses_seed()
+    }
+
+    fn play(&self, seed: u64, limits: Limits, cancel: &Cancel) -> Option<Attempt> {
+        let folder = match tempfile::tempdir() {
+            Ok(folder) => folder,
+            Err(cause) => {
+                return Some(Attempt::error(format!(
+                    "cannot make a scratch folder: {cause}"
+                )));
+            }
+        };
+        let scratch = Scratch {
+            folder: folder.path(),
+            answer_file: output::FILE,
+        };
+        let started = self.start(program_seed(seed), scratch, cancel);
+        let ended = self
+            .program
+            .run_to_end(started, "", &Context::new(limits, cancel));
+        let read = ended
+            .stdout
+            .and_then(|_| read_output(folder.path()).map_err(Stop::Invalid));
+
+        let output = read.clone().unwrap_or_default();
+        let mut values = SCHEMA.blank();
+        values.set(SCORE, output.score);
+        values.set(MAX_TILE, output.max_tile);
+        let mut attempt =
+            Attempt::new(read.map(|_| Outcome::Finished), values)?.observed(ended.observed);
+        attempt.generated = output.generated;
+        attempt.expanded = output.expanded;
+        attempt.times.wall = output.seconds.unwrap_or(attempt.times.wall);
+        Some(attempt)
+    }
+
+    /// A program that seeds from the clock waits for a second of its own.
+    fn start(&self, seed: u32, scratch: Scratch, cancel: &Cancel) -> Result<Process, Stop> {
+        /// A little over a second, since a program reads the clock some time after it starts.
+        const GAP: Duration = Duration::from_millis(1100);
+        if !self.seeds_from_clock() {
+            return self.program.start(seed, Some(scratch));
+        }
+        let mut last_start = self
+            .last_start
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        while last_start.is_some_and(|last| last.elapsed() < GAP) {
+            if cancel.is_cancelled() {
+                return Err(Stop::Cancelled);
+            }
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        let process = self.program.start(seed, Some(scratch));
+        *last_start = Some(Instant::now());
+        process
+    }
+}
+
+fn read_output(folder: &Path) -> Result<Output, String> {
+    let text = File::open(folder.join(output::FILE))
+        .and_then(|file| files::read_text_from(file, MIB))
+        .map_err(|cause| format!("the program left no readable output.txt: {cause}"))?;
+    Output::parse(&text)
+}

@@ -1,0 +1,105 @@
+//! Whether `max` or `avg` propagation is better, depth by depth.
+
+use crate::analysis::{Comparison, Measure, Sides, Verdict, adjust};
+use crate::games::game2048::standings::{Family, Standing};
+use crate::report::comparison::{support, test_columns, winner};
+use crate::report::findings::{MOST_LISTED, listed};
+use crate::report::numbers::{or_unknown, signed};
+use crate::report::page::Finding;
+use crate::report::{Chapter, Table};
+use crate::words::grouped;
+
+const NAMES: Sides<&str> = Sides { a: "max", b: "avg" };
+
+struct AtDepth {
+    depth: Option<u64>,
+    comparison: Comparison,
+}
+
+/// Adds a finding and a table for each solver that was tried with both.
+pub fn add_findings<'a>(chapter: &mut Chapter, standings: &'a [Standing<'a>]) {
+    let solvers = Family::all(standings, &["depth", "propagation"]);
+    let compared = solvers
+        .iter()
+        .map(|family| (&family.label, compare(family)));
+    for (label, depths) in compared
+        .filter(|(_, depths)| !depths.is_empty())
+        .take(MOST_LISTED)
+    {
+        chapter.findings.push(Finding {
+            headline: format!("Max or avg, for {label}: {}.", winners(&depths)),
+            evidence: widest_gap(&depths),
+        });
+        let title = format!("Max against avg: {label}");
+        chapter.finding_tables.table(&title, "", table(&depths));
+    }
+}
+
+fn compare(family: &Family) -> Vec<AtDepth> {
+    let mut depths = Vec::new();
+    let mut comparisons = Vec::new();
+    for members in family.members.chunk_by(|a, b| a.depth() == b.depth()) {
+        let find = |name| {
+            members
+                .iter()
+                .find(|member| member.propagation() == Some(name))
+        };
+        if let Sides {
+            a: Some(max),
+            b: Some(avg),
+        } = NAMES.map(find)
+        {
+            depths.push(max.depth());
+            comparisons.push(Comparison::new(max.group, avg.group, Measure::Score));
+        }
+    }
+    let both = depths.into_iter().zip(adjust(comparisons));
+    both.map(|(depth, comparison)| AtDepth { depth, comparison })
+        .collect()
+}
+
+fn winners(all: &[AtDepth]) -> String {
+    let mut clauses = Vec::new();
+    for verdict in [
+        Verdict::Better,
+        Verdict::Worse,
+        Verdict::NoClearDifference,
+        Verdict::Untested,
+    ] {
+        let matching = Vec::from_iter(all.iter().filter(|at| at.comparison.verdict() == verdict));
+        if !matching.is_empty() {
+            clauses.push(winner(verdict, NAMES) + &depth_clause(&matching));
+        }
+    }
+    clauses.join("; ")
+}
+
+fn widest_gap(all: &[AtDepth]) -> String {
+    let gap = |at: &AtDepth| at.comparison.mean_difference().unwrap_or(0.0);
+    let widest = all
+        .iter()
+        .max_by(|a, b| gap(a).abs().total_cmp(&gap(b).abs()));
+    let Some(widest) = widest else {
+        return String::new();
+    };
+    format!(
+        "The widest gap in mean score, avg − max, is {}{}{}.",
+        signed(gap(widest)),
+        depth_clause(&[widest]),
+        support(&widest.comparison)
+    )
+}
+
+fn depth_clause(some: &[&AtDepth]) -> String {
+    let depths = Vec::from_iter(some.iter().filter_map(|at| at.depth));
+    match depths[..] {
+        [] => String::new(),
+        [only] => format!(" at depth {only}"),
+        _ => format!(" at depths {}", listed(depths.iter().map(u64::to_string))),
+    }
+}
+
+fn table(all: &[AtDepth]) -> Table {
+    let table = Table::of(all).number("Depth", |at| or_unknown(at.depth, grouped));
+    test_columns(table, "Mean score, avg − max", NAMES, |at| &at.comparison).build()
+}

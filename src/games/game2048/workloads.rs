@@ -1,0 +1,67 @@
+//! Fixed work for the benchmarks. A wrong label panics.
+
+use std::path::Path;
+
+use super::play::{Appraisal, Player, Position};
+use super::solvers::dijkstra::Dijkstra;
+use super::solvers::ntuple::{Goal, Training, Weights};
+use super::{Board, Game2048, engine};
+use crate::experiment::Variant;
+use crate::internal::Workload;
+use crate::search::InstructionSet;
+use crate::{Cancel, Context, Result, Solvers};
+
+/// A built-in variant appraising some boards.
+pub fn appraising(label: &str, boards: &[Board]) -> Workload {
+    workload(engine::player(&variant(label)), boards)
+}
+
+/// The same for a `dijkstra` variant, on each instruction set that this processor has.
+pub fn appraising_on_each_instruction_set(
+    label: &str,
+    boards: &[Board],
+) -> Vec<(&'static str, Workload)> {
+    let params = variant(label).spec.params;
+    let named_workload = |set: InstructionSet| {
+        let player = Box::new(Dijkstra::new(&params, set));
+        (set.name(), workload(player, boards))
+    };
+    InstructionSet::available()
+        .into_iter()
+        .map(named_workload)
+        .collect()
+}
+
+/// Writes `ntuple` weights learned from a few games.
+pub fn train(path: &Path, games: u64) -> Result<()> {
+    let mut weights = Weights::untrained()?;
+    let training = Training {
+        goal: Goal::Games(games),
+        threads: 1,
+        seed: 1,
+    };
+    training.run(&mut weights, &Cancel::default(), |_, _| {});
+    weights.save(path)
+}
+
+fn variant(label: &str) -> Variant {
+    Variant::of_label(&Game2048, label, &Solvers::built_in()).expect("the label is valid")
+}
+
+fn workload(mut player: Box<dyn Player>, boards: &[Board]) -> Workload {
+    let positions = Vec::from_iter(
+        (0..)
+            .zip(boards)
+            .map(|(key, &board)| Position { board, key }),
+    );
+    let mut appraisals = vec![Appraisal::default(); positions.len()];
+    Box::new(move || {
+        let size = player.games_at_once();
+        for (positions, appraisals) in positions.chunks(size).zip(appraisals.chunks_mut(size)) {
+            let ending = player.appraise_all(positions, appraisals, &mut Context::default());
+            ending.expect("nothing limits the search");
+        }
+        let counters = appraisals.iter().filter_map(|appraisal| appraisal.counters);
+        counters.map(|counters| counters.expanded).sum()
+    })
+}

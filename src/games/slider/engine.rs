@@ -1,0 +1,120 @@
+//! Asking a solver or an outside program for an answer, and replaying it.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::dataset::NamedPuzzle;
+use super::record::{LENGTH, MOVES, OPTIMAL, SCHEMA};
+use super::{Answer, MAX_MOVES, Puzzle, Slider, Solver, solvers};
+use crate::domain::{Attempt, Done, Engine, Input, Outcome, Protocol, Ready, SolverEntry};
+use crate::external::Program;
+use crate::search::{Limits, Stopwatch};
+use crate::words::excerpt;
+use crate::{Cancel, Context, Description, Direction, Params, Solvers, Stop};
+
+pub const PROTOCOLS: &[Protocol] = &[Protocol {
+    name: "stdio",
+    takes_seed: false,
+    is_self_reported: false,
+    engine: |program| Arc::new(Source::External(program)),
+}];
+
+pub fn built_in() -> Vec<SolverEntry> {
+    let entry = |(description, make): (Description, solvers::Make)| SolverEntry {
+        description,
+        prepare: Box::new(move |params: &Params, _: &Path| {
+            let params = params.clone();
+            let engine = Arc::new(Source::InProcess(Box::new(move || make(&params))));
+            Ok(Ready {
+                engine,
+                watched: Vec::new(),
+            })
+        }),
+    };
+    solvers::all().into_iter().map(entry).collect()
+}
+
+impl Solvers {
+    /// Adds a Tile-Slider solver. `make` is called for every puzzle.
+    pub fn with_slider<S: Solver + 'static>(
+        self,
+        description: Description,
+        make: impl Fn(&Params) -> S + Send + Sync + 'static,
+    ) -> Self {
+        let make = Arc::new(make);
+        self.with(&Slider, description, move |params| {
+            let make = Arc::clone(&make);
+            Arc::new(Source::InProcess(Box::new(move || Box::new(make(&params)))))
+        })
+    }
+}
+
+/// Where answers come from.
+enum Source {
+    InProcess(Box<dyn Fn() -> Box<dyn Solver> + Send + Sync>),
+    External(Program),
+}
+
+impl Engine for Source {
+    fn run(&self, inputs: &[Arc<dyn Input>], limits: Limits, cancel: &Cancel, done: Done) {
+        for (index, input) in inputs.iter().enumerate() {
+            let named: &NamedPuzzle = input.downcast();
+            let attempt = match self {
+                Self::InProcess(make) => ask_solver(make(), named, Context::new(limits, cancel)),
+                Self::External(program) => {
+                    ask_program(program, &named.puzzle, Context::new(limits, cancel))
+                }
+            };
+            if let Some(attempt) = attempt {
+                done(index, attempt);
+            }
+        }
+    }
+}
+
+fn ask_solver(
+    mut solver: Box<dyn Solver>,
+    named: &NamedPuzzle,
+    mut context: Context,
+) -> Option<Attempt> {
+    context.key = u64::from_str_radix(&named.hash[..16], 16).unwrap_or_default();
+    let stopwatch = Stopwatch::start();
+    let answer = solver.solve(&named.puzzle, &mut context);
+    let times = stopwatch.elapsed();
+    let attempt = judge(&named.puzzle, answer, solver.is_optimal())?;
+    Some(attempt.costing(context.counters, times))
+}
+
+fn ask_program(program: &Program, puzzle: &Puzzle, context: Context) -> Option<Attempt> {
+    let ended = program.run_to_end(program.start(0, None), &puzzle.to_string(), &context);
+    let answer = ended
+        .stdout
+        .and_then(|printed| match Direction::parse_all(&printed) {
+            Ok(moves) => Ok(Answer::Solved(moves)),
+            Err(cause) => Err(Stop::Invalid(format!(
+                "it printed `{}`: {cause}",
+                excerpt(printed.trim())
+            ))),
+        });
+    Some(judge(puzzle, answer, false)?.observed(ended.observed))
+}
+
+/// `None` if the trial was cancelled.
+fn judge(puzzle: &Puzzle, answer: Result<Answer, Stop>, is_optimal: bool) -> Option<Attempt> {
+    let mut values = SCHEMA.blank();
+    let ending = answer.and_then(|answer| match answer {
+        Answer::Solved(moves) => {
+            puzzle.confirm(&moves).map_err(Stop::Invalid)?;
+            if moves.len() > MAX_MOVES {
+                return Ok(Outcome::TooLong);
+            }
+            values.set(MOVES, Some(Direction::spell(&moves).into()));
+            values.set(LENGTH, Some(moves.len() as u64));
+            values.set(OPTIMAL, is_optimal);
+            Ok(Outcome::Solved)
+        }
+        Answer::Unsolvable => Ok(Outcome::Unsolvable),
+        Answer::GaveUp => Ok(Outcome::GaveUp),
+    });
+    Attempt::new(ending, values)
+}

@@ -1,0 +1,83 @@
+//! The `slider` section of an experiment.
+
+use serde::{Deserialize, Serialize};
+
+use super::dataset::{self, NamedPuzzle};
+use super::scoring::{DEFAULT_PENALTY, MAX_PENALTY};
+use super::{Slider, recipe};
+use crate::experiment::{Content, Fault, MAX_SEED, Node, Plan, Section, count};
+
+#[derive(Serialize, Deserialize)]
+pub struct SliderSettings {
+    /// Where the puzzles came from.
+    pub dataset: String,
+    pub puzzles: u64,
+    pub penalty: u64,
+}
+
+pub fn read(mut section: Section) -> Result<Plan, Fault> {
+    const NO_DATASET: &str =
+        "`slider` needs `dataset`: a path, or `{ generate: { count: 2000, seed: 56 } }`";
+    let source = section.take("dataset");
+    let penalty = section.take("penalty");
+    section.read_solvers()?;
+    let penalty = count(penalty, "penalty", 0..=MAX_PENALTY)?.unwrap_or(DEFAULT_PENALTY);
+    let source = source.ok_or_else(|| section.node.fault(NO_DATASET))?;
+
+    if let Content::Map(_) = source.content {
+        let Recipe { count, seed } = read_recipe(source)?;
+        // An experiment that is too large is refused before any puzzle is made.
+        let variants = section.variants(count)?;
+        let dataset = format!("the recipe with seed {seed}");
+        let settings = SliderSettings {
+            dataset,
+            puzzles: count,
+            penalty,
+        };
+        let puzzles = recipe::generate(count as usize, seed);
+        return Ok(Plan::sweep(&Slider, settings, variants, puzzles));
+    }
+    let puzzles = load(source, &section)?;
+    let settings = SliderSettings {
+        dataset: source.scalar("dataset")?.into(),
+        puzzles: puzzles.len() as u64,
+        penalty,
+    };
+    let variants = section.variants(settings.puzzles)?;
+    Ok(Plan::sweep(&Slider, settings, variants, puzzles))
+}
+
+fn load(source: &Node, section: &Section) -> Result<Vec<NamedPuzzle>, Fault> {
+    let written = source.scalar("dataset")?;
+    let path = section.folder.join(written);
+    if !path.exists() {
+        let cure = "its path starts from this file's folder";
+        return Err(source.fault(format!("the `dataset` {written} does not exist; {cure}")));
+    }
+    // Messages read better without a leading `./`.
+    let shortened = path.strip_prefix("./").ok().filter(|rest| rest.exists());
+    Ok(dataset::load(shortened.unwrap_or(&path))?)
+}
+
+struct Recipe {
+    count: u64,
+    seed: u64,
+}
+
+/// Reads `{ generate: { count, seed } }`.
+fn read_recipe(source: &Node) -> Result<Recipe, Fault> {
+    let mut fields = source.fields("`dataset`")?;
+    let generate = fields.take("generate");
+    fields.finish("`dataset`")?;
+    let generate = generate.ok_or_else(|| source.fault("`dataset` needs `generate`, or a path"))?;
+
+    let mut fields = generate.fields("`generate`")?;
+    let count_node = fields.take("count");
+    let seed_node = fields.take("seed");
+    fields.finish("`generate`")?;
+    let wanted = count(count_node, "count", 1..=recipe::MAX_COUNT as u64)?;
+    Ok(Recipe {
+        count: wanted.unwrap_or(recipe::DEFAULT_COUNT as u64),
+        seed: count(seed_node, "seed", 0..=MAX_SEED)?.unwrap_or(recipe::DEFAULT_SEED),
+    })
+}

@@ -1,0 +1,166 @@
+//! One comparison for a terminal: a sentence, a small table and notes.
+
+use std::fmt;
+
+use super::comparison::{A_AND_B, interval, outlook, support, winner};
+use super::numbers::{self, number, or_unknown, p_clause, p_value, signed};
+use super::{Table, cautions};
+use crate::Outcome;
+use crate::analysis::{Comparison, Measure, Sides, Verdict};
+use crate::words::{counted, grouped, printable};
+
+impl fmt::Display for Comparison {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let labels = Table::of_pairs(["A:", &self.labels.a], &[("B:", self.labels.b.clone())]);
+        writeln!(out, "{}", labels.text())?;
+        writeln!(
+            out,
+            "{}{}",
+            self.success_sentence(),
+            self.verdict_sentence()
+        )?;
+        write!(out, "{}", Table::of_pairs(["", ""], &self.figures()).text())?;
+        for note in self.notes() {
+            writeln!(out, "Note: {}", printable(&note))?;
+        }
+        Ok(())
+    }
+}
+
+impl Comparison {
+    /// What was measured, in words.
+    pub(crate) fn measured(&self) -> &'static str {
+        match self.measure {
+            Measure::Score => self.game.score,
+            Measure::Expanded => "node count",
+            Measure::Seconds => "time",
+        }
+    }
+
+    /// What a reader should know besides the figures.
+    pub(crate) fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        if self.limits.a != self.limits.b {
+            let Sides { a, b } = self.limits.map(numbers::limits);
+            notes.push(format!("The limits differ. A has {a}; B has {b}."));
+        }
+        if self.is_self_reported {
+            notes.push(
+                "Self-reported games follow no seed of the harness, so the rows are unpaired."
+                    .into(),
+            );
+        }
+        if self.is_paired && self.unmatched != Sides::default() {
+            let of_a = counted(self.unmatched.a, self.game.trial);
+            let of_b = grouped(self.unmatched.b);
+            notes.push(format!(
+                "{of_a} of A and {of_b} of B have no partner and are left out."
+            ));
+        }
+        notes.extend(cautions::mixed_machines(self.machines));
+        notes
+    }
+
+    fn is_about_solving(&self) -> bool {
+        self.game.success == Outcome::Solved
+    }
+
+    fn unit(&self) -> &'static str {
+        if self.measure == Measure::Seconds {
+            " s"
+        } else {
+            ""
+        }
+    }
+
+    fn difference_with_unit(&self) -> String {
+        or_unknown(self.mean_difference(), |mean| signed(mean) + self.unit())
+    }
+
+    fn success_sentence(&self) -> String {
+        let amount = match self.success_verdict() {
+            Verdict::Better => "more",
+            Verdict::Worse => "fewer",
+            _ => return String::new(),
+        };
+        let verb = if self.is_about_solving() {
+            "solves"
+        } else {
+            "finishes"
+        };
+        format!("B {verb} clearly {amount} {}s than A. ", self.game.trial)
+    }
+
+    fn verdict_sentence(&self) -> String {
+        let (measure, trial) = (self.measured(), self.game.trial);
+        if self.difference.is_none() {
+            return format!("Nothing to compare: no {trial} has a {measure} from both.");
+        }
+        let verdict = match self.verdict() {
+            Verdict::Better => format!("B is better than A in {measure}"),
+            Verdict::Worse => format!("B is worse than A in {measure}"),
+            Verdict::NoClearDifference => format!("There is no clear difference in {measure}"),
+            Verdict::Untested => format!("One {trial} is too few for a test"),
+        };
+        let difference = self.difference_with_unit();
+        format!(
+            "{verdict}: on average, B − A is {difference}{}.{}",
+            support(self),
+            outlook(self)
+        )
+    }
+
+    /// Each with its heading.
+    fn figures(&self) -> Vec<(&'static str, String)> {
+        let means = or_unknown(self.means, |means| {
+            let Sides { a, b } = means.map(|mean| number(mean) + self.unit());
+            format!("{a} and {b}")
+        });
+        let record = or_unknown(self.record, |record| {
+            format!("{}, {}, {}", record.wins, record.ties, record.losses)
+        });
+        let mut figures = vec![
+            self.test_figure(),
+            ("means of A and B", means),
+            ("difference, B − A", self.difference_with_unit()),
+            ("95% interval", interval(self)),
+            ("p-value", or_unknown(self.p_value, p_value)),
+            ("B's wins, ties, losses", record),
+            ("nodes, B / A", or_unknown(self.nodes, numbers::ratio)),
+            ("time, B / A", or_unknown(self.time, numbers::ratio)),
+        ];
+        figures.extend(self.success_figure());
+        figures
+    }
+
+    fn test_figure(&self) -> (&'static str, String) {
+        let trials = counted(self.n.b, self.game.trial);
+        if !self.is_paired {
+            let sizes = format!("{} and {trials}, which cannot be paired", grouped(self.n.a));
+            return ("Welch's test", sizes);
+        }
+        let which = if self.is_about_solving() {
+            " that both solved"
+        } else {
+            ""
+        };
+        ("paired t-test", trials + which)
+    }
+
+    fn success_figure(&self) -> Option<(&'static str, String)> {
+        let p = p_clause(self.success_p_value?);
+        let Sides { a, b } = self.only_succeeded;
+        let heading = if self.is_about_solving() {
+            "solved by only A, only B"
+        } else if a + b > 0 {
+            "finished by only A, only B"
+        } else {
+            return None;
+        };
+        let verdict = winner(self.success_verdict(), A_AND_B);
+        Some((
+            heading,
+            format!("{a}, {b} (exact McNemar test, {p}: {verdict})"),
+        ))
+    }
+}

@@ -1,0 +1,174 @@
+//! Following an experiment's schedules for as far as the stored rows reach.
+//!
+//! The games go in step: a round of the run is the next round of each game's schedule.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::pending::{Pending, TrialCounts};
+use super::pool::RowsByGame;
+use super::stored::{ReusePolicy, StoredRows};
+use super::{RunOptions, Shard};
+use crate::domain::{Domain, Input};
+use crate::experiment::{Plan, Played, Trials, Variant};
+use crate::store::Store;
+use crate::{Experiment, Result};
+
+/// An experiment beside what its results folder holds.
+pub struct Rounds<'a> {
+    pub(super) experiment: &'a Experiment,
+    pub(super) store: Store,
+    /// One for every game, since the folder may hold rows of a game that the experiment has dropped.
+    pub games: Vec<GameRounds<'a>>,
+    shard: Option<Shard>,
+    /// Of the first round that lacks rows. Empty once the schedules have ended.
+    pending: Pending,
+}
+
+pub struct GameRounds<'a> {
+    pub game: &'static dyn Domain,
+    /// The variants that have been asked for, in that order.
+    pub variants: Vec<CountedVariant>,
+    /// Each label's place in `variants`.
+    places: HashMap<Arc<str>, usize>,
+    pub(super) plan: Option<&'a Plan>,
+    pub(super) stored: StoredRows,
+    pub(super) played: Vec<Vec<Played>>,
+    current: Vec<Trials>,
+}
+
+pub struct CountedVariant {
+    pub variant: Arc<Variant>,
+    pub counts: TrialCounts,
+}
+
+impl<'a> Rounds<'a> {
+    /// Reads the folder and changes nothing.
+    pub fn read(
+        experiment: &'a Experiment,
+        options: &RunOptions,
+        shard: Option<Shard>,
+    ) -> Result<Self> {
+        let store = Store::read(&options.folder(experiment), experiment.games)?;
+        let policy = ReusePolicy::new(options, store.first_valid_run());
+        let mut games = Vec::new();
+        for &game in experiment.games {
+            games.push(GameRounds {
+                game,
+                variants: Vec::new(),
+                places: HashMap::new(),
+                plan: experiment.plan(game),
+                stored: StoredRows::new(store.rows(game.schema())?, policy),
+                played: Vec::new(),
+                current: Vec::new(),
+            });
+        }
+        let mut rounds = Self {
+            experiment,
+            store,
+            games,
+            shard,
+            pending: Pending::default(),
+        };
+        rounds.advance();
+        Ok(rounds)
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.store.folder
+    }
+
+    pub fn variants(&self) -> impl Iterator<Item = &CountedVariant> {
+        self.games.iter().flat_map(|game| &game.variants)
+    }
+
+    /// Over all rounds up to the first that lacks rows.
+    pub fn counts(&self) -> TrialCounts {
+        self.variants().map(|counted| counted.counts).sum()
+    }
+
+    /// The shards, out of `count`, that have trials left in that round.
+    pub fn unfinished_shards(&self, count: u32) -> BTreeSet<u32> {
+        self.pending.unfinished_shards(count)
+    }
+
+    /// What this process is to compute of that round.
+    pub(super) fn missing(&self) -> &[Trials] {
+        &self.pending.missing
+    }
+
+    pub(super) fn have_ended(&self) -> bool {
+        self.games.iter().all(|game| game.current.is_empty())
+    }
+
+    /// Takes the rows that the round lacked, as those of the folder's next run, and goes on.
+    pub(super) fn complete(&mut self, mut computed: RowsByGame) {
+        let run = self.store.runs.len() as u64;
+        for game in &mut self.games {
+            let rows = computed.remove(game.game.info().key).unwrap_or_default();
+            game.stored.add(rows, run);
+        }
+        self.advance();
+    }
+
+    /// Goes on to the next round that lacks rows, or to the end.
+    fn advance(&mut self) {
+        loop {
+            self.pending = Pending::new(self.shard);
+            for game in &mut self.games {
+                game.close_round();
+                game.open_round(&mut self.pending);
+            }
+            if self.have_ended() || !self.pending.is_empty() {
+                return;
+            }
+        }
+    }
+}
+
+impl GameRounds<'_> {
+    fn open_round(&mut self, pending: &mut Pending) {
+        let Some(plan) = self.plan else { return };
+        self.current = plan.schedule.next_round(plan, &self.played);
+        for trials in &self.current {
+            let variant = Arc::clone(&trials.variant);
+            let place = *self
+                .places
+                .entry(variant.spec.label.clone())
+                .or_insert_with(|| {
+                    self.variants.push(CountedVariant {
+                        variant,
+                        counts: TrialCounts::default(),
+                    });
+                    self.variants.len() - 1
+                });
+            self.variants[place].counts += pending.add(trials, &self.stored);
+        }
+    }
+
+    fn close_round(&mut self) {
+        let round = std::mem::take(&mut self.current);
+        if !round.is_empty() {
+            self.played.push(
+                round
+                    .into_iter()
+                    .map(|trials| self.with_rows(trials))
+                    .collect(),
+            );
+        }
+    }
+
+    fn with_rows(&self, trials: Trials) -> Played {
+        let row_of = |input: &Arc<dyn Input>| {
+            let stored = self.stored.reusable(trials.variant.trial(&**input));
+            let mut row = stored
+                .expect("a round closes once it has all its rows")
+                .clone();
+            trials.variant.relabel(&mut row, &**input);
+            row
+        };
+        let rows = trials.inputs.iter().map(row_of).collect();
+        Played { trials, rows }
+    }
+}

@@ -1,0 +1,91 @@
+//! What is written: the rows that the schedules asked for, with all others set aside.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+use super::rounds::{CountedVariant, GameRounds, Rounds};
+use crate::domain::{Row, TrialId};
+use crate::experiment::{ExperimentSpec, SectionSpec, VariantSpec};
+use crate::store::Update;
+use crate::{Result, Results};
+
+pub fn write(mut rounds: Rounds) -> Result<Results> {
+    debug_assert!(rounds.have_ended());
+    let mut tables = BTreeMap::new();
+    let mut sections = BTreeMap::new();
+    for game in &mut rounds.games {
+        let key = game.game.info().key;
+        let table = take_table(game);
+        sections.insert(key.to_owned(), section_spec(game, &table));
+        tables.insert(key, table);
+    }
+
+    let folder = rounds.folder().to_owned();
+    let name = rounds.experiment.name.clone();
+    let mut update = Update::new(rounds.store, ExperimentSpec { name, sections })?;
+    for game in &rounds.games {
+        stage(game, &tables[game.game.info().key], &mut update)?;
+    }
+    Ok(Results::new(
+        folder,
+        update.commit()?,
+        rounds.experiment.games,
+        tables,
+    ))
+}
+
+/// One row for each variant and input that some round had, sorted by those.
+fn take_table(rounds: &mut GameRounds) -> Vec<Row> {
+    let game = rounds.game;
+    let mut all = Vec::from_iter(rounds.played.drain(..).flatten());
+    all.sort_by_key(|played| Arc::clone(&played.trials.variant.spec.label));
+    let mut table = Vec::with_capacity(all.iter().map(|played| played.rows.len()).sum());
+    for played in all {
+        table.extend(played.rows);
+    }
+    for rows in table.chunk_by_mut(|a, b| a.variant == b.variant) {
+        rows.sort_by(|a, b| game.input_name(a).cmp(&game.input_name(b)));
+    }
+    table.dedup_by(|a, b| a.variant == b.variant && game.input_name(a) == game.input_name(b));
+    table
+}
+
+fn section_spec(rounds: &GameRounds, table: &[Row]) -> Option<SectionSpec> {
+    let plan = rounds.plan?;
+    let by_variant = table.chunk_by(|a, b| a.variant == b.variant);
+    let row_counts = BTreeMap::from_iter(by_variant.map(|rows| (&rows[0].variant, rows.len())));
+    let spec = |counted: &CountedVariant| {
+        let spec = &counted.variant.spec;
+        let rows = *row_counts.get(&spec.label)?;
+        let trials = (rows != plan.inputs.len()).then_some(rows as u64);
+        Some(VariantSpec {
+            trials,
+            ..spec.clone()
+        })
+    };
+    Some(SectionSpec {
+        settings: plan.settings.clone(),
+        variants: rounds.variants.iter().filter_map(spec).collect(),
+    })
+}
+
+fn stage(rounds: &GameRounds, table: &[Row], update: &mut Update) -> Result<()> {
+    if let Some(schema) = rounds.game.inputs_schema() {
+        let inputs = rounds.plan.iter().flat_map(|plan| plan.inputs.iter());
+        update.set_inputs(
+            schema,
+            &Vec::from_iter(inputs.map(|input| input.to_values())),
+        )?;
+    }
+    let in_table: HashSet<TrialId> = table.iter().map(|row| row.trial).collect();
+    let aside = rounds
+        .stored
+        .all_newest()
+        .filter(|row| !in_table.contains(&row.trial));
+    update.set_rows(
+        rounds.game.schema(),
+        &rounds.stored.found,
+        table,
+        aside.cloned().collect(),
+    )
+}
