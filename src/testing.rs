@@ -1,8 +1,49 @@
-//! What the property tests share.
+//! What the unit tests share.
+
+use std::path::PathBuf;
 
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
+
+use crate::{Experiment, Results, RunOptions, Solvers};
+
+#[track_caller]
+pub fn experiment(yaml: &str) -> Experiment {
+    Experiment::from_yaml(yaml, &Solvers::built_in()).unwrap()
+}
+
+/// A folder for one experiment's results and report.
+pub struct Scratch(tempfile::TempDir);
+
+impl Scratch {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn results(&self) -> PathBuf {
+        self.0.path().join("results")
+    }
+
+    pub fn options(&self) -> RunOptions {
+        RunOptions {
+            results: Some(self.results()),
+            ..RunOptions::default()
+        }
+    }
+
+    #[track_caller]
+    pub fn run(&self, yaml: &str) -> Results {
+        experiment(yaml).run(&self.options()).unwrap()
+    }
+
+    /// Writes the report, and returns its Markdown.
+    pub fn report(&self, results: &Results) -> String {
+        let folder = self.0.path().join("report");
+        results.write_report(&folder).unwrap();
+        std::fs::read_to_string(folder.join("README.md")).unwrap()
+    }
+}
 
 /// The same `cases` inputs on every run, unless `PROPTEST_CASES` or `PROPTEST_RNG_SEED` ask for others.
 pub fn seeded(cases: u32) -> Config {

@@ -1,1 +1,128 @@
+use std::collections::HashSet;
 
+use super::*;
+use crate::search::Limits;
+use crate::testing::experiment;
+
+fn variants(yaml: &str) -> Vec<VariantSpec> {
+    let plans = experiment(yaml).plans;
+    let variants = plans.iter().flat_map(|plan| &plan.variants);
+    variants.map(|variant| variant.spec.clone()).collect()
+}
+
+fn labels(yaml: &str) -> Vec<String> {
+    variants(yaml)
+        .iter()
+        .map(|spec| spec.label.to_string())
+        .collect()
+}
+
+#[track_caller]
+fn refusal(yaml: &str) -> String {
+    Experiment::from_yaml(yaml, &Solvers::built_in())
+        .err()
+        .unwrap()
+        .to_string()
+}
+
+/// The identity of the first variant's first trial.
+fn first_trial(yaml: &str) -> String {
+    let plan = &experiment(yaml).plans[0];
+    plan.variants[0].trial(&*plan.inputs[0]).to_string()
+}
+
+#[test]
+fn an_item_is_the_product_of_its_lists_and_the_last_changes_fastest() {
+    let yaml =
+        "game2048: { solvers: [{ solver: dijkstra, propagation: [MAX, avg], depth: [2, 1] }] }";
+    let expected = [
+        "depth=2,propagation=max",
+        "depth=1,propagation=max",
+        "depth=2,propagation=avg",
+        "depth=1,propagation=avg",
+    ];
+    assert_eq!(
+        labels(yaml),
+        expected.map(|params| format!("dijkstra({params})"))
+    );
+}
+
+#[test]
+fn a_range_of_fractions_keeps_its_last_value_and_prints_plainly() {
+    let yaml = "slider:
+      dataset: { generate: { count: 1 } }
+      solvers: [{ solver: astar, weight: { from: 1, to: 1.3, step: 0.1 } }]";
+    let weights = ["1", "1.1", "1.2", "1.3"];
+    assert_eq!(
+        labels(yaml),
+        weights.map(|weight| format!("astar(weight={weight})"))
+    );
+}
+
+#[test]
+fn an_items_limits_come_before_its_sections() {
+    let yaml = "slider:
+      dataset: { generate: { count: 1 } }
+      limits: { states: 50, seconds: 2, memory_mb: 9 }
+      solvers: [{ solver: bfs, limits: { seconds: 3 } }, { solver: external, command: cat }]";
+    let limits = Vec::from_iter(variants(yaml).iter().map(|spec| spec.limits));
+    let of_solver = Limits {
+        states: Some(50),
+        seconds: Some(3.0),
+        memory_mb: None,
+    };
+    let of_program = Limits {
+        states: None,
+        seconds: Some(2.0),
+        memory_mb: Some(9),
+    };
+    assert_eq!(limits, [of_solver, of_program]);
+}
+
+#[test]
+fn a_trial_is_known_by_what_decides_it_and_by_nothing_else() {
+    let plain = first_trial("game2048: { solvers: [{ solver: dijkstra, depth: 2 }] }");
+    for same in [
+        "game2048: { runs: 7, solvers: [{ solver: dijkstra, depth: 2, name: mine }] }",
+        "game2048: { seed: 1, solvers: [{ solver: Dijkstra, depth: 2.0, propagation: max }] }",
+    ] {
+        assert_eq!(first_trial(same), plain, "{same}");
+    }
+    let others = [
+        "game2048: { seed: 2, solvers: [{ solver: dijkstra, depth: 2 }] }",
+        "game2048: { solvers: [{ solver: dijkstra, depth: 3 }] }",
+        "game2048: { solvers: [{ solver: expectimax, depth: 2 }] }",
+        "game2048: { limits: { seconds: 5 }, solvers: [{ solver: dijkstra, depth: 2 }] }",
+    ];
+    let mut distinct = HashSet::from(others.map(first_trial));
+    distinct.insert(plain);
+    assert_eq!(distinct.len(), others.len() + 1);
+}
+
+#[test]
+fn a_fault_names_its_line() {
+    let yaml = "toy:\n  solvers:\n    - solver: die\n    - solver: die\n      side: 4\n";
+    let message = "experiment.yaml:5: die has no parameter `side`; did you mean `sides`?";
+    assert_eq!(refusal(yaml), message);
+}
+
+#[test]
+fn the_limit_on_trials_counts_all_sections() {
+    let toy = "toy: { throws: 10000, solvers: [{ solver: die, sides: { from: 1, to: 1000 } }] }";
+    let games = "game2048: { runs: 1, solvers: [{ solver: dijkstra }] }";
+    assert_eq!(experiment(toy).plans[0].most_trials(), MAX_TRIALS);
+    assert!(refusal(&format!("{toy}\n{games}")).contains("brings the trials to 10,000,001"));
+}
+
+#[test]
+fn a_game_without_protocols_refuses_outside_programs() {
+    let yaml = "toy: { solvers: [{ solver: external, command: cat }] }";
+    assert!(refusal(yaml).ends_with("no outside program can play Dice"));
+}
+
+#[test]
+fn the_starters_of_all_games_make_one_experiment() {
+    let games = Solvers::built_in().games();
+    let yaml = String::from_iter(games.iter().map(|game| game.info().starter));
+    assert_eq!(experiment(&yaml).plans.len(), games.len());
+}

@@ -2,13 +2,20 @@
 
 pub mod game2048;
 pub mod slider;
+#[cfg(test)]
+pub mod toy;
 
 use std::path::Path;
 
 use crate::domain::Games;
 use crate::{Result, Results, Solvers};
 
-pub const ALL: Games = &[&game2048::Game2048, &slider::Slider];
+pub const ALL: Games = &[
+    &game2048::Game2048,
+    &slider::Slider,
+    #[cfg(test)]
+    &toy::Toy,
+];
 
 impl Solvers {
     /// The solvers that come with the harness.

@@ -1,1 +1,219 @@
+use std::process::{Command, Stdio};
+use std::sync::Arc;
 
+use rustix::process::{Signal, getpid, kill_process};
+
+use super::*;
+use crate::domain::{Domain, Done, Engine, Input, Outcome};
+use crate::experiment::{Plan, Played, Schedule, Variant};
+use crate::games::ALL;
+use crate::games::toy::{PIPS, SEED, Throw, Toy};
+use crate::search::Limits;
+use crate::testing::{Scratch, experiment};
+
+const FOUR_DICE: &str =
+    "toy: { throws: 40, solvers: [{ solver: die, sides: [100, 2, 1000, 10] }] }";
+const ROUND_SIZE: usize = 10;
+
+/// Each round is the next few inputs, for all but the worst variant of the round before.
+struct Knockout;
+
+impl Schedule for Knockout {
+    fn next_round(&self, plan: &Plan, earlier_rounds: &[Vec<Played>]) -> Vec<Trials> {
+        let variants = match earlier_rounds.last() {
+            None => plan.variants.clone(),
+            Some(last) => {
+                let mut ranked = Vec::from_iter(last);
+                ranked
+                    .sort_by_key(|played| played.rows.iter().map(|row| row.get(PIPS)).sum::<u64>());
+                ranked[1..]
+                    .iter()
+                    .map(|played| played.trials.variant.clone())
+                    .collect()
+            }
+        };
+        let inputs = plan.inputs.iter().skip(ROUND_SIZE * earlier_rounds.len());
+        let inputs: Arc<[_]> = inputs.take(ROUND_SIZE).cloned().collect();
+        let trials = |variant| Trials {
+            variant,
+            inputs: inputs.clone(),
+        };
+        variants.into_iter().map(trials).collect()
+    }
+}
+
+fn knockout() -> Experiment {
+    let mut experiment = experiment(FOUR_DICE);
+    experiment.plans[0].schedule = Box::new(Knockout);
+    experiment
+}
+
+/// Calls `hook` with each seed before the real engine gets it.
+struct Hooked {
+    engine: Arc<dyn Engine>,
+    hook: fn(u64),
+}
+
+impl Engine for Hooked {
+    fn run(&self, inputs: &[Arc<dyn Input>], limits: Limits, cancel: &Cancel, done: Done) {
+        for input in inputs {
+            (self.hook)(input.downcast::<Throw>().seed);
+        }
+        self.engine.run(inputs, limits, cancel, done);
+    }
+
+    fn batch_size(&self) -> usize {
+        3
+    }
+}
+
+fn with_hook(mut experiment: Experiment, hook: fn(u64)) -> Experiment {
+    for variant in &mut experiment.plans[0].variants {
+        let engine = Arc::new(Hooked {
+            engine: variant.engine.clone(),
+            hook,
+        });
+        *variant = Arc::new(Variant::new(&Toy, variant.spec.clone(), engine));
+    }
+    experiment
+}
+
+/// Each row, less what may differ from run to run.
+fn throws(results: &Results) -> Vec<(String, u64, u64)> {
+    let throw = |row: &Row| (row.variant.to_string(), row.get(SEED), row.get(PIPS));
+    results.rows().map(throw).collect()
+}
+
+fn counts(experiment: &Experiment, options: &RunOptions) -> TrialCounts {
+    Rounds::read(experiment, options, None).unwrap().counts()
+}
+
+#[test]
+fn a_schedule_gives_uneven_rows_that_verify_and_report() {
+    let scratch = Scratch::new();
+    knockout().run(&scratch.options()).unwrap();
+    let results = Results::open(scratch.results()).unwrap();
+    let verification = results.verify(None).unwrap();
+    assert_eq!(
+        (verification.confirmed, verification.differences),
+        (100, vec![])
+    );
+    let page = scratch.report(&results);
+    for (sides, rows) in [(2, 10), (10, 20), (100, 30), (1000, 40)] {
+        assert!(
+            page.contains(&format!("| die(sides={sides}) | {rows} |")),
+            "{page}"
+        );
+    }
+    assert!(page.contains("not every variant has every throw"), "{page}");
+}
+
+#[test]
+fn a_schedule_killed_midway_resumes_to_the_same_rows() {
+    const DOOMED_FOLDER: &str = "HARNESS_TEST_DOOMED_FOLDER";
+    if let Some(folder) = std::env::var_os(DOOMED_FOLDER) {
+        return run_until_killed(folder.into());
+    }
+    let scratch = Scratch::new();
+    let status = Command::new(std::env::current_exe().unwrap())
+        .args(["--exact", std::thread::current().name().unwrap()])
+        .env(DOOMED_FOLDER, scratch.results())
+        .stdout(Stdio::null())
+        .status();
+    assert_eq!(status.unwrap().code(), None, "a signal ends it");
+
+    // Two rounds are whole, and the third has three seeds of both its dice.
+    let found = counts(&knockout(), &scratch.options());
+    assert_eq!((found.stored(), found.left), (40 + 30 + 6, 14));
+    let resumed = knockout().run(&scratch.options()).unwrap();
+    assert_eq!(
+        resumed.rows().filter(|row| row.run == 0).count(),
+        found.stored()
+    );
+    let unbroken = knockout().run(&Scratch::new().options()).unwrap();
+    assert_eq!(throws(&resumed), throws(&unbroken));
+}
+
+/// Stalls at seed 23, and dies once all that came before is on the disk.
+fn run_until_killed(folder: PathBuf) {
+    let options = RunOptions {
+        results: Some(folder.clone()),
+        jobs: Some(1),
+        ..RunOptions::default()
+    };
+    let experiment = with_hook(knockout(), |seed| {
+        if seed == 23 {
+            std::thread::sleep(std::time::Duration::from_secs(60));
+        }
+    });
+    let mut runner = Runner::start(&experiment, &options, None).unwrap();
+    let ended = runner.compute(&mut |progress| {
+        let saved = Store::read(&folder, ALL)
+            .unwrap()
+            .rows(Toy.schema())
+            .unwrap()
+            .journalled;
+        let has_stalled = progress.total == 2 * ROUND_SIZE && progress.done == 6;
+        if has_stalled && saved.iter().filter(|row| row.get(SEED) >= 20).count() == progress.done {
+            kill_process(getpid(), Signal::KILL).unwrap();
+        }
+    });
+    panic!("it ended with {ended:?}");
+}
+
+#[test]
+fn shards_share_out_one_round_at_a_time() {
+    let scratch = Scratch::new();
+    let (experiment, options) = (knockout(), scratch.options());
+    let mut left = vec![counts(&experiment, &options).left];
+    for index in [1, 2, 2, 1] {
+        let mut runner =
+            Runner::start(&experiment, &options, Some(Shard { index, count: 2 })).unwrap();
+        runner.compute(&mut |_| {}).unwrap();
+        left.push(counts(&experiment, &options).left);
+    }
+    assert_eq!(left, [40, 20, 30, 15, 20]);
+    let unsharded = experiment.run(&Scratch::new().options()).unwrap();
+    assert_eq!(
+        throws(&experiment.run(&options).unwrap()),
+        throws(&unsharded)
+    );
+}
+
+#[test]
+fn a_panic_in_a_batch_fails_one_trial_which_the_next_run_tries_again() {
+    let scratch = Scratch::new();
+    let yaml = "toy: { throws: 9, solvers: [{ solver: die }] }";
+    let panicking = with_hook(experiment(yaml), |seed| assert_ne!(seed, 4));
+    let results = panicking.run(&scratch.options()).unwrap();
+    let errors = results.rows().filter(|row| row.outcome == Outcome::Error);
+    assert_eq!(Vec::from_iter(errors.map(|row| row.get(SEED))), [4]);
+    assert_eq!(counts(&experiment(yaml), &scratch.options()).left, 1);
+    assert_eq!(scratch.run(yaml).faults(), 0);
+}
+
+#[test]
+fn equal_trials_under_two_names_are_computed_once() {
+    let scratch = Scratch::new();
+    let twins =
+        experiment("toy: { throws: 5, solvers: [{ solver: die }, { solver: die, name: twin }] }");
+    let options = scratch.options();
+    let mut runner = Runner::start(&twins, &options, None).unwrap();
+    let mut computed = 0;
+    runner
+        .compute(&mut |progress| computed = progress.done)
+        .unwrap();
+    assert_eq!(
+        (computed, runner.write_tables().unwrap().rows().count()),
+        (5, 10)
+    );
+}
+
+#[test]
+fn a_failed_save_stops_the_work_and_is_no_interruption() {
+    let plan = &experiment(FOUR_DICE).plans[0];
+    let round = plan.schedule.next_round(plan, &[]);
+    let mut save = |_: &str| Err(crate::Error::Failed("disk full".into()));
+    let ended = work(&round, &RunOptions::default(), &mut save, &mut |_| {});
+    assert_eq!(ended.unwrap_err().to_string(), "disk full");
+}

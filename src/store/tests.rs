@@ -1,1 +1,149 @@
+use std::collections::BTreeSet;
+use std::fs;
 
+use super::update::Step;
+use super::*;
+use crate::domain::{Domain, TrialId};
+use crate::games::{ALL, toy::Toy};
+use crate::runner::{Rounds, Runner};
+use crate::testing::{Scratch, experiment};
+
+fn dice(sides: &str) -> String {
+    format!("toy: {{ throws: 3, solvers: [{{ solver: die, sides: {sides} }}] }}")
+}
+
+fn found_rows(folder: &Path) -> FoundRows {
+    Store::read(folder, ALL)
+        .unwrap()
+        .rows(Toy.schema())
+        .unwrap()
+}
+
+/// Each trial that the folder holds anywhere, with the id of the run that made it.
+fn trials(folder: &Path) -> BTreeSet<(TrialId, String)> {
+    let runs = Store::read(folder, ALL).unwrap().runs;
+    let FoundRows {
+        table,
+        aside,
+        journalled,
+    } = found_rows(folder);
+    let rows = table.iter().chain(&aside).chain(&journalled);
+    rows.map(|row| (row.trial, runs[row.run as usize].id.clone()))
+        .collect()
+}
+
+/// A folder with dice of 2 and 3 sides aside, of 4 in its table, and of 5 in a journal.
+fn folder_with_rows_everywhere() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.run(&dice("[2, 3]"));
+    scratch.run(&dice("4"));
+    let (experiment, options) = (experiment(&dice("5")), scratch.options());
+    let mut runner = Runner::start(&experiment, &options, None).unwrap();
+    runner.compute(&mut |_| {}).unwrap();
+    drop(runner);
+    scratch
+}
+
+/// The update after which the dice of 2 and 5 sides are in the table.
+fn update_moving_rows_both_ways(folder: &Path) -> Update {
+    let store = Store::read(folder, ALL).unwrap();
+    let found = found_rows(folder);
+    let all = found
+        .table
+        .iter()
+        .chain(&found.aside)
+        .chain(&found.journalled)
+        .cloned();
+    let (table, aside): (Vec<Row>, Vec<Row>) =
+        all.partition(|row| row.variant.contains(['2', '5']));
+    let spec = store.manifest.clone().unwrap().experiment;
+    let mut update = Update::new(store, spec).unwrap();
+    update
+        .set_rows(Toy.schema(), &found, &table, aside)
+        .unwrap();
+    update
+}
+
+#[test]
+fn a_failure_at_any_step_of_a_commit_loses_no_row() {
+    // The manifest, what is aside meanwhile, the table, and what stays aside.
+    const STEPS: usize = 4;
+    for failing in 0..=STEPS {
+        let scratch = folder_with_rows_everywhere();
+        let folder = scratch.results();
+        let before = trials(&folder);
+        assert_eq!(before.len(), 12);
+
+        let mut update = update_moving_rows_both_ways(&folder);
+        assert_eq!(update.steps.len(), STEPS);
+        // A folder cannot be removed as a file.
+        update.steps.insert(failing, Step::Remove(folder.clone()));
+        assert!(update.commit().is_err());
+        assert_eq!(trials(&folder), before, "step {failing}");
+
+        let all = experiment(&dice("[2, 3, 4, 5]"));
+        let rounds = Rounds::read(&all, &scratch.options(), None).unwrap();
+        assert_eq!(rounds.counts().left, 0, "step {failing}");
+        let verification = all.run(&scratch.options()).unwrap().verify(None).unwrap();
+        assert_eq!(
+            (verification.confirmed, verification.differences),
+            (12, vec![])
+        );
+    }
+}
+
+#[test]
+fn an_update_that_is_dropped_leaves_no_trace() {
+    let scratch = folder_with_rows_everywhere();
+    let contents = || {
+        let entries = walkdir::WalkDir::new(scratch.results()).sort_by_file_name();
+        let paths = entries.into_iter().map(|entry| entry.unwrap().into_path());
+        Vec::from_iter(paths.map(|path| (fs::read(&path).ok(), path)))
+    };
+    let before = contents();
+    let update = update_moving_rows_both_ways(&scratch.results());
+    assert!(contents() != before);
+    drop(update);
+    assert!(contents() == before);
+}
+
+#[test]
+fn rows_read_back_from_a_table_and_a_journal_as_they_were() {
+    let scratch = Scratch::new();
+    let mut rows = scratch.run(&dice("6")).rows().cloned().collect::<Vec<_>>();
+    rows[1].detail = Some("two\nlines\twith \"quotes\"".into());
+    rows[1].expanded = Some(i64::MAX as u64);
+    rows[2].seconds = 0.1 + 0.2;
+
+    let folder = scratch.results().join("copy");
+    let mut journal = Journal::lock(&folder, None).unwrap();
+    journal.begin(&Run::default()).unwrap();
+    let lines = rows.iter().map(|row| row_line(Toy.schema(), row));
+    journal.append(&String::from_iter(lines), 1.0).unwrap();
+    assert_eq!(found_rows(&folder).journalled, rows);
+
+    let path = table::path(&folder, Toy.schema());
+    table::stage_rows(&path, Toy.schema(), &rows)
+        .unwrap()
+        .commit()
+        .unwrap();
+    assert_eq!(table::read_rows(&path, Toy.schema()).unwrap(), rows);
+}
+
+#[test]
+fn a_manifest_whose_settings_no_game_wrote_is_refused() {
+    let scratch = Scratch::new();
+    scratch.run(&dice("6"));
+    let path = Manifest::path(&scratch.results());
+    let text = fs::read_to_string(&path).unwrap();
+    fs::write(
+        &path,
+        text.replace("\"throws\": 3", "\"throws\": \"three\""),
+    )
+    .unwrap();
+    let error = Results::open(scratch.results()).unwrap_err().to_string();
+    assert!(
+        error.contains("this is no manifest of harness results"),
+        "{error}"
+    );
+}
