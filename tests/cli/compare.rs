@@ -1,6 +1,7 @@
 use crate::sandbox::*;
 
-const GAMES: &str = "game2048: { runs: 30, solvers: [{ solver: dijkstra, depth: [0, 2], propagation: [max, avg] }] }";
+const GAMES: &str = "game2048: { runs: 30,
+    solvers: [{ solver: dijkstra, depth: [0, 2], propagation: [max, avg] }] }";
 
 #[test]
 fn games_are_paired_by_seed() {
@@ -25,12 +26,10 @@ fn games_are_paired_by_seed() {
     let gap = (total("dijkstra(depth=2,propagation=max)")
         - total("dijkstra(depth=0,propagation=max)"))
         / 30.0;
-    assert!((json["mean_difference"].as_f64().unwrap() - gap).abs() < 1e-6);
-    assert!(
-        json["ci_low"].as_f64() < Some(gap)
-            && Some(gap) < json["ci_high"].as_f64()
-            && json["p_value"].as_f64() < Some(1e-6)
-    );
+    let number = |key: &str| json[key].as_f64().unwrap();
+    assert!((number("mean_difference") - gap).abs() < 1e-6);
+    assert!(0.0 < number("ci_low") && number("ci_low") < gap && gap < number("ci_high"));
+    assert!(number("p_value") < 1e-6);
     assert_eq!((&json["n"], &json["test"]), (&30.into(), &"paired".into()));
 
     sandbox

@@ -18,7 +18,7 @@ fn the_python_bots_play_beside_the_built_in_solvers() {
         .exits(0)
         .json();
     assert!(
-        json["ties"] == json["n"] && json["n"].as_u64() > Some(3),
+        json["ties"] == json["n"] && json["n"].as_u64().unwrap() > 3,
         "{json}"
     );
     assert!(
@@ -75,4 +75,18 @@ fn a_rust_solver_runs_and_goes_stale_with_its_executable() {
         .shell("echo >> mine && ./mine run own_solver.yaml --dry-run")
         .exits(0)
         .says("400 stored, 600 left");
+}
+
+#[test]
+fn hint_asks_a_rust_solver_of_ones_own() {
+    let built = Path::new(HARNESS).with_file_name("examples/own_solver");
+
+    let hint = format!("{built:?} 2048 hint 0,0,0,0/0,0,0,0/0,0,0,0/2,4,8,16 --solver roomy");
+    let sandbox = Sandbox::new();
+    assert_eq!(
+        sandbox.shell(&hint).exits(0).stdout,
+        "Play U, says roomy.\n"
+    );
+    let json = sandbox.shell(&format!("{hint} --json")).exits(0).json();
+    assert_eq!(json, serde_json::json!({ "move": "U", "values": {} }));
 }

@@ -100,7 +100,11 @@ fn check_behaviours(protocol: &str, right: &str, flood: (&str, &str)) {
             "{row}"
         );
         assert!(row["expanded"].is_null());
-        let detail = row["detail"].as_str().unwrap_or("last words");
+        let Some(detail) = row["detail"].as_str() else {
+            assert_eq!(*name, "right", "a failure has a reason");
+            continue;
+        };
+        assert_ne!(*name, "right", "a success has none");
         assert!(
             detail.contains(reason) && page.contains(reason) && detail.len() < 3000,
             "{detail}"

@@ -69,7 +69,7 @@ fn the_quick_sweep_reports_what_its_rows_hold() {
     assert_eq!(best["score"].to_string(), summary[5]["score"]);
 
     let page = sandbox.read("report/quick/README.md");
-    assert!(page.find("## Findings") < page.find("## 2048"));
+    assert!(page.find("## Findings").unwrap() < page.find("## 2048").unwrap());
     assert!(
         page.contains("no clear difference at depths 0, 1") && page.contains("Tile-Slider: pick ")
     );

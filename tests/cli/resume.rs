@@ -1,5 +1,8 @@
 use std::time::Duration;
 
+use harness::Outcome;
+use harness::game2048::Game;
+
 use crate::sandbox::*;
 
 const JOURNAL: &str = "results/e/journal/run.log";
@@ -154,16 +157,38 @@ fn rows_that_ran_out_of_time_wait_for_retry() {
 
 #[test]
 fn a_game_that_runs_out_of_time_keeps_its_score() {
+    const MOVES: usize = 40;
     let sandbox = Sandbox::with(
-        "game2048: { runs: 2, limits: { seconds: 0.3 }, solvers: [{ solver: expectimax, depth: 5, cutoff: 0.001 }] }",
+        "game2048: { runs: 1, seed: 7, limits: { seconds: 2 },
+           solvers: [{ solver: external, command: sh bot.sh }] }",
+    );
+    let mut game = Game::new(7);
+    let mut script = String::new();
+    for _ in 0..MOVES {
+        let direction = game.board().legal_moves().next().unwrap();
+        game.play(direction);
+        script += &format!("read board; echo {direction}\n");
+    }
+    sandbox.write("bot.sh", script + "sleep 600");
+    sandbox.run("run e.yaml").exits(0);
+    let results = sandbox.results("results/e");
+    let row = &results.game2048()[0];
+    assert!(game.score() > 0);
+    assert_eq!(
+        (row.outcome, row.game.score),
+        (Outcome::TimeLimit, game.score())
+    );
+    assert_eq!(row.game.moves, Some(MOVES as u64));
+}
+
+#[test]
+fn a_built_in_solver_is_stopped_by_the_time_limit() {
+    let sandbox = Sandbox::with(
+        "game2048: { runs: 1, limits: { seconds: 0.3 },
+           solvers: [{ solver: expectimax, depth: 5, cutoff: 0.001 }] }",
     );
     sandbox.run("run e.yaml").exits(0);
-    assert!(
-        sandbox
-            .rows("results/e")
-            .iter()
-            .all(|row| row["outcome"] == "time_limit" && row["game"]["max_tile"] != 0)
-    );
+    assert_eq!(sandbox.rows("results/e")[0]["outcome"], "time_limit");
 }
 
 #[test]

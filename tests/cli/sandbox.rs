@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use harness::Results;
 pub use rustix::process::Signal;
 use rustix::process::{Pid, kill_process};
+use serde_json::Value;
 
 pub const HARNESS: &str = env!("CARGO_BIN_EXE_harness");
 pub const GAME: &str = env!("CARGO_BIN_EXE_2048");
@@ -69,7 +70,7 @@ impl Ran {
         self
     }
 
-    pub fn json(&self) -> serde_json::Value {
+    pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap()
     }
 }
@@ -111,9 +112,9 @@ impl Sandbox {
     }
 
     pub fn copy_in(&self, from: &str, to: &str) {
-        files_below(&project(from))
-            .into_iter()
-            .for_each(|(name, bytes)| self.write(&format!("{to}/{name}"), bytes));
+        for (name, bytes) in files_below(&project(from)) {
+            self.write(&format!("{to}/{name}"), bytes);
+        }
     }
 
     /// Every file, with its contents.
@@ -155,25 +156,17 @@ impl Sandbox {
         Results::open(self.path(folder)).unwrap()
     }
 
-    /// Each row, less what may differ from run to run.
-    pub fn rows(&self, folder: &str) -> Vec<serde_json::Value> {
+    /// Each row, less what may differ from run to run. There is at least one.
+    pub fn rows(&self, folder: &str) -> Vec<Value> {
         let results = self.results(folder);
-        let games = results
-            .game2048()
-            .iter()
-            .map(|row| serde_json::to_value(row).unwrap());
-        let mut rows = Vec::from_iter(
-            games.chain(
-                results
-                    .slider()
-                    .iter()
-                    .map(|row| serde_json::to_value(row).unwrap()),
-            ),
-        );
+        let games = results.game2048().iter().map(serde_json::to_value);
+        let puzzles = results.slider().iter().map(serde_json::to_value);
+        let mut rows = Vec::from_iter(games.chain(puzzles).map(Result::unwrap));
+        assert!(!rows.is_empty());
         for row in &mut rows {
-            row.as_object_mut()
-                .unwrap()
-                .retain(|key, _| !["run", "seconds", "cpu_seconds"].contains(&key.as_str()));
+            for key in ["run", "seconds", "cpu_seconds"] {
+                row.as_object_mut().unwrap().remove(key).unwrap();
+            }
         }
         rows
     }

@@ -1,6 +1,8 @@
 //! Stored rows are reused for as long as a solver's version stands, so its behaviour must stand with it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
 
 use crate::sandbox::*;
 
@@ -17,7 +19,7 @@ const PINNED: &[(&str, u64, &str)] = &[
     ("idastar", 1, "a8663e54b95b"),
     ("montecarlo", 1, "0bac17b46f5e"),
     ("ntuple", 1, "c66f228c2f14"),
-    ("ntuple", 2, "c66f228c2f14"),
+    ("ntuple", 2, "eaeab0925980"),
 ];
 
 const EXPERIMENT: &str = "\
@@ -27,7 +29,7 @@ game2048:
     - { solver: dijkstra, depth: [0, 1, 4], propagation: [max, avg], spawn: [sampled, none] }
     - { solver: montecarlo, playouts: 5 }
     - { solver: expectimax, depth: [1, 3], cutoff: 0.05 }
-    - { solver: ntuple, weights: one-game.ntuple, depth: [1, 2] }
+    - { solver: ntuple, weights: [v1/one-game.ntuple, v2/one-game.ntuple], depth: [1, 2] }
 slider:
   dataset: { generate: { count: 60, seed: 11 } }
   limits: { states: 30000 }
@@ -40,8 +42,40 @@ slider:
 #[test]
 fn no_solver_changes_without_its_version() {
     let sandbox = Sandbox::with(EXPERIMENT);
-    sandbox.copy_in("tests/fixtures/v1", ".");
+    sandbox.copy_in("tests/fixtures", ".");
     sandbox.run("run e.yaml").exits(0);
+    let versions = versions(&sandbox);
+    let signatures = signatures(&sandbox);
+    for (solver, signature) in &signatures {
+        let found = (solver.as_str(), versions[solver], signature.as_str());
+        assert!(PINNED.contains(&found), "not pinned: {found:?}");
+    }
+
+    let listing = sandbox.run("solvers").stdout;
+    let is_solver = |line: &&str| line.starts_with("  ") && !line.starts_with("   ");
+    let listed = listing
+        .lines()
+        .filter(is_solver)
+        .filter(|line| !line.contains("external"));
+    assert_eq!(
+        listed.count(),
+        signatures.len(),
+        "every built-in solver needs a signature"
+    );
+}
+
+#[test]
+fn the_experiment_tells_every_version_from_every_other() {
+    let distinct = BTreeSet::from_iter(PINNED.iter().map(|(_, _, signature)| signature));
+    assert_eq!(
+        distinct.len(),
+        PINNED.len(),
+        "add a variant that shows the change"
+    );
+}
+
+/// A hash of each solver's outcomes, counts and answers.
+fn signatures(sandbox: &Sandbox) -> BTreeMap<String, String> {
     let mut hashers = BTreeMap::<String, blake3::Hasher>::new();
     for row in sandbox.rows("results/e") {
         let game = &row["game"];
@@ -52,49 +86,25 @@ fn no_solver_changes_without_its_version() {
             &game["score"],
             &game["moves"],
         ];
-        hashers
+        let hasher = hashers
             .entry(row["solver"].as_str().unwrap().into())
-            .or_default()
-            .update(serde_json::to_string(&behaviour).unwrap().as_bytes());
+            .or_default();
+        hasher.update(serde_json::to_string(&behaviour).unwrap().as_bytes());
     }
-    let manifest: serde_json::Value =
-        serde_json::from_str(&sandbox.read("results/e/manifest.json")).unwrap();
-    let variants = ["game2048", "slider"]
-        .map(|game| {
-            manifest["experiment"][game]["variants"]
-                .as_array()
-                .unwrap()
-                .clone()
-        })
-        .concat();
-    let version = |solver: &str| {
-        variants
-            .iter()
-            .find(|variant| variant["solver"] == solver)
-            .unwrap()["version"]
-            .as_u64()
-            .unwrap()
+    let shorten = |(solver, hasher): (String, blake3::Hasher)| {
+        (solver, hasher.finalize().to_hex()[..12].into())
     };
-    let found = Vec::from_iter(hashers.iter().map(|(solver, hasher)| {
-        (
-            solver.as_str(),
-            version(solver),
-            hasher.finalize().to_hex()[..12].to_owned(),
-        )
-    }));
-    let unpinned =
-        Vec::from_iter(found.iter().filter(|(solver, version, signature)| {
-            !PINNED.contains(&(solver, *version, signature))
-        }));
-    assert!(unpinned.is_empty(), "not pinned: {unpinned:?}");
+    hashers.into_iter().map(shorten).collect()
+}
 
-    let listing = sandbox.run("solvers").stdout;
-    let listed = listing.lines().filter(|line| {
-        line.starts_with("  ") && !line.starts_with("   ") && !line.contains("external")
-    });
-    assert_eq!(
-        listed.count(),
-        found.len(),
-        "every built-in solver needs a signature"
-    );
+fn versions(sandbox: &Sandbox) -> BTreeMap<String, u64> {
+    let manifest: Value = serde_json::from_str(&sandbox.read("results/e/manifest.json")).unwrap();
+    let mut versions = BTreeMap::new();
+    for game in ["game2048", "slider"] {
+        for variant in manifest["experiment"][game]["variants"].as_array().unwrap() {
+            let solver = variant["solver"].as_str().unwrap();
+            versions.insert(solver.into(), variant["version"].as_u64().unwrap());
+        }
+    }
+    versions
 }
