@@ -10,7 +10,8 @@ use harness::Direction;
 use harness::game2048::{Board, Game};
 use harness::internal::{self, Workload};
 
-/// Boards from the middle of 32 games of a simple player, which are about as full as a solver's are.
+/// Boards from the middle of 32 games of a simple player, which are about as full as a solver's
+/// are.
 fn boards() -> Vec<Board> {
     let midgame = |seed: u64| {
         let (mut game, mut trail) = (Game::new(seed), Vec::new());

@@ -21,7 +21,8 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String> {
         .map_err(|cause| Error::in_file(path, cause))
 }
 
-/// Reads at most `limit` bytes as text with `\n` line ends, whatever encoding and line ends they came in.
+/// Reads at most `limit` bytes as text with `\n` line ends, whatever encoding and line ends they
+/// came in.
 pub fn read_text_from(source: impl Read, limit: u64) -> io::Result<String> {
     let mut bytes = Vec::new();
     source.take(limit + 1).read_to_end(&mut bytes)?;
@@ -146,7 +147,8 @@ impl Staged {
     }
 }
 
-/// Replaces a file in one step, making its folder if need be. A link, pipe or device is written through instead.
+/// Replaces a file in one step, making its folder if need be. A link, pipe or device is written
+/// through instead.
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     if fs::symlink_metadata(path).is_ok_and(|found| !found.is_file()) {
         return fs::write(path, contents).map_err(|cause| Error::writing(path, cause));

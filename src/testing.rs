@@ -45,7 +45,8 @@ impl Scratch {
     }
 }
 
-/// The same `cases` inputs on every run, unless `PROPTEST_CASES` or `PROPTEST_RNG_SEED` ask for others.
+/// The same `cases` inputs on every run, unless `PROPTEST_CASES` or `PROPTEST_RNG_SEED` ask for
+/// others.
 pub fn seeded(cases: u32) -> Config {
     let asked = Config::default();
     Config {

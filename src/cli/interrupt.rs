@@ -15,11 +15,12 @@ pub const GRACE: Duration = Duration::from_millis(700);
 
 static FAREWELL: Mutex<Option<String>> = Mutex::new(None);
 
-/// A switch that the signals set. With `grace`, the process is ended that much later, even if a solver never looks
-/// at the switch. That is safe because every file is replaced in one step.
+/// A switch that the signals set. With `grace`, the process is ended that much later, even if a
+/// solver never looks at the switch. That is safe because every file is replaced in one step.
 pub fn catch(grace: Option<Duration>, farewell: Option<&str>) -> Result<Cancel> {
     *FAREWELL.lock().unwrap_or_else(PoisonError::into_inner) = farewell.map(str::to_owned);
-    // A signal that the caller has set to be ignored, as `nohup` does with a hang-up, stays ignored.
+    // A signal that the caller has set to be ignored, as `nohup` does with a hang-up, stays
+    // ignored.
     let mut wanted = vec![SIGINT, SIGTERM];
     if !is_ignored(SIGHUP) {
         wanted.push(SIGHUP);

@@ -12,7 +12,8 @@ use crate::{Cancel, Error, Result};
 pub struct Screen {
     /// Signals only set this, so that the screen is dropped rather than the process killed.
     cancel: Cancel,
-    /// With stdout in a pipe or file, keys are still read one by one, but frames are printed plainly.
+    /// With stdout in a pipe or file, keys are still read one by one, but frames are printed
+    /// plainly.
     is_drawn_on: bool,
 }
 

@@ -6,7 +6,8 @@ use std::str::FromStr;
 
 use crate::words::excerpt;
 
-/// A solver's name and the parameters written for it. A value that holds punctuation is quoted as in JSON.
+/// A solver's name and the parameters written for it. A value that holds punctuation is quoted as
+/// in JSON.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Label {
     pub name: String,

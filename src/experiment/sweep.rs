@@ -85,7 +85,8 @@ fn read_range(name: &str, node: &Node, param: Option<&Param>) -> Result<Points, 
         let cure = "`to` must be at least `from`, and `step` above 0";
         return Err(node.fault(format!("{what} is empty: {cure}")));
     }
-    // The allowance keeps the last value of a range like 0 to 0.3 by 0.1, which rounding would lose.
+    // The allowance keeps the last value of a range like 0 to 0.3 by 0.1, which rounding would
+    // lose.
     let steps = ((to - from) / step + 1e-9) as u64;
     Ok(Points::Range {
         from,

@@ -1,7 +1,7 @@
 //! A YAML file as a tree whose nodes can be traced back to their lines.
 //!
-//! The parser tells positions only in errors. So nodes are numbered as they are read, and to find the line of one the
-//! text is read again with an error raised at that number.
+//! The parser tells positions only in errors. So nodes are numbered as they are read, and to find
+//! the line of one the text is read again with an error raised at that number.
 
 use std::cell::Cell;
 use std::collections::HashSet;
@@ -13,7 +13,8 @@ use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use crate::words::{excerpt, suggest};
 use crate::{Error, Result};
 
-/// Aliases can blow a small file up without end. A node counts as one, and so does every 16 bytes of text.
+/// Aliases can blow a small file up without end. A node counts as one, and so does every 16 bytes
+/// of text.
 const SIZE_LIMIT: usize = 1_000_000;
 /// The parser slows down with the square of the depth of brackets.
 const NESTING_LIMIT: usize = 1000;

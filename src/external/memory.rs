@@ -1,7 +1,7 @@
 //! How much memory a family of processes holds.
 //!
-//! Resident memory is watched rather than address space capped, because Java, Go and NumPy reserve far more than
-//! they touch and would not start under a cap.
+//! Resident memory is watched rather than address space capped, because Java, Go and NumPy reserve
+//! far more than they touch and would not start under a cap.
 
 use std::fs;
 

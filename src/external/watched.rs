@@ -42,7 +42,8 @@ impl Watched {
     }
 }
 
-/// Notices when a watched file is edited during a run, after which trials are no longer those that were planned.
+/// Notices when a watched file is edited during a run, after which trials are no longer those that
+/// were planned.
 #[derive(Clone, Debug)]
 pub struct Guard {
     path: PathBuf,

@@ -19,7 +19,8 @@ use crate::{Experiment, Result};
 pub struct Rounds<'a> {
     pub(super) experiment: &'a Experiment,
     pub(super) store: Store,
-    /// One for every game, since the folder may hold rows of a game that the experiment has dropped.
+    /// One for every game, since the folder may hold rows of a game that the experiment has
+    /// dropped.
     pub games: Vec<GameRounds<'a>>,
     shard: Option<Shard>,
     /// Of the first round that lacks rows. Empty once the schedules have ended.

@@ -140,7 +140,8 @@ impl Context {
         self.limits.states
     }
 
-    /// A random word for this decision: the same whenever the trial is run, and no clue to the game's next tile.
+    /// A random word for this decision: the same whenever the trial is run, and no clue to the
+    /// game's next tile.
     pub fn key(&self) -> u64 {
         self.key
     }

@@ -14,7 +14,8 @@ pub(crate) use instructions::{InstructionSet, Level};
 pub(crate) use params::{Allowed, ParamValue};
 pub use params::{Description, Param, Params};
 
-/// 2^64 over the golden ratio. Multiplying by it spreads every bit over the high ones. Stored games depend on it.
+/// 2^64 over the golden ratio. Multiplying by it spreads every bit over the high ones. Stored games
+/// depend on it.
 pub(crate) const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// Asks the processor to start loading `place`, so that several cache misses overlap.

@@ -1,6 +1,7 @@
 use crate::sandbox::*;
 
-/// Each behaviour first leaves a child and a grandchild in a session of its own, and notes their numbers.
+/// Each behaviour first leaves a child and a grandchild in a session of its own, and notes their
+/// numbers.
 const PROGRAM: &str = r#"
 import os, subprocess, sys, time
 behaviour, protocol, here = sys.argv[1], sys.argv[2], os.path.dirname(os.path.abspath(__file__))

@@ -1,4 +1,5 @@
-//! Stored rows are reused for as long as a solver's version stands, so its behaviour must stand with it.
+//! Stored rows are reused for as long as a solver's version stands, so its behaviour must stand
+//! with it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,7 +7,8 @@ use serde_json::Value;
 
 use crate::sandbox::*;
 
-/// If a signature changes, raise the version in that solver's `description` and add a line here. Never edit a line.
+/// If a signature changes, raise the version in that solver's `description` and add a line here.
+/// Never edit a line.
 const PINNED: &[(&str, u64, &str)] = &[
     ("astar", 1, "8af7491d8e3a"),
     ("beam", 1, "70c124bb0d70"),

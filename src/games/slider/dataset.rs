@@ -43,7 +43,8 @@ pub fn read_puzzle(path: &Path) -> Result<Puzzle> {
     )
 }
 
-/// Reads a dataset, sorted by name. In a folder or zip, the puzzles are the `.txt` files at any depth.
+/// Reads a dataset, sorted by name. In a folder or zip, the puzzles are the `.txt` files at any
+/// depth.
 pub fn load(path: &Path) -> Result<Vec<NamedPuzzle>> {
     let mut found = if path.is_dir() {
         load_folder(path)?

@@ -1,6 +1,7 @@
 //! The seeded recipe behind the challenge's dataset.
 //!
-//! Every draw is made as Python's `random` module makes it, because the organisers' generator is written in Python.
+//! Every draw is made as Python's `random` module makes it, because the organisers' generator is
+//! written in Python.
 
 use std::collections::HashMap;
 

@@ -1,4 +1,5 @@
-//! The challenge's score: the squared lengths of the right solutions, plus a penalty for every other puzzle.
+//! The challenge's score: the squared lengths of the right solutions, plus a penalty for every
+//! other puzzle.
 
 use std::collections::HashMap;
 

@@ -15,7 +15,8 @@ pub struct SubmittedRow {
     pub moves: String,
 }
 
-/// The file for some `(filename, moves)` pairs. Names are written exactly, since programs look puzzles up by them.
+/// The file for some `(filename, moves)` pairs. Names are written exactly, since programs look
+/// puzzles up by them.
 pub fn render<'a>(rows: impl IntoIterator<Item = (&'a str, &'a str)>) -> Vec<u8> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     for (filename, moves) in [("filename", "moves")].into_iter().chain(rows) {
@@ -144,7 +145,8 @@ fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
         .from_reader(text.as_bytes())
 }
 
-/// A cell without the spaces round it, or the quotes that the CSV reader leaves when they follow a space.
+/// A cell without the spaces round it, or the quotes that the CSV reader leaves when they follow a
+/// space.
 fn unquoted(cell: &str) -> &str {
     let cell = cell.trim();
     ['"', '\'']

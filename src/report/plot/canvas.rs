@@ -8,14 +8,16 @@ use super::axis::Scale;
 use crate::words::printable;
 use crate::{Error, Result};
 
-/// plotters places things on whole pixels, so plots are drawn this many times too large and then scaled down.
+/// plotters places things on whole pixels, so plots are drawn this many times too large and then
+/// scaled down.
 const ZOOM: f64 = 4.0;
 pub const WIDTH: f64 = 560.0;
 pub const FONT_SIZE: f64 = 13.0;
 /// About the width of a letter. No font is loaded, so text cannot be measured.
 pub const LETTER_WIDTH: f64 = 0.54 * FONT_SIZE;
 pub const INK: RGBColor = RGBColor(28, 31, 35);
-/// Okabe and Ito's colours, which stay distinct under colour blindness, less the yellow that fades on white.
+/// Okabe and Ito's colours, which stay distinct under colour blindness, less the yellow that fades
+/// on white.
 pub const COLOURS: [RGBColor; 7] = [
     RGBColor(0, 114, 178),
     RGBColor(213, 94, 0),

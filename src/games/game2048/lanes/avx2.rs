@@ -13,8 +13,8 @@ pub fn run<K: Kernel>(kernel: K) -> K::Output {
 #[derive(Clone, Copy)]
 struct Avx2(__m256i);
 
-// SAFETY, for every block below: `Avx2` is private and only used inside `run`, so the processor has the
-// instructions. None of them touches memory.
+// SAFETY, for every block below: `Avx2` is private and only used inside `run`, so the processor has
+// the instructions. None of them touches memory.
 impl Vector for Avx2 {
     const WIDTH: usize = 32;
 

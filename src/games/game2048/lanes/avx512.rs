@@ -13,8 +13,8 @@ pub fn run<K: Kernel>(kernel: K) -> K::Output {
 #[derive(Clone, Copy)]
 struct Avx512(__m512i);
 
-// SAFETY, for every block below: `Avx512` is private and only used inside `run`, so the processor has the
-// instructions. None of them touches memory.
+// SAFETY, for every block below: `Avx512` is private and only used inside `run`, so the processor
+// has the instructions. None of them touches memory.
 impl Vector for Avx512 {
     const WIDTH: usize = 64;
 

@@ -4,7 +4,8 @@ use super::{Vector, Words};
 use crate::Direction;
 use crate::games::game2048::rules::board::LINES;
 
-/// Points are counted in fours, the least that a merge scores, and only for merged tiles up to 65536.
+/// Points are counted in fours, the least that a merge scores, and only for merged tiles up to
+/// 65536.
 pub const POINT_UNIT: u32 = 4;
 
 /// The low and high bytes of the points for merging two tiles of each exponent.
@@ -54,7 +55,8 @@ impl<V: Vector> Boards<V> {
         }
     }
 
-    /// The boards in the first mask transposed, and then those in the second mirrored left for right.
+    /// The boards in the first mask transposed, and then those in the second mirrored left for
+    /// right.
     #[inline(always)]
     pub fn turned(&self, transpose: V, mirror: V) -> Self {
         let (mut transposed, mut mirrored) = (*self, *self);
@@ -67,11 +69,12 @@ impl<V: Vector> Boards<V> {
         mirrored
     }
 
-    /// Writes the boards after a move to `slid`. Returns the mask of those that did not change, and the points.
+    /// Writes the boards after a move to `slid`. Returns the mask of those that did not change, and
+    /// the points.
     #[inline(always)]
     pub fn slide(&self, direction: Direction, slid: &mut Self) -> (V, Words<V>) {
-        // Each arm knows its cells when it is compiled, and so needs no address arithmetic. The portable vectors get
-        // one arm for all, because they are slow to compile.
+        // Each arm knows its cells when it is compiled, and so needs no address arithmetic. The
+        // portable vectors get one arm for all, because they are slow to compile.
         match direction {
             _ if V::IS_ARRAY => self.slide_lines(&LINES[direction as usize], slid),
             Direction::Up => self.slide_lines(&LINES[0], slid),
@@ -93,7 +96,8 @@ impl<V: Vector> Boards<V> {
             for place in 0..4 {
                 slid.0[cells[place]] = after[place];
             }
-            // Tiles only move towards the wall, so a line that changes does so before its last cell.
+            // Tiles only move towards the wall, so a line that changes does so before its last
+            // cell.
             for place in 0..3 {
                 unchanged = unchanged.and(after[place].equals(before[place]));
             }
@@ -123,7 +127,8 @@ impl<V: Vector> Boards<V> {
         }
     }
 
-    /// Puts each board's `tile`, an exponent or 0 for none, on the empty cell that a random word chooses.
+    /// Puts each board's `tile`, an exponent or 0 for none, on the empty cell that a random word
+    /// chooses.
     #[inline(always)]
     pub fn spawn(&mut self, tile: V, place: Words<V>) {
         let zero = V::splat(0);

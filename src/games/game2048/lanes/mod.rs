@@ -1,10 +1,12 @@
 //! Many boards at once: one byte lane for each board, and one vector for each of the 16 cells.
 //!
-//! A [`Kernel`] is written once over [`Vector`] and compiled for every instruction set. The vector types are private,
-//! so the only way to run their instructions is [`InstructionSet::run`], after the processor has been asked.
+//! A [`Kernel`] is written once over [`Vector`] and compiled for every instruction set. The vector
+//! types are private, so the only way to run their instructions is [`InstructionSet::run`], after
+//! the processor has been asked.
 //!
-//! All that a kernel calls must be `#[inline(always)]` and free of closures: a function that is left out of line is
-//! compiled without the instruction set, and then makes a call for every instruction.
+//! All that a kernel calls must be `#[inline(always)]` and free of closures: a function that is
+//! left out of line is compiled without the instruction set, and then makes a call for every
+//! instruction.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -27,7 +29,8 @@ use crate::search::Level;
 /// The width of the widest vector.
 pub const MAX_WIDTH: usize = 64;
 
-/// A vector register, seen as `WIDTH` bytes or half as many words. A mask has bytes that are 0 or 255.
+/// A vector register, seen as `WIDTH` bytes or half as many words. A mask has bytes that are 0 or
+/// 255.
 pub trait Vector: Copy {
     const WIDTH: usize;
     /// Whether it is an array that stands in for a register.
@@ -52,7 +55,8 @@ pub trait Vector: Copy {
     /// Each byte's entry in `table`. Bytes from 16 up give unspecified values.
     fn look_up(self, table: &[u8; 16]) -> Self;
 
-    /// A word for each byte lane, with `self` as its low byte. The order is the instruction set's own.
+    /// A word for each byte lane, with `self` as its low byte. The order is the instruction set's
+    /// own.
     fn zip(self, high: Self) -> [Self; 2];
     /// Undoes [`zip`](Self::zip) for words below 256.
     fn narrow(words: [Self; 2]) -> Self;

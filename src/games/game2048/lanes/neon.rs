@@ -15,8 +15,8 @@ pub fn run<K: Kernel>(kernel: K) -> K::Output {
 #[derive(Clone, Copy)]
 struct Neon(uint8x16_t);
 
-// SAFETY, for every block below: `Neon` is private and only used inside `run`, so the processor has the
-// instructions. None of them touches memory.
+// SAFETY, for every block below: `Neon` is private and only used inside `run`, so the processor has
+// the instructions. None of them touches memory.
 impl Vector for Neon {
     const WIDTH: usize = 16;
 

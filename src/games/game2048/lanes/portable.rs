@@ -1,4 +1,5 @@
-//! 16 lanes as plain arrays, which the compiler turns into whatever vectors every processor of the target has.
+//! 16 lanes as plain arrays, which the compiler turns into whatever vectors every processor of the
+//! target has.
 
 use std::array::from_fn;
 

@@ -1,6 +1,7 @@
 //! What the vector types that wrap a register share.
 
-/// Defines `load` and `store`, and the [`Vector`](super::Vector) methods that are one instruction on two registers.
+/// Defines `load` and `store`, and the [`Vector`](super::Vector) methods that are one instruction
+/// on two registers.
 macro_rules! instructions {
     ($($method:ident => $intrinsic:ident,)*) => {
         #[inline(always)]
@@ -16,7 +17,8 @@ macro_rules! instructions {
         $(#[inline(always)]
         fn $method(self, other: Self) -> Self {
             let (a, b) = (bytemuck::cast(self.0), bytemuck::cast(other.0));
-            // SAFETY: the type is only used inside its module's `run`, which has the instruction set.
+            // SAFETY: the type is only used inside its module's `run`, which has the instruction
+            // set.
             Self(bytemuck::cast(unsafe { $intrinsic(a, b) }))
         })*
     };

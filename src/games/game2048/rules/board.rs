@@ -46,7 +46,8 @@ impl Board {
         self.exponents.into_iter().fold(0, u8::max)
     }
 
-    /// The board after a move, before any tile spawns, and the points scored. `None` if the move is illegal.
+    /// The board after a move, before any tile spawns, and the points scored. `None` if the move is
+    /// illegal.
     #[inline(always)]
     pub fn slide(self, direction: Direction) -> Option<(Self, u32)> {
         let [top, bottom] = self.halves();
@@ -155,7 +156,8 @@ impl Board {
         }
     }
 
-    /// The points that building every tile out of 2s scores. A merge raises it by just the merge's points.
+    /// The points that building every tile out of 2s scores. A merge raises it by just the merge's
+    /// points.
     pub(crate) fn potential(self) -> u64 {
         self.exponents
             .iter()

@@ -30,7 +30,8 @@ pub fn program_seed(seed: u64) -> u32 {
     Stream::ProgramSeed.of(seed).next_u32() >> 1
 }
 
-/// Scales a random word to `0..count`. It always uses one word, so every solver meets the same stream.
+/// Scales a random word to `0..count`. It always uses one word, so every solver meets the same
+/// stream.
 #[inline]
 pub(crate) fn below(count: u32, word: u32) -> u32 {
     ((u64::from(word) * u64::from(count)) >> 32) as u32

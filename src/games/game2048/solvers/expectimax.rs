@@ -9,7 +9,8 @@ use super::nibbles::{Moves, Nibbles};
 use crate::games::game2048::rules::lines::tabulate;
 use crate::{Description, Param, Params};
 
-/// In the units of [`TUNED`]. Searching the moves that trail by more was not found to raise the score.
+/// In the units of [`TUNED`]. Searching the moves that trail by more was not found to raise the
+/// score.
 const MARGIN: f32 = 200_000.0;
 
 pub fn description() -> Description {
@@ -44,7 +45,8 @@ pub fn prepare(params: &Params, _: &Path) -> Result<Prepared, String> {
     }))
 }
 
-/// How much something that a tile does counts, by the tile's exponent `e`: `weight · e² · growth^e`.
+/// How much something that a tile does counts, by the tile's exponent `e`: `weight · e² ·
+/// growth^e`.
 #[derive(Clone, Copy)]
 struct Term {
     /// On the lines along the edge, and on the inner ones.

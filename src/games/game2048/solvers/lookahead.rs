@@ -49,7 +49,8 @@ pub struct Pruning {
     pub cutoff: f32,
     /// A 4 that is less likely than this is not spawned at all, unless the board is crowded.
     pub rare_four: f32,
-    /// A later move is not searched if the evaluation puts it further than this behind the best one.
+    /// A later move is not searched if the evaluation puts it further than this behind the best
+    /// one.
     pub margin: f32,
 }
 
@@ -218,7 +219,8 @@ impl<E: Evaluation> Player for Lookahead<E> {
             .map(|legal| {
                 legal.map(|legal| f64::from(self.move_value(legal, self.layers, 1.0, context)))
             });
-        // Four bits cannot tell 16 different tiles apart, so on such a board the rules have the last word.
+        // Four bits cannot tell 16 different tiles apart, so on such a board the rules have the
+        // last word.
         if position.board.max_exponent() > LARGEST {
             for (value, direction) in values.iter_mut().zip(Direction::ALL) {
                 *value = position.board.slide(direction).and(*value);

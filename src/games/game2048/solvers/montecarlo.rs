@@ -1,7 +1,8 @@
 //! Monte Carlo: value a move by the mean score of random games that start with it.
 //!
-//! Lanes cannot slide in different directions. So at each step a playout turns its board by chance and slides left,
-//! which is the same as a random move; a slide that changes nothing is just tried again.
+//! Lanes cannot slide in different directions. So at each step a playout turns its board by chance
+//! and slides left, which is the same as a random move; a slide that changes nothing is just tried
+//! again.
 
 use std::path::Path;
 
@@ -15,8 +16,9 @@ use crate::{Context, Description, Direction, Param, Params, Stop};
 
 /// Steps between the looks for finished playouts, whose lanes then get new ones.
 const BURST: usize = 8;
-/// A very few hashes run in a cycle so short that it never offers the legal moves. No random game takes this many
-/// steps, so a playout that does is stuck, and counts as it stands. Its score is the same whenever that is noticed.
+/// A very few hashes run in a cycle so short that it never offers the legal moves. No random game
+/// takes this many steps, so a playout that does is stuck, and counts as it stands. Its score is
+/// the same whenever that is noticed.
 const STUCK: usize = 1 << 15;
 
 pub fn description() -> Description {
@@ -87,7 +89,8 @@ fn starts(position: Position, playouts: u64) -> impl Iterator<Item = Playout> {
     })
 }
 
-/// The points and the number of moves that lead from `start` to `end`, if `fours` of the spawns were 4s.
+/// The points and the number of moves that lead from `start` to `end`, if `fours` of the spawns
+/// were 4s.
 fn gain(start: Board, end: Board, fours: u64) -> (u64, u64) {
     let sum = |board: Board| u64::from(board.tiles().iter().sum::<u32>());
     (

@@ -18,8 +18,9 @@ impl Nibbles {
         Self::below(board, LARGEST)
     }
 
-    /// A board that plays like `board`, with exponents below `ceiling` if it can be done. The largest tiles are
-    /// halved, down to the first value that the board lacks, which keeps equal tiles equal and unequal ones apart.
+    /// A board that plays like `board`, with exponents below `ceiling` if it can be done. The
+    /// largest tiles are halved, down to the first value that the board lacks, which keeps equal
+    /// tiles equal and unequal ones apart.
     pub fn below(board: Board, ceiling: u8) -> Self {
         let mut exponents = board.exponents;
         while let Some(top) = exponents.into_iter().max().filter(|&top| top >= ceiling) {
@@ -104,8 +105,9 @@ pub static MOVES: LazyLock<Moves> = LazyLock::new(|| {
 });
 
 impl Moves {
-    /// The board after each move, with its points, in the order U, D, L, R; `None` for an illegal move. After U and D
-    /// the board is left transposed, which saves time and changes no symmetric evaluation.
+    /// The board after each move, with its points, in the order U, D, L, R; `None` for an illegal
+    /// move. After U and D the board is left transposed, which saves time and changes no symmetric
+    /// evaluation.
     #[inline(always)]
     pub fn all(&self, board: Nibbles) -> [Option<(Nibbles, f32)>; 4] {
         let turned = board.transposed();

@@ -1,9 +1,9 @@
 //! The random tiles inside a search: a hash of the move's key and a node's path.
 //!
-//! A node's hash is two 16-bit words. The root's are the key's lowest two. A child's are its parent's after three
-//! Feistel rounds, the first of them salted with the move. The round function multiplies a word by a constant and
-//! XORs the product's halves, which takes three instructions on any vector unit. Stored games depend on every
-//! constant here.
+//! A node's hash is two 16-bit words. The root's are the key's lowest two. A child's are its
+//! parent's after three Feistel rounds, the first of them salted with the move. The round function
+//! multiplies a word by a constant and XORs the product's halves, which takes three instructions on
+//! any vector unit. Stored games depend on every constant here.
 
 use crate::Direction;
 use crate::games::game2048::Board;

@@ -60,7 +60,8 @@ impl Puzzle {
         cell.row < self.rows && cell.col < self.cols && self.free[cell.row * self.cols + cell.col]
     }
 
-    /// Makes one move: every tile slides until an edge, an obstacle or a stopped tile is in its way.
+    /// Makes one move: every tile slides until an edge, an obstacle or a stopped tile is in its
+    /// way.
     pub fn slide(&self, tiles: &mut [Cell], direction: Direction) {
         let mut moved = true;
         while std::mem::take(&mut moved) {
@@ -128,7 +129,8 @@ pub(crate) mod tests {
 
     use super::*;
 
-    /// Small puzzles of any shape. Half have destinations that some moves lead to; most others are unsolvable.
+    /// Small puzzles of any shape. Half have destinations that some moves lead to; most others are
+    /// unsolvable.
     pub fn puzzles() -> impl Strategy<Value = Puzzle> {
         let grid = (
             1..7usize,

@@ -7,7 +7,8 @@ use super::{Strategy, within_limits};
 use crate::games::slider::Answer;
 use crate::{Context, Description, Stop};
 
-/// Nodes whose children are all made before any is inserted, so that the table's cache misses overlap.
+/// Nodes whose children are all made before any is inserted, so that the table's cache misses
+/// overlap.
 const BATCH: usize = 32;
 
 pub fn description() -> Description {

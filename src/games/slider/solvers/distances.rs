@@ -1,7 +1,8 @@
 //! Lower bounds on the moves that each tile still needs.
 //!
-//! A tile's distance when it slides alone is no lower bound, because other tiles can stop it early. With `k` tiles it
-//! may stop up to `k - 1` cells short of the wall, and its distance under that looser rule is one.
+//! A tile's distance when it slides alone is no lower bound, because other tiles can stop it early.
+//! With `k` tiles it may stop up to `k - 1` cells short of the wall, and its distance under that
+//! looser rule is one.
 
 use super::space::Space;
 use super::state::State;
@@ -24,14 +25,15 @@ impl Distances {
         Self { cells, table }
     }
 
-    /// The largest distance: never more than the moves needed, and changed by at most 1 in a move. `None` if some
-    /// tile can never get home.
+    /// The largest distance: never more than the moves needed, and changed by at most 1 in a move.
+    /// `None` if some tile can never get home.
     #[inline(always)]
     pub fn largest<S: State>(&self, state: S) -> Option<u32> {
         Some(self.each(state).fold(0, u32::max)).filter(|&largest| largest < UNREACHABLE)
     }
 
-    /// The sum of the distances: a better guide, but no lower bound, since one move shifts all tiles.
+    /// The sum of the distances: a better guide, but no lower bound, since one move shifts all
+    /// tiles.
     #[inline(always)]
     pub fn sum<S: State>(&self, state: S) -> Option<u32> {
         Some(self.each(state).sum()).filter(|&sum| sum < UNREACHABLE)

@@ -1,4 +1,5 @@
-//! Iterative-deepening A*: depth-first searches under a rising bound, holding only the current path.
+//! Iterative-deepening A*: depth-first searches under a rising bound, holding only the current
+//! path.
 
 use super::distances::Distances;
 use super::space::{Space, axes_after, direction};

@@ -1,7 +1,7 @@
 //! A puzzle prepared for search: moves by table, both directions of an axis at once.
 //!
-//! Two moves in a row along one axis equal the second alone, so a shortest solution alternates axes and a node has
-//! two children worth making.
+//! Two moves in a row along one axis equal the second alone, so a shortest solution alternates axes
+//! and a node has two children worth making.
 
 use super::state::State;
 use crate::Direction;
@@ -40,7 +40,8 @@ pub struct Lanes {
 }
 
 impl Lanes {
-    /// The grid has `count` lines of `length` cells, and `gap` leads from the start of one to the next.
+    /// The grid has `count` lines of `length` cells, and `gap` leads from the start of one to the
+    /// next.
     fn new(free: &[bool], stride: usize, (count, length, gap): (usize, usize, usize)) -> Self {
         let (mut list, mut by_cell) = (Vec::new(), vec![Lane::default(); free.len()]);
         for line in 0..count {

@@ -11,7 +11,8 @@ pub const PACKED_CELLS: usize = 1 << PACKED_BITS;
 pub trait State: Copy + Eq + Default {
     /// The number of tiles, where the type fixes it, so that loops over them unroll.
     const TILES: Option<usize>;
-    /// As many states as fit in 1 GiB with all that a search keeps beside them, while its tables are doubling.
+    /// As many states as fit in 1 GiB with all that a search keeps beside them, while its tables
+    /// are doubling.
     const DEFAULT_LIMIT: u64;
 
     fn cell(&self, tile: usize) -> u32;

@@ -29,8 +29,9 @@ impl Link {
 pub struct Tree<S> {
     states: Vec<S>,
     links: Vec<Link>,
-    /// An open-addressing table, at most half full, of `hash << 32 | node + 1`. A hash's top bits are its home slot,
-    /// so growing the table reads and writes it in order and never looks at a state.
+    /// An open-addressing table, at most half full, of `hash << 32 | node + 1`. A hash's top bits
+    /// are its home slot, so growing the table reads and writes it in order and never looks at a
+    /// state.
     slots: Vec<u64>,
     /// From a hash to its home slot.
     shift: u32,

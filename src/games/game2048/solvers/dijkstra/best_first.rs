@@ -30,7 +30,8 @@ pub fn search(position: Position, tree: Tree, context: &Context) -> Result<Talli
     };
     queue.push(0, Some(root));
 
-    // 1. Pop the node with the highest score. If it is shallower than the limit, apply all four moves.
+    // 1. Pop the node with the highest score. If it is shallower than the limit, apply all four
+    // moves.
     while let Some((score, node)) = queue.pop() {
         let Some(node) = node else { continue };
         if node.depth + 4 == tree.depth {
@@ -52,7 +53,8 @@ pub fn search(position: Position, tree: Tree, context: &Context) -> Result<Talli
             tally.best = tally.best.max(score);
             tally.total += u64::from(score);
 
-            // 4. Queue it, with its new tile. Nothing looks at a leaf's board, so a leaf is queued without one.
+            // 4. Queue it, with its new tile. Nothing looks at a leaf's board, so a leaf is queued
+            // without one.
             if depth < tree.depth {
                 let hash = node.hash.child(direction);
                 let board = if tree.spawns {
@@ -79,8 +81,8 @@ pub fn search(position: Position, tree: Tree, context: &Context) -> Result<Talli
     Ok(tallies)
 }
 
-/// A priority queue of scored nodes, `None` being a leaf. Among equal scores, leaves and then new nodes come first,
-/// which keeps it short.
+/// A priority queue of scored nodes, `None` being a leaf. Among equal scores, leaves and then new
+/// nodes come first, which keeps it short.
 #[derive(Default)]
 struct Queue {
     /// Each entry is a score above a place in `nodes`, so that one comparison orders two of them.

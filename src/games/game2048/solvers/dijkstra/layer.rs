@@ -1,4 +1,5 @@
-//! All the nodes of one depth, stored field by field so that any stretch of them loads into vectors.
+//! All the nodes of one depth, stored field by field so that any stretch of them loads into
+//! vectors.
 
 use super::nodes::Nodes;
 use crate::games::game2048::lanes::{Boards, MAX_WIDTH, Vector, Words};
@@ -13,7 +14,8 @@ pub struct Layer {
     sizes: Vec<u16>,
     pub scores: Vec<u16>,
     pub alive: Vec<u8>,
-    /// The index of the tally that each node adds to: four times its position's, plus its first move's.
+    /// The index of the tally that each node adds to: four times its position's, plus its first
+    /// move's.
     pub tallies: Vec<u16>,
     /// Scratch space for [`close_ranks`](Self::close_ranks).
     survivors: Vec<u32>,

@@ -1,8 +1,9 @@
 //! The search on vectors, for several positions at once.
 //!
-//! The top of the tree is laid out a layer at a time, with the illegal moves squeezed out, until there are enough
-//! nodes to fill vectors. Below it, each vector of nodes walks its subtrees depth first and in step, so the work stays
-//! in the first-level cache and memory stays small at any depth.
+//! The top of the tree is laid out a layer at a time, with the illegal moves squeezed out, until
+//! there are enough nodes to fill vectors. Below it, each vector of nodes walks its subtrees depth
+//! first and in step, so the work stays in the first-level cache and memory stays small at any
+//! depth.
 
 use super::Tree;
 use super::layer::Layer;
@@ -58,11 +59,13 @@ impl Layered {
         self.tallies[position]
     }
 
-    /// Whether no path from `board` can score more than the lanes hold. It holds until about the 32768 tile.
+    /// Whether no path from `board` can score more than the lanes hold. It holds until about the
+    /// 32768 tile.
     #[inline]
     pub fn is_exact_on(&self, board: Board) -> bool {
         let depth = u64::from(self.tree.depth);
-        // No move scores more than the sum of the tiles, and no path more than merging all that can be merged.
+        // No move scores more than the sum of the tiles, and no path more than merging all that can
+        // be merged.
         let sum = u64::from(board.tiles().iter().sum::<u32>()) + 4 * depth;
         let all_merged = || {
             (1..=sum.ilog2())
@@ -178,7 +181,8 @@ impl Kernel for Search<'_> {
     }
 }
 
-/// Totals the nodes up to `path.len()` moves below `path[0]`. The rest of `path` is the walk's stack.
+/// Totals the nodes up to `path.len()` moves below `path[0]`. The rest of `path` is the walk's
+/// stack.
 #[inline(always)]
 fn walk<V: Vector>(path: &mut [Nodes<V>], spawns: bool) -> Totals<V> {
     let mut totals = Totals::new();

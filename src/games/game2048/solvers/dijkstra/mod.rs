@@ -1,7 +1,8 @@
 //! The assignment's solver: explore every path up to a depth, and play the first move of the best.
 //!
-//! The whole tree is visited and a node's new tile depends only on its path, so the order of the visit cannot change
-//! the answer. [`best_first`] is the search as the assignment words it, and [`layered`] gives the same tallies fast.
+//! The whole tree is visited and a node's new tile depends only on its path, so the order of the
+//! visit cannot change the answer. [`best_first`] is the search as the assignment words it, and
+//! [`layered`] gives the same tallies fast.
 
 mod best_first;
 mod layer;

@@ -10,7 +10,8 @@ pub struct Nodes<V> {
     pub hashes: PathHashes<V>,
     /// In point units, and 0 where the lane is not alive.
     pub scores: Words<V>,
-    /// The mask of the lanes whose path is legal. Near the leaves it is cheapest to carry the others along.
+    /// The mask of the lanes whose path is legal. Near the leaves it is cheapest to carry the
+    /// others along.
     pub alive: V,
 }
 
@@ -30,7 +31,8 @@ impl<V: Vector> Nodes<V> {
     }
 }
 
-/// A tally for each lane, in point units. Scores must be below 2^14, and there must be fewer than 2^16 nodes.
+/// A tally for each lane, in point units. Scores must be below 2^14, and there must be fewer than
+/// 2^16 nodes.
 #[derive(Clone, Copy)]
 pub struct Totals<V> {
     pub inner: Words<V>,
@@ -60,7 +62,8 @@ impl<V: Vector> Totals<V> {
         self.add_scores(nodes.scores, nodes.scores);
     }
 
-    /// Counts the children of `parents` as leaves. Their boards are never needed: only legality and points.
+    /// Counts the children of `parents` as leaves. Their boards are never needed: only legality and
+    /// points.
     #[inline(always)]
     pub fn add_leaves_of(&mut self, parents: &Nodes<V>) {
         let (vertical, horizontal) = (

@@ -39,7 +39,8 @@ pub fn appraise(tallies: &Tallies, propagation: Propagation) -> Appraisal {
         Propagation::Max => (u64::from(tally.best), tally.nodes().min(1)),
         Propagation::Avg => (tally.total, tally.nodes()),
     });
-    // Means are compared by cross-multiplying, since floating point would round close ones into a tie.
+    // Means are compared by cross-multiplying, since floating point would round close ones into a
+    // tie.
     let beats = |(a, over_a): (u64, u64), (b, over_b): (u64, u64)| {
         u128::from(a) * u128::from(over_b) > u128::from(b) * u128::from(over_a)
     };

@@ -1,4 +1,5 @@
-//! A step size for each weight, by temporal coherence: the share of its past errors that did not cancel.
+//! A step size for each weight, by temporal coherence: the share of its past errors that did not
+//! cancel.
 
 use super::features::{Features, NARROW, Slot, WIDE};
 use super::table::Table;

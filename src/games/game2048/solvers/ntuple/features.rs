@@ -1,7 +1,9 @@
-//! Which weights a board's value is the sum of: four groups of cells, each read in the board's eight symmetries.
+//! Which weights a board's value is the sum of: four groups of cells, each read in the board's
+//! eight symmetries.
 //!
-//! A feature is a group's number above its cells' exponents. Each wide group of six cells has a narrow one of four
-//! inside it. Narrow features recur so often that they carry what is learned over to wide ones that are new.
+//! A feature is a group's number above its cells' exponents. Each wide group of six cells has a
+//! narrow one of four inside it. Narrow features recur so often that they carry what is learned
+//! over to wide ones that are new.
 
 use crate::games::game2048::solvers::nibbles::Nibbles;
 
@@ -14,7 +16,8 @@ pub const NARROW: usize = 4 << NARROW_BITS;
 /// A feature for each group in each symmetry.
 pub type Features = [u32; 4 * 8];
 
-/// The wide groups are a row with half of the next, and a 2×3 block, each starting from row 0 and from row 1.
+/// The wide groups are a row with half of the next, and a 2×3 block, each starting from row 0 and
+/// from row 1.
 #[inline(always)]
 pub fn wide(board: Nibbles) -> Features {
     let mut features = Features::default();
@@ -40,7 +43,8 @@ pub fn wide(board: Nibbles) -> Features {
     features
 }
 
-/// The narrow feature inside a wide one: the row of the first shape, and the first 2×2 square of the second.
+/// The narrow feature inside a wide one: the row of the first shape, and the first 2×2 square of
+/// the second.
 #[inline(always)]
 pub fn narrow(wide: u32) -> u32 {
     let group = wide >> WIDE_BITS;
@@ -52,8 +56,9 @@ pub fn narrow(wide: u32) -> u32 {
         }
 }
 
-/// Where a wide feature's weight lies in memory, and the other way round. The low two bits of all six exponents come
-/// first, so that boards which differ only in small tiles meet the same few pages.
+/// Where a wide feature's weight lies in memory, and the other way round. The low two bits of all
+/// six exponents come first, so that boards which differ only in small tiles meet the same few
+/// pages.
 #[inline(always)]
 pub fn place(wide: u32) -> u32 {
     let differing = (wide ^ wide >> 10) & 0xccc;

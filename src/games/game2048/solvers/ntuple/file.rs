@@ -18,8 +18,8 @@ const MAGIC: &[u8; 8] = b"2048NTUP";
 const VERSION: u32 = 2;
 /// Weights are stored in blocks of this many, with a bit for each that is not 0.
 const BLOCK: usize = 64;
-/// The errors, in mean scores, that are assumed where version 1 has none. With far fewer, the first steps wreck what
-/// was learned; with far more, learning stalls.
+/// The errors, in mean scores, that are assumed where version 1 has none. With far fewer, the first
+/// steps wreck what was learned; with far more, learning stalls.
 const ASSUMED_ERRORS: f64 = 10.0;
 
 /// Play leaves the errors out, which take twice the memory of the weights.

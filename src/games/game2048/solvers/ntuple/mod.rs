@@ -1,4 +1,5 @@
-//! A player that has learned what boards are worth: an n-tuple network over the boards just after a move.
+//! A player that has learned what boards are worth: an n-tuple network over the boards just after a
+//! move.
 
 mod coherence;
 mod curve;
@@ -24,7 +25,8 @@ use super::nibbles::{LARGEST, Moves, Nibbles};
 use super::{LoadedFile, Prepared};
 use crate::{Description, Param, Params, Result, files};
 
-/// Boards less likely than this, mostly those after a spawned 4, are not searched further. That halves depth 3's work.
+/// Boards less likely than this, mostly those after a spawned 4, are not searched further. That
+/// halves depth 3's work.
 const PRUNING: Pruning = Pruning {
     cutoff: 0.04,
     ..Pruning::NONE
@@ -100,12 +102,13 @@ impl Learned {
 
 /// The exponent of the largest tile that training games often made.
 ///
-/// A network undervalues the tile above that, and so puts off making it. With this one shown as half its size, it
-/// meets that merge as one that it knows.
+/// A network undervalues the tile above that, and so puts off making it. With this one shown as
+/// half its size, it meets that merge as one that it knows.
 fn ceiling(curve: &[CurvePoint]) -> u8 {
     /// Below the 8192 tile, halving was found to cost more than it gains.
     const LOWEST: u8 = 13;
-    /// About one game in five makes a tile once the mean score is this share of the points that the tile takes.
+    /// About one game in five makes a tile once the mean score is this share of the points that the
+    /// tile takes.
     const SHARE: f64 = 2.0 / 3.0;
     let usual_score = curve
         .iter()

@@ -1,9 +1,9 @@
 //! The play that a network learns from.
 //!
-//! Games are lost late, but most of their moves come early. So a game's second half is played again, then the second
-//! half of that, and so on. A network also shuns a merge that it has never seen, and so never sees it. Therefore
-//! every other replay is guided: the network is shown the largest tile halved, where it knows the way to the merge,
-//! and then learns from the true boards.
+//! Games are lost late, but most of their moves come early. So a game's second half is played
+//! again, then the second half of that, and so on. A network also shuns a merge that it has never
+//! seen, and so never sees it. Therefore every other replay is guided: the network is shown the
+//! largest tile halved, where it knows the way to the merge, and then learns from the true boards.
 
 use super::network::Network;
 use crate::Direction;
@@ -12,7 +12,8 @@ use crate::games::game2048::{Board, Game};
 
 /// For each replay of a game, whether it is guided.
 const REPLAYS: [bool; 3] = [true, false, true];
-/// The exponent of the smallest tile that is halved. Below it, networks find the merges by themselves.
+/// The exponent of the smallest tile that is halved. Below it, networks find the merges by
+/// themselves.
 const GUIDED_FROM: u8 = 12;
 
 /// A move that is to be learned from.
@@ -22,7 +23,8 @@ pub struct Step {
     pub points: f32,
 }
 
-/// Plays the game of a seed and its replays, and hands each to `learn` as it ends. Returns the game's own score.
+/// Plays the game of a seed and its replays, and hands each to `learn` as it ends. Returns the
+/// game's own score.
 pub fn play(network: &Network, seed: u64, learn: impl Fn(&[Step])) -> u64 {
     let mut game = Game::new(seed);
     let mut trail = play_out(network, &mut game, None);
@@ -43,7 +45,8 @@ pub fn play(network: &Network, seed: u64, learn: impl Fn(&[Step])) -> u64 {
     score
 }
 
-/// Plays greedily to the end. For as long as `halved` is the largest exponent, the network is shown a lower one.
+/// Plays greedily to the end. For as long as `halved` is the largest exponent, the network is shown
+/// a lower one.
 fn play_out(network: &Network, game: &mut Game, halved: Option<u8>) -> Vec<Step> {
     let mut trail = Vec::new();
     loop {
@@ -64,7 +67,8 @@ fn play_out(network: &Network, game: &mut Game, halved: Option<u8>) -> Vec<Step>
     }
 }
 
-/// The index of the best move. All moves' weights are asked for before any is read, so that cache misses overlap.
+/// The index of the best move. All moves' weights are asked for before any is read, so that cache
+/// misses overlap.
 #[inline(always)]
 fn greedy(network: &Network, options: [Option<(Nibbles, f32)>; 4]) -> Option<usize> {
     let mut fetched = [const { None }; 4];

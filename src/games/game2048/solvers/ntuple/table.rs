@@ -7,7 +7,8 @@ use memmap2::{MmapMut, MmapRaw};
 use super::features::Features;
 use crate::{Error, Result};
 
-/// `LEN` floats, all 0 at first. Two threads that add to one at once may lose an update, which learning shrugs off.
+/// `LEN` floats, all 0 at first. Two threads that add to one at once may lose an update, which
+/// learning shrugs off.
 pub struct Table<const LEN: usize>(MmapRaw);
 
 impl<const LEN: usize> Table<LEN> {
@@ -15,7 +16,8 @@ impl<const LEN: usize> Table<LEN> {
         let memory = MmapMut::map_anon(LEN * size_of::<AtomicU32>()).map_err(|cause| {
             Error::Failed(format!("cannot get the memory for the weights: {cause}"))
         })?;
-        // Reads are scattered, so small pages would miss the address cache nearly every time. It is only a hint.
+        // Reads are scattered, so small pages would miss the address cache nearly every time. It is
+        // only a hint.
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
         Ok(Self(memory.into()))
@@ -23,8 +25,8 @@ impl<const LEN: usize> Table<LEN> {
 
     #[inline(always)]
     fn cell(&self, index: u32) -> &AtomicU32 {
-        // SAFETY: the mapping is aligned to a page, holds `LEN` zeroed words, lives as long as `self`, and is only
-        // ever reached through these atomics.
+        // SAFETY: the mapping is aligned to a page, holds `LEN` zeroed words, lives as long as
+        // `self`, and is only ever reached through these atomics.
         let cells = unsafe { &*self.0.as_mut_ptr().cast::<[AtomicU32; LEN]>() };
         &cells[index as usize % LEN]
     }

@@ -1,8 +1,8 @@
 //! The backward half: every string of some length that a solution may end with.
 //!
-//! For each ending and tile there is a set of lanes: unless the tile starts in one of them, the ending cannot take it
-//! home. The sets are stored across the endings, as a row of bits for each lane and tile. So one word operation
-//! lengthens 64 endings, or matches a state against 64.
+//! For each ending and tile there is a set of lanes: unless the tile starts in one of them, the
+//! ending cannot take it home. The sets are stored across the endings, as a row of bits for each
+//! lane and tile. So one word operation lengthens 64 endings, or matches a state against 64.
 
 use crate::games::slider::Puzzle;
 use crate::games::slider::solvers::space::{Axis, Space, direction};
@@ -86,7 +86,8 @@ impl Endings {
         &self.by_length[self.by_length.len() - 1]
     }
 
-    /// The words that a state is matched against, for each tile. With none, no ending is this long or longer.
+    /// The words that a state is matched against, for each tile. With none, no ending is this long
+    /// or longer.
     pub fn row_words(&self) -> usize {
         self.longest()[0].row_words.max(self.longest()[1].row_words)
     }
@@ -122,8 +123,9 @@ impl Endings {
         Some(moves)
     }
 
-    /// The sets are loose, so a state that they admit may lead nowhere. This tries both moves from it, and goes on
-    /// while the shorter endings admit the result. It returns the moves to the goal, last first.
+    /// The sets are loose, so a state that they admit may lead nowhere. This tries both moves from
+    /// it, and goes on while the shorter endings admit the result. It returns the moves to the
+    /// goal, last first.
     fn walk<S: State>(
         &self,
         space: &Space<S>,
@@ -151,7 +153,8 @@ impl Endings {
         None
     }
 
-    /// Puts both moves of the other axis before every ending, and drops the results that leave a tile no lane.
+    /// Puts both moves of the other axis before every ending, and drops the results that leave a
+    /// tile no lane.
     pub fn lengthen<S: State>(&mut self, space: &Space<S>) {
         let longer = [0, 1].map(|axis| {
             let (table, possible) = prepend(space, axis, &self.longest()[1 - axis]);
@@ -161,8 +164,8 @@ impl Endings {
     }
 }
 
-/// The sets for a move along `axis` followed by each ending of `after`: first all for side 0, then all for side 1.
-/// With them come the bits of the endings in which every tile has a lane.
+/// The sets for a move along `axis` followed by each ending of `after`: first all for side 0, then
+/// all for side 1. With them come the bits of the endings in which every tile has a lane.
 fn prepend<S: State>(space: &Space<S>, axis: Axis, after: &Table) -> (Table, Vec<u64>) {
     let (lanes, crossing) = (&space.lanes[axis], &space.lanes[1 - axis]);
     let (tiles, words) = (space.tiles(), after.row_words);
@@ -171,7 +174,8 @@ fn prepend<S: State>(space: &Space<S>, axis: Axis, after: &Table) -> (Table, Vec
     for &lane in &lanes.list {
         for side in 0..2 {
             for word in 0..words {
-                // Tiles stack up from the wall. One may stop on a cell only if another may stop on the cell before.
+                // Tiles stack up from the wall. One may stop on a cell only if another may stop on
+                // the cell before.
                 let (mut supported, mut may_stop) =
                     ([u64::MAX; Puzzle::MAX_TILES], [0; Puzzle::MAX_TILES]);
                 for cell in lanes.cells(lane, side).take(tiles) {

@@ -1,8 +1,8 @@
 //! The forward half: a breadth-first search over states that are about to move along a known axis.
 //!
-//! Where a move takes the tiles depends only on each tile's lane and its order within that lane. States that agree
-//! on those are one node here, stood for by the state after the move towards the low side. That leaves well under
-//! half the nodes of a plain search.
+//! Where a move takes the tiles depends only on each tile's lane and its order within that lane.
+//! States that agree on those are one node here, stood for by the state after the move towards the
+//! low side. That leaves well under half the nodes of a plain search.
 
 use std::ops::Range;
 
@@ -12,7 +12,8 @@ use crate::games::slider::solvers::tree::{Link, Node, Tree};
 use crate::games::slider::solvers::within_limits;
 use crate::{Context, Direction, Stop};
 
-/// Nodes whose children are all made before any is inserted, so that the table's cache misses overlap.
+/// Nodes whose children are all made before any is inserted, so that the table's cache misses
+/// overlap.
 const BATCH: usize = 32;
 
 pub struct Frontier<S> {

@@ -1,9 +1,10 @@
 //! A search from both ends: states forward, and strings of moves backward.
 //!
-//! Searching backward state by state drowns in states that the start never leads to. So the backward half lists the
-//! possible [`endings`] of a solution, each with a loose bound on where the tiles may stand before it. Each round
-//! lengthens the cheaper half by one move, matches the [`frontier`] against the endings, and follows up the matches.
-//! The rounds try every total length in turn, so the first solution is a shortest one.
+//! Searching backward state by state drowns in states that the start never leads to. So the
+//! backward half lists the possible [`endings`] of a solution, each with a loose bound on where the
+//! tiles may stand before it. Each round lengthens the cheaper half by one move, matches the
+//! [`frontier`] against the endings, and follows up the matches. The rounds try every total length
+//! in turn, so the first solution is a shortest one.
 
 mod endings;
 mod frontier;
@@ -16,7 +17,8 @@ use super::{Strategy, within_limits};
 use crate::games::slider::Answer;
 use crate::{Context, Description, Stop};
 
-/// Growing the frontier by one node takes about as long as working out this many words of the endings' tables.
+/// Growing the frontier by one node takes about as long as working out this many words of the
+/// endings' tables.
 const WORDS_BUILT_PER_NODE: usize = 4;
 /// Rows longer than this cost more, in matching every node against them, than another move saves.
 const WORDS_MATCHED_PER_NODE: usize = 256;
@@ -46,7 +48,8 @@ impl Strategy for Bidirectional {
                     return Ok(Answer::Solved([frontier.path(axis, node), ending].concat()));
                 }
             }
-            // Lengthening adds tables of twice the newest ones' size, and for a moment a copy without their gaps.
+            // Lengthening adds tables of twice the newest ones' size, and for a moment a copy
+            // without their gaps.
             let when_lengthening = frontier.len()
                 + (endings.held_words() + 4 * endings.newest_words()) / WORDS_PER_STATE;
             let is_cheaper = endings.newest_words() < WORDS_BUILT_PER_NODE * frontier.width()
