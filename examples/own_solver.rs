@@ -14,11 +14,8 @@ impl Solver for Roomy {
         context.count(4, 1);
         let worth = |direction: &Direction| {
             let (slid, points) = board.slide(*direction)?;
-            Some(
-                points
-                    + self.cell_worth
-                        * slid.tiles().iter().filter(|&&tile| tile == 0).count() as u32,
-            )
+            let empty_cells = slid.tiles().iter().filter(|&&tile| tile == 0).count();
+            Some(points + self.cell_worth * empty_cells as u32)
         };
         board
             .legal_moves()

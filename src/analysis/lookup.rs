@@ -26,7 +26,8 @@ impl Results {
     /// # let scratch = tempfile::tempdir().unwrap();
     /// # let mut options = harness::RunOptions::default();
     /// # options.results = Some(scratch.path().into());
-    /// # let experiment = harness::Experiment::load("experiments/quick.yaml", &harness::Solvers::built_in())?;
+    /// # let solvers = harness::Solvers::built_in();
+    /// # let experiment = harness::Experiment::load("experiments/quick.yaml", &solvers)?;
     /// let results: Results = experiment.run(&options)?;
     /// let (a, b) = ("dijkstra(depth=0)", "dijkstra(depth=2)");
     /// let comparison = results.compare(a, b, &CompareOptions::default())?;
@@ -55,8 +56,8 @@ pub fn compare_labels(
     };
     let (mut found, mut misses) = (Vec::new(), Vec::new());
     for game in games {
-        let a = Search::new(game, results, labels.a, solvers);
-        let b = Search::new(game, options.against.unwrap_or(results), labels.b, solvers);
+        let a = LabelSearch::new(game, results, labels.a, solvers);
+        let b = LabelSearch::new(game, options.against.unwrap_or(results), labels.b, solvers);
         match (a.group(), b.group()) {
             (Ok(a), Ok(b)) => found.push(Comparison::new(a, b, measure)),
             (Err(error), _) | (_, Err(error)) => misses.push(Miss {
@@ -98,7 +99,7 @@ struct Miss {
 }
 
 /// The search for one label among one game's variants.
-struct Search<'a> {
+struct LabelSearch<'a> {
     game: &'static dyn Domain,
     results: &'a Results,
     label: &'a str,
@@ -107,7 +108,7 @@ struct Search<'a> {
     matches: Vec<usize>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> LabelSearch<'a> {
     /// An exact label wins. Otherwise it means the variants whose parameters it spells.
     fn new(
         game: &'static dyn Domain,

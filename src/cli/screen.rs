@@ -42,16 +42,11 @@ impl Screen {
             return console::print(frame).map(drop);
         }
         // Overwriting, rather than clearing first, does not flicker.
-        let (rest_of_line, rest) = (
-            terminal::Clear(terminal::ClearType::UntilNewLine),
-            terminal::Clear(terminal::ClearType::FromCursorDown),
-        );
-        console::print(format!(
-            "{}{}{rest}",
-            cursor::MoveTo(0, 0),
-            frame.replace('\n', &format!("{rest_of_line}\r\n"))
-        ))
-        .map(drop)
+        let home = cursor::MoveTo(0, 0);
+        let clear_line = terminal::Clear(terminal::ClearType::UntilNewLine);
+        let clear_below = terminal::Clear(terminal::ClearType::FromCursorDown);
+        let lines = frame.replace('\n', &format!("{clear_line}\r\n"));
+        console::print(format!("{home}{lines}{clear_below}")).map(drop)
     }
 
     /// The next key, or `None` once `patience` has run out or the window has changed size.

@@ -110,7 +110,10 @@ mod tests {
         #![proptest_config(seeded(500))]
 
         #[test]
-        fn written_labels_read_back(name in "[a-z<|=]{1,8}", params in prop::collection::btree_map("[a-z_]{1,5}", ".{0,6}", 0..4)) {
+        fn written_labels_read_back(
+            name in "[a-z<|=]{1,8}",
+            params in prop::collection::btree_map("[a-z_]{1,5}", ".{0,6}", 0..4),
+        ) {
             let label = Label { name, params };
             prop_assert_eq!(label.to_string().parse(), Ok(label));
         }

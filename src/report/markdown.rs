@@ -3,7 +3,7 @@
 use super::Table;
 use super::page::{Block, Finding, Link};
 use super::plot::Figure;
-use super::table::Column;
+use super::table::TableColumn;
 
 pub fn render(title: &str, blocks: &[Block]) -> String {
     let mut parts = Vec::from_iter(blocks.iter().map(render_block));
@@ -55,7 +55,7 @@ fn render_link(Link { file, about }: &Link) -> String {
 }
 
 fn render_table(table: &Table) -> String {
-    let line = |cell: &dyn Fn(&Column) -> String| {
+    let line = |cell: &dyn Fn(&TableColumn) -> String| {
         format!("| {} |", render_all(&table.columns, cell, " | "))
     };
     let mut lines = vec![

@@ -4,14 +4,14 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::words::printable;
 
-pub struct Column {
+pub struct TableColumn {
     pub heading: String,
     /// Text is aligned left, and may come from a user. Anything else is a number of ours.
     pub is_text: bool,
     pub cells: Vec<String>,
 }
 
-impl Column {
+impl TableColumn {
     /// The heading and then the cells, all of one width.
     fn padded(&self) -> Vec<String> {
         let all = [&self.heading].into_iter().chain(&self.cells);
@@ -42,7 +42,7 @@ impl Column {
 
 #[derive(Default)]
 pub struct Table {
-    pub columns: Vec<Column>,
+    pub columns: Vec<TableColumn>,
 }
 
 /// Adds columns to a table that has a row for each of some items.
@@ -61,7 +61,7 @@ impl<'a, T> Builder<'a, T> {
     }
 
     fn column(mut self, heading: &str, is_text: bool, cell: &dyn Fn(&'a T) -> String) -> Self {
-        self.table.columns.push(Column {
+        self.table.columns.push(TableColumn {
             heading: heading.into(),
             is_text,
             cells: self.items.iter().map(cell).collect(),

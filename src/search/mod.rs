@@ -30,7 +30,11 @@ pub(crate) fn prefetch<T>(place: &T) {
     #[cfg(target_arch = "aarch64")]
     // SAFETY: a prefetch changes no memory, register or flag.
     unsafe {
-        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) place, options(nostack, readonly, preserves_flags));
+        std::arch::asm!(
+            "prfm pldl1keep, [{}]",
+            in(reg) place,
+            options(nostack, readonly, preserves_flags)
+        );
     }
     #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let _ = place;

@@ -191,14 +191,18 @@ mod tests {
         #![proptest_config(seeded(500))]
 
         #[test]
-        fn written_rows_read_back(rows in prop::collection::vec(("[a-z=é][a-z,;\"| ]{0,5}\\.txt", "[UDLR]{0,9}"), 0..5)) {
-            let rows: Vec<_> = rows.iter().map(|(name, moves)| (name.as_str(), moves.as_str())).collect();
+        fn written_rows_read_back(
+            rows in prop::collection::vec(("[a-z=é][a-z,;\"| ]{0,5}\\.txt", "[UDLR]{0,9}"), 0..5),
+        ) {
+            let rows = Vec::from_iter(rows.iter().map(|(name, moves)| (&**name, &**moves)));
             let entries = parse(&String::from_utf8(render(rows.clone())).unwrap(), "x").unwrap();
             prop_assert_eq!(pairs(&entries), rows);
         }
 
         #[test]
-        fn any_text_is_refused_or_read_within_its_lines(text in mangled("t\n,filename,moves\n0,a.txt,URD\n1,\"b\",L\n")) {
+        fn any_text_is_refused_or_read_within_its_lines(
+            text in mangled("t\n,filename,moves\n0,a.txt,URD\n1,\"b\",L\n"),
+        ) {
             for entry in parse(&text, "x").unwrap_or_default() {
                 prop_assert!((2..=text.lines().count()).contains(&entry.line));
             }

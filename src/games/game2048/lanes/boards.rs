@@ -30,7 +30,7 @@ macro_rules! for_each_line {
 pub struct Boards<V>(pub [V; 16]);
 
 /// What the two moves along one axis would do.
-pub struct Prospect<V> {
+pub struct Preview<V> {
     /// For each of the two moves, the mask of the boards on which it is illegal.
     pub illegal: [V; 2],
     /// Either move scores the same.
@@ -107,9 +107,10 @@ impl<V: Vector> Boards<V> {
 
     /// Legality and points of `direction` and its opposite, for less work than making one move.
     #[inline(always)]
-    pub fn survey(&self, direction: Direction) -> Prospect<V> {
+    pub fn preview(&self, direction: Direction) -> Preview<V> {
         let zero = V::splat(0);
-        let (mut movable, mut points) = ([zero; 2], Words::splat(0));
+        let (mut forward, mut backward) = (zero, zero);
+        let mut points = Words::splat(0);
         let lines = &LINES[direction as usize];
         for_each_line!(cells in lines {
             let line = self.line(cells);
@@ -117,12 +118,13 @@ impl<V: Vector> Boards<V> {
                 let (near, far) = (line[place], line[place + 1]);
                 // A tile can move into an empty neighbour, or merge with an equal one.
                 let equal = near.equals(far);
-                movable = [movable[0].or(far.and(near.equals(zero).or(equal))), movable[1].or(near.and(far.equals(zero).or(equal)))];
+                forward = forward.or(far.and(near.equals(zero).or(equal)));
+                backward = backward.or(near.and(far.equals(zero).or(equal)));
             }
             points = points.add(Merges::find(close_gaps(line)).points());
         });
-        Prospect {
-            illegal: [movable[0].equals(zero), movable[1].equals(zero)],
+        Preview {
+            illegal: [forward.equals(zero), backward.equals(zero)],
             points,
         }
     }

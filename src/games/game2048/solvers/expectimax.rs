@@ -27,10 +27,8 @@ pub fn description() -> Description {
 }
 
 pub fn prepare(params: &Params, _: &Path) -> Result<Prepared, String> {
-    let (layers, cutoff) = (
-        params.integer("depth") as u32,
-        params.number("cutoff") as f32,
-    );
+    let layers = params.integer("depth") as u32;
+    let cutoff = params.number("cutoff") as f32;
     let pruning = if cutoff == 0.0 {
         Pruning::NONE
     } else {
@@ -206,9 +204,11 @@ mod tests {
 
         #[test]
         fn the_best_move_equals_the_best_by_the_rules(board in boards()) {
-            let (lines, board) = (&*LINES, Board { exponents: board.exponents.map(|exponent| exponent % 14) });
+            let lines = &*LINES;
+            let board = Board { exponents: board.exponents.map(|exponent| exponent % 14) };
             let legal = Direction::ALL.into_iter().filter_map(|direction| board.slide(direction));
-            let expected = legal.map(|(slid, _)| lines.after_move(Nibbles::like(slid))).fold(NO_MOVE, f32::max);
+            let values = legal.map(|(slid, _)| lines.after_move(Nibbles::like(slid)));
+            let expected = values.fold(NO_MOVE, f32::max);
             prop_assert_eq!(lines.best_move(Nibbles::like(board), &MOVES), expected);
         }
     }

@@ -306,11 +306,14 @@ mod tests {
             let board = Board { exponents: board.exponents.map(|exponent| exponent % 10) };
             let layers = if board.empty_cells() > 2 { layers.min(2) } else { layers };
             let pruning = Pruning { cutoff: 0.0, rare_four, margin };
-            let found = Lookahead::new(Room, layers, pruning).appraise(Position { board, key: 0 }, &mut Context::default()).unwrap();
+            let mut player = Lookahead::new(Room, layers, pruning);
+            let position = Position { board, key: 0 };
+            let found = player.appraise(position, &mut Context::default()).unwrap();
             for (direction, found) in Direction::ALL.into_iter().zip(found.values) {
                 let expected = plain(board, direction, layers, pruning);
                 prop_assert_eq!(found.is_some(), expected.is_some());
-                prop_assert!((found.unwrap_or(0.0) - expected.unwrap_or(0.0)).abs() < 0.05, "{:?} {:?}", found, expected);
+                let gap = found.unwrap_or(0.0) - expected.unwrap_or(0.0);
+                prop_assert!(gap.abs() < 0.05, "{:?} {:?}", found, expected);
             }
         }
     }

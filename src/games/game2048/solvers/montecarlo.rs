@@ -140,8 +140,8 @@ impl Parked {
             fours = fours.sub(hashes.spawn(&mut boards, V::splat(u8::MAX).unless(unchanged)));
         }
         let ([up, down], [left, right]) = (
-            boards.survey(Direction::Up).illegal,
-            boards.survey(Direction::Left).illegal,
+            boards.preview(Direction::Up).illegal,
+            boards.preview(Direction::Left).illegal,
         );
         up.and(down).and(left).and(right).store(&mut self.dead);
         boards.store(&mut self.cells, 0);

@@ -152,11 +152,13 @@ mod tests {
 
         #[test]
         fn moves_equal_the_rules(board in boards()) {
-            for (direction, found) in Direction::ALL.into_iter().zip(MOVES.all(Nibbles::like(board))) {
+            let moves = MOVES.all(Nibbles::like(board));
+            for (direction, found) in Direction::ALL.into_iter().zip(moves) {
                 let expected = board.slide(direction);
                 prop_assert_eq!(found.is_some(), expected.is_some());
                 if let (Some((slid, points)), true) = (expected, board.max_tile() < 16384) {
-                    let turned = if direction < Direction::Left { Nibbles::like(slid).transposed() } else { Nibbles::like(slid) };
+                    let slid = Nibbles::like(slid);
+                    let turned = if direction < Direction::Left { slid.transposed() } else { slid };
                     prop_assert_eq!(found, Some((turned, points as f32)));
                 }
             }

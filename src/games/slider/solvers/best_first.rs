@@ -66,10 +66,8 @@ impl Strategy for BestFirst {
         let mut open = Buckets::default();
         open.push(0, 0);
         while let Some(node) = open.pop() {
-            let (state, depth) = (
-                tree.state(node),
-                std::mem::replace(&mut depths[node as usize], CLOSED),
-            );
+            let state = tree.state(node);
+            let depth = std::mem::replace(&mut depths[node as usize], CLOSED);
             if depth == CLOSED && node != 0 {
                 continue;
             }
@@ -81,7 +79,9 @@ impl Strategy for BestFirst {
             context.count(2 * axes.len() as u64, 1);
             for axis in axes {
                 let children = space.slide(state, axis);
-                children.into_iter().for_each(|child| tree.expect(child));
+                for child in children {
+                    tree.expect(child);
+                }
                 for (side, child) in children.into_iter().enumerate() {
                     let Some(priority) = self.priority(&distances, child, depth + 1) else {
                         continue;

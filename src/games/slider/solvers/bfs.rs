@@ -29,7 +29,9 @@ impl Strategy for Bfs {
             for node in nodes.map(|node| node as Node) {
                 for axis in axes_after(tree.link(node).map(Link::direction)) {
                     let children = space.slide(tree.state(node), axis);
-                    children.into_iter().for_each(|child| tree.expect(child));
+                    for child in children {
+                        tree.expect(child);
+                    }
                     batch.push((node, axis, children));
                 }
             }

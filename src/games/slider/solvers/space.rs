@@ -39,13 +39,20 @@ pub struct Lanes {
     pub by_cell: Vec<Lane>,
 }
 
+/// One of the grid's two dimensions.
+#[derive(Clone, Copy)]
+struct Steps {
+    count: usize,
+    stride: usize,
+}
+
 impl Lanes {
-    /// The grid has `count` lines of `length` cells, and `gap` leads from the start of one to the
-    /// next.
-    fn new(free: &[bool], stride: usize, (count, length, gap): (usize, usize, usize)) -> Self {
+    /// Steps `along` stay within a line of the grid, and steps `across` lead to the next line.
+    fn new(free: &[bool], along: Steps, across: Steps) -> Self {
+        let stride = along.stride;
         let (mut list, mut by_cell) = (Vec::new(), vec![Lane::default(); free.len()]);
-        for line in 0..count {
-            let mut places = (0..length).map(|place| line * gap + place * stride);
+        for line in 0..across.count {
+            let mut places = (0..along.count).map(|place| line * across.stride + place * stride);
             while let Some(low) = places.find(|&cell| free[cell]) {
                 let high = places
                     .by_ref()
@@ -56,9 +63,9 @@ impl Lanes {
                     ends: [low as u32, high as u32],
                     index: list.len() as u32,
                 };
-                (low..high + 1)
-                    .step_by(stride)
-                    .for_each(|cell| by_cell[cell] = lane);
+                for cell in (low..high + 1).step_by(stride) {
+                    by_cell[cell] = lane;
+                }
                 list.push(lane);
             }
         }
@@ -95,18 +102,25 @@ impl<S: State> Space<S> {
         let (rows, cols) = (puzzle.rows, puzzle.cols);
         let state = |cells: &[Cell]| {
             let mut state = S::default();
-            cells
-                .iter()
-                .enumerate()
-                .for_each(|(tile, cell)| state.place(tile, (cell.row * cols + cell.col) as u32));
+            for (tile, cell) in cells.iter().enumerate() {
+                state.place(tile, (cell.row * cols + cell.col) as u32);
+            }
             state
+        };
+        let down = Steps {
+            count: rows,
+            stride: cols,
+        };
+        let right = Steps {
+            count: cols,
+            stride: 1,
         };
         Self {
             start: state(&puzzle.sources),
             goal: state(&puzzle.destinations),
             lanes: [
-                Lanes::new(&puzzle.free, cols, (cols, rows, 1)),
-                Lanes::new(&puzzle.free, 1, (rows, cols, cols)),
+                Lanes::new(&puzzle.free, down, right),
+                Lanes::new(&puzzle.free, right, down),
             ],
             tiles: puzzle.sources.len(),
         }

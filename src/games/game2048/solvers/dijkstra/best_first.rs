@@ -20,6 +20,7 @@ struct Node {
 
 /// The tree must be at least one move deep.
 pub fn search(position: Position, tree: Tree, context: &Context) -> Result<Tallies, Stop> {
+    debug_assert!(tree.depth > 0);
     let mut tallies = Tallies::default();
     let mut queue = Queue::default();
     let root = Node {
@@ -42,11 +43,9 @@ pub fn search(position: Position, tree: Tree, context: &Context) -> Result<Talli
             let Some((board, points)) = *slid else {
                 continue;
             };
-            let (score, depth, first) = (
-                score + points,
-                node.depth + 1,
-                node.first.unwrap_or(direction),
-            );
+            let score = score + points;
+            let depth = node.depth + 1;
+            let first = node.first.unwrap_or(direction);
 
             // 3. Propagate the child's score to the first move of its path.
             let tally = &mut tallies[first as usize];

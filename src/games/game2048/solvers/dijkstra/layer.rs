@@ -17,7 +17,7 @@ pub struct Layer {
     /// The index of the tally that each node adds to: four times its position's, plus its first
     /// move's.
     pub tallies: Vec<u16>,
-    /// Scratch space for [`close_ranks`](Self::close_ranks).
+    /// Scratch space for [`compact`](Self::compact).
     survivors: Vec<u32>,
 }
 
@@ -27,13 +27,12 @@ impl Layer {
         self.len = len;
         let room = len + MAX_WIDTH;
         if room > self.alive.len() {
-            self.cells
-                .iter_mut()
-                .chain([&mut self.alive])
-                .for_each(|bytes| bytes.resize(room, 0));
-            self.words()
-                .into_iter()
-                .for_each(|words| words.resize(room, 0));
+            for bytes in self.cells.iter_mut().chain([&mut self.alive]) {
+                bytes.resize(room, 0);
+            }
+            for words in self.words() {
+                words.resize(room, 0);
+            }
         }
     }
 
@@ -56,12 +55,11 @@ impl Layer {
     }
 
     /// Drops the nodes that are not alive.
-    pub fn close_ranks(&mut self) {
+    pub fn compact(&mut self) {
         fn gather<T: Copy>(field: &mut [T], survivors: &[u32]) {
-            survivors
-                .iter()
-                .enumerate()
-                .for_each(|(to, &from)| field[to] = field[from as usize]);
+            for (to, &from) in survivors.iter().enumerate() {
+                field[to] = field[from as usize];
+            }
         }
         let mut survivors = std::mem::take(&mut self.survivors);
         survivors.resize(self.len, 0);
@@ -71,12 +69,12 @@ impl Layer {
             self.len += usize::from(self.alive[lane] != 0);
         }
         survivors.truncate(self.len);
-        self.cells
-            .iter_mut()
-            .for_each(|bytes| gather(bytes, &survivors));
-        self.words()
-            .into_iter()
-            .for_each(|words| gather(words, &survivors));
+        for bytes in &mut self.cells {
+            gather(bytes, &survivors);
+        }
+        for words in self.words() {
+            gather(words, &survivors);
+        }
         self.alive[..self.len].fill(u8::MAX);
         self.survivors = survivors;
     }
@@ -93,6 +91,7 @@ impl Layer {
     /// The nodes from `start` on. Lanes past the layer's end hold anything.
     #[inline(always)]
     pub fn load<V: Vector>(&self, start: usize) -> Nodes<V> {
+        debug_assert!(start <= self.len);
         Nodes {
             boards: Boards::load(&self.cells, start),
             hashes: PathHashes {

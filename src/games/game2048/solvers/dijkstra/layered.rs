@@ -44,6 +44,7 @@ impl Layered {
     }
 
     pub fn search(&mut self, positions: &[Position], context: &Context) -> Result<(), Stop> {
+        debug_assert!(self.tree.depth > 0);
         self.layer.set_roots(positions);
         self.tallies.clear();
         self.tallies.resize(positions.len(), Tallies::default());
@@ -108,15 +109,14 @@ impl Layered {
             .zip(&layer.scores)
             .zip(&layer.tallies)
         {
-            let (tally, score) = (
-                &mut self.tallies.as_flattened_mut()[usize::from(index)],
-                u32::from(score) * POINT_UNIT,
-            );
-            *(if is_last {
+            let tally = &mut self.tallies.as_flattened_mut()[usize::from(index)];
+            let score = u32::from(score) * POINT_UNIT;
+            let count = if is_last {
                 &mut tally.leaves
             } else {
                 &mut tally.inner
-            }) += u32::from(alive & 1);
+            };
+            *count += u32::from(alive & 1);
             tally.best = tally.best.max(score);
             tally.total += u64::from(score);
         }
@@ -158,7 +158,7 @@ impl Kernel for Search<'_> {
             engine.descend::<V>(remaining == usize::from(engine.tree.depth));
             remaining -= 1;
             if remaining >= CHEAPEST_WALK {
-                engine.layer.close_ranks();
+                engine.layer.compact();
             }
             engine.tally_layer(remaining == 0);
             let len = engine.layer.len;
@@ -185,6 +185,7 @@ impl Kernel for Search<'_> {
 /// stack.
 #[inline(always)]
 fn walk<V: Vector>(path: &mut [Nodes<V>], spawns: bool) -> Totals<V> {
+    debug_assert!((1..=DEEPEST_WALK).contains(&path.len()));
     let mut totals = Totals::new();
     let mut tried = [0; DEEPEST_WALK];
     let mut level = 0;

@@ -66,10 +66,8 @@ impl<V: Vector> Totals<V> {
     /// points.
     #[inline(always)]
     pub fn add_leaves_of(&mut self, parents: &Nodes<V>) {
-        let (vertical, horizontal) = (
-            parents.boards.survey(Direction::Up),
-            parents.boards.survey(Direction::Left),
-        );
+        let vertical = parents.boards.preview(Direction::Up);
+        let horizontal = parents.boards.preview(Direction::Left);
         let illegal = vertical.illegal[0]
             .add(vertical.illegal[1])
             .add(horizontal.illegal[0])

@@ -32,29 +32,52 @@ impl Tally {
     }
 }
 
+/// A first move's value, as a fraction. An illegal move has a count of 0.
+#[derive(Clone, Copy)]
+struct Mean {
+    sum: u64,
+    count: u64,
+}
+
+impl Mean {
+    /// By cross-multiplying, since floating point would round close means into a tie.
+    #[inline]
+    fn beats(self, other: Self) -> bool {
+        u128::from(self.sum) * u128::from(other.count)
+            > u128::from(other.sum) * u128::from(self.count)
+    }
+
+    #[inline]
+    fn value(self) -> Option<f64> {
+        (self.count > 0).then(|| self.sum as f64 / self.count as f64)
+    }
+}
+
 /// The appraisal after a search of depth 1 or more.
 #[inline]
 pub fn appraise(tallies: &Tallies, propagation: Propagation) -> Appraisal {
-    let fractions = tallies.map(|tally| match propagation {
-        Propagation::Max => (u64::from(tally.best), tally.nodes().min(1)),
-        Propagation::Avg => (tally.total, tally.nodes()),
+    let means = tallies.map(|tally| match propagation {
+        Propagation::Max => Mean {
+            sum: tally.best.into(),
+            count: tally.nodes().min(1),
+        },
+        Propagation::Avg => Mean {
+            sum: tally.total,
+            count: tally.nodes(),
+        },
     });
-    // Means are compared by cross-multiplying, since floating point would round close ones into a
-    // tie.
-    let beats = |(a, over_a): (u64, u64), (b, over_b): (u64, u64)| {
-        u128::from(a) * u128::from(over_b) > u128::from(b) * u128::from(over_a)
-    };
-    let is_best = |own: (u64, u64)| {
-        fractions
+    let mut best = 0;
+    for (index, &own) in means.iter().enumerate() {
+        // Without short-circuiting, there is no branch to mispredict.
+        let is_beaten = means
             .iter()
-            .fold(own.1 > 0, |best, &other| best & !beats(other, own))
-    };
+            .fold(false, |any, other| any | other.beats(own));
+        best |= u8::from((own.count > 0) & !is_beaten) << index;
+    }
     let inner: u64 = tallies.iter().map(|tally| u64::from(tally.inner)).sum();
     Appraisal {
-        values: fractions.map(|(sum, count)| (count > 0).then(|| sum as f64 / count as f64)),
-        best: (0..4)
-            .map(|index| u8::from(is_best(fractions[index])) << index)
-            .sum(),
+        values: means.map(Mean::value),
+        best,
         // The root counts too.
         counters: Some(Counters {
             generated: 4 * (1 + inner),

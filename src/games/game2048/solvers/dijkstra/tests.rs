@@ -117,8 +117,16 @@ fn max_and_avg_play_alike_at_depths_0_and_1() {
 #[test]
 fn random_play_matches_the_published_figures() {
     let games = games("depth=0", widest(), &Vec::from_iter(0..10_000));
-    let score = games.iter().map(|game| game.1 as f64).sum::<f64>() / 1e4;
-    let moves = games.iter().map(|game| game.0.len() as f64).sum::<f64>() / 1e4;
+    let score = games
+        .iter()
+        .map(|(_, score, ..)| *score as f64)
+        .sum::<f64>()
+        / 1e4;
+    let moves = games
+        .iter()
+        .map(|(moves, ..)| moves.len() as f64)
+        .sum::<f64>()
+        / 1e4;
     // Four standard errors, from deviations of 535 points and 38 moves.
     assert!((score - 1094.67).abs() < 21.4, "{score}");
     assert!((moves - 118.37).abs() < 1.52, "{moves}");
@@ -179,10 +187,12 @@ proptest! {
         positions in prop::collection::vec((boards(), any::<u64>()), 1..40),
         params in "depth=[1-6],propagation=(max|avg),spawn=(sampled|none)",
     ) {
-        let positions: Vec<_> = positions.into_iter().map(|(board, key)| Position { board, key }).collect();
+        let position = |(board, key)| Position { board, key };
+        let positions = Vec::from_iter(positions.into_iter().map(position));
         let expected = appraisals(&format!("{params},order=best-first"), widest(), &positions);
         for instructions in InstructionSet::available() {
-            prop_assert_eq!(&appraisals(&params, instructions, &positions), &expected, "{:?}", instructions);
+            let found = appraisals(&params, instructions, &positions);
+            prop_assert_eq!(&found, &expected, "{:?}", instructions);
         }
     }
 }

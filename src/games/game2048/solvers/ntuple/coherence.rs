@@ -5,8 +5,14 @@ use super::features::{Features, NARROW, Slot, WIDE};
 use super::table::Table;
 use crate::Result;
 
-/// A weight's past errors: their sum, and the sum of their sizes.
-pub type Errors = [f32; 2];
+/// A weight's past errors.
+#[derive(Clone, Copy)]
+pub struct Errors {
+    /// Their sum.
+    pub net: f32,
+    /// The sum of their sizes.
+    pub gross: f32,
+}
 
 pub struct Coherence {
     pub wide: StepSizes<{ 2 * WIDE }>,
@@ -42,11 +48,14 @@ pub struct StepSizes<const LEN: usize>(Table<LEN>);
 impl<const LEN: usize> StepSizes<LEN> {
     #[inline(always)]
     fn get(&self, place: u32) -> Errors {
-        [self.0.get(2 * place), self.0.get(2 * place + 1)]
+        Errors {
+            net: self.0.get(2 * place),
+            gross: self.0.get(2 * place + 1),
+        }
     }
 
     #[inline(always)]
-    fn set(&self, place: u32, [net, gross]: Errors) {
+    fn set(&self, place: u32, Errors { net, gross }: Errors) {
         self.0.set(2 * place, net);
         self.0.set(2 * place + 1, gross);
     }
@@ -59,8 +68,14 @@ impl<const LEN: usize> StepSizes<LEN> {
     /// A weight's step size. The error counts towards its later ones.
     #[inline(always)]
     pub fn next(&self, place: u32, error: f32) -> f32 {
-        let [net, gross] = self.get(place);
-        self.set(place, [net + error, gross + error.abs()]);
+        let Errors { net, gross } = self.get(place);
+        self.set(
+            place,
+            Errors {
+                net: net + error,
+                gross: gross + error.abs(),
+            },
+        );
         if gross == 0.0 { 1.0 } else { net.abs() / gross }
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use blake3::{Hash, Hasher, OUT_LEN};
 
-use super::coherence::Coherence;
+use super::coherence::{Coherence, Errors};
 use super::curve::CurvePoint;
 use super::features::WIDE;
 use super::network::{Network, WEIGHTS};
@@ -73,26 +73,23 @@ impl Weights {
         purpose: Purpose,
     ) -> io::Result<()> {
         for _ in 0..u32::from_le_bytes(take(body)?) {
-            let (games, mean_score) = (
-                u64::from_le_bytes(take(body)?),
-                f64::from_le_bytes(take(body)?),
-            );
+            let games = u64::from_le_bytes(take(body)?);
+            let mean_score = f64::from_le_bytes(take(body)?);
             self.curve.push(CurvePoint { games, mean_score });
         }
-        let assumed = [
-            0.0,
-            self.curve
-                .last()
-                .map_or(0.0, |point| ASSUMED_ERRORS * point.mean_score) as f32,
-        ];
+        let last_score = self.curve.last().map_or(0.0, |point| point.mean_score);
+        let assumed = Errors {
+            net: 0.0,
+            gross: (ASSUMED_ERRORS * last_score) as f32,
+        };
         if version == 1 && purpose == Purpose::Training {
-            (WIDE..WEIGHTS).for_each(|index| self.coherence.set(index, assumed));
+            for index in WIDE..WEIGHTS {
+                self.coherence.set(index, assumed);
+            }
         }
         while body.limit() > 0 {
-            let (block, mut mask) = (
-                u32::from_le_bytes(take(body)?) as usize,
-                u64::from_le_bytes(take(body)?),
-            );
+            let block = u32::from_le_bytes(take(body)?) as usize;
+            let mut mask = u64::from_le_bytes(take(body)?);
             if block >= WEIGHTS / BLOCK {
                 return Err(io::Error::other(format!(
                     "has weights in block {block}, which is past the network's end"
@@ -105,7 +102,10 @@ impl Weights {
                 let errors = if version == 1 {
                     assumed
                 } else {
-                    [float()?, float()?]
+                    Errors {
+                        net: float()?,
+                        gross: float()?,
+                    }
                 };
                 if purpose == Purpose::Training {
                     self.coherence.set(index, errors);
@@ -138,7 +138,7 @@ impl Weights {
                     .zip(weights)
                     .filter(|&(_, weight)| weight != 0.0)
                 {
-                    let [net, gross] = self.coherence.get(index);
+                    let Errors { net, gross } = self.coherence.get(index);
                     out.write_all([weight, net, gross].map(f32::to_le_bytes).as_flattened())?;
                 }
             }
@@ -184,10 +184,8 @@ impl<'a> Checked<'a> {
                 "has format version {version}, but this harness reads 1 to {VERSION}; upgrade it"
             )));
         }
-        let (start, end) = (
-            file.stream_position()?,
-            file.metadata()?.len().saturating_sub(OUT_LEN as u64),
-        );
+        let start = file.stream_position()?;
+        let end = file.metadata()?.len().saturating_sub(OUT_LEN as u64);
         file.rewind()?;
         let checksum = Hasher::new().update_reader((&file).take(end))?.finalize();
         if end < start || checksum != take::<OUT_LEN>(&mut file)? {

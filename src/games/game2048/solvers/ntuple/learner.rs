@@ -14,17 +14,17 @@ const LAMBDA: f32 = 0.5;
 const SHARERS: usize = size_of::<Places>() / size_of::<u32>();
 
 /// Learns from the last moves of a game that has ended.
-pub fn learn(network: &Network, coherence: &Coherence, trail: &[Step]) {
+pub fn learn(network: &Network, coherence: &Coherence, steps: &[Step]) {
     let fetch = |step: &Step| {
         let places = network.fetch(step.slid);
         coherence.wide.prefetch(&places.wide);
         places
     };
-    let mut upcoming = trail.last().map(fetch).unwrap_or_default();
+    let mut upcoming = steps.last().map(fetch).unwrap_or_default();
     // The points to come after the move.
     let mut target = 0.0;
-    for (index, step) in trail.iter().enumerate().rev() {
-        let places = std::mem::replace(&mut upcoming, fetch(&trail[index.saturating_sub(1)]));
+    for (index, step) in steps.iter().enumerate().rev() {
+        let places = std::mem::replace(&mut upcoming, fetch(&steps[index.saturating_sub(1)]));
         let error = target - network.value(&places);
         let value = correct(&network.wide, &coherence.wide, &places.wide, error)
             + correct(&network.narrow, &coherence.narrow, &places.narrow, error);

@@ -27,20 +27,18 @@ pub struct Step {
 /// game's own score.
 pub fn play(network: &Network, seed: u64, learn: impl Fn(&[Step])) -> u64 {
     let mut game = Game::new(seed);
-    let mut trail = play_out(network, &mut game, None);
-    learn(&trail);
+    let mut steps = play_out(network, &mut game, None);
+    learn(&steps);
     let score = game.score();
     for is_guided in REPLAYS {
-        let Some(&Step { before, .. }) = trail.get(trail.len() / 2) else {
+        let Some(&Step { before, .. }) = steps.get(steps.len() / 2) else {
             break;
         };
         game.set_board(before);
-        trail = play_out(
-            network,
-            &mut game,
-            Some(before.max_exponent()).filter(|&top| is_guided && top >= GUIDED_FROM),
-        );
-        learn(&trail);
+        let top = before.max_exponent();
+        let halved = (is_guided && top >= GUIDED_FROM).then_some(top);
+        steps = play_out(network, &mut game, halved);
+        learn(&steps);
     }
     score
 }
@@ -48,7 +46,7 @@ pub fn play(network: &Network, seed: u64, learn: impl Fn(&[Step])) -> u64 {
 /// Plays greedily to the end. For as long as `halved` is the largest exponent, the network is shown
 /// a lower one.
 fn play_out(network: &Network, game: &mut Game, halved: Option<u8>) -> Vec<Step> {
-    let mut trail = Vec::new();
+    let mut steps = Vec::new();
     loop {
         let before = game.board();
         let options = MOVES.all(Nibbles::like(before));
@@ -57,12 +55,12 @@ fn play_out(network: &Network, game: &mut Game, halved: Option<u8>) -> Vec<Step>
             _ => options,
         };
         match greedy(network, shown).and_then(|best| Some((Direction::ALL[best], options[best]?))) {
-            Some((direction, (slid, points))) if game.play(direction) => trail.push(Step {
+            Some((direction, (slid, points))) if game.play(direction) => steps.push(Step {
                 before,
                 slid,
                 points,
             }),
-            _ => return trail,
+            _ => return steps,
         }
     }
 }
@@ -84,7 +82,7 @@ fn greedy(network: &Network, options: [Option<(Nibbles, f32)>; 4]) -> Option<usi
     };
     (0..4)
         .filter_map(worth)
-        .max_by(|a, b| a.1.total_cmp(&b.1))
+        .max_by(|(_, a), (_, b)| a.total_cmp(b))
         .map(|(index, _)| index)
 }
 
@@ -96,18 +94,18 @@ mod tests {
 
     #[test]
     fn each_replay_starts_halfway_through_the_last() {
-        let trails = RefCell::new(Vec::new());
-        let boards = |trail: &[Step]| Vec::from_iter(trail.iter().map(|step| step.before));
-        play(&Network::new().unwrap(), 7, |trail| {
-            trails.borrow_mut().push(boards(trail))
+        let games = RefCell::new(Vec::new());
+        let boards = |steps: &[Step]| Vec::from_iter(steps.iter().map(|step| step.before));
+        play(&Network::new().unwrap(), 7, |steps| {
+            games.borrow_mut().push(boards(steps))
         });
-        let trails = trails.into_inner();
+        let games = games.into_inner();
         assert_eq!(
-            (trails.len(), trails[0][0]),
+            (games.len(), games[0][0]),
             (1 + REPLAYS.len(), Game::new(7).board())
         );
         assert!(
-            trails
+            games
                 .array_windows()
                 .all(|[last, next]| next[0] == last[last.len() / 2])
         );

@@ -59,7 +59,7 @@ impl Training {
                 return;
             }
             let seed = FIRST_SEED | first_seed.wrapping_add(number);
-            let score = self_play::play(network, seed, |trail| learn(network, coherence, trail));
+            let score = self_play::play(network, seed, |steps| learn(network, coherence, steps));
             let _ = scores.send(score);
         };
 
