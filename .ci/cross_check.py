@@ -1,4 +1,4 @@
-"""Runs the full sweep and holds it against pandas, SciPy, published figures and the challenge's dataset.
+"""Compares the full sweep with pandas, SciPy, published figures and the challenge's dataset.
 
 usage: cross_check.py HARNESS DATA, where the folder DATA holds dataset.zip and optimal.csv.
 """
@@ -17,7 +17,8 @@ from scipy import stats
 
 ROOT: Path = Path(__file__).resolve().parent.parent
 BEST_SCORE: int = 584_271
-# Mean scores at depths 0 to 6, over about 50 games each: github.com/SebastBake/COMP20003_A2_sturdy-robot.
+# Mean scores at depths 0 to 6, over about 50 games each:
+# github.com/SebastBake/COMP20003_A2_sturdy-robot.
 PUBLISHED: dict[str, list[int]] = {
     "max": [1031, 2019, 8156, 10999, 15140, 15380, 19197],
     "avg": [1090, 1856, 6893, 11821, 13875, 19026, 21142],
@@ -25,7 +26,9 @@ PUBLISHED: dict[str, list[int]] = {
 
 
 def harness(*args: object, code: int = 0) -> str:
-    ran = subprocess.run([sys.argv[1], *map(str, args)], capture_output=True, text=True, check=False)
+    ran = subprocess.run(
+        [sys.argv[1], *map(str, args)], capture_output=True, text=True, check=False
+    )
     assert ran.returncode == code, ran
     return ran.stdout
 
@@ -34,7 +37,9 @@ def check_reference(results: Path) -> None:
     """This machine gives the committed rows."""
     for table in ["game2048", "slider", "puzzles"]:
         ours, committed = (
-            pd.read_parquet(folder / f"{table}.parquet").drop(columns=["run", "seconds", "cpu_seconds"], errors="ignore")
+            pd.read_parquet(folder / f"{table}.parquet").drop(
+                columns=["run", "seconds", "cpu_seconds"], errors="ignore"
+            )
             for folder in [results, ROOT / "results/reference"]
         )
         pd.testing.assert_frame_equal(ours, committed)
@@ -44,21 +49,30 @@ def check_summaries(games: pd.DataFrame, report: Path) -> None:
     summary = pd.read_csv(report / "game2048.csv", index_col="variant")
     for label, rows in games.groupby("variant"):
         for column in ["score", "max_tile"]:
-            assert math.isclose(rows[column].mean(), summary.at[label, f"{column}_mean"], rel_tol=1e-9)
+            assert math.isclose(
+                rows[column].mean(), summary.at[label, f"{column}_mean"], rel_tol=1e-9
+            )
             assert math.isclose(rows[column].std(), summary.at[label, f"{column}_sd"], rel_tol=1e-9)
 
 
 def check_published(games: pd.DataFrame) -> None:
     for (propagation, depth), rows in games.groupby(["propagation", "depth"]):
         error = rows.score.std() * math.sqrt(1 / 50 + 1 / len(rows))
-        assert abs(rows.score.mean() - PUBLISHED[propagation][depth]) < 3 * error, (propagation, depth)
+        assert abs(rows.score.mean() - PUBLISHED[propagation][depth]) < 3 * error, (
+            propagation,
+            depth,
+        )
 
 
 def check_compare(games: pd.DataFrame, results: Path) -> None:
     labels = [f"dijkstra(depth=5,propagation={propagation})" for propagation in ["max", "avg"]]
     first, second = (games[games.variant == label].score.to_numpy() for label in labels)
-    ours, theirs = json.loads(harness("compare", results, *labels, "--json")), stats.ttest_rel(second, first)
-    for key, expected in zip(["p_value", "ci_low", "ci_high"], [theirs.pvalue, *theirs.confidence_interval()]):
+    ours, theirs = (
+        json.loads(harness("compare", results, *labels, "--json")),
+        stats.ttest_rel(second, first),
+    )
+    low, high = theirs.confidence_interval()
+    for key, expected in {"p_value": theirs.pvalue, "ci_low": low, "ci_high": high}.items():
         assert math.isclose(ours[key], expected, rel_tol=1e-7), key
 
 
@@ -70,7 +84,9 @@ def check_rewritten(results: Path, copy: Path) -> None:
     harness("verify", copy, "--sample", 50)
     for path in copy.glob("*.parquet"):
         table = pd.read_parquet(path).sample(frac=1, random_state=0)
-        table.astype({name: "category" for name in ["variant", "outcome"] if name in table}).to_parquet(path)
+        table.astype(
+            {name: "category" for name in ["variant", "outcome"] if name in table}
+        ).to_parquet(path)
     harness("verify", copy, "--sample", 50)
     games = pd.read_parquet(copy / "game2048.parquet")
     games.assign(score=games.score + 4).to_parquet(copy / "game2048.parquet")
@@ -85,15 +101,34 @@ def check_dataset(results: Path, report: Path, data: Path, scratch: Path) -> Non
     assert (proven.length == proven.filename.map(shortest)).all()
 
     # A puzzle's hash ignores the order of its tiles, which is all that may differ.
-    section = {"dataset": str(data / "dataset.zip"), "limits": {"states": 1}, "solvers": [{"solver": "bfs"}]}
+    section = {
+        "dataset": str(data / "dataset.zip"),
+        "limits": {"states": 1},
+        "solvers": [{"solver": "bfs"}],
+    }
     (scratch / "zip.yaml").write_text(json.dumps({"slider": section}))
-    harness("run", scratch / "zip.yaml", "--results", scratch / "zip", "--report", scratch / "zip-report")
-    ours, theirs = (pd.read_parquet(folder / "puzzles.parquet")[["filename", "puzzle"]] for folder in [results, scratch / "zip"])
+    harness(
+        "run",
+        scratch / "zip.yaml",
+        "--results",
+        scratch / "zip",
+        "--report",
+        scratch / "zip-report",
+    )
+    ours, theirs = (
+        pd.read_parquet(folder / "puzzles.parquet")[["filename", "puzzle"]]
+        for folder in [results, scratch / "zip"]
+    )
     pd.testing.assert_frame_equal(ours, theirs)
 
     harness("slider", "solve", data / "dataset.zip", "--output", scratch / "solved.csv")
     for submission in [report / "submission.csv", scratch / "solved.csv"]:
-        assert json.loads(harness("slider", "score", data / "dataset.zip", submission, "--json"))["score"] == BEST_SCORE
+        assert (
+            json.loads(harness("slider", "score", data / "dataset.zip", submission, "--json"))[
+                "score"
+            ]
+            == BEST_SCORE
+        )
 
 
 def main() -> None:

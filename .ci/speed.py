@@ -1,6 +1,6 @@
-"""Times the harness against the plain C and C++ baselines in alternating runs, and prints the median ratios.
+"""Times the harness and the plain C and C++ baselines in turn, and prints the median ratios.
 
-usage: speed.py HARNESS COURSE2048 SLIDER [ROUNDS], where the middle two are the built baseline programs.
+usage: speed.py HARNESS COURSE2048 SLIDER [ROUNDS], where the middle two are the built baselines.
 It measures and never fails, so CI does not run it. Use a machine that is otherwise idle.
 """
 
@@ -14,6 +14,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 SWEEP: Path = Path(__file__).resolve().parent.parent / "experiments/sweep.yaml"
@@ -33,11 +34,15 @@ class Usage:
 
 def measure(*command: str) -> Usage:
     started = time.monotonic()
-    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+    process = subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    )
     stdout = process.stdout.read() if process.stdout else ""
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, command
-    return Usage(stdout, time.monotonic() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    return Usage(
+        stdout, time.monotonic() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    )
 
 
 def run(experiment: object, jobs: int = 1) -> Usage:
@@ -46,7 +51,9 @@ def run(experiment: object, jobs: int = 1) -> Usage:
         Path("speed.yaml").write_text(json.dumps(experiment))
     subprocess.run(["rm", "-rf", "rows", "page"], check=True)
     file = str(experiment) if isinstance(experiment, Path) else "speed.yaml"
-    return measure(HARNESS, "run", file, "--jobs", str(jobs), "--results", "rows", "--report", "page")
+    return measure(
+        HARNESS, "run", file, "--jobs", str(jobs), "--results", "rows", "--report", "page"
+    )
 
 
 def dijkstra(depth: int, order: str, runs: int, baseline_games: int) -> dict[str, float]:
@@ -65,16 +72,41 @@ def slider(seed: int, strategy: str) -> dict[str, float]:
     states = 200_000 if strategy == "bfs" else 100_000_000
     theirs = measure(SLIDER, strategy, str(states), *map(str, sorted(dataset.iterdir())))
     if strategy == "bfs":
-        ours = run({"slider": {"dataset": str(dataset), "limits": {"states": states}, "solvers": [{"solver": "bfs"}]}})
+        ours = run(
+            {
+                "slider": {
+                    "dataset": str(dataset),
+                    "limits": {"states": states},
+                    "solvers": [{"solver": "bfs"}],
+                }
+            }
+        )
     else:
         ours = measure(HARNESS, "slider", "solve", str(dataset), "--jobs", "1")
-    return {"ratio": theirs.cpu / ours.cpu, "ours, s": ours.cpu, "theirs": theirs.cpu, "our MiB": ours.peak_mib}
+    return {
+        "ratio": theirs.cpu / ours.cpu,
+        "ours, s": ours.cpu,
+        "theirs": theirs.cpu,
+        "our MiB": ours.peak_mib,
+    }
 
 
 def threads() -> dict[str, float]:
     one, two = run(SWEEP, 1), run(SWEEP, 2)
-    trials = json.loads(Path("rows/manifest.json").read_text(encoding="utf-8"))["runs"][0]["seconds"]
-    return {"ratio": one.wall / two.wall, "two threads, s": two.wall, "% outside trials": 100 * (1 - trials / two.wall)}
+    trials = json.loads(Path("rows/manifest.json").read_text(encoding="utf-8"))["runs"][0][
+        "seconds"
+    ]
+    return {
+        "ratio": one.wall / two.wall,
+        "two threads, s": two.wall,
+        "% outside trials": 100 * (1 - trials / two.wall),
+    }
+
+
+def summary(rounds: list[dict[str, float]]) -> str:
+    by_key = {key: [figures[key] for figures in rounds] for key in rounds[0]}
+    medians = "; ".join(f"{key} {statistics.median(values):.3g}" for key, values in by_key.items())
+    return f"{medians}; ratios {min(by_key['ratio']):.3g} to {max(by_key['ratio']):.3g}"
 
 
 def main() -> None:
@@ -83,7 +115,7 @@ def main() -> None:
         "dijkstra depth 3": lambda: dijkstra(3, "layered", 4000, 100),
         "best-first depth 6": lambda: dijkstra(6, "best-first", 10, 3),
         **{
-            f"slider {strategy}, seed {seed}": lambda seed=seed, strategy=strategy: slider(seed, strategy)
+            f"slider {strategy}, seed {seed}": partial(slider, seed, strategy)
             for strategy in ["suffix", "bfs"]
             for seed in [56, 101, 102]
         },
@@ -94,9 +126,7 @@ def main() -> None:
         for name, row in rows.items():
             if os.environ.get("ONLY", "") in name:
                 rounds = [row() for _ in range(ROUNDS)]
-                medians = (f"{key} {statistics.median(one[key] for one in rounds):.3g}" for key in rounds[0])
-                ratios = [one["ratio"] for one in rounds]
-                print(f"{name}: {'; '.join(medians)}; ratios {min(ratios):.3g} to {max(ratios):.3g}", flush=True)
+                print(f"{name}: {summary(rounds)}", flush=True)
 
 
 if __name__ == "__main__":

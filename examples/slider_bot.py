@@ -13,9 +13,11 @@ def slide(free: set[Cell], state: State, move: str) -> State:
     """The tiles after a move. The one nearest the wall goes first."""
     down, right = STEPS[move]
     tiles = list(state)
-    for tile in sorted(range(len(tiles)), key=lambda tile: -down * state[tile][0] - right * state[tile][1]):
-        while (ahead := (tiles[tile][0] + down, tiles[tile][1] + right)) in free and ahead not in tiles:
-            tiles[tile] = ahead
+    progress = [down * row + right * col for row, col in state]
+    for tile in sorted(range(len(tiles)), key=lambda tile: -progress[tile]):
+        row, col = tiles[tile]
+        while (ahead := (row + down, col + right)) in free and ahead not in tiles:
+            row, col = tiles[tile] = ahead
     return tuple(tiles)
 
 
@@ -34,9 +36,13 @@ def solve(free: set[Cell], start: State, goal: State) -> str:
 def main() -> None:
     lines = sys.stdin.read().splitlines()
     rows = int(lines[0].split()[0])
-    free = {(row, col) for row in range(rows) for col, mark in enumerate(lines[1 + row]) if mark == "."}
+    free = {
+        (row, col) for row in range(rows) for col, mark in enumerate(lines[1 + row]) if mark == "."
+    }
     tiles = [[int(number) for number in line.split()] for line in lines[rows + 2 :]]
-    print(solve(free, tuple((tile[0], tile[1]) for tile in tiles), tuple((tile[2], tile[3]) for tile in tiles)))
+    start = tuple((row, col) for row, col, _, _ in tiles)
+    goal = tuple((row, col) for _, _, row, col in tiles)
+    print(solve(free, start, goal))
 
 
 if __name__ == "__main__":
