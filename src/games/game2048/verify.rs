@@ -28,14 +28,16 @@ pub fn games(results: GameResults, sample: Option<usize>, verification: &mut Ver
         }
     }
     let solvers = Solvers::built_in();
-    for group in &groups {
-        let batches = group.rows.par_chunks(BATCH_SIZE);
-        let checks: Vec<Check> = batches
-            .flat_map_iter(|rows| check_batch(group, rows, &solvers))
-            .collect();
-        for (row, check) in group.rows.iter().zip(checks) {
-            verification.record(&Game2048, row, check);
-        }
+    let checks: Vec<Check> = groups
+        .par_iter()
+        .flat_map(|group| {
+            let batches = group.rows.par_chunks(BATCH_SIZE);
+            batches.flat_map_iter(|rows| check_batch(group, rows, &solvers))
+        })
+        .collect();
+    let rows = groups.iter().flat_map(|group| &group.rows);
+    for (row, check) in rows.zip(checks) {
+        verification.record(&Game2048, row, check);
     }
 }
 
