@@ -3,22 +3,18 @@
 //! The parser tells positions only in errors. So nodes are numbered as they are read, and to find
 //! the line of one the text is read again with an error raised at that number.
 
-use std::cell::Cell;
+mod reader;
+
 use std::collections::HashSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
-
+use self::reader::{TOO_LARGE, read};
 use crate::words::{excerpt, suggest};
 use crate::{Error, Result};
 
-/// Aliases can blow a small file up without end. A node counts as one, and so does every 16 bytes
-/// of text.
-const SIZE_LIMIT: usize = 1_000_000;
 /// The parser slows down with the square of the depth of brackets.
 const NESTING_LIMIT: usize = 1000;
-const TOO_LARGE: &str = "aliases expand this file past the limit of a million values";
 const MERGE_KEY: &str = "<<";
 
 #[derive(Clone, Debug)]
@@ -230,96 +226,5 @@ impl<'a> Fields<'a> {
             excerpt(name),
             suggest(name, self.asked.iter().copied())
         )))
-    }
-}
-
-fn read(text: &str, stop_at: Option<usize>) -> Result<Node, serde_yaml::Error> {
-    NodeReader {
-        size: &Cell::new(0),
-        stop_at,
-    }
-    .deserialize(serde_yaml::Deserializer::from_str(text))
-}
-
-#[derive(Clone, Copy)]
-struct NodeReader<'a> {
-    /// What has been read so far. It also numbers the nodes.
-    size: &'a Cell<usize>,
-    stop_at: Option<usize>,
-}
-
-impl NodeReader<'_> {
-    fn next_number<E: de::Error>(self, bytes: usize) -> Result<usize, E> {
-        let number = self.size.replace(self.size.get() + 1 + bytes / 16);
-        if number > SIZE_LIMIT || self.stop_at == Some(number) {
-            Err(E::custom(TOO_LARGE))
-        } else {
-            Ok(number)
-        }
-    }
-}
-
-impl<'de> DeserializeSeed<'de> for NodeReader<'_> {
-    type Value = Node;
-
-    fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<Node, D::Error> {
-        deserializer.deserialize_any(self)
-    }
-}
-
-macro_rules! visit_scalars {
-    ($($method:ident: $kind:ty),*) => {$(
-        fn $method<E: de::Error>(self, value: $kind) -> Result<Node, E> {
-            self.visit_str(&format!("{value:?}"))
-        }
-    )*};
-}
-
-impl<'de> Visitor<'de> for NodeReader<'_> {
-    type Value = Node;
-
-    visit_scalars!(visit_bool: bool, visit_f64: f64);
-    visit_scalars!(visit_i64: i64, visit_u64: u64, visit_i128: i128, visit_u128: u128);
-
-    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("a value, a list or a mapping, without a `!tag`")
-    }
-
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Node, E> {
-        Ok(Node {
-            number: self.next_number(text.len())?,
-            content: Content::Scalar(text.into()),
-        })
-    }
-
-    fn visit_unit<E: de::Error>(self) -> Result<Node, E> {
-        Ok(Node {
-            number: self.next_number(0)?,
-            content: Content::Null,
-        })
-    }
-
-    fn visit_none<E: de::Error>(self) -> Result<Node, E> {
-        self.visit_unit()
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Node, A::Error> {
-        let number = self.next_number(0)?;
-        let items = std::iter::from_fn(|| list.next_element_seed(self).transpose())
-            .collect::<Result<_, _>>()?;
-        Ok(Node {
-            number,
-            content: Content::List(items),
-        })
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Node, A::Error> {
-        let number = self.next_number(0)?;
-        let pairs = std::iter::from_fn(|| map.next_entry_seed(self, self).transpose())
-            .collect::<Result<_, _>>()?;
-        Ok(Node {
-            number,
-            content: Content::Map(pairs),
-        })
     }
 }
