@@ -174,7 +174,7 @@ impl<'a> LabelSearch<'a> {
 /// Whether a label, with defaults filled in, gives a variant's parameters.
 fn spells(label: &Label, group: &Group, solvers: &Solvers) -> bool {
     let spec = &group.spec;
-    let is_called = |name: &str| name.eq_ignore_ascii_case(&label.name);
+    let is_called = |name: &str| mean_the_same(name, &label.name);
     if !is_called(&spec.name) && !is_called(&spec.solver) {
         return false;
     }
@@ -187,7 +187,14 @@ fn spells(label: &Label, group: &Group, solvers: &Solvers) -> bool {
         Err(_) => label.params.iter().all(|(name, text)| {
             spec.params
                 .get(name)
-                .is_some_and(|value| value.to_string().eq_ignore_ascii_case(text))
+                .is_some_and(|value| mean_the_same(&value.to_string(), text))
         }),
     }
+}
+
+/// Letter case does not count, and nor does the spelling of a number.
+fn mean_the_same(a: &str, b: &str) -> bool {
+    let are_equal_numbers =
+        matches!((a.parse::<f64>(), b.parse::<f64>()), (Ok(a), Ok(b)) if a == b);
+    are_equal_numbers || a.eq_ignore_ascii_case(b)
 }

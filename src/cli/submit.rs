@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::console::{self, note, say};
-use super::{Passed, args, inspect};
+use super::{Passed, args, inspect, run};
 use crate::runner::Rounds;
 use crate::runner::slurm::{Submission, Submitted};
 use crate::words::counted;
@@ -15,6 +15,9 @@ pub fn submit(args: args::Submit, solvers: &Solvers) -> Result<Passed> {
         results: args.folders.results,
         ..RunOptions::default()
     };
+    if options.results.is_none() {
+        run::warn_of_former_folder(&experiment);
+    }
     let rounds = Rounds::read(&experiment, &options, None)?;
     let default = || files::folder_named("report", &experiment.name);
     let report = args.folders.report.unwrap_or_else(default);

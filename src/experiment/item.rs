@@ -135,7 +135,7 @@ fn lacks_solver(item: &Node, fields: &Fields) -> Fault {
 }
 
 fn read_name(node: &Node) -> Result<&str, Fault> {
-    match node.scalar("name")?.trim() {
+    match node.text("name")?.trim() {
         "" => Err(node.fault("`name` is empty")),
         name => Ok(name),
     }

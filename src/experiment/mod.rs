@@ -34,6 +34,8 @@ const FILE_LIMIT: u64 = MIB;
 /// An experiment, read and checked, with its inputs loaded and its solvers ready.
 pub struct Experiment {
     pub(crate) name: String,
+    /// The name as YAML reads it, which earlier releases named their folders after.
+    pub(crate) former_name: String,
     /// Every game that it could have had a section for.
     pub(crate) games: Games,
     /// One for each section that it has.
@@ -95,14 +97,9 @@ impl Experiment {
                 needs_a_section(games)
             )));
         }
-        let name = match name {
-            Some(name) => name.scalar("name")?.into(),
-            None => path
-                .file_stem()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into(),
-        };
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let former_name = name.map_or(Ok(&*stem), |name| name.scalar("name"))?.into();
+        let name = name.map_or(Ok(&*stem), |name| name.text("name"))?.into();
 
         let mut plans: Vec<Plan> = Vec::new();
         for (game, node) in sections {
@@ -111,7 +108,12 @@ impl Experiment {
                 Section::new(game, node, files::folder_of(path), solvers, earlier_trials)?;
             plans.push(game.read_section(section)?);
         }
-        Ok(Self { name, games, plans })
+        Ok(Self {
+            name,
+            former_name,
+            games,
+            plans,
+        })
     }
 }
 

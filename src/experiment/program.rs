@@ -98,7 +98,7 @@ fn read_protocol(
 }
 
 fn read_inputs(node: &Node) -> Result<Vec<String>, Fault> {
-    let path = |input: &Node| input.scalar("inputs").map(str::to_owned);
+    let path = |input: &Node| input.text("inputs").map(str::to_owned);
     node.items("inputs")?.iter().map(path).collect()
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::yaml::{Fault, Node};
+use super::yaml::{Fault, NO_COMMAS, Node};
 use crate::Param;
 use crate::domain::Domain;
 use crate::search::{Limits, ParamValue};
@@ -30,8 +30,12 @@ pub fn read_limits(node: Option<&Node>, game: &dyn Domain) -> Result<Limits, Fau
 /// The value of an optional key, checked as a parameter's would be.
 pub fn setting(node: Option<&Node>, param: Param) -> Result<Option<ParamValue>, Fault> {
     let Some(node) = node else { return Ok(None) };
-    let value = param.parse(node.scalar(&param.name)?);
-    value.map(Some).map_err(|cause| node.fault(cause))
+    let text = node.scalar(&param.name)?;
+    match param.parse(text) {
+        Ok(value) => Ok(Some(value)),
+        Err(cause) if text.contains(',') => Err(node.fault(cause).with_advice(NO_COMMAS)),
+        Err(cause) => Err(node.fault(cause)),
+    }
 }
 
 /// The value of an optional key that holds a whole number.

@@ -1,7 +1,10 @@
 //! The values that one parameter is swept over: a single value, a list or a range.
 
-use super::yaml::{Content, Fault, Node};
+use super::yaml::{Content, Fault, NO_COMMAS, Node};
 use crate::Param;
+use crate::search::Allowed;
+
+const ROUNDING: f64 = 1e-9;
 
 pub struct Sweep {
     pub name: String,
@@ -56,7 +59,12 @@ impl Sweep {
 fn read_list(name: &str, node: &Node, param: Option<&Param>) -> Result<Points, Fault> {
     let mut values = Vec::new();
     for item in node.items(name)? {
-        values.push(checked(item, item.scalar(name)?, param)?);
+        let text = match param.map(|param| &param.allowed) {
+            None => item.argument(name)?,
+            Some(Allowed::File) => item.text(name)?.into(),
+            Some(_) => item.scalar(name)?.into(),
+        };
+        values.push(checked(item, &text, param)?);
     }
     Ok(Points::Listed(values))
 }
@@ -76,10 +84,13 @@ fn read_range(name: &str, node: &Node, param: Option<&Param>) -> Result<Points, 
     };
     let from = number("from", from, param)?;
     let to = number("to", to, param)?;
-    let step = if step.is_some() {
-        number("step", step, None)?
-    } else {
-        1.0
+    let step = match step {
+        Some(_) => number("step", step, None)?,
+        None if to < from || is_whole(to - from) => 1.0,
+        None => {
+            let cause = format!("{what} needs a `step`, since steps of 1 from {from} miss {to}");
+            return Err(node.fault(cause));
+        }
     };
     if step <= 0.0 || to < from {
         let cure = "`to` must be at least `from`, and `step` above 0";
@@ -87,12 +98,16 @@ fn read_range(name: &str, node: &Node, param: Option<&Param>) -> Result<Points, 
     }
     // The allowance keeps the last value of a range like 0 to 0.3 by 0.1, which rounding would
     // lose.
-    let steps = ((to - from) / step + 1e-9) as u64;
+    let steps = ((to - from) / step + ROUNDING) as u64;
     Ok(Points::Range {
         from,
         step,
         count: steps.saturating_add(1),
     })
+}
+
+fn is_whole(number: f64) -> bool {
+    (number - number.round()).abs() < ROUNDING
 }
 
 /// A value as its parameter spells it.
@@ -103,6 +118,7 @@ fn checked(node: &Node, text: &str, param: Option<&Param>) -> Result<String, Fau
     };
     match param.parse(text) {
         Ok(value) => Ok(value.to_string()),
+        Err(cause) if text.contains(",000") => Err(node.fault(cause).with_advice(NO_COMMAS)),
         Err(cause) if looks_like_several(text) => {
             Err(node.fault(format!("{cause}; {HOW_TO_SWEEP}")))
         }

@@ -126,3 +126,41 @@ fn the_starters_of_all_games_make_one_experiment() {
     let yaml = String::from_iter(games.iter().map(|game| game.info().starter));
     assert_eq!(experiment(&yaml).plans.len(), games.len());
 }
+
+#[test]
+fn a_range_whose_steps_would_miss_its_end_asks_for_a_step() {
+    let yaml =
+        |range| format!("game2048: {{ solvers: [{{ solver: expectimax, cutoff: {range} }}] }}");
+    assert!(refusal(&yaml("{ from: 0.001, to: 0.1 }")).contains("needs a `step`"));
+    assert_eq!(labels(&yaml("{ from: 0.1, to: 0.1 }")).len(), 1);
+}
+
+#[test]
+fn arguments_and_names_stay_as_people_type_them() {
+    let yaml = "name: 2024.10
+game2048:
+  solvers:
+    - solver: external
+      name: 1.10
+      command: echo {n}
+      args: { n: [1e3, 0.00001, 3.10, 1.0, 2.5E-3, '1e4', 0x10, True] }";
+    let values = [
+        "1000", "0.00001", "3.10", "1.0", "0.0025", "1e4", "16", "true",
+    ];
+    assert_eq!(labels(yaml), values.map(|value| format!("1.10(n={value})")));
+    assert_eq!(experiment(yaml).name, "2024.10");
+}
+
+#[test]
+fn a_comma_in_a_number_is_named() {
+    for section in [
+        "{ limits: { seconds: 200,000 }, solvers: [{ solver: die }] }",
+        "{ limits: { seconds: 0,5 }, solvers: [{ solver: die }] }",
+        "{ solvers: [{ solver: die, sides: [6, 1,000] }] }",
+        "\n  throws: 1,000\n  solvers: [{ solver: die }]",
+        "\n  solvers:\n  - solver: die\n    sides: 1,000",
+    ] {
+        let message = refusal(&format!("toy: {section}"));
+        assert!(message.contains("without a comma"), "{message}");
+    }
+}

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::words::suggest;
+use crate::words::{excerpt, suggest};
 
 const SEED: &str = "seed";
-const SHELL_OPERATORS: [&str; 8] = ["<", ">", ">>", "2>", "2>&1", "|", "&&", "||"];
 
 /// A command in which only the seed is left to fill in. Its first word names the program.
 #[derive(Clone, Debug)]
@@ -27,12 +26,7 @@ impl Template {
     ) -> Result<Self, String> {
         let words =
             shlex::split(command).ok_or("the `command` has a quote that is never closed")?;
-        let is_operator =
-            |&bare: &&str| SHELL_OPERATORS.contains(&bare) && words.iter().any(|word| word == bare);
-        if let Some(operator) = command.split_whitespace().find(is_operator) {
-            let cause = format!("the `command` runs without a shell, so `{operator}` does nothing");
-            return Err(format!("{cause}; wrap it in `sh -c '…'`"));
-        }
+        refuse_shell_syntax(command, &words)?;
         let words = words.iter().map(|word| fill(word, args, takes_seed));
         Ok(Self {
             words: words.collect::<Result<_, _>>()?,
@@ -53,6 +47,41 @@ impl Template {
             .map(|word| word.iter().map(spell).collect())
             .collect()
     }
+}
+
+fn refuse_shell_syntax(command: &str, words: &[String]) -> Result<(), String> {
+    const NO_SHELL: &str = "the `command` runs without a shell";
+    if let Some(setting) = words.first().filter(|word| is_assignment(word)) {
+        let setting = excerpt(setting);
+        return Err(format!(
+            "{NO_SHELL}, so `{setting}` sets nothing; write `env {setting} …`"
+        ));
+    }
+    // A word that is the same after splitting was not quoted.
+    let mut bare_words = command
+        .split_whitespace()
+        .filter(|&typed| words.iter().any(|word| word == typed));
+    match bare_words.find(|word| is_shell_operator(word)) {
+        Some(word) => Err(format!(
+            "{NO_SHELL}, so `{}` does nothing; wrap it in `sh -c '…'`",
+            excerpt(word)
+        )),
+        None => Ok(()),
+    }
+}
+
+fn is_assignment(word: &str) -> bool {
+    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
+    word.split_once('=')
+        .is_some_and(|(name, _)| !name.is_empty() && name.chars().all(is_plain))
+}
+
+/// As in `|`, `2>log`, `&&` or `make;`.
+fn is_shell_operator(word: &str) -> bool {
+    let is_redirection = word
+        .trim_start_matches(['0', '1', '2'])
+        .starts_with(['<', '>']);
+    is_redirection || word.starts_with(['|', '&']) || word.ends_with([';', '&'])
 }
 
 /// Replaces each `{name}` in a word. `{{name}}` stands for those very braces, and a shell's
@@ -138,7 +167,25 @@ mod tests {
                 .unwrap_err()
                 .ends_with("did you mean `depth`?")
         );
-        assert!(words("cat 2> log").unwrap_err().contains("without a shell"));
+        for command in [
+            "cat 2> log",
+            "cat 2>log",
+            "cat >>log",
+            "cat &>log",
+            "make; ./bot",
+            "a |b",
+        ] {
+            assert!(
+                words(command).unwrap_err().contains("wrap it in `sh -c"),
+                "{command}"
+            );
+        }
+        assert!(
+            words("N=1 ./bot")
+                .unwrap_err()
+                .ends_with("write `env N=1 …`")
+        );
+        assert!(words("env N=1 ./bot '>x' a>b 'a;'").is_ok());
         assert!(words("sh 'open").unwrap_err().contains("never closed"));
     }
 }

@@ -4,6 +4,7 @@
 //! the line of one the text is read again with an error raised at that number.
 
 mod reader;
+mod spelling;
 
 use std::collections::HashSet;
 use std::fmt;
@@ -15,12 +16,15 @@ use crate::{Error, Result};
 
 /// The parser slows down with the square of the depth of brackets.
 const NESTING_LIMIT: usize = 1000;
+pub const NO_COMMAS: &str = "write a number without a comma, as in 200000 or 0.5";
 const MERGE_KEY: &str = "<<";
 
 #[derive(Clone, Debug)]
 pub struct Node {
     number: usize,
     pub content: Content,
+    /// Set where a single value was typed otherwise than YAML reads it, as `2024.10` is.
+    typed: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -72,11 +76,13 @@ impl Document {
             let cause = format!("brackets nest past the limit of {NESTING_LIMIT}");
             return Err(Error::at_line(path.display(), line, cause));
         }
-        let root = read(&text, None).map_err(|error| {
+        let refuse = |error: serde_yaml::Error| {
             let line = error.location().map_or(1, |place| place.line());
             let content = text.lines().nth(line - 1).unwrap_or_default();
             Error::at_line(path.display(), line, in_plain_words(&error, content))
-        })?;
+        };
+        let mut root = read(&text, None).map_err(refuse)?;
+        spelling::add(&mut root, &text).map_err(refuse)?;
         Ok(Self {
             text,
             path: path.to_owned(),
@@ -135,6 +141,13 @@ fn in_plain_words(error: &serde_yaml::Error, line: &str) -> String {
 }
 
 impl Node {
+    fn new(number: usize, content: Content) -> Self {
+        Self {
+            number,
+            content,
+            typed: None,
+        }
+    }
     pub fn fault(&self, cause: impl fmt::Display) -> Fault {
         Fault::At {
             node: self.number,
@@ -142,7 +155,31 @@ impl Node {
         }
     }
 
-    /// The text of a single value. `key` is what messages call it.
+    /// A single value as it was typed, which suits a name or a path.
+    pub fn text(&self, key: &str) -> Result<&str, Fault> {
+        let value = self.scalar(key)?;
+        Ok(self.typed.as_deref().unwrap_or(value))
+    }
+
+    /// A single value as a program is handed it. A fraction stays as it was typed, but for an
+    /// exponent, which many programs cannot read.
+    pub fn argument(&self, key: &str) -> Result<String, Fault> {
+        let (value, typed) = (self.scalar(key)?, self.text(key)?);
+        let is_fraction = value != typed && value.parse::<i128>().is_err();
+        Ok(match typed.parse::<f64>() {
+            Ok(number)
+                if is_fraction
+                    && typed.contains(['e', 'E'])
+                    && (1e-20..1e20).contains(&number.abs()) =>
+            {
+                number.to_string()
+            }
+            Ok(_) if is_fraction => typed.into(),
+            _ => value.into(),
+        })
+    }
+
+    /// A single value as YAML reads it. `key` is what messages call it.
     pub fn scalar(&self, key: &str) -> Result<&str, Fault> {
         match &self.content {
             Content::Scalar(text) => Ok(text),
@@ -157,7 +194,10 @@ impl Node {
             Content::List(items) if items.is_empty() => {
                 Err(self.fault(format!("`{key}` is an empty list; give at least one value")))
             }
-            Content::List(items) => Ok(items),
+            Content::List(items) => match items[1..].iter().find(|item| item.is_text("000")) {
+                Some(item) => Err(item.split_number()),
+                None => Ok(items),
+            },
             Content::Null => Err(self.fault(format!("`{key}` is empty; give at least one value"))),
             _ => Ok(std::slice::from_ref(self)),
         }
@@ -170,6 +210,9 @@ impl Node {
         };
         let (mut entries, mut merged, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
         for (key, value) in pairs {
+            if key.is_digits() && matches!(value.content, Content::Null) {
+                return Err(key.split_number());
+            }
             match key.scalar("a key")? {
                 MERGE_KEY => merged.extend(value.items(MERGE_KEY)?),
                 name if seen.insert(name.to_lowercase()) => entries.push(Pair { name, key, value }),
@@ -184,6 +227,22 @@ impl Node {
             entries,
             asked: Vec::new(),
         })
+    }
+
+    fn is_text(&self, wanted: &str) -> bool {
+        self.text("").is_ok_and(|text| text == wanted)
+    }
+
+    fn is_digits(&self) -> bool {
+        self.text("").is_ok_and(|text| text.parse::<u64>().is_ok())
+    }
+
+    /// The fault of the digits after the comma in `{ states: 200,000 }`.
+    fn split_number(&self) -> Fault {
+        let digits = self.text("").unwrap_or_default();
+        self.fault(format!(
+            "within brackets a comma ends a value, so `{digits}` stands alone; {NO_COMMAS}"
+        ))
     }
 }
 

@@ -65,17 +65,12 @@ impl<'de> Visitor<'de> for NodeReader<'_> {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Node, E> {
-        Ok(Node {
-            number: self.next_number(text.len())?,
-            content: Content::Scalar(text.into()),
-        })
+        let number = self.next_number(text.len())?;
+        Ok(Node::new(number, Content::Scalar(text.into())))
     }
 
     fn visit_unit<E: de::Error>(self) -> Result<Node, E> {
-        Ok(Node {
-            number: self.next_number(0)?,
-            content: Content::Null,
-        })
+        Ok(Node::new(self.next_number(0)?, Content::Null))
     }
 
     fn visit_none<E: de::Error>(self) -> Result<Node, E> {
@@ -86,19 +81,13 @@ impl<'de> Visitor<'de> for NodeReader<'_> {
         let number = self.next_number(0)?;
         let items = std::iter::from_fn(|| list.next_element_seed(self).transpose())
             .collect::<Result<_, _>>()?;
-        Ok(Node {
-            number,
-            content: Content::List(items),
-        })
+        Ok(Node::new(number, Content::List(items)))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Node, A::Error> {
         let number = self.next_number(0)?;
         let pairs = std::iter::from_fn(|| map.next_entry_seed(self, self).transpose())
             .collect::<Result<_, _>>()?;
-        Ok(Node {
-            number,
-            content: Content::Map(pairs),
-        })
+        Ok(Node::new(number, Content::Map(pairs)))
     }
 }

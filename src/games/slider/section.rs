@@ -39,7 +39,7 @@ pub fn read(mut section: Section) -> Result<Plan, Fault> {
     }
     let puzzles = load(source, &section)?;
     let settings = SliderSettings {
-        dataset: source.scalar("dataset")?.into(),
+        dataset: source.text("dataset")?.into(),
         puzzles: puzzles.len() as u64,
         penalty,
     };
@@ -48,7 +48,7 @@ pub fn read(mut section: Section) -> Result<Plan, Fault> {
 }
 
 fn load(source: &Node, section: &Section) -> Result<Vec<NamedPuzzle>, Fault> {
-    let written = source.scalar("dataset")?;
+    let written = source.text("dataset")?;
     let path = section.folder.join(written);
     if !path.exists() {
         let cure = "its path starts from this file's folder";
