@@ -40,7 +40,7 @@ pub fn add(page: &mut Page, groups: &[Group]) {
 
 fn commonest_failures<'a>(group: &'a Group) -> Vec<Failure<'a>> {
     let mut by_outcome = BTreeMap::<Outcome, BTreeMap<&str, Failure>>::new();
-    for &row in &group.rows {
+    for &row in group.rows.iter().filter(|row| !row.outcome.is_success()) {
         let Some(detail) = row.detail.as_deref() else {
             continue;
         };

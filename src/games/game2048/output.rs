@@ -3,6 +3,7 @@
 use crate::words::excerpt;
 
 pub const FILE: &str = "output.txt";
+const AMBIGUOUS: &str = "is ambiguous: the mark may separate thousands or decimals";
 
 /// What a solver says of one game. Other people's programs may leave out all but the score and the
 /// max tile.
@@ -13,6 +14,12 @@ pub struct Output {
     pub seconds: Option<f64>,
     pub max_tile: u64,
     pub score: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Reading {
+    pub output: Output,
+    pub doubts: Vec<String>,
 }
 
 impl Output {
@@ -37,19 +44,19 @@ impl Output {
         )
     }
 
-    /// Reads `Name = value` lines in any order, case and spacing, with or without thousands commas.
-    pub fn parse(text: &str) -> Result<Self, String> {
-        // The time is only a nicety, so one that cannot be read gives way to the measured time.
-        let time = line_called(text, "Time").unwrap_or_default();
+    /// Reads `Name = value` lines in any order, case and spacing, with or without separators
+    /// between thousands. With the figures come doubts about those that were left out.
+    pub fn parse(text: &str) -> Result<Reading, String> {
+        let mut doubts = Vec::new();
         let output = Self {
-            generated: whole_number(text, "Generated")?,
-            expanded: whole_number(text, "Expanded")?,
-            seconds: time.and_then(|line| seconds(line.value)),
+            generated: optional(text, "Generated", whole_number, &mut doubts),
+            expanded: optional(text, "Expanded", whole_number, &mut doubts),
+            seconds: optional(text, "Time", seconds, &mut doubts),
             score: required(text, "Score")?,
             max_tile: required(text, "max_tile")?,
         };
         match output.max_tile {
-            tile @ 2.. if tile.is_power_of_two() => Ok(output),
+            tile @ 2.. if tile.is_power_of_two() => Ok(Reading { output, doubts }),
             tile => Err(format!(
                 "output.txt gives max_tile = {tile}, which is no tile's value"
             )),
@@ -57,22 +64,27 @@ impl Output {
     }
 }
 
+type Parse<T> = fn(&str) -> Result<T, &'static str>;
+
 fn required(text: &str, name: &str) -> Result<u64, String> {
-    whole_number(text, name)?.ok_or_else(|| format!("output.txt has no line `{name} = …`"))
+    value_of(text, name, whole_number)?
+        .ok_or_else(|| format!("output.txt has no line `{name} = …`"))
 }
 
-fn whole_number(text: &str, name: &str) -> Result<Option<u64>, String> {
-    let Some(line) = line_called(text, name)? else {
+/// A game is not lost for a count or a time that cannot be read.
+fn optional<T>(text: &str, name: &str, parse: Parse<T>, doubts: &mut Vec<String>) -> Option<T> {
+    value_of(text, name, parse).unwrap_or_else(|cause| {
+        doubts.push(format!("{cause}, so it is left out"));
+        None
+    })
+}
+
+fn value_of<T>(text: &str, name: &str, parse: Parse<T>) -> Result<Option<T>, String> {
+    let Some(Line { number, value }) = line_called(text, name)? else {
         return Ok(None);
     };
-    match number(line.value) {
-        Some(count) if count.fract() == 0.0 => Ok(Some(count as u64)),
-        _ => Err(format!(
-            "output.txt:{}: `{}` is no whole number from 0 up",
-            line.number,
-            excerpt(line.value)
-        )),
-    }
+    let refuse = |cause| format!("output.txt:{number}: `{name} = {}` {cause}", excerpt(value));
+    parse(value).map(Some).map_err(refuse)
 }
 
 #[derive(Clone, Copy)]
@@ -85,7 +97,7 @@ fn line_called<'a>(text: &'a str, name: &str) -> Result<Option<Line<'a>>, String
     let plain = |name: &str| name.replace(['_', ' ', '\t'], "").to_lowercase();
     let mut first = None;
     for (number, content) in (1..).zip(text.lines()) {
-        let Some((key, value)) = content.split_once(['=', ':']) else {
+        let Some((key, value)) = split_line(content) else {
             continue;
         };
         let value = value.trim();
@@ -98,27 +110,74 @@ fn line_called<'a>(text: &'a str, name: &str) -> Result<Option<Line<'a>>, String
     Ok(first)
 }
 
-/// A number from 0 up. Commas that separate no thousands are decimal commas.
-fn number(text: &str) -> Option<f64> {
-    const LARGEST: f64 = 9e15;
-    let mut groups = text.split('.').next()?.split(',');
-    let has_thousands = !groups.next()?.starts_with('0') && groups.all(|group| group.len() == 3);
-    let plain = text.replace(',', if has_thousands { "" } else { "." });
-    plain
-        .parse()
-        .ok()
-        .filter(|value| (0.0..LARGEST).contains(value))
+/// The name and value of `Score = 8`, `Score: 8`, `Score - 8`, `Score -> 8` or `Score 8`.
+fn split_line(line: &str) -> Option<(&str, &str)> {
+    let separated = ["=>", "=", ":", "->", "- ", "– "]
+        .into_iter()
+        .filter_map(|mark| line.split_once(mark));
+    let at_first_mark = separated.min_by_key(|(name, _)| name.len());
+    let starts_number = |letter: char| letter.is_ascii_digit() || letter == '-';
+    let bare = || {
+        Some(line.split_at(line.find(starts_number)?))
+            .filter(|(name, _)| name.ends_with([' ', '\t']))
+    };
+    at_first_mark.or_else(bare)
 }
 
-fn seconds(text: &str) -> Option<f64> {
+/// Nobody writes three decimals after a comma in a count, but `%.3f` writes them after a point.
+fn whole_number(text: &str) -> Result<u64, &'static str> {
+    let mut whole = readings(text);
+    if text.contains(',') && whole.len() > 1 {
+        whole.remove(0);
+    }
+    whole.retain(|number| number.fract() == 0.0);
+    match whole[..] {
+        [] => Err("is no whole number from 0 up"),
+        [only] => Ok(only as u64),
+        _ => Err(AMBIGUOUS),
+    }
+}
+
+/// What a number from 0 up may mean, in any country's spelling.
+fn readings(text: &str) -> Vec<f64> {
+    const LARGEST: f64 = 9e15;
+    let spellings = [[',', '.'], ['.', ','], [' ', '.'], [' ', ','], ['\'', '.']];
+    let read = |[thousands, decimal]: [char; 2]| {
+        let (whole, fraction) = text.split_once(decimal).unwrap_or((text, ""));
+        let groups = Vec::from_iter(whole.split(thousands));
+        let (first, rest) = groups.split_first()?;
+        let is_grouped = (1..=3).contains(&first.len())
+            && !first.starts_with('0')
+            && rest
+                .iter()
+                .all(|group| group.len() == 3 && group.parse::<u16>().is_ok());
+        let point = if fraction.is_empty() { "" } else { "." };
+        let number: f64 = format!("{}{point}{fraction}", groups.concat())
+            .parse()
+            .ok()?;
+        ((rest.is_empty() || is_grouped) && (0.0..LARGEST).contains(&number)).then_some(number)
+    };
+    let mut all = Vec::from_iter(spellings.into_iter().filter_map(read));
+    all.sort_by(f64::total_cmp);
+    all.dedup();
+    all
+}
+
+/// A point before three digits is a decimal one here, as `%.3f` writes it.
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    const NO_TIME: &str = "is no time in seconds or milliseconds";
     let text = text.trim_end_matches('.');
     let (digits, unit) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
     let size = match unit.to_lowercase().as_str() {
         "" | "s" | "sec" | "secs" | "second" | "seconds" => 1.0,
         "ms" | "milliseconds" => 1e-3,
-        _ => return None,
+        _ => return Err(NO_TIME),
     };
-    Some(number(digits.trim())? * size)
+    match readings(digits.trim())[..] {
+        [] => Err(NO_TIME),
+        [_, _, ..] if digits.contains(',') => Err(AMBIGUOUS),
+        [smallest, ..] => Ok(smallest * size),
+    }
 }
 
 #[cfg(test)]
@@ -133,63 +192,81 @@ mod tests {
         score: 21340,
     };
 
-    #[test]
-    fn our_own_file_reads_back() {
-        assert_eq!(Output::parse(&GAME.render(6)), Ok(GAME));
+    fn with_line(line: &str) -> Reading {
+        Output::parse(&format!("Score = 4\nmax_tile = 4\n{line}")).unwrap()
+    }
+
+    fn score(line: &str) -> Result<u64, String> {
+        Output::parse(&format!("max_tile = 8\n{line}")).map(|reading| reading.output.score)
     }
 
     #[test]
-    fn other_spellings_read_the_same() {
-        let text = "score=21,340\n\nMax Tile =2,048\nTime=0.5s\nExpanded/Second = inf\n\
-            EXPANDED= 2,790,154\nGenerated: 3104220";
-        assert_eq!(Output::parse(text), Ok(GAME));
+    fn every_spelling_reads_the_same() {
+        for text in [
+            &GAME.render(6),
+            "score=21,340\n\nMax Tile =2,048\nTime=0.5s\nExpanded/Second = inf\n\
+             EXPANDED= 2,790,154\nGenerated: 3104220",
+            "Score - 21.340\nmax_tile -> 2048\nTime 500 ms\nExpanded\t2.790.154\n\
+             Generated => 3 104 220",
+        ] {
+            assert_eq!(
+                Output::parse(text),
+                Ok(Reading {
+                    output: GAME,
+                    doubts: vec![]
+                })
+            );
+        }
+        for line in [
+            "Score = 21,000",
+            "Score = 21000.000",
+            "Score = 21,000.0",
+            "Score = 2.1e4",
+        ] {
+            assert_eq!(score(line), Ok(21000), "{line}");
+        }
     }
 
     #[test]
     fn a_time_is_read_rightly_or_not_at_all() {
-        let read = |time: &str| {
-            Output::parse(&format!("Score = 4\nmax_tile = 4\nTime = {time}"))
-                .unwrap()
-                .seconds
-        };
+        let read = |time: &str| with_line(&format!("Time = {time}")).output.seconds;
         assert_eq!(
             ["500 ms", "0,500 seconds", "0.5 seconds.", "0,5"].map(read),
             [Some(0.5); 4]
         );
         assert_eq!(
-            ["1,200.5 seconds", "2 min", "soon"].map(read),
-            [Some(1200.5), None, None]
+            ["1,200.5 seconds", "1.250"].map(read),
+            [Some(1200.5), Some(1.25)]
         );
+        assert_eq!(["1,250", "2 min", "soon"].map(read), [None; 3]);
+        assert!(with_line("Time = 1,250").doubts[0].contains("ambiguous"));
+    }
+
+    #[test]
+    fn a_count_that_overflowed_is_left_out() {
+        let Reading { output, doubts } = with_line("Generated = -2000000000");
+        assert_eq!((output.generated, doubts.len()), (None, 1));
     }
 
     #[test]
     fn no_time_gives_no_infinite_rate() {
-        assert!(
-            Output {
-                seconds: Some(0.0),
-                ..GAME
-            }
-            .render(0)
-            .contains("Expanded/Second = 0\n")
-        );
+        let instant = Output {
+            seconds: Some(0.0),
+            ..GAME
+        };
+        assert!(instant.render(0).contains("Expanded/Second = 0\n"));
     }
 
     #[test]
-    fn missing_and_wrong_values_are_named() {
+    fn missing_wrong_and_ambiguous_values_are_named() {
+        assert!(score("").unwrap_err().contains("no line `Score"));
         assert!(
-            Output::parse("max_tile = 8")
-                .unwrap_err()
-                .contains("no line `Score")
-        );
-        assert!(
-            Output::parse("max_tile = 8\nScore = -4")
+            score("Score = -4")
                 .unwrap_err()
                 .starts_with("output.txt:2:")
         );
-        assert!(
-            Output::parse("max_tile = 11\nScore = 4")
-                .unwrap_err()
-                .contains("no tile")
-        );
+        assert!(score("Score = 21.000").unwrap_err().contains("ambiguous"));
+        let exponent = Output::parse("max_tile = 11\nScore = 4");
+        assert!(exponent.unwrap_err().contains("no tile"));
     }
 }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use crate::domain::{Attempt, Done, Engine, Input, Outcome};
 use crate::external::{Process, Program, Scratch};
 use crate::files::{self, MIB};
-use crate::games::game2048::output::{self, Output};
+use crate::games::game2048::output::{self, Output, Reading};
 use crate::games::game2048::record::{MAX_TILE, SCHEMA, SCORE};
 use crate::games::game2048::rules::game::program_seed;
 use crate::games::game2048::section::Seed;
@@ -69,12 +69,15 @@ impl SelfPlayer {
             .stdout
             .and_then(|_| read_output(folder.path()).map_err(Stop::Invalid));
 
-        let output = read.clone().unwrap_or_default();
+        let Reading { output, doubts } = read.clone().unwrap_or_default();
         let mut values = SCHEMA.blank();
         values.set(SCORE, output.score);
         values.set(MAX_TILE, output.max_tile);
         let mut attempt =
             Attempt::new(read.map(|_| Outcome::Finished), values)?.observed(ended.observed);
+        if attempt.outcome.is_success() && !doubts.is_empty() {
+            attempt.detail = Some(doubts.join("\n"));
+        }
         attempt.generated = output.generated;
         attempt.expanded = output.expanded;
         attempt.times.wall = output.seconds.unwrap_or(attempt.times.wall);
@@ -104,7 +107,7 @@ impl SelfPlayer {
     }
 }
 
-fn read_output(folder: &Path) -> Result<Output, String> {
+fn read_output(folder: &Path) -> Result<Reading, String> {
     let text = File::open(folder.join(output::FILE))
         .and_then(|file| files::read_text_from(file, MIB))
         .map_err(|cause| format!("the program left no readable output.txt: {cause}"))?;

@@ -6,14 +6,16 @@ mod plots;
 mod propagation;
 mod tables;
 
+use super::record::{MAX_TILE, SCORE};
 use super::section::Seeds;
 use super::standings::Standing;
 use crate::Result;
 use crate::analysis::Group;
+use crate::report::findings::MOST_LISTED;
 use crate::report::page::{Link, Page};
 use crate::report::{Chapter, comparison};
 use crate::store::GameResults;
-use crate::words::counted;
+use crate::words::{counted, grouped};
 
 pub const CSV_FILE: &str = "game2048.csv";
 
@@ -80,7 +82,28 @@ fn cautions(standings: &[Standing]) -> Vec<String> {
              change, they are the same game, and the deviations are too small."
         ));
     }
+    let implausible = self_reported().filter_map(Standing::implausible_game);
+    cautions.extend(implausible.take(MOST_LISTED).map(|row| {
+        format!(
+            "Warning: {} reports a score of {} beside a largest tile of {}, which is implausible: \
+             no game by the rules has both. Its rows are kept as reported.",
+            row.variant,
+            grouped(row.get(SCORE)),
+            row.get(MAX_TILE)
+        )
+    }));
+    cautions.extend(self_reported().filter_map(first_doubt).take(MOST_LISTED));
     cautions
+}
+
+fn first_doubt(standing: &Standing) -> Option<String> {
+    let mut finished = standing
+        .group
+        .rows
+        .iter()
+        .filter(|row| row.outcome.is_success());
+    let doubt = finished.find_map(|row| row.detail.as_ref())?;
+    Some(format!("Warning: for {}, {doubt}.", standing.label()))
 }
 
 /// The first by its label, and the others by their number.
