@@ -1,5 +1,6 @@
 //! Tests that drive the real programs. They are one crate, because each would take seconds to link.
 
+mod as_typed;
 mod bad_input;
 mod compare;
 mod examples;

@@ -126,7 +126,8 @@ fn load_zip(path: &Path) -> Result<Vec<Found>> {
     for index in 0..archive.len() {
         let member = archive.by_index_raw(index).map_err(unreadable)?;
         let name = member.name().map_err(unreadable)?.replace('\\', "/");
-        if !name.split('/').any(is_litter) && is_puzzle(Path::new(&name)) {
+        let is_folder = name.ends_with('/');
+        if !is_folder && !name.split('/').any(is_litter) && is_puzzle(Path::new(&name)) {
             let size = member.size();
             members.push(Member { index, name, size });
         }

@@ -131,20 +131,21 @@ pub fn replay(puzzle: &Puzzle, letters: &str) -> Result<u64, String> {
 struct Names([HashMap<String, Option<usize>>; 3]);
 
 impl Names {
-    /// A name as written; without its folder, letter case and `.txt`; and also without leading
+    /// A name as written; less the spaces around it; without its folder, letter case and `.txt`; and also without leading
     /// zeros.
     fn spellings(name: &str) -> [String; 3] {
         let lower = name
             .rsplit(['/', '\\'])
             .next()
             .unwrap_or(name)
+            .trim()
             .to_lowercase();
         let stem = lower.strip_suffix(".txt").unwrap_or(&lower);
         let as_number = match stem.strip_suffix(".0").unwrap_or(stem).parse::<u64>() {
             Ok(number) => number.to_string(),
             Err(_) => stem.into(),
         };
-        [name.into(), stem.into(), as_number]
+        [name.trim().into(), stem.into(), as_number]
     }
 
     fn of(dataset: &[NamedPuzzle]) -> Self {

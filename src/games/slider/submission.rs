@@ -28,10 +28,24 @@ pub fn render<'a>(rows: impl IntoIterator<Item = (&'a str, &'a str)>) -> Vec<u8>
 }
 
 pub fn read(path: &Path) -> Result<Vec<SubmittedRow>> {
-    parse(
-        &files::read_text(path, FILE_LIMIT)?,
-        &path.display().to_string(),
-    )
+    const WORKBOOKS: [&str; 6] = ["xlsx", "xlsm", "xlsb", "xls", "ods", "numbers"];
+    /// All of those but `.xls` are zips.
+    const ZIP_START: &str = "PK\x03\x04";
+    let text = files::read_text(path, FILE_LIMIT)?;
+    let extension = path.extension().unwrap_or_default();
+    let is_workbook = WORKBOOKS
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known));
+    parse(&text, &path.display().to_string()).map_err(|error| {
+        if is_workbook || text.starts_with(ZIP_START) {
+            Error::in_file(
+                path,
+                "is a spreadsheet's workbook or a zip, not text; save it as CSV",
+            )
+        } else {
+            error
+        }
+    })
 }
 
 fn parse(text: &str, file: &str) -> Result<Vec<SubmittedRow>> {
