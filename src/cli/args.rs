@@ -128,7 +128,7 @@ pub struct Run {
     /// Compute every trial anew
     #[arg(long)]
     pub fresh: bool,
-    /// Compute again the trials that ran out of time
+    /// Compute again the trials that ran out of time or got a wrong answer
     #[arg(long)]
     pub retry: bool,
     /// Compute only share I of N; a plain run then merges the shares
@@ -188,6 +188,9 @@ pub struct Submit {
     pub shards: u32,
     #[command(flatten)]
     pub folders: Folders,
+    /// Compute again the trials that ran out of time or got a wrong answer
+    #[arg(long)]
+    pub retry: bool,
     /// Return only when the merge has ended
     #[arg(long)]
     pub wait: bool,

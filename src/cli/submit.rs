@@ -1,11 +1,14 @@
 //! `harness submit`.
 
+use std::fs::File;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use super::console::{self, note, say};
 use super::{Passed, args, inspect, run};
 use crate::runner::Rounds;
-use crate::runner::slurm::{Submission, Submitted};
+use crate::runner::slurm::{SbatchOptions, Submission, Submitted};
 use crate::words::counted;
 use crate::{Error, Experiment, Result, RunOptions, Solvers, files, report};
 
@@ -13,6 +16,7 @@ pub fn submit(args: args::Submit, solvers: &Solvers) -> Result<Passed> {
     let experiment = Experiment::load(&args.experiment, solvers)?;
     let options = RunOptions {
         results: args.folders.results,
+        retry: args.retry,
         ..RunOptions::default()
     };
     if options.results.is_none() {
@@ -29,7 +33,8 @@ pub fn submit(args: args::Submit, solvers: &Solvers) -> Result<Passed> {
         report: absolute(&report)?,
         shards: args.shards,
         unfinished: rounds.unfinished_shards(args.shards),
-        sbatch_args: args.sbatch_args,
+        retry: args.retry,
+        sbatch_options: SbatchOptions::read(args.sbatch_args)?,
     };
     let array_script = submission.array_script()?;
     let merge_script = submission.merge_script()?;
@@ -56,7 +61,16 @@ pub fn submit(args: args::Submit, solvers: &Solvers) -> Result<Passed> {
         say(format!("Submitted the shards as job array {id}."))?;
         array_id = Some(id);
     }
+    let old_page = page_stamp(&report);
     let merge = submission.sbatch(&merge_script, array_id.as_deref(), args.wait)?;
+    // `sbatch --wait` also exits with 0 for a job that was cancelled before it started.
+    if args.wait && merge.succeeded && !is_page_replaced(&report, old_page) {
+        return Err(Error::Failed(format!(
+            "the merge, job {}, did not run: it wrote no report, so it may have been cancelled; \
+             submit again",
+            merge.id
+        )));
+    }
     say(merge_status(&merge, args.wait))?;
     say(format!(
         "Logs:    {}",
@@ -64,6 +78,27 @@ pub fn submit(args: args::Submit, solvers: &Solvers) -> Result<Passed> {
     ))?;
     inspect::say_page(&report)?;
     Ok(merge.succeeded)
+}
+
+fn page_stamp(report: &Path) -> Option<(u64, SystemTime)> {
+    // Listing a folder and opening a file make a network file system look again.
+    let _ = files::list(report);
+    let page = File::open(report.join("index.html"))
+        .ok()?
+        .metadata()
+        .ok()?;
+    Some((page.ino(), page.modified().ok()?))
+}
+
+fn is_page_replaced(report: &Path, old_page: Option<(u64, SystemTime)>) -> bool {
+    const LOOKS: usize = 10;
+    for _ in 0..LOOKS {
+        if page_stamp(report) != old_page {
+            return true;
+        }
+        std::thread::sleep(Duration::from_millis(300));
+    }
+    false
 }
 
 fn merge_status(Submitted { id, succeeded }: &Submitted, was_waited_for: bool) -> String {

@@ -78,3 +78,38 @@ fn submit_runs_the_missing_shards_and_then_the_merge() {
     sandbox.shell(&submit).exits(0);
     assert_eq!(sandbox.read("log").lines().count(), 1);
 }
+
+#[test]
+fn a_merge_that_was_cancelled_while_it_waited_is_no_success() {
+    let sandbox = Sandbox::with(SMALL);
+    sandbox.run("run e.yaml").exits(0);
+    sandbox.script("bin/sbatch", "cat > /dev/null; echo 77");
+    let submit = "PATH=$PWD/bin:$PATH \"$0\" submit e.yaml --shards 2 --wait";
+    sandbox.shell(submit).exits(1).says("job 77, did not run");
+}
+
+#[test]
+fn the_array_is_throttled_and_stays_within_slurms_size() {
+    let sandbox = Sandbox::with(SMALL);
+    let submit = |flags: &str| {
+        sandbox.shell(&format!(
+            "PATH=$PWD/bin \"$0\" submit e.yaml --dry-run {flags}"
+        ))
+    };
+    let scripts = submit("--shards 4 --retry -- --array=1-4%2")
+        .exits(0)
+        .stdout;
+    assert_eq!(
+        (
+            scripts.matches("--array=1-4%2\n").count(),
+            scripts.matches("--retry").count()
+        ),
+        (1, 2)
+    );
+    submit("--shards 1000").exits(0);
+    submit("--shards 1001")
+        .exits(2)
+        .says("MaxArraySize is 1001");
+    sandbox.script("bin/scontrol", "echo 'MaxArraySize            = 5000'");
+    submit("--shards 1001").exits(0);
+}
