@@ -1,6 +1,7 @@
 //! What `cargo bench` measured, read from the files that criterion leaves.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -17,7 +18,7 @@ pub const NOISE_MARGIN: f64 = 0.10;
 const DESCRIPTION: &str = "new/benchmark.json";
 
 /// The time of one iteration, in seconds.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Timing {
     pub seconds: f64,
     pub interval: Interval,
@@ -66,18 +67,36 @@ impl Benchmark {
     }
 }
 
-/// Where criterion keeps its results.
+/// Where criterion keeps its results. It looks in these places, in this order.
 pub fn home() -> PathBuf {
-    let target = || {
-        std::env::var_os("CARGO_TARGET_DIR")
-            .map_or("target".into(), PathBuf::from)
-            .join("criterion")
-    };
-    std::env::var_os("CRITERION_HOME").map_or_else(target, PathBuf::from)
+    if let Some(home) = std::env::var_os("CRITERION_HOME") {
+        return home.into();
+    }
+    let target = std::env::var_os("CARGO_TARGET_DIR")
+        .map(PathBuf::from)
+        .or_else(cargo_target_folder);
+    target.unwrap_or("target".into()).join("criterion")
+}
+
+/// It follows workspaces and `.cargo/config.toml`.
+fn cargo_target_folder() -> Option<PathBuf> {
+    let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    let output = cargo
+        .args(["metadata", "--format-version=1", "--no-deps"])
+        .output()
+        .ok()?;
+    let metadata: serde_json::Value = serde_json::from_slice(&output.stdout).ok()?;
+    Some(metadata["target_directory"].as_str()?.into())
 }
 
 /// The newest result of every benchmark, by group and then slowest first.
 pub fn load(home: &Path, baseline: Option<&str>) -> Result<Vec<Benchmark>> {
+    if let Some(name @ ("base" | "new")) = baseline {
+        return Err(Error::Input(format!(
+            "criterion overwrites `{name}` on every run, so that would compare a run with itself; \
+             save a baseline with `cargo bench -- --save-baseline before`"
+        )));
+    }
     let mut found = Vec::new();
     for entry in WalkDir::new(home).sort_by_file_name().into_iter().flatten() {
         if entry.file_type().is_dir() && entry.path().join(DESCRIPTION).is_file() {
@@ -96,6 +115,16 @@ pub fn load(home: &Path, baseline: Option<&str>) -> Result<Vec<Benchmark>> {
             home,
             format!("has no baseline `{name}`; {cure}"),
         ));
+    }
+    let is_own_baseline = |benchmark: &Benchmark| {
+        benchmark
+            .baseline
+            .is_none_or(|saved| saved == benchmark.timing)
+    };
+    if let Some(name) = baseline.filter(|_| found.iter().all(is_own_baseline)) {
+        let cause =
+            format!("the newest run is the baseline `{name}` itself; run `cargo bench` again");
+        return Err(Error::in_file(home, cause));
     }
     found.sort_by(|a, b| b.timing.seconds.total_cmp(&a.timing.seconds));
     found.sort_by(|a, b| a.group.cmp(&b.group));

@@ -231,4 +231,17 @@ fn the_benchmark_report_fails_only_on_a_clear_regression() {
     report("--baseline other")
         .exits(2)
         .says("--save-baseline other");
+    report("--baseline base").exits(2).says("with itself");
+    save("quick", "main", 1000.0);
+    report("--baseline main")
+        .exits(2)
+        .says("is the baseline `main` itself");
+
+    sandbox.write("Cargo.toml", "[workspace]");
+    sandbox.write(".cargo/config.toml", "build.target-dir = 'built'");
+    let moved = "mkdir built; mv measured built/criterion; unset CARGO_TARGET_DIR CRITERION_HOME";
+    sandbox
+        .shell(&format!("{moved}; \"$0\" bench-report"))
+        .exits(0)
+        .says("500 M");
 }
