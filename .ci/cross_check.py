@@ -16,6 +16,7 @@ import pyarrow.parquet as pq
 from scipy import stats
 
 ROOT: Path = Path(__file__).resolve().parent.parent
+VARYING: list[str] = ["run", "seconds", "cpu_seconds", "batch", "checksum"]
 BEST_SCORE: int = 584_271
 # Mean scores at depths 0 to 6, over about 50 games each:
 # github.com/SebastBake/COMP20003_A2_sturdy-robot.
@@ -37,9 +38,7 @@ def check_reference(results: Path) -> None:
     """This machine gives the committed rows."""
     for table in ["game2048", "slider", "puzzles"]:
         ours, committed = (
-            pd.read_parquet(folder / f"{table}.parquet").drop(
-                columns=["run", "seconds", "cpu_seconds"], errors="ignore"
-            )
+            pd.read_parquet(folder / f"{table}.parquet").drop(columns=VARYING, errors="ignore")
             for folder in [results, ROOT / "results/reference"]
         )
         pd.testing.assert_frame_equal(ours, committed)
@@ -88,9 +87,21 @@ def check_rewritten(results: Path, copy: Path) -> None:
             {name: "category" for name in ["variant", "outcome"] if name in table}
         ).to_parquet(path)
     harness("verify", copy, "--sample", 50)
-    games = pd.read_parquet(copy / "game2048.parquet")
-    games.assign(score=games.score + 4).to_parquet(copy / "game2048.parquet")
-    assert "50 differences" in harness("verify", copy, "--sample", 50, code=1)
+    for path in copy.glob("*.parquet"):
+        table = pd.read_parquet(path)
+        for name in table.select_dtypes("integer"):
+            table[name] = pd.to_numeric(table[name], downcast="integer")
+        table.to_parquet(path)
+    harness("verify", copy, "--sample", 50)
+    games = pd.read_parquet(copy / "game2048.parquet").astype({"score": "int64"})
+    games.assign(score=games.score + 4 * (games.seed == 1)).to_parquet(copy / "game2048.parquet")
+    assert " 14 differences" in harness("verify", copy, "--sample", 50, code=1)
+
+
+def check_plain_strings(results: Path) -> None:
+    path = results / "game2048.parquet"
+    assert len(pd.read_parquet(path, filters=[("depth", "==", 6)])) == 2000
+    assert pq.read_table(path).sort_by("variant").schema.field("variant").type == "string"
 
 
 def check_dataset(results: Path, report: Path, data: Path, scratch: Path) -> None:
@@ -142,6 +153,7 @@ def main() -> None:
         check_summaries(games, report)
         check_published(games)
         check_compare(games, results)
+        check_plain_strings(results)
         check_rewritten(results, scratch / "rewritten")
         if data.is_dir():
             check_dataset(results, report, data, scratch)

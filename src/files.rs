@@ -1,13 +1,14 @@
 //! Reading text as people save it, and writing files that are never seen half done.
 
 use std::borrow::Cow;
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File, Permissions, TryLockError};
 use std::io::{self, BufWriter, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use tempfile::NamedTempFile;
+use walkdir::WalkDir;
 
 use crate::{Error, Result};
 
@@ -48,6 +49,10 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 /// A hash of some contents, as results store it.
 pub fn fingerprint(hash: blake3::Hash) -> String {
     hash.to_hex()[..32].into()
+}
+
+pub fn host_name() -> String {
+    rustix::system::uname().nodename().to_string_lossy().into()
 }
 
 /// The folder that holds `path`.
@@ -106,6 +111,7 @@ impl Staged {
                 .prefix(STAGED_PREFIX)
                 .permissions(Permissions::from_mode(0o666))
                 .tempfile_in(folder_of(path))?;
+            let _ = file.as_file().try_lock();
             let mut writer = BufWriter::new(file.as_file());
             fill(&mut writer)?;
             writer.flush()?;
@@ -136,12 +142,16 @@ impl Staged {
             .map_err(|cause| Error::writing(&self.destination, cause.error))
     }
 
-    /// Removes the staged files that a killed process has left in a folder.
+    /// Removes the staged files that a killed process has left in a folder and its own folders.
     pub fn remove_leftovers(folder: &Path) {
-        for path in list(folder).unwrap_or_default() {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            if name.starts_with(STAGED_PREFIX) {
-                let _ = fs::remove_file(&path);
+        for entry in WalkDir::new(folder).max_depth(2).into_iter().flatten() {
+            let name = entry.file_name().to_string_lossy();
+            // One that is still being written is locked.
+            if name.starts_with(STAGED_PREFIX)
+                && File::open(entry.path())
+                    .is_ok_and(|file| !matches!(file.try_lock(), Err(TryLockError::WouldBlock)))
+            {
+                let _ = fs::remove_file(entry.path());
             }
         }
     }

@@ -17,6 +17,7 @@ mod experiment;
 mod external;
 mod files;
 mod games;
+mod helper;
 #[doc(hidden)]
 pub mod internal;
 mod report;

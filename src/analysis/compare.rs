@@ -1,7 +1,10 @@
 //! One variant against another.
 
-use super::{Group, MixedMachines};
-use crate::domain::{Domain, GameInfo, Row};
+use super::pairing::Pairing;
+use super::time_noise::TimeNoise;
+use super::unfinished::robust_p_value;
+use super::{Doubts, Group};
+use crate::domain::{Domain, GameInfo, Outcome, Row};
 use crate::search::Limits;
 use crate::stats::{self, ALPHA, Difference, Ratio, Samples};
 
@@ -26,10 +29,14 @@ impl Measure {
 
     /// `None` where the trial has no score or no such count.
     fn of(self, game: &dyn Domain, row: &Row) -> Option<f64> {
+        // A failed trial's cost says only when it was stopped.
+        let counts = self == Self::Score || row.outcome.is_success();
+        self.reached(game, row).filter(|_| counts)
+    }
+
+    fn reached(self, game: &dyn Domain, row: &Row) -> Option<f64> {
         match self {
             Self::Score => game.score(row),
-            // A failed trial's cost says only when it was stopped.
-            _ if !row.outcome.is_success() => None,
             Self::Expanded => row.expanded.map(|expanded| expanded as f64),
             Self::Seconds => Some(row.seconds),
         }
@@ -47,7 +54,7 @@ pub enum Verdict {
     Worse,
     /// Chance could explain the difference.
     NoClearDifference,
-    /// There are too few trials for a test.
+    /// There are too few trials for a test, or games that ended early would decide it.
     Untested,
 }
 
@@ -114,43 +121,52 @@ pub struct Comparison {
     pub(crate) lost: Vec<String>,
     pub(crate) limits: Sides<Limits>,
     pub(crate) is_self_reported: bool,
-    pub(crate) machines: MixedMachines,
+    pub(crate) doubts: Doubts,
+    pub(crate) time_noise: TimeNoise,
+    /// The trials that failed or were cut off.
+    pub(crate) unfinished: Sides<usize>,
+    /// Whether those would decide the test, which then has no p-value.
+    pub(crate) hangs_on_unfinished: bool,
 }
 
 impl Comparison {
     pub(crate) fn new(a: &Group, b: &Group, measure: Measure) -> Self {
         let groups = Sides { a, b };
         let game = a.game.info();
-        let pairing = pair_rows(groups);
-        let samples = pairing.samples(measure);
+        let tests = Tests::new(groups);
+        let samples = tests.samples(measure);
         let difference = Difference::of(&samples);
+        let plain_p_value = difference.and_then(|difference| difference.p_value);
+        let p_value = difference.and_then(|difference| tests.p_value(measure, difference));
         let values = Sides {
             a: &samples.a,
             b: &samples.b,
         };
-        let only_succeeded = pairing.only_succeeded();
+        let only_succeeded = tests.pairing.only_succeeded();
+        let is_paired = tests.pairing.is_used;
         Self {
             game,
             labels: groups.map(|group| group.label().into()),
             measure,
-            is_paired: pairing.is_used,
+            is_paired,
             n: values.map(Vec::len),
             means: difference.map(|_| values.map(|values| mean(values))),
             difference,
-            p_value: difference.and_then(|difference| difference.p_value),
+            p_value,
             is_corrected: false,
             record: count_wins(&samples, is_higher_better(game, measure)),
-            nodes: Ratio::of(&pairing.samples(Measure::Expanded)),
-            time: Ratio::of(&pairing.samples(Measure::Seconds)),
+            nodes: Ratio::of(&tests.samples(Measure::Expanded)),
+            time: Ratio::of(&tests.samples(Measure::Seconds)),
             only_succeeded,
-            success_p_value: pairing
-                .is_used
-                .then(|| stats::mcnemar(only_succeeded.a, only_succeeded.b)),
-            unmatched: groups.map(|group| group.distinct.len() - pairing.pairs.len()),
-            lost: pairing.lost,
+            success_p_value: is_paired.then(|| stats::mcnemar(only_succeeded.a, only_succeeded.b)),
+            unmatched: groups.map(|group| group.distinct.len() - tests.pairing.pairs.len()),
             limits: groups.map(|group| group.spec.limits),
             is_self_reported: a.is_self_reported() || b.is_self_reported(),
-            machines: MixedMachines::among(a.runs.iter().chain(&b.runs).copied()),
+            doubts: Doubts::about([a, b]),
+            time_noise: tests.time_noise,
+            unfinished: tests.unfinished,
+            hangs_on_unfinished: plain_p_value.is_some() && p_value.is_none(),
+            lost: tests.pairing.lost,
         }
     }
 
@@ -168,13 +184,13 @@ impl Comparison {
         self.difference.map(|difference| difference.mean)
     }
 
-    /// The 95% interval of that difference, if there are enough trials for a test.
+    /// The 95% interval of that difference, unless the verdict is `Untested`.
     pub fn interval(&self) -> Option<std::ops::RangeInclusive<f64>> {
-        let interval = self.difference?.interval?;
+        let interval = self.p_value.and(self.difference?.interval)?;
         Some(interval.low..=interval.high)
     }
 
-    /// The two-sided p-value, if there are enough trials for a test.
+    /// The two-sided p-value, unless the verdict is `Untested`.
     pub fn p_value(&self) -> Option<f64> {
         self.p_value
     }
@@ -190,6 +206,57 @@ impl Comparison {
             self.success_p_value,
             self.only_succeeded.b > self.only_succeeded.a,
         )
+    }
+}
+
+/// What all the tests of one comparison share.
+struct Tests<'a> {
+    game: &'static dyn Domain,
+    pairing: Pairing<'a>,
+    time_noise: TimeNoise,
+    unfinished: Sides<usize>,
+}
+
+impl<'a> Tests<'a> {
+    fn new(groups: Sides<&'a Group<'a>>) -> Self {
+        let pairing = Pairing::new(groups);
+        let count_unfinished = |rows: Vec<&Row>| {
+            rows.iter()
+                .filter(|row| row.outcome.is_unfinished())
+                .count()
+        };
+        Self {
+            game: groups.a.game,
+            time_noise: TimeNoise::of(groups, &pairing.rows(|row| row.outcome.is_success())),
+            unfinished: pairing.rows(|_| true).map(count_unfinished),
+            pairing,
+        }
+    }
+
+    fn samples(&self, measure: Measure) -> Samples {
+        self.with_noise(
+            measure,
+            self.pairing.samples(|row| measure.of(self.game, row)),
+        )
+    }
+
+    fn with_noise(&self, measure: Measure, mut samples: Samples) -> Samples {
+        if measure == Measure::Seconds {
+            samples.shared_noise_a = self.time_noise.variance.a;
+            samples.shared_noise_b = self.time_noise.variance.b;
+        }
+        samples
+    }
+
+    /// Where trials are solved or not, that has a test of its own, and the unsolved have no value.
+    fn p_value(&self, measure: Measure, plain: Difference) -> Option<f64> {
+        if self.game.info().success == Outcome::Solved || self.unfinished == Sides::default() {
+            return plain.p_value;
+        }
+        let reached = |row: &Row| measure.reached(self.game, row);
+        robust_p_value(&self.pairing, plain, reached, |samples| {
+            self.with_noise(measure, samples)
+        })
     }
 }
 
@@ -228,69 +295,4 @@ fn count_wins(samples: &Samples, is_higher_better: bool) -> Option<Record> {
         }
     }
     samples.is_paired.then_some(record)
-}
-
-/// The rows of two variants, matched by their inputs.
-struct Pairing<'a> {
-    groups: Sides<&'a Group<'a>>,
-    pairs: Vec<Sides<&'a Row>>,
-    lost: Vec<String>,
-    /// Whether tests go by the pairs.
-    is_used: bool,
-}
-
-fn pair_rows<'a>(groups: Sides<&'a Group<'a>>) -> Pairing<'a> {
-    let game = groups.a.game;
-    let (mut pairs, mut lost) = (Vec::new(), Vec::new());
-    let mut others = groups.b.distinct.iter().copied().peekable();
-    for &a in &groups.a.distinct {
-        let input = game.input_identity(a);
-        while others.next_if(|b| game.input_identity(b) < input).is_some() {}
-        let partner = others.next_if(|b| game.input_identity(b) == input);
-        if let Some(b) = partner {
-            pairs.push(Sides { a, b });
-        }
-        if a.outcome.is_success() && !partner.is_some_and(|b| b.outcome.is_success()) {
-            lost.push(game.input_name(a).to_string());
-        }
-    }
-    // Pairing a few rows out of many would throw most of the evidence away.
-    let has_enough = 2 * pairs.len() >= groups.a.distinct.len().min(groups.b.distinct.len());
-    let is_used = has_enough && !groups.a.is_self_reported() && !groups.b.is_self_reported();
-    Pairing {
-        groups,
-        pairs,
-        lost,
-        is_used,
-    }
-}
-
-impl Pairing<'_> {
-    fn samples(&self, measure: Measure) -> Samples {
-        let value = |row: &Row| measure.of(self.groups.a.game, row);
-        let (a, b) = if self.is_used {
-            self.pairs
-                .iter()
-                .filter_map(|pair| value(pair.a).zip(value(pair.b)))
-                .unzip()
-        } else {
-            let all = |group: &Group| group.distinct.iter().copied().filter_map(value).collect();
-            (all(self.groups.a), all(self.groups.b))
-        };
-        Samples {
-            a,
-            b,
-            is_paired: self.is_used,
-        }
-    }
-
-    fn only_succeeded(&self) -> Sides<usize> {
-        let mut only = Sides::default();
-        for pair in &self.pairs {
-            let succeeded = pair.map(|row| row.outcome.is_success());
-            only.a += usize::from(succeeded.a && !succeeded.b);
-            only.b += usize::from(succeeded.b && !succeeded.a);
-        }
-        only
-    }
 }

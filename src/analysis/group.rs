@@ -14,7 +14,8 @@ pub struct Group<'a> {
     /// One row for each input, sorted by that. An input under two names is one piece of evidence.
     pub(super) distinct: Vec<&'a Row>,
     /// Those that its rows come from.
-    pub(super) runs: Vec<&'a Run>,
+    pub(super) used_runs: Vec<&'a Run>,
+    all_runs: &'a [Run],
 }
 
 impl<'a> Group<'a> {
@@ -43,7 +44,7 @@ impl<'a> Group<'a> {
         distinct.sort_by_cached_key(|row| game.input_identity(row));
         distinct.dedup_by_key(|row| game.input_identity(row));
         let numbers = BTreeSet::from_iter(rows.iter().map(|row| row.run as usize));
-        let runs = numbers
+        let used_runs = numbers
             .into_iter()
             .filter_map(|number| results.runs.get(number))
             .collect();
@@ -52,8 +53,21 @@ impl<'a> Group<'a> {
             spec,
             rows,
             distinct,
-            runs,
+            used_runs,
+            all_runs: results.runs,
         }
+    }
+
+    pub(super) fn run_of(&self, row: &Row) -> Option<&'a Run> {
+        self.all_runs.get(row.run as usize)
+    }
+
+    /// The trials that failed or were cut off.
+    pub fn unfinished(&self) -> usize {
+        self.rows
+            .iter()
+            .filter(|row| row.outcome.is_unfinished())
+            .count()
     }
 
     pub fn label(&self) -> &str {

@@ -3,16 +3,19 @@
 pub mod benchmarks;
 mod compare;
 mod contest;
+mod doubts;
 mod group;
 mod lookup;
-mod machines;
+mod pairing;
 #[cfg(test)]
 mod tests;
+mod time_noise;
+mod unfinished;
 mod verify;
 
 pub use compare::{Comparison, Measure, Sides, Verdict, adjust};
 pub use contest::{Contest, all_pairs};
+pub use doubts::{Doubts, MixedVersions};
 pub use group::{Cost, Group};
 pub use lookup::{CompareOptions, compare_labels};
-pub use machines::MixedMachines;
 pub use verify::{Check, Verification, same};

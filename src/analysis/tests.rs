@@ -7,7 +7,7 @@ use super::*;
 use crate::domain::{Domain, Outcome, Row};
 use crate::games::ALL;
 use crate::games::toy::{PIPS, SEED, Toy};
-use crate::store::Manifest;
+use crate::store::{Manifest, Run};
 use crate::testing::Scratch;
 use crate::{Error, Results};
 
@@ -149,4 +149,151 @@ fn verify_names_a_missing_row_and_a_doubled_one() {
         differences([&rows[1..], &rows[9..]].concat()),
         ["die: has 10 rows for 9 trials, but the experiment has 10"]
     );
+}
+
+/// The share of some simulated comparisons that come out clear.
+fn clear_share(measure: &str, mut simulate: impl FnMut(&mut Mt64) -> Vec<Row>) -> f64 {
+    const REPEATS: usize = 1000;
+    let mut manifest = manifest();
+    manifest.runs = ["first", "second"].map(|id| Run::lost(id.into())).into();
+    let options = CompareOptions {
+        measure: Some(measure),
+        ..CompareOptions::default()
+    };
+    let mut random = Mt64::new(2);
+    let mut is_clear = || {
+        let comparison = results(&manifest, simulate(&mut random)).compare("a", "b", &options);
+        matches!(
+            comparison.unwrap().verdict(),
+            Verdict::Better | Verdict::Worse
+        )
+    };
+    (0..REPEATS).filter(|_| is_clear()).count() as f64 / REPEATS as f64
+}
+
+fn uniform(random: &mut Mt64) -> f64 {
+    (random.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+}
+
+/// About 1, and about log-normal with this deviation.
+fn factor(random: &mut Mt64, deviation: f64) -> f64 {
+    let normal = (0..12).map(|_| uniform(random)).sum::<f64>() - 6.0;
+    (deviation * normal).exp()
+}
+
+#[derive(Clone, Copy)]
+struct Machine {
+    games: u64,
+    batch_size: u64,
+    batch_deviation: f64,
+    /// With any, A and B are in runs of their own.
+    run_deviation: f64,
+}
+
+impl Machine {
+    /// A and B play the same games, and B takes `slowness` times as long.
+    fn time(self, random: &mut Mt64, slowness: f64) -> Vec<Row> {
+        let nodes = Vec::from_iter((0..self.games).map(|_| 1e4 * factor(random, 0.5)));
+        let mut all = Vec::new();
+        for (variant, slowness) in [("a", 1.0), ("b", slowness)] {
+            let run = u64::from(variant == "b" && self.run_deviation > 0.0);
+            let pace = 1e-6 * slowness * factor(random, self.run_deviation);
+            let mut batch_pace = pace;
+            for (seed, nodes) in (0..).zip(&nodes) {
+                if seed % self.batch_size == 0 {
+                    batch_pace = pace * factor(random, self.batch_deviation);
+                }
+                all.push(Row {
+                    run,
+                    batch: Some(seed / self.batch_size),
+                    expanded: Some(*nodes as u64),
+                    seconds: nodes * batch_pace,
+                    ..row(variant, seed, 1)
+                });
+            }
+        }
+        all
+    }
+}
+
+#[test]
+fn equal_times_are_seldom_told_apart_and_twice_the_time_nearly_always_is() {
+    let alone = Machine {
+        games: 40,
+        batch_size: 1,
+        batch_deviation: 0.1,
+        run_deviation: 0.0,
+    };
+    for machine in [
+        alone,
+        Machine {
+            run_deviation: 0.1,
+            ..alone
+        },
+        Machine {
+            batch_size: 64,
+            batch_deviation: 0.07,
+            ..alone
+        },
+        Machine {
+            games: 200,
+            batch_size: 64,
+            ..alone
+        },
+        Machine {
+            games: 200,
+            batch_size: 16,
+            batch_deviation: 0.25,
+            ..alone
+        },
+        Machine {
+            games: 100,
+            batch_size: 64,
+            batch_deviation: 0.05,
+            run_deviation: 0.08,
+        },
+    ] {
+        let share = |slowness| clear_share("seconds", |random| machine.time(random, slowness));
+        let (false_alarms, caught) = (share(1.0), share(2.0));
+        assert!(
+            false_alarms < 0.065 && caught > 0.97,
+            "{false_alarms} and {caught}"
+        );
+    }
+}
+
+/// Games that score about `mean`, of which those that pass `limit` are cut off there.
+fn limited(variant: &str, random: &mut Mt64, mean: f64, limit: u64) -> Vec<Row> {
+    let mut all = rows(variant, 0..60, |_| (mean * factor(random, 0.4)) as u64);
+    for row in all.iter_mut().filter(|row| row.get(PIPS) > limit) {
+        row.game.set(PIPS, limit);
+        row.outcome = Outcome::TimeLimit;
+    }
+    all
+}
+
+#[test]
+fn a_limit_that_cuts_off_one_sides_best_games_makes_no_winner() {
+    for limit in [10, 700, 1000, 1500, u64::MAX] {
+        let simulate = |random: &mut Mt64| {
+            [
+                limited("a", random, 1000.0, limit),
+                limited("b", random, 1000.0, u64::MAX),
+            ]
+            .concat()
+        };
+        assert!(clear_share("score", simulate) < 0.065, "{limit}");
+    }
+}
+
+#[test]
+fn a_few_unfinished_games_do_not_hide_a_large_difference() {
+    let simulate = |random: &mut Mt64| {
+        [
+            limited("a", random, 1000.0, 2200),
+            limited("b", random, 2500.0, 5000),
+        ]
+        .concat()
+    };
+    assert!(clear_share("score", simulate) > 0.97);
 }

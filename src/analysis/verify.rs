@@ -14,7 +14,8 @@ use crate::{Result, Results};
 pub struct Verification {
     /// How many rows came out as stored.
     pub confirmed: usize,
-    /// A line for each row that differs, and each variant whose rows are not all there.
+    /// A line for each row that differs, and each variant whose rows are not all there or cannot
+    /// be played again.
     pub differences: Vec<String>,
     /// How many rows could not be checked, by reason.
     pub unchecked: BTreeMap<&'static str, usize>,
@@ -24,7 +25,10 @@ pub struct Verification {
 pub enum Check {
     Confirmed,
     Differs(String),
+    /// There is nothing in the row to check.
     Impossible(&'static str),
+    /// There is, but not without a solver that cannot be started.
+    Unplayable(String),
 }
 
 impl From<Result<(), String>> for Check {
@@ -38,6 +42,9 @@ impl Results {
     /// again, and always the same ones.
     pub fn verify(&self, sample: Option<usize>) -> Result<Verification> {
         let mut verification = Verification::default();
+        verification
+            .differences
+            .extend(self.manifest_damage.iter().chain(&self.unfit_rows).cloned());
         for results in self.by_game() {
             verification.check_against_manifest(results);
             results.game.verify(results, sample, &mut verification)?;
@@ -48,14 +55,26 @@ impl Results {
 
 impl Verification {
     pub(crate) fn record(&mut self, game: &dyn Domain, row: &Row, check: Check) {
+        let mut differ = |how: &str| {
+            let input = game.input_name(row);
+            self.differences
+                .push(format!("{}, {input}: {how}", row.variant));
+        };
         match check {
+            Check::Differs(how) => differ(&how),
+            _ if row.is_changed => differ("the row has changed since it was stored"),
             Check::Confirmed => self.confirmed += 1,
-            Check::Differs(how) => {
-                let input = game.input_name(row);
-                self.differences
-                    .push(format!("{}, {input}: {how}", row.variant));
-            }
             Check::Impossible(reason) => *self.unchecked.entry(reason).or_default() += 1,
+            Check::Unplayable(reason) => {
+                *self
+                    .unchecked
+                    .entry("their solver cannot be started")
+                    .or_default() += 1;
+                let complaint = format!("{}: cannot be played again: {reason}", row.variant);
+                if self.differences.last() != Some(&complaint) {
+                    self.differences.push(complaint);
+                }
+            }
         }
     }
 

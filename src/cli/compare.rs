@@ -1,5 +1,7 @@
 //! `harness compare`.
 
+use std::ops::RangeInclusive;
+
 use serde_json::{Value as Json, json};
 
 use super::console::{self, note};
@@ -28,19 +30,31 @@ pub fn compare(args: args::Compare, solvers: &Solvers) -> Result<Passed> {
     } else {
         console::print(comparison.to_string())?;
     }
-    if args.fail_if_worse {
-        gate(&comparison)
-    } else {
-        Ok(true)
+    if !args.fail_if_worse {
+        return Ok(true);
     }
+    for side in [&results].into_iter().chain(&against) {
+        if side.has_unfinished_run()? {
+            let cause = "the gate cannot pass while its newest run is unfinished; complete that";
+            return Err(Error::in_file(&side.folder, cause));
+        }
+    }
+    gate(&comparison)
 }
 
 fn gate(comparison: &Comparison) -> Result<Passed> {
     let (trial, measure) = (comparison.game.trial, comparison.measured());
-    if !comparison.is_regression() && comparison.difference.is_none() {
-        let cause =
-            format!("the gate has nothing to test, since no {trial} has a {measure} from both");
-        return Err(Error::Input(cause));
+    if !comparison.is_regression() && comparison.verdict() == Verdict::Untested {
+        let reason = if comparison.difference.is_none() {
+            format!("no {trial} has a {measure} from both")
+        } else if comparison.hangs_on_unfinished {
+            format!("unfinished {trial}s would decide it")
+        } else {
+            format!("one {trial} is too few")
+        };
+        return Err(Error::Input(format!(
+            "the gate has nothing to test, since {reason}"
+        )));
     }
     if comparison.verdict() == Verdict::Worse {
         note(format!(
@@ -66,7 +80,12 @@ fn to_json(comparison: &Comparison) -> Json {
         only_succeeded,
         ..
     } = comparison;
-    let interval = difference.and_then(|difference| difference.interval);
+    let interval = comparison.interval();
+    let is_tested = comparison.verdict() != Verdict::Untested;
+    let mut notes = comparison.notes();
+    if comparison.unfinished != Sides::default() {
+        notes.insert(0, comparison.unfinished_sentence());
+    }
     json!({
         "game": comparison.game.key,
         "a": labels.a,
@@ -79,11 +98,11 @@ fn to_json(comparison: &Comparison) -> Json {
         "mean_a": means.map(|means| means.a),
         "mean_b": means.map(|means| means.b),
         "mean_difference": comparison.mean_difference(),
-        "ci_low": interval.map(|interval| interval.low),
-        "ci_high": interval.map(|interval| interval.high),
+        "ci_low": interval.as_ref().map(RangeInclusive::start),
+        "ci_high": interval.as_ref().map(RangeInclusive::end),
         "p_value": comparison.p_value,
         "verdict": comparison.verdict(),
-        "runs_needed": difference.and_then(|difference| difference.runs_needed),
+        "runs_needed": difference.and_then(|difference| difference.runs_needed).filter(|_| is_tested),
         "wins": record.map(|record| record.wins),
         "ties": record.map(|record| record.ties),
         "losses": record.map(|record| record.losses),
@@ -93,7 +112,9 @@ fn to_json(comparison: &Comparison) -> Json {
         "only_b_succeeded": only_succeeded.b,
         "mcnemar_p_value": comparison.success_p_value,
         "lost": comparison.lost.len(),
-        "notes": comparison.notes(),
+        "unfinished_a": comparison.unfinished.a,
+        "unfinished_b": comparison.unfinished.b,
+        "notes": notes,
     })
 }
 

@@ -11,13 +11,21 @@ use crate::{Result, Results, Solvers, files, report, runner};
 
 pub fn open(folder: &Path, solvers: &Solvers) -> Result<Results> {
     let results = Results::read(folder, solvers.games())?;
-    if Results::has_unmerged_rows(folder) {
+    if let Some(damage) = &results.manifest_damage {
+        note(format!("warning: {damage}; its spare copy is used"));
+    }
+    warn_of_unfinished_run(&results)?;
+    Ok(results)
+}
+
+fn warn_of_unfinished_run(results: &Results) -> Result<()> {
+    if results.has_unfinished_run()? {
         note(format!(
             "warning: {} also holds an unfinished run, whose rows `harness run` has yet to merge",
-            folder.display()
+            results.folder.display()
         ));
     }
-    Ok(results)
+    Ok(())
 }
 
 pub fn report(args: args::Report, solvers: &Solvers) -> Result<Passed> {
@@ -40,7 +48,9 @@ pub fn say_page(folder: &Path) -> Result<()> {
 
 pub fn verify(args: args::Verify, solvers: &Solvers) -> Result<Passed> {
     interrupt::catch(Some(Duration::ZERO), None)?;
-    let verification = open(&args.results, solvers)?.verify(args.sample)?;
+    let results = Results::read_as_found(&args.results, solvers.games())?;
+    warn_of_unfinished_run(&results)?;
+    let verification = results.verify(args.sample)?;
     for difference in &verification.differences {
         say(difference)?;
     }

@@ -9,7 +9,7 @@ use crate::experiment::{FIXED_PARAMS, VariantSpec};
 use crate::report::{self, Table, numbers};
 use crate::runner::{Rounds, Runner, TrialCounts};
 use crate::words::{counted, grouped};
-use crate::{Experiment, Result, RunOptions, Solvers, files};
+use crate::{Experiment, Result, RunOptions, Solvers, external, files};
 
 pub fn run(args: args::Run, solvers: &Solvers) -> Result<Passed> {
     let cancel = interrupt::catch(Some(interrupt::GRACE), Some(&farewell(&args)))?;
@@ -77,11 +77,16 @@ pub fn warn_of_former_folder(experiment: &Experiment) {
 
 fn warn_of_doubts(experiment: &Experiment) {
     let variants = experiment.plans.iter().flat_map(|plan| &plan.variants);
-    let programs = variants
-        .map(|variant| &variant.spec)
-        .filter(|spec| spec.is_external());
-    for doubt in BTreeSet::from_iter(programs.flat_map(doubts)) {
+    let specs = variants.map(|variant| &variant.spec);
+    let programs = Vec::from_iter(specs.filter(|spec| spec.is_external()));
+    for doubt in BTreeSet::from_iter(programs.iter().copied().flat_map(doubts)) {
         note(format!("warning: {doubt}"));
+    }
+    if !programs.is_empty() && !external::can_observe() {
+        note(
+            "warning: programs cannot be observed here, so their files are a guess from the \
+             command; list any others under `inputs`",
+        );
     }
 }
 
@@ -95,12 +100,6 @@ fn doubts(spec: &VariantSpec) -> Vec<String> {
         if !FIXED_PARAMS.contains(&key.as_str()) && !command.contains(&placeholder) {
             doubts.push(format!("the command of {name} does not use {placeholder}"));
         }
-    }
-    if spec.watched.is_empty() {
-        let cure = "list its files under `inputs`";
-        doubts.push(format!(
-            "no file of {name} is watched, so its edits go unnoticed; {cure}"
-        ));
     }
     doubts
 }
@@ -116,34 +115,80 @@ fn in_words(counts: TrialCounts) -> String {
 
 /// Says what is reused, and on what grounds.
 fn announce(rounds: &Rounds) {
-    const MOST_NAMED: usize = 30;
     let counts = rounds.counts();
     note(in_words(counts));
-    if counts.timed_out > 0 {
-        let rows = counted(counts.timed_out, "time_limit row");
-        note(format!("Reusing {rows}; --retry computes those again."));
+    explain_losses(rounds);
+    for (count, outcome) in [
+        (counts.timed_out, "time_limit row"),
+        (counts.invalid, "invalid row"),
+    ] {
+        if count > 0 {
+            note(format!(
+                "Reusing {}; --retry computes those again.",
+                counted(count, outcome)
+            ));
+        }
     }
     let reused = rounds
         .variants()
         .filter(|counted| counted.counts.stored() > 0);
     let watched = reused.flat_map(|counted| &counted.variant.spec.watched);
-    let paths = BTreeSet::from_iter(watched.map(|file| file.path.as_str()));
-    if paths.is_empty() {
-        return;
+    let mut paths = BTreeSet::from_iter(watched.map(|file| file.path.clone()));
+    paths.extend(
+        rounds
+            .file_checks()
+            .flat_map(|checks| checks.unchanged.clone()),
+    );
+    if counts.stored() > 0 && !paths.is_empty() {
+        note(format!(
+            "Reusing rows whose watched files are unchanged: {}",
+            listed(paths)
+        ));
     }
-    let mut named = Vec::from_iter(paths.iter().copied().take(MOST_NAMED)).join(", ");
-    if paths.len() > MOST_NAMED {
-        named += &format!(
-            " and {} more, listed in the manifest",
-            paths.len() - MOST_NAMED
+    if rounds.file_checks().any(|checks| checks.has_guess) {
+        note(
+            "For some of those rows the files are only a guess from the command; --fresh computes them again.",
         );
     }
-    note(format!(
-        "Reusing rows whose watched files are unchanged: {named}"
-    ));
+}
+
+/// Says why stored rows are not reused.
+fn explain_losses(rounds: &Rounds) {
+    for damage in rounds.damage() {
+        note(format!("warning: {damage}"));
+    }
+    let changed = rounds.changed_files();
+    if !changed.is_empty() {
+        note(format!(
+            "Changed since their rows were stored: {}",
+            listed(changed)
+        ));
+    }
+}
+
+/// The files of installed packages are named only if there are no others.
+fn listed(paths: BTreeSet<String>) -> String {
+    const MOST_NAMED: usize = 30;
+    const MOST_INSTALLED_NAMED: usize = 5;
+    let mut paths = Vec::from_iter(paths);
+    let is_installed = |path: &String| path.contains("site-packages/");
+    paths.sort_by_key(is_installed);
+    let own = paths.partition_point(|path| !is_installed(path));
+    let named = if own == 0 {
+        MOST_INSTALLED_NAMED
+    } else {
+        own.min(MOST_NAMED)
+    };
+    let unnamed = paths.len().saturating_sub(named);
+    paths.truncate(named);
+    match unnamed {
+        0 => paths.join(", "),
+        _ => format!("{} and {unnamed} more", paths.join(", ")),
+    }
 }
 
 fn dry_run(rounds: &Rounds) -> Result<()> {
+    explain_losses(rounds);
     for game in rounds.games.iter().filter(|game| !game.variants.is_empty()) {
         let heading = format!("{} variant", game.game.info().title);
         let table = Table::of(&game.variants)

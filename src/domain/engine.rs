@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::{Outcome, Values};
-use crate::external::{Observed, Program};
+use crate::external::{self, Observed, Program};
 use crate::search::{Counters, Limits, Times};
 use crate::{Cancel, Stop};
 
@@ -63,7 +63,9 @@ pub struct Protocol {
     pub takes_seed: bool,
     /// Whether the program plays by itself, so that its rows are only what it says.
     pub is_self_reported: bool,
-    pub engine: fn(Program) -> Arc<dyn Engine>,
+    /// Whether it answers many times in a trial. Only a silence is then taken for a hang.
+    pub answers_in_turns: bool,
+    pub engine: fn(Arc<Program>) -> Arc<dyn Engine>,
 }
 
 /// What trying a variant on one input gave.
@@ -76,6 +78,8 @@ pub struct Attempt {
     pub times: Times,
     /// The game's own columns. `None` leaves them blank.
     pub values: Option<Values>,
+    /// The files that an outside program used, as JSON.
+    pub files: Option<Arc<str>>,
 }
 
 impl Attempt {
@@ -114,12 +118,19 @@ impl Attempt {
         }
     }
 
-    /// Adds what was seen of an outside program: its times, and on a failure its stderr.
+    /// Adds what was seen of an outside program: its times, its files, and clues to a failure.
     pub fn observed(mut self, seen: Observed) -> Self {
         if let Some(reason) = seen.edited {
             self = Self::error(reason);
         }
+        // An error is tried again on the next run, as it should be if the machine is to blame.
+        if !self.outcome.is_success()
+            && let Err(trouble) = external::check_temporary_folder()
+        {
+            self = Self::error(trouble);
+        }
         self.times = seen.times;
+        self.files = seen.files;
         if self.outcome.is_success() {
             return self;
         }
@@ -127,9 +138,7 @@ impl Attempt {
         if self.outcome == Outcome::TimeLimit {
             lines.extend(seen.hint);
         }
-        if !seen.stderr.is_empty() {
-            lines.push(format!("stderr: {}", seen.stderr));
-        }
+        lines.extend(seen.clues);
         self.detail = (!lines.is_empty()).then(|| lines.join("\n"));
         self
     }

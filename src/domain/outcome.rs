@@ -67,6 +67,11 @@ impl Outcome {
         matches!(self, Self::Finished | Self::Solved)
     }
 
+    /// Whether the trial failed or was cut off, and so says nothing of where it would have ended.
+    pub(crate) fn is_unfinished(self) -> bool {
+        self.is_fault() || self == Self::TimeLimit
+    }
+
     /// Whether the solver is at fault, rather than beaten by the puzzle or a limit.
     pub(crate) fn is_fault(self) -> bool {
         matches!(self, Self::Invalid | Self::Error)

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::columns::FieldType;
 use super::{Column, Field, Outcome, Schema, Value, Values};
+use crate::external;
 
 /// A hash of everything that decides a trial's result: its high half, and its low one.
 #[derive(
@@ -34,6 +35,15 @@ pub struct Row<R = Values> {
     pub(crate) trial: TrialId,
     /// Which of the manifest's runs made it, counted from 0.
     pub(crate) run: u64,
+    /// Equal for the trials of one run that were timed together. Results format 1 has none.
+    #[serde(skip)]
+    pub(crate) batch: Option<u64>,
+    /// The files that an outside program used, as JSON.
+    #[serde(skip)]
+    pub(crate) files: Option<Arc<str>>,
+    /// Whether it no longer fits the checksum that it was stored with.
+    #[serde(skip)]
+    pub(crate) is_changed: bool,
     /// The variant's label.
     pub variant: Arc<str>,
     /// The solver's name.
@@ -62,6 +72,9 @@ impl<R> Row<R> {
         Row {
             trial: self.trial,
             run: self.run,
+            batch: self.batch,
+            files: self.files.clone(),
+            is_changed: self.is_changed,
             variant: self.variant.clone(),
             solver: self.solver.clone(),
             params: self.params.clone(),
@@ -109,6 +122,16 @@ impl Row {
         self.game.get(field)
     }
 
+    /// Tells apart the rows of one trial that several runs have made.
+    pub(crate) fn version(&self) -> (TrialId, u64) {
+        (self.trial, self.run)
+    }
+
+    /// Such a row's files are only guessed, and its time includes a fork of the whole harness.
+    pub(crate) fn is_program_of_format_1(&self) -> bool {
+        self.batch.is_none() && &*self.solver == external::SOLVER
+    }
+
     /// The columns that every game has, and then a game's own.
     pub(crate) fn columns(schema: &Schema) -> Vec<Column> {
         [&SHARED.columns[..], &schema.columns].concat()
@@ -139,6 +162,9 @@ impl Row {
         Ok(Self {
             trial: trial.into(),
             run: RUN.read(values),
+            batch: None,
+            files: None,
+            is_changed: false,
             variant: VARIANT.read(values).clone(),
             solver: SOLVER.read(values).clone(),
             params: PARAMS.read(values).clone(),

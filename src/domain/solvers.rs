@@ -5,7 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Domain, Engine, Games};
-use crate::external::Watched;
+use crate::external::{Guard, Watched};
+use crate::search::{Allowed, ParamValue};
 use crate::words::{excerpt, suggest};
 use crate::{Description, Params};
 
@@ -14,6 +15,18 @@ pub struct Ready {
     pub engine: Arc<dyn Engine>,
     /// The files whose edits make its rows stale.
     pub watched: Vec<Watched>,
+    /// For those of them that it may read while it is tried.
+    pub guards: Vec<Guard>,
+}
+
+impl Ready {
+    pub fn new(engine: impl Engine) -> Self {
+        Self {
+            engine: Arc::new(engine),
+            watched: Vec::new(),
+            guards: Vec::new(),
+        }
+    }
 }
 
 /// Readies a variant. Paths among its parameters start from the given folder.
@@ -55,16 +68,24 @@ impl Solvers {
     }
 
     /// Adds a library user's solver, whose code is in the running executable.
-    pub(crate) fn with(
+    pub(crate) fn with<E: Engine>(
         mut self,
         game: &dyn Domain,
         description: Description,
-        engine: impl Fn(Params) -> Arc<dyn Engine> + Send + Sync + 'static,
+        load: impl Fn(Params) -> Result<E, String> + Send + Sync + 'static,
     ) -> Self {
-        let prepare = Box::new(move |params: &Params, _: &Path| {
+        let described = description.clone();
+        let prepare = Box::new(move |params: &Params, folder: &Path| {
+            let mut params = params.clone();
+            let guards = find_files(&described, &mut params, folder)?;
+            let engine =
+                load(params).map_err(|cause| format!("{} cannot load: {cause}", described.name))?;
+            let mut watched = vec![Watched::this_executable()?];
+            watched.extend(guards.iter().map(|guard| guard.watched.clone()));
             Ok(Ready {
-                engine: engine(params.clone()),
-                watched: vec![Watched::this_executable()?],
+                watched,
+                guards,
+                ..Ready::new(engine)
             })
         });
         let entries = self.entries.entry(game.info().key).or_default();
@@ -95,4 +116,23 @@ impl Solvers {
             )
         })
     }
+}
+
+/// Gives each file among the parameters a path that opens from the current folder, and a guard.
+fn find_files(
+    solver: &Description,
+    params: &mut Params,
+    folder: &Path,
+) -> Result<Vec<Guard>, String> {
+    let mut guards = Vec::new();
+    for param in solver
+        .params
+        .iter()
+        .filter(|param| matches!(param.allowed, Allowed::File))
+    {
+        let path = folder.join(params.text(&param.name));
+        guards.push(Guard::new(&path, folder)?);
+        params.insert(&param.name, ParamValue::Text(path.display().to_string()));
+    }
+    Ok(guards)
 }

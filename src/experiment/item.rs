@@ -76,7 +76,7 @@ impl<'a> Grid<'a> {
                 name: own_name.unwrap_or(external::SOLVER).into(),
                 source: Source::External(keys),
                 sweeps,
-                limits: limits.or(external::DEFAULT_LIMITS),
+                limits,
             });
         }
         let entry = find_solver(solver, section)?;

@@ -69,15 +69,23 @@ impl<'a> ProgramKeys<'a> {
             solver: external::SOLVER.into(),
             version: external::VERSION,
             params,
-            limits,
-            watched: program.watched(),
+            limits: limits.or(self.default_limits()),
+            watched: Vec::new(),
             trials: None,
         };
-        Ok(Variant::new(
-            section.game,
-            spec,
-            (self.protocol.engine)(program),
-        ))
+        Variant::of_program(section.game, spec, program, self.protocol.engine)
+            .map_err(|cause| self.command.fault(cause))
+    }
+
+    /// A program that keeps answering is cut off only by a limit that the user set.
+    fn default_limits(&self) -> Limits {
+        let seconds = external::DEFAULT_LIMITS
+            .seconds
+            .filter(|_| !self.protocol.answers_in_turns);
+        Limits {
+            seconds,
+            ..external::DEFAULT_LIMITS
+        }
     }
 }
 

@@ -6,20 +6,28 @@ use std::sync::Arc;
 use super::VariantSpec;
 use crate::Solvers;
 use crate::domain::{Attempt, Domain, Engine, Input, Label, Row, SolverEntry, TrialId};
+use crate::external::{self, Guard, Program};
 use crate::search::Limits;
 
 pub struct Variant {
     pub game: &'static dyn Domain,
     pub spec: VariantSpec,
     pub engine: Arc<dyn Engine>,
+    /// Set if it is an outside program.
+    pub program: Option<Arc<Program>>,
+    /// For the files that must stay as they are while it is tried.
+    pub guards: Vec<Guard>,
     params_json: Arc<str>,
-    /// A hash of all that decides the variant's results. Its label is not part of that.
-    identity: [u8; 32],
+    identity: Identity,
 }
 
-impl Variant {
-    pub fn new(game: &'static dyn Domain, spec: VariantSpec, engine: Arc<dyn Engine>) -> Self {
-        // Stored rows are found by this hash, so its recipe is part of the results format.
+/// A hash of all that decides a variant's results. Its label is not part of that.
+#[derive(Clone, Copy)]
+pub struct Identity([u8; 32]);
+
+impl Identity {
+    /// Stored rows are found by this hash, so its recipe is part of the results format.
+    fn of(game: &dyn Domain, spec: &VariantSpec) -> Self {
         let key = game.info().key;
         let contents = (
             key,
@@ -30,13 +38,45 @@ impl Variant {
             &spec.watched,
         );
         let json = serde_json::to_vec(&contents).expect("these types always serialise");
+        Self(blake3::hash(&json).into())
+    }
+
+    pub fn trial(self, input: &dyn Input) -> TrialId {
+        let hash = blake3::keyed_hash(&self.0, &input.contents());
+        let first_half = hash.as_bytes().first_chunk().expect("a hash has 32 bytes");
+        u128::from_be_bytes(*first_half).into()
+    }
+}
+
+impl Variant {
+    pub fn new(game: &'static dyn Domain, spec: VariantSpec, engine: Arc<dyn Engine>) -> Self {
         Self {
             game,
             params_json: spec.params.json().into(),
-            identity: blake3::hash(&json).into(),
+            identity: Identity::of(game, &spec),
             spec,
             engine,
+            program: None,
+            guards: Vec::new(),
         }
+    }
+
+    pub fn of_program(
+        game: &'static dyn Domain,
+        mut spec: VariantSpec,
+        program: Program,
+        engine: fn(Arc<Program>) -> Arc<dyn Engine>,
+    ) -> Result<Self, String> {
+        let mut guards = program.input_guards()?;
+        spec.watched = guards.iter().map(|guard| guard.watched.clone()).collect();
+        guards.extend(program.source_guards()?);
+        let program = Arc::new(program);
+        let engine = engine(Arc::clone(&program));
+        Ok(Self {
+            program: Some(program),
+            guards,
+            ..Self::new(game, spec, engine)
+        })
     }
 
     /// A listed solver with the parameters of a label. Paths among them start from `folder`.
@@ -59,7 +99,10 @@ impl Variant {
             watched: ready.watched,
             trials: None,
         };
-        Ok(Self::new(game, spec, ready.engine))
+        Ok(Self {
+            guards: ready.guards,
+            ..Self::new(game, spec, ready.engine)
+        })
     }
 
     /// The variant that a label on a command line stands for.
@@ -74,15 +117,25 @@ impl Variant {
     }
 
     pub fn trial(&self, input: &dyn Input) -> TrialId {
-        let hash = blake3::keyed_hash(&self.identity, &input.contents());
-        let first_half = hash.as_bytes().first_chunk().expect("a hash has 32 bytes");
-        u128::from_be_bytes(*first_half).into()
+        self.identity.trial(input)
+    }
+
+    /// What results format 1 knew an outside program by: its guessed files too, and always a limit
+    /// on `seconds`.
+    pub fn identity_in_format_1(&self) -> Option<Identity> {
+        let spec = VariantSpec {
+            watched: self.program.as_ref()?.guess().ok()?.into(),
+            limits: self.spec.limits.or(external::DEFAULT_LIMITS),
+            ..self.spec.clone()
+        };
+        Some(Identity::of(self.game, &spec))
     }
 
     /// The row of an attempt on an input.
     pub fn row(&self, input: &dyn Input, attempt: Attempt) -> Row {
         let mut row = Row {
             trial: self.trial(input),
+            files: attempt.files,
             outcome: attempt.outcome,
             detail: attempt.detail.map(Into::into),
             generated: attempt.generated,

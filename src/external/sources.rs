@@ -1,4 +1,4 @@
-//! Finding a program, and the files that it is made of.
+//! The files that a command names, and a guess at the others that its program is made of.
 
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -9,7 +9,6 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::files::{self, MIB};
-use crate::words::excerpt;
 
 const SOURCE_EXTENSIONS: &str =
     "awk bash cjs exs go hs java jl js lua mjs php pl pm py r rb sh tcl ts";
@@ -17,74 +16,28 @@ const SOURCE_EXTENSIONS: &str =
 /// does not.
 const LAUNCHERS: &str = "awk bash bun cargo dash deno dotnet env go java julia lua make node perl \
     php pypy python Rscript ruby sh uv zsh";
-const PATH_ADVICE: &str = "the path starts from this file's folder";
 
-/// Looks for the program of a command as a shell started in `folder` would, and checks that it
-/// can start.
-pub fn find_program(words: &[String], folder: &Path) -> Result<PathBuf, String> {
-    let (name, arguments) = words.split_first().ok_or("the `command` is empty")?;
-    let found = which::which_in(name, std::env::var_os("PATH"), folder)
-        .map_err(|_| why_not_found(name, folder))?;
-    if interpreter_line(&found).is_some_and(|line| line.ends_with(b"\r")) {
-        let cure = "save it with LF, or name its interpreter";
-        return Err(format!(
-            "the `#!` line of `{}` ends in CRLF; {cure}",
-            excerpt(name)
-        ));
-    }
-    if is_launcher(&found)
-        && let Some(script) = script_among(arguments)
-        && !folder.join(script).exists()
-    {
-        return Err(format!(
-            "the script `{}` is not found; {PATH_ADVICE}",
-            excerpt(script)
-        ));
-    }
-    Ok(found)
+/// The files that a command names, and the program itself unless it is a launcher.
+pub fn named(words: &[String], program: &Path, folder: &Path) -> BTreeSet<PathBuf> {
+    let mut found = BTreeSet::from_iter(possible_names(words).iter().map(|name| folder.join(name)));
+    found.insert(program.to_owned());
+    found.retain(|path| path.is_file() && !(path == program && is_launcher(program)));
+    found
 }
 
-fn why_not_found(name: &str, folder: &Path) -> String {
-    let shown = excerpt(name);
-    let is_here = folder.join(name).is_file();
-    let cause = match (is_here, name.contains('/')) {
-        (true, true) => "is not executable; run `chmod +x` on it, or name its interpreter".into(),
-        (true, false) => format!("is not found on the PATH; for the file here, write `./{shown}`"),
-        (false, true) => format!("is not found; {PATH_ADVICE}"),
-        (false, false) => "is not found on the PATH".into(),
-    };
-    format!("the program `{shown}` {cause}")
-}
-
-/// The source file that a launcher is told to run, unless a flag such as `-c` comes before it.
-fn script_among(arguments: &[String]) -> Option<&str> {
-    let may_take_value = |flag: &str| flag.len() == 2 && flag != "-u";
-    let first = arguments
-        .iter()
-        .find(|word| !word.starts_with('-') || may_take_value(word))?;
-    is_source(Path::new(first)).then_some(first)
-}
-
-/// The files that a command names, the source files beside those that are scripts, and the
-/// program itself unless it is a launcher.
-pub fn of_command(
+/// The named files, and the source files beside those that are scripts.
+///
+/// The trials of results format 1 are known by this list, so it must not change.
+pub fn guessed(
     words: &[String],
     program: &Path,
     folder: &Path,
 ) -> Result<BTreeSet<PathBuf>, String> {
-    let mut found = BTreeSet::new();
-    if !is_launcher(program) {
-        found.insert(program.to_owned());
-    }
-    for name in possible_names(words) {
-        let path = folder.join(name);
-        if !path.is_file() || (path == program && is_launcher(program)) {
-            continue;
-        }
-        if is_source(&path) || interpreter_line(&path).is_some() {
+    let mut found = named(words, program, folder);
+    for path in possible_names(words).iter().map(|name| folder.join(name)) {
+        if found.contains(&path) && (is_source(&path) || interpreter(&path).is_some()) {
             found.extend(sources_beside(&path)?);
         }
-        found.insert(path);
     }
     Ok(found)
 }
@@ -127,12 +80,12 @@ pub fn of_inputs(
 
 /// Whether a file is code, rather than, say, a log that the program itself writes to.
 pub fn is_code(path: &Path) -> bool {
-    is_source(path) || is_executable(path)
+    is_source(path) || is_executable(path) || path.extension().is_some_and(|end| end == "so")
 }
 
 /// Whatever in a command may be a file's name: its words, their pieces as in `--net=FILE` or
 /// `sh -c 'a; b'`, and the module of `python -m`.
-fn possible_names(words: &[String]) -> Vec<String> {
+pub fn possible_names(words: &[String]) -> Vec<String> {
     let is_gap = |letter: char| letter.is_whitespace() || "=;&|()<>'\"".contains(letter);
     let mut names = words.to_vec();
     for word in words {
@@ -172,7 +125,7 @@ fn files_below(
     Ok(found)
 }
 
-fn is_source(path: &Path) -> bool {
+pub fn is_source(path: &Path) -> bool {
     path.extension().is_some_and(|found| {
         SOURCE_EXTENSIONS
             .split(' ')
@@ -185,24 +138,25 @@ fn is_executable(path: &Path) -> bool {
         .is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
 }
 
-fn is_launcher(program: &Path) -> bool {
+pub fn is_launcher(program: &Path) -> bool {
     let name = program.file_name().unwrap_or_default().to_string_lossy();
     let unversioned =
         name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
     LAUNCHERS.split(' ').any(|known| known == unversioned)
 }
 
-/// The first line of a file that starts with `#!`.
-fn interpreter_line(path: &Path) -> Option<Vec<u8>> {
+/// The program that a file's `#!` line names.
+pub fn interpreter(path: &Path) -> Option<String> {
+    let start = first_bytes(path);
+    let text = String::from_utf8_lossy(start.strip_prefix(b"#!")?);
+    Some(text.lines().next()?.split_whitespace().next()?.into())
+}
+
+/// As many as the system looks at to tell how a file is run.
+pub fn first_bytes(path: &Path) -> Vec<u8> {
     let mut start = Vec::new();
-    File::open(path)
-        .ok()?
-        .take(256)
-        .read_to_end(&mut start)
-        .ok()?;
+    if path.is_file() {
+        let _ = File::open(path).and_then(|file| file.take(256).read_to_end(&mut start));
+    }
     start
-        .strip_prefix(b"#!")?
-        .split(|&byte| byte == b'\n')
-        .next()
-        .map(<[u8]>::to_vec)
 }

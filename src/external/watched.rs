@@ -1,16 +1,17 @@
-//! The files that a solver is made of. Their contents are part of its trials' identity.
+//! Files whose contents are part of a trial's identity.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
-use std::time::SystemTime;
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
+use super::access::Stamp;
 use crate::files;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Watched {
     /// From the experiment's folder, where the file is within it.
     pub path: String,
@@ -42,12 +43,11 @@ impl Watched {
     }
 }
 
-/// Notices when a watched file is edited during a run, after which trials are no longer those that
-/// were planned.
+/// Notices when a file is edited during a run, after which trials are no longer those that were
+/// planned.
 #[derive(Clone, Debug)]
 pub struct Guard {
     path: PathBuf,
-    stamp: Option<(SystemTime, u64)>,
     pub watched: Watched,
 }
 
@@ -55,26 +55,38 @@ impl Guard {
     pub fn new(path: &Path, folder: &Path) -> Result<Self, String> {
         Ok(Self {
             path: path.to_owned(),
-            stamp: stamp(path),
             watched: Watched::read(path, folder)?,
         })
     }
 
-    pub fn is_edited(&self) -> bool {
-        stamp(&self.path) != self.stamp
-            && hash(&self.path).ok().as_ref() != Some(&self.watched.hash)
+    pub fn check(&self) -> Result<(), String> {
+        match hash(&self.path) {
+            Ok(hash) if hash == self.watched.hash => Ok(()),
+            // The file is there, so it is the machine that has trouble.
+            Err(cause) if self.path.exists() => {
+                Err(format!("cannot read `{}`: {cause}", self.watched.path))
+            }
+            _ => Err(changed_during_run(&self.watched.path)),
+        }
     }
 }
 
-fn stamp(path: &Path) -> Option<(SystemTime, u64)> {
-    let file = path.metadata().ok()?;
-    Some((file.modified().ok()?, file.len()))
+pub fn changed_during_run(path: &str) -> String {
+    format!("{path} was changed during the run; run the experiment again")
 }
 
-fn hash(path: &Path) -> io::Result<String> {
-    Ok(files::fingerprint(
-        blake3::Hasher::new()
-            .update_reader(File::open(path)?)?
-            .finalize(),
-    ))
+/// A file is read only once for as long as it stays the same.
+pub fn hash(path: &Path) -> io::Result<String> {
+    static KNOWN: LazyLock<Mutex<HashMap<Stamp, String>>> = LazyLock::new(Mutex::default);
+    let stamp = Stamp::of(path);
+    let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(hash) = stamp.and_then(|stamp| known.get(&stamp)) {
+        return Ok(hash.clone());
+    }
+    let hash = blake3::Hasher::new()
+        .update_reader(File::open(path)?)?
+        .finalize();
+    let hash = files::fingerprint(hash);
+    known.extend(stamp.map(|stamp| (stamp, hash.clone())));
+    Ok(hash)
 }

@@ -85,12 +85,7 @@ impl Domain for Toy {
     fn built_in_solvers(&self) -> Vec<SolverEntry> {
         vec![SolverEntry {
             description: Description::new("die", "").param(Param::integer("sides", 6, 1..=1000)),
-            prepare: Box::new(|params, _| {
-                Ok(Ready {
-                    engine: Arc::new(Die::new(params)),
-                    watched: Vec::new(),
-                })
-            }),
+            prepare: Box::new(|params, _| Ok(Ready::new(Die::new(params)))),
         }]
     }
 

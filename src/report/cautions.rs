@@ -1,17 +1,34 @@
 //! What a reader of a report should be wary of.
 
-use super::{Chapter, provenance};
+use super::Chapter;
+use super::findings::{MOST_LISTED, listed};
 use crate::Results;
-use crate::analysis::MixedMachines;
+use crate::analysis::{Doubts, Group, MixedVersions};
 use crate::domain::GameInfo;
-use crate::words::counted;
+use crate::words::{counted, grouped};
 
-pub fn all(results: &Results, chapters: &[Chapter]) -> Vec<String> {
-    let runs = provenance::used_runs(results);
-    let mut cautions = Vec::new();
-    cautions.extend(mixed_machines(MixedMachines::among(
-        runs.iter().map(|used| used.run),
-    )));
+/// What must be known before any finding is read.
+pub fn unfinished(groups: &[Group]) -> Vec<String> {
+    let describe = |group: &Group| {
+        let trials = counted(group.rows.len(), group.game.info().trial);
+        format!(
+            "{} ({} of {trials})",
+            group.label(),
+            grouped(group.unfinished())
+        )
+    };
+    let affected = groups.iter().filter(|group| group.unfinished() > 0);
+    match listed(affected.map(describe)) {
+        names if names.is_empty() => Vec::new(),
+        names => vec![format!(
+            "Some trials are unfinished, since they failed or were cut off: {names}. \
+             They do not show what those solvers can do."
+        )],
+    }
+}
+
+pub fn others(results: &Results, groups: &[Group], chapters: &[Chapter]) -> Vec<String> {
+    let mut cautions = of_doubts(&Doubts::about(groups));
     for game_results in results.by_game().filter(|results| results.spec.is_uneven()) {
         let GameInfo { title, trial, .. } = game_results.game.info();
         cautions.push(format!(
@@ -28,8 +45,32 @@ pub fn all(results: &Results, chapters: &[Chapter]) -> Vec<String> {
     cautions
 }
 
-pub fn mixed_machines(mixed: MixedMachines) -> Option<String> {
-    let what = match (mixed.processors, mixed.builds) {
+pub fn of_doubts(doubts: &Doubts) -> Vec<String> {
+    let mut cautions = Vec::from_iter(mixed_machines(doubts));
+    if doubts.thread_counts.len() > 1 {
+        cautions.push(format!(
+            "The thread counts differ ({}), and trials that run side by side slow each other down.",
+            listed(doubts.thread_counts.iter().map(usize::to_string))
+        ));
+    }
+    if doubts.has_inflated_times {
+        cautions.push(
+            "The times of outside programs that an earlier release stored may be inflated, since \
+             they include a copy of the harness's memory; `harness run --fresh` measures them again."
+                .into(),
+        );
+    }
+    for MixedVersions { label, file } in doubts.mixed_versions.iter().take(MOST_LISTED) {
+        cautions.push(format!(
+            "Warning: {file} was changed during the run, so the rows of {label} mix two versions \
+             of it; run the experiment again."
+        ));
+    }
+    cautions
+}
+
+fn mixed_machines(doubts: &Doubts) -> Option<String> {
+    let what = match (doubts.mixes_processors, doubts.mixes_builds) {
         (true, true) => "processors and builds",
         (true, false) => "processors or instruction sets",
         (false, true) => "builds",

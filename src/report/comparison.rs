@@ -1,11 +1,14 @@
 //! Comparisons in a report's sentences and tables.
 
+use std::ops::RangeInclusive;
+
 use super::Table;
 use super::numbers::{self, or_unknown, p_clause, p_value, range, signed};
 use super::page::Page;
 use super::table::Builder;
 use crate::Outcome;
 use crate::analysis::{Comparison, Group, Sides, Verdict, all_pairs};
+use crate::stats::Interval;
 use crate::words::{counted, grouped};
 
 pub const A_AND_B: Sides<&str> = Sides { a: "A", b: "B" };
@@ -33,12 +36,8 @@ pub fn support(comparison: &Comparison) -> String {
 }
 
 pub fn interval(comparison: &Comparison) -> String {
-    range(
-        comparison
-            .difference
-            .and_then(|difference| difference.interval),
-        signed,
-    )
+    let ends = comparison.interval().map(RangeInclusive::into_inner);
+    range(ends.map(|(low, high)| Interval { low, high }), signed)
 }
 
 /// How many trials it would take to settle a difference that is not clear, as a sentence.
@@ -64,7 +63,7 @@ pub fn winner(verdict: Verdict, names: Sides<&str>) -> String {
         Verdict::Better => format!("{} is better", names.b),
         Verdict::Worse => format!("{} is better", names.a),
         Verdict::NoClearDifference => "no clear difference".into(),
-        Verdict::Untested => "too few trials".into(),
+        Verdict::Untested => "untested".into(),
     }
 }
 

@@ -13,9 +13,10 @@ pub const MOST_LISTED: usize = 6;
 const METHOD: &str = "A difference is clear when its p-value, corrected by Holm's method within \
     its question, is below 0.05. Intervals are not corrected.";
 
-/// Moves the chapters' findings onto the page.
-pub(super) fn add(page: &mut Page, chapters: &mut [Chapter]) {
+/// Moves the chapters' findings onto the page, after the cautions that come first.
+pub(super) fn add(page: &mut Page, cautions: &[String], chapters: &mut [Chapter]) {
     page.section("Findings");
+    page.cautions(cautions);
     page.findings(
         chapters
             .iter_mut()

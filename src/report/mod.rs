@@ -73,12 +73,14 @@ pub fn write(results: &Results, folder: &Path) -> Result<String> {
             all_groups.extend(groups);
         }
     }
-    let cautions = cautions::all(results, &chapters);
-    let brief = for_terminal(&chapters, &cautions);
+    let unfinished = cautions::unfinished(&all_groups);
+    let cautions = cautions::others(results, &all_groups, &chapters);
+    let tables = String::from_iter(chapters.iter().map(|chapter| chapter.brief.text() + "\n"));
+    let brief = [as_notes(&unfinished), tables, as_notes(&cautions)].concat();
 
     let mut page = Page::default();
     page.paragraph(Vec::from_iter(chapters.iter().map(|chapter| &*chapter.scope)).join(" "));
-    findings::add(&mut page, &mut chapters);
+    findings::add(&mut page, &unfinished, &mut chapters);
     page.cautions(&cautions);
     for chapter in chapters {
         page.append(chapter.body);
@@ -90,12 +92,11 @@ pub fn write(results: &Results, folder: &Path) -> Result<String> {
     Ok(brief)
 }
 
-fn for_terminal(chapters: &[Chapter], cautions: &[String]) -> String {
-    let tables = chapters.iter().map(|chapter| chapter.brief.text() + "\n");
-    let notes = cautions
+fn as_notes(cautions: &[String]) -> String {
+    cautions
         .iter()
-        .map(|caution| format!("Note: {}\n", printable(caution)));
-    tables.chain(notes).collect()
+        .map(|caution| format!("Note: {}\n", printable(caution)))
+        .collect()
 }
 
 /// Every file of a report, the two pages last.

@@ -11,13 +11,13 @@ use crate::words::grouped;
 use crate::{Params, Results};
 
 /// A run that the tables have rows of.
-pub struct UsedRun<'a> {
+struct UsedRun<'a> {
     number: u64,
-    pub run: &'a Run,
+    run: &'a Run,
     rows: usize,
 }
 
-pub fn used_runs(results: &Results) -> Vec<UsedRun<'_>> {
+fn used_runs(results: &Results) -> Vec<UsedRun<'_>> {
     let mut row_counts = BTreeMap::<u64, usize>::new();
     for row in results.rows() {
         *row_counts.entry(row.run).or_default() += 1;

@@ -13,6 +13,9 @@ impl fmt::Display for Comparison {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let labels = Table::of_pairs(["A:", &self.labels.a], &[("B:", self.labels.b.clone())]);
         writeln!(out, "{}", labels.text())?;
+        if self.unfinished != Sides::default() {
+            writeln!(out, "{}", self.unfinished_sentence())?;
+        }
         writeln!(
             out,
             "{}{}",
@@ -57,8 +60,33 @@ impl Comparison {
                 "{of_a} of A and {of_b} of B have no partner and are left out."
             ));
         }
-        notes.extend(cautions::mixed_machines(self.machines));
+        notes.extend(cautions::of_doubts(&self.doubts));
+        if self.measure == Measure::Seconds {
+            notes.extend(self.advice_on_times().map(String::from));
+        }
         notes
+    }
+
+    fn advice_on_times(&self) -> Option<&'static str> {
+        const DRIFT: &str = "A and B were not timed in turns, and a machine's speed drifts. The \
+            interval allows for that, so one run on each side cannot settle a small difference. \
+            To settle it, put both in one experiment and run that with --fresh.";
+        const BATCHES: &str = "Games that are played as a batch share one measurement of time. To \
+            settle a small difference, raise `runs`, or set a limit on `seconds`, under which each \
+            game is timed alone.";
+        if self.time_noise.has_drift {
+            return Some(DRIFT);
+        }
+        let is_open = self.verdict() == Verdict::NoClearDifference;
+        (self.time_noise.has_batches && is_open).then_some(BATCHES)
+    }
+
+    pub(crate) fn unfinished_sentence(&self) -> String {
+        format!(
+            "{} of A and {} of B are unfinished, since they failed or were cut off.",
+            counted(self.unfinished.a, self.game.trial),
+            grouped(self.unfinished.b)
+        )
     }
 
     fn is_about_solving(&self) -> bool {
@@ -95,6 +123,9 @@ impl Comparison {
         let (measure, trial) = (self.measured(), self.game.trial);
         if self.difference.is_none() {
             return format!("Nothing to compare: no {trial} has a {measure} from both.");
+        }
+        if self.hangs_on_unfinished {
+            return format!("The {measure} is untested: the unfinished {trial}s would decide it.");
         }
         let verdict = match self.verdict() {
             Verdict::Better => format!("B is better than A in {measure}"),

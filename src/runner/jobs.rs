@@ -1,19 +1,22 @@
 //! Trials in bundles that one thread takes at a time.
 
 use std::any::Any;
+use std::hash::{BuildHasher, RandomState};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
+use super::suspension::Heartbeat;
 use crate::Cancel;
 use crate::domain::{Attempt, Input, Row};
 use crate::experiment::{Trials, Variant};
+use crate::external::Guard;
 
 pub struct Job<'a> {
     pub variant: &'a Variant,
     pub inputs: Vec<Arc<dyn Input>>,
     /// The share of its variant's likely cost that comes before it. Taking jobs in this order moves
     /// all variants along at one pace, which is what makes the time left predictable.
-    pub position: f64,
+    position: f64,
     /// The likely cost of all its variant's jobs.
     variant_effort: f64,
 }
@@ -28,7 +31,21 @@ pub fn slowest_first(inputs: &[Arc<dyn Input>]) -> Vec<&Arc<dyn Input>> {
     order
 }
 
-pub fn split(trials: &Trials, threads: usize) -> Vec<Job<'_>> {
+/// All the jobs of some trials, in the order in which to take them.
+///
+/// Among jobs that are equally far along, the order is random. What one job leaves behind, such as
+/// cold caches, then favours no variant.
+pub fn in_order(all: &[Trials], threads: usize) -> Vec<Job<'_>> {
+    let random = RandomState::new();
+    let jobs = all.iter().flat_map(|trials| split(trials, threads));
+    let mut drawn = Vec::from_iter((0u64..).map(|index| random.hash_one(index)).zip(jobs));
+    drawn.sort_unstable_by(|(a_lot, a), (b_lot, b)| {
+        a.position.total_cmp(&b.position).then(a_lot.cmp(b_lot))
+    });
+    drawn.into_iter().map(|(_, job)| job).collect()
+}
+
+fn split(trials: &Trials, threads: usize) -> Vec<Job<'_>> {
     let variant = &*trials.variant;
     // A time limit is one trial's wall time, so under one, trials do not share a thread.
     let batch_size = match variant.spec.limits.seconds {
@@ -59,13 +76,35 @@ impl Job<'_> {
         self.inputs.iter().map(|input| input.effort()).sum::<f64>() / self.variant_effort
     }
 
-    pub fn run(&self, cancel: &Cancel, report: Report) {
-        self.attempt(&self.inputs, cancel, &mut |input, attempt| {
-            report(
-                self.variant.row(input, attempt),
-                input.effort() / self.variant_effort,
-            );
-        });
+    /// Trials that a suspension has disturbed are begun again, a few times at most.
+    pub fn run(&self, cancel: &Cancel, heartbeat: &Heartbeat, report: Report) {
+        const TRIES: usize = 3;
+        let mut left = self.inputs.clone();
+        for tries_left in (0..TRIES).rev() {
+            let started = heartbeat.now();
+            let mut disturbed = Vec::new();
+            self.attempt(&left, cancel, &mut |input, mut attempt| {
+                if heartbeat.was_suspended_since(started) {
+                    if tries_left > 0 {
+                        return disturbed.push(Arc::clone(input));
+                    }
+                    if !attempt.outcome.is_success() {
+                        attempt = Attempt::error(
+                            "the run was suspended each time that it was tried".into(),
+                        );
+                    }
+                }
+                if let Err(reason) = self.variant.guards.iter().try_for_each(Guard::check) {
+                    attempt = Attempt::error(reason);
+                }
+                let share = input.effort() / self.variant_effort;
+                report(self.variant.row(&**input, attempt), share);
+            });
+            if disturbed.is_empty() {
+                return;
+            }
+            left = disturbed;
+        }
     }
 
     /// After a panic the unfinished inputs are tried one by one, so that only the guilty one fails.
@@ -73,7 +112,7 @@ impl Job<'_> {
         &self,
         inputs: &[Arc<dyn Input>],
         cancel: &Cancel,
-        done: &mut dyn FnMut(&dyn Input, Attempt),
+        done: &mut dyn FnMut(&Arc<dyn Input>, Attempt),
     ) {
         let Variant { engine, spec, .. } = self.variant;
         let mut is_finished = vec![false; inputs.len()];
@@ -81,7 +120,7 @@ impl Job<'_> {
             engine.run(inputs, spec.limits, cancel, &mut |index, attempt| {
                 debug_assert!(!is_finished[index], "an engine reports each input once");
                 is_finished[index] = true;
-                done(&*inputs[index], attempt);
+                done(&inputs[index], attempt);
             });
         }));
         let Err(panic) = ran else { return };
@@ -90,7 +129,7 @@ impl Job<'_> {
                 self.attempt(&inputs[index..=index], cancel, done);
             } else {
                 let reason = format!("the solver panicked: {}", message(&*panic));
-                done(&*inputs[index], Attempt::error(reason));
+                done(&inputs[index], Attempt::error(reason));
             }
         }
     }

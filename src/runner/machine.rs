@@ -19,6 +19,7 @@ pub fn describe(options: &RunOptions, shard: Option<Shard>) -> Run {
             .into(),
         threads: options.threads(),
         fresh: options.fresh,
+        retry: options.retry,
         shard: shard.map(|shard| shard.to_string()),
         started: format!("{:.3}", jiff::Timestamp::now()),
         seconds: 0.0,

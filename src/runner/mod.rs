@@ -11,7 +11,9 @@ mod pool;
 mod rounds;
 mod shard;
 pub mod slurm;
+mod staleness;
 mod stored;
+mod suspension;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -27,6 +29,7 @@ pub use shard::Shard;
 
 use crate::domain::Row;
 use crate::experiment::Trials;
+use crate::external::Scratch;
 use crate::store::{Journal, Store};
 use crate::{Cancel, Experiment, Result, Results, files};
 
@@ -40,7 +43,7 @@ pub struct RunOptions {
     pub jobs: Option<usize>,
     /// Compute every trial anew.
     pub fresh: bool,
-    /// Compute again the trials that ran out of time.
+    /// Compute again the trials that ran out of time or got a wrong answer.
     pub retry: bool,
     /// Stops the run. Finished trials stay stored.
     pub cancel: Cancel,
@@ -106,6 +109,7 @@ impl<'a> Runner<'a> {
         // A folder that is not ours to write to must not even get a lock.
         Store::check(&folder, experiment.games)?;
         let journal = Journal::lock(&folder, shard.map(Shard::file_stem).as_deref())?;
+        Scratch::remove_leftovers();
         let rounds = Rounds::read(experiment, options, shard)?;
         Ok(Self {
             rounds,
@@ -124,7 +128,12 @@ impl<'a> Runner<'a> {
         let started = Instant::now();
         let mut run = machine::describe(self.options, self.shard);
         self.journal.begin(&run)?;
-        let mut save = |lines: &str| self.journal.append(lines, started.elapsed().as_secs_f64());
+        let mut save = |finished: &[pool::Finished]| {
+            let rows = finished
+                .iter()
+                .map(|finished| (finished.game.schema(), &finished.row));
+            self.journal.append(rows, started.elapsed().as_secs_f64())
+        };
 
         let mut faults = 0;
         while !self.rounds.missing().is_empty() {
@@ -146,8 +155,9 @@ impl<'a> Runner<'a> {
 
     /// Writes the tables, once every round has its rows.
     pub fn write_tables(self) -> Result<Results> {
+        let merged = self.rounds.store.finished_journals();
         let results = tables::write(self.rounds)?;
-        self.journal.remove_all()?;
+        self.journal.remove(&merged)?;
         Ok(results)
     }
 }
@@ -168,6 +178,11 @@ fn work(
     watcher: Watcher,
 ) -> Result<pool::RowsByGame> {
     let threads = options.threads();
-    let jobs = all.iter().flat_map(|trials| jobs::split(trials, threads));
-    pool::work(jobs.collect(), threads, &options.cancel, save, watcher)
+    pool::work(
+        jobs::in_order(all, threads),
+        threads,
+        &options.cancel,
+        save,
+        watcher,
+    )
 }

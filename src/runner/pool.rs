@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::mem;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -10,13 +11,17 @@ use std::time::{Duration, Instant};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use super::jobs::Job;
+use super::suspension::Heartbeat;
 use crate::domain::{Domain, Row};
-use crate::{Cancel, Error, Result, store};
+use crate::{Cancel, Error, Result, external};
 
 /// How often cancelling is passed on and progress is told.
-const TICK: Duration = Duration::from_millis(100);
-/// The longest that a finished row waits for the disk.
-const SAVE_EVERY: Duration = Duration::from_millis(400);
+const TICK: Duration = Duration::from_millis(50);
+/// How often rows go to the disk.
+const SAVE_EVERY: Duration = Duration::from_millis(200);
+/// A signal to the whole process tree may reach a program before it reaches the harness. So a
+/// program's row counts only once this long has passed without a cancel.
+const PROBATION: Duration = Duration::from_millis(250);
 const STACK_SIZE: usize = 8 << 20;
 
 #[derive(Clone, Debug, Default)]
@@ -30,36 +35,58 @@ pub struct Progress {
 }
 
 pub type Watcher<'a> = &'a mut dyn FnMut(&Progress);
-/// Puts some lines of a journal on the disk.
-pub type Save<'a> = &'a mut dyn FnMut(&str) -> Result<()>;
+/// Puts some rows on the disk.
+pub type Save<'a> = &'a mut dyn FnMut(&[Finished]) -> Result<()>;
 /// By the key of their game.
 pub type RowsByGame = BTreeMap<&'static str, Vec<Row>>;
+
+pub struct Finished {
+    pub game: &'static dyn Domain,
+    pub row: Row,
+    /// The end of its probation, if it has one.
+    counts_from: Option<Instant>,
+}
 
 /// Runs all jobs. Whether they finish, are cancelled or cannot be saved, every thread has ended
 /// when it returns.
 pub fn work(
-    mut jobs: Vec<Job>,
-    threads: usize,
+    jobs: Vec<Job>,
+    mut threads: usize,
     cancel: &Cancel,
     save: Save,
     watcher: Watcher,
 ) -> Result<RowsByGame> {
+    if jobs.iter().any(|job| job.variant.program.is_some()) {
+        threads = threads.min(external::most_at_once());
+    }
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(threads.min(jobs.len()).max(1))
         .stack_size(STACK_SIZE)
         .build()
         .map_err(|cause| Error::Failed(format!("cannot start {threads} threads: {cause}")))?;
-    jobs.sort_by(|a, b| a.position.total_cmp(&b.position));
     let shared = Shared::new(&jobs, cancel);
     let (running, ended) = mpsc::channel::<()>();
-    pool.in_place_scope(|scope| {
-        scope.spawn(|_| {
-            shared.run_all(jobs);
-            drop(running);
+    let (beating, beats_ended) = mpsc::channel::<()>();
+    let rows = std::thread::scope(|scope| {
+        let shared = &shared;
+        scope.spawn(move || shared.heartbeat.beat_until(&beats_ended));
+        scope.spawn(move || {
+            pool.install(|| shared.run_all(jobs));
+            external::release();
+            drop((running, beating));
         });
         shared.supervise(&ended, save, watcher)
     })?;
-    shared.into_rows()
+    let Progress { done, total, .. } = shared.output().progress;
+    if cancel.is_cancelled() {
+        return Err(Error::Interrupted);
+    }
+    match total - done {
+        0 => Ok(rows),
+        lost => Err(Error::Failed(format!(
+            "a solver answered `Stop::Cancelled` in {lost} trials that nothing had cancelled"
+        ))),
+    }
 }
 
 /// What the workers share with the thread that supervises them.
@@ -67,72 +94,106 @@ struct Shared<'a> {
     cancel: &'a Cancel,
     /// The workers' own switch, so that a failed save can stop them without passing for Ctrl-C.
     halt: Cancel,
+    heartbeat: Heartbeat,
     total_weight: f64,
-    finished: Mutex<Finished>,
+    output: Mutex<Output>,
 }
 
 #[derive(Default)]
-struct Finished {
-    rows: RowsByGame,
-    unsaved_lines: String,
+struct Output {
+    unsaved: Vec<Finished>,
     progress: Progress,
     failing_variants: HashSet<Arc<str>>,
 }
 
 impl<'a> Shared<'a> {
     fn new(jobs: &[Job], cancel: &'a Cancel) -> Self {
-        let mut finished = Finished::default();
-        finished.progress.total = jobs.iter().map(|job| job.inputs.len()).sum();
+        let mut output = Output::default();
+        output.progress.total = jobs.iter().map(|job| job.inputs.len()).sum();
         Self {
             cancel,
             halt: Cancel::default(),
+            heartbeat: Heartbeat::new(),
             total_weight: jobs.iter().map(Job::weight).sum(),
-            finished: Mutex::new(finished),
+            output: Mutex::new(output),
         }
     }
 
-    fn finished(&self) -> MutexGuard<'_, Finished> {
-        self.finished.lock().unwrap_or_else(PoisonError::into_inner)
+    fn output(&self) -> MutexGuard<'_, Output> {
+        self.output.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn is_stopping(&self) -> bool {
+        self.halt.is_cancelled() || self.cancel.is_cancelled()
     }
 
     fn run_all(&self, jobs: Vec<Job>) {
-        let is_wanted = |_: &Job| !self.halt.is_cancelled() && !self.cancel.is_cancelled();
-        jobs.into_iter()
-            .take_while(is_wanted)
-            .par_bridge()
-            .for_each(|job| {
-                job.run(&self.halt, &mut |row, weight| {
-                    self.record(job.variant.game, row, weight)
-                });
+        static BATCHES: AtomicU64 = AtomicU64::new(0);
+        let wanted = jobs.into_iter().take_while(|_| !self.is_stopping());
+        wanted.par_bridge().for_each(|job| {
+            let batch = Some(BATCHES.fetch_add(1, Ordering::Relaxed));
+            job.run(&self.halt, &self.heartbeat, &mut |row, weight| {
+                self.record(&job, Row { batch, ..row }, weight)
             });
+        });
     }
 
-    fn record(&self, game: &dyn Domain, row: Row, weight: f64) {
-        let line = store::row_line(game.schema(), &row);
-        let mut finished = self.finished();
-        finished.unsaved_lines += &line;
-        finished.progress.done += 1;
-        finished.progress.share += weight / self.total_weight;
+    fn record(&self, job: &Job, row: Row, weight: f64) {
+        // A solver that is told to stop may answer anything.
+        if self.is_stopping() {
+            return;
+        }
+        let game = job.variant.game;
+        let mut output = self.output();
+        output.progress.done += 1;
+        output.progress.share += weight / self.total_weight;
         if let Some(detail) = &row.detail
-            && finished.failing_variants.insert(row.variant.clone())
+            && !row.outcome.is_success()
+            && output.failing_variants.insert(row.variant.clone())
         {
             let input = game.input_name(&row);
             let failure = format!("{}, {input}: {}: {detail}", row.variant, row.outcome);
-            finished.progress.first_failures.push(failure);
+            output.progress.first_failures.push(failure);
         }
-        finished.rows.entry(game.info().key).or_default().push(row);
+        let counts_from = job
+            .variant
+            .program
+            .as_ref()
+            .map(|_| Instant::now() + PROBATION);
+        output.unsaved.push(Finished {
+            game,
+            row,
+            counts_from,
+        });
     }
 
-    /// Returns once `ended` has lost its sender.
-    fn supervise(&self, ended: &mpsc::Receiver<()>, save: Save, watcher: Watcher) -> Result<()> {
+    /// Returns the saved rows, once `ended` has lost its sender.
+    fn supervise(
+        &self,
+        ended: &mpsc::Receiver<()>,
+        save: Save,
+        watcher: Watcher,
+    ) -> Result<RowsByGame> {
+        let mut rows = RowsByGame::new();
         let mut saved = Ok(());
         let mut last_save = Instant::now();
+        let mut last_uncancelled = Instant::now();
         loop {
             let is_over = ended.recv_timeout(TICK) != Err(RecvTimeoutError::Timeout);
-            if saved.is_ok() && (is_over || last_save.elapsed() >= SAVE_EVERY) {
-                let lines = mem::take(&mut self.finished().unsaved_lines);
-                if !lines.is_empty() {
-                    saved = save(&lines);
+            if is_over {
+                self.wait_for_last_failure();
+            }
+            let now = Instant::now();
+            if !self.cancel.is_cancelled() {
+                last_uncancelled = if is_over { now + PROBATION } else { now };
+            }
+            if saved.is_ok() && (is_over || now - last_save >= SAVE_EVERY) {
+                let finished = self.take_counting(last_uncancelled);
+                if !finished.is_empty() {
+                    saved = save(&finished);
+                }
+                for Finished { game, row, .. } in finished {
+                    rows.entry(game.info().key).or_default().push(row);
                 }
                 last_save = Instant::now();
             }
@@ -141,29 +202,36 @@ impl<'a> Shared<'a> {
             }
             watcher(&self.take_progress());
             if is_over {
-                return saved;
+                return saved.map(|()| rows);
             }
         }
     }
 
-    fn take_progress(&self) -> Progress {
-        let progress = &mut self.finished().progress;
-        Progress {
-            first_failures: mem::take(&mut progress.first_failures),
-            ..*progress
+    /// At the end of the work, only a failure is worth waiting out a probation for.
+    fn wait_for_last_failure(&self) {
+        let output = self.output();
+        let failures = output
+            .unsaved
+            .iter()
+            .filter(|finished| !finished.row.outcome.is_success());
+        if let Some(end) = failures.filter_map(|finished| finished.counts_from).max()
+            && !self.is_stopping()
+        {
+            std::thread::sleep(end.saturating_duration_since(Instant::now()));
         }
     }
 
-    fn into_rows(self) -> Result<RowsByGame> {
-        if self.cancel.is_cancelled() {
-            return Err(Error::Interrupted);
-        }
-        let finished = mem::take(&mut *self.finished());
-        match finished.progress.total - finished.progress.done {
-            0 => Ok(finished.rows),
-            lost => Err(Error::Failed(format!(
-                "a solver answered `Stop::Cancelled` in {lost} trials that nothing had cancelled"
-            ))),
+    fn take_counting(&self, moment: Instant) -> Vec<Finished> {
+        let counts =
+            |finished: &mut Finished| finished.counts_from.is_none_or(|from| from <= moment);
+        self.output().unsaved.extract_if(.., counts).collect()
+    }
+
+    fn take_progress(&self) -> Progress {
+        let progress = &mut self.output().progress;
+        Progress {
+            first_failures: mem::take(&mut progress.first_failures),
+            ..*progress
         }
     }
 }

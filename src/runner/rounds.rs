@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::pending::{Pending, TrialCounts};
 use super::pool::RowsByGame;
+use super::staleness::FileChecks;
 use super::stored::{ReusePolicy, StoredRows};
 use super::{RunOptions, Shard};
 use crate::domain::{Domain, Input};
@@ -51,8 +52,8 @@ impl<'a> Rounds<'a> {
         options: &RunOptions,
         shard: Option<Shard>,
     ) -> Result<Self> {
-        let store = Store::read(&options.folder(experiment), experiment.games)?;
-        let policy = ReusePolicy::new(options, store.first_valid_run());
+        let mut store = Store::read(&options.folder(experiment), experiment.games)?;
+        let policy = ReusePolicy::new(options, &store);
         let mut games = Vec::new();
         for &game in experiment.games {
             games.push(GameRounds {
@@ -60,7 +61,7 @@ impl<'a> Rounds<'a> {
                 variants: Vec::new(),
                 places: HashMap::new(),
                 plan: experiment.plan(game),
-                stored: StoredRows::new(store.rows(game.schema())?, policy),
+                stored: StoredRows::new(store.take_rows(game), policy.clone()),
                 played: Vec::new(),
                 current: Vec::new(),
             });
@@ -87,6 +88,44 @@ impl<'a> Rounds<'a> {
     /// Over all rounds up to the first that lacks rows.
     pub fn counts(&self) -> TrialCounts {
         self.variants().map(|counted| counted.counts).sum()
+    }
+
+    /// What is wrong with the folder's files, and what is done about it.
+    pub fn damage(&self) -> &[String] {
+        &self.store.damage
+    }
+
+    pub fn file_checks(&self) -> impl Iterator<Item = &FileChecks> {
+        self.games.iter().map(|game| &game.stored.checks)
+    }
+
+    /// The files whose edits keep stored rows from being reused.
+    pub fn changed_files(&self) -> BTreeSet<String> {
+        let mut changed =
+            BTreeSet::from_iter(self.file_checks().flat_map(|checks| checks.changed.clone()));
+        for counted in self.variants().filter(|counted| counted.counts.left > 0) {
+            let variant = &counted.variant;
+            let Some(before) = self.store.last_spec_of(variant.game, &variant.spec.label) else {
+                continue;
+            };
+            // Format 1 lists a program's guessed files here.
+            let guess = variant
+                .program
+                .as_ref()
+                .filter(|_| self.store.is_format_1());
+            let now = guess
+                .and_then(|program| program.guess().ok())
+                .unwrap_or(&variant.spec.watched);
+            let (now, before) = (
+                BTreeSet::from_iter(now),
+                BTreeSet::from_iter(&before.watched),
+            );
+            changed.extend(
+                now.symmetric_difference(&before)
+                    .map(|file| file.path.clone()),
+            );
+        }
+        changed
     }
 
     /// The shards, out of `count`, that have trials left in that round.
@@ -133,6 +172,7 @@ impl GameRounds<'_> {
         let Some(plan) = self.plan else { return };
         self.current = plan.schedule.next_round(plan, &self.played);
         for trials in &self.current {
+            self.stored.check_files(trials);
             let variant = Arc::clone(&trials.variant);
             let place = *self
                 .places

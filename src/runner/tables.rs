@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use super::rounds::{CountedVariant, GameRounds, Rounds};
-use crate::domain::{Row, TrialId};
+use crate::domain::Row;
 use crate::experiment::{ExperimentSpec, SectionSpec, VariantSpec};
 use crate::store::Update;
 use crate::{Result, Results};
@@ -77,11 +77,11 @@ fn stage(rounds: &GameRounds, table: &[Row], update: &mut Update) -> Result<()> 
             &Vec::from_iter(inputs.map(|input| input.to_values())),
         )?;
     }
-    let in_table: HashSet<TrialId> = table.iter().map(|row| row.trial).collect();
+    let in_table: HashSet<_> = table.iter().map(Row::version).collect();
     let aside = rounds
         .stored
-        .all_newest()
-        .filter(|row| !in_table.contains(&row.trial));
+        .all()
+        .filter(|row| !in_table.contains(&row.version()));
     update.set_rows(
         rounds.game.schema(),
         &rounds.stored.found,

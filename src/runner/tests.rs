@@ -4,7 +4,7 @@ use std::sync::Arc;
 use rustix::process::{Signal, getpid, kill_process};
 
 use super::*;
-use crate::domain::{Domain, Done, Engine, Input, Outcome};
+use crate::domain::{Done, Engine, Input, Outcome};
 use crate::experiment::{Plan, Played, Schedule, Variant};
 use crate::games::ALL;
 use crate::games::toy::{PIPS, SEED, Throw, Toy};
@@ -150,8 +150,7 @@ fn run_until_killed(folder: PathBuf) {
     let ended = runner.compute(&mut |progress| {
         let saved = Store::read(&folder, ALL)
             .unwrap()
-            .rows(Toy.schema())
-            .unwrap()
+            .take_rows(&Toy)
             .journalled;
         let has_stalled = progress.total == 2 * ROUND_SIZE && progress.done == 6;
         if has_stalled && saved.iter().filter(|row| row.get(SEED) >= 20).count() == progress.done {
@@ -213,7 +212,29 @@ fn equal_trials_under_two_names_are_computed_once() {
 fn a_failed_save_stops_the_work_and_is_no_interruption() {
     let plan = &experiment(FOUR_DICE).plans[0];
     let round = plan.schedule.next_round(plan, &[]);
-    let mut save = |_: &str| Err(crate::Error::Failed("disk full".into()));
+    let mut save = |_: &[pool::Finished]| Err(crate::Error::Failed("disk full".into()));
     let ended = work(&round, &RunOptions::default(), &mut save, &mut |_| {});
     assert_eq!(ended.unwrap_err().to_string(), "disk full");
+}
+
+#[test]
+fn no_variant_always_comes_after_another() {
+    let plan =
+        &experiment("toy: { throws: 600, solvers: [{ solver: die, sides: [1, 2, 3] }] }").plans[0];
+    let round = plan.schedule.next_round(plan, &[]);
+    let jobs = jobs::in_order(&round, 1);
+    let labels = Vec::from_iter(jobs.iter().map(|job| &*job.variant.spec.label));
+    let follows_first = |label| {
+        labels
+            .array_windows()
+            .filter(|pair| **pair == ["die(sides=1)", label])
+            .count()
+    };
+    // Each about 270 times, with a deviation of 12.
+    assert!(follows_first("die(sides=2)").abs_diff(follows_first("die(sides=3)")) < 150);
+    assert!(
+        labels
+            .chunks(3)
+            .all(|turn| turn[0] != turn[1] && turn[1] != turn[2] && turn[0] != turn[2])
+    );
 }

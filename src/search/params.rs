@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
@@ -68,6 +69,11 @@ impl Params {
             Some(ParamValue::Text(value)) => value,
             _ => panic!("the solver describes no text parameter `{name}`"),
         }
+    }
+
+    /// The value of a [`Param::file`], as a path that opens from the current folder.
+    pub fn path(&self, name: &str) -> &Path {
+        Path::new(self.text(name))
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&ParamValue> {
@@ -142,8 +148,9 @@ impl Param {
         )
     }
 
-    /// The path of a file, which must be given.
-    pub(crate) fn file(name: &str) -> Self {
+    /// The path of a file, which must be given, from the experiment's folder. The solver's stored
+    /// rows go stale when the file changes.
+    pub fn file(name: &str) -> Self {
         Self::new(name, Allowed::File, None)
     }
 

@@ -14,9 +14,19 @@ pub struct Samples {
     pub b: Vec<f64>,
     /// Whether the values at equal places belong together.
     pub is_paired: bool,
+    /// The variance of an error that many of A's values share, and that therefore does not show in
+    /// their spread. It is relative to their mean.
+    pub shared_noise_a: f64,
+    pub shared_noise_b: f64,
 }
 
 impl Samples {
+    /// What the shared noise adds to the variance of the difference of means.
+    fn shared_variance(&self) -> f64 {
+        let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len().max(1) as f64;
+        mean(&self.a).powi(2) * self.shared_noise_a + mean(&self.b).powi(2) * self.shared_noise_b
+    }
+
     /// B − A for each pair. Unpaired samples have none.
     pub fn gaps(&self) -> impl Iterator<Item = f64> {
         debug_assert!(!self.is_paired || self.a.len() == self.b.len());
@@ -42,22 +52,30 @@ impl Difference {
         if samples.is_paired {
             let gaps = Summary::of(samples.gaps())?;
             let runs = gaps.sd.and_then(|sd| runs_needed(gaps.mean, sd * sd, 1.0));
-            return Some(Self::new(gaps.mean, gaps.standard_error(), runs));
+            return Some(Self::new(gaps.mean, gaps.standard_error(), runs, samples));
         }
         let a = Summary::of(samples.a.iter().copied())?;
         let b = Summary::of(samples.b.iter().copied())?;
         let mean = b.mean - a.mean;
         let variance = a.sd.zip(b.sd).map(|(a, b)| a * a + b * b);
         let runs = variance.and_then(|variance| runs_needed(mean, variance, 2.0));
-        Some(Self::new(mean, welch(&a, &b), runs))
+        Some(Self::new(mean, welch(&a, &b), runs, samples))
     }
 
-    fn new(mean: f64, error: Option<StandardError>, runs_needed: Option<u64>) -> Self {
+    fn new(
+        mean: f64,
+        error: Option<StandardError>,
+        runs_needed: Option<u64>,
+        samples: &Samples,
+    ) -> Self {
+        let shared_variance = samples.shared_variance();
+        let error = error.map(|error| error.with_known(shared_variance));
         Self {
             mean,
             interval: error.map(|error| error.interval(mean)),
             p_value: error.map(|error| error.p_value(mean)),
-            runs_needed,
+            // More values do not average shared noise away.
+            runs_needed: runs_needed.filter(|_| shared_variance == 0.0),
         }
     }
 }
@@ -98,7 +116,7 @@ impl Ratio {
         let relative = Samples {
             a: samples.a.iter().map(|value| value / mean_a).collect(),
             b: samples.b.iter().map(|value| value / mean_b).collect(),
-            is_paired: samples.is_paired,
+            ..*samples
         };
         let value = mean_b / mean_a;
         let of_logarithm = Difference::of(&relative)?.interval;

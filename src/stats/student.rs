@@ -12,6 +12,21 @@ pub struct StandardError {
 }
 
 impl StandardError {
+    /// Adds an independent error whose variance is known.
+    pub fn with_known(self, variance: f64) -> Self {
+        /// Past this, Student's distribution is the normal.
+        const MOST_FREEDOM: f64 = 1e5;
+        if variance == 0.0 {
+            return self;
+        }
+        let size = (self.size.powi(2) + variance).sqrt();
+        let freedom = self.degrees_of_freedom * (size / self.size).powi(4);
+        Self {
+            size,
+            degrees_of_freedom: freedom.min(MOST_FREEDOM),
+        }
+    }
+
     pub fn interval(self, mean: f64) -> Interval {
         // Newton's steps from the normal's quantile, which lies below.
         let student = self.distribution();

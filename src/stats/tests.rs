@@ -34,7 +34,7 @@ fn unpaired(a: &[f64], b: &[f64]) -> Samples {
     Samples {
         a: a.into(),
         b: b.into(),
-        is_paired: false,
+        ..Samples::default()
     }
 }
 

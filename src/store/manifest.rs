@@ -1,15 +1,17 @@
 //! `manifest.json`: the format version, the experiment, and the runs that made the rows.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::checksum;
+use super::spare::Twin;
 use crate::domain::Games;
 use crate::experiment::ExperimentSpec;
 use crate::files::{self, MIB};
 use crate::{Error, Result};
 
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
@@ -32,10 +34,27 @@ pub struct Run {
     /// Whether it set out to compute everything anew.
     #[serde(default)]
     pub fresh: bool,
+    /// Whether it computed again the trials that had run out of time or got a wrong answer.
+    #[serde(default)]
+    pub retry: bool,
     /// In RFC 3339 form.
     pub started: String,
     /// The wall time that its trials took, as far as it got.
     pub seconds: f64,
+}
+
+impl Run {
+    /// Stands in for one that rows refer to, but of which no record is left.
+    pub fn lost(id: String) -> Self {
+        let unknown = || String::from("unknown");
+        Self {
+            id,
+            build: unknown(),
+            processor: unknown(),
+            instruction_set: unknown(),
+            ..Self::default()
+        }
+    }
 }
 
 /// The one key that every version of the format has.
@@ -45,47 +64,97 @@ pub struct Versioned {
 }
 
 impl Versioned {
-    pub fn check(&self, path: &Path) -> Result<()> {
-        let cause = match self.format_version {
-            FORMAT_VERSION => return Ok(()),
-            0 => "there is no format version 0".into(),
-            newer => format!(
-                "has format version {newer}, which is newer than this harness's \
-                 {FORMAT_VERSION}; upgrade the harness"
-            ),
-        };
-        Err(Error::in_file(path, cause))
+    /// Fails if JSON says that it is of a later format.
+    pub fn refuse_newer(json: &str, path: &Path) -> Result<()> {
+        match serde_json::from_str(json) {
+            Ok(Self { format_version }) if format_version > FORMAT_VERSION => {
+                let cause = format!(
+                    "has format version {format_version}, which is newer than this harness's \
+                     {FORMAT_VERSION}; upgrade the harness"
+                );
+                Err(Error::in_file(path, cause))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// What a folder has of its manifest.
+#[derive(Default)]
+pub struct FoundManifest {
+    /// The file's, or else its spare's.
+    pub manifest: Option<Manifest>,
+    /// What is wrong with the file, if it is there.
+    pub damage: Option<String>,
+    /// Whether the file itself is there and sound.
+    pub is_sound: bool,
+}
+
+impl FoundManifest {
+    /// Why the file itself is of no use.
+    pub fn complaint(&self, folder: &Path) -> String {
+        let missing = || format!("{} is missing", Manifest::file(folder).path.display());
+        self.damage.clone().unwrap_or_else(missing)
     }
 }
 
 impl Manifest {
-    pub fn path(folder: &Path) -> PathBuf {
-        folder.join("manifest.json")
+    pub fn file(folder: &Path) -> Twin {
+        Twin::new(folder, "manifest.json")
     }
 
-    /// `None` if the folder has no manifest.
-    pub fn read(folder: &Path, games: Games) -> Result<Option<Self>> {
-        let path = Self::path(folder);
+    /// Fails only if it is of a later format, or the system will not let it be read.
+    pub fn find(folder: &Path, games: Games) -> Result<FoundManifest> {
+        let file = Self::file(folder);
+        let damage = match Self::read(&file.path, games)? {
+            Some(Ok(manifest)) => {
+                return Ok(FoundManifest {
+                    manifest: Some(manifest),
+                    damage: None,
+                    is_sound: true,
+                });
+            }
+            Some(Err(damage)) => Some(damage),
+            None => None,
+        };
+        let spare = Self::read(&file.spare, games)?;
+        Ok(FoundManifest {
+            manifest: spare.and_then(Result::ok),
+            damage,
+            is_sound: false,
+        })
+    }
+
+    pub fn encode(&self) -> Vec<u8> {
+        let json = serde_json::to_string_pretty(&checksum::seal(self));
+        (json.expect("these types always serialise") + "\n").into()
+    }
+
+    fn read(path: &Path, games: Games) -> Result<Option<Result<Self, String>>> {
         if !path.exists() {
             return Ok(None);
         }
-        let text = files::read_text(&path, 1024 * MIB)?;
-        let foreign = |cause: serde_json::Error| {
-            let line = cause.line().max(1);
-            Error::at_line(
-                path.display(),
-                line,
-                format!("this is no manifest of harness results: {cause}"),
-            )
-        };
-        let version: Versioned = serde_json::from_str(&text).map_err(foreign)?;
-        version.check(&path)?;
-        let manifest: Self = serde_json::from_str(&text).map_err(foreign)?;
+        let text = files::read_text(path, 1024 * MIB)?;
+        Versioned::refuse_newer(&text, path)?;
+        let parsed = Self::parse(&text, games);
+        Ok(Some(
+            parsed.map_err(|cause| format!("{}: {cause}", path.display())),
+        ))
+    }
+
+    fn parse(text: &str, games: Games) -> Result<Self, String> {
+        let foreign =
+            |cause| format!("this is no manifest of harness results, or a damaged one: {cause}");
+        let manifest: Self = serde_json::from_str(text).map_err(foreign)?;
         for &game in games {
             if let Some(section) = manifest.experiment.section(game) {
                 game.input_count(&section.settings).map_err(foreign)?;
             }
         }
-        Ok(Some(manifest))
+        match checksum::fits(text) {
+            Some(true) => Ok(manifest),
+            None if manifest.format_version == 1 => Ok(manifest),
+            _ => Err("has changed since it was stored".into()),
+        }
     }
 }

@@ -3,47 +3,70 @@
 //! While trials run, their rows go to a [`Journal`]. When all are done, an [`Update`] writes the
 //! tables anew and the journals are removed.
 
+mod checksum;
 mod journal;
-mod lock;
 mod manifest;
 mod parquet;
 mod results;
+mod salvage;
+mod spare;
 mod table;
 #[cfg(test)]
 mod tests;
 mod update;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-pub use journal::{Journal, row_line};
+pub use journal::Journal;
 pub use manifest::{Manifest, Run};
 pub use results::{GameResults, Results};
 pub use update::Update;
 
-use crate::domain::{Games, Row, Schema};
+use self::journal::{FinishedJournal, Journals};
+use self::manifest::FoundManifest;
+use self::salvage::FoundTable;
+
+use crate::domain::{Domain, Games, Row};
+use crate::experiment::VariantSpec;
 use crate::{Error, Result};
 
-/// Every row of one game that a folder holds.
+/// Every intact row of one game that a folder holds.
 #[derive(Default)]
 pub struct FoundRows {
-    pub table: Vec<Row>,
-    pub aside: Vec<Row>,
+    pub table: FoundTable,
+    pub aside: FoundTable,
     /// Not yet in any table.
     pub journalled: Vec<Row>,
+}
+
+impl FoundRows {
+    pub fn rows(&self) -> impl Iterator<Item = &Row> {
+        self.table
+            .rows
+            .iter()
+            .chain(&self.aside.rows)
+            .chain(&self.journalled)
+    }
 }
 
 /// A results folder as a run finds it. It need not exist.
 pub struct Store {
     pub folder: PathBuf,
-    /// The manifest's runs, and then those that only journals know of.
+    /// Those that the tables refer to, and then those that only journals know of.
     pub runs: Vec<Run>,
-    manifest: Option<Manifest>,
-    journals: journal::Contents,
+    /// What is wrong with its files, and what a run does about it.
+    pub damage: Vec<String>,
+    merged_runs: usize,
+    found: FoundManifest,
+    /// By the key of each game.
+    rows: BTreeMap<&'static str, FoundRows>,
+    finished_journals: Vec<FinishedJournal>,
 }
 
 impl Store {
     /// Fails unless this version may write to the folder.
-    pub fn check(folder: &Path, games: Games) -> Result<Option<Manifest>> {
+    pub fn check(folder: &Path, games: Games) -> Result<FoundManifest> {
         if folder.exists() && !folder.is_dir() {
             return Err(Error::in_file(
                 folder,
@@ -51,65 +74,97 @@ impl Store {
             ));
         }
         journal::check_versions(folder)?;
-        if let Some(manifest) = Manifest::read(folder, games)? {
-            return Ok(Some(manifest));
+        let found = Manifest::find(folder, games)?;
+        if found.manifest.is_some() || salvage::holds_results(folder, games) {
+            return Ok(found);
+        }
+        if let Some(damage) = found.damage {
+            return Err(Error::Input(damage));
         }
         let trials = games.iter().map(|game| game.schema());
         let inputs = games.iter().filter_map(|game| game.inputs_schema());
-        for path in trials
+        for file in trials
             .chain(inputs)
-            .map(|schema| table::path(folder, schema))
+            .map(|schema| table::main(folder, schema))
         {
-            if path.exists() {
+            if file.path.exists() {
                 let cause =
                     "has no manifest.json beside it; move it away, or choose another --results";
-                return Err(Error::in_file(&path, cause));
+                return Err(Error::in_file(&file.path, cause));
             }
         }
-        Ok(None)
+        Ok(found)
     }
 
     pub fn read(folder: &Path, games: Games) -> Result<Self> {
-        let manifest = Self::check(folder, games)?;
-        let mut runs = manifest
+        let found = Self::check(folder, games)?;
+        let mut damage = Vec::new();
+        let mut rows = BTreeMap::new();
+        for &game in games {
+            let table = FoundTable::read(&table::main(folder, game.schema()), game, &mut damage)?;
+            let aside = FoundTable::read(&table::aside(folder, game.schema()), game, &mut damage)?;
+            rows.insert(
+                game.info().key,
+                FoundRows {
+                    table,
+                    aside,
+                    journalled: Vec::new(),
+                },
+            );
+        }
+        let mut runs = found
+            .manifest
             .as_ref()
             .map_or_else(Vec::new, |manifest| manifest.runs.clone());
-        let journals = journal::Contents::read(folder, &mut runs)?;
+        salvage::add_lost_runs(&mut runs, rows.values().flat_map(FoundRows::rows));
+        if !found.is_sound && !runs.is_empty() {
+            damage.push(format!(
+                "{}; the rows are kept, and it is written again",
+                found.complaint(folder)
+            ));
+        }
+        let merged_runs = runs.len();
+
+        let mut journals = Journals::read(folder)?;
+        journals.add_runs_to(&mut runs);
+        for (game, journalled) in journals.rows(games, &mut damage) {
+            rows.entry(game).or_default().journalled = journalled;
+        }
         Ok(Self {
             folder: folder.to_owned(),
             runs,
-            manifest,
-            journals,
+            damage,
+            merged_runs,
+            found,
+            rows,
+            finished_journals: journals.finished(),
         })
     }
 
-    pub fn rows(&self, schema: &Schema) -> Result<FoundRows> {
-        let read = |path: PathBuf| {
-            if !path.exists() {
-                return Ok(Vec::new());
-            }
-            table::read_rows(&path, schema).map_err(|error| {
-                Error::Input(format!(
-                    "{error}; move the file away to compute its rows again"
-                ))
-            })
-        };
-        Ok(FoundRows {
-            table: read(table::path(&self.folder, schema))?,
-            aside: read(table::aside_path(&self.folder, schema))?,
-            journalled: self.journals.rows(schema),
-        })
+    pub fn take_rows(&mut self, game: &dyn Domain) -> FoundRows {
+        self.rows.remove(game.info().key).unwrap_or_default()
     }
 
-    /// Rows of runs before this one are not to be reused: it began to replace them all, and was
-    /// interrupted.
-    pub fn first_valid_run(&self) -> u64 {
-        let merged = self
+    /// The runs that only journals know of, with their numbers.
+    pub fn unmerged_runs(&self) -> impl Iterator<Item = (u64, &Run)> {
+        (0..).zip(&self.runs).skip(self.merged_runs)
+    }
+
+    /// The journals that no other process is still writing to.
+    pub fn finished_journals(&self) -> Vec<FinishedJournal> {
+        self.finished_journals.clone()
+    }
+
+    pub fn is_format_1(&self) -> bool {
+        self.found
             .manifest
             .as_ref()
-            .map_or(0, |manifest| manifest.runs.len());
-        let replaces_all =
-            |&number: &usize| self.runs[number].fresh && self.runs[number].shard.is_none();
-        (merged..self.runs.len()).rfind(replaces_all).unwrap_or(0) as u64
+            .is_some_and(|manifest| manifest.format_version == 1)
+    }
+
+    /// What a label stood for when the tables were last written.
+    pub fn last_spec_of(&self, game: &dyn Domain, label: &str) -> Option<&VariantSpec> {
+        let section = self.found.manifest.as_ref()?.experiment.section(game)?;
+        section.variants.iter().find(|spec| *spec.label == *label)
     }
 }

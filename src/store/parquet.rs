@@ -1,50 +1,71 @@
 //! Tables as parquet files. This is the only file that names polars.
 
+use std::collections::HashSet;
 use std::fs::File;
-use std::io::{self, Write};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::io::{self, Cursor, Read};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError};
 
 use polars::prelude::{
     Column as Series, DataFrame, DataType, ParquetCompression, ParquetReader, ParquetWriter,
     PolarsResult, SerReader, StatisticsOptions,
 };
+use rustix::process::{Resource, Rlimit, setrlimit};
 
 use crate::domain::{Column, ColumnType, FieldType, Value};
-use crate::files::Staged;
+use crate::files::MIB;
+use crate::helper::{self, define_helper};
 use crate::{Error, Result};
 
-/// Rows become columns this many at a time, so that no second copy of a large table is held.
-const ROW_GROUP: usize = 1 << 16;
+/// Rows become columns a group at a time, so that no second copy of a large table is held.
+const GROUP_ROWS: usize = 1 << 16;
+const GROUP_TEXT: usize = 32 << 20;
+const READER_ROLE: &str = "reader";
 
-/// Writes a table beside `path`. `to_values` gives a row's value for each column.
-pub fn stage<T>(
-    path: &Path,
+pub fn encode(
     columns: &[Column],
-    rows: &[T],
-    to_values: fn(&T) -> Vec<Value>,
-) -> Result<Staged> {
-    let mut groups = rows
-        .chunks(ROW_GROUP)
-        .map(|group| group.iter().map(to_values).collect());
-    let fill = |file: &mut dyn Write| write(file, columns, &mut groups).map_err(io::Error::other);
-    Staged::new(path, fill)?.durable()
+    mut rows: impl Iterator<Item = Vec<Value>>,
+) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    write(&mut bytes, columns, &mut rows).map_err(io::Error::other)?;
+    Ok(bytes)
 }
 
 fn write(
-    file: &mut dyn Write,
+    bytes: &mut Vec<u8>,
     columns: &[Column],
-    groups: &mut dyn Iterator<Item = Vec<Vec<Value>>>,
+    rows: &mut dyn Iterator<Item = Vec<Value>>,
 ) -> PolarsResult<()> {
-    let mut writer = ParquetWriter::new(file)
+    let mut writer = ParquetWriter::new(bytes)
         .with_compression(ParquetCompression::Snappy)
         .with_statistics(StatisticsOptions::empty())
         .batched(to_frame(columns, &[])?.schema())?;
-    for group in groups {
+    while let Some(group) = next_group(rows) {
         writer.write_batch(&to_frame(columns, &group)?)?;
     }
-    writer.finish().map(drop)
+    // polars would add an Arrow schema that calls text `string_view`, which pyarrow cannot filter.
+    let mut file = writer
+        .get_writer()
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner);
+    file.end(Some(Vec::new())).map(drop)
+}
+
+fn next_group(rows: &mut dyn Iterator<Item = Vec<Value>>) -> Option<Vec<Vec<Value>>> {
+    let mut group = Vec::new();
+    let mut text_size = 0;
+    while group.len() < GROUP_ROWS
+        && text_size < GROUP_TEXT
+        && let Some(row) = rows.next()
+    {
+        text_size += row
+            .iter()
+            .filter_map(<Arc<str>>::from_value)
+            .map(|text| text.len())
+            .sum::<usize>();
+        group.push(row);
+    }
+    (!group.is_empty()).then_some(group)
 }
 
 fn to_frame(columns: &[Column], rows: &[Vec<Value>]) -> PolarsResult<DataFrame> {
@@ -64,72 +85,87 @@ fn to_frame(columns: &[Column], rows: &[Vec<Value>]) -> PolarsResult<DataFrame> 
     DataFrame::new(rows.len(), series.collect())
 }
 
-/// Reads a table. Columns may come in any order, among others, and with any type that holds their
-/// values. `from_values` makes a row, or names a column whose value is wrong.
-pub fn read<T>(
-    path: &Path,
-    columns: &[Column],
-    from_values: fn(&[Value]) -> Result<T, &'static str>,
-) -> Result<Vec<T>> {
-    let frame = open(path, columns)?;
-    let unreadable = |cause| Error::in_file(path, cause);
-    let mut all_series = Vec::new();
-    for column in columns {
-        all_series.push(
-            frame
-                .column(&column.name)
-                .and_then(widened)
-                .map_err(unreadable)?,
-        );
-    }
-    let readers = all_series
-        .iter()
-        .map(values_of)
-        .collect::<PolarsResult<Vec<_>>>();
-    let mut readers = readers.map_err(unreadable)?;
-
-    let mut rows = Vec::with_capacity(frame.height());
-    let mut values = Vec::with_capacity(columns.len());
-    for number in 1..=frame.height() {
-        let unfit = |name: &str| {
-            Error::in_file(
-                path,
-                format!("row {number} has no valid value in the column `{name}`"),
-            )
-        };
-        values.clear();
-        for (column, reader) in columns.iter().zip(&mut readers) {
-            let value = reader.next().flatten().unwrap_or(Value::Null);
-            values.push(column.accept(value).ok_or_else(|| unfit(&column.name))?);
-        }
-        rows.push(from_values(&values).map_err(unfit)?);
-    }
-    Ok(rows)
+/// On some damaged files polars panics, or asks for more memory than there is. So a file that may
+/// be damaged is first read by a process that may die of it.
+pub fn is_safe_to_read(path: &Path) -> Result<bool> {
+    let status = || {
+        helper::command(READER_ROLE)?
+            .stdin(File::open(path)?)
+            .status()
+    };
+    let cannot_check = |cause| Error::Failed(format!("cannot check {}: {cause}", path.display()));
+    Ok(status().map_err(cannot_check)?.success())
 }
 
-fn open(path: &Path, columns: &[Column]) -> Result<DataFrame> {
-    let file = File::open(path).map_err(|cause| Error::in_file(path, cause))?;
-    let mut reader = ParquetReader::new(file);
-    let names = Vec::from_iter(columns.iter().map(|column| column.name.clone()));
-    let read = || {
-        let schema = reader.schema().map_err(|cause| cause.to_string())?;
-        if let Some(name) = names.iter().find(|&name| !schema.contains(name)) {
-            return Err(format!("it has no column `{name}`"));
-        }
-        reader
-            .with_columns(Some(names))
-            .finish()
-            .map_err(|cause| cause.to_string())
-    };
-    // polars panics on some kinds of damage.
-    let frame =
-        catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| Err("it is damaged".into()));
-    frame.map_err(|cause| {
-        Error::in_file(
-            path,
-            format!("cannot be read as a table of results: {cause}"),
+define_helper!(READER_ROLE, read_stdin);
+
+fn read_stdin() -> i32 {
+    let mut bytes = Vec::new();
+    let _ = io::stdin().read_to_end(&mut bytes);
+    let limit = |resource, most| {
+        setrlimit(
+            resource,
+            Rlimit {
+                current: Some(most),
+                maximum: Some(most),
+            },
         )
-    })
+    };
+    let _ = limit(Resource::Core, 0);
+    let _ = limit(Resource::Cpu, 10 + 2 * bytes.len() as u64 / MIB);
+    if let Ok(Table(frame)) = Table::open(bytes) {
+        for series in frame.columns().iter().flat_map(widened) {
+            let _ = values_of(&series).map(Iterator::count);
+        }
+    }
+    0
+}
+
+pub struct Table(DataFrame);
+
+/// Receives a row's number, and its values or the name of a column whose value is wrong.
+type Visit<'a> = &'a mut dyn FnMut(usize, Result<&[Value], &str>);
+
+impl Table {
+    pub fn open(bytes: Vec<u8>) -> Result<Self, String> {
+        let frame = ParquetReader::new(Cursor::new(bytes)).finish();
+        frame.map(Self).map_err(|cause| cause.to_string())
+    }
+
+    pub fn has(&self, column: &Column) -> bool {
+        self.0.column(&column.name).is_ok()
+    }
+
+    /// Columns may come in any order, among others, and with any type that holds their values.
+    pub fn for_each_row(&self, columns: &[Column], visit: Visit) -> Result<(), String> {
+        let mut all_series = Vec::new();
+        for Column { name, .. } in columns {
+            let series = self
+                .0
+                .column(name)
+                .map_err(|_| format!("it has no column `{name}`"))?;
+            all_series.push(widened(series).map_err(|cause| cause.to_string())?);
+        }
+        let readers = all_series
+            .iter()
+            .map(values_of)
+            .collect::<PolarsResult<Vec<_>>>();
+        let mut readers = readers.map_err(|cause| cause.to_string())?;
+
+        let mut values = Vec::with_capacity(columns.len());
+        for number in 1..=self.0.height() {
+            let mut unfit = None;
+            values.clear();
+            for (column, reader) in columns.iter().zip(&mut readers) {
+                match column.accept(reader.next().flatten().unwrap_or(Value::Null)) {
+                    Some(value) => values.push(value),
+                    None => unfit = Some(column.name.as_str()),
+                }
+            }
+            visit(number, unfit.map_or(Ok(&values), Err));
+        }
+        Ok(())
+    }
 }
 
 /// A column in one of the four types that a [`Value`] has.
@@ -143,18 +179,32 @@ fn widened(series: &Series) -> PolarsResult<Series> {
 }
 
 fn values_of(series: &Series) -> PolarsResult<Box<dyn Iterator<Item = Option<Value>> + '_>> {
-    // Most text repeats from row to row, and is then held once.
-    let mut last = Arc::<str>::default();
-    let mut shared = move |text: &str| {
-        if *last != *text {
-            last = text.into();
-        }
-        Value::Text(Arc::clone(&last))
-    };
+    let mut texts = Texts::default();
+    let mut shared = move |text: &str| Value::Text(texts.share(text));
     Ok(match series.dtype() {
         DataType::Boolean => Box::new(series.bool()?.iter().map(|value| value.map(Value::Bool))),
         DataType::Int64 => Box::new(series.i64()?.iter().map(|value| value.map(Value::Integer))),
         DataType::Float64 => Box::new(series.f64()?.iter().map(|value| value.map(Value::Float))),
         _ => Box::new(series.str()?.iter().map(move |text| text.map(&mut shared))),
     })
+}
+
+/// Most text repeats from row to row, and is then held once. So is any long text that repeats.
+#[derive(Default)]
+struct Texts {
+    last: Arc<str>,
+    long: HashSet<Arc<str>>,
+}
+
+impl Texts {
+    fn share(&mut self, text: &str) -> Arc<str> {
+        const LONG: usize = 1000;
+        if *self.last != *text {
+            self.last = self.long.get(text).map_or_else(|| text.into(), Arc::clone);
+            if text.len() > LONG {
+                self.long.insert(Arc::clone(&self.last));
+            }
+        }
+        Arc::clone(&self.last)
+    }
 }

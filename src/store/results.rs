@@ -8,10 +8,14 @@ use std::sync::OnceLock;
 
 use serde::de::DeserializeOwned;
 
-use super::{Manifest, Run, Store, journal, table};
+use super::journal::{self, Journals};
+use super::table::{self, Layout};
+use super::{Manifest, Run, Store, salvage};
 use crate::domain::{Domain, Games, Row, Schema, Values};
 use crate::experiment::SectionSpec;
 use crate::{Error, Result};
+
+const MENDS: &str = "running the experiment again mends that, and keeps every intact row";
 
 /// The rows of one experiment.
 #[derive(Debug)]
@@ -22,6 +26,10 @@ pub struct Results {
     pub(crate) games: Games,
     /// By the key of each game that it has.
     tables: BTreeMap<&'static str, LoadedTable>,
+    /// What was wrong with the manifest, if its spare copy had to be used.
+    pub(crate) manifest_damage: Option<String>,
+    /// What is wrong with each row that could not be made out.
+    pub(crate) unfit_rows: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -52,21 +60,62 @@ impl Results {
             manifest,
             games,
             tables: tables.into_iter().map(loaded).collect(),
+            manifest_damage: None,
+            unfit_rows: Vec::new(),
         }
     }
 
+    /// Fails unless every row is there and as it was stored.
     pub(crate) fn read(folder: &Path, games: Games) -> Result<Self> {
-        let Some(manifest) = Store::check(folder, games)? else {
-            return Err(Error::in_file(folder, why_no_manifest(folder)));
+        let mut faults = Vec::new();
+        let results = Self::read_noting(folder, games, &mut faults)?;
+        if results.manifest.format_version > 1 {
+            faults.extend(
+                results
+                    .by_game()
+                    .filter_map(|results| results.missing_rows()),
+            );
+        }
+        match faults.first() {
+            Some(fault) => Err(Error::Input(format!("{fault}; {MENDS}"))),
+            None => Ok(results),
+        }
+    }
+
+    /// Keeps the rows that have changed, for `verify` to name.
+    pub(crate) fn read_as_found(folder: &Path, games: Games) -> Result<Self> {
+        Self::read_noting(folder, games, &mut Vec::new())
+    }
+
+    fn read_noting(folder: &Path, games: Games, faults: &mut Vec<String>) -> Result<Self> {
+        let found = Store::check(folder, games)?;
+        let manifest_damage = (!found.is_sound).then(|| found.complaint(folder));
+        let Some(manifest) = found.manifest else {
+            return Err(why_no_manifest(folder, games, found.damage));
         };
         let mut tables = BTreeMap::new();
-        for &game in games {
-            if manifest.experiment.section(game).is_some() {
-                let rows = table::read_rows(&table::path(folder, game.schema()), game.schema())?;
-                tables.insert(game.info().key, rows);
-            }
+        let mut unfit_rows = Vec::new();
+        for &game in games
+            .iter()
+            .filter(|&&game| manifest.experiment.section(game).is_some())
+        {
+            let file = table::main(folder, game.schema());
+            let reading = Layout::of(game.schema()).read(&file, &file.path);
+            let reading = reading.map_err(|error| Error::Input(format!("{error}; {MENDS}")))?;
+            faults.extend(salvage::faults(&file.path, &reading, game));
+            unfit_rows.extend(
+                reading
+                    .unfit
+                    .iter()
+                    .map(|fault| format!("{}: {fault}", file.path.display())),
+            );
+            tables.insert(game.info().key, reading.rows);
         }
-        Ok(Self::new(folder.to_owned(), manifest, games, tables))
+        Ok(Self {
+            manifest_damage,
+            unfit_rows,
+            ..Self::new(folder.to_owned(), manifest, games, tables)
+        })
     }
 
     /// `None` if the experiment leaves the game out.
@@ -115,20 +164,25 @@ impl Results {
         self.rows().filter(|row| row.outcome.is_fault()).count()
     }
 
-    /// Whether a run or shard has rows in the folder that the tables lack.
-    pub(crate) fn has_unmerged_rows(folder: &Path) -> bool {
-        !journal::list(folder).is_empty()
+    /// Whether a run or shard has begun in the folder since its tables were written.
+    pub(crate) fn has_unfinished_run(&self) -> Result<bool> {
+        Ok(Journals::read(&self.folder)?.go_beyond(&self.manifest.runs))
     }
 }
 
-fn why_no_manifest(folder: &Path) -> &'static str {
-    if !folder.exists() {
-        "there is no such folder"
-    } else if Results::has_unmerged_rows(folder) {
-        "its run has not finished; `harness run` completes it"
+fn why_no_manifest(folder: &Path, games: Games, damage: Option<String>) -> Error {
+    let cause = if let Some(damage) = damage {
+        return Error::Input(format!("{damage}; {MENDS}"));
+    } else if !folder.exists() {
+        "there is no such folder".into()
+    } else if !journal::list(folder).is_empty() {
+        "its run has not finished; `harness run` completes it".into()
+    } else if salvage::holds_results(folder, games) {
+        format!("it has rows but no manifest.json; {MENDS}")
     } else {
-        "this is no results folder: it has no manifest.json"
-    }
+        "this is no results folder: it has no manifest.json".into()
+    };
+    Error::in_file(folder, cause)
 }
 
 /// One game's part of some results.
@@ -155,8 +209,24 @@ impl GameResults<'_> {
             .expect(Self::CHECKED)
     }
 
+    fn missing_rows(&self) -> Option<String> {
+        let trials = self
+            .spec
+            .variants
+            .iter()
+            .map(|spec| spec.trials.unwrap_or(self.input_count()));
+        let (expected, found) = (trials.sum::<u64>(), self.rows.len() as u64);
+        let path = table::main(self.folder, self.game.schema()).path;
+        (found != expected).then(|| {
+            format!(
+                "{}: has {found} rows, but the experiment has {expected}",
+                path.display()
+            )
+        })
+    }
+
     /// Reads the game's table of inputs.
     pub fn inputs(&self, schema: &Schema) -> Result<Vec<Values>> {
-        table::read_inputs(&table::path(self.folder, schema), schema)
+        table::read_inputs(&table::main(self.folder, schema), schema)
     }
 }

@@ -13,22 +13,15 @@ fn dice(sides: &str) -> String {
 }
 
 fn found_rows(folder: &Path) -> FoundRows {
-    Store::read(folder, ALL)
-        .unwrap()
-        .rows(Toy.schema())
-        .unwrap()
+    Store::read(folder, ALL).unwrap().take_rows(&Toy)
 }
 
 /// Each trial that the folder holds anywhere, with the id of the run that made it.
 fn trials(folder: &Path) -> BTreeSet<(TrialId, String)> {
     let runs = Store::read(folder, ALL).unwrap().runs;
-    let FoundRows {
-        table,
-        aside,
-        journalled,
-    } = found_rows(folder);
-    let rows = table.iter().chain(&aside).chain(&journalled);
-    rows.map(|row| (row.trial, runs[row.run as usize].id.clone()))
+    found_rows(folder)
+        .rows()
+        .map(|row| (row.trial, runs[row.run as usize].id.clone()))
         .collect()
 }
 
@@ -48,15 +41,10 @@ fn folder_with_rows_everywhere() -> Scratch {
 fn update_moving_rows_both_ways(folder: &Path) -> Update {
     let store = Store::read(folder, ALL).unwrap();
     let found = found_rows(folder);
-    let all = found
-        .table
-        .iter()
-        .chain(&found.aside)
-        .chain(&found.journalled)
-        .cloned();
+    let all = found.rows().cloned();
     let (table, aside): (Vec<Row>, Vec<Row>) =
         all.partition(|row| row.variant.contains(['2', '5']));
-    let spec = store.manifest.clone().unwrap().experiment;
+    let spec = store.found.manifest.clone().unwrap().experiment;
     let mut update = Update::new(store, spec).unwrap();
     update
         .set_rows(Toy.schema(), &found, &table, aside)
@@ -66,8 +54,8 @@ fn update_moving_rows_both_ways(folder: &Path) -> Update {
 
 #[test]
 fn a_failure_at_any_step_of_a_commit_loses_no_row() {
-    // The manifest, what is aside meanwhile, the table, and what stays aside.
-    const STEPS: usize = 4;
+    // The manifest, what is aside meanwhile, the table, and what stays aside, each with its spare.
+    const STEPS: usize = 8;
     for failing in 0..=STEPS {
         let scratch = folder_with_rows_everywhere();
         let folder = scratch.results();
@@ -114,36 +102,81 @@ fn rows_read_back_from_a_table_and_a_journal_as_they_were() {
     rows[1].detail = Some("two\nlines\twith \"quotes\"".into());
     rows[1].expanded = Some(i64::MAX as u64);
     rows[2].seconds = 0.1 + 0.2;
+    rows[2].files = Some(r#"{"is_guess":false,"used":[]}"#.into());
 
     let folder = scratch.results().join("copy");
     let mut journal = Journal::lock(&folder, None).unwrap();
     journal.begin(&Run::default()).unwrap();
-    let lines = rows.iter().map(|row| row_line(Toy.schema(), row));
-    journal.append(&String::from_iter(lines), 1.0).unwrap();
+    journal
+        .append(rows.iter().map(|row| (Toy.schema(), row)), 1.0)
+        .unwrap();
     assert_eq!(found_rows(&folder).journalled, rows);
 
-    let path = table::path(&folder, Toy.schema());
-    table::stage_rows(&path, Toy.schema(), &rows)
-        .unwrap()
-        .commit()
-        .unwrap();
-    assert_eq!(table::read_rows(&path, Toy.schema()).unwrap(), rows);
+    let bytes = table::Layout::of(Toy.schema()).encode(&rows).unwrap();
+    fs::write(folder.join("toy.parquet"), bytes).unwrap();
+    assert_eq!(found_rows(&folder).table.rows, rows);
 }
 
 #[test]
 fn a_manifest_whose_settings_no_game_wrote_is_refused() {
     let scratch = Scratch::new();
     scratch.run(&dice("6"));
-    let path = Manifest::path(&scratch.results());
-    let text = fs::read_to_string(&path).unwrap();
+    let file = Manifest::file(&scratch.results());
+    let text = fs::read_to_string(&file.path).unwrap();
     fs::write(
-        &path,
+        &file.path,
         text.replace("\"throws\": 3", "\"throws\": \"three\""),
     )
     .unwrap();
+    fs::remove_file(&file.spare).unwrap();
     let error = Results::open(scratch.results()).unwrap_err().to_string();
     assert!(
         error.contains("this is no manifest of harness results"),
         "{error}"
     );
+}
+
+/// Begins a shard's journal with rows of a die, as a process whose lock no other can see.
+fn shard_on_another_node(scratch: &Scratch) -> (Journal, Vec<Row>) {
+    let rows = Vec::from_iter(Scratch::new().run(&dice("6")).rows().cloned());
+    let elsewhere = scratch.results().with_file_name("elsewhere");
+    let mut journal = Journal::lock(&elsewhere, Some("shard-1-of-2")).unwrap();
+    journal.begin(&Run::default()).unwrap();
+    journal.append([(Toy.schema(), &rows[0])], 1.0).unwrap();
+    show_journal(scratch);
+    (journal, rows)
+}
+
+fn show_journal(scratch: &Scratch) {
+    let written = scratch.results().with_file_name("elsewhere").join(SHARD);
+    crate::files::write(&scratch.results().join(SHARD), fs::read(written).unwrap()).unwrap();
+}
+
+const SHARD: &str = "journal/shard-1-of-2.log";
+
+#[test]
+fn a_merge_leaves_the_journal_of_a_live_shard_whose_lock_it_cannot_see() {
+    let scratch = Scratch::new();
+    let (mut journal, rows) = shard_on_another_node(&scratch);
+    let merged = scratch.run(&dice("6"));
+    assert_eq!(merged.rows().filter(|row| row.run == 0).count(), 1);
+    assert!(scratch.results().join(SHARD).exists());
+    assert!(!merged.has_unfinished_run().unwrap());
+
+    journal.append([(Toy.schema(), &rows[1])], 2.0).unwrap();
+    drop(journal);
+    show_journal(&scratch);
+    assert!(merged.has_unfinished_run().unwrap());
+    scratch.run(&dice("6"));
+    assert!(!scratch.results().join(SHARD).exists());
+}
+
+#[test]
+fn a_journal_that_is_removed_under_its_writer_begins_again() {
+    let scratch = Scratch::new();
+    let (mut journal, rows) = shard_on_another_node(&scratch);
+    let elsewhere = scratch.results().with_file_name("elsewhere");
+    fs::remove_dir_all(&elsewhere).unwrap();
+    journal.append([(Toy.schema(), &rows[1])], 2.0).unwrap();
+    assert_eq!(found_rows(&elsewhere).journalled, [rows[1].clone()]);
 }

@@ -63,8 +63,8 @@ fn a_newer_format_is_refused_and_left_untouched() {
             file,
             sandbox
                 .read(file)
-                .replace("\"format_version\": 1", "\"format_version\": 2")
-                .replace("\"format_version\":1", "\"format_version\":2"),
+                .replace("\"format_version\": 1", "\"format_version\": 3")
+                .replace("\"format_version\":1", "\"format_version\":3"),
         );
         let before = sandbox.snapshot();
         for command in [
@@ -73,25 +73,79 @@ fn a_newer_format_is_refused_and_left_untouched() {
             "verify stored",
             "compare stored bfs bfs",
         ] {
-            sandbox.run(command).exits(2).says("format version 2");
+            sandbox.run(command).exits(2).says("format version 3");
         }
         assert!(sandbox.snapshot() == before);
     }
 }
 
 #[test]
-fn a_damaged_table_is_named_and_left_untouched() {
+fn a_damaged_table_of_format_1_is_kept_and_costs_no_other_tables_rows() {
     let sandbox = version_1();
-    sandbox.write(
-        "stored/slider.parquet",
-        &sandbox.snapshot()["stored/slider.parquet"][..900],
-    );
-    let before = sandbox.snapshot();
+    let cut = sandbox.snapshot()["stored/slider.parquet"][..900].to_vec();
+    sandbox.write("stored/slider.parquet", &cut);
     sandbox
-        .run("run fixture.yaml --results stored")
+        .run("report stored")
         .exits(2)
         .says("stored/slider.parquet");
-    assert!(sandbox.snapshot() == before);
+    sandbox
+        .run("run fixture.yaml --results stored")
+        .exits(0)
+        .says("stored/slider.parquet")
+        .says("8 stored, 4 left");
+    assert_eq!(sandbox.snapshot()["stored/slider.parquet.damaged"], cut);
+}
+
+#[test]
+fn a_programs_rows_of_format_1_keep_their_guessed_files_and_carry_a_note() {
+    let sandbox = Sandbox::new();
+    sandbox.copy_in("tests/fixtures/v1-programs", ".");
+    let before = sandbox.rows("stored");
+    sandbox
+        .run("report stored")
+        .exits(0)
+        .says("may be inflated");
+    let run = || sandbox.run("run fixture.yaml --results stored").exits(0);
+    run()
+        .says("4 stored, 0 left")
+        .says("only a guess")
+        .says("may be inflated");
+    assert!(
+        sandbox
+            .read("stored/manifest.json")
+            .contains("\"format_version\": 2")
+    );
+    for (old, new) in before.iter().zip(sandbox.rows("stored")) {
+        assert_eq!(old["game"], new["game"]);
+    }
+    sandbox
+        .run("verify stored")
+        .exits(0)
+        .says("4 rows verified");
+
+    sandbox.write("bots/moves.sh", sandbox.read("bots/moves.sh") + "\n");
+    let ran = run()
+        .says("0 stored, 4 left")
+        .says("were stored: bots/moves.sh");
+    assert!(!ran.stdout.contains("inflated"));
+}
+
+/// As in format 1's, the fixture has rows in its table, set aside and in a journal.
+#[test]
+fn results_of_format_2_open_and_are_reused() {
+    let sandbox = Sandbox::new();
+    sandbox.copy_in("tests/fixtures/v1-programs", ".");
+    sandbox.copy_in("tests/fixtures/v2", "v2");
+    let results = sandbox.results("v2/stored");
+    assert_eq!((results.game2048().len(), results.slider().len()), (1, 1));
+    sandbox
+        .run("verify v2/stored")
+        .exits(0)
+        .says("2 rows verified");
+    sandbox
+        .run("run fixture.yaml --results v2/stored --dry-run")
+        .exits(0)
+        .says("4 stored, 0 left");
 }
 
 #[test]

@@ -52,7 +52,7 @@ fn the_core_names_no_game_and_no_game_names_another() {
         assert_never_named(folder, GAMES);
     }
     assert_never_named("games/game2048", &["slider"]);
-    assert_never_named("games/slider", &["2048"]);
+    assert_never_named("games/slider", &["game2048", "Game2048"]);
 }
 
 #[test]

@@ -59,7 +59,11 @@ fn a_journal_cut_off_anywhere_loses_only_what_was_cut() {
     let row_end = journal.rfind("}}\n").unwrap() + 2;
     for cut in [5, 60, journal.len() / 2, row_end - 1, row_end] {
         sandbox.write(&format!("{cut}/journal/shard-1-of-1.log"), &journal[..cut]);
-        let kept = journal[..cut].matches("}}\n").count();
+        let is_whole_row = |line: &&str| line.ends_with("}}\n") && !line.starts_with("format");
+        let kept = journal[..cut]
+            .split_inclusive('\n')
+            .filter(is_whole_row)
+            .count();
         // The shard appends to the cut-off journal, and the plain run reads both stretches.
         sandbox
             .run(&format!("run e.yaml --results {cut} --shard 1/1"))
@@ -138,21 +142,34 @@ fn a_running_shard_keeps_out_its_twin_and_a_whole_run() {
 }
 
 #[test]
-fn rows_that_ran_out_of_time_wait_for_retry() {
+fn rows_that_ran_out_of_time_or_were_wrong_wait_for_retry() {
+    for (mood, outcome) in [("sleep 600", "time_limit"), ("echo U", "invalid")] {
+        let sandbox = stuck();
+        sandbox.edit("e.yaml", "bot.sh", "bot.sh, limits: { seconds: 1 }");
+        sandbox.write("bot.sh", "${MOOD:-echo URD}");
+        sandbox.shell(&format!("MOOD='{mood}' \"$0\" run e.yaml"));
+        sandbox
+            .run("run e.yaml")
+            .says(&format!("Reusing 1 {outcome} row;"));
+        assert_eq!(sandbox.rows("results/e")[1]["outcome"], outcome);
+        sandbox
+            .run("run e.yaml --retry")
+            .exits(0)
+            .says("1 stored, 1 left");
+        assert_eq!(sandbox.rows("results/e")[1]["outcome"], "solved");
+    }
+}
+
+#[test]
+fn a_merge_does_not_retry_what_its_shards_have_just_retried() {
     let sandbox = stuck();
-    sandbox.edit("e.yaml", "bot.sh", "bot.sh, limits: { seconds: 1 }");
-    sandbox.run("run e.yaml").exits(0);
-    sandbox.write("go", "");
+    sandbox.write("bot.sh", "echo U");
+    sandbox.run("run e.yaml").exits(1);
     sandbox
-        .run("run e.yaml")
-        .exits(0)
-        .says("Reusing 1 time_limit row;");
-    assert_eq!(sandbox.rows("results/e")[1]["outcome"], "time_limit");
-    sandbox
-        .run("run e.yaml --retry")
-        .exits(0)
+        .run("run e.yaml --retry --shard 1/1")
         .says("1 stored, 1 left");
-    assert_eq!(sandbox.rows("results/e")[1]["outcome"], "solved");
+    sandbox.run("run e.yaml --retry").says("2 stored, 0 left");
+    sandbox.run("run e.yaml --retry").says("1 stored, 1 left");
 }
 
 #[test]

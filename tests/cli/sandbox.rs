@@ -117,6 +117,13 @@ impl Sandbox {
         }
     }
 
+    /// Builds `./bot`, which plays the first legal move of those in `order`.
+    pub fn build_bot(&self, order: &str) {
+        let source = project("tests/bots/corner.c");
+        self.shell(&format!("cc -O1 -DORDER='\"{order}\"' {source:?} -o bot"))
+            .exits(0);
+    }
+
     /// Every file, with its contents.
     pub fn snapshot(&self) -> BTreeMap<String, Vec<u8>> {
         files_below(self.0.path())

@@ -141,9 +141,7 @@ fn programs_on_the_path_imported_folders_and_shell_lines_are_watched() {
             .shell("PATH=$PWD/bin:$PATH \"$0\" run e.yaml")
             .exits(0)
     };
-    run()
-        .says("no file of d is watched")
-        .says("does not use {depth}");
+    run().says("does not use {depth}");
     run().says(" 0 left");
     for name in ["bin/mine", "code/lib/moves.sh"] {
         sandbox.write(name, sandbox.read(name) + "\n");

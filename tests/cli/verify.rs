@@ -2,7 +2,8 @@ use serde_json::Value;
 
 use crate::sandbox::*;
 
-/// Runs the experiment, changing the first row that `edit` accepts on its way into the tables.
+/// Runs the experiment, changing the first row that `edit` accepts on its way into the tables. The
+/// journal passes for one of format 1, which has no checksums, so only a replay can tell.
 fn tampered(experiment: &str, edit: impl Fn(&mut Value) -> bool) -> Sandbox {
     const JOURNAL: &str = "results/e/journal/shard-1-of-1.log";
     let sandbox = Sandbox::with(experiment);
@@ -13,11 +14,13 @@ fn tampered(experiment: &str, edit: impl Fn(&mut Value) -> bool) -> Sandbox {
         .lines()
         .filter_map(|line| line.split_once('\t'))
         .filter(|(tag, _)| ["game2048", "slider"].contains(tag));
-    let (old, new) = rows
+    let (old, mut new) = rows
         .map(|(_, json)| (json, serde_json::from_str(json).unwrap()))
         .find_map(|(json, mut row)| edit(&mut row).then_some((json, row)))
         .unwrap();
+    new.as_object_mut().unwrap().remove("checksum");
     sandbox.edit(JOURNAL, old, &new.to_string());
+    sandbox.edit(JOURNAL, "\"format_version\":2", "\"format_version\":1");
     sandbox.run("run e.yaml").exits(0);
     for file in ["e.yaml", "bot2048.py"] {
         std::fs::remove_file(sandbox.path(file)).unwrap();
@@ -83,6 +86,12 @@ fn a_changed_move_is_named() {
 #[test]
 fn a_row_that_belies_the_manifest_is_named() {
     let sandbox = tampered(SMALL, |_| true);
+    sandbox.edit(
+        "results/e/manifest.json",
+        "\"format_version\": 2",
+        "\"format_version\": 1",
+    );
+    sandbox.edit("results/e/manifest.json", "\"checksum\"", "\"unchecked\"");
     sandbox.edit("results/e/manifest.json", "\"depth\": 1", "\"depth\": 5");
     sandbox.edit(
         "results/e/manifest.json",
@@ -125,4 +134,15 @@ fn a_bots_games_are_replayed_without_it() {
     cut.run("verify results/e")
         .exits(1)
         .says("the game is not over");
+}
+
+#[test]
+fn a_solver_that_cannot_be_started_is_no_pass() {
+    let sandbox = Sandbox::with(SMALL);
+    sandbox.run("run e.yaml").exits(0);
+    sandbox
+        .shell("HARNESS_SIMD=none \"$0\" verify results/e")
+        .exits(1)
+        .says("cannot be played again: HARNESS_SIMD")
+        .says("4 differences");
 }

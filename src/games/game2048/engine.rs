@@ -1,11 +1,13 @@
 //! Solvers that play inside this process: the built-in ones, and a library user's.
 
 use std::any::Any;
+use std::fmt::Display;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::play::{Chooser, Player, Playthrough, play_all};
 use super::record::{ACTIONS, MAX_TILE, MOVES, SCHEMA, SCORE};
+use super::rules::lines::SLIDES;
 use super::section::Seed;
 use super::solvers::{self, MakePlayer};
 use super::{Game2048, Solver};
@@ -33,8 +35,8 @@ fn ready(prepared: solvers::Prepared) -> Ready {
         stores_actions: watched.is_some(),
     };
     Ready {
-        engine: Arc::new(engine),
         watched: Vec::from_iter(watched),
+        ..Ready::new(engine)
     }
 }
 
@@ -48,10 +50,39 @@ impl Solvers {
         let make = Arc::new(make);
         self.with(&Game2048, description, move |params| {
             let make = Arc::clone(&make);
-            Arc::new(InProcess {
-                make: Box::new(move || Box::new(Chooser(make(&params)))),
-                stores_actions: true,
-            })
+            Ok(InProcess::of_solver(move || make(&params)))
+        })
+    }
+
+    /// Adds a 2048 solver that has something to load, and may fail to. `load` is called once for
+    /// each variant, before any game, and every game gets a clone of what it gives.
+    ///
+    /// ```
+    /// use harness::game2048::{Board, Solver};
+    /// use harness::{Context, Description, Direction, Param, Solvers, Stop};
+    ///
+    /// /// Plays the first legal move among its letters.
+    /// #[derive(Clone)]
+    /// struct Preference(String);
+    /// # impl Solver for Preference {
+    /// #     fn choose(&mut self, board: Board, _: &mut Context) -> Result<Direction, Stop> {
+    /// #         Ok(board.legal_moves().min_by_key(|move_| self.0.find(move_.letter())).unwrap())
+    /// #     }
+    /// # }
+    ///
+    /// let about = Description::new("preference", "").param(Param::file("letters"));
+    /// let solvers = Solvers::built_in().with_loaded_game2048(about, |params| {
+    ///     std::fs::read_to_string(params.path("letters")).map(Preference)
+    /// });
+    /// ```
+    pub fn with_loaded_game2048<S: Solver + Clone + Send + Sync + 'static, E: Display>(
+        self,
+        description: Description,
+        load: impl Fn(&Params) -> Result<S, E> + Send + Sync + 'static,
+    ) -> Self {
+        self.with(&Game2048, description, move |params| {
+            let solver = load(&params).map_err(|cause| cause.to_string())?;
+            Ok(InProcess::of_solver(move || solver.clone()))
         })
     }
 }
@@ -71,9 +102,19 @@ struct InProcess {
     stores_actions: bool,
 }
 
+impl InProcess {
+    fn of_solver<S: Solver + 'static>(make: impl Fn() -> S + Send + Sync + 'static) -> Self {
+        Self {
+            make: Box::new(move || Box::new(Chooser(make()))),
+            stores_actions: true,
+        }
+    }
+}
+
 impl Engine for InProcess {
     fn run(&self, inputs: &[Arc<dyn Input>], limits: Limits, cancel: &Cancel, done: Done) {
         let seeds = Vec::from_iter(inputs.iter().map(|input| input.downcast::<Seed>().0));
+        build_tables();
         let mut player = (self.make)();
         let mut context = Context::new(limits, cancel);
         play_all(
@@ -99,6 +140,11 @@ impl Engine for InProcess {
             lanes => GAMES_PER_LANE * lanes,
         }
     }
+}
+
+/// The rules make their tables on first use, which must not be billed to the first game.
+pub fn build_tables() {
+    LazyLock::force(&SLIDES);
 }
 
 /// `None` if the game was cancelled.

@@ -198,7 +198,8 @@ fn play_until_one_ends(
             has_one_ended |= game.played.is_over();
         }
     }
-    Ok(())
+    // The last move may have taken too long as well.
+    context.check()
 }
 
 /// Shares out time in proportion to nodes, and equally where none were counted.

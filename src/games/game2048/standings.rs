@@ -31,6 +31,12 @@ impl<'a> Standing<'a> {
         self.group.label()
     }
 
+    /// Whether enough of its games were finished for any test.
+    pub fn is_rankable(&self) -> bool {
+        let unfinished = self.group.unfinished();
+        unfinished == 0 || self.score.n - unfinished >= 2
+    }
+
     pub fn depth(&self) -> Option<u64> {
         self.group.rows[0].get(DEPTH)
     }
@@ -145,8 +151,15 @@ impl<'a> Family<'a> {
 
 /// The variants that score more than all that take less CPU time per move, quickest first.
 pub fn best_by_budget<'a>(standings: &'a [Standing<'a>]) -> Vec<&'a Standing<'a>> {
+    let is_mostly_finished =
+        |standing: &&Standing| 2 * standing.group.unfinished() < standing.score.n;
     let with_time = |standing: &'a Standing<'a>| Some((standing.cpu_seconds_per_move()?, standing));
-    let mut timed = Vec::from_iter(standings.iter().filter_map(with_time));
+    let mut timed = Vec::from_iter(
+        standings
+            .iter()
+            .filter(is_mostly_finished)
+            .filter_map(with_time),
+    );
     timed.sort_by(|(a, _), (b, _)| a.total_cmp(b));
     let mut best: Vec<&Standing> = Vec::new();
     for (_, standing) in timed {

@@ -66,41 +66,51 @@ fn check_batch(group: &Group, rows: &[&Row], solvers: &Solvers) -> Vec<Check> {
             }
             None => {
                 to_play.push(index);
-                Check::Impossible("played by a solver or solver version that this build lacks")
+                Check::Unplayable("the solver gave no answer".into())
             }
         });
     }
-    if !to_play.is_empty()
-        && let Some(engine) = engine_of(&group.spec, solvers)
-    {
-        let seed = |&index: &usize| Arc::new(Seed(rows[index].get(SEED))) as Arc<dyn Input>;
-        let seeds = Vec::from_iter(to_play.iter().map(seed));
-        engine.run(
-            &seeds,
-            Limits::default(),
-            &Cancel::default(),
-            &mut |place, found| {
-                let index = to_play[place];
-                checks[index] = same_attempt(rows[index], found).into();
-            },
-        );
+    if to_play.is_empty() {
+        return checks;
+    }
+    match engine_of(&group.spec, solvers) {
+        Ok(engine) => {
+            let seed = |&index: &usize| Arc::new(Seed(rows[index].get(SEED))) as Arc<dyn Input>;
+            let seeds = Vec::from_iter(to_play.iter().map(seed));
+            engine.run(
+                &seeds,
+                Limits::default(),
+                &Cancel::default(),
+                &mut |place, found| {
+                    let index = to_play[place];
+                    checks[index] = same_attempt(rows[index], found).into();
+                },
+            );
+        }
+        Err(reason) => {
+            for index in to_play {
+                checks[index] = Check::Unplayable(reason.clone());
+            }
+        }
     }
     checks
 }
 
-/// `None` unless this build has the very solver that played.
-fn engine_of(spec: &VariantSpec, solvers: &Solvers) -> Option<Arc<dyn Engine>> {
-    let solver = solvers.find(&Game2048, &spec.solver).ok()?;
-    if solver.description.version != spec.version {
-        return None;
+/// Fails unless this build has the very solver that played, and can start it.
+fn engine_of(spec: &VariantSpec, solvers: &Solvers) -> Result<Arc<dyn Engine>, String> {
+    let solver = solvers.find(&Game2048, &spec.solver)?;
+    let (played, built) = (spec.version, solver.description.version);
+    if played != built {
+        return Err(format!(
+            "version {played} of its solver played, and this build has {built}"
+        ));
     }
     let written = spec
         .params
         .iter()
         .map(|(name, value)| (name.clone(), value.to_string()));
-    let params = solver.description.resolve(&written.collect()).ok()?;
-    let ready = (solver.prepare)(&params, Path::new("")).ok()?;
-    Some(ready.engine)
+    let params = solver.description.resolve(&written.collect())?;
+    Ok((solver.prepare)(&params, Path::new(""))?.engine)
 }
 
 fn same_attempt(row: &Row, found: Attempt) -> Result<(), String> {

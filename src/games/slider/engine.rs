@@ -1,5 +1,6 @@
 //! Asking a solver or an outside program for an answer, and replaying it.
 
+use std::fmt::Display;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -7,7 +8,7 @@ use super::dataset::NamedPuzzle;
 use super::record::{LENGTH, MOVES, OPTIMAL, SCHEMA};
 use super::{Answer, MAX_MOVES, Puzzle, Slider, Solver, solvers};
 use crate::domain::{Attempt, Done, Engine, Input, Outcome, Protocol, Ready, SolverEntry};
-use crate::external::Program;
+use crate::external::{Program, Start};
 use crate::search::{Limits, Stopwatch};
 use crate::words::excerpt;
 use crate::{Cancel, Context, Description, Direction, Params, Solvers, Stop};
@@ -16,6 +17,7 @@ pub const PROTOCOLS: &[Protocol] = &[Protocol {
     name: "stdio",
     takes_seed: false,
     is_self_reported: false,
+    answers_in_turns: false,
     engine: |program| Arc::new(Source::External(program)),
 }];
 
@@ -24,11 +26,9 @@ pub fn built_in() -> Vec<SolverEntry> {
         description,
         prepare: Box::new(move |params: &Params, _: &Path| {
             let params = params.clone();
-            let engine = Arc::new(Source::InProcess(Box::new(move || make(&params))));
-            Ok(Ready {
-                engine,
-                watched: Vec::new(),
-            })
+            Ok(Ready::new(Source::InProcess(Box::new(move || {
+                make(&params)
+            }))))
         }),
     };
     solvers::all().into_iter().map(entry).collect()
@@ -44,7 +44,22 @@ impl Solvers {
         let make = Arc::new(make);
         self.with(&Slider, description, move |params| {
             let make = Arc::clone(&make);
-            Arc::new(Source::InProcess(Box::new(move || Box::new(make(&params)))))
+            Ok(Source::InProcess(Box::new(move || Box::new(make(&params)))))
+        })
+    }
+
+    /// Adds a Tile-Slider solver that has something to load, and may fail to. `load` is called once
+    /// for each variant, before any puzzle, and every puzzle gets a clone of what it gives.
+    pub fn with_loaded_slider<S: Solver + Clone + Send + Sync + 'static, E: Display>(
+        self,
+        description: Description,
+        load: impl Fn(&Params) -> Result<S, E> + Send + Sync + 'static,
+    ) -> Self {
+        self.with(&Slider, description, move |params| {
+            let solver = load(&params).map_err(|cause| cause.to_string())?;
+            Ok(Source::InProcess(Box::new(move || {
+                Box::new(solver.clone())
+            })))
         })
     }
 }
@@ -52,7 +67,7 @@ impl Solvers {
 /// Where answers come from.
 enum Source {
     InProcess(Box<dyn Fn() -> Box<dyn Solver> + Send + Sync>),
-    External(Program),
+    External(Arc<Program>),
 }
 
 impl Engine for Source {
@@ -61,9 +76,16 @@ impl Engine for Source {
             let named: &NamedPuzzle = input.downcast();
             let attempt = match self {
                 Self::InProcess(make) => ask_solver(make(), named, Context::new(limits, cancel)),
-                Self::External(program) => {
-                    ask_program(program, &named.puzzle, Context::new(limits, cancel))
-                }
+                Self::External(program) => ask_program(
+                    program,
+                    &named.puzzle,
+                    Start {
+                        seed: 0,
+                        scratch: None,
+                        limits,
+                        cancel,
+                    },
+                ),
             };
             if let Some(attempt) = attempt {
                 done(index, attempt);
@@ -81,12 +103,15 @@ fn ask_solver(
     let stopwatch = Stopwatch::start();
     let answer = solver.solve(&named.puzzle, &mut context);
     let times = stopwatch.elapsed();
+    // A solver need not look at the clock, but a late answer counts for nothing.
+    let answer = context.check().and(answer);
     let attempt = judge(&named.puzzle, answer, solver.is_optimal())?;
     Some(attempt.costing(context.counters, times))
 }
 
-fn ask_program(program: &Program, puzzle: &Puzzle, context: Context) -> Option<Attempt> {
-    let ended = program.run_to_end(program.start(0, None), &puzzle.to_string(), &context);
+fn ask_program(program: &Program, puzzle: &Puzzle, start: Start) -> Option<Attempt> {
+    let input = puzzle.to_string();
+    let ended = program.run_to_end(program.start(start), &input, None);
     let answer = ended
         .stdout
         .and_then(|printed| match Direction::parse_all(&printed) {

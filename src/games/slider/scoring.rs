@@ -131,8 +131,8 @@ pub fn replay(puzzle: &Puzzle, letters: &str) -> Result<u64, String> {
 struct Names([HashMap<String, Option<usize>>; 3]);
 
 impl Names {
-    /// A name as written; less the spaces around it; without its folder, letter case and `.txt`; and also without leading
-    /// zeros.
+    /// A name as written; less the spaces around it; without its folder, letter case and `.txt`;
+    /// and also without leading zeros.
     fn spellings(name: &str) -> [String; 3] {
         let lower = name
             .rsplit(['/', '\\'])

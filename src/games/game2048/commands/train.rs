@@ -59,6 +59,7 @@ pub fn train(args: Train) -> Result<()> {
     } else {
         Weights::untrained()?
     };
+    Staged::remove_leftovers(files::folder_of(path));
     // An hour of training must not be what finds out that the folder cannot be written to.
     Staged::new(path, |_| Ok(()))?;
 

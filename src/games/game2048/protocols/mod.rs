@@ -12,12 +12,14 @@ pub const ALL: &[Protocol] = &[
         name: "stdio",
         takes_seed: true,
         is_self_reported: false,
+        answers_in_turns: true,
         engine: |program| Arc::new(stdio::MoveByMove(program)),
     },
     Protocol {
         name: "output-txt",
         takes_seed: true,
         is_self_reported: true,
+        answers_in_turns: false,
         engine: |program| Arc::new(output_txt::SelfPlayer::new(program)),
     },
 ];

@@ -6,17 +6,17 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::domain::{Attempt, Done, Engine, Input, Outcome};
-use crate::external::{Process, Program, Scratch};
+use crate::external::{Process, Program, Scratch, Start};
 use crate::files::{self, MIB};
 use crate::games::game2048::output::{self, Output, Reading};
 use crate::games::game2048::record::{MAX_TILE, SCHEMA, SCORE};
 use crate::games::game2048::rules::game::program_seed;
 use crate::games::game2048::section::Seed;
 use crate::search::Limits;
-use crate::{Cancel, Context, Stop};
+use crate::{Cancel, Stop};
 
 pub struct SelfPlayer {
-    program: Program,
+    program: Arc<Program>,
     last_start: Mutex<Option<Instant>>,
 }
 
@@ -36,7 +36,7 @@ impl Engine for SelfPlayer {
 }
 
 impl SelfPlayer {
-    pub fn new(program: Program) -> Self {
+    pub fn new(program: Arc<Program>) -> Self {
         Self {
             program,
             last_start: Mutex::new(None),
@@ -49,25 +49,24 @@ impl SelfPlayer {
     }
 
     fn play(&self, seed: u64, limits: Limits, cancel: &Cancel) -> Option<Attempt> {
-        let folder = match tempfile::tempdir() {
-            Ok(folder) => folder,
+        let scratch = match Scratch::new(output::FILE) {
+            Ok(scratch) => scratch,
             Err(cause) => {
                 return Some(Attempt::error(format!(
                     "cannot make a scratch folder: {cause}"
                 )));
             }
         };
-        let scratch = Scratch {
-            folder: folder.path(),
-            answer_file: output::FILE,
-        };
-        let started = self.start(program_seed(seed), scratch, cancel);
-        let ended = self
-            .program
-            .run_to_end(started, "", &Context::new(limits, cancel));
+        let started = self.start(Start {
+            seed: program_seed(seed),
+            scratch: Some(&scratch),
+            limits,
+            cancel,
+        });
+        let ended = self.program.run_to_end(started, "", Some(&scratch));
         let read = ended
             .stdout
-            .and_then(|_| read_output(folder.path()).map_err(Stop::Invalid));
+            .and_then(|_| read_output(&scratch.path).map_err(Stop::Invalid));
 
         let Reading { output, doubts } = read.clone().unwrap_or_default();
         let mut values = SCHEMA.blank();
@@ -85,23 +84,23 @@ impl SelfPlayer {
     }
 
     /// A program that seeds from the clock waits for a second of its own.
-    fn start(&self, seed: u32, scratch: Scratch, cancel: &Cancel) -> Result<Process, Stop> {
+    fn start(&self, start: Start) -> Result<Process, Stop> {
         /// A little over a second, since a program reads the clock some time after it starts.
         const GAP: Duration = Duration::from_millis(1100);
         if !self.seeds_from_clock() {
-            return self.program.start(seed, Some(scratch));
+            return self.program.start(start);
         }
         let mut last_start = self
             .last_start
             .lock()
             .unwrap_or_else(PoisonError::into_inner);
         while last_start.is_some_and(|last| last.elapsed() < GAP) {
-            if cancel.is_cancelled() {
+            if start.cancel.is_cancelled() {
                 return Err(Stop::Cancelled);
             }
             std::thread::sleep(Duration::from_millis(10));
         }
-        let process = self.program.start(seed, Some(scratch));
+        let process = self.program.start(start);
         *last_start = Some(Instant::now());
         process
     }

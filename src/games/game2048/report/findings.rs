@@ -41,11 +41,16 @@ pub fn best_variants<'a>(standings: &'a [Standing<'a>]) -> Vec<Finding> {
     findings
 }
 
-/// The highest mean score against the rest. Among equals the quicker leads.
+/// The highest mean score against the rest. Among equals the quicker leads, and variants with
+/// hardly a finished game come last.
 fn by_score<'a>(mut ranked: Vec<&'a Standing<'a>>) -> ScoreContest<'a> {
     ranked.sort_by(|a, b| {
         let by_time = a.cost.seconds.total_cmp(&b.cost.seconds);
-        b.score.mean.total_cmp(&a.score.mean).then(by_time)
+        let by_score = b.score.mean.total_cmp(&a.score.mean);
+        b.is_rankable()
+            .cmp(&a.is_rankable())
+            .then(by_score)
+            .then(by_time)
     });
     Contest::new(&ranked, |standing| standing.group)
 }
@@ -58,37 +63,65 @@ fn best_overall(contest: &ScoreContest, skips_own_depths: bool) -> Finding {
     let rival = contest.rivals.iter().position(is_wanted).unwrap_or(0);
     Finding {
         headline: ranking("2048", contest, name),
-        evidence: score_and_cost(contest.leader) + &lead(contest, rival, name),
+        evidence: evidence(contest, false, rival, name),
     }
 }
 
 /// `described` is the variant whose score and cost an earlier finding gives.
 fn best_depth(label: &str, contest: &ScoreContest, described: Option<&str>) -> Finding {
     let name: Name = |standing| format!("depth {}", standing.depth().unwrap_or(0));
-    let mut evidence = String::new();
-    if described != Some(contest.leader.label()) {
-        evidence += &score_and_cost(contest.leader);
-    }
-    evidence += &lead(contest, 0, name);
+    let is_described = described == Some(contest.leader.label());
     Finding {
         headline: ranking(label, contest, name),
-        evidence: evidence.trim().into(),
+        evidence: evidence(contest, is_described, 0, name),
     }
 }
 
 fn ranking(subject: &str, contest: &ScoreContest, name: Name) -> String {
     let leader = name(contest.leader);
     let rivals = contest.rivals.iter().zip(&contest.comparisons);
-    let close = rivals.filter(|(_, against)| against.verdict() != Verdict::Better);
+    let (unranked, ranked): (Vec<_>, Vec<_>) =
+        rivals.partition(|(_, against)| against.hangs_on_unfinished);
+    let close = ranked
+        .iter()
+        .filter(|(_, against)| against.verdict() != Verdict::Better);
     let close = listed(close.map(|(rival, _)| name(rival)));
-    match contest.comparisons.first().map(Comparison::verdict) {
-        None => format!("{subject}: {leader} is the only variant."),
-        Some(Verdict::Untested) => {
-            format!("{subject}: {leader} scored most, but these are too few games to call it best.")
+    let answer = match ranked.first().map(|(_, against)| against.verdict()) {
+        _ if contest.rivals.is_empty() => format!("{leader} is the only variant"),
+        _ if !can_rank(contest) => {
+            return format!("{subject}: no ranking, since unfinished games would decide it.");
         }
-        Some(_) if close.is_empty() => format!("{subject}: {leader} is best."),
-        Some(_) => format!("{subject}: {leader} leads, with no clear difference from {close}."),
+        Some(Verdict::Untested) => {
+            format!("{leader} scored most, but these are too few games to call it best")
+        }
+        _ if close.is_empty() => format!("{leader} is best"),
+        _ => format!("{leader} leads, with no clear difference from {close}"),
+    };
+    if unranked.is_empty() {
+        return format!("{subject}: {answer}.");
     }
+    let unranked = listed(unranked.iter().map(|(rival, _)| name(rival)));
+    format!("{subject}: unfinished games leave {unranked} unranked. Of the rest, {answer}.")
+}
+
+fn can_rank(contest: &ScoreContest) -> bool {
+    let is_decided = |against: &Comparison| !against.hangs_on_unfinished;
+    contest.leader.is_rankable() && contest.comparisons.iter().any(is_decided)
+}
+
+/// The leader's figures, unless `is_described`, and its lead over a rival.
+fn evidence(contest: &ScoreContest, is_described: bool, rival: usize, name: Name) -> String {
+    const ADVICE: &str = "A game that ends early keeps only the score that it had reached. \
+        The reasons are under Failures; mend the solver or raise its limit.";
+    if !contest.rivals.is_empty() && !can_rank(contest) {
+        return ADVICE.into();
+    }
+    let figures = if is_described {
+        String::new()
+    } else {
+        score_and_cost(contest.leader)
+    };
+    (figures + &lead(contest, rival, name)).trim().into()
 }
 
 fn score_and_cost(standing: &Standing) -> String {
@@ -107,7 +140,11 @@ fn score_and_cost(standing: &Standing) -> String {
 
 /// The leader against one of its rivals, if it has that many.
 fn lead(contest: &ScoreContest, rival: usize, name: Name) -> String {
-    let Some(against) = contest.comparisons.get(rival) else {
+    let Some(against) = contest
+        .comparisons
+        .get(rival)
+        .filter(|against| !against.hangs_on_unfinished)
+    else {
         return String::new();
     };
     format!(

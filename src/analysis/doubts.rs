@@ -1,0 +1,70 @@
+//! What sets the rows of some variants apart from each other, besides their solvers.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use super::Group;
+use crate::external::UsedFiles;
+use crate::store::Run;
+
+#[derive(Clone, Debug, Default)]
+pub struct Doubts {
+    /// Or instruction sets.
+    pub mixes_processors: bool,
+    pub mixes_builds: bool,
+    pub thread_counts: BTreeSet<usize>,
+    /// Whether an outside program was timed with a fork of the whole harness.
+    pub has_inflated_times: bool,
+    /// The variants whose program was not the same throughout.
+    pub mixed_versions: Vec<MixedVersions>,
+}
+
+#[derive(Clone, Debug)]
+pub struct MixedVersions {
+    pub label: String,
+    pub file: String,
+}
+
+impl Doubts {
+    pub fn about<'a>(groups: impl IntoIterator<Item = &'a Group<'a>>) -> Self {
+        let mut doubts = Self::default();
+        let mut runs: Vec<&Run> = Vec::new();
+        for group in groups {
+            runs.extend(&group.used_runs);
+            doubts.has_inflated_times |= group.rows.iter().any(|row| row.is_program_of_format_1());
+            let mixed = |file| MixedVersions {
+                label: group.label().into(),
+                file,
+            };
+            doubts
+                .mixed_versions
+                .extend(file_with_two_versions(group).map(mixed));
+        }
+        for [a, b] in runs.array_windows() {
+            doubts.mixes_processors |=
+                a.processor != b.processor || a.instruction_set != b.instruction_set;
+            doubts.mixes_builds |= a.build != b.build;
+        }
+        // A run whose record was lost has none.
+        doubts.thread_counts = runs
+            .iter()
+            .map(|run| run.threads)
+            .filter(|&count| count > 0)
+            .collect();
+        doubts
+    }
+}
+
+fn file_with_two_versions(group: &Group) -> Option<String> {
+    let texts = HashSet::<_>::from_iter(group.rows.iter().filter_map(|row| row.files.as_deref()));
+    let lists = Vec::from_iter(texts.into_iter().filter_map(UsedFiles::parse));
+    let is_own = |path: &String| lists.iter().any(|list| list.rewritten.contains(path));
+    let mut hashes = HashMap::new();
+    let files = lists.iter().flat_map(UsedFiles::present);
+    let differing =
+        files.filter(|file| *hashes.entry(&file.path).or_insert(&file.hash) != &file.hash);
+    differing
+        .map(|file| &file.path)
+        .filter(|path| !is_own(path))
+        .min()
+        .cloned()
+}

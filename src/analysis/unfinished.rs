@@ -1,0 +1,60 @@
+//! Whether a verdict holds whatever the games that ended early would have come to.
+//!
+//! Such a game's score and cost are only lower bounds. Leaving it out is not fair either, since a
+//! time limit cuts off the longest games. So a verdict must hold both ways.
+
+use super::pairing::Pairing;
+use crate::domain::Row;
+use crate::stats::{ALPHA, Difference, Samples};
+
+/// The p-value to go by, given that of the plain test. `None` if the unfinished games decide.
+///
+/// `reached` gives a game's value as far as it got. `with_noise` readies samples for a test.
+pub fn robust_p_value(
+    pairing: &Pairing,
+    plain: Difference,
+    reached: impl Fn(&Row) -> Option<f64>,
+    with_noise: impl Fn(Samples) -> Samples,
+) -> Option<f64> {
+    let test = |samples| Difference::of(&with_noise(samples));
+    let finished = test(pairing.samples(|row| reached(row).filter(|_| row.outcome.is_success())))?;
+    if plain.p_value? >= ALPHA {
+        let as_reached = test(pairing.samples(&reached))?;
+        let is_open_both_ways = finished.p_value? >= ALPHA && as_reached.p_value? >= ALPHA;
+        return plain.p_value.filter(|_| is_open_both_ways);
+    }
+    let contrary = test(most_contrary(pairing, &reached, plain.mean > 0.0))?;
+    let mut largest = plain.p_value?;
+    for other in [finished, contrary] {
+        let agrees = (other.mean > 0.0) == (plain.mean > 0.0);
+        largest = largest.max(other.p_value.filter(|&p| agrees && p < ALPHA)?);
+    }
+    Some(largest)
+}
+
+/// Each unfinished game of the lower side gets the highest value that any game reached.
+fn most_contrary(
+    pairing: &Pairing,
+    reached: impl Fn(&Row) -> Option<f64>,
+    is_a_lower: bool,
+) -> Samples {
+    let mut samples = pairing.samples(&reached);
+    let highest = samples
+        .a
+        .iter()
+        .chain(&samples.b)
+        .copied()
+        .fold(f64::MIN, f64::max);
+    let rows = pairing.rows(|row| reached(row).is_some());
+    let (values, rows) = if is_a_lower {
+        (&mut samples.a, rows.a)
+    } else {
+        (&mut samples.b, rows.b)
+    };
+    for (value, row) in values.iter_mut().zip(rows) {
+        if !row.outcome.is_success() {
+            *value = highest;
+        }
+    }
+    samples
+}

@@ -1,0 +1,50 @@
+//! What a program was seen to do with a path.
+
+use std::collections::BTreeMap;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+/// By the whole path, as the program spelled it.
+pub type Accesses = BTreeMap<String, Access>;
+
+/// With none of the three set, the program only asked whether it is there, or how old it is.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Access {
+    /// At the first access. `None` if nothing was there.
+    pub before: Option<Stamp>,
+    pub was_read: bool,
+    pub was_run: bool,
+    pub may_write: bool,
+}
+
+/// Changes whenever a file does, and is much quicker to get than its hash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Stamp {
+    pub is_file: bool,
+    pub is_folder: bool,
+    device: u64,
+    inode: u64,
+    size: u64,
+    /// In nanoseconds. Unlike the time of the last write, it cannot be set back.
+    changed: i64,
+}
+
+impl Stamp {
+    /// Follows links. `None` if nothing is there.
+    pub fn of(path: &Path) -> Option<Self> {
+        let found = path.metadata().ok()?;
+        Some(Self {
+            is_file: found.is_file(),
+            is_folder: found.is_dir(),
+            device: found.dev(),
+            inode: found.ino(),
+            size: found.len(),
+            changed: found
+                .ctime()
+                .wrapping_mul(1_000_000_000)
+                .wrapping_add(found.ctime_nsec()),
+        })
+    }
+}

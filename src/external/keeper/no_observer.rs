@@ -1,0 +1,16 @@
+//! Stands in for the observer on systems that have no way to observe.
+
+use super::link::Overhead;
+use crate::external::access::Accesses;
+
+pub enum Observer {}
+
+impl Observer {
+    pub fn start() -> Option<Self> {
+        None
+    }
+
+    pub fn take(&self) -> (Option<Accesses>, Overhead) {
+        match *self {}
+    }
+}

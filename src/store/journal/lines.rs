@@ -1,0 +1,152 @@
+//! A journal's lines. Each is a tag, a tab and JSON.
+//!
+//! A process starts with a `format` and a `run` line. Its rows follow, tagged with their table,
+//! among `seconds` lines that say how far it got. A `files` line gives a list of files once, for
+//! the rows to refer to. An `end` line says that the process has let go of the journal.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use rustix::process::{Pid, test_kill_process};
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::Value as Json;
+
+use crate::domain::{Column, Row, Schema, Value, Values};
+use crate::files;
+use crate::store::checksum;
+use crate::store::table::Layout;
+
+pub const FORMAT: &str = "format";
+pub const RUN: &str = "run";
+pub const SECONDS: &str = "seconds";
+pub const FILES: &str = "files";
+pub const END: &str = "end";
+/// Closes a line that was cut off. No JSON ends in it, so the line stays unreadable.
+pub const REPAIR: &str = "!\n";
+
+#[derive(Serialize, Deserialize)]
+pub struct Header {
+    pub format_version: u32,
+    /// Format 1 has none.
+    pub writer: Option<Writer>,
+}
+
+/// The process that writes a stretch of a journal.
+#[derive(Serialize, Deserialize)]
+pub struct Writer {
+    /// A hash of its name.
+    host: String,
+    process: u32,
+}
+
+impl Writer {
+    pub fn this() -> Self {
+        // Containers on one host may each number their processes.
+        let numbering = std::fs::read_link("/proc/self/ns/pid").unwrap_or_default();
+        let host = format!("{} {}", files::host_name(), numbering.display());
+        Self {
+            host: checksum::of_bytes(host.as_bytes()),
+            process: std::process::id(),
+        }
+    }
+
+    /// That cannot be told of a process on another host.
+    pub fn is_surely_gone(&self) -> bool {
+        let process = Pid::from_raw(self.process.cast_signed().max(0));
+        let is_gone = |process| test_kill_process(process) == Err(rustix::io::Errno::SRCH);
+        self.host == Self::this().host && process.is_some_and(is_gone)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Elapsed {
+    pub seconds: f64,
+}
+
+pub fn line(tag: &str, value: &impl Serialize) -> String {
+    let json = serde_json::to_string(value).expect("these types always serialise");
+    format!("{tag}\t{json}\n")
+}
+
+/// What format 2 adds to a row's line.
+#[derive(Serialize, Deserialize)]
+struct Additions {
+    checksum: Option<Arc<str>>,
+    batch: Option<u64>,
+    /// The checksum of a `files` line's list.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    files: Option<String>,
+}
+
+#[derive(Serialize)]
+struct RowLine<'a> {
+    #[serde(flatten)]
+    additions: Additions,
+    #[serde(flatten)]
+    row: Row<NamedValues<'a>>,
+}
+
+/// Serialises as an object with a key for each column.
+struct NamedValues<'a> {
+    schema: &'a Schema,
+    values: &'a Values,
+}
+
+impl Serialize for NamedValues<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let names = self.schema.columns.iter().map(|column| &column.name);
+        serializer.collect_map(names.zip(self.values.as_slice()))
+    }
+}
+
+pub fn row_line(schema: &Schema, layout: &Layout, row: &Row) -> String {
+    let additions = Additions {
+        checksum: Some(layout.checksum(row)),
+        batch: row.batch,
+        files: row
+            .files
+            .as_ref()
+            .map(|list| checksum::of_bytes(list.as_bytes())),
+    };
+    let row = row.with_game(NamedValues {
+        schema,
+        values: &row.game,
+    });
+    line(&schema.name, &RowLine { additions, row })
+}
+
+/// The lists of the `files` lines, by their checksums.
+pub type Lists = HashMap<String, Arc<str>>;
+
+/// `None` if the line is damaged. Only format 1 may lack a checksum.
+pub fn parse_row(
+    schema: &Schema,
+    layout: &Layout,
+    json: &str,
+    lists: &Lists,
+    is_format_1: bool,
+) -> Option<Row> {
+    let row: Row<Json> = serde_json::from_str(json).ok()?;
+    let value_in = |column: &Column| column.accept(from_json(&row.game[&column.name])?);
+    let values = schema.columns.iter().map(value_in).collect::<Option<_>>()?;
+    let mut row: Row = row.with_game(values);
+
+    let additions: Additions = serde_json::from_str(json).ok()?;
+    row.batch = additions.batch;
+    row.files = additions.files.and_then(|list| lists.get(&list).cloned());
+    let is_intact = additions
+        .checksum
+        .map_or(is_format_1, |stored| stored == layout.checksum(&row));
+    is_intact.then_some(row)
+}
+
+fn from_json(json: &Json) -> Option<Value> {
+    match json {
+        Json::Null => Some(Value::Null),
+        Json::Bool(truth) => Some(Value::Bool(*truth)),
+        Json::Number(number) if number.is_i64() => number.as_i64().map(Value::Integer),
+        Json::Number(number) => number.as_f64().map(Value::Float),
+        Json::String(text) => Some(Value::Text(text.as_str().into())),
+        Json::Array(_) | Json::Object(_) => None,
+    }
+}

@@ -1,0 +1,162 @@
+//! Damage is found and mended.
+
+use crate::sandbox::*;
+
+fn stored() -> Sandbox {
+    let sandbox = Sandbox::with(SMALL);
+    sandbox.run("run e.yaml").exits(0);
+    sandbox
+}
+
+#[test]
+fn a_changed_row_is_named_and_computed_again() {
+    let sandbox = stored();
+    let rows = sandbox.rows("results/e");
+    // Times do not compress, so the bytes of one are easy to find.
+    let time = sandbox.results("results/e").game2048()[2]
+        .seconds
+        .to_le_bytes();
+    let mut table = sandbox.snapshot()["results/e/game2048.parquet"].clone();
+    let place = table
+        .windows(4)
+        .position(|bytes| *bytes == time[1..5])
+        .unwrap();
+    table[place + 1] ^= 1;
+    sandbox.write("results/e/game2048.parquet", table);
+
+    let name = "dijkstra(depth=1,propagation=avg), seed 3: the row has changed";
+    sandbox.run("report results/e").exits(2).says(name);
+    sandbox
+        .run("verify results/e")
+        .exits(1)
+        .says(name)
+        .says("1 difference");
+    sandbox
+        .run("run e.yaml")
+        .exits(0)
+        .says(name)
+        .says("33 stored, 1 left");
+    assert_eq!(sandbox.rows("results/e"), rows);
+}
+
+#[test]
+fn a_table_that_cannot_be_read_costs_no_row() {
+    let sandbox = stored();
+    let before = sandbox.snapshot();
+    sandbox.write(
+        "results/e/slider.parquet",
+        &before["results/e/slider.parquet"][..900],
+    );
+    sandbox
+        .run("run e.yaml")
+        .exits(0)
+        .says("spare copy")
+        .says(" 0 left");
+    std::fs::remove_file(sandbox.path("results/e/slider.parquet.damaged")).unwrap();
+    assert!(sandbox.snapshot() == before);
+}
+
+#[test]
+fn a_lost_manifest_costs_no_row() {
+    for loss in [
+        "rm manifest.json",
+        "truncate -s 99 manifest.json",
+        "rm -r manifest.json spare",
+    ] {
+        let sandbox = stored();
+        let rows = sandbox.rows("results/e");
+        sandbox.shell(&format!("cd results/e; {loss}")).exits(0);
+        sandbox
+            .run("report results/e")
+            .exits(if loss.contains("spare") { 2 } else { 0 })
+            .says("manifest.json");
+        sandbox
+            .run("run e.yaml")
+            .exits(0)
+            .says("the rows are kept")
+            .says(" 0 left");
+        assert_eq!(sandbox.rows("results/e"), rows);
+        sandbox.run("verify results/e").exits(0);
+    }
+}
+
+#[test]
+fn someone_elses_files_are_not_taken_for_damaged_results() {
+    for name in ["manifest.json", "game2048.parquet"] {
+        let sandbox = Sandbox::with(SMALL);
+        sandbox.write(&format!("theirs/{name}"), "{}");
+        let before = sandbox.snapshot();
+        sandbox
+            .run("run e.yaml --results theirs")
+            .exits(2)
+            .says(name);
+        assert!(sandbox.snapshot() == before);
+    }
+}
+
+/// `FLIPS=1000` makes it a long test.
+#[test]
+fn a_flipped_bit_gives_no_wrong_figure_and_no_panic() {
+    const FILES: [&str; 6] = [
+        "game2048.parquet",
+        "slider.parquet",
+        "puzzles.parquet",
+        "aside/game2048.parquet",
+        "manifest.json",
+        "journal/shard-1-of-1.log",
+    ];
+    let sandbox = stored();
+    for (old, new, flags) in [
+        ("runs: 6", "runs: 4", ""),
+        ("runs: 4", "runs: 8", "--shard 1/1"),
+    ] {
+        sandbox.edit("e.yaml", old, new);
+        sandbox.run(&format!("run e.yaml {flags}")).exits(0);
+    }
+    let sound = sandbox.snapshot();
+    let report = sandbox.run("report results/e").exits(0).stdout;
+    sandbox.run("run e.yaml").exits(0).says(" 0 left");
+    let merged = sandbox.results("results/e");
+
+    let mut random = rand_mt::Mt::new(1);
+    for flip in 0..std::env::var("FLIPS").map_or(48, |count| count.parse().unwrap()) {
+        let copy = Sandbox::new();
+        let file = format!("results/e/{}", FILES[flip % FILES.len()]);
+        let bit = random.next_u32() as usize % (8 * sound[&file].len());
+        for (name, mut bytes) in sound.clone() {
+            if name == file {
+                bytes[bit / 8] ^= 1 << (bit % 8);
+            }
+            copy.write(&name, bytes);
+        }
+        println!("{file}, bit {bit}");
+        let drawn = copy.run("report results/e");
+        assert!(drawn.code == Some(2) || drawn.stdout == report, "{drawn:?}");
+        let ran = copy.run("run e.yaml");
+        assert!(!drawn.stderr.contains("panic") && !ran.stderr.contains("panic"));
+        // A digit of the format's version may turn into a later one.
+        if !ran.stderr.contains("which is newer") {
+            ran.exits(0);
+            assert_same_but_for_new_times(&copy.results("results/e"), &merged);
+        }
+    }
+}
+
+fn assert_same_but_for_new_times(found: &harness::Results, expected: &harness::Results) {
+    const RUNS_BEFORE: u64 = 2;
+    let as_json = |results: &harness::Results| {
+        let games = results.game2048().iter().map(serde_json::to_value);
+        let puzzles = results.slider().iter().map(serde_json::to_value);
+        Vec::from_iter(games.chain(puzzles).map(Result::unwrap))
+    };
+    let (found, expected) = (as_json(found), as_json(expected));
+    assert_eq!(found.len(), expected.len());
+    for (mut found, expected) in found.into_iter().zip(expected) {
+        if found["run"].as_u64().unwrap() >= RUNS_BEFORE {
+            for key in ["run", "seconds", "cpu_seconds"] {
+                found[key] = expected[key].clone();
+            }
+        }
+        assert_eq!(found, expected);
+    }
+}
