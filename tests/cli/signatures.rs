@@ -14,6 +14,7 @@ const PINNED: &[(&str, u64, &str)] = &[
     ("beam", 1, "70c124bb0d70"),
     ("bfs", 1, "0de72a6347a5"),
     ("bidirectional", 1, "fc4b2f8541ef"),
+    ("bidirectional", 2, "62e0c600329f"),
     ("dijkstra", 1, "bda970fb3cfd"),
     ("expectimax", 1, "ec1865dfdfbe"),
     ("expectimax", 2, "3b8e9c1a37a2"),

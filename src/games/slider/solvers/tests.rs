@@ -186,3 +186,33 @@ fn limits_and_cancelling_stop_every_strategy() {
         );
     }
 }
+
+/// The endings' sets admit nearly every state of it, and it has no solution.
+const CROWDED: &str = "6 6\n......\n..#...\n#.##..\n......\n..##..\n.#..#.\n\
+    4\n2 4 1 5\n1 0 4 0\n0 0 4 1\n0 2 5 0\n";
+
+#[test]
+fn bidirectional_does_no_more_than_a_few_times_the_work_of_bfs_or_of_its_limit() {
+    let puzzle: Puzzle = CROWDED.parse().unwrap();
+    let work = |mut solver: Box<dyn Solver>, states| {
+        let mut context = Context::new(
+            Limits {
+                states,
+                seconds: Some(60.0),
+                memory_mb: None,
+            },
+            &Cancel::default(),
+        );
+        let answer = solver.solve(&puzzle, &mut context);
+        (answer, context.counters.unwrap().expanded)
+    };
+    let (_, of_bfs) = work(solver(bfs::Bfs), None);
+    let (answer, expanded) = work(solver(bidirectional::Bidirectional), None);
+    assert_eq!(answer, Ok(Answer::Unsolvable));
+    assert!(expanded < 2 * of_bfs, "{expanded} against {of_bfs}");
+    for states in [100, 3000] {
+        let (answer, expanded) = work(solver(bidirectional::Bidirectional), Some(states));
+        assert_eq!(answer, Err(Stop::StateLimit));
+        assert!(expanded <= 3 * states);
+    }
+}

@@ -4,15 +4,18 @@
 //! ending cannot take it home. The sets are stored across the endings, as a row of bits for each
 //! lane and tile. So one word operation lengthens 64 endings, or matches a state against 64.
 
+use crate::Direction;
 use crate::games::slider::Puzzle;
 use crate::games::slider::solvers::space::{Axis, Space, direction};
 use crate::games::slider::solvers::state::State;
-use crate::{Context, Direction};
 
 pub struct Endings {
     /// For each length from 1, the sets of the endings that start along each axis.
     by_length: Vec<[Table; 2]>,
 }
+
+/// Following up matches has taken all the steps that it was allowed.
+pub struct OutOfSteps;
 
 /// Bit `ending` of row `lane * tiles + tile` says that the lane is in the set.
 struct Table {
@@ -113,14 +116,13 @@ impl Endings {
         space: &Space<S>,
         state: S,
         axis: Axis,
-        context: &mut Context,
-    ) -> Option<Vec<Direction>> {
+        steps_left: &mut usize,
+    ) -> Result<Option<Vec<Direction>>, OutOfSteps> {
         if !self.longest()[axis].admits(space, state, axis) {
-            return None;
+            return Ok(None);
         }
-        let mut moves = self.walk(space, state, axis, self.by_length.len() - 1, context)?;
-        moves.reverse();
-        Some(moves)
+        let moves = self.walk(space, state, axis, self.by_length.len() - 1, steps_left)?;
+        Ok(moves.map(|moves| moves.into_iter().rev().collect()))
     }
 
     /// The sets are loose, so a state that they admit may lead nowhere. This tries both moves from
@@ -132,25 +134,35 @@ impl Endings {
         state: S,
         axis: Axis,
         then: usize,
-        context: &mut Context,
-    ) -> Option<Vec<Direction>> {
-        context.count(2, 1);
+        steps_left: &mut usize,
+    ) -> Result<Option<Vec<Direction>>, OutOfSteps> {
+        *steps_left = steps_left.checked_sub(1).ok_or(OutOfSteps)?;
         for (side, child) in space.slide(state, axis).into_iter().enumerate() {
             let rest = match then.checked_sub(1) {
                 None => (child == space.goal).then(Vec::new),
                 Some(shorter)
                     if self.by_length[shorter][1 - axis].admits(space, child, 1 - axis) =>
                 {
-                    self.walk(space, child, 1 - axis, shorter, context)
+                    self.walk(space, child, 1 - axis, shorter, steps_left)?
                 }
                 Some(_) => None,
             };
             if let Some(mut moves) = rest {
                 moves.push(direction(axis, side));
-                return Some(moves);
+                return Ok(Some(moves));
             }
         }
-        None
+        Ok(None)
+    }
+
+    /// The moves in the longest endings.
+    pub fn length(&self) -> usize {
+        self.by_length.len()
+    }
+
+    pub fn shorten_to(&mut self, length: usize) {
+        debug_assert!(length >= 1);
+        self.by_length.truncate(length);
     }
 
     /// Puts both moves of the other axis before every ending, and drops the results that leave a

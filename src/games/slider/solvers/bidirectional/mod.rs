@@ -5,17 +5,22 @@
 //! tiles may stand before it. Each round lengthens the cheaper half by one move, matches the
 //! [`frontier`] against the endings, and follows up the matches. The rounds try every total length
 //! in turn, so the first solution is a shortest one.
+//!
+//! On a crowded board the bounds may admit nearly every state, and following up matches would take
+//! for ever. So that work has an allowance. Past it the endings are cut back, and the search goes
+//! on forward. The total length then falls back to ones that were tried, and rises again move by
+//! move.
 
 mod endings;
 mod frontier;
 
-use self::endings::Endings;
+use self::endings::{Endings, OutOfSteps};
 use self::frontier::Frontier;
 use super::space::Space;
 use super::state::State;
 use super::{Strategy, within_limits};
 use crate::games::slider::Answer;
-use crate::{Context, Description, Stop};
+use crate::{Context, Description, Direction, Stop};
 
 /// Growing the frontier by one node takes about as long as working out this many words of the
 /// endings' tables.
@@ -25,39 +30,55 @@ const WORDS_MATCHED_PER_NODE: usize = 256;
 /// The words of the endings' tables that count as one state towards the limit.
 const WORDS_PER_STATE: usize = 4;
 
+/// The steps that following up matches may take before the endings are cut back.
+const STEPS: Allowance = Allowance {
+    free: 1024,
+    per_node: 16,
+};
+/// The words that may be built, and the nodes that may be matched again, for longer endings.
+const LENGTHENING: Allowance = Allowance {
+    free: 2048,
+    per_node: 8,
+};
+
+/// Keeps the backward half's work in proportion to the nodes of the frontier.
+struct Allowance {
+    free: usize,
+    per_node: usize,
+}
+
+impl Allowance {
+    fn with(&self, nodes: usize) -> usize {
+        self.free + self.per_node * nodes
+    }
+}
+
 pub fn description() -> Description {
     Description::new(
         "bidirectional",
         "meets forward states with backward move strings; shortest solutions, fastest",
     )
-    .version(1)
+    .version(2)
 }
 
 pub struct Bidirectional;
 
 impl Strategy for Bidirectional {
     fn search<S: State>(&self, space: &Space<S>, context: &mut Context) -> Result<Answer, Stop> {
-        let mut frontier = Frontier::new(space);
-        let mut endings = Endings::new(space);
-        while frontier.width() > 0 && endings.row_words() > 0 {
-            for (index, (axis, node, state)) in frontier.nodes().enumerate() {
-                if index.is_multiple_of(256) {
-                    context.check()?;
-                }
-                if let Some(ending) = endings.finish(space, state, axis, context) {
-                    return Ok(Answer::Solved([frontier.path(axis, node), ending].concat()));
-                }
-            }
-            // Lengthening adds tables of twice the newest ones' size, and for a moment a copy
-            // without their gaps.
-            let when_lengthening = frontier.len()
-                + (endings.held_words() + 4 * endings.newest_words()) / WORDS_PER_STATE;
-            let is_cheaper = endings.newest_words() < WORDS_BUILT_PER_NODE * frontier.width()
-                && endings.row_words() < WORDS_MATCHED_PER_NODE;
-            if is_cheaper && within_limits::<S>(when_lengthening, context).is_ok() {
-                endings.lengthen(space);
-            } else {
-                frontier.advance(space, endings.held_words() / WORDS_PER_STATE, context)?;
+        let mut search = Search {
+            space,
+            frontier: Frontier::new(space),
+            endings: Endings::new(space),
+            longest_allowed: usize::MAX,
+            steps_taken: 0,
+            steps_within_limit: context.state_limit().unwrap_or(S::DEFAULT_LIMIT) as usize,
+            lengthening_work: 0,
+        };
+        while search.frontier.width() > 0 && search.endings.row_words() > 0 {
+            match search.meet(context)? {
+                Ok(Some(moves)) => return Ok(Answer::Solved(moves)),
+                Ok(None) => search.extend(context)?,
+                Err(OutOfSteps) => search.cut_back(),
             }
         }
         Ok(Answer::Unsolvable)
@@ -65,5 +86,86 @@ impl Strategy for Bidirectional {
 
     fn is_optimal(&self) -> bool {
         true
+    }
+}
+
+struct Search<'a, S> {
+    space: &'a Space<S>,
+    frontier: Frontier<S>,
+    endings: Endings,
+    /// For the endings.
+    longest_allowed: usize,
+    /// In following up matches, since the endings were last cut back.
+    steps_taken: usize,
+    /// The steps that the `states` limit still allows.
+    steps_within_limit: usize,
+    lengthening_work: usize,
+}
+
+type Meeting = Result<Option<Vec<Direction>>, OutOfSteps>;
+
+impl<S: State> Search<'_, S> {
+    /// Matches the frontier against the endings.
+    fn meet(&mut self, context: &mut Context) -> Result<Meeting, Stop> {
+        let allowed = self.steps_allowed();
+        let mut steps_left = allowed;
+        let mut meeting = Ok(None);
+        for (index, (axis, node, state)) in self.frontier.nodes().enumerate() {
+            if index.is_multiple_of(256) {
+                context.check()?;
+            }
+            let ending = self
+                .endings
+                .finish(self.space, state, axis, &mut steps_left);
+            if !matches!(ending, Ok(None)) {
+                let whole = |ending| [self.frontier.path(axis, node), ending].concat();
+                meeting = ending.map(|ending| ending.map(whole));
+                break;
+            }
+        }
+        let steps = allowed - steps_left;
+        self.steps_taken += steps;
+        self.steps_within_limit = self.steps_within_limit.saturating_sub(steps);
+        context.count(2 * steps as u64, steps as u64);
+        Ok(meeting)
+    }
+
+    fn steps_allowed(&self) -> usize {
+        // An ending of one move takes one step a node, and there is no shorter one to fall back on.
+        if self.endings.length() == 1 {
+            return usize::MAX;
+        }
+        let left = STEPS
+            .with(self.frontier.len())
+            .saturating_sub(self.steps_taken);
+        left.min(self.steps_within_limit)
+    }
+
+    /// Lengthens the cheaper half by one move.
+    fn extend(&mut self, context: &mut Context) -> Result<(), Stop> {
+        let held = self.endings.held_words() / WORDS_PER_STATE;
+        // Lengthening adds tables of twice the newest ones' size, and for a moment a copy without
+        // their gaps.
+        let added = 4 * self.endings.newest_words() / WORDS_PER_STATE;
+        let has_room = || within_limits::<S>(self.frontier.len() + held + added, context).is_ok();
+        if self.is_lengthening_cheaper() && has_room() {
+            self.lengthening_work += self.endings.newest_words() + self.frontier.width();
+            self.endings.lengthen(self.space);
+            return Ok(());
+        }
+        self.frontier.advance(self.space, held, context)
+    }
+
+    fn is_lengthening_cheaper(&self) -> bool {
+        self.endings.length() < self.longest_allowed
+            && self.endings.newest_words() < WORDS_BUILT_PER_NODE * self.frontier.width()
+            && self.endings.row_words() < WORDS_MATCHED_PER_NODE
+            && self.lengthening_work < LENGTHENING.with(self.frontier.len())
+    }
+
+    fn cut_back(&mut self) {
+        self.longest_allowed = (self.endings.length() / 2).max(1);
+        self.endings.shorten_to(self.longest_allowed);
+        self.steps_taken = 0;
     }
 }
