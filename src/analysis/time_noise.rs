@@ -17,7 +17,8 @@ const BATCH_DEVIATION: f64 = 0.07;
 /// From moment to moment. It averages out over work that lasts many moments.
 const MOMENT_DEVIATION: f64 = 0.16;
 const MOMENT_SECONDS: f64 = 0.05;
-/// Any one measurement may lose about this many seconds to another process.
+/// Any one measurement may have lost about this many seconds to another process, if it is that
+/// long.
 const TIME_SLICE: f64 = 0.002;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -103,7 +104,7 @@ fn batch_variance(rows: &[&Row]) -> f64 {
     let assumed = sum_of_squares(&|batch| deviation(batch) * batch.seconds / seconds);
     // On a steady machine, each batch would have the same share of the time as of the nodes.
     let seen = sum_of_squares(&|batch| batch.seconds / seconds - batch.nodes / nodes);
-    let interruptions = sum_of_squares(&|_| TIME_SLICE / seconds);
+    let interruptions = sum_of_squares(&|batch| TIME_SLICE.min(batch.seconds / 2.0) / seconds);
     assumed.max(seen * allowance_for_few(batches.len())) + interruptions
 }
 

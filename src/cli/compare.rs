@@ -81,7 +81,7 @@ fn to_json(comparison: &Comparison) -> Json {
         ..
     } = comparison;
     let interval = comparison.interval();
-    let is_tested = comparison.verdict() != Verdict::Untested;
+    let tested = difference.filter(|_| comparison.verdict() != Verdict::Untested);
     let mut notes = comparison.notes();
     if comparison.unfinished != Sides::default() {
         notes.insert(0, comparison.unfinished_sentence());
@@ -102,7 +102,7 @@ fn to_json(comparison: &Comparison) -> Json {
         "ci_high": interval.as_ref().map(RangeInclusive::end),
         "p_value": comparison.p_value,
         "verdict": comparison.verdict(),
-        "runs_needed": difference.and_then(|difference| difference.runs_needed).filter(|_| is_tested),
+        "runs_needed": tested.and_then(|difference| difference.runs_needed),
         "wins": record.map(|record| record.wins),
         "ties": record.map(|record| record.ties),
         "losses": record.map(|record| record.losses),

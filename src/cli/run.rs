@@ -146,9 +146,7 @@ fn announce(rounds: &Rounds) {
         ));
     }
     if rounds.file_checks().any(|checks| checks.has_guess) {
-        note(
-            "For some of those rows the files are only a guess from the command; --fresh computes them again.",
-        );
+        note("For some rows the files are only a guess; --fresh computes them again.");
     }
 }
 

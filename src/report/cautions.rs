@@ -56,7 +56,7 @@ pub fn of_doubts(doubts: &Doubts) -> Vec<String> {
     if doubts.has_inflated_times {
         cautions.push(
             "The times of outside programs that an earlier release stored may be inflated, since \
-             they include a copy of the harness's memory; `harness run --fresh` measures them again."
+             they include a copy of the harness's memory; --fresh measures them again."
                 .into(),
         );
     }

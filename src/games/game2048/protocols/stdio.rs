@@ -73,7 +73,7 @@ impl Bot {
             0 => NO_ANSWER.into(),
             answers if limits.seconds.is_some() => format!("time ran out after {answers} moves"),
             answers => format!(
-                "after {answers} moves, no answer came for {} seconds; set `seconds` to wait longer",
+                "after {answers} moves, no answer came for {} s; set `seconds` to wait longer",
                 PATIENCE.as_secs()
             ),
         };
