@@ -2,7 +2,7 @@
 
 use super::pairing::Pairing;
 use super::time_noise::TimeNoise;
-use super::unfinished::robust_p_value;
+use super::unfinished::{leads_on_the_easy_ones, robust_p_value};
 use super::{Doubts, Group};
 use crate::domain::{Domain, GameInfo, Outcome, Row};
 use crate::search::Limits;
@@ -107,6 +107,8 @@ pub struct Comparison {
     pub(crate) difference: Option<Difference>,
     /// The difference's p-value, or its correction once [`adjust`] has been at it.
     pub(crate) p_value: Option<f64>,
+    /// The same, with no allowance for unfinished trials.
+    plain_p_value: Option<f64>,
     pub(crate) is_corrected: bool,
     pub(crate) record: Option<Record>,
     pub(crate) nodes: Option<Ratio>,
@@ -125,8 +127,6 @@ pub struct Comparison {
     pub(crate) time_noise: TimeNoise,
     /// The trials that failed or were cut off.
     pub(crate) unfinished: Sides<usize>,
-    /// Whether those would decide the test, which then has no p-value.
-    pub(crate) hangs_on_unfinished: bool,
 }
 
 impl Comparison {
@@ -165,7 +165,7 @@ impl Comparison {
             doubts: Doubts::about([a, b]),
             time_noise: tests.time_noise,
             unfinished: tests.unfinished,
-            hangs_on_unfinished: plain_p_value.is_some() && p_value.is_none(),
+            plain_p_value,
             lost: tests.pairing.lost,
         }
     }
@@ -198,6 +198,11 @@ impl Comparison {
     /// Whether B is clearly worse, or fails or lacks a trial that A solved or finished.
     pub fn is_regression(&self) -> bool {
         self.verdict() == Verdict::Worse || !self.lost.is_empty()
+    }
+
+    /// Whether unfinished trials would decide the test, which then has no p-value.
+    pub(crate) fn hangs_on_unfinished(&self) -> bool {
+        self.plain_p_value.is_some() && self.p_value.is_none()
     }
 
     /// How B stands against A by which trials were finished or solved.
@@ -248,10 +253,16 @@ impl<'a> Tests<'a> {
         samples
     }
 
-    /// Where trials are solved or not, that has a test of its own, and the unsolved have no value.
     fn p_value(&self, measure: Measure, plain: Difference) -> Option<f64> {
-        if self.game.info().success == Outcome::Solved || self.unfinished == Sides::default() {
+        let game = self.game.info();
+        if self.unfinished == Sides::default() {
             return plain.p_value;
+        }
+        if game.success == Outcome::Solved {
+            let is_b_ahead = (plain.mean > 0.0) == is_higher_better(game, measure);
+            return plain
+                .p_value
+                .filter(|&p| p >= ALPHA || !leads_on_the_easy_ones(&self.pairing, is_b_ahead));
         }
         let reached = |row: &Row| measure.reached(self.game, row);
         robust_p_value(&self.pairing, plain, reached, |samples| {
@@ -268,8 +279,16 @@ pub fn adjust(comparisons: impl IntoIterator<Item = Comparison>) -> Vec<Comparis
         all.iter_mut()
             .map(|comparison| &mut comparison.success_p_value),
     );
+    stats::holm(
+        all.iter_mut()
+            .map(|comparison| &mut comparison.plain_p_value),
+    );
     let is_corrected = all.len() > 1;
+    let is_clear = |p_value: Option<f64>| p_value.is_some_and(|p| p < ALPHA);
     for comparison in &mut all {
+        if is_clear(comparison.plain_p_value) && !is_clear(comparison.p_value) {
+            comparison.p_value = None;
+        }
         comparison.is_corrected = is_corrected;
     }
     all

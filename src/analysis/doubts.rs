@@ -1,4 +1,4 @@
-//! What sets the rows of some variants apart from each other, besides their solvers.
+//! What is doubtful about the rows of some variants, or sets them apart besides their solvers.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -16,6 +16,8 @@ pub struct Doubts {
     pub has_inflated_times: bool,
     /// The variants whose program was not the same throughout.
     pub mixed_versions: Vec<MixedVersions>,
+    /// The game's own.
+    pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -30,6 +32,7 @@ impl Doubts {
         let mut runs: Vec<&Run> = Vec::new();
         for group in groups {
             runs.extend(&group.used_runs);
+            doubts.warnings.extend(group.game.warnings(group));
             doubts.has_inflated_times |= group.rows.iter().any(|row| row.is_program_of_format_1());
             let mixed = |file| MixedVersions {
                 label: group.label().into(),

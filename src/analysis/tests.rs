@@ -297,3 +297,18 @@ fn a_few_unfinished_games_do_not_hide_a_large_difference() {
     };
     assert!(clear_share("score", simulate) > 0.97);
 }
+
+#[test]
+fn sides_that_mostly_crash_are_not_called_alike() {
+    let crashing = |variant| {
+        let mut all = rows(variant, 0..10, |seed| seed);
+        for row in &mut all[3..] {
+            row.outcome = Outcome::Error;
+        }
+        all
+    };
+    assert_eq!(
+        compare(crashing("a"), crashing("b")).verdict(),
+        Verdict::Untested
+    );
+}

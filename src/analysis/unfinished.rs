@@ -3,9 +3,10 @@
 //! Such a game's score and cost are only lower bounds. Leaving it out is not fair either, since a
 //! time limit cuts off the longest games. So a verdict must hold both ways.
 
+use super::Sides;
 use super::pairing::Pairing;
 use crate::domain::Row;
-use crate::stats::{ALPHA, Difference, Samples};
+use crate::stats::{ALPHA, Difference, Samples, mcnemar};
 
 /// The p-value to go by, given that of the plain test. `None` if the unfinished games decide.
 ///
@@ -21,7 +22,9 @@ pub fn robust_p_value(
     if plain.p_value? >= ALPHA {
         let as_reached = test(pairing.samples(&reached))?;
         let is_open_both_ways = finished.p_value? >= ALPHA && as_reached.p_value? >= ALPHA;
-        return plain.p_value.filter(|_| is_open_both_ways);
+        return plain
+            .p_value
+            .filter(|_| is_open_both_ways && is_mostly_finished(pairing));
     }
     let contrary = test(most_contrary(pairing, &reached, plain.mean > 0.0))?;
     let mut largest = plain.p_value?;
@@ -30,6 +33,24 @@ pub fn robust_p_value(
         largest = largest.max(other.p_value.filter(|&p| agrees && p < ALPHA)?);
     }
     Some(largest)
+}
+
+fn is_mostly_finished(pairing: &Pairing) -> bool {
+    let Sides { a, b } = pairing.rows(|_| true).map(|rows| {
+        let finished = rows.iter().filter(|row| row.outcome.is_success());
+        2 * finished.count() > rows.len()
+    });
+    a && b
+}
+
+/// Puzzles are compared only where both sides solved them. That flatters a side which failed or was
+/// cut off on clearly more of the other's.
+pub fn leads_on_the_easy_ones(pairing: &Pairing, is_b_ahead: bool) -> bool {
+    let count =
+        |own: fn(&Sides<&Row>) -> bool| pairing.pairs.iter().filter(|&pair| own(pair)).count();
+    let of_a = count(|pair| pair.a.outcome.is_unfinished() && pair.b.outcome.is_success());
+    let of_b = count(|pair| pair.b.outcome.is_unfinished() && pair.a.outcome.is_success());
+    (of_b > of_a) == is_b_ahead && mcnemar(of_a, of_b) < ALPHA
 }
 
 /// Each unfinished game of the lower side gets the highest value that any game reached.

@@ -47,7 +47,7 @@ fn gate(comparison: &Comparison) -> Result<Passed> {
     if !comparison.is_regression() && comparison.verdict() == Verdict::Untested {
         let reason = if comparison.difference.is_none() {
             format!("no {trial} has a {measure} from both")
-        } else if comparison.hangs_on_unfinished {
+        } else if comparison.hangs_on_unfinished() {
             format!("unfinished {trial}s would decide it")
         } else {
             format!("one {trial} is too few")

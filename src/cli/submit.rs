@@ -61,17 +61,18 @@ pub fn submit(args: args::Submit, solvers: &Solvers) -> Result<Passed> {
         say(format!("Submitted the shards as job array {id}."))?;
         array_id = Some(id);
     }
+    let waits = args.wait || submission.sbatch_options.waits;
     let old_page = page_stamp(&report);
     let merge = submission.sbatch(&merge_script, array_id.as_deref(), args.wait)?;
     // `sbatch --wait` also exits with 0 for a job that was cancelled before it started.
-    if args.wait && merge.succeeded && !is_page_replaced(&report, old_page) {
+    if waits && merge.succeeded && !is_page_replaced(&report, old_page) {
         return Err(Error::Failed(format!(
             "the merge, job {}, did not run: it wrote no report, so it may have been cancelled; \
              submit again",
             merge.id
         )));
     }
-    say(merge_status(&merge, args.wait))?;
+    say(merge_status(&merge, waits))?;
     say(format!(
         "Logs:    {}",
         rounds.folder().join("slurm").display()

@@ -73,6 +73,11 @@ pub trait Domain: fmt::Debug + Send + Sync + RefUnwindSafe {
         verification: &mut Verification,
     ) -> Result<()>;
 
+    /// What is doubtful about a variant's rows. Reports and comparisons both say it.
+    fn warnings(&self, _group: &Group) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The game's findings, tables and plots. There is a group for each variant.
     fn report(&self, results: GameResults, groups: &[Group]) -> Result<Chapter>;
 

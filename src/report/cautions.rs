@@ -60,6 +60,8 @@ pub fn of_doubts(doubts: &Doubts) -> Vec<String> {
                 .into(),
         );
     }
+    let warnings = doubts.warnings.iter().take(MOST_LISTED);
+    cautions.extend(warnings.map(|warning| format!("Warning: {warning}")));
     for MixedVersions { label, file } in doubts.mixed_versions.iter().take(MOST_LISTED) {
         cautions.push(format!(
             "Warning: {file} was changed during the run, so the rows of {label} mix two versions \

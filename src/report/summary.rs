@@ -124,7 +124,7 @@ impl Comparison {
         if self.difference.is_none() {
             return format!("Nothing to compare: no {trial} has a {measure} from both.");
         }
-        if self.hangs_on_unfinished {
+        if self.hangs_on_unfinished() {
             return format!("The {measure} is untested: the unfinished {trial}s would decide it.");
         }
         let verdict = match self.verdict() {

@@ -103,6 +103,9 @@ impl Results {
             let reading = Layout::of(game.schema()).read(&file, &file.path);
             let reading = reading.map_err(|error| Error::Input(format!("{error}; {MENDS}")))?;
             faults.extend(salvage::faults(&file.path, &reading, game));
+            if !reading.is_as_written && salvage::has_doubled_row(&reading.rows, game) {
+                faults.push(format!("{}: has a row twice", file.path.display()));
+            }
             unfit_rows.extend(
                 reading
                     .unfit

@@ -1,5 +1,7 @@
 //! Getting every intact row out of a folder that may be damaged.
 
+use std::collections::BTreeSet;
+use std::fs::File;
 use std::path::Path;
 
 use super::spare::Twin;
@@ -7,7 +9,7 @@ use super::table::{self, Layout, Reading};
 use super::{Run, journal};
 use crate::domain::{Domain, Games, Row};
 use crate::words::{counted, excerpt};
-use crate::{Error, Result};
+use crate::{Error, Result, files};
 
 /// The damaged rows of a table that are named one by one.
 const MOST_NAMED: usize = 10;
@@ -24,11 +26,13 @@ pub struct FoundTable {
 impl FoundTable {
     /// Adds a line to `damage` for each thing that is wrong.
     pub fn read(file: &Twin, game: &dyn Domain, damage: &mut Vec<String>) -> Result<Self> {
-        if !file.path.exists() {
+        if file.path.exists() {
+            // What the system will not let be read is not known to be damaged.
+            File::open(&file.path).map_err(|cause| Error::in_file(&file.path, cause))?;
+        } else if !file.spare.exists() || !files::folder_of(&file.path).exists() {
+            // To delete the folder `aside` is to be rid of its rows.
             return Ok(Self::default());
         }
-        // What the system will not let be read is not known to be damaged.
-        std::fs::File::open(&file.path).map_err(|cause| Error::in_file(&file.path, cause))?;
         let layout = Layout::of(game.schema());
         let known_damage = damage.len();
         let mut reading = match layout.read(file, &file.path) {
@@ -83,6 +87,13 @@ pub fn faults(path: &Path, reading: &Reading, game: &dyn Domain) -> Vec<String> 
         .iter()
         .map(|fault| format!("{}: {fault}", path.display()))
         .collect()
+}
+
+pub fn has_doubled_row(rows: &[Row], game: &dyn Domain) -> bool {
+    let mut seen = BTreeSet::new();
+    !rows
+        .iter()
+        .all(|row| seen.insert((&row.variant, game.input_name(row))))
 }
 
 /// Whether a folder without a manifest is ours all the same.

@@ -89,6 +89,9 @@ impl Layout {
         let is_format_1 = !self.columns[self.old_width..]
             .iter()
             .any(|column| table.has(column));
+        if is_format_1 && file.spare.exists() {
+            return Err(unreadable(path, "it has lost its checksums"));
+        }
         let width = if is_format_1 {
             self.old_width
         } else {

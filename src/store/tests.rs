@@ -180,3 +180,34 @@ fn a_journal_that_is_removed_under_its_writer_begins_again() {
     journal.append([(Toy.schema(), &rows[1])], 2.0).unwrap();
     assert_eq!(found_rows(&elsewhere).journalled, [rows[1].clone()]);
 }
+
+#[test]
+fn a_doubled_row_does_not_stand_in_for_a_missing_one() {
+    let scratch = Scratch::new();
+    let mut rows = Vec::from_iter(scratch.run(&dice("6")).rows().cloned());
+    rows[2] = rows[0].clone();
+    let bytes = table::Layout::of(Toy.schema()).encode(&rows).unwrap();
+    fs::write(scratch.results().join("toy.parquet"), bytes).unwrap();
+    assert!(
+        Results::open(scratch.results())
+            .unwrap_err()
+            .to_string()
+            .contains("has a row twice")
+    );
+}
+
+#[test]
+fn a_table_that_is_deleted_or_stripped_of_its_checksums_comes_back_from_its_spare() {
+    let scratch = Scratch::new();
+    let rows = Vec::from_iter(scratch.run(&dice("6")).rows().cloned());
+    let path = scratch.results().join("toy.parquet");
+    let stripped = parquet::encode(
+        &Row::columns(Toy.schema()),
+        rows[..1].iter().map(Row::to_values),
+    );
+    fs::write(&path, stripped.unwrap()).unwrap();
+    assert!(Results::open(scratch.results()).is_err());
+    assert!(scratch.run(&dice("6")).rows().eq(&rows));
+    fs::remove_file(&path).unwrap();
+    assert!(scratch.run(&dice("6")).rows().eq(&rows));
+}

@@ -146,6 +146,9 @@ impl Update {
     }
 
     fn keep_damaged(&mut self, file: &Twin) -> Result<()> {
+        if !file.path.exists() {
+            return Ok(());
+        }
         let copy = |out: &mut dyn io::Write| io::copy(&mut File::open(&file.path)?, out).map(drop);
         self.steps
             .push(Step::Replace(Staged::new(&file.damaged_path(), copy)?));

@@ -39,12 +39,14 @@ fn doubtful_self_reports_get_a_warning_and_keep_their_rows() {
         "printf 'Score - 3000\\nmax_tile = 8\\nTime = 1,250' > output.txt",
     );
     let ran = sandbox.run("run e.yaml").exits(0);
-    ran.says("which is implausible")
-        .says("`Time = 1,250` is ambiguous");
+    ran.says("which is implausible").says("is ambiguous");
+    sandbox
+        .run("compare results/e external external")
+        .says("which is implausible");
     let results = sandbox.results("results/e");
     let row = &results.game2048()[0];
     assert_eq!((row.game.score, row.game.max_tile), (3000, 8));
-    assert!(![1.25, 1250.0].contains(&row.seconds));
+    assert_eq!(row.seconds, 1.25);
 
     sandbox.edit("play.sh", "= 8", "= 256");
     assert!(

@@ -85,7 +85,9 @@ fn a_merge_that_was_cancelled_while_it_waited_is_no_success() {
     sandbox.run("run e.yaml").exits(0);
     sandbox.script("bin/sbatch", "cat > /dev/null; echo 77");
     let submit = "PATH=$PWD/bin:$PATH \"$0\" submit e.yaml --shards 2 --wait";
-    sandbox.shell(submit).exits(1).says("job 77, did not run");
+    for line in [submit, &submit.replace("--wait", "-- --wait")] {
+        sandbox.shell(line).exits(1).says("job 77, did not run");
+    }
 }
 
 #[test]

@@ -110,3 +110,45 @@ fn times_from_two_runs_come_with_advice_and_the_thread_counts() {
         .says("thread counts differ (1 and 2)")
         .says("put both in one experiment");
 }
+
+#[test]
+fn a_leader_that_cannot_be_ranked_does_not_unrank_the_others() {
+    // The strong bot finishes only its first two games, and fails late in the others.
+    let sandbox = Sandbox::with(
+        "game2048: { runs: 8, solvers: [{ solver: dijkstra, depth: 0, name: blind },
+           { solver: dijkstra, depth: 1 }, { solver: external, name: strong, command: sh bot.sh }] }",
+    );
+    sandbox.copy_in("examples", ".");
+    sandbox.write(
+        "bot.sh",
+        "echo >> games; [ $(wc -l < games) -le 2 ] && exec python3 bot2048.py\n\
+         python3 bot2048.py | sed -u '250s/.*/X/'",
+    );
+    sandbox.run("run e.yaml --jobs 1").exits(1);
+    let page = sandbox.read("report/e/README.md");
+    assert!(
+        page.contains("leave strong unranked. Of the rest, dijkstra(depth=1)"),
+        "{page}"
+    );
+}
+
+#[test]
+fn short_solutions_to_a_few_puzzles_win_nothing_if_the_rest_failed() {
+    let sandbox = Sandbox::with(
+        "slider: { dataset: p, solvers: [{ solver: external, name: frail, command: sh bot.sh frail },
+           { solver: external, name: wordy, command: sh bot.sh wordy }] }",
+    );
+    for width in 2..14 {
+        sandbox.write(
+            &format!("p/{width}.txt"),
+            format!("1 {width}\n{}\n1\n0 0 0 {}", ".".repeat(width), width - 1),
+        );
+    }
+    sandbox.write(
+        "bot.sh",
+        "read _ width; [ $1 = wordy ] && echo RR && exit; [ $width -lt 5 ] && echo R",
+    );
+    sandbox.run("run e.yaml").exits(1);
+    let json = sandbox.run("compare results/e wordy frail --json").json();
+    assert_eq!(json["verdict"], "untested");
+}

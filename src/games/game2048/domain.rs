@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::record::{DEPTH, PROPAGATION, SCHEMA, SCORE, SEED};
 use super::section::{self, Seeds};
-use super::{commands, engine, protocols, report, verify};
+use super::{commands, engine, protocols, report, self_reports, verify};
 use crate::analysis::{Group, Verification};
 use crate::domain::{
     Domain, GameInfo, Key, Outcome, Protocol, Row, Schema, Settings, SolverEntry, Values,
@@ -82,6 +82,14 @@ impl Domain for Game2048 {
     ) -> Result<()> {
         verify::games(results, sample, verification);
         Ok(())
+    }
+
+    fn warnings(&self, group: &Group) -> Vec<String> {
+        if group.is_self_reported() {
+            self_reports::warnings(group)
+        } else {
+            Vec::new()
+        }
     }
 
     fn report(&self, results: GameResults, groups: &[Group]) -> Result<Chapter> {

@@ -11,6 +11,7 @@ pub(crate) mod record;
 mod report;
 mod rules;
 mod section;
+mod self_reports;
 mod solvers;
 mod standings;
 mod verify;

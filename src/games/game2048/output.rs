@@ -45,13 +45,15 @@ impl Output {
     }
 
     /// Reads `Name = value` lines in any order, case and spacing, with or without separators
-    /// between thousands. With the figures come doubts about those that were left out.
-    pub fn parse(text: &str) -> Result<Reading, String> {
+    /// between thousands. With the figures come doubts about some. `measured` is the time that
+    /// the program was seen to take.
+    pub fn parse(text: &str, measured: f64) -> Result<Reading, String> {
+        let text = &text.replace(['\u{a0}', '\u{202f}'], " ");
         let mut doubts = Vec::new();
         let output = Self {
             generated: optional(text, "Generated", whole_number, &mut doubts),
             expanded: optional(text, "Expanded", whole_number, &mut doubts),
-            seconds: optional(text, "Time", seconds, &mut doubts),
+            seconds: time(text, measured, &mut doubts),
             score: required(text, "Score")?,
             max_tile: required(text, "max_tile")?,
         };
@@ -77,6 +79,21 @@ fn optional<T>(text: &str, name: &str, parse: Parse<T>, doubts: &mut Vec<String>
         doubts.push(format!("{cause}, so it is left out"));
         None
     })
+}
+
+/// Of two readings, it takes the one nearer to the time that was measured.
+fn time(text: &str, measured: f64, doubts: &mut Vec<String>) -> Option<f64> {
+    let possible = optional(text, "Time", possible_seconds, doubts)?;
+    let distance = |seconds: &f64| (seconds / measured).ln().abs();
+    let nearest = *possible
+        .iter()
+        .min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+    if possible.len() > 1 {
+        doubts.push(format!(
+            "`Time` in output.txt {AMBIGUOUS}; it is read as {nearest} seconds"
+        ));
+    }
+    Some(nearest)
 }
 
 fn value_of<T>(text: &str, name: &str, parse: Parse<T>) -> Result<Option<T>, String> {
@@ -164,7 +181,7 @@ fn readings(text: &str) -> Vec<f64> {
 }
 
 /// A point before three digits is a decimal one here, as `%.3f` writes it.
-fn seconds(text: &str) -> Result<f64, &'static str> {
+fn possible_seconds(text: &str) -> Result<Vec<f64>, &'static str> {
     const NO_TIME: &str = "is no time in seconds or milliseconds";
     let text = text.trim_end_matches('.');
     let (digits, unit) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
@@ -173,10 +190,14 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
         "ms" | "milliseconds" => 1e-3,
         _ => return Err(NO_TIME),
     };
-    match readings(digits.trim())[..] {
-        [] => Err(NO_TIME),
-        [_, _, ..] if digits.contains(',') => Err(AMBIGUOUS),
-        [smallest, ..] => Ok(smallest * size),
+    let mut possible = Vec::from_iter(readings(digits.trim()).iter().map(|number| number * size));
+    if !digits.contains(',') {
+        possible.truncate(1);
+    }
+    if possible.is_empty() {
+        Err(NO_TIME)
+    } else {
+        Ok(possible)
     }
 }
 
@@ -193,11 +214,11 @@ mod tests {
     };
 
     fn with_line(line: &str) -> Reading {
-        Output::parse(&format!("Score = 4\nmax_tile = 4\n{line}")).unwrap()
+        Output::parse(&format!("Score = 4\nmax_tile = 4\n{line}"), 2.0).unwrap()
     }
 
     fn score(line: &str) -> Result<u64, String> {
-        Output::parse(&format!("max_tile = 8\n{line}")).map(|reading| reading.output.score)
+        Output::parse(&format!("max_tile = 8\n{line}"), 2.0).map(|reading| reading.output.score)
     }
 
     #[test]
@@ -210,7 +231,7 @@ mod tests {
              Generated => 3 104 220",
         ] {
             assert_eq!(
-                Output::parse(text),
+                Output::parse(text, 2.0),
                 Ok(Reading {
                     output: GAME,
                     doubts: vec![]
@@ -222,6 +243,7 @@ mod tests {
             "Score = 21000.000",
             "Score = 21,000.0",
             "Score = 2.1e4",
+            "Score = 21\u{202f}000",
         ] {
             assert_eq!(score(line), Ok(21000), "{line}");
         }
@@ -238,7 +260,10 @@ mod tests {
             ["1,200.5 seconds", "1.250"].map(read),
             [Some(1200.5), Some(1.25)]
         );
-        assert_eq!(["1,250", "2 min", "soon"].map(read), [None; 3]);
+        assert_eq!(
+            ["1,250", "2 min", "soon"].map(read),
+            [Some(1.25), None, None]
+        );
         assert!(with_line("Time = 1,250").doubts[0].contains("ambiguous"));
     }
 
@@ -266,7 +291,7 @@ mod tests {
                 .starts_with("output.txt:2:")
         );
         assert!(score("Score = 21.000").unwrap_err().contains("ambiguous"));
-        let exponent = Output::parse("max_tile = 11\nScore = 4");
+        let exponent = Output::parse("max_tile = 11\nScore = 4", 2.0);
         assert!(exponent.unwrap_err().contains("no tile"));
     }
 }

@@ -1,11 +1,8 @@
 //! What each 2048 variant scored and cost.
 
-use std::collections::HashSet;
-use std::ops::RangeInclusive;
-
 use super::record::{DEPTH, MAX_TILE, MOVES, PROPAGATION, SCORE};
 use crate::analysis::{Cost, Group};
-use crate::domain::Row;
+
 use crate::stats::Summary;
 
 pub struct Standing<'a> {
@@ -65,46 +62,6 @@ impl<'a> Standing<'a> {
         let moves: f64 = counts.map(|count| count as f64).sum();
         (moves > 0.0).then(|| self.cost.cpu_seconds / moves)
     }
-
-    /// A finished game whose score no game with its largest tile can have.
-    pub fn implausible_game(&self) -> Option<&'a Row> {
-        let is_implausible = |row: &&Row| {
-            row.outcome.is_success()
-                && !possible_scores(row.get(MAX_TILE)).contains(&row.get(SCORE))
-        };
-        self.group.rows.iter().copied().find(is_implausible)
-    }
-
-    /// Whether more games are equal than chance would explain.
-    pub fn has_repeated_games(&self) -> bool {
-        /// Short games that report no counts do coincide at times. Each other game adds this much
-        /// to the share of repeats that is put down to chance.
-        const SHARE_PER_GAME: f64 = 0.005;
-        const LARGEST_SHARE: f64 = 0.75;
-        let finished = self
-            .group
-            .rows
-            .iter()
-            .filter(|row| row.outcome.is_success());
-        let results = finished.map(|row| {
-            (
-                row.get(SCORE),
-                row.get(MAX_TILE),
-                row.expanded,
-                row.generated,
-            )
-        });
-        let games = results.clone().count() as f64;
-        let repeats = games - HashSet::<_>::from_iter(results).len() as f64;
-        repeats > games * (SHARE_PER_GAME * games).min(LARGEST_SHARE)
-    }
-}
-
-/// From one such tile made all of 4s, to a board full of them made all of 2s.
-fn possible_scores(max_tile: u64) -> RangeInclusive<u64> {
-    let merges = u64::from(max_tile.max(2).ilog2()) - 1;
-    let from_fours = max_tile.saturating_mul(merges.saturating_sub(1));
-    from_fours..=max_tile.saturating_mul(16 * merges)
 }
 
 /// The tiles worth a column: 512 to 2048, and on up to the largest that was reached.

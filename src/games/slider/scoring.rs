@@ -131,7 +131,7 @@ pub fn replay(puzzle: &Puzzle, letters: &str) -> Result<u64, String> {
 struct Names([HashMap<String, Option<usize>>; 3]);
 
 impl Names {
-    /// A name as written; less the spaces around it; without its folder, letter case and `.txt`;
+    /// A name as written; without its folder, outer spaces, letter case and `.txt`;
     /// and also without leading zeros.
     fn spellings(name: &str) -> [String; 3] {
         let lower = name
@@ -145,7 +145,7 @@ impl Names {
             Ok(number) => number.to_string(),
             Err(_) => stem.into(),
         };
-        [name.trim().into(), stem.into(), as_number]
+        [name.into(), stem.into(), as_number]
     }
 
     fn of(dataset: &[NamedPuzzle]) -> Self {

@@ -13,6 +13,8 @@ pub struct SbatchOptions {
     pub common: Vec<OsString>,
     /// The most shards that may run at once.
     pub throttle: Option<u32>,
+    /// Whether they make `sbatch` wait for the job.
+    pub waits: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -98,6 +100,7 @@ impl SbatchOptions {
         let mut options = Self::default();
         let mut words = words.into_iter();
         while let Some(word) = words.next() {
+            options.waits |= word == "--wait" || word == "-W";
             let Some(parsed) = word.to_str().and_then(parse) else {
                 options.common.push(word);
                 continue;

@@ -64,9 +64,10 @@ impl SelfPlayer {
             cancel,
         });
         let ended = self.program.run_to_end(started, "", Some(&scratch));
+        let measured = ended.observed.times.wall;
         let read = ended
             .stdout
-            .and_then(|_| read_output(&scratch.path).map_err(Stop::Invalid));
+            .and_then(|_| read_output(&scratch.path, measured).map_err(Stop::Invalid));
 
         let Reading { output, doubts } = read.clone().unwrap_or_default();
         let mut values = SCHEMA.blank();
@@ -106,9 +107,9 @@ impl SelfPlayer {
     }
 }
 
-fn read_output(folder: &Path) -> Result<Reading, String> {
+fn read_output(folder: &Path, measured_seconds: f64) -> Result<Reading, String> {
     let text = File::open(folder.join(output::FILE))
         .and_then(|file| files::read_text_from(file, MIB))
         .map_err(|cause| format!("the program left no readable output.txt: {cause}"))?;
-    Output::parse(&text)
+    Output::parse(&text, measured_seconds)
 }

@@ -52,7 +52,25 @@ fn by_score<'a>(mut ranked: Vec<&'a Standing<'a>>) -> ScoreContest<'a> {
             .then(by_score)
             .then(by_time)
     });
+    let contest = Contest::new(&ranked, |standing| standing.group);
+    let is_leaders_fault =
+        |against: &Comparison| against.hangs_on_unfinished() && against.unfinished.a == 0;
+    if !contest.comparisons.iter().any(is_leaders_fault) {
+        return contest;
+    }
+    // The leader itself cannot be ranked, so the best that finished every game takes its place.
+    if let Some(place) = ranked
+        .iter()
+        .position(|standing| standing.group.unfinished() == 0)
+    {
+        ranked[..=place].rotate_right(1);
+    }
     Contest::new(&ranked, |standing| standing.group)
+}
+
+/// A rival can be ahead of the leader only if its own unfinished games kept it from leading.
+fn is_unranked(against: &Comparison) -> bool {
+    against.hangs_on_unfinished() || against.verdict() == Verdict::Worse
 }
 
 /// Where other findings set depth against depth, this one's rival is the best of another kind.
@@ -81,7 +99,7 @@ fn ranking(subject: &str, contest: &ScoreContest, name: Name) -> String {
     let leader = name(contest.leader);
     let rivals = contest.rivals.iter().zip(&contest.comparisons);
     let (unranked, ranked): (Vec<_>, Vec<_>) =
-        rivals.partition(|(_, against)| against.hangs_on_unfinished);
+        rivals.partition(|(_, against)| is_unranked(against));
     let close = ranked
         .iter()
         .filter(|(_, against)| against.verdict() != Verdict::Better);
@@ -105,7 +123,7 @@ fn ranking(subject: &str, contest: &ScoreContest, name: Name) -> String {
 }
 
 fn can_rank(contest: &ScoreContest) -> bool {
-    let is_decided = |against: &Comparison| !against.hangs_on_unfinished;
+    let is_decided = |against: &Comparison| !is_unranked(against);
     contest.leader.is_rankable() && contest.comparisons.iter().any(is_decided)
 }
 
@@ -138,18 +156,15 @@ fn score_and_cost(standing: &Standing) -> String {
     text + " per game."
 }
 
-/// The leader against one of its rivals, if it has that many.
+/// The leader against the first rival from some place on that can be ranked, if there is one.
 fn lead(contest: &ScoreContest, rival: usize, name: Name) -> String {
-    let Some(against) = contest
-        .comparisons
-        .get(rival)
-        .filter(|against| !against.hangs_on_unfinished)
-    else {
+    let mut rivals = contest.rivals.iter().zip(&contest.comparisons).skip(rival);
+    let Some((rival, against)) = rivals.find(|(_, against)| !is_unranked(against)) else {
         return String::new();
     };
     format!(
         " Against {} it scores {}{}{}.{}",
-        name(contest.rivals[rival]),
+        name(rival),
         signed(against.mean_difference().unwrap_or(0.0)),
         support(against),
         time_clause(against),

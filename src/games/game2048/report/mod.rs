@@ -6,16 +6,15 @@ mod plots;
 mod propagation;
 mod tables;
 
-use super::record::{MAX_TILE, SCORE};
 use super::section::Seeds;
 use super::standings::Standing;
 use crate::Result;
 use crate::analysis::Group;
-use crate::report::findings::MOST_LISTED;
+
 use crate::report::page::{Link, Page};
 use crate::report::{Chapter, comparison};
 use crate::store::GameResults;
-use crate::words::{counted, grouped};
+use crate::words::counted;
 
 pub const CSV_FILE: &str = "game2048.csv";
 
@@ -25,7 +24,7 @@ pub fn chapter(results: GameResults, groups: &[Group]) -> Result<Chapter> {
         scope: scope(results),
         findings: findings::best_variants(&standings),
         finding_tables: Page::default(),
-        cautions: cautions(&standings),
+        cautions: Vec::from_iter(self_reported_caution(groups)),
         body: body(groups, &standings)?,
         brief: tables::brief(&standings),
     };
@@ -63,54 +62,15 @@ fn body(groups: &[Group], standings: &[Standing]) -> Result<Page> {
     Ok(page)
 }
 
-fn cautions(standings: &[Standing]) -> Vec<String> {
-    let self_reported = || {
-        standings
-            .iter()
-            .filter(|standing| standing.group.is_self_reported())
-    };
-    let mut cautions = Vec::new();
-    if let Some(names) = named(self_reported()) {
-        cautions.push(format!(
-            "The rows of {names} are self-reported: the program played its own games, which \
-             cannot be replayed, and comparisons with them are unpaired."
-        ));
-    }
-    if let Some(names) = named(self_reported().filter(|standing| standing.has_repeated_games())) {
-        cautions.push(format!(
-            "Warning: several runs of {names} gave equal results. If the program's seed does not \
-             change, they are the same game, and the deviations are too small."
-        ));
-    }
-    let implausible = self_reported().filter_map(Standing::implausible_game);
-    cautions.extend(implausible.take(MOST_LISTED).map(|row| {
-        format!(
-            "Warning: {} reports a score of {} beside a largest tile of {}, which is implausible: \
-             no game by the rules has both. Its rows are kept as reported.",
-            row.variant,
-            grouped(row.get(SCORE)),
-            row.get(MAX_TILE)
-        )
-    }));
-    cautions.extend(self_reported().filter_map(first_doubt).take(MOST_LISTED));
-    cautions
-}
-
-fn first_doubt(standing: &Standing) -> Option<String> {
-    let mut finished = standing
-        .group
-        .rows
-        .iter()
-        .filter(|row| row.outcome.is_success());
-    let doubt = finished.find_map(|row| row.detail.as_ref())?;
-    Some(format!("Warning: for {}, {doubt}.", standing.label()))
-}
-
-/// The first by its label, and the others by their number.
-fn named<'a>(mut standings: impl Iterator<Item = &'a Standing<'a>>) -> Option<String> {
-    let first = standings.next()?.label();
-    Some(match standings.count() {
+fn self_reported_caution(groups: &[Group]) -> Option<String> {
+    let mut self_reported = groups.iter().filter(|group| group.is_self_reported());
+    let first = self_reported.next()?.label();
+    let names = match self_reported.count() {
         0 => first.into(),
         others => format!("{first} and {}", counted(others, "more variant")),
-    })
+    };
+    Some(format!(
+        "The rows of {names} are self-reported: the program played its own games, which cannot be \
+         replayed, and comparisons with them are unpaired."
+    ))
 }

@@ -76,7 +76,7 @@ fn winners(all: &[AtDepth]) -> String {
 
 fn widest_gap(all: &[AtDepth]) -> String {
     let gap = |at: &AtDepth| at.comparison.mean_difference().unwrap_or(0.0);
-    let decided = all.iter().filter(|at| !at.comparison.hangs_on_unfinished);
+    let decided = all.iter().filter(|at| !at.comparison.hangs_on_unfinished());
     let widest = decided.max_by(|a, b| gap(a).abs().total_cmp(&gap(b).abs()));
     let Some(widest) = widest else {
         return String::new();

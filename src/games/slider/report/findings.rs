@@ -68,7 +68,11 @@ fn best_strategy(standings: &Standings, contest: &Contest<Standing>, puzzles: us
     };
 
     let mut evidence = record(contest.leader);
-    if let Some(against) = contest.comparisons.first() {
+    if let Some(against) = contest
+        .comparisons
+        .first()
+        .filter(|_| contest.leader.solved > 0)
+    {
         evidence += &puzzles_missed(against);
         evidence += &length_difference(against);
     }
@@ -113,7 +117,10 @@ fn puzzles_missed(against: &Comparison) -> String {
 }
 
 fn length_difference(against: &Comparison) -> String {
-    let Some(difference) = against.mean_difference() else {
+    let Some(difference) = against
+        .mean_difference()
+        .filter(|_| !against.hangs_on_unfinished())
+    else {
         return String::new();
     };
     format!(

@@ -1,0 +1,69 @@
+//! What is doubtful about the games that a program says it played.
+
+use std::collections::HashSet;
+use std::ops::RangeInclusive;
+
+use super::record::{MAX_TILE, SCORE};
+use crate::analysis::Group;
+use crate::domain::Row;
+use crate::words::grouped;
+
+pub fn warnings(group: &Group) -> Vec<String> {
+    let label = group.label();
+    let finished = Vec::from_iter(
+        group
+            .rows
+            .iter()
+            .copied()
+            .filter(|row| row.outcome.is_success()),
+    );
+    let mut warnings = Vec::new();
+    if has_repeats(&finished) {
+        warnings.push(format!(
+            "several runs of {label} gave equal results. If the program's seed does not change, \
+             they are the same game, and the deviations are too small."
+        ));
+    }
+    if let Some(row) = finished
+        .iter()
+        .find(|row| !possible_scores(row.get(MAX_TILE)).contains(&row.get(SCORE)))
+    {
+        warnings.push(format!(
+            "{label} reports a score of {} beside a largest tile of {}, which is implausible: \
+             no game by the rules has both. Its rows are kept as reported.",
+            grouped(row.get(SCORE)),
+            row.get(MAX_TILE)
+        ));
+    }
+    if let Some(doubt) = finished.iter().find_map(|row| row.detail.as_ref()) {
+        warnings.push(format!("for {label}, {doubt}."));
+    }
+    warnings
+}
+
+/// Whether more games are equal than chance would explain.
+fn has_repeats(games: &[&Row]) -> bool {
+    /// Short games that report no counts do coincide at times. Each other game adds this much to
+    /// the share of repeats that is put down to chance.
+    const SHARE_PER_GAME: f64 = 0.005;
+    const LARGEST_SHARE: f64 = 0.75;
+    let result = |row: &&Row| {
+        (
+            row.get(SCORE),
+            row.get(MAX_TILE),
+            row.expanded,
+            row.generated,
+        )
+    };
+    let distinct = HashSet::<_>::from_iter(games.iter().map(result));
+    let repeats = (games.len() - distinct.len()) as f64;
+    let count = games.len() as f64;
+    repeats > count * (SHARE_PER_GAME * count).min(LARGEST_SHARE)
+}
+
+/// From one such tile made all of 4s, to a board full of them made all of 2s.
+fn possible_scores(max_tile: u64) -> RangeInclusive<u64> {
+    let merges = u64::from(max_tile.max(2).ilog2()) - 1;
+    let from_fours = max_tile.saturating_mul(merges.saturating_sub(1));
+    from_fours..=max_tile.saturating_mul(16 * merges)
+}
