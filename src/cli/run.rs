@@ -145,6 +145,17 @@ fn announce(rounds: &Rounds) {
             listed(paths)
         ));
     }
+    let rewritten = BTreeSet::from_iter(
+        rounds
+            .file_checks()
+            .flat_map(|checks| checks.rewritten.clone()),
+    );
+    if !rewritten.is_empty() {
+        note(format!(
+            "Not watched, since the program itself rewrites them: {}. After an edit, use --fresh.",
+            listed(rewritten)
+        ));
+    }
     if rounds.file_checks().any(|checks| checks.has_guess) {
         note("For some rows the files are only a guess; --fresh computes them again.");
     }

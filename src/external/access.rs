@@ -27,7 +27,9 @@ pub struct Stamp {
     device: u64,
     inode: u64,
     size: u64,
-    /// In nanoseconds. Unlike the time of the last write, it cannot be set back.
+    /// In nanoseconds.
+    written: i64,
+    /// Unlike the time of the last write, it cannot be set back. `chmod` moves it too.
     changed: i64,
 }
 
@@ -41,10 +43,19 @@ impl Stamp {
             device: found.dev(),
             inode: found.ino(),
             size: found.len(),
-            changed: found
-                .ctime()
-                .wrapping_mul(1_000_000_000)
-                .wrapping_add(found.ctime_nsec()),
+            written: nanoseconds(found.mtime(), found.mtime_nsec()),
+            changed: nanoseconds(found.ctime(), found.ctime_nsec()),
         })
     }
+
+    pub fn has_same_contents(self, other: Self) -> bool {
+        Self {
+            changed: other.changed,
+            ..self
+        } == other
+    }
+}
+
+fn nanoseconds(seconds: i64, rest: i64) -> i64 {
+    seconds.wrapping_mul(1_000_000_000).wrapping_add(rest)
 }

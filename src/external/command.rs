@@ -54,20 +54,33 @@ fn refuse_shell_syntax(command: &str, words: &[String]) -> Result<(), String> {
     if let Some(setting) = words.first().filter(|word| is_assignment(word)) {
         let setting = excerpt(setting);
         return Err(format!(
-            "{NO_SHELL}, so `{setting}` sets nothing; write `env {setting} …`"
+            "{NO_SHELL}, so `{setting}` sets nothing; write `env` before it"
         ));
     }
-    // A word that is the same after splitting was not quoted.
-    let mut bare_words = command
-        .split_whitespace()
-        .filter(|&typed| words.iter().any(|word| word == typed));
-    match bare_words.find(|word| is_shell_operator(word)) {
+    match unquoted_words(command).find(|word| is_shell_operator(word)) {
         Some(word) => Err(format!(
             "{NO_SHELL}, so `{}` does nothing; wrap it in `sh -c '…'`",
             excerpt(word)
         )),
         None => Ok(()),
     }
+}
+
+/// The words as typed that begin outside of quotes, each up to its first quote.
+fn unquoted_words(command: &str) -> impl Iterator<Item = &str> {
+    let mut quote = None;
+    command.split_whitespace().filter_map(move |word| {
+        let begins_outside = quote.is_none();
+        for mark in word.chars().filter(|letter| ['\'', '"'].contains(letter)) {
+            quote = match quote {
+                None => Some(mark),
+                Some(open) => (open != mark).then_some(open),
+            };
+        }
+        word.split(['\'', '"', '\\'])
+            .next()
+            .filter(|_| begins_outside)
+    })
 }
 
 fn is_assignment(word: &str) -> bool {
@@ -174,6 +187,7 @@ mod tests {
             "cat &>log",
             "make; ./bot",
             "a |b",
+            "a 2>'my log'",
         ] {
             assert!(
                 words(command).unwrap_err().contains("wrap it in `sh -c"),
@@ -183,9 +197,9 @@ mod tests {
         assert!(
             words("N=1 ./bot")
                 .unwrap_err()
-                .ends_with("write `env N=1 …`")
+                .ends_with("write `env` before it")
         );
-        assert!(words("env N=1 ./bot '>x' a>b 'a;'").is_ok());
+        assert!(words("env N=1 ./bot '>x' a>b 'a; b | c' \\;").is_ok());
         assert!(words("sh 'open").unwrap_err().contains("never closed"));
     }
 }

@@ -55,6 +55,12 @@ fn why_not_found(name: &str, folder: &Path) -> String {
         _ if name.starts_with(['~', '$']) => {
             "is not found, since no shell expands it; write its path in full".into()
         }
+        (false, _)
+            if name.contains(['<', '>', '|', '&', ';'])
+                || ["cd", "exec", "source", "."].contains(&name) =>
+        {
+            "is not found, since the `command` runs without a shell; wrap it in `sh -c '…'`".into()
+        }
         (true, true) => "is not executable; run `chmod +x` on it, or name its interpreter".into(),
         (true, false) => format!("is not found on the PATH; for the file here, write `./{shown}`"),
         (false, true) => format!("is not found; {PATH_ADVICE}"),

@@ -12,10 +12,10 @@ use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::{Errno, ioctl_fionbio};
 
 use super::access::Accesses;
-use super::keeper::{Keeper, Launch, Report};
+use super::keeper::{Keeper, Launch, News, Report};
 use crate::files::MIB;
 use crate::search::{Limits, Times};
-use crate::{Cancel, Context, Stop};
+use crate::{Cancel, Stop};
 
 const STDOUT_LIMIT: usize = MIB as usize;
 const STDERR_KEPT: usize = 2000;
@@ -33,8 +33,11 @@ pub struct Process {
     stderr: Stream,
     /// Set once the program has ended.
     report: Option<Report>,
-    context: Context,
+    limits: Limits,
+    cancel: Cancel,
     started: Instant,
+    /// The time that observing had cost when the keeper last said so.
+    overhead_seconds: f64,
     /// How long an answer may take where there is no limit on `seconds`.
     patience: Duration,
     last_asked: Instant,
@@ -66,7 +69,7 @@ impl Process {
             Stream::discarded()?
         };
         let (stderr, far_stderr) = Stream::open()?;
-        let context = Context::new(limits, cancel);
+
         let started = Instant::now();
         keeper.launch(launch, [far_stdin.into(), far_stdout, far_stderr])?;
         Ok(Self {
@@ -77,8 +80,10 @@ impl Process {
             stdout,
             stderr,
             report: None,
-            context,
+            limits,
+            cancel: cancel.clone(),
             started,
+            overhead_seconds: 0.0,
             patience: super::PATIENCE,
             last_asked: started,
         })
@@ -140,7 +145,7 @@ impl Process {
         while asked.elapsed() < grace && self.final_status().is_none() && self.pump().is_ok() {}
         if self.report.is_none() {
             self.keeper.kill();
-            self.report = self.keeper.report().ok();
+            let _ = self.read_news();
         }
         self.keeper.put_back();
         self.stderr.take_waiting();
@@ -164,12 +169,30 @@ impl Process {
         Some(ExitStatus::from_raw(report.status))
     }
 
-    fn enforce_time(&self) -> Result<(), Stop> {
-        self.context.check()?;
-        if self.context.limits.seconds.is_none() && self.last_asked.elapsed() > self.patience {
-            return Err(Stop::TimeLimit);
+    fn enforce_time(&mut self) -> Result<(), Stop> {
+        if self.cancel.is_cancelled() {
+            return Err(Stop::Cancelled);
         }
-        Ok(())
+        let Some(limit) = self.limits.seconds else {
+            return if self.last_asked.elapsed() > self.patience {
+                Err(Stop::TimeLimit)
+            } else {
+                Ok(())
+            };
+        };
+        let elapsed = self.started.elapsed().as_secs_f64();
+        if less_overhead(elapsed, self.overhead_seconds) < limit {
+            return Ok(());
+        }
+        // The time that observing has cost does not count towards the limit.
+        if self.report.is_none() && self.keeper.ask_for_overhead().is_ok() {
+            self.read_news()?;
+        }
+        if less_overhead(elapsed, self.overhead_seconds) < limit {
+            Ok(())
+        } else {
+            Err(Stop::TimeLimit)
+        }
     }
 
     /// Moves what bytes it can, waiting a tick at most.
@@ -188,16 +211,28 @@ impl Process {
                 "the program printed more than the limit of 1 MiB".into(),
             ));
         }
-        if ready.report {
-            self.read_report()?;
+        if ready.news {
+            self.read_news()?;
         }
         Ok(())
     }
 
-    fn read_report(&mut self) -> Result<(), Stop> {
+    fn read_news(&mut self) -> Result<(), Stop> {
         let killed = |_| Stop::Error("the program's keeper was killed".into());
-        let report = self.report.insert(self.keeper.report().map_err(killed)?);
-        match self.context.limits.memory_mb {
+        let report = match self.keeper.news().map_err(killed)? {
+            News::Overhead(overhead) => {
+                self.overhead_seconds = overhead.seconds;
+                return Ok(());
+            }
+            News::Ended(report) => self.report.insert(report),
+        };
+        self.overhead_seconds = report.overhead.seconds;
+        if report.was_signalled {
+            return Err(Stop::Error(
+                "the program's processes were told to stop by a signal".into(),
+            ));
+        }
+        match self.limits.memory_mb {
             Some(limit) if report.was_too_large => Err(Stop::Error(format!(
                 "the program used more than the memory limit of {limit} MiB"
             ))),
@@ -216,14 +251,14 @@ impl Process {
         let stdout = wait_for(descriptor(&self.stdout.pipe), PollFlags::IN);
         let stderr = wait_for(descriptor(&self.stderr.pipe), PollFlags::IN);
         let link = self.report.is_none().then(|| self.keeper.descriptor());
-        let report = wait_for(link, PollFlags::IN);
+        let news = wait_for(link, PollFlags::IN);
 
         let _ = poll(&mut waits, TICK.try_into().ok().as_ref());
         let is_ready = |index: usize| !waits[index].revents().is_empty();
         Readable {
             stdout: stdout.is_some_and(is_ready),
             stderr: stderr.is_some_and(is_ready),
-            report: report.is_some_and(is_ready),
+            news: news.is_some_and(is_ready),
         }
     }
 
@@ -242,20 +277,23 @@ impl Process {
     }
 }
 
-/// The times less what observing cost, which is an estimate and so may not take all.
 fn own_times(wall: f64, report: &Report) -> Times {
-    const LEAST_SHARE: f64 = 0.02;
-    let less = |time: f64, overhead: f64| (time - overhead).max(LEAST_SHARE * time);
     Times {
-        wall: less(wall, report.overhead.seconds),
-        cpu: less(report.cpu_seconds, report.overhead.cpu_seconds),
+        wall: less_overhead(wall, report.overhead.seconds),
+        cpu: less_overhead(report.cpu_seconds, report.overhead.cpu_seconds),
     }
+}
+
+/// What observing cost is an estimate, and so may not take all of a time.
+fn less_overhead(time: f64, overhead: f64) -> f64 {
+    const LEAST_SHARE: f64 = 0.05;
+    (time - overhead).max(LEAST_SHARE * time)
 }
 
 struct Readable {
     stdout: bool,
     stderr: bool,
-    report: bool,
+    news: bool,
 }
 
 /// The program's stdout or stderr.

@@ -233,10 +233,11 @@ impl Program {
         }
     }
 
-    /// Links what `inputs` lists, and the files named within words such as that of `sh -c`.
+    /// Links what `inputs` lists, and the code named within words such as that of `sh -c`.
     fn link_into(&self, scratch: &Scratch, words: &[String]) {
+        let is_code = |path: &Path| path.is_file() && sources::is_code(path);
         let mut names = sources::possible_names(words);
-        names.retain(|name| !words.contains(name) && self.folder.join(name).is_file());
+        names.retain(|name| !words.contains(name) && is_code(&self.folder.join(name)));
         for name in names.iter().chain(&self.inputs) {
             let first = Path::new(name)
                 .components()
@@ -258,7 +259,7 @@ impl Program {
         let mut names =
             missing.filter_map(|(path, _)| Path::new(path).strip_prefix(&scratch.path).ok());
         let name =
-            names.find(|&name| name != scratch.answer_file && self.folder.join(name).is_file())?;
+            names.find(|&name| name != scratch.answer_file && self.folder.join(name).exists())?;
         Some(format!(
             "it runs in a scratch folder, where it did not find {0}; \
              write `inputs: {0}` to have it there",

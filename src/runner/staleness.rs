@@ -12,6 +12,8 @@ pub struct FileChecks {
     pub changed: BTreeSet<String>,
     /// The files of the rows that stand.
     pub unchanged: BTreeSet<String>,
+    /// The files that those rows' programs read and rewrite, which are not watched.
+    pub rewritten: BTreeSet<String>,
     /// Whether one of those lists is only a guess.
     pub has_guess: bool,
     noted: HashSet<Arc<str>>,
@@ -75,6 +77,7 @@ impl FileChecks {
         if changed.is_empty() {
             self.unchanged
                 .extend(files.present().map(|file| file.path.clone()));
+            self.rewritten.extend(files.rewritten.iter().cloned());
             self.has_guess |= files.is_guess;
         }
     }

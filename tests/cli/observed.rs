@@ -121,7 +121,8 @@ fn what_a_program_writes_is_not_watched() {
         .run("run e.yaml")
         .exits(0)
         .says(" 0 left")
-        .says("unchanged: bot.sh\n");
+        .says("unchanged: bot.sh\n")
+        .says("rewrites them: best.");
     assert!(!ran.stdout.contains("Warning"), "{ran:?}");
 }
 
@@ -207,4 +208,46 @@ fn without_observation_the_guess_is_called_one() {
     run().says(" 0 left").says("only a guess");
     sandbox.add_line("lib.sh");
     run().says("1 left").says("were stored: lib.sh");
+}
+
+#[test]
+fn links_that_a_wrapper_follows_and_its_search_of_the_path_are_watched() {
+    for (line, change) in [
+        ("cd current && ./moves", "ln -sfn v2 current"),
+        ("exec $(readlink -f latest)", "ln -sf v2/moves latest"),
+        ("moves", "PATH=$PWD/v2:$PATH"),
+    ] {
+        let sandbox = solving("sh bot.sh");
+        sandbox.write("bot.sh", format!("chmod +x v1/moves; {line}"));
+        sandbox.script("v1/moves", "echo URD");
+        sandbox.script("v2/moves", "echo UURD");
+        sandbox
+            .shell("ln -s v1 current; ln -s v1/moves latest")
+            .exits(0);
+        let run_after = |change: &str| {
+            sandbox
+                .shell(&format!("PATH=$PWD/v1:$PATH; {change}; \"$0\" run e.yaml"))
+                .exits(0)
+        };
+        run_after("true");
+        run_after("true").says(" 0 left");
+        run_after(change).says(" 1 left");
+    }
+}
+
+#[test]
+fn a_program_that_one_trial_rebuilt_is_still_watched() {
+    let sandbox = solving("sh run.sh");
+    sandbox.write(
+        "p/b.txt",
+        PUZZLE.replace("0 0 1 2\n3 0 2 1", "0 1 1 2\n3 0 2 1"),
+    );
+    sandbox.script("source", "echo URD");
+    sandbox.script("built", "echo old");
+    sandbox.write("run.sh", "grep -q old built && cat source > built; ./built");
+    sandbox.run("run e.yaml --jobs 1");
+    sandbox.script("built", "echo UURD");
+    sandbox
+        .run("run e.yaml --dry-run")
+        .says("were stored: built");
 }

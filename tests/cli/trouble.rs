@@ -56,6 +56,16 @@ fn a_signal_that_reaches_the_program_first_leaves_no_row() {
 }
 
 #[test]
+fn a_signal_to_the_programs_long_before_the_harness_leaves_no_lasting_row() {
+    let sandbox = with_bot("", "kill $PPID; sleep 0.1");
+    sandbox
+        .run("run e.yaml")
+        .exits(1)
+        .says("told to stop by a signal");
+    sandbox.run("run e.yaml --dry-run").says("0 stored");
+}
+
+#[test]
 fn a_trial_that_a_suspension_outlasted_is_begun_again() {
     let sandbox = with_bot(
         "limits: { seconds: 1.5 }",

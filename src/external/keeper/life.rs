@@ -6,13 +6,14 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::Errno;
 use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions, WaitOptions};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM};
 
-use super::link::{Greeting, Launch, Link, Order, Report, Started};
+use super::link::{Greeting, Launch, Link, News, Order, Report, Started};
 use super::memory::{self, MemoryWatch};
 use super::observer::Observer;
 use crate::helper::define_helper;
@@ -32,6 +33,7 @@ struct Life {
     link: Link,
     /// Readable after a child has exited.
     exits: UnixStream,
+    is_signalled: Arc<AtomicBool>,
     observer: Option<Observer>,
 }
 
@@ -40,8 +42,9 @@ impl Life {
         #[cfg(target_os = "linux")]
         let _ = process::set_child_subreaper(Some(process::getpid()));
         // A signal to the whole process tree must not end the keeper before it has cleaned up.
+        let is_signalled = Arc::default();
         for signal in [SIGHUP, SIGINT, SIGPIPE, SIGTERM] {
-            signal_hook::flag::register(signal, Arc::default())?;
+            signal_hook::flag::register(signal, Arc::clone(&is_signalled))?;
         }
         let (exits, notifier) = UnixStream::pair()?;
         signal_hook::low_level::pipe::register(SIGCHLD, notifier)?;
@@ -54,6 +57,7 @@ impl Life {
         Ok(Self {
             link,
             exits,
+            is_signalled,
             observer,
         })
     }
@@ -61,7 +65,7 @@ impl Life {
     fn serve_one(&mut self) -> io::Result<()> {
         let mut streams = Vec::new();
         let Order::Launch(launch) = self.link.receive_with(&mut streams)? else {
-            // The program that was to be killed had just ended.
+            // It was about a program that had just ended.
             return Ok(());
         };
         let cpu_before = children_cpu_seconds();
@@ -83,13 +87,14 @@ impl Life {
             .as_ref()
             .map(Observer::take)
             .unwrap_or_default();
-        self.link.send(&Report {
+        self.link.send(&News::Ended(Report {
             status,
+            was_signalled: self.is_signalled.swap(false, Ordering::Relaxed),
             was_too_large: memory.is_exceeded,
             cpu_seconds: children_cpu_seconds() - cpu_before,
             accesses,
             overhead,
-        })
+        }))
     }
 
     /// The program is left unreaped, so that its number cannot pass to another process.
@@ -101,16 +106,30 @@ impl Life {
                 PollFd::new(&self.exits, PollFlags::IN),
             ];
             let _ = poll(&mut waits, memory.patience().as_ref());
-            let [is_told_to_kill, has_exit] = waits.map(|wait| !wait.revents().is_empty());
+            let [has_order, has_exit] = waits.map(|wait| !wait.revents().is_empty());
             if has_exit {
                 let _ = self.exits.read(&mut [0; 64]);
             }
-            if is_told_to_kill || matches!(process::waitid(WaitId::Pid(program), peek), Ok(Some(_)))
+            if (has_order && !self.answer_order())
+                || matches!(process::waitid(WaitId::Pid(program), peek), Ok(Some(_)))
             {
                 return;
             }
             memory.check();
         }
+    }
+
+    /// Returns whether the program may go on.
+    fn answer_order(&mut self) -> bool {
+        let Ok(Order::TellOverhead) = self.link.receive() else {
+            return false;
+        };
+        let overhead = self
+            .observer
+            .as_ref()
+            .map(Observer::overhead)
+            .unwrap_or_default();
+        self.link.send(&News::Overhead(overhead)).is_ok()
     }
 }
 

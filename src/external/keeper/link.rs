@@ -25,7 +25,16 @@ pub struct Greeting {
 pub enum Order {
     /// Comes with the program's three streams, and is answered by [`Started`].
     Launch(Launch),
+    /// Answered by [`News::Overhead`], unless the program has ended.
+    TellOverhead,
     Kill,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum News {
+    /// So far.
+    Overhead(Overhead),
+    Ended(Report),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -45,6 +54,8 @@ pub struct Report {
     /// As `wait` gives it.
     pub status: i32,
     pub was_too_large: bool,
+    /// Whether the keeper got a signal to stop meanwhile, and so most likely did the program.
+    pub was_signalled: bool,
     /// Of all its processes.
     pub cpu_seconds: f64,
     /// `None` if they could not all be seen.

@@ -31,7 +31,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use rustix::process::{Pid, Signal, kill_process_group};
 
 use self::link::{Greeting, Link, Order, Started};
-pub use self::link::{Launch, Report};
+pub use self::link::{Launch, News, Report};
 use crate::helper;
 
 const ROLE: &str = "keeper";
@@ -88,7 +88,7 @@ impl Keeper {
         Ok(())
     }
 
-    /// Readable once the report is ready.
+    /// Readable once there is news.
     pub fn descriptor(&self) -> BorrowedFd<'_> {
         self.link.0.as_fd()
     }
@@ -98,11 +98,17 @@ impl Keeper {
         let _ = self.link.send(&Order::Kill);
     }
 
-    /// Waits for the program's end.
-    pub fn report(&mut self) -> io::Result<Report> {
-        let report = self.link.receive()?;
-        self.group = None;
-        Ok(report)
+    pub fn ask_for_overhead(&mut self) -> io::Result<()> {
+        self.link.send(&Order::TellOverhead)
+    }
+
+    /// Waits for the answer to that, or for the program's end.
+    pub fn news(&mut self) -> io::Result<News> {
+        let news = self.link.receive()?;
+        if let News::Ended(_) = news {
+            self.group = None;
+        }
+        Ok(news)
     }
 }
 

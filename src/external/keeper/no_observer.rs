@@ -10,6 +10,10 @@ impl Observer {
         None
     }
 
+    pub fn overhead(&self) -> Overhead {
+        match *self {}
+    }
+
     pub fn take(&self) -> (Option<Accesses>, Overhead) {
         match *self {}
     }

@@ -63,14 +63,20 @@ impl Observer {
         (!has_gaps).then_some(log)
     }
 
-    /// What has been seen since the last call. `None` if some of it could not be made out.
-    pub fn take(&self) -> (Option<Accesses>, Overhead) {
-        let log = std::mem::take(&mut *locked(&self.log));
+    /// Since the last [`take`](Self::take).
+    pub fn overhead(&self) -> Overhead {
+        let log = locked(&self.log);
         let pauses = f64::from(log.pauses);
-        let overhead = Overhead {
+        Overhead {
             seconds: log.time_taken.as_secs_f64() + pauses * self.cost_of_pause.seconds,
             cpu_seconds: pauses * self.cost_of_pause.cpu_seconds,
-        };
+        }
+    }
+
+    /// What has been seen since the last call. `None` if some of it could not be made out.
+    pub fn take(&self) -> (Option<Accesses>, Overhead) {
+        let overhead = self.overhead();
+        let log = std::mem::take(&mut *locked(&self.log));
         ((!log.has_gaps).then_some(log.accesses), overhead)
     }
 }

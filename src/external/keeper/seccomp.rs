@@ -33,7 +33,6 @@ pub enum Purpose {
     LookUnlessOpen(usize),
 }
 
-#[cfg(target_arch = "x86_64")]
 const fn from_here(number: c_long, path: usize, purpose: Purpose) -> Call {
     Call {
         number,
@@ -55,16 +54,13 @@ const fn from_folder(number: c_long, folder: usize, purpose: Purpose) -> Call {
 const CALLS: &[Call] = &[
     from_folder(libc::SYS_openat, 0, Purpose::Open(2)),
     from_folder(libc::SYS_openat2, 0, Purpose::OpenIndirectly(2)),
-    Call {
-        number: libc::SYS_execve,
-        folder: None,
-        path: 0,
-        purpose: Purpose::Run,
-    },
+    from_here(libc::SYS_execve, 0, Purpose::Run),
     from_folder(libc::SYS_execveat, 0, Purpose::Run),
     from_folder(libc::SYS_newfstatat, 0, Purpose::LookUnlessOpen(3)),
     from_folder(libc::SYS_statx, 0, Purpose::LookUnlessOpen(2)),
     from_folder(libc::SYS_faccessat, 0, Purpose::Look),
+    from_folder(libc::SYS_readlinkat, 0, Purpose::Look),
+    from_here(libc::SYS_chdir, 0, Purpose::Look),
     from_folder(libc::SYS_faccessat2, 0, Purpose::Look),
     from_folder(libc::SYS_renameat2, 2, Purpose::Replace),
     from_folder(RENAMEAT, 2, Purpose::Replace),
@@ -80,6 +76,8 @@ const CALLS: &[Call] = &[
     from_here(libc::SYS_lstat, 0, Purpose::Look),
     #[cfg(target_arch = "x86_64")]
     from_here(libc::SYS_access, 0, Purpose::Look),
+    #[cfg(target_arch = "x86_64")]
+    from_here(libc::SYS_readlink, 0, Purpose::Look),
 ];
 
 // libc lacks these, or lacks them for one of the two processors.

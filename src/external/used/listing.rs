@@ -22,7 +22,9 @@ const SEARCH_VARIABLES: [&str; 5] = [
 pub struct Lister {
     base: Base,
     /// What every trial depends on, whatever is seen.
-    always: Vec<Dependency>,
+    named_code: Vec<Dependency>,
+    /// Those on the PATH.
+    path_folders: HashSet<PathBuf>,
     /// The modules that the command itself may import.
     named_modules: BTreeSet<String>,
     memory: Mutex<Memory>,
@@ -33,6 +35,7 @@ pub struct Lister {
 struct Memory {
     /// Each path that was named, made tidy. `None` if it is the system's.
     places: HashMap<String, Option<PathBuf>>,
+    commands: HashMap<String, Dependency>,
     first_hashes_of_code: HashMap<String, Option<String>>,
     written: HashSet<String>,
 }
@@ -41,33 +44,33 @@ struct Memory {
 enum Role {
     /// A file that it used, or looked for in vain.
     Input,
-    /// One that someone else changed meanwhile.
+    /// One that someone else made or changed meanwhile.
     ChangedInput,
     Output,
     /// An output that it read first.
     Rewritten,
-    /// A folder whose names it read.
-    Listed,
+    Folder,
     None,
 }
 
 impl Role {
     fn of(access: &Access, now: Option<Stamp>) -> Self {
         let Some(before) = access.before else {
-            return if now.is_some() || access.may_write {
-                Self::Output
-            } else {
-                Self::Input
+            return match now {
+                _ if access.may_write => Self::Output,
+                None => Self::Input,
+                Some(now) if now.is_file => Self::ChangedInput,
+                Some(_) => Self::Output,
             };
         };
-        let is_same = now == Some(before);
         if !before.is_file {
-            return if before.is_folder && access.was_read && now.is_some() {
-                Self::Listed
+            return if before.is_folder && now.is_some() {
+                Self::Folder
             } else {
                 Self::None
             };
         }
+        let is_same = now.is_some_and(|now| now.has_same_contents(before));
         match (access.may_write, access.was_read || access.was_run) {
             (true, false) => Self::Output,
             // Databases and mapped tables are often opened for writing, and then only read.
@@ -84,24 +87,21 @@ type Places = BTreeMap<PathBuf, Access>;
 impl Lister {
     /// `named_code` is watched even if the program leaves it to another, such as a daemon, to read.
     pub fn new(base: Base, words: &[String], named_code: &[PathBuf]) -> Self {
-        let mut always = Vec::new();
-        for path in named_code {
-            always.push(Dependency::now(
-                Kind::File,
-                &base.shorten(&base.tidy(path)),
-                &base,
-            ));
-        }
-        if let Some(name) = words.first().filter(|name| !name.contains('/')) {
-            always.push(Dependency::now(Kind::Command, name, &base));
-        }
+        let now =
+            |path: &PathBuf| Dependency::now(Kind::File, &base.shorten(&base.tidy(path)), &base);
+        let named_code = named_code.iter().map(now).collect();
+        let search_path = std::env::var_os("PATH").unwrap_or_default();
+        let path_folders = std::env::split_paths(&search_path)
+            .map(|folder| base.real.join(folder))
+            .collect();
         let mut named_modules = python::imports_in(&words.join("\n"));
         for [_, module] in words.array_windows().filter(|[flag, _]| flag == "-m") {
             named_modules.extend(module.split('.').map(String::from));
         }
         Self {
             base,
-            always,
+            named_code,
+            path_folders,
             named_modules,
             memory: Mutex::default(),
         }
@@ -115,47 +115,101 @@ impl Lister {
             .any(|path| path.ends_with(".py") || path.ends_with(".pyc"));
         let mut files = UsedFiles::default();
         let mut written = HashSet::new();
-        let mut listed = Vec::new();
+        let mut folders = Vec::new();
         for (path, access) in &places {
             match Role::of(access, Stamp::of(path)) {
                 Role::Input => {
                     files.used.insert(self.now(Kind::File, path));
                 }
                 Role::ChangedInput => {
-                    let hash = Some("changed during the trial".into());
-                    files.used.insert(Dependency {
-                        kind: Kind::File,
-                        path: self.base.shorten(path),
-                        hash,
-                    });
+                    files.used.insert(self.changed_meanwhile(path, access));
                 }
-                Role::Output => {
-                    written.insert(&**path);
-                }
-                Role::Rewritten => {
+                // What a program builds, the user may build too, so other rows must go on watching.
+                Role::Rewritten if !sources::is_code(path) => {
                     written.insert(&**path);
                     files.rewritten.insert(self.base.shorten(path));
                 }
-                Role::Listed => listed.push(&**path),
+                Role::Output | Role::Rewritten => {
+                    written.insert(&**path);
+                }
+                Role::Folder => folders.push(&**path),
                 Role::None => {}
             }
         }
-        for folder in listed {
+        for folder in folders {
             let is_own = written.iter().any(|path| path.parent() == Some(folder));
-            if is_python && self.is_for_imports(folder) {
-                files.used.extend(self.missing_modules(folder, &places));
-            } else if !is_own && !self.base.real.starts_with(folder) {
-                files.used.insert(self.now(Kind::Folder, folder));
-            }
+            files
+                .used
+                .extend(self.of_folder(folder, &places, is_python, is_own));
         }
-        files.used.extend(self.search_variables(&places));
+        files.used.extend(self.commands(accesses));
+        files.used.extend(self.search_variables(&places, is_python));
         let seen = BTreeSet::from_iter(places.keys().map(|path| self.base.shorten(path)));
-        let is_new = |named: &&Dependency| named.kind != Kind::File || !seen.contains(&named.path);
-        files
-            .used
-            .extend(self.always.iter().filter(is_new).cloned());
+        let unseen = self
+            .named_code
+            .iter()
+            .filter(|named| !seen.contains(&named.path));
+        files.used.extend(unseen.cloned());
         self.check_code(&files, &written)?;
         Ok(files)
+    }
+
+    /// One that was missing is stored as that, and any other as no file can be.
+    fn changed_meanwhile(&self, path: &Path, access: &Access) -> Dependency {
+        let hash = access.before.map(|_| "changed during the trial".into());
+        Dependency {
+            kind: Kind::File,
+            path: self.base.shorten(path),
+            hash,
+        }
+    }
+
+    /// `is_own` says whether the program wrote a file there.
+    fn of_folder(
+        &self,
+        folder: &Path,
+        places: &Places,
+        is_python: bool,
+        is_own: bool,
+    ) -> Vec<Dependency> {
+        let mut used = Vec::new();
+        if folder.canonicalize().is_ok_and(|real| real != folder) {
+            used.push(self.now(Kind::Link, folder));
+        }
+        if !places[folder].was_read {
+            return used;
+        }
+        if is_python {
+            used.extend(self.missing_modules(folder, places));
+        }
+        let is_imported = |path: &PathBuf| python::is_source(path) && path.starts_with(folder);
+        let is_for_imports =
+            is_python && (python::is_installed(folder) || places.keys().any(is_imported));
+        if !is_own && !is_for_imports && !self.base.real.starts_with(folder) {
+            used.push(self.now(Kind::Folder, folder));
+        }
+        used
+    }
+
+    /// The programs that were run by their names alone.
+    fn commands(&self, accesses: &Accesses) -> Vec<Dependency> {
+        let run = accesses
+            .iter()
+            .filter(|(_, access)| access.was_run && access.before.is_some());
+        let mut commands = Vec::new();
+        for (folder, name) in run.filter_map(|(path, _)| path.rsplit_once('/')) {
+            if self.path_folders.contains(Path::new(folder)) {
+                let find = || Dependency::now(Kind::Command, name, &self.base);
+                commands.push(
+                    self.memory()
+                        .commands
+                        .entry(name.into())
+                        .or_insert_with(find)
+                        .clone(),
+                );
+            }
+        }
+        commands
     }
 
     /// By tidy path, less the system's files and those in the scratch folder.
@@ -203,10 +257,6 @@ impl Lister {
             .clone()
     }
 
-    fn is_for_imports(&self, folder: &Path) -> bool {
-        folder == self.base.real || python::is_installed(folder) || python::has_sources(folder)
-    }
-
     fn missing_modules(&self, folder: &Path, places: &Places) -> Vec<Dependency> {
         if python::is_installed(folder) && !folder.ends_with("site-packages") {
             return Vec::new();
@@ -224,8 +274,9 @@ impl Lister {
         modules.filter(|module| module.hash.is_none()).collect()
     }
 
-    /// Those through which some file was found.
-    fn search_variables(&self, places: &Places) -> Vec<Dependency> {
+    /// Those through which some file was found, and for Python the one that may yet supply a
+    /// module.
+    fn search_variables(&self, places: &Places, is_python: bool) -> Vec<Dependency> {
         let has_found_file = |folder: &String| {
             let folder = self.base.tidy(&self.base.resolve(folder));
             let is_file = |access: &Access| access.before.is_some_and(|stamp| stamp.is_file);
@@ -238,7 +289,9 @@ impl Lister {
                 .search_path(name)
                 .is_some_and(|folders| folders.iter().any(has_found_file))
         };
-        let used = SEARCH_VARIABLES.into_iter().filter(was_used);
+        let used = SEARCH_VARIABLES
+            .into_iter()
+            .filter(|name| was_used(name) || (is_python && *name == "PYTHONPATH"));
         used.map(|name| Dependency::now(Kind::Variable, name, &self.base))
             .collect()
     }

@@ -44,6 +44,8 @@ pub enum Kind {
     File,
     /// The names in a folder that the program listed.
     Folder,
+    /// The folder that a path with a link in it leads to.
+    Link,
     /// A Python module, under any of the file names that it may have.
     Module,
     /// The program that a name finds on the PATH.
@@ -106,6 +108,11 @@ impl Dependency {
         let hash = match kind {
             Kind::File => file_hash(&base.resolve(path)),
             Kind::Folder => folder_hash(&base.resolve(path)),
+            Kind::Link => base
+                .resolve(path)
+                .canonicalize()
+                .ok()
+                .map(|real| text_hash(&base.shorten(&real))),
             Kind::Module => {
                 python::module_files(&base.resolve(path)).map(|names| text_hash(&names))
             }
@@ -124,7 +131,7 @@ impl Dependency {
     fn name(&self) -> String {
         let path = &self.path;
         match self.kind {
-            Kind::File => path.clone(),
+            Kind::File | Kind::Link => path.clone(),
             Kind::Folder => format!("{path}/"),
             Kind::Module => format!("{path}.py"),
             Kind::Command => format!("where the PATH finds {path}"),

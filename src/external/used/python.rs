@@ -50,13 +50,6 @@ pub fn imports_of(source: &Path) -> BTreeSet<String> {
     imports_in(&files::read_text(source, 16 * MIB).unwrap_or_default())
 }
 
-/// Whether a folder has any Python source in it.
-pub fn has_sources(folder: &Path) -> bool {
-    modules_in(folder)
-        .values()
-        .any(|names| names.contains(".py"))
-}
-
 /// The names of the files that `folder/name` could be imported from. `None` if there are none.
 pub fn module_files(module: &Path) -> Option<String> {
     let name = module.file_name()?.to_str()?;
