@@ -8,6 +8,7 @@ mod process;
 mod program;
 mod scratch;
 mod sources;
+mod stream;
 mod used;
 mod watched;
 

@@ -1,18 +1,17 @@
 //! A running program, talked to without ever blocking past a limit.
 
-use std::fs::File;
-use std::io::{self, ErrorKind, PipeReader, PipeWriter, Write};
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::io::{self, ErrorKind, PipeWriter, Write};
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
-use rustix::buffer::spare_capacity;
 use rustix::event::{PollFd, PollFlags, poll};
-use rustix::io::{Errno, ioctl_fionbio};
+use rustix::io::ioctl_fionbio;
 
 use super::access::Accesses;
 use super::keeper::{Keeper, Launch, News, Report};
+use super::stream::Stream;
 use crate::files::MIB;
 use crate::search::{Limits, Times};
 use crate::{Cancel, Stop};
@@ -294,48 +293,6 @@ struct Readable {
     stdout: bool,
     stderr: bool,
     news: bool,
-}
-
-/// The program's stdout or stderr.
-#[derive(Default)]
-struct Stream {
-    /// `None` once it has ended.
-    pipe: Option<PipeReader>,
-    bytes: Vec<u8>,
-}
-
-impl Stream {
-    /// With it comes the program's end.
-    fn open() -> io::Result<(Self, OwnedFd)> {
-        let (reader, writer) = io::pipe()?;
-        ioctl_fionbio(&reader, true)?;
-        Ok((
-            Self {
-                pipe: Some(reader),
-                bytes: Vec::new(),
-            },
-            writer.into(),
-        ))
-    }
-
-    fn discarded() -> io::Result<(Self, OwnedFd)> {
-        let nowhere = File::options().write(true).open("/dev/null")?;
-        Ok((Self::default(), nowhere.into()))
-    }
-
-    fn take_waiting(&mut self) {
-        const PIPE_SIZE: usize = 1 << 16;
-        let Some(pipe) = &self.pipe else { return };
-        self.bytes.reserve(PIPE_SIZE);
-        match rustix::io::read(pipe, spare_capacity(&mut self.bytes)) {
-            Ok(1..) | Err(Errno::AGAIN | Errno::INTR) => {}
-            _ => self.pipe = None,
-        }
-    }
-
-    fn keep_last(&mut self, count: usize) {
-        self.bytes.drain(..self.bytes.len().saturating_sub(count));
-    }
 }
 
 fn descriptor(pipe: &Option<impl AsFd>) -> Option<BorrowedFd<'_>> {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use super::role::Role;
 use super::{Base, Dependency, Kind, UsedFiles, python};
 use crate::external::access::{Access, Accesses, Stamp};
 use crate::external::sources;
@@ -38,48 +39,6 @@ struct Memory {
     commands: HashMap<String, Dependency>,
     first_hashes_of_code: HashMap<String, Option<String>>,
     written: HashSet<String>,
-}
-
-/// What a path was to a trial.
-enum Role {
-    /// A file that it used, or looked for in vain.
-    Input,
-    /// One that someone else made or changed meanwhile.
-    ChangedInput,
-    Output,
-    /// An output that it read first.
-    Rewritten,
-    Folder,
-    None,
-}
-
-impl Role {
-    fn of(access: &Access, now: Option<Stamp>) -> Self {
-        let Some(before) = access.before else {
-            return match now {
-                _ if access.may_write => Self::Output,
-                None => Self::Input,
-                Some(now) if now.is_file => Self::ChangedInput,
-                Some(_) => Self::Output,
-            };
-        };
-        if !before.is_file {
-            return if before.is_folder && now.is_some() {
-                Self::Folder
-            } else {
-                Self::None
-            };
-        }
-        let is_same = now.is_some_and(|now| now.has_same_contents(before));
-        match (access.may_write, access.was_read || access.was_run) {
-            (true, false) => Self::Output,
-            // Databases and mapped tables are often opened for writing, and then only read.
-            _ if is_same => Self::Input,
-            (true, true) => Self::Rewritten,
-            (false, true) => Self::ChangedInput,
-            (false, false) => Self::None,
-        }
-    }
 }
 
 type Places = BTreeMap<PathBuf, Access>;

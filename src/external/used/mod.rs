@@ -4,6 +4,7 @@
 mod base;
 mod listing;
 mod python;
+mod role;
 
 use std::collections::BTreeSet;
 use std::path::Path;

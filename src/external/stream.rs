@@ -1,0 +1,49 @@
+//! A program's stdout or stderr, read without blocking.
+
+use std::fs::File;
+use std::io::{self, PipeReader};
+use std::os::fd::OwnedFd;
+
+use rustix::buffer::spare_capacity;
+use rustix::io::{Errno, ioctl_fionbio};
+
+#[derive(Default)]
+pub struct Stream {
+    /// `None` once it has ended.
+    pub pipe: Option<PipeReader>,
+    pub bytes: Vec<u8>,
+}
+
+impl Stream {
+    /// With it comes the program's end.
+    pub fn open() -> io::Result<(Self, OwnedFd)> {
+        let (reader, writer) = io::pipe()?;
+        ioctl_fionbio(&reader, true)?;
+        Ok((
+            Self {
+                pipe: Some(reader),
+                bytes: Vec::new(),
+            },
+            writer.into(),
+        ))
+    }
+
+    pub fn discarded() -> io::Result<(Self, OwnedFd)> {
+        let nowhere = File::options().write(true).open("/dev/null")?;
+        Ok((Self::default(), nowhere.into()))
+    }
+
+    pub fn take_waiting(&mut self) {
+        const PIPE_SIZE: usize = 1 << 16;
+        let Some(pipe) = &self.pipe else { return };
+        self.bytes.reserve(PIPE_SIZE);
+        match rustix::io::read(pipe, spare_capacity(&mut self.bytes)) {
+            Ok(1..) | Err(Errno::AGAIN | Errno::INTR) => {}
+            _ => self.pipe = None,
+        }
+    }
+
+    pub fn keep_last(&mut self, count: usize) {
+        self.bytes.drain(..self.bytes.len().saturating_sub(count));
+    }
+}
