@@ -12,7 +12,7 @@ pub type Accesses = BTreeMap<String, Access>;
 /// With none of the three set, the program only asked whether it is there, or how old it is.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Access {
-    /// At the first access. `None` if nothing was there.
+    /// At the first access that found it. `None` if none did, or the program made it.
     pub before: Option<Stamp>,
     pub was_read: bool,
     pub was_run: bool,

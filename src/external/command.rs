@@ -50,6 +50,8 @@ impl Template {
 }
 
 fn refuse_shell_syntax(command: &str, words: &[String]) -> Result<(), String> {
+    /// Each word takes a look at all before it.
+    const MOST_WORDS: usize = 200;
     const NO_SHELL: &str = "the `command` runs without a shell";
     if let Some(setting) = words.first().filter(|word| is_assignment(word)) {
         let setting = excerpt(setting);
@@ -57,7 +59,10 @@ fn refuse_shell_syntax(command: &str, words: &[String]) -> Result<(), String> {
             "{NO_SHELL}, so `{setting}` sets nothing; write `env` before it"
         ));
     }
-    match unquoted_words(command).find(|word| is_shell_operator(word)) {
+    match unquoted_words(command)
+        .take(MOST_WORDS)
+        .find(|word| is_shell_operator(word))
+    {
         Some(word) => Err(format!(
             "{NO_SHELL}, so `{}` does nothing; wrap it in `sh -c '…'`",
             excerpt(word)
@@ -66,21 +71,19 @@ fn refuse_shell_syntax(command: &str, words: &[String]) -> Result<(), String> {
     }
 }
 
-/// The words as typed that begin outside of quotes, each up to its first quote.
+/// The words as typed that begin outside of quotes, each up to its first quote or backslash.
 fn unquoted_words(command: &str) -> impl Iterator<Item = &str> {
-    let mut quote = None;
-    command.split_whitespace().filter_map(move |word| {
-        let begins_outside = quote.is_none();
-        for mark in word.chars().filter(|letter| ['\'', '"'].contains(letter)) {
-            quote = match quote {
-                None => Some(mark),
-                Some(open) => (open != mark).then_some(open),
-            };
-        }
-        word.split(['\'', '"', '\\'])
-            .next()
-            .filter(|_| begins_outside)
-    })
+    let mut before = String::new();
+    command
+        .split_inclusive(char::is_whitespace)
+        .filter_map(move |word| {
+            let begins_outside = shlex::split(&before).is_some();
+            before += word;
+            word.trim_end()
+                .split(['\'', '"', '\\'])
+                .next()
+                .filter(|_| begins_outside)
+        })
 }
 
 fn is_assignment(word: &str) -> bool {
@@ -200,6 +203,7 @@ mod tests {
                 .ends_with("write `env` before it")
         );
         assert!(words("env N=1 ./bot '>x' a>b 'a; b | c' \\;").is_ok());
+        assert!(words(r#"sh -c "echo \"a > b\" >&2""#).is_ok());
         assert!(words("sh 'open").unwrap_err().contains("never closed"));
     }
 }

@@ -233,11 +233,15 @@ impl Program {
         }
     }
 
-    /// Links what `inputs` lists, and the code named within words such as that of `sh -c`.
+    /// Links what `inputs` lists, and the files named within words such as that of `sh -c`. Games
+    /// must not share a file that their output is sent to.
     fn link_into(&self, scratch: &Scratch, words: &[String]) {
-        let is_code = |path: &Path| path.is_file() && sources::is_code(path);
+        let unspaced = words.concat().replace([' ', '\'', '"'], "");
+        let is_input = |name: &str| {
+            self.folder.join(name).is_file() && !unspaced.contains(&format!(">{name}"))
+        };
         let mut names = sources::possible_names(words);
-        names.retain(|name| !words.contains(name) && is_code(&self.folder.join(name)));
+        names.retain(|name| !words.contains(name) && is_input(name));
         for name in names.iter().chain(&self.inputs) {
             let first = Path::new(name)
                 .components()

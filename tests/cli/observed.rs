@@ -251,3 +251,16 @@ fn a_program_that_one_trial_rebuilt_is_still_watched() {
         .run("run e.yaml --dry-run")
         .says("were stored: built");
 }
+
+#[test]
+fn links_and_caches_that_a_program_makes_leave_its_rows_standing() {
+    let sandbox = solving("sh bot.sh");
+    sandbox.write("p/b.txt", PUZZLE.replace("0 0 1 2", "0 1 1 2"));
+    sandbox.write(
+        "bot.sh",
+        "mkdir -p logs/$$; ln -sfn $$ logs/latest; cd logs/latest; cd ../..\n\
+         [ -e cache/moves ] || { mkdir new; echo URD > new/moves; mv new cache; }; cat cache/moves",
+    );
+    sandbox.run("run e.yaml --jobs 1").exits(0);
+    sandbox.reuses_all();
+}

@@ -162,6 +162,12 @@ fn a_program_in_a_scratch_folder_finds_its_files_or_is_told_how() {
         .run("run e.yaml")
         .exits(0);
 
+    let sandbox = self_playing("command: \"sh -c 'cat moves > log && ./game'\"");
+    sandbox.write("moves", "read");
+    sandbox.write("log", "mine");
+    sandbox.run("run e.yaml").exits(0);
+    assert_eq!(sandbox.read("log"), "mine");
+
     let sandbox = self_playing("command: sh run.sh");
     sandbox.write("run.sh", "./game");
     let ran = sandbox.run("run e.yaml").exits(1);

@@ -139,11 +139,10 @@ fn note(paused: &Paused, accesses: &mut Accesses) -> io::Result<()> {
         return Ok(());
     }
     let name = path.to_str().ok_or(io::ErrorKind::InvalidFilename)?;
-    let first_sight = || Access {
-        before: Stamp::of(&path),
-        ..Access::default()
-    };
-    let access = accesses.entry(name.into()).or_insert_with(first_sight);
+    let access = accesses.entry(name.into()).or_default();
+    if access.before.is_none() && !access.may_write {
+        access.before = Stamp::of(&path);
+    }
     match paused.call.purpose {
         Purpose::Open(flags) => note_opening(access, paused.arguments[flags] as i32),
         Purpose::OpenIndirectly(pointer) => {

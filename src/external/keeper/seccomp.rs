@@ -64,6 +64,9 @@ const CALLS: &[Call] = &[
     from_folder(libc::SYS_faccessat2, 0, Purpose::Look),
     from_folder(libc::SYS_renameat2, 2, Purpose::Replace),
     from_folder(RENAMEAT, 2, Purpose::Replace),
+    from_folder(libc::SYS_symlinkat, 1, Purpose::Replace),
+    #[cfg(target_arch = "x86_64")]
+    from_here(libc::SYS_symlink, 1, Purpose::Replace),
     #[cfg(target_arch = "x86_64")]
     from_here(libc::SYS_open, 0, Purpose::Open(1)),
     #[cfg(target_arch = "x86_64")]

@@ -25,7 +25,7 @@ impl Role {
             };
         };
         if !before.is_file {
-            return if before.is_folder && now.is_some() {
+            return if before.is_folder && now.is_some() && !access.may_write {
                 Self::Folder
             } else {
                 Self::None
