@@ -19,6 +19,7 @@ pub enum Value {
 pub enum ColumnType {
     /// A whole number from 0 up.
     Count,
+    Integer,
     Float,
     Bool,
     Text,
@@ -29,9 +30,19 @@ pub struct Column {
     pub name: String,
     pub holds: ColumnType,
     pub is_nullable: bool,
+    /// Whether a table may lack it, which makes it null throughout.
+    pub is_optional: bool,
 }
 
 impl Column {
+    pub fn optional(name: String, holds: ColumnType) -> Self {
+        Self {
+            name,
+            holds,
+            is_nullable: true,
+            is_optional: true,
+        }
+    }
     /// A stored value in this column's own type, unless it has no place in the column.
     pub fn accept(&self, value: Value) -> Option<Value> {
         match (self.holds, value) {
@@ -46,6 +57,7 @@ impl Column {
                 float.is_finite().then_some(Value::Float(float))
             }
             (ColumnType::Count, value @ Value::Integer(0..))
+            | (ColumnType::Integer, value @ Value::Integer(_))
             | (ColumnType::Bool, value @ Value::Bool(_))
             | (ColumnType::Text, value @ Value::Text(_)) => Some(value),
             _ => None,
@@ -55,7 +67,7 @@ impl Column {
     fn blank(&self) -> Value {
         match self.holds {
             _ if self.is_nullable => Value::Null,
-            ColumnType::Count => Value::Integer(0),
+            ColumnType::Count | ColumnType::Integer => Value::Integer(0),
             ColumnType::Float => Value::Float(0.0),
             ColumnType::Bool => Value::Bool(false),
             ColumnType::Text => Value::Text(Arc::default()),
@@ -85,7 +97,16 @@ impl Schema {
             name: field.name.into(),
             holds: T::HOLDS,
             is_nullable: T::IS_NULLABLE,
+            is_optional: false,
         });
+        self
+    }
+
+    /// Adds a column that tables from earlier releases lack.
+    pub fn with_optional<T: FieldType>(mut self, field: Field<Option<T>>) -> Self {
+        debug_assert_eq!(field.index, self.columns.len(), "{}", field.name);
+        self.columns
+            .push(Column::optional(field.name.into(), T::HOLDS));
         self
     }
 

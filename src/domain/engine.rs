@@ -3,9 +3,9 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::{Outcome, Values};
+use super::{Extras, Outcome, Values};
 use crate::external::{self, Observed, Program};
-use crate::search::{Counters, Limits, Times};
+use crate::search::{Counters, Limits, Metrics, Times};
 use crate::{Cancel, Stop};
 
 /// What a variant is tried on, such as a seed or a puzzle.
@@ -80,6 +80,7 @@ pub struct Attempt {
     pub values: Option<Values>,
     /// The files that an outside program used, as JSON.
     pub files: Option<Arc<str>>,
+    pub extras: Extras,
 }
 
 impl Attempt {
@@ -116,6 +117,15 @@ impl Attempt {
             times,
             ..self
         }
+    }
+
+    /// Adds what the solver reported of itself.
+    pub fn reporting(mut self, metrics: &Metrics) -> Self {
+        let sum = |a: Option<u64>, b| a.into_iter().chain(b).reduce(u64::saturating_add);
+        self.generated = sum(self.generated, metrics.generated);
+        self.expanded = sum(self.expanded, metrics.expanded);
+        self.extras.metrics = metrics.means();
+        self
     }
 
     /// Adds what was seen of an outside program: its times, its files, and clues to a failure.

@@ -2,17 +2,21 @@
 
 mod columns;
 mod engine;
+mod extras;
 mod game;
 mod label;
 mod outcome;
+mod param_columns;
 mod params;
 mod row;
 mod solvers;
 
 pub use columns::{Column, ColumnType, Field, FieldType, Schema, Value, Values};
 pub use engine::{Attempt, Done, Engine, Input, Protocol};
+pub use extras::{Extras, METRIC_PREFIX};
 pub use game::{Domain, GameInfo, Games, Key, Settings};
 pub use label::Label;
 pub use outcome::Outcome;
+pub use param_columns::ParamColumns;
 pub use row::{Row, TrialId};
 pub use solvers::{Ready, SolverEntry, Solvers};

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use serde::{Deserialize, Serialize};
 
 use super::columns::FieldType;
-use super::{Column, Field, Outcome, Schema, Value, Values};
+use super::{Column, Extras, Field, Outcome, Schema, Value, Values};
 use crate::external;
 
 /// A hash of everything that decides a trial's result: its high half, and its low one.
@@ -41,6 +41,8 @@ pub struct Row<R = Values> {
     /// The files that an outside program used, as JSON.
     #[serde(skip)]
     pub(crate) files: Option<Arc<str>>,
+    #[serde(skip)]
+    pub(crate) extras: Option<Arc<Extras>>,
     /// Whether it no longer fits the checksum that it was stored with.
     #[serde(skip)]
     pub(crate) is_changed: bool,
@@ -67,6 +69,14 @@ pub struct Row<R = Values> {
 }
 
 impl<R> Row<R> {
+    /// What the solver reported under a name, as in the column `metric_NAME`.
+    pub fn metric(&self, name: &str) -> Option<f64> {
+        self.extras().metrics.get(name).copied()
+    }
+
+    pub(crate) fn extras(&self) -> &Extras {
+        self.extras.as_deref().unwrap_or(Extras::NONE)
+    }
     /// The same row, with the game's columns in another form.
     pub(crate) fn with_game<T>(&self, game: T) -> Row<T> {
         Row {
@@ -74,6 +84,7 @@ impl<R> Row<R> {
             run: self.run,
             batch: self.batch,
             files: self.files.clone(),
+            extras: self.extras.clone(),
             is_changed: self.is_changed,
             variant: self.variant.clone(),
             solver: self.solver.clone(),
@@ -164,6 +175,7 @@ impl Row {
             run: RUN.read(values),
             batch: None,
             files: None,
+            extras: None,
             is_changed: false,
             variant: VARIANT.read(values).clone(),
             solver: SOLVER.read(values).clone(),

@@ -1,13 +1,15 @@
 //! A variant that is ready to be tried, and the identity of each of its trials.
 
+use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::VariantSpec;
 use crate::Solvers;
 use crate::domain::{Attempt, Domain, Engine, Input, Label, Row, SolverEntry, TrialId};
 use crate::external::{self, Guard, Program};
 use crate::search::Limits;
+use crate::search::metrics::{MOST_METRICS, too_many_metrics};
 
 pub struct Variant {
     pub game: &'static dyn Domain,
@@ -19,6 +21,8 @@ pub struct Variant {
     pub guards: Vec<Guard>,
     params_json: Arc<str>,
     identity: Identity,
+    /// Those that its trials have reported so far.
+    metric_names: Mutex<BTreeSet<Arc<str>>>,
 }
 
 /// A hash of all that decides a variant's results. Its label is not part of that.
@@ -58,6 +62,7 @@ impl Variant {
             engine,
             program: None,
             guards: Vec::new(),
+            metric_names: Mutex::default(),
         }
     }
 
@@ -131,11 +136,28 @@ impl Variant {
         Some(Identity::of(self.game, &spec))
     }
 
+    /// Fails if an attempt must not be stored as it is.
+    pub fn admit(&self, attempt: &Attempt) -> Result<(), String> {
+        self.guards.iter().try_for_each(Guard::check)?;
+        for name in attempt.extras.metrics.keys() {
+            let mut known = self
+                .metric_names
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner);
+            if known.len() == MOST_METRICS && !known.contains(name) {
+                return Err(too_many_metrics(name));
+            }
+            known.insert(Arc::clone(name));
+        }
+        Ok(())
+    }
+
     /// The row of an attempt on an input.
     pub fn row(&self, input: &dyn Input, attempt: Attempt) -> Row {
         let mut row = Row {
             trial: self.trial(input),
             files: attempt.files,
+            extras: attempt.extras.shared(),
             outcome: attempt.outcome,
             detail: attempt.detail.map(Into::into),
             generated: attempt.generated,

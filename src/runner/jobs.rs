@@ -9,7 +9,6 @@ use super::suspension::Heartbeat;
 use crate::Cancel;
 use crate::domain::{Attempt, Input, Row};
 use crate::experiment::{Trials, Variant};
-use crate::external::Guard;
 
 pub struct Job<'a> {
     pub variant: &'a Variant,
@@ -94,7 +93,7 @@ impl Job<'_> {
                         );
                     }
                 }
-                if let Err(reason) = self.variant.guards.iter().try_for_each(Guard::check) {
+                if let Err(reason) = self.variant.admit(&attempt) {
                     attempt = Attempt::error(reason);
                 }
                 let share = input.effort() / self.variant_effort;

@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
+use super::Metrics;
+
 /// A switch that stops work on other threads. Clones share the switch.
 #[derive(Clone, Debug, Default)]
 pub struct Cancel(pub(crate) Arc<AtomicBool>);
@@ -92,6 +94,9 @@ pub struct Context {
     pub(crate) key: u64,
     /// `None` until the solver counts something, so that a solver that keeps no count stores null.
     pub(crate) counters: Option<Counters>,
+    pub(crate) metrics: Metrics,
+    /// Why a metric was refused.
+    refusal: Option<String>,
     deadline: Option<Instant>,
     cancel: Cancel,
 }
@@ -120,6 +125,14 @@ impl Context {
         };
     }
 
+    /// Reports a number of the solver's own. The column `metric_NAME` gets the mean of a trial's
+    /// reports under that name. A value that is not finite makes the trial `invalid`.
+    pub fn metric(&mut self, name: &str, value: f64) {
+        if let Err(refusal) = self.metrics.add(name, value) {
+            self.refusal.get_or_insert(refusal);
+        }
+    }
+
     /// Fails once the time is up or the run is interrupted. Call it every millisecond or so.
     #[inline]
     pub fn check(&self) -> Result<(), Stop> {
@@ -130,6 +143,8 @@ impl Context {
             .is_some_and(|deadline| Instant::now() >= deadline)
         {
             Err(Stop::TimeLimit)
+        } else if let Some(refusal) = &self.refusal {
+            Err(Stop::Invalid(refusal.clone()))
         } else {
             Ok(())
         }

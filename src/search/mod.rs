@@ -4,6 +4,7 @@ mod clock;
 mod context;
 mod direction;
 mod instructions;
+pub(crate) mod metrics;
 mod params;
 
 pub(crate) use clock::{Stopwatch, Times};
@@ -11,6 +12,7 @@ pub use context::{Cancel, Context, Stop};
 pub(crate) use context::{Counters, Limits};
 pub use direction::Direction;
 pub(crate) use instructions::{InstructionSet, Level};
+pub(crate) use metrics::Metrics;
 pub(crate) use params::{Allowed, ParamValue};
 pub use params::{Description, Param, Params};
 

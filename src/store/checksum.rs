@@ -7,12 +7,12 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::Value as Json;
 
-use crate::domain::{Column, Value};
+use crate::domain::{Column, Extras, METRIC_PREFIX, Value};
 
 const KEY: &str = "checksum";
 
 /// Nulls are left out, so that a later column of them changes nothing.
-pub fn of_row(columns: &[Column], values: &[Value]) -> Arc<str> {
+pub fn of_row(columns: &[Column], values: &[Value], extras: &Extras) -> Arc<str> {
     let mut bytes = Vec::with_capacity(512);
     let mut add = |name: &str, contents: &[u8]| {
         bytes.extend(name.as_bytes());
@@ -28,6 +28,12 @@ pub fn of_row(columns: &[Column], values: &[Value]) -> Arc<str> {
             Value::Bool(truth) => add(name, &[u8::from(*truth)]),
             Value::Text(text) => add(name, text.as_bytes()),
         }
+    }
+    for (name, value) in &extras.metrics {
+        add(
+            &[METRIC_PREFIX, name].concat(),
+            &(value + 0.0).to_le_bytes(),
+        );
     }
     of_bytes(&bytes).into()
 }

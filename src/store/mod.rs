@@ -5,6 +5,7 @@
 
 mod checksum;
 mod journal;
+mod layout;
 mod manifest;
 mod parquet;
 mod results;

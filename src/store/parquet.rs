@@ -18,7 +18,7 @@ use crate::helper::{self, define_helper};
 use crate::{Error, Result};
 
 /// Rows become columns a group at a time, so that no second copy of a large table is held.
-const GROUP_ROWS: usize = 1 << 16;
+const GROUP_VALUES: usize = 1 << 20;
 const GROUP_TEXT: usize = 32 << 20;
 const READER_ROLE: &str = "reader";
 
@@ -54,7 +54,8 @@ fn write(
 fn next_group(rows: &mut dyn Iterator<Item = Vec<Value>>) -> Option<Vec<Vec<Value>>> {
     let mut group = Vec::new();
     let mut text_size = 0;
-    while group.len() < GROUP_ROWS
+    let mut value_count = 0;
+    while value_count < GROUP_VALUES
         && text_size < GROUP_TEXT
         && let Some(row) = rows.next()
     {
@@ -63,6 +64,7 @@ fn next_group(rows: &mut dyn Iterator<Item = Vec<Value>>) -> Option<Vec<Vec<Valu
             .filter_map(<Arc<str>>::from_value)
             .map(|text| text.len())
             .sum::<usize>();
+        value_count += row.len();
         group.push(row);
     }
     (!group.is_empty()).then_some(group)
@@ -73,10 +75,15 @@ fn to_frame(columns: &[Column], rows: &[Vec<Value>]) -> PolarsResult<DataFrame> 
     let series = columns.iter().enumerate().map(|(index, column)| {
         let name = column.name.as_str().into();
         let values = rows.iter().map(|row| &row[index]);
-        let count = |value| u64::from_value(value).map(u64::cast_signed);
+        let integer = |value: &Value| match *value {
+            Value::Integer(integer) => Some(integer),
+            _ => None,
+        };
         let text = |value| <Arc<str>>::from_value(value).map(|text| &**text);
         match column.holds {
-            ColumnType::Count => Series::new(name, Vec::from_iter(values.map(count))),
+            ColumnType::Count | ColumnType::Integer => {
+                Series::new(name, Vec::from_iter(values.map(integer)))
+            }
             ColumnType::Float => Series::new(name, Vec::from_iter(values.map(f64::from_value))),
             ColumnType::Bool => Series::new(name, Vec::from_iter(values.map(bool::from_value))),
             ColumnType::Text => Series::new(name, Vec::from_iter(values.map(text))),
@@ -132,19 +139,21 @@ impl Table {
         frame.map(Self).map_err(|cause| cause.to_string())
     }
 
-    pub fn has(&self, column: &Column) -> bool {
-        self.0.column(&column.name).is_ok()
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.columns().iter().map(|series| series.name().as_str())
     }
 
     /// Columns may come in any order, among others, and with any type that holds their values.
     pub fn for_each_row(&self, columns: &[Column], visit: Visit) -> Result<(), String> {
         let mut all_series = Vec::new();
-        for Column { name, .. } in columns {
-            let series = self
-                .0
-                .column(name)
-                .map_err(|_| format!("it has no column `{name}`"))?;
-            all_series.push(widened(series).map_err(|cause| cause.to_string())?);
+        for column in columns {
+            let name = column.name.as_str();
+            all_series.push(match self.0.column(name) {
+                Ok(series) => widened(series).map_err(|cause| cause.to_string())?,
+                // Past its end, a series reads as null.
+                Err(_) if column.is_optional => Series::new_empty(name.into(), &DataType::Int64),
+                Err(_) => return Err(format!("it has no column `{name}`")),
+            });
         }
         let readers = all_series
             .iter()

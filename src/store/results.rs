@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use serde::de::DeserializeOwned;
 
 use super::journal::{self, Journals};
-use super::table::{self, Layout};
+use super::table;
 use super::{Manifest, Run, Store, salvage};
 use crate::domain::{Domain, Games, Row, Schema, Values};
 use crate::experiment::SectionSpec;
@@ -100,7 +100,7 @@ impl Results {
             .filter(|&&game| manifest.experiment.section(game).is_some())
         {
             let file = table::main(folder, game.schema());
-            let reading = Layout::of(game.schema()).read(&file, &file.path);
+            let reading = table::read_rows(&file, &file.path, game.schema());
             let reading = reading.map_err(|error| Error::Input(format!("{error}; {MENDS}")))?;
             faults.extend(salvage::faults(&file.path, &reading, game));
             if !reading.is_as_written && salvage::has_doubled_row(&reading.rows, game) {

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::path::Path;
 
 use super::spare::Twin;
-use super::table::{self, Layout, Reading};
+use super::table::{self, Reading};
 use super::{Run, journal};
 use crate::domain::{Domain, Games, Row};
 use crate::words::{counted, excerpt};
@@ -33,11 +33,10 @@ impl FoundTable {
             // To delete the folder `aside` is to be rid of its rows.
             return Ok(Self::default());
         }
-        let layout = Layout::of(game.schema());
         let known_damage = damage.len();
-        let mut reading = match layout.read(file, &file.path) {
+        let mut reading = match table::read_rows(file, &file.path, game.schema()) {
             Err(Error::Input(cause)) => {
-                let spare = layout.read(file, &file.spare);
+                let spare = table::read_rows(file, &file.spare, game.schema());
                 let cure = if spare.is_ok() {
                     "its rows are taken from its spare copy"
                 } else {
@@ -99,11 +98,10 @@ pub fn has_doubled_row(rows: &[Row], game: &dyn Domain) -> bool {
 /// Whether a folder without a manifest is ours all the same.
 pub fn holds_results(folder: &Path, games: Games) -> bool {
     let has_rows = |game: &&dyn Domain| {
-        let layout = Layout::of(game.schema());
         let file = table::main(folder, game.schema());
         [&file.path, &file.spare]
             .into_iter()
-            .any(|path| path.exists() && layout.read(&file, path).is_ok())
+            .any(|path| path.exists() && table::read_rows(&file, path, game.schema()).is_ok())
     };
     journal::has_entries(folder) || games.iter().any(has_rows)
 }

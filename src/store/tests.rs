@@ -112,7 +112,7 @@ fn rows_read_back_from_a_table_and_a_journal_as_they_were() {
         .unwrap();
     assert_eq!(found_rows(&folder).journalled, rows);
 
-    let bytes = table::Layout::of(Toy.schema()).encode(&rows).unwrap();
+    let bytes = layout::Layout::of(Toy.schema()).encode(&rows).unwrap();
     fs::write(folder.join("toy.parquet"), bytes).unwrap();
     assert_eq!(found_rows(&folder).table.rows, rows);
 }
@@ -186,7 +186,7 @@ fn a_doubled_row_does_not_stand_in_for_a_missing_one() {
     let scratch = Scratch::new();
     let mut rows = Vec::from_iter(scratch.run(&dice("6")).rows().cloned());
     rows[2] = rows[0].clone();
-    let bytes = table::Layout::of(Toy.schema()).encode(&rows).unwrap();
+    let bytes = layout::Layout::of(Toy.schema()).encode(&rows).unwrap();
     fs::write(scratch.results().join("toy.parquet"), bytes).unwrap();
     assert!(
         Results::open(scratch.results())

@@ -9,10 +9,11 @@ use std::fs::{self, File};
 use std::io;
 use std::path::PathBuf;
 
+use super::layout::Layout;
 use super::manifest::FORMAT_VERSION;
 use super::salvage::FoundTable;
 use super::spare::{self, Twin};
-use super::table::{self, Layout};
+use super::table;
 use super::{FoundRows, Manifest, Store};
 use crate::domain::{Row, Schema, Values};
 use crate::experiment::ExperimentSpec;

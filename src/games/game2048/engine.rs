@@ -161,5 +161,9 @@ pub fn attempt(
         values.set(ACTIONS, Some(Direction::spell(&played.actions).into()));
     }
     let attempt = Attempt::new(ending.map(|()| Outcome::Finished), values)?;
-    Some(attempt.costing(played.counters, played.times))
+    Some(
+        attempt
+            .costing(played.counters, played.times)
+            .reporting(&played.metrics),
+    )
 }

@@ -5,7 +5,7 @@ use rand_chacha::rand_core::Rng;
 
 use super::rules::game::{Stream, below};
 use super::{Board, Game, Solver};
-use crate::search::{Counters, Stopwatch, Times};
+use crate::search::{Counters, Metrics, Stopwatch, Times};
 use crate::{Context, Direction, Stop};
 
 /// A board with a legal move, and the random word that a search of it may use.
@@ -90,6 +90,7 @@ pub struct Playthrough {
     pub game: Game,
     pub actions: Vec<Direction>,
     pub counters: Option<Counters>,
+    pub metrics: Metrics,
     pub times: Times,
     tie_breaks: ChaCha8Rng,
     keys: ChaCha8Rng,
@@ -103,6 +104,7 @@ impl Playthrough {
             game: Game::new(seed),
             actions: Vec::new(),
             counters: None,
+            metrics: Metrics::default(),
             times: Times::default(),
             tie_breaks: Stream::TieBreaks.of(seed),
             keys: Stream::SearchKeys.of(seed),
@@ -173,7 +175,9 @@ pub fn play_all(player: &mut dyn Player, seeds: &[u64], context: &mut Context, d
         let ending = play_until_one_ends(player, &mut games, context);
         share_time(stopwatch.elapsed(), &mut games);
         let has_ended = |game: &mut Running| ending.is_err() || game.played.is_over();
-        for Running { index, played } in games.extract_if(.., has_ended) {
+        for Running { index, mut played } in games.extract_if(.., has_ended) {
+            // A player that reports metrics plays one game at a time.
+            played.metrics = std::mem::take(&mut context.metrics);
             done(index, played, ending.clone());
         }
         games.extend(waiting.by_ref().take(player.games_at_once() - games.len()));

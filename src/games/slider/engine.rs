@@ -106,7 +106,11 @@ fn ask_solver(
     // A solver need not look at the clock, but a late answer counts for nothing.
     let answer = context.check().and(answer);
     let attempt = judge(&named.puzzle, answer, solver.is_optimal())?;
-    Some(attempt.costing(context.counters, times))
+    Some(
+        attempt
+            .costing(context.counters, times)
+            .reporting(&context.metrics),
+    )
 }
 
 fn ask_program(program: &Program, puzzle: &Puzzle, start: Start) -> Option<Attempt> {

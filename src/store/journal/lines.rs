@@ -11,10 +11,10 @@ use rustix::process::{Pid, test_kill_process};
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value as Json;
 
-use crate::domain::{Column, Row, Schema, Value, Values};
+use crate::domain::{Column, Extras, Row, Schema, Value, Values};
 use crate::files;
 use crate::store::checksum;
-use crate::store::table::Layout;
+use crate::store::layout::Layout;
 
 pub const FORMAT: &str = "format";
 pub const RUN: &str = "run";
@@ -76,6 +76,8 @@ struct Additions {
     /// The checksum of a `files` line's list.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     files: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    extras: Option<Arc<Extras>>,
 }
 
 #[derive(Serialize)]
@@ -103,6 +105,7 @@ pub fn row_line(schema: &Schema, layout: &Layout, row: &Row) -> String {
     let additions = Additions {
         checksum: Some(layout.checksum(row)),
         batch: row.batch,
+        extras: row.extras.clone(),
         files: row
             .files
             .as_ref()
@@ -133,6 +136,7 @@ pub fn parse_row(
 
     let additions: Additions = serde_json::from_str(json).ok()?;
     row.batch = additions.batch;
+    row.extras = additions.extras;
     row.files = additions.files.and_then(|list| lists.get(&list).cloned());
     let is_intact = additions
         .checksum

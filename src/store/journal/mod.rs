@@ -15,8 +15,8 @@ use self::lines::{END, Elapsed, FILES, FORMAT, Header, REPAIR, RUN, SECONDS, Wri
 use self::lock::Locked;
 pub use self::reading::{FinishedJournal, Journals};
 use super::checksum::seal;
+use super::layout::Layout;
 use super::manifest::{FORMAT_VERSION, Run, Versioned};
-use super::table::Layout;
 use crate::domain::{Row, Schema};
 use crate::{Error, Result, files};
 

@@ -11,7 +11,7 @@ use super::lines::{
     self, END, Elapsed, FILES, FORMAT, Header, Lists, REPAIR, RUN, SECONDS, Writer,
 };
 use crate::domain::{Games, Row};
-use crate::store::table::Layout;
+use crate::store::layout::Layout;
 use crate::store::{Run, checksum};
 use crate::{Error, Result};
 
