@@ -100,13 +100,15 @@ impl Verification {
     fn check_names(&mut self, group: &Group) {
         let Group { game, spec, .. } = group;
         let params = spec.params.json();
+        // Even without a limit, an outside program is cut off if it hangs.
+        let can_run_out_of_time = spec.limits.has_clock() || spec.is_external();
         for row in &group.rows {
             let mut described = row.game.clone();
             game.describe(&spec.params, &mut described);
             let how = if row.solver != spec.solver || *row.params != params || described != row.game
             {
                 "its solver or parameters are not those of its variant"
-            } else if row.outcome == Outcome::TimeLimit && spec.limits.seconds.is_none() {
+            } else if row.outcome == Outcome::TimeLimit && !can_run_out_of_time {
                 "it ran out of time, but its variant has no time limit"
             } else {
                 continue;

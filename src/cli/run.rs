@@ -93,7 +93,11 @@ fn warn_of_doubts(experiment: &Experiment) {
 /// What is likely, but not surely, a mistake in an outside program's entry.
 fn doubts(spec: &VariantSpec) -> Vec<String> {
     let name = &spec.name;
-    let command = spec.params.text("command");
+    let Some(command) = spec.params.get("command") else {
+        return Vec::new();
+    };
+    let variables = String::from_iter(spec.options.values().cloned());
+    let command = command.to_string() + &variables;
     let mut doubts = Vec::new();
     for (key, _) in spec.params.iter() {
         let placeholder = format!("{{{key}}}");

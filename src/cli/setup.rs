@@ -55,9 +55,13 @@ fn list_solvers(game: &dyn Domain, solvers: &Solvers) -> String {
     }
     let protocols = Vec::from_iter(game.protocols().iter().map(|protocol| protocol.name));
     if !protocols.is_empty() {
-        let keys = "`command`, `args`, `inputs` and `protocol`";
+        let keys = "`command`, `args` and `protocol`";
         let about = format!("your own program: {keys} ({})", protocols.join(" or "));
         rows.push((format!("  {}", external::SOLVER), about));
+    }
+    if game.python_adapter().is_some() {
+        let about = "your own Python function: `function`, `args` and `python`";
+        rows.push((format!("  {}", external::PYTHON), about.into()));
     }
     Table::of_pairs([game.info().key, ""], &rows).text()
 }

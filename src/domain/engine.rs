@@ -1,6 +1,7 @@
 //! What makes a trial: a variant's engine, tried on an input.
 
 use std::any::Any;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Extras, Outcome, Values};
@@ -41,8 +42,8 @@ pub type Done<'a> = &'a mut dyn FnMut(usize, Attempt);
 
 /// A variant that is ready to be tried, from any thread.
 pub trait Engine: Any + Send + Sync {
-    /// Tries each input, and reports every one that is not cancelled. Under a time limit there is
-    /// only one.
+    /// Tries each input, and reports every one that is not cancelled. Under a time limit, a solver in
+    /// this process gets only one.
     fn run(&self, inputs: &[Arc<dyn Input>], limits: Limits, cancel: &Cancel, done: Done);
 
     /// How many inputs it pays to pass at once.
@@ -59,13 +60,44 @@ pub trait Engine: Any + Send + Sync {
 /// One way in which an outside program plays a game.
 pub struct Protocol {
     pub name: &'static str,
-    /// Whether the command may use `{seed}`.
-    pub takes_seed: bool,
+    /// Those that each trial fills in.
+    pub placeholders: &'static [&'static str],
     /// Whether the program plays by itself, so that its rows are only what it says.
     pub is_self_reported: bool,
     /// Whether it answers many times in a trial. Only a silence is then taken for a hang.
     pub answers_in_turns: bool,
-    pub engine: fn(Arc<Program>) -> Arc<dyn Engine>,
+    /// Whether one process serves many trials.
+    pub lasts: bool,
+    pub engine: MakeEngine,
+}
+
+pub type MakeEngine = fn(Arc<Program>, &Options) -> Arc<dyn Engine>;
+
+/// The keys of an outside program that are not at their defaults, as checked text.
+pub type Options = BTreeMap<String, String>;
+
+/// An engine that tries one input at a time. The function gives `None` for a cancelled trial.
+pub fn one_by_one<I: Input>(
+    try_one: impl Fn(&I, Limits, &Cancel) -> Option<Attempt> + Send + Sync + 'static,
+) -> Arc<dyn Engine> {
+    let on_any =
+        move |input: &dyn Input, limits, cancel: &Cancel| try_one(input.downcast(), limits, cancel);
+    Arc::new(OneByOne(Box::new(on_any)))
+}
+
+type TryOne = dyn Fn(&dyn Input, Limits, &Cancel) -> Option<Attempt> + Send + Sync;
+
+struct OneByOne(Box<TryOne>);
+
+impl Engine for OneByOne {
+    fn run(&self, inputs: &[Arc<dyn Input>], limits: Limits, cancel: &Cancel, done: Done) {
+        for (index, input) in inputs.iter().enumerate() {
+            match self.0(&**input, limits, cancel) {
+                Some(attempt) => done(index, attempt),
+                None => return,
+            }
+        }
+    }
 }
 
 /// What trying a variant on one input gave.
@@ -141,6 +173,8 @@ impl Attempt {
         }
         self.times = seen.times;
         self.files = seen.files;
+        self.extras.startup_seconds = seen.startup_seconds;
+        self.extras.stderr = seen.stderr;
         if self.outcome.is_success() {
             return self;
         }

@@ -8,7 +8,7 @@ use std::panic::RefUnwindSafe;
 
 use super::{Outcome, Protocol, Row, Schema, SolverEntry, Solvers, Values};
 use crate::analysis::{Group, Verification};
-use crate::experiment::{Fault, Plan, Section};
+use crate::experiment::{Fault, Plan, ProgramKey, Section};
 use crate::report::Chapter;
 use crate::store::GameResults;
 use crate::{Params, Result};
@@ -30,6 +30,16 @@ pub trait Domain: fmt::Debug + Send + Sync + RefUnwindSafe {
     /// The ways in which an outside program can play, the default first.
     fn protocols(&self) -> &'static [Protocol] {
         &[]
+    }
+
+    /// The game's own keys for outside programs.
+    fn program_keys(&self) -> &'static [ProgramKey] {
+        &[]
+    }
+
+    /// The game's part of the Python adapter, if a Python function can play it.
+    fn python_adapter(&self) -> Option<&'static str> {
+        None
     }
 
     /// Reads the game's section of an experiment file.
@@ -110,6 +120,8 @@ pub struct GameInfo {
     pub success: Outcome,
     /// The largest `states` limit, if its solvers obey one.
     pub max_states: Option<u64>,
+    /// Whether a solver is asked for one move at a time.
+    pub has_moves: bool,
     /// The files that its part of a report always writes.
     pub report_files: &'static [&'static str],
     /// Its section of the file that `harness init` writes.

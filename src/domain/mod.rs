@@ -12,7 +12,7 @@ mod row;
 mod solvers;
 
 pub use columns::{Column, ColumnType, Field, FieldType, Schema, Value, Values};
-pub use engine::{Attempt, Done, Engine, Input, Protocol};
+pub use engine::{Attempt, Done, Engine, Input, MakeEngine, Options, Protocol, one_by_one};
 pub use extras::{Extras, METRIC_PREFIX};
 pub use game::{Domain, GameInfo, Games, Key, Settings};
 pub use label::Label;

@@ -23,7 +23,7 @@ pub enum Outcome {
     StateLimit,
     /// The solution has more moves than the rules allow.
     TooLong,
-    /// The `seconds` limit passed.
+    /// A limit on time passed.
     TimeLimit,
     /// The answer was wrong or illegal.
     Invalid,

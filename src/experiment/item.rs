@@ -28,6 +28,63 @@ enum Source<'a> {
     External(ProgramKeys<'a>),
 }
 
+impl Source<'_> {
+    /// Drops the limits that it cannot be held to, and says why if there was one.
+    fn fit(&self, mut limits: Limits) -> (Limits, Option<&'static str>) {
+        const STATES: &str =
+            "`states` cannot limit an outside program; use `seconds` or `memory_mb`";
+        const MEMORY: &str = "`memory_mb` limits only outside programs";
+        const STARTUP: &str = "`startup_seconds` limits only outside programs";
+        const MOVES: &str = "`move_seconds` cannot limit a program that plays by itself";
+        let refusal = match self {
+            Self::Listed(_) => {
+                let memory = limits.memory_mb.take().and(Some(MEMORY));
+                memory.or(limits.startup_seconds.take().and(Some(STARTUP)))
+            }
+            Self::External(keys) if keys.is_self_reported() => {
+                limits.move_seconds.take().and(Some(MOVES))
+            }
+            Self::External(_) => limits.states.take().and(Some(STATES)),
+        };
+        (limits, refusal)
+    }
+}
+
+/// What an item's `solver` names.
+enum Kind<'a> {
+    Listed(&'a SolverEntry),
+    Command,
+    Python { adapter: &'static str },
+}
+
+impl<'a> Kind<'a> {
+    /// A library user's solver hides `python`.
+    fn read(node: &Node, section: &Section<'a>) -> Result<Self, Fault> {
+        let name = node.scalar("solver")?;
+        if name.eq_ignore_ascii_case(external::SOLVER) {
+            return Ok(Self::Command);
+        }
+        let adapter = section.game.python_adapter();
+        let cause = match (section.solvers.find(section.game, name), adapter) {
+            (Ok(entry), _) => return Ok(Self::Listed(entry)),
+            (_, Some(adapter)) if name.eq_ignore_ascii_case(external::PYTHON) => {
+                return Ok(Self::Python { adapter });
+            }
+            (Err(cause), _) => cause,
+        };
+        let outside = [Some(external::SOLVER), adapter.and(Some(external::PYTHON))];
+        Err(
+            node.fault(match nearest(name, outside.into_iter().flatten()) {
+                Some(meant) => format!("there is no solver `{name}`; did you mean `{meant}`?"),
+                None if section.solvers.entries(section.game).is_empty() => {
+                    format!("{} needs only `command`, and no `solver`", AN_ITEM)
+                }
+                None => cause,
+            }),
+        )
+    }
+}
+
 impl<'a> Grid<'a> {
     /// Reads an item. It has a grid for each solver that it names.
     pub fn read_all(
@@ -35,21 +92,36 @@ impl<'a> Grid<'a> {
         section_limits: Limits,
         section: &Section<'a>,
     ) -> Result<Vec<Self>, Fault> {
+        let has_only_programs = section.solvers.entries(section.game).is_empty();
         if let Content::Scalar(label) = &item.content {
             let name = excerpt(label.split('(').next().unwrap_or(label));
-            return Err(item.fault(format!("{AN_ITEM} needs a key; write `solver: {name}`")));
+            let key = if has_only_programs {
+                "command"
+            } else {
+                "solver"
+            };
+            return Err(item.fault(format!("{AN_ITEM} needs a key; write `{key}: {name}`")));
         }
         let mut fields = item.fields(AN_ITEM)?;
-        let names = fields
-            .take("solver")
-            .ok_or_else(|| lacks_solver(item, &fields))?;
-        let read = |name| Self::read(item, name, fields.clone(), section_limits, section);
-        names.items("solver")?.iter().map(read).collect()
+        let kinds = match fields.take("solver") {
+            Some(names) => {
+                let kind = |name| Kind::read(name, section);
+                names
+                    .items("solver")?
+                    .iter()
+                    .map(kind)
+                    .collect::<Result<_, _>>()?
+            }
+            None if has_only_programs => vec![Kind::Command],
+            None => return Err(lacks_solver(item, &fields)),
+        };
+        let read = |kind| Self::read(item, kind, fields.clone(), section_limits, section);
+        kinds.into_iter().map(read).collect()
     }
 
     fn read(
         item: &'a Node,
-        solver: &Node,
+        kind: Kind<'a>,
         mut fields: Fields<'a>,
         section_limits: Limits,
         section: &Section<'a>,
@@ -57,38 +129,27 @@ impl<'a> Grid<'a> {
         let own_name = fields.take("name").map(read_name).transpose()?;
         let limits_node = fields.take("limits");
         let own_limits = read_limits(limits_node, section.game)?;
-        let refuse_limit = |cause: &str| Err(limits_node.unwrap_or(item).fault(cause));
-        let mut limits = own_limits.or(section_limits);
-
-        if solver
-            .scalar("solver")?
-            .eq_ignore_ascii_case(external::SOLVER)
-        {
-            if own_limits.states.is_some() {
-                return refuse_limit(
-                    "`states` cannot limit an outside program; use `seconds` or `memory_mb`",
-                );
-            }
-            limits.states = None;
-            let (keys, sweeps) = ProgramKeys::read(item, fields, section.game)?;
-            return Ok(Self {
-                item,
-                name: own_name.unwrap_or(external::SOLVER).into(),
-                source: Source::External(keys),
-                sweeps,
-                limits,
-            });
+        let program = |adapter| {
+            let (keys, sweeps) = ProgramKeys::read(item, fields.clone(), section.game, adapter)?;
+            Ok::<_, Fault>((Source::External(keys), sweeps))
+        };
+        let (name, (source, sweeps)) = match kind {
+            Kind::Command => (external::SOLVER, program(None)?),
+            Kind::Python { adapter } => (external::PYTHON, program(Some(adapter))?),
+            Kind::Listed(entry) => (
+                entry.description.name.as_str(),
+                (Source::Listed(entry), read_params(entry, &fields)?),
+            ),
+        };
+        if let (_, Some(refusal)) = source.fit(own_limits) {
+            return Err(limits_node.unwrap_or(item).fault(refusal));
         }
-        let entry = find_solver(solver, section)?;
-        if own_limits.memory_mb.is_some() {
-            return refuse_limit("`memory_mb` limits only outside programs");
-        }
-        limits.memory_mb = None;
+        let (limits, _) = source.fit(own_limits.or(section_limits));
         Ok(Self {
             item,
-            name: own_name.unwrap_or(&entry.description.name).into(),
-            source: Source::Listed(entry),
-            sweeps: read_params(entry, &fields)?,
+            name: own_name.unwrap_or(name).into(),
+            source,
+            sweeps,
             limits,
         })
     }
@@ -139,17 +200,6 @@ fn read_name(node: &Node) -> Result<&str, Fault> {
         "" => Err(node.fault("`name` is empty")),
         name => Ok(name),
     }
-}
-
-fn find_solver<'a>(node: &Node, section: &Section<'a>) -> Result<&'a SolverEntry, Fault> {
-    let name = node.scalar("solver")?;
-    let found = section.solvers.find(section.game, name);
-    found.map_err(|cause| match nearest(name, [external::SOLVER]) {
-        Some(meant) => node.fault(format!(
-            "there is no solver `{name}`; did you mean `{meant}`?"
-        )),
-        None => node.fault(cause),
-    })
 }
 
 fn read_params(solver: &SolverEntry, fields: &Fields) -> Result<Vec<Sweep>, Fault> {

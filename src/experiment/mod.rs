@@ -1,6 +1,7 @@
 //! A YAML file becomes a plan for each game: checked variants, their inputs and a schedule.
 
 mod item;
+mod options;
 mod plan;
 mod program;
 mod schedule;
@@ -15,11 +16,12 @@ mod yaml;
 
 use std::path::Path;
 
+pub use options::ProgramKey;
 pub use plan::Plan;
 pub use program::FIXED_PARAMS;
 pub use schedule::{Played, Schedule, Trials};
 pub use section::{MAX_TRIALS, Section, trial_limit};
-pub use settings::{MAX_SEED, count};
+pub use settings::{MAX_SEED, choice, count, switch};
 pub use spec::{ExperimentSpec, SectionSpec, VariantSpec};
 pub use variant::Variant;
 pub use yaml::{Content, Fault, Node};

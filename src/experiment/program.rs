@@ -1,42 +1,83 @@
-//! The keys of an item whose solver is an outside program.
+//! The keys of an item whose solver is an outside program or a Python function.
 
+use std::collections::BTreeSet;
+
+use serde_json::Value as Json;
+
+use super::options::{self, ProgramKey};
 use super::settings::setting;
 use super::sweep::Sweep;
 use super::yaml::{Fault, Fields, Node};
 use super::{Section, Variant, VariantSpec};
-use crate::domain::{Domain, Label, Protocol};
-use crate::external::{self, Program, Request};
+use crate::domain::{Domain, Label, Options, Protocol};
+use crate::external::{self, Life, Placeholders, Program, PythonCall, Request, Runs};
 use crate::search::{Limits, ParamValue};
 use crate::words::excerpt;
 use crate::{Param, Params};
 
-/// The parameters that every outside program has, besides its `args`.
+/// The parameters that every command has, besides its `args`.
 pub const FIXED_PARAMS: [&str; 2] = ["command", "protocol"];
+const DEFAULT_PYTHON: &str = "python3";
 
 pub struct ProgramKeys<'a> {
-    command: &'a Node,
+    /// The `command`, or the `function`.
+    main: &'a Node,
+    /// The game's part of the adapter, for a function.
+    adapter: Option<&'static str>,
     protocol: &'static Protocol,
     inputs: Vec<String>,
+    options: Options,
+    /// The values among `args` that are text whatever they look like, each after its name.
+    strings: BTreeSet<(String, String)>,
 }
 
 impl<'a> ProgramKeys<'a> {
-    /// With the keys come the sweeps of `args`.
+    /// With the keys come the sweeps of `args`. With an adapter, the item names a function.
     pub fn read(
         item: &Node,
         mut fields: Fields<'a>,
         game: &dyn Domain,
+        adapter: Option<&'static str>,
     ) -> Result<(Self, Vec<Sweep>), Fault> {
-        let command = fields.take("command");
+        let (what, main_key) = match adapter {
+            Some(_) => ("a Python solver", "function"),
+            None => ("an external solver", "command"),
+        };
+        let main = fields.take(main_key);
         let args = fields.take("args");
         let inputs = fields.take("inputs");
-        let protocol = fields.take("protocol");
-        fields.finish("an external solver, whose own parameters go under `args`,")?;
-        let keys = Self {
-            command: command.ok_or_else(|| item.fault("an external solver needs `command`"))?,
-            protocol: read_protocol(protocol, item, game)?,
-            inputs: inputs.map(read_inputs).transpose()?.unwrap_or_default(),
+        let mut options = read_options(&mut fields, game, adapter.is_some())?;
+        let interpreter = adapter.and_then(|_| fields.take("python"));
+        let protocol = match adapter {
+            Some(_) => game.protocols().iter().find(|protocol| protocol.lasts),
+            None => read_protocol(fields.take("protocol"), game)?,
         };
-        Ok((keys, args.map(read_args).transpose()?.unwrap_or_default()))
+        fields.finish(&format!("{what}, whose own parameters go under `args`,"))?;
+        let main = main.ok_or_else(|| item.fault(format!("{what} needs `{main_key}`")))?;
+        let protocol = protocol.ok_or_else(|| {
+            item.fault(format!("no outside program can play {}", game.info().title))
+        })?;
+
+        if adapter.is_some() {
+            options.insert(main_key.into(), main.text(main_key)?.into());
+        }
+        if let Some(interpreter) = interpreter.filter(|node| !node.is_text(DEFAULT_PYTHON)) {
+            options.insert("python".into(), interpreter.text("python")?.into());
+        }
+        if !protocol.lasts {
+            // Its process is fresh anyway.
+            options.remove(ProgramKey::FRESH_PROCESS.name);
+        }
+        let sweeps = args.map(read_args).transpose()?.unwrap_or_default();
+        let keys = Self {
+            main,
+            adapter,
+            protocol,
+            inputs: inputs.map(read_inputs).transpose()?.unwrap_or_default(),
+            options,
+            strings: args.map(strings_among).transpose()?.unwrap_or_default(),
+        };
+        Ok((keys, sweeps))
     }
 
     pub fn variant(
@@ -45,36 +86,94 @@ impl<'a> ProgramKeys<'a> {
         limits: Limits,
         section: &Section,
     ) -> Result<Variant, Fault> {
-        let command = self.command.scalar("command")?;
-        let games = section.solvers.games();
-        let request = Request {
-            command,
-            args: &label.params,
-            inputs: &self.inputs,
-            takes_seed: self.protocol.takes_seed,
-            folder: section.folder,
-            table_files: &Vec::from_iter(games.iter().map(|game| game.schema().file_name())),
+        let spec = self.spec(label, limits)?;
+        let options = &spec.options;
+        let runs = match self.adapter {
+            None => Runs::Command(spec.params.text("command")),
+            Some(adapter) => Runs::Python(PythonCall {
+                interpreter: options.get("python").map_or(DEFAULT_PYTHON, String::as_str),
+                function: &options["function"],
+                adapter,
+                options,
+            }),
         };
-        let program = Program::find(&request).map_err(|cause| self.command.fault(cause))?;
+        let request = Request {
+            runs,
+            placeholders: Placeholders {
+                args: &label.params,
+                of_trial: self.protocol.placeholders,
+            },
+            inputs: &self.inputs,
+            folder: section.folder,
+            cwd: ProgramKey::CWD.get(options),
+            variables: &options::variables(options),
+            life: self.life(),
+            keeps_stderr: ProgramKey::KEEP_STDERR.get(options).is_some(),
+            table_files: &section.table_files(),
+        };
+        Program::find(&request)
+            .and_then(|program| {
+                Variant::of_program(section.game, spec, program, self.protocol.engine)
+            })
+            .map_err(|cause| self.main.fault(cause))
+    }
 
+    fn spec(&self, label: &Label, limits: Limits) -> Result<VariantSpec, Fault> {
         let mut params = Params::default();
         for (name, text) in &label.params {
             params.insert(name, ParamValue::infer(text));
         }
-        params.insert("command", ParamValue::Text(command.into()));
-        params.insert("protocol", ParamValue::Text(self.protocol.name.into()));
-        let spec = VariantSpec {
+        let mut options = self.options.clone();
+        let solver = if self.adapter.is_some() {
+            options.insert("arguments".into(), self.keyword_arguments(label));
+            external::PYTHON
+        } else {
+            let command = self.main.scalar("command")?;
+            params.insert("command", ParamValue::Text(command.into()));
+            params.insert("protocol", ParamValue::Text(self.protocol.name.into()));
+            external::SOLVER
+        };
+        Ok(VariantSpec {
             label: label.to_string().into(),
             name: label.name.clone(),
-            solver: external::SOLVER.into(),
+            solver: solver.into(),
             version: external::VERSION,
             params,
             limits: limits.or(self.default_limits()),
-            watched: Vec::new(),
-            trials: None,
+            options,
+            ..VariantSpec::default()
+        })
+    }
+
+    /// As a JSON object, in which each has the type that it has in YAML.
+    fn keyword_arguments(&self, label: &Label) -> String {
+        let typed = |(name, text): (&String, &String)| {
+            let is_string = self.strings.contains(&(name.clone(), text.clone()));
+            let value = text.parse::<Json>().ok();
+            let value = value.or_else(|| {
+                Some(
+                    text.parse::<f64>()
+                        .ok()
+                        .filter(|number| number.is_finite())?
+                        .into(),
+                )
+            });
+            (
+                name.clone(),
+                value
+                    .filter(|_| !is_string)
+                    .unwrap_or_else(|| text.as_str().into()),
+            )
         };
-        Variant::of_program(section.game, spec, program, self.protocol.engine)
-            .map_err(|cause| self.command.fault(cause))
+        Json::Object(label.params.iter().map(typed).collect()).to_string()
+    }
+
+    fn life(&self) -> Life {
+        match ProgramKey::FRESH_PROCESS.get(&self.options) {
+            _ if !self.protocol.lasts => Life::OneTrial,
+            Some(_) => Life::FreshEachTrial,
+            None => Life::ManyTrials,
+        }
     }
 
     /// A program that keeps answering is cut off only by a limit that the user set.
@@ -87,22 +186,43 @@ impl<'a> ProgramKeys<'a> {
             ..external::DEFAULT_LIMITS
         }
     }
+
+    pub fn is_self_reported(&self) -> bool {
+        self.protocol.is_self_reported
+    }
+}
+
+fn read_options(fields: &mut Fields, game: &dyn Domain, is_python: bool) -> Result<Options, Fault> {
+    let variables = fields.take("env").map(options::read_variables);
+    let mut options = variables.transpose()?.unwrap_or_default();
+    let mut keys = vec![ProgramKey::CWD, ProgramKey::KEEP_STDERR];
+    if game.protocols().iter().any(|protocol| protocol.lasts) {
+        keys.push(ProgramKey::FRESH_PROCESS);
+    }
+    keys.extend(game.program_keys());
+    for key in keys
+        .iter()
+        .filter(|key| is_python || !key.is_only_for_python)
+    {
+        if let Some(node) = fields.take(key.name) {
+            options.extend((key.read)(node, key.name)?.map(|value| (key.name.into(), value)));
+        }
+    }
+    Ok(options)
 }
 
 fn read_protocol(
     node: Option<&Node>,
-    item: &Node,
     game: &dyn Domain,
-) -> Result<&'static Protocol, Fault> {
+) -> Result<Option<&'static Protocol>, Fault> {
     let protocols = game.protocols();
     let names = Vec::from_iter(protocols.iter().map(|protocol| protocol.name));
-    let found = match setting(node, Param::choice("protocol", &names))? {
+    Ok(match setting(node, Param::choice("protocol", &names))? {
         Some(name) => protocols
             .iter()
             .find(|protocol| protocol.name == name.to_string()),
         None => protocols.first(),
-    };
-    found.ok_or_else(|| item.fault(format!("no outside program can play {}", game.info().title)))
+    })
 }
 
 fn read_inputs(node: &Node) -> Result<Vec<String>, Fault> {
@@ -122,4 +242,16 @@ fn read_args(node: &Node) -> Result<Vec<Sweep>, Fault> {
         sweeps.push(Sweep::read(name, entry.value, None)?);
     }
     Ok(sweeps)
+}
+
+fn strings_among(args: &Node) -> Result<BTreeSet<(String, String)>, Fault> {
+    let mut strings = BTreeSet::new();
+    for entry in args.fields("`args`")?.entries {
+        for item in entry.value.items(entry.name)? {
+            if let (true, Ok(text)) = (item.is_string, item.scalar(entry.name)) {
+                strings.insert((entry.name.into(), text.into()));
+            }
+        }
+    }
+    Ok(strings)
 }

@@ -89,6 +89,12 @@ impl<'a> Section<'a> {
         Ok(variants)
     }
 
+    /// The files that show a folder to hold results.
+    pub fn table_files(&self) -> Vec<String> {
+        let games = self.solvers.games().iter();
+        games.map(|game| game.schema().file_name()).collect()
+    }
+
     fn check_size(&self, input_count: u64) -> Result<(), Fault> {
         let mut variants = 0u64;
         for grid in &self.grids {

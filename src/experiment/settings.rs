@@ -19,11 +19,19 @@ pub fn read_limits(node: Option<&Node>, game: &dyn Domain) -> Result<Limits, Fau
     let states = max_states.and_then(|_| fields.take("states"));
     let seconds = fields.take("seconds");
     let memory = fields.take("memory_mb");
+    let has_moves = game.info().has_moves;
+    let move_seconds = has_moves.then(|| fields.take("move_seconds")).flatten();
+    let has_startup = game.protocols().iter().any(|protocol| protocol.lasts);
+    let startup = has_startup
+        .then(|| fields.take("startup_seconds"))
+        .flatten();
     fields.finish(&format!("`limits` for {}", game.info().title))?;
     Ok(Limits {
         states: count(states, "states", 1..=max_states.unwrap_or(1))?,
-        seconds: number(seconds, "seconds", 0.000001..=1e9)?,
+        seconds: duration(seconds, "seconds")?,
         memory_mb: count(memory, "memory_mb", 1..=1 << 30)?,
+        move_seconds: duration(move_seconds, "move_seconds")?,
+        startup_seconds: duration(startup, "startup_seconds")?,
     })
 }
 
@@ -51,13 +59,25 @@ pub fn count(
     }
 }
 
-fn number(
-    node: Option<&Node>,
-    key: &str,
-    range: RangeInclusive<f64>,
-) -> Result<Option<f64>, Fault> {
-    match setting(node, Param::number(key, 0.0, range))? {
-        Some(ParamValue::Number(value)) => Ok(Some(value)),
+/// The value of a key that holds one of some words. `None` for the first, the default.
+pub fn choice(node: &Node, key: &str, words: &[&str]) -> Result<Option<String>, Fault> {
+    let word = setting(Some(node), Param::choice(key, words))?.map(|word| word.to_string());
+    Ok(word.filter(|word| word != words[0]))
+}
+
+/// `true`, if a key is switched on.
+pub fn switch(node: &Node, key: &str) -> Result<Option<String>, Fault> {
+    // Older YAML has these words for the two.
+    match &*node.scalar(key)?.to_lowercase() {
+        "yes" | "on" => Ok(Some("true".into())),
+        "no" | "off" => Ok(None),
+        _ => choice(node, key, &["false", "true"]),
+    }
+}
+
+fn duration(node: Option<&Node>, key: &str) -> Result<Option<f64>, Fault> {
+    match setting(node, Param::number(key, 0.0, 0.000001..=1e9))? {
+        Some(ParamValue::Number(seconds)) => Ok(Some(seconds)),
         _ => Ok(None),
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::Params;
-use crate::domain::{Domain, Protocol, Settings};
+use crate::domain::{Domain, Options, Protocol, Settings};
 use crate::external::{self, Watched};
 use crate::search::Limits;
 
@@ -49,6 +49,8 @@ pub struct VariantSpec {
     pub version: u32,
     pub params: Params,
     pub limits: Limits,
+    #[serde(default, skip_serializing_if = "Options::is_empty")]
+    pub options: Options,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub watched: Vec<Watched>,
     /// Its number of rows, where the schedule did not give it one for each input.
@@ -58,7 +60,8 @@ pub struct VariantSpec {
 
 impl VariantSpec {
     pub fn is_external(&self) -> bool {
-        &*self.solver == external::SOLVER
+        // A library user's solver may be called `python` too, but has no options.
+        &*self.solver == external::SOLVER || !self.options.is_empty()
     }
 
     /// Whether the program played by itself, and its rows are only what it said.

@@ -69,12 +69,12 @@ fn an_items_limits_come_before_its_sections() {
     let of_solver = Limits {
         states: Some(50),
         seconds: Some(3.0),
-        memory_mb: None,
+        ..Limits::default()
     };
     let of_program = Limits {
-        states: None,
         seconds: Some(2.0),
         memory_mb: Some(9),
+        ..Limits::default()
     };
     assert_eq!(limits, [of_solver, of_program]);
 }

@@ -6,8 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::VariantSpec;
 use crate::Solvers;
-use crate::domain::{Attempt, Domain, Engine, Input, Label, Row, SolverEntry, TrialId};
-use crate::external::{self, Guard, Program};
+use crate::domain::{Attempt, Domain, Engine, Input, Label, MakeEngine, Row, SolverEntry, TrialId};
+use crate::external::{self, Guard, Life, Program};
 use crate::search::Limits;
 use crate::search::metrics::{MOST_METRICS, too_many_metrics};
 
@@ -41,7 +41,12 @@ impl Identity {
             spec.limits,
             &spec.watched,
         );
-        let json = serde_json::to_vec(&contents).expect("these types always serialise");
+        let json = if spec.options.is_empty() {
+            serde_json::to_vec(&contents)
+        } else {
+            serde_json::to_vec(&(contents, &spec.options))
+        };
+        let json = json.expect("these types always serialise");
         Self(blake3::hash(&json).into())
     }
 
@@ -70,13 +75,13 @@ impl Variant {
         game: &'static dyn Domain,
         mut spec: VariantSpec,
         program: Program,
-        engine: fn(Arc<Program>) -> Arc<dyn Engine>,
+        engine: MakeEngine,
     ) -> Result<Self, String> {
         let mut guards = program.input_guards()?;
         spec.watched = guards.iter().map(|guard| guard.watched.clone()).collect();
         guards.extend(program.source_guards()?);
         let program = Arc::new(program);
-        let engine = engine(Arc::clone(&program));
+        let engine = engine(Arc::clone(&program), &spec.options);
         Ok(Self {
             program: Some(program),
             guards,
@@ -102,7 +107,7 @@ impl Variant {
             params,
             limits,
             watched: ready.watched,
-            trials: None,
+            ..VariantSpec::default()
         };
         Ok(Self {
             guards: ready.guards,
@@ -119,6 +124,12 @@ impl Variant {
         let label: Label = label.parse()?;
         let solver = solvers.find(game, &label.name)?;
         Self::of_solver(game, solver, &label, Limits::default(), Path::new(""))
+    }
+
+    /// Whether it is a program whose process serves many trials.
+    pub fn lasts(&self) -> bool {
+        let life = self.program.as_ref().map(|program| program.life);
+        life == Some(Life::ManyTrials)
     }
 
     pub fn trial(&self, input: &dyn Input) -> TrialId {

@@ -4,9 +4,18 @@ use std::collections::BTreeMap;
 
 use crate::words::{excerpt, suggest};
 
-const SEED: &str = "seed";
+/// The placeholders that each trial fills in, with their values.
+pub type Values<'a> = &'a [(&'a str, &'a str)];
 
-/// A command in which only the seed is left to fill in. Its first word names the program.
+/// What a `{name}` may stand for.
+#[derive(Clone, Copy)]
+pub struct Placeholders<'a> {
+    pub args: &'a BTreeMap<String, String>,
+    pub of_trial: &'a [&'static str],
+}
+
+/// Words in which only a trial's own values are left to fill in. In a command, the first names
+/// the program.
 #[derive(Clone, Debug)]
 pub struct Template {
     words: Vec<Vec<Piece>>,
@@ -15,32 +24,59 @@ pub struct Template {
 #[derive(Clone, Debug, PartialEq)]
 enum Piece {
     Text(String),
-    Seed,
+    OfTrial(&'static str),
 }
 
 impl Template {
-    pub fn parse(
-        command: &str,
-        args: &BTreeMap<String, String>,
-        takes_seed: bool,
-    ) -> Result<Self, String> {
+    pub fn parse(command: &str, placeholders: Placeholders) -> Result<Self, String> {
         let words =
             shlex::split(command).ok_or("the `command` has a quote that is never closed")?;
         refuse_shell_syntax(command, &words)?;
-        let words = words.iter().map(|word| fill(word, args, takes_seed));
+        Self::of_words(&words, placeholders).map_err(|cause| format!("the `command` {cause}"))
+    }
+
+    pub fn of_words<'a>(
+        words: impl IntoIterator<Item = &'a String>,
+        placeholders: Placeholders,
+    ) -> Result<Self, String> {
+        let words = words.into_iter().map(|word| fill(word, placeholders));
         Ok(Self {
             words: words.collect::<Result<_, _>>()?,
         })
     }
 
-    pub fn uses_seed(&self) -> bool {
-        self.words.iter().any(|word| word.contains(&Piece::Seed))
+    /// Without placeholders.
+    pub fn literal(words: Vec<String>) -> Self {
+        let word = |word| vec![Piece::Text(word)];
+        Self {
+            words: words.into_iter().map(word).collect(),
+        }
     }
 
-    pub fn words(&self, seed: u32) -> Vec<String> {
+    pub fn uses(&self, name: &'static str) -> bool {
+        self.words_with(name).next().is_some()
+    }
+
+    /// Whether a placeholder stands within text that a shell may read, as after `sh -c`.
+    pub fn has_in_script(&self, name: &'static str) -> bool {
+        let is_script = |piece: &Piece| match piece {
+            Piece::Text(text) => text.contains([' ', '\n', '\t', '<', '|', ';']),
+            Piece::OfTrial(_) => false,
+        };
+        self.words_with(name).flatten().any(is_script)
+    }
+
+    fn words_with(&self, name: &'static str) -> impl Iterator<Item = &Vec<Piece>> {
+        let has_it = move |word: &&Vec<Piece>| word.contains(&Piece::OfTrial(name));
+        self.words.iter().filter(has_it)
+    }
+
+    /// A placeholder without a value is spelled `0`.
+    pub fn words(&self, values: Values) -> Vec<String> {
+        let value_of = |wanted: &str| values.iter().find(|(name, _)| *name == wanted);
         let spell = |piece: &Piece| match piece {
             Piece::Text(text) => text.clone(),
-            Piece::Seed => seed.to_string(),
+            Piece::OfTrial(name) => value_of(name).map_or("0", |(_, value)| value).into(),
         };
         self.words
             .iter()
@@ -56,7 +92,7 @@ fn refuse_shell_syntax(command: &str, words: &[String]) -> Result<(), String> {
     if let Some(setting) = words.first().filter(|word| is_assignment(word)) {
         let setting = excerpt(setting);
         return Err(format!(
-            "{NO_SHELL}, so `{setting}` sets nothing; write `env` before it"
+            "{NO_SHELL}, so `{setting}` sets nothing; put it under the key `env`"
         ));
     }
     match unquoted_words(command)
@@ -102,11 +138,7 @@ fn is_shell_operator(word: &str) -> bool {
 
 /// Replaces each `{name}` in a word. `{{name}}` stands for those very braces, and a shell's
 /// `${name}` is left alone.
-fn fill(
-    word: &str,
-    args: &BTreeMap<String, String>,
-    takes_seed: bool,
-) -> Result<Vec<Piece>, String> {
+fn fill(word: &str, placeholders: Placeholders) -> Result<Vec<Piece>, String> {
     let mut pieces = Vec::new();
     let mut rest = word;
     while let Some((before, after)) = rest.split_once('{') {
@@ -120,7 +152,7 @@ fn fill(
         } else if let Some((name, tail)) = name_before("}", after)
             && !before.ends_with('$')
         {
-            pieces.push(placeholder(name, args, takes_seed)?);
+            pieces.push(placeholder(name, placeholders)?);
             rest = tail;
         } else {
             pieces.push(Piece::Text("{".into()));
@@ -138,24 +170,17 @@ fn name_before<'a>(closing: &str, text: &'a str) -> Option<(&'a str, &'a str)> {
     (name.starts_with(char::is_alphabetic) && name.chars().all(is_plain)).then_some((name, rest))
 }
 
-fn placeholder(
-    name: &str,
-    args: &BTreeMap<String, String>,
-    takes_seed: bool,
-) -> Result<Piece, String> {
+fn placeholder(name: &str, Placeholders { args, of_trial }: Placeholders) -> Result<Piece, String> {
     if let Some(value) = args.get(name) {
         return Ok(Piece::Text(value.clone()));
     }
-    if name == SEED && takes_seed {
-        return Ok(Piece::Seed);
+    if let Some(known) = of_trial.iter().find(|&&known| known == name) {
+        return Ok(Piece::OfTrial(known));
     }
-    let known = args
-        .keys()
-        .map(String::as_str)
-        .chain(takes_seed.then_some(SEED));
-    let cure = suggest(name, known);
+    let known = args.keys().map(String::as_str);
+    let cure = suggest(name, known.chain(of_trial.iter().copied()));
     Err(format!(
-        "the `command` uses {{{name}}}, which is not among its `args`; {cure}"
+        "uses {{{name}}}, which is not among its `args`; {cure}"
     ))
 }
 
@@ -165,7 +190,11 @@ mod tests {
 
     fn words(command: &str) -> Result<Vec<String>, String> {
         let args = BTreeMap::from([("depth".into(), "a b {seed}".into())]);
-        Ok(Template::parse(command, &args, true)?.words(7))
+        let placeholders = Placeholders {
+            args: &args,
+            of_trial: &["seed"],
+        };
+        Ok(Template::parse(command, placeholders)?.words(&[("seed", "7")]))
     }
 
     #[test]
@@ -200,7 +229,7 @@ mod tests {
         assert!(
             words("N=1 ./bot")
                 .unwrap_err()
-                .ends_with("write `env` before it")
+                .ends_with("put it under the key `env`")
         );
         assert!(words("env N=1 ./bot '>x' a>b 'a; b | c' \\;").is_ok());
         assert!(words(r#"sh -c "echo \"a > b\" >&2""#).is_ok());

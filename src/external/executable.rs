@@ -1,5 +1,6 @@
 //! Finding the program that a command names, and saying why it cannot start.
 
+use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -8,13 +9,12 @@ use rustix::io::Errno;
 use super::sources::{first_bytes, interpreter, is_launcher, is_source};
 use crate::words::excerpt;
 
-const PATH_ADVICE: &str = "the path starts from this file's folder";
+const PATH_ADVICE: &str = "the path starts from this file's folder, or from `cwd`";
 
 /// Looks for the program of a command as a shell started in `folder` would.
-pub fn find(words: &[String], folder: &Path) -> Result<PathBuf, String> {
+pub fn find(words: &[String], folder: &Path, path: Option<&OsStr>) -> Result<PathBuf, String> {
     let (name, arguments) = words.split_first().ok_or("the `command` is empty")?;
-    let found = which::which_in(name, std::env::var_os("PATH"), folder)
-        .map_err(|_| why_not_found(name, folder))?;
+    let found = which::which_in(name, path, folder).map_err(|_| why_not_found(name, folder))?;
     if let Some(cause) = why_not_runnable(&found, folder) {
         return Err(format!("the program `{}` {cause}", excerpt(name)));
     }

@@ -1,14 +1,19 @@
 //! An outside program: its command, its process and the files that it uses.
 
 mod access;
+mod adapter;
 mod command;
+mod dialogue;
 mod executable;
+mod idle;
 mod keeper;
 mod process;
 mod program;
+pub mod reply;
 mod scratch;
 mod sources;
 mod stream;
+mod timing;
 mod used;
 mod watched;
 
@@ -16,9 +21,12 @@ use std::time::Duration;
 
 use rustix::process::{Resource, getrlimit};
 
+pub use self::adapter::{PythonCall, Target};
+pub use self::command::Placeholders;
+pub use self::dialogue::{Dialogue, json_line};
 use self::keeper::Keeper;
 pub use self::process::Process;
-pub use self::program::{Observed, Program, Request, Start};
+pub use self::program::{Life, Observed, Program, Request, Runs, Start};
 pub use self::scratch::{Scratch, check_temporary_folder};
 pub use self::used::UsedFiles;
 pub use self::watched::{Guard, Watched};
@@ -26,15 +34,21 @@ use crate::search::Limits;
 
 /// The name that experiments give as an outside program's `solver`.
 pub const SOLVER: &str = "external";
-/// Raised whenever a protocol changes what a program is sent or how its answer is judged.
+/// The same for a Python function.
+pub const PYTHON: &str = "python";
+/// Raised whenever a protocol changes what a program is sent, or what a right answer scores.
 pub const VERSION: u32 = 1;
 /// Without a limit on `seconds`, a program that is silent for this long is taken to hang.
 pub const PATIENCE: Duration = Duration::from_secs(60);
+/// Time to save a log, once a program's input has ended.
+const GRACE: Duration = Duration::from_millis(250);
 /// A program that hangs or eats memory must not take the sweep with it.
 pub const DEFAULT_LIMITS: Limits = Limits {
     states: None,
     seconds: Some(PATIENCE.as_secs_f64()),
     memory_mb: Some(1024),
+    move_seconds: None,
+    startup_seconds: None,
 };
 
 /// Whether the files that programs use can be seen here, or must be guessed.
@@ -46,12 +60,20 @@ pub fn can_observe() -> bool {
 pub fn most_at_once() -> usize {
     /// A link, both ends of three pipes for a moment, a scratch folder's lock and a file to read.
     const PER_PROGRAM: u64 = 9;
+    /// For each of those, a lasting one may be waiting, with a link and three pipes.
+    const PER_IDLE: u64 = 4;
     const RESERVED: u64 = 24;
     let limit = getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
-    (limit.saturating_sub(RESERVED) / PER_PROGRAM).max(1) as usize
+    (limit.saturating_sub(RESERVED) / (PER_PROGRAM + PER_IDLE)).max(1) as usize
 }
 
-/// Ends the processes that were kept for starting programs.
+/// How many lasting processes can wait for their next trial.
+pub fn most_idle() -> usize {
+    idle::Capacity::get().processes
+}
+
+/// Ends the lasting processes, and those that were kept for starting programs.
 pub fn release() {
+    idle::end_all();
     Keeper::end_all_idle();
 }

@@ -1,7 +1,9 @@
 //! A running program, talked to without ever blocking past a limit.
 
+use std::fs::File;
 use std::io::{self, ErrorKind, PipeWriter, Write};
-use std::os::fd::{AsFd, BorrowedFd};
+use std::mem;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
@@ -9,99 +11,114 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::ioctl_fionbio;
 
-use super::access::Accesses;
-use super::keeper::{Keeper, Launch, News, Report};
+use super::keeper::{Keeper, Launch, News, Overhead, Report, Sight};
 use super::stream::Stream;
+use super::timing::{Countdown, Mark};
 use crate::files::MIB;
-use crate::search::{Limits, Times};
+use crate::search::Times;
 use crate::{Cancel, Stop};
 
-const STDOUT_LIMIT: usize = MIB as usize;
-const STDERR_KEPT: usize = 2000;
-/// How often the limits are looked at.
+/// How often cancelling is looked for.
 const TICK: Duration = Duration::from_millis(10);
+
+/// What becomes of a program's three streams.
+pub struct Streams {
+    /// Without a file, it reads what it is sent.
+    pub stdin: Option<File>,
+    /// The most that may wait to be read. With 0, all is discarded.
+    pub stdout_mb: u64,
+    /// The number of its last bytes that are kept.
+    pub stderr_kept: usize,
+}
 
 /// Dropping it kills the program and all that the program started.
 pub struct Process {
+    /// Whose switch stops the waiting.
+    pub cancel: Cancel,
     keeper: Keeper,
     stdin: Option<PipeWriter>,
     unsent: Vec<u8>,
     /// Close stdin once all is sent.
     input_ended: bool,
     stdout: Stream,
+    stdout_mb: u64,
     stderr: Stream,
+    stderr_kept: usize,
+    memory_mb: Option<u64>,
     /// Set once the program has ended.
     report: Option<Report>,
-    limits: Limits,
-    cancel: Cancel,
-    started: Instant,
-    /// The time that observing had cost when the keeper last said so.
-    overhead_seconds: f64,
-    /// How long an answer may take where there is no limit on `seconds`.
-    patience: Duration,
-    last_asked: Instant,
+    /// As the keeper last told them.
+    overhead: Overhead,
+    sight: Sight,
+    lap_start: Mark,
+    trial_limit: Option<Countdown>,
+    answer_limit: Option<Countdown>,
 }
 
-/// What a process leaves, besides its answer.
-pub struct Remains {
+/// What a stretch of a process's life left, besides its answers.
+pub struct Lap {
     pub times: Times,
     /// The end of what it wrote there.
     pub stderr: String,
-    /// `None` if they could not all be seen.
-    pub accesses: Option<Accesses>,
+    pub sight: Sight,
+    pub resident_bytes: u64,
 }
 
 impl Process {
-    /// Its time starts once a keeper is ready for it.
-    pub(super) fn start(
-        launch: Launch,
-        keeps_stdout: bool,
-        limits: Limits,
-        cancel: &Cancel,
-    ) -> io::Result<Self> {
+    /// Its first lap starts once a keeper is ready for it.
+    pub(super) fn start(launch: Launch, streams: Streams, cancel: &Cancel) -> io::Result<Self> {
         let mut keeper = Keeper::take()?;
-        let (far_stdin, stdin) = io::pipe()?;
-        ioctl_fionbio(&stdin, true)?;
-        let (stdout, far_stdout) = if keeps_stdout {
-            Stream::open()?
-        } else {
-            Stream::discarded()?
+        let (stdin, far_stdin) = open_stdin(streams.stdin)?;
+        let (stdout, far_stdout) = match streams.stdout_mb {
+            0 => Stream::discarded()?,
+            _ => Stream::open()?,
         };
         let (stderr, far_stderr) = Stream::open()?;
 
-        let started = Instant::now();
-        keeper.launch(launch, [far_stdin.into(), far_stdout, far_stderr])?;
+        let memory_mb = launch.memory_mb;
+        let lap_start = Mark {
+            at: Instant::now(),
+            cpu_seconds: Some(0.0),
+            overhead: Overhead::default(),
+        };
+        keeper.launch(launch, [far_stdin, far_stdout, far_stderr])?;
         Ok(Self {
+            cancel: cancel.clone(),
             keeper,
-            stdin: Some(stdin),
+            stdin,
             unsent: Vec::new(),
             input_ended: false,
             stdout,
+            stdout_mb: streams.stdout_mb,
             stderr,
+            stderr_kept: streams.stderr_kept,
+            memory_mb,
             report: None,
-            limits,
-            cancel: cancel.clone(),
-            started,
-            overhead_seconds: 0.0,
-            patience: super::PATIENCE,
-            last_asked: started,
+            overhead: Overhead::default(),
+            sight: Sight::Same,
+            lap_start,
+            trial_limit: None,
+            answer_limit: None,
         })
     }
 
-    /// Queues text for the program's stdin.
-    pub fn send(&mut self, text: &str) {
-        self.unsent.extend_from_slice(text.as_bytes());
-        self.last_asked = Instant::now();
+    /// Allows it this much time from now on.
+    pub(super) fn limit_time(&mut self, seconds: Option<f64>) {
+        self.trial_limit = Countdown::start(seconds, self.overhead);
     }
 
-    /// The next line of stdout that is not blank.
-    pub fn read_line(&mut self) -> Result<String, Stop> {
+    /// Sends some text, and gives the next line of stdout that is not blank.
+    pub(super) fn ask(&mut self, text: &str, within: Option<f64>) -> Result<String, Stop> {
+        self.unsent.extend_from_slice(text.as_bytes());
+        self.answer_limit = Countdown::start(within, self.overhead);
         loop {
             if let Some(line) = self.take_line() {
+                self.enforce_time()?;
+                self.answer_limit = None;
                 return Ok(line);
             }
             if let Some(status) = self.final_status() {
-                let cause = format!("the program ended before the game did ({status})");
+                let cause = format!("the program ended without an answer ({status})");
                 return Err(Stop::Error(cause));
             }
             self.enforce_time()?;
@@ -122,41 +139,104 @@ impl Process {
         Some(String::from_utf8_lossy(line.as_slice()).trim().to_owned())
     }
 
-    /// Ends the program's input, and gives all of stdout once it has exited with success.
-    pub fn read_to_end(&mut self) -> Result<String, Stop> {
+    /// Sends the last of its input, and waits for it to exit.
+    pub(super) fn wait_for_exit(&mut self, input: &str) -> Result<ExitStatus, Stop> {
+        self.unsent.extend_from_slice(input.as_bytes());
         self.input_ended = true;
         loop {
-            match self.final_status() {
-                Some(status) if status.success() => {
-                    return Ok(String::from_utf8_lossy(&self.stdout.bytes).into());
-                }
-                Some(status) => return Err(Stop::Error(format!("the program failed ({status})"))),
-                None => self.enforce_time().and_then(|()| self.pump())?,
+            if let Some(status) = self.final_status() {
+                return Ok(status);
             }
+            self.enforce_time()?;
+            self.pump()?;
         }
     }
 
-    /// Ends the program's input, gives it `grace` to exit by itself, and kills it.
-    pub(super) fn finish(mut self, grace: Duration) -> Remains {
-        let wall = self.started.elapsed().as_secs_f64();
-        let asked = Instant::now();
+    pub(super) fn take_stdout(&mut self) -> Vec<u8> {
+        mem::take(&mut self.stdout.bytes)
+    }
+
+    pub(super) fn is_running(&self) -> bool {
+        self.report.is_none()
+    }
+
+    pub(super) fn was_too_large(&self) -> bool {
+        self.report.as_ref().is_some_and(|end| end.was_too_large)
+    }
+
+    /// Whether the limit that passed was the one on a single answer.
+    pub(super) fn is_answer_late(&self) -> bool {
+        self.answer_limit
+            .is_some_and(|limit| limit.seconds_left(self.overhead) <= 0.0)
+    }
+
+    /// Ends a lap and starts the next.
+    pub(super) fn lap(&mut self, with_files: bool) -> Lap {
+        let ended_at = Instant::now();
+        let usage = self.is_running().then(|| self.keeper.usage()).flatten();
+        let _ = self.ask_for_news(with_files);
+        let cpu_seconds = match &self.report {
+            Some(report) => Some(report.cpu_seconds),
+            None => usage.map(|usage| usage.cpu_seconds),
+        };
+        let end = Mark {
+            at: ended_at,
+            cpu_seconds,
+            overhead: self.overhead,
+        };
+        let lap = Lap {
+            times: end.times_since(self.lap_start),
+            stderr: self.take_stderr(),
+            sight: if with_files {
+                mem::take(&mut self.sight)
+            } else {
+                Sight::Same
+            },
+            resident_bytes: usage.map_or(0, |usage| usage.resident_bytes),
+        };
+        self.lap_start = end;
+        self.restart_lap();
+        lap
+    }
+
+    /// Leaves the wall time since the last lap out of the next.
+    pub(super) fn restart_lap(&mut self) {
+        self.lap_start.at = Instant::now();
+    }
+
+    /// Tells the program that no more input comes.
+    pub(super) fn end_input(&mut self) {
         self.input_ended = true;
-        while asked.elapsed() < grace && self.final_status().is_none() && self.pump().is_ok() {}
-        if self.report.is_none() {
+        self.write();
+    }
+
+    /// Ends its last lap and its input. It is killed unless it exits by `deadline`.
+    pub(super) fn finish(mut self, deadline: Instant) -> Lap {
+        let mut lap = self.lap(false);
+        self.end_input();
+        while Instant::now() < deadline && self.final_status().is_none() && self.pump().is_ok() {}
+        if self.is_running() {
             self.keeper.kill();
             let _ = self.read_news();
         }
+        lap.stderr += &self.take_stderr();
+        lap.sight = if self.is_running() {
+            Sight::Lost
+        } else {
+            self.sight
+        };
         self.keeper.put_back();
+        lap
+    }
+
+    fn take_stderr(&mut self) -> String {
+        self.read_stderr();
+        String::from_utf8_lossy(self.stderr.bytes.drain(..).as_slice()).into()
+    }
+
+    fn read_stderr(&mut self) {
         self.stderr.take_waiting();
-        self.stderr.keep_last(STDERR_KEPT);
-        Remains {
-            times: self
-                .report
-                .as_ref()
-                .map_or(Times { wall, cpu: 0.0 }, |report| own_times(wall, report)),
-            stderr: String::from_utf8_lossy(&self.stderr.bytes).trim().into(),
-            accesses: self.report.and_then(|report| report.accesses),
-        }
+        self.stderr.keep_last(self.stderr_kept);
     }
 
     /// `Some` once the program has ended and all that it printed has been read.
@@ -168,26 +248,23 @@ impl Process {
         Some(ExitStatus::from_raw(report.status))
     }
 
+    fn seconds_left(&self) -> f64 {
+        let limits = [self.trial_limit, self.answer_limit].into_iter().flatten();
+        limits
+            .map(|limit| limit.seconds_left(self.overhead))
+            .fold(f64::INFINITY, f64::min)
+    }
+
     fn enforce_time(&mut self) -> Result<(), Stop> {
         if self.cancel.is_cancelled() {
             return Err(Stop::Cancelled);
         }
-        let Some(limit) = self.limits.seconds else {
-            return if self.last_asked.elapsed() > self.patience {
-                Err(Stop::TimeLimit)
-            } else {
-                Ok(())
-            };
-        };
-        let elapsed = self.started.elapsed().as_secs_f64();
-        if less_overhead(elapsed, self.overhead_seconds) < limit {
+        if self.seconds_left() > 0.0 {
             return Ok(());
         }
-        // The time that observing has cost does not count towards the limit.
-        if self.report.is_none() && self.keeper.ask_for_overhead().is_ok() {
-            self.read_news()?;
-        }
-        if less_overhead(elapsed, self.overhead_seconds) < limit {
+        // Observing may have cost more time than was known.
+        self.ask_for_news(false)?;
+        if self.seconds_left() > 0.0 {
             Ok(())
         } else {
             Err(Stop::TimeLimit)
@@ -202,15 +279,22 @@ impl Process {
             self.stdout.take_waiting();
         }
         if ready.stderr {
-            self.stderr.take_waiting();
-            self.stderr.keep_last(STDERR_KEPT);
+            self.read_stderr();
         }
-        if self.stdout.bytes.len() > STDOUT_LIMIT {
-            return Err(Stop::Invalid(
-                "the program printed more than the limit of 1 MiB".into(),
-            ));
+        if self.stdout.bytes.len() as u64 > self.stdout_mb * MIB {
+            return Err(Stop::Invalid(format!(
+                "the program printed more than the limit of {} MiB",
+                self.stdout_mb
+            )));
         }
         if ready.news {
+            self.read_news()?;
+        }
+        Ok(())
+    }
+
+    fn ask_for_news(&mut self, with_files: bool) -> Result<(), Stop> {
+        if self.is_running() && self.keeper.ask_for_news(with_files).is_ok() {
             self.read_news()?;
         }
         Ok(())
@@ -219,19 +303,19 @@ impl Process {
     fn read_news(&mut self) -> Result<(), Stop> {
         let killed = |_| Stop::Error("the program's keeper was killed".into());
         let report = match self.keeper.news().map_err(killed)? {
-            News::Overhead(overhead) => {
-                self.overhead_seconds = overhead.seconds;
+            News::Running { overhead, sight } => {
+                (self.overhead, self.sight) = (overhead, sight);
                 return Ok(());
             }
             News::Ended(report) => self.report.insert(report),
         };
-        self.overhead_seconds = report.overhead.seconds;
+        (self.overhead, self.sight) = (report.overhead, mem::take(&mut report.sight));
         if report.was_signalled {
             return Err(Stop::Error(
                 "the program's processes were told to stop by a signal".into(),
             ));
         }
-        match self.limits.memory_mb {
+        match self.memory_mb {
             Some(limit) if report.was_too_large => Err(Stop::Error(format!(
                 "the program used more than the memory limit of {limit} MiB"
             ))),
@@ -249,7 +333,7 @@ impl Process {
         wait_for(stdin, PollFlags::OUT);
         let stdout = wait_for(descriptor(&self.stdout.pipe), PollFlags::IN);
         let stderr = wait_for(descriptor(&self.stderr.pipe), PollFlags::IN);
-        let link = self.report.is_none().then(|| self.keeper.descriptor());
+        let link = self.is_running().then(|| self.keeper.descriptor());
         let news = wait_for(link, PollFlags::IN);
 
         let _ = poll(&mut waits, TICK.try_into().ok().as_ref());
@@ -276,17 +360,14 @@ impl Process {
     }
 }
 
-fn own_times(wall: f64, report: &Report) -> Times {
-    Times {
-        wall: less_overhead(wall, report.overhead.seconds),
-        cpu: less_overhead(report.cpu_seconds, report.overhead.cpu_seconds),
+/// The harness's end, if it has one, and the program's.
+fn open_stdin(file: Option<File>) -> io::Result<(Option<PipeWriter>, OwnedFd)> {
+    if let Some(file) = file {
+        return Ok((None, file.into()));
     }
-}
-
-/// What observing cost is an estimate, and so may not take all of a time.
-fn less_overhead(time: f64, overhead: f64) -> f64 {
-    const LEAST_SHARE: f64 = 0.05;
-    (time - overhead).max(LEAST_SHARE * time)
+    let (reader, writer) = io::pipe()?;
+    ioctl_fionbio(&writer, true)?;
+    Ok((Some(writer), reader.into()))
 }
 
 struct Readable {
@@ -308,7 +389,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn patience_runs_out_on_one_silence_and_not_on_many_answers() {
+    fn a_limit_on_answers_passes_on_one_silence_and_not_on_many_answers() {
         let launch = Launch {
             executable: "/bin/sh".into(),
             arguments: vec![
@@ -316,18 +397,19 @@ mod tests {
                 "while read pause; do sleep $pause; echo L; done".into(),
             ],
             folder: ".".into(),
+            variables: Vec::new(),
             memory_mb: None,
         };
-        let mut process =
-            Process::start(launch, true, Limits::default(), &Cancel::default()).unwrap();
-        process.patience = Duration::from_secs(2);
-        let mut ask = |pause: &str| {
-            process.send(pause);
-            process.read_line()
+        let streams = Streams {
+            stdin: None,
+            stdout_mb: 1,
+            stderr_kept: 0,
         };
+        let mut process = Process::start(launch, streams, &Cancel::default()).unwrap();
         for _ in 0..12 {
-            assert_eq!(ask("0.2\n"), Ok("L".into()));
+            assert_eq!(process.ask("0.2\n", Some(2.0)), Ok("L".into()));
         }
-        assert_eq!(ask("600\n"), Err(Stop::TimeLimit));
+        assert_eq!(process.ask("600\n", Some(2.0)), Err(Stop::TimeLimit));
+        assert!(process.is_answer_late());
     }
 }

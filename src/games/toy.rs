@@ -77,6 +77,7 @@ impl Domain for Toy {
             higher_is_better: true,
             success: Outcome::Finished,
             max_states: None,
+            has_moves: false,
             report_files: &[],
             starter: "toy: { solvers: [{ solver: die }] }\n",
         }

@@ -85,7 +85,13 @@ pub fn p_clause(p: f64) -> String {
 pub fn limits(limits: Limits) -> String {
     let mut set = Vec::new();
     set.extend(limits.states.map(|states| format!("states: {states}")));
-    set.extend(limits.seconds.map(|seconds| format!("seconds: {seconds}")));
+    for (key, seconds) in [
+        ("seconds", limits.seconds),
+        ("move_seconds", limits.move_seconds),
+        ("startup_seconds", limits.startup_seconds),
+    ] {
+        set.extend(seconds.map(|seconds| format!("{key}: {seconds}")));
+    }
     set.extend(
         limits
             .memory_mb

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use super::Table;
 use super::numbers::{self, UNKNOWN, duration};
 use super::page::Page;
+use crate::Results;
 use crate::experiment::VariantSpec;
 use crate::store::Run;
 use crate::words::grouped;
-use crate::{Params, Results};
 
 /// A run that the tables have rows of.
 struct UsedRun<'a> {
@@ -63,13 +63,18 @@ fn variants_table(specs: &[&VariantSpec]) -> Table {
             format!("{}, version {}", spec.solver, spec.version)
         })
         .text("Limits", |spec| numbers::limits(spec.limits))
-        .text("Parameters", |spec| spelled(&spec.params))
+        .text("Parameters", |spec| spelled(spec))
         .build()
 }
 
-fn spelled(params: &Params) -> String {
-    let pairs = params
+fn spelled(spec: &VariantSpec) -> String {
+    let params = spec
+        .params
         .iter()
         .map(|(name, value)| format!("{name}: {value}"));
-    Vec::from_iter(pairs).join(", ")
+    let options = spec
+        .options
+        .iter()
+        .map(|(name, value)| format!("{name}: {value}"));
+    Vec::from_iter(params.chain(options)).join(", ")
 }

@@ -6,9 +6,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use super::suspension::Heartbeat;
-use crate::Cancel;
 use crate::domain::{Attempt, Input, Row};
 use crate::experiment::{Trials, Variant};
+use crate::{Cancel, external};
 
 pub struct Job<'a> {
     pub variant: &'a Variant,
@@ -36,7 +36,12 @@ pub fn slowest_first(inputs: &[Arc<dyn Input>]) -> Vec<&Arc<dyn Input>> {
 /// cold caches, then favours no variant.
 pub fn in_order(all: &[Trials], threads: usize) -> Vec<Job<'_>> {
     let random = RandomState::new();
-    let jobs = all.iter().flat_map(|trials| split(trials, threads));
+    // Were too many lasting programs to take turns, each trial would have to load its own.
+    let lasting = all.iter().filter(|trials| trials.variant.lasts()).count();
+    let is_crowded = lasting.saturating_sub(1) * threads > external::most_idle();
+    let jobs = all
+        .iter()
+        .flat_map(|trials| split(trials, threads, is_crowded));
     let mut drawn = Vec::from_iter((0u64..).map(|index| random.hash_one(index)).zip(jobs));
     drawn.sort_unstable_by(|(a_lot, a), (b_lot, b)| {
         a.position.total_cmp(&b.position).then(a_lot.cmp(b_lot))
@@ -44,12 +49,15 @@ pub fn in_order(all: &[Trials], threads: usize) -> Vec<Job<'_>> {
     drawn.into_iter().map(|(_, job)| job).collect()
 }
 
-fn split(trials: &Trials, threads: usize) -> Vec<Job<'_>> {
+fn split(trials: &Trials, threads: usize, is_crowded: bool) -> Vec<Job<'_>> {
     let variant = &*trials.variant;
-    // A time limit is one trial's wall time, so under one, trials do not share a thread.
-    let batch_size = match variant.spec.limits.seconds {
-        Some(_) => 1,
-        None => variant.engine.batch_size(),
+    let batch_size = if is_crowded && variant.lasts() {
+        usize::MAX
+    } else if variant.spec.limits.has_clock() {
+        // A time limit is one trial's wall time, so under one, trials are not played together.
+        1
+    } else {
+        variant.engine.batch_size()
     };
     let job_size = batch_size.min(trials.inputs.len().div_ceil(threads)).max(1);
     let variant_effort = trials.inputs.iter().map(|input| input.effort()).sum();

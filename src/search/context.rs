@@ -29,7 +29,7 @@ impl Cancel {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Stop {
-    /// The `seconds` limit has passed.
+    /// The `seconds` or `move_seconds` limit has passed.
     #[error("out of time")]
     TimeLimit,
     /// The `states` limit is reached.
@@ -58,6 +58,12 @@ pub struct Limits {
     /// Resident memory of an outside program and its children, in MiB.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub memory_mb: Option<u64>,
+    /// Wall time for each move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub move_seconds: Option<f64>,
+    /// Wall time for an outside program to get ready.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub startup_seconds: Option<f64>,
 }
 
 impl Limits {
@@ -67,7 +73,14 @@ impl Limits {
             states: self.states.or(fallback.states),
             seconds: self.seconds.or(fallback.seconds),
             memory_mb: self.memory_mb.or(fallback.memory_mb),
+            move_seconds: self.move_seconds.or(fallback.move_seconds),
+            startup_seconds: self.startup_seconds.or(fallback.startup_seconds),
         }
+    }
+
+    /// Whether a trial is held to a wall time while it searches.
+    pub fn has_clock(self) -> bool {
+        self.seconds.is_some() || self.move_seconds.is_some()
     }
 }
 
@@ -97,6 +110,8 @@ pub struct Context {
     pub(crate) metrics: Metrics,
     /// Why a metric was refused.
     refusal: Option<String>,
+    trial_deadline: Option<Instant>,
+    /// The earlier of that and the current move's.
     deadline: Option<Instant>,
     cancel: Cancel,
 }
@@ -104,16 +119,21 @@ pub struct Context {
 impl Context {
     /// A context whose time limit starts now.
     pub(crate) fn new(limits: Limits, cancel: &Cancel) -> Self {
-        let allowed = limits
-            .seconds
-            .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-        let deadline = allowed.and_then(|allowed| Instant::now().checked_add(allowed));
+        let deadline = after(Instant::now(), limits.seconds);
         Self {
             limits,
+            trial_deadline: deadline,
             deadline,
             cancel: cancel.clone(),
             ..Self::default()
         }
+    }
+
+    /// Starts the limit on one move.
+    #[inline]
+    pub(crate) fn start_move(&mut self, now: Instant) {
+        let deadlines = [self.trial_deadline, after(now, self.limits.move_seconds)];
+        self.deadline = deadlines.into_iter().flatten().min();
     }
 
     /// Adds to the trial's node counts.
@@ -160,4 +180,9 @@ impl Context {
     pub fn key(&self) -> u64 {
         self.key
     }
+}
+
+#[inline]
+fn after(start: Instant, seconds: Option<f64>) -> Option<Instant> {
+    start.checked_add(Duration::try_from_secs_f64(seconds?).ok()?)
 }

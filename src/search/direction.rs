@@ -45,6 +45,15 @@ impl Direction {
             .collect()
     }
 
+    /// The direction that a letter or a word such as `left` stands for, in any letter case.
+    pub(crate) fn from_word(word: &str) -> Option<Self> {
+        let is_meant = |&direction: &Self| {
+            let name = ["up", "down", "left", "right"][direction as usize];
+            word.eq_ignore_ascii_case(name) || word.eq_ignore_ascii_case(&name[..1])
+        };
+        Self::ALL.into_iter().find(is_meant)
+    }
+
     pub(crate) fn spell(moves: &[Self]) -> String {
         moves.iter().map(|direction| direction.letter()).collect()
     }

@@ -1,5 +1,6 @@
 //! What every solver is handed: limits, cancelling, counters and parameter descriptions.
 
+mod actions;
 mod clock;
 mod context;
 mod direction;
@@ -7,6 +8,7 @@ mod instructions;
 pub(crate) mod metrics;
 mod params;
 
+pub(crate) use actions::ActionOrder;
 pub(crate) use clock::{Stopwatch, Times};
 pub use context::{Cancel, Context, Stop};
 pub(crate) use context::{Counters, Limits};

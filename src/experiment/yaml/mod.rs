@@ -25,6 +25,8 @@ pub struct Node {
     pub content: Content,
     /// Set where a single value was typed otherwise than YAML reads it, as `2024.10` is.
     typed: Option<String>,
+    /// Whether it is no number or truth value, as when it is in quotes.
+    pub is_string: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -146,6 +148,7 @@ impl Node {
             number,
             content,
             typed: None,
+            is_string: true,
         }
     }
     pub fn fault(&self, cause: impl fmt::Display) -> Fault {
@@ -229,7 +232,7 @@ impl Node {
         })
     }
 
-    fn is_text(&self, wanted: &str) -> bool {
+    pub fn is_text(&self, wanted: &str) -> bool {
         self.text("").is_ok_and(|text| text == wanted)
     }
 

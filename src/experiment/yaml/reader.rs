@@ -49,7 +49,8 @@ impl<'de> DeserializeSeed<'de> for NodeReader<'_> {
 macro_rules! visit_scalars {
     ($($method:ident: $kind:ty),*) => {$(
         fn $method<E: de::Error>(self, value: $kind) -> Result<Node, E> {
-            self.visit_str(&format!("{value:?}"))
+            let node = self.visit_str(&format!("{value:?}"))?;
+            Ok(Node { is_string: false, ..node })
         }
     )*};
 }

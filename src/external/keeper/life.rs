@@ -13,9 +13,10 @@ use rustix::io::Errno;
 use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions, WaitOptions};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM};
 
-use super::link::{Greeting, Launch, Link, News, Order, Report, Started};
-use super::memory::{self, MemoryWatch};
+use super::link::{Greeting, Launch, Link, News, Order, Overhead, Report, Sight, Started};
+use super::memory::MemoryWatch;
 use super::observer::Observer;
+use super::tree;
 use crate::helper::define_helper;
 
 define_helper!(super::ROLE, live);
@@ -82,17 +83,14 @@ impl Life {
         self.wait_for_end(program, &mut memory);
         let status = kill_all(program);
 
-        let (accesses, overhead) = self
-            .observer
-            .as_ref()
-            .map(Observer::take)
-            .unwrap_or_default();
+        let overhead = self.overhead();
+        let sight = self.observer.as_ref().map_or(Sight::Lost, Observer::take);
         self.link.send(&News::Ended(Report {
             status,
             was_signalled: self.is_signalled.swap(false, Ordering::Relaxed),
             was_too_large: memory.is_exceeded,
             cpu_seconds: children_cpu_seconds() - cpu_before,
-            accesses,
+            sight,
             overhead,
         }))
     }
@@ -121,15 +119,23 @@ impl Life {
 
     /// Returns whether the program may go on.
     fn answer_order(&mut self) -> bool {
-        let Ok(Order::TellOverhead) = self.link.receive() else {
+        let Ok(Order::Tell { with_files }) = self.link.receive() else {
             return false;
         };
-        let overhead = self
-            .observer
+        let sight = if with_files {
+            self.observer.as_ref().map_or(Sight::Lost, Observer::peek)
+        } else {
+            Sight::Same
+        };
+        let overhead = self.overhead();
+        self.link.send(&News::Running { overhead, sight }).is_ok()
+    }
+
+    fn overhead(&self) -> Overhead {
+        self.observer
             .as_ref()
             .map(Observer::overhead)
-            .unwrap_or_default();
-        self.link.send(&News::Overhead(overhead)).is_ok()
+            .unwrap_or_default()
     }
 }
 
@@ -138,6 +144,7 @@ fn spawn(launch: &Launch, streams: Vec<OwnedFd>) -> io::Result<Pid> {
     let mut command = Command::new(&launch.executable);
     command
         .args(&launch.arguments)
+        .envs(launch.variables.iter().cloned())
         .current_dir(&launch.folder)
         .process_group(0);
     command.stdin(stdin).stdout(stdout).stderr(stderr);
@@ -152,7 +159,7 @@ fn kill_all(program: Pid) -> i32 {
         rustix::io::retry_on_intr(|| process::waitpid(Some(program), WaitOptions::empty()));
     // This fails once there are no children. Each that dies hands its own to the keeper.
     while process::wait(WaitOptions::NOHANG).is_ok() {
-        for child in memory::children_of(process::getpid()) {
+        for child in tree::children_of(process::getpid()) {
             let _ = process::kill_process(child, Signal::KILL);
         }
         std::thread::sleep(std::time::Duration::from_micros(200));

@@ -25,16 +25,29 @@ pub struct Greeting {
 pub enum Order {
     /// Comes with the program's three streams, and is answered by [`Started`].
     Launch(Launch),
-    /// Answered by [`News::Overhead`], unless the program has ended.
-    TellOverhead,
+    /// Answered by [`News::Running`], unless the program has ended.
+    Tell {
+        with_files: bool,
+    },
     Kill,
 }
 
 #[derive(Serialize, Deserialize)]
 pub enum News {
-    /// So far.
-    Overhead(Overhead),
+    Running { overhead: Overhead, sight: Sight },
     Ended(Report),
+}
+
+/// What has been seen of the files that a program uses.
+#[derive(Default, Serialize, Deserialize)]
+pub enum Sight {
+    /// No more than was last told, or it was not asked for.
+    #[default]
+    Same,
+    /// Since the program started.
+    All(Accesses),
+    /// They could not all be seen.
+    Lost,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -42,6 +55,8 @@ pub struct Launch {
     pub executable: OsString,
     pub arguments: Vec<OsString>,
     pub folder: OsString,
+    /// Besides the harness's own.
+    pub variables: Vec<(String, String)>,
     pub memory_mb: Option<u64>,
 }
 
@@ -58,8 +73,7 @@ pub struct Report {
     pub was_signalled: bool,
     /// Of all its processes.
     pub cpu_seconds: f64,
-    /// `None` if they could not all be seen.
-    pub accesses: Option<Accesses>,
+    pub sight: Sight,
     pub overhead: Overhead,
 }
 

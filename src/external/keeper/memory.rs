@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use rustix::event::Timespec;
 use rustix::process::{Pid, getpid};
 
+use super::tree::descendants_of;
 use crate::files::MIB;
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(10);
@@ -49,27 +50,6 @@ impl MemoryWatch {
         self.is_exceeded = passes_limit(resident) && passes_limit(own_share);
         self.next_look = Instant::now() + SHORTEST_PAUSE.max(started.elapsed() * PAUSE_PER_LOOK);
     }
-}
-
-pub fn children_of(process: Pid) -> Vec<Pid> {
-    let threads = fs::read_dir(format!("/proc/{process}/task"))
-        .into_iter()
-        .flatten();
-    let mut children = Vec::new();
-    for thread in threads.flatten() {
-        let list = fs::read_to_string(thread.path().join("children")).unwrap_or_default();
-        let numbers = list
-            .split_whitespace()
-            .filter_map(|number| number.parse().ok());
-        children.extend(numbers.filter_map(Pid::from_raw));
-    }
-    children
-}
-
-fn descendants_of(process: Pid) -> Vec<Pid> {
-    let children = children_of(process);
-    let below = Vec::from_iter(children.iter().flat_map(|&child| descendants_of(child)));
-    [children, below].concat()
 }
 
 fn resident(process: Pid) -> Option<u64> {

@@ -21,6 +21,7 @@ mod observer;
     any(target_arch = "x86_64", target_arch = "aarch64")
 ))]
 mod seccomp;
+mod tree;
 
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
@@ -31,7 +32,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use rustix::process::{Pid, Signal, kill_process_group};
 
 use self::link::{Greeting, Link, Order, Started};
-pub use self::link::{Launch, News, Report};
+pub use self::link::{Launch, News, Overhead, Report, Sight};
+pub use self::tree::Usage;
 use crate::helper;
 
 const ROLE: &str = "keeper";
@@ -88,6 +90,11 @@ impl Keeper {
         Ok(())
     }
 
+    /// Of the program, while it runs.
+    pub fn usage(&self) -> Option<Usage> {
+        Usage::below(Pid::from_child(&self.process))
+    }
+
     /// Readable once there is news.
     pub fn descriptor(&self) -> BorrowedFd<'_> {
         self.link.0.as_fd()
@@ -98,8 +105,8 @@ impl Keeper {
         let _ = self.link.send(&Order::Kill);
     }
 
-    pub fn ask_for_overhead(&mut self) -> io::Result<()> {
-        self.link.send(&Order::TellOverhead)
+    pub fn ask_for_news(&mut self, with_files: bool) -> io::Result<()> {
+        self.link.send(&Order::Tell { with_files })
     }
 
     /// Waits for the answer to that, or for the program's end.

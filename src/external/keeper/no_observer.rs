@@ -1,7 +1,6 @@
 //! Stands in for the observer on systems that have no way to observe.
 
-use super::link::Overhead;
-use crate::external::access::Accesses;
+use super::link::{Overhead, Sight};
 
 pub enum Observer {}
 
@@ -14,7 +13,11 @@ impl Observer {
         match *self {}
     }
 
-    pub fn take(&self) -> (Option<Accesses>, Overhead) {
+    pub fn peek(&self) -> Sight {
+        match *self {}
+    }
+
+    pub fn take(&self) -> Sight {
         match *self {}
     }
 }

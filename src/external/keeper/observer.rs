@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use rustix::io::Errno;
 
-use super::link::Overhead;
+use super::link::{Overhead, Sight};
 use super::seccomp::{Listener, Paused, Purpose};
 use crate::external::access::{Access, Accesses, Stamp};
 use crate::search::Stopwatch;
@@ -28,6 +28,8 @@ struct Log {
     accesses: Accesses,
     has_gaps: bool,
     pauses: u32,
+    /// Their number when the accesses were last told.
+    pauses_told: u32,
     time_taken: Duration,
     time_taken_for_keeper: Duration,
 }
@@ -73,11 +75,26 @@ impl Observer {
         }
     }
 
-    /// What has been seen since the last call. `None` if some of it could not be made out.
-    pub fn take(&self) -> (Option<Accesses>, Overhead) {
-        let overhead = self.overhead();
+    /// Leaves the log as it is.
+    pub fn peek(&self) -> Sight {
+        let mut log = locked(&self.log);
+        let has_news = log.pauses != log.pauses_told;
+        log.pauses_told = log.pauses;
+        match (log.has_gaps, has_news) {
+            (true, _) => Sight::Lost,
+            (false, true) => Sight::All(log.accesses.clone()),
+            (false, false) => Sight::Same,
+        }
+    }
+
+    /// Empties the log, for the next program.
+    pub fn take(&self) -> Sight {
         let log = std::mem::take(&mut *locked(&self.log));
-        ((!log.has_gaps).then_some(log.accesses), overhead)
+        if log.has_gaps {
+            Sight::Lost
+        } else {
+            Sight::All(log.accesses)
+        }
     }
 }
 
@@ -118,7 +135,7 @@ fn observe(listener: &Listener, log: &Mutex<Log>) {
         }
         // The keeper's own looks at `/proc` hold no program up.
         if paused.thread != keeper {
-            log.pauses += 1;
+            log.pauses = log.pauses.wrapping_add(1);
             log.time_taken += started.elapsed();
         } else {
             log.time_taken_for_keeper += started.elapsed();

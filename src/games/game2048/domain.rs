@@ -10,7 +10,7 @@ use crate::analysis::{Group, Verification};
 use crate::domain::{
     Domain, GameInfo, Key, Outcome, Protocol, Row, Schema, Settings, SolverEntry, Values,
 };
-use crate::experiment::{Fault, Plan, Section};
+use crate::experiment::{Fault, Plan, ProgramKey, Section};
 use crate::report::Chapter;
 use crate::search::ParamValue;
 use crate::store::GameResults;
@@ -29,6 +29,7 @@ impl Domain for Game2048 {
             higher_is_better: true,
             success: Outcome::Finished,
             max_states: None,
+            has_moves: true,
             report_files: &[report::CSV_FILE],
             starter: include_str!("starter.yaml"),
         }
@@ -40,6 +41,14 @@ impl Domain for Game2048 {
 
     fn protocols(&self) -> &'static [Protocol] {
         protocols::ALL
+    }
+
+    fn program_keys(&self) -> &'static [ProgramKey] {
+        protocols::KEYS
+    }
+
+    fn python_adapter(&self) -> Option<&'static str> {
+        Some(include_str!("protocols/adapter.py"))
     }
 
     fn read_section(&self, section: Section) -> Result<Plan, Fault> {

@@ -5,8 +5,8 @@ use std::fmt::Display;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use super::play::{Chooser, Player, Playthrough, play_all};
-use super::record::{ACTIONS, MAX_TILE, MOVES, SCHEMA, SCORE};
+use super::play::{Chooser, Player, Playthrough, play_all, play_timed};
+use super::record::{ACTIONS, MAX_TILE, MOVES, SCHEMA, SCORE, SLOWEST_MOVE};
 use super::rules::lines::SLIDES;
 use super::section::Seed;
 use super::solvers::{self, MakePlayer};
@@ -116,17 +116,19 @@ impl Engine for InProcess {
         let seeds = Vec::from_iter(inputs.iter().map(|input| input.downcast::<Seed>().0));
         build_tables();
         let mut player = (self.make)();
-        let mut context = Context::new(limits, cancel);
-        play_all(
-            &mut *player,
-            &seeds,
-            &mut context,
-            &mut |index, played, ending| {
-                if let Some(attempt) = attempt(&played, ending, self.stores_actions) {
-                    done(index, attempt);
-                }
-            },
-        );
+        let mut ended = |index, played, ending| {
+            if let Some(attempt) = attempt(&played, ending, self.stores_actions) {
+                done(index, attempt);
+            }
+        };
+        let new_context = || Context::new(limits, cancel);
+        if player.games_at_once() > 1 && limits.move_seconds.is_none() {
+            return play_all(&mut *player, &seeds, &mut new_context(), &mut ended);
+        }
+        for (index, seed) in seeds.into_iter().enumerate() {
+            let (played, ending) = play_timed(&mut *player, seed, &mut new_context());
+            ended(index, played, ending);
+        }
     }
 
     fn batch_size(&self) -> usize {
@@ -157,6 +159,7 @@ pub fn attempt(
     values.set(SCORE, played.game.score());
     values.set(MAX_TILE, played.game.board().max_tile().into());
     values.set(MOVES, Some(played.game.moves()));
+    values.set(SLOWEST_MOVE, played.slowest_move);
     if stores_actions {
         values.set(ACTIONS, Some(Direction::spell(&played.actions).into()));
     }

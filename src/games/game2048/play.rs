@@ -1,5 +1,7 @@
 //! Whole games between the rules and a player, several at a time where the player gains from that.
 
+use std::time::{Duration, Instant};
+
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::Rng;
 
@@ -35,6 +37,14 @@ impl Appraisal {
             values,
             best: (0..4).map(bit).sum(),
             counters: Some(counters),
+        }
+    }
+
+    /// The appraisal that gives no values, and in which some moves are equally good.
+    pub fn among(moves: impl IntoIterator<Item = Direction>) -> Self {
+        Self {
+            best: moves.into_iter().map(|best| 1 << best as u8).sum(),
+            ..Self::default()
         }
     }
 
@@ -78,9 +88,8 @@ impl<S: Solver> Player for Chooser<S> {
         context.key = position.key;
         let direction = self.0.choose(position.board, context)?;
         Ok(Appraisal {
-            values: [None; 4],
-            best: 1 << direction as u8,
             counters: context.counters.take(),
+            ..Appraisal::among([direction])
         })
     }
 }
@@ -92,6 +101,8 @@ pub struct Playthrough {
     pub counters: Option<Counters>,
     pub metrics: Metrics,
     pub times: Times,
+    /// In seconds. `None` where moves are not timed one by one.
+    pub slowest_move: Option<f64>,
     tie_breaks: ChaCha8Rng,
     keys: ChaCha8Rng,
     /// Nodes expanded since time was last shared out.
@@ -106,6 +117,7 @@ impl Playthrough {
             counters: None,
             metrics: Metrics::default(),
             times: Times::default(),
+            slowest_move: None,
             tie_breaks: Stream::TieBreaks.of(seed),
             keys: Stream::SearchKeys.of(seed),
             untimed_nodes: 0,
@@ -133,8 +145,9 @@ impl Playthrough {
         }
     }
 
+    /// Plays one of an appraisal's best moves.
     #[inline]
-    fn follow(&mut self, appraisal: &Appraisal) -> Result<(), Stop> {
+    pub fn follow(&mut self, appraisal: &Appraisal) -> Result<(), Stop> {
         if let Some(counters) = appraisal.counters {
             *self.counters.get_or_insert_default() += counters;
             self.untimed_nodes += counters.expanded;
@@ -151,6 +164,35 @@ impl Playthrough {
         self.actions.push(direction);
         Ok(())
     }
+}
+
+/// Plays one game, with a clock on each move.
+pub fn play_timed(
+    player: &mut dyn Player,
+    seed: u64,
+    context: &mut Context,
+) -> (Playthrough, Result<(), Stop>) {
+    let mut played = Playthrough::new(seed);
+    let mut ending = Ok(());
+    let mut slowest = Duration::ZERO;
+    let stopwatch = Stopwatch::start();
+    let mut asked = Instant::now();
+    while ending.is_ok() && !played.is_over() {
+        context.start_move(asked);
+        let appraisal = player.appraise(played.position(), context);
+        // A solver need not look at the clock, but a late move counts for nothing.
+        ending = context
+            .check()
+            .and(appraisal)
+            .and_then(|appraisal| played.follow(&appraisal));
+        let now = Instant::now();
+        slowest = slowest.max(now - asked);
+        asked = now;
+    }
+    played.times = stopwatch.elapsed();
+    played.slowest_move = Some(slowest.as_secs_f64());
+    played.metrics = std::mem::take(&mut context.metrics);
+    (played, ending)
 }
 
 /// A game in progress, and its seed's place among those to play.
@@ -175,9 +217,7 @@ pub fn play_all(player: &mut dyn Player, seeds: &[u64], context: &mut Context, d
         let ending = play_until_one_ends(player, &mut games, context);
         share_time(stopwatch.elapsed(), &mut games);
         let has_ended = |game: &mut Running| ending.is_err() || game.played.is_over();
-        for Running { index, mut played } in games.extract_if(.., has_ended) {
-            // A player that reports metrics plays one game at a time.
-            played.metrics = std::mem::take(&mut context.metrics);
+        for Running { index, played } in games.extract_if(.., has_ended) {
             done(index, played, ending.clone());
         }
         games.extend(waiting.by_ref().take(player.games_at_once() - games.len()));

@@ -15,6 +15,7 @@ pub const SCORE: Field<u64> = Field::new(3, "score");
 pub const MAX_TILE: Field<u64> = Field::new(4, "max_tile");
 pub const MOVES: Field<Option<u64>> = Field::new(5, "moves");
 pub const ACTIONS: Field<Option<Arc<str>>> = Field::new(6, "actions");
+pub const SLOWEST_MOVE: Field<Option<f64>> = Field::new(7, "slowest_move_seconds");
 
 pub static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
     Schema::new("game2048")
@@ -25,6 +26,7 @@ pub static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
         .with(MAX_TILE)
         .with(MOVES)
         .with(ACTIONS)
+        .with_optional(SLOWEST_MOVE)
 });
 
 /// The columns that only the 2048 table has.

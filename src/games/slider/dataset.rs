@@ -33,6 +33,11 @@ impl NamedPuzzle {
             puzzle,
         }
     }
+
+    /// A random word that follows from the puzzle alone.
+    pub fn key(&self) -> u64 {
+        u64::from_str_radix(&self.hash[..16], 16).unwrap_or_default()
+    }
 }
 
 /// Reads one puzzle file.

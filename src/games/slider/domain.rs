@@ -5,10 +5,10 @@ use serde::Deserialize;
 
 use super::record::{FILENAME, LENGTH, PUZZLE, PUZZLES_SCHEMA, SCHEMA};
 use super::section::{self, SliderSettings};
-use super::{commands, engine, report, solvers, verify};
+use super::{commands, engine, protocols, report, solvers, verify};
 use crate::analysis::{Group, Verification};
 use crate::domain::{Domain, GameInfo, Key, Outcome, Protocol, Row, Schema, Settings, SolverEntry};
-use crate::experiment::{Fault, Plan, Section};
+use crate::experiment::{Fault, Plan, ProgramKey, Section};
 use crate::report::Chapter;
 use crate::store::GameResults;
 use crate::{Result, Solvers};
@@ -26,6 +26,7 @@ impl Domain for Slider {
             higher_is_better: false,
             success: Outcome::Solved,
             max_states: Some(solvers::MAX_STATES),
+            has_moves: false,
             report_files: &[report::CSV_FILE, report::SUBMISSION_FILE],
             starter: include_str!("starter.yaml"),
         }
@@ -36,7 +37,15 @@ impl Domain for Slider {
     }
 
     fn protocols(&self) -> &'static [Protocol] {
-        engine::PROTOCOLS
+        protocols::ALL
+    }
+
+    fn program_keys(&self) -> &'static [ProgramKey] {
+        &[ProgramKey::ACTIONS]
+    }
+
+    fn python_adapter(&self) -> Option<&'static str> {
+        Some(include_str!("adapter.py"))
     }
 
     fn read_section(&self, section: Section) -> Result<Plan, Fault> {

@@ -1,4 +1,4 @@
-//! Asking a solver or an outside program for an answer, and replaying it.
+//! Asking a solver in this process for an answer, and replaying any answer.
 
 use std::fmt::Display;
 use std::path::Path;
@@ -7,28 +7,17 @@ use std::sync::Arc;
 use super::dataset::NamedPuzzle;
 use super::record::{LENGTH, MOVES, OPTIMAL, SCHEMA};
 use super::{Answer, MAX_MOVES, Puzzle, Slider, Solver, solvers};
-use crate::domain::{Attempt, Done, Engine, Input, Outcome, Protocol, Ready, SolverEntry};
-use crate::external::{Program, Start};
+use crate::domain::{Attempt, Done, Engine, Input, Outcome, Ready, SolverEntry};
 use crate::search::{Limits, Stopwatch};
-use crate::words::excerpt;
-use crate::{Cancel, Context, Description, Direction, Params, Solvers, Stop};
 
-pub const PROTOCOLS: &[Protocol] = &[Protocol {
-    name: "stdio",
-    takes_seed: false,
-    is_self_reported: false,
-    answers_in_turns: false,
-    engine: |program| Arc::new(Source::External(program)),
-}];
+use crate::{Cancel, Context, Description, Direction, Params, Solvers, Stop};
 
 pub fn built_in() -> Vec<SolverEntry> {
     let entry = |(description, make): (Description, solvers::Make)| SolverEntry {
         description,
         prepare: Box::new(move |params: &Params, _: &Path| {
             let params = params.clone();
-            Ok(Ready::new(Source::InProcess(Box::new(move || {
-                make(&params)
-            }))))
+            Ok(Ready::new(InProcess(Box::new(move || make(&params)))))
         }),
     };
     solvers::all().into_iter().map(entry).collect()
@@ -44,7 +33,7 @@ impl Solvers {
         let make = Arc::new(make);
         self.with(&Slider, description, move |params| {
             let make = Arc::clone(&make);
-            Ok(Source::InProcess(Box::new(move || Box::new(make(&params)))))
+            Ok(InProcess(Box::new(move || Box::new(make(&params)))))
         })
     }
 
@@ -57,37 +46,19 @@ impl Solvers {
     ) -> Self {
         self.with(&Slider, description, move |params| {
             let solver = load(&params).map_err(|cause| cause.to_string())?;
-            Ok(Source::InProcess(Box::new(move || {
-                Box::new(solver.clone())
-            })))
+            Ok(InProcess(Box::new(move || Box::new(solver.clone()))))
         })
     }
 }
 
-/// Where answers come from.
-enum Source {
-    InProcess(Box<dyn Fn() -> Box<dyn Solver> + Send + Sync>),
-    External(Arc<Program>),
-}
+struct InProcess(Box<dyn Fn() -> Box<dyn Solver> + Send + Sync>);
 
-impl Engine for Source {
+impl Engine for InProcess {
     fn run(&self, inputs: &[Arc<dyn Input>], limits: Limits, cancel: &Cancel, done: Done) {
         for (index, input) in inputs.iter().enumerate() {
-            let named: &NamedPuzzle = input.downcast();
-            let attempt = match self {
-                Self::InProcess(make) => ask_solver(make(), named, Context::new(limits, cancel)),
-                Self::External(program) => ask_program(
-                    program,
-                    &named.puzzle,
-                    Start {
-                        seed: 0,
-                        scratch: None,
-                        limits,
-                        cancel,
-                    },
-                ),
-            };
-            if let Some(attempt) = attempt {
+            let solver = self.0();
+            let context = Context::new(limits, cancel);
+            if let Some(attempt) = ask_solver(solver, input.downcast(), context) {
                 done(index, attempt);
             }
         }
@@ -99,7 +70,7 @@ fn ask_solver(
     named: &NamedPuzzle,
     mut context: Context,
 ) -> Option<Attempt> {
-    context.key = u64::from_str_radix(&named.hash[..16], 16).unwrap_or_default();
+    context.key = named.key();
     let stopwatch = Stopwatch::start();
     let answer = solver.solve(&named.puzzle, &mut context);
     let times = stopwatch.elapsed();
@@ -113,23 +84,8 @@ fn ask_solver(
     )
 }
 
-fn ask_program(program: &Program, puzzle: &Puzzle, start: Start) -> Option<Attempt> {
-    let input = puzzle.to_string();
-    let ended = program.run_to_end(program.start(start), &input, None);
-    let answer = ended
-        .stdout
-        .and_then(|printed| match Direction::parse_all(&printed) {
-            Ok(moves) => Ok(Answer::Solved(moves)),
-            Err(cause) => Err(Stop::Invalid(format!(
-                "it printed `{}`: {cause}",
-                excerpt(printed.trim())
-            ))),
-        });
-    Some(judge(puzzle, answer, false)?.observed(ended.observed))
-}
-
 /// `None` if the trial was cancelled.
-fn judge(puzzle: &Puzzle, answer: Result<Answer, Stop>, is_optimal: bool) -> Option<Attempt> {
+pub fn judge(puzzle: &Puzzle, answer: Result<Answer, Stop>, is_optimal: bool) -> Option<Attempt> {
     let mut values = SCHEMA.blank();
     let ending = answer.and_then(|answer| match answer {
         Answer::Solved(moves) => {

@@ -1,25 +1,48 @@
 //! The ways in which an outside program plays 2048.
 
+pub mod move_by_move;
 mod output_txt;
-mod stdio;
 
 use std::sync::Arc;
 
+use self::move_by_move::{ILLEGAL_MOVES, MoveByMove};
 use crate::domain::Protocol;
+use crate::experiment::{ProgramKey, choice, switch};
 
 pub const ALL: &[Protocol] = &[
     Protocol {
         name: "stdio",
-        takes_seed: true,
+        placeholders: &["seed"],
         is_self_reported: false,
         answers_in_turns: true,
-        engine: |program| Arc::new(stdio::MoveByMove(program)),
+        lasts: false,
+        engine: MoveByMove::engine,
+    },
+    Protocol {
+        name: "jsonl",
+        placeholders: &[],
+        is_self_reported: false,
+        answers_in_turns: true,
+        lasts: true,
+        engine: MoveByMove::engine,
     },
     Protocol {
         name: "output-txt",
-        takes_seed: true,
+        placeholders: &["seed"],
         is_self_reported: true,
         answers_in_turns: false,
-        engine: |program| Arc::new(output_txt::SelfPlayer::new(program)),
+        lasts: false,
+        engine: |program, _| Arc::new(output_txt::SelfPlayer::new(program)),
     },
+];
+
+/// `adapter.py` reads the last two.
+pub const KEYS: &[ProgramKey] = &[
+    ProgramKey::ACTIONS,
+    ILLEGAL_MOVES,
+    ProgramKey::new("board", |node, key| {
+        choice(node, key, &["values", "exponents", "onehot"])
+    })
+    .only_for_python(),
+    ProgramKey::new("numpy", switch).only_for_python(),
 ];

@@ -45,7 +45,7 @@ impl SelfPlayer {
 
     /// Without `{seed}`, such a program most likely seeds from the clock's second.
     fn seeds_from_clock(&self) -> bool {
-        !self.program.uses_seed()
+        !self.program.uses("seed")
     }
 
     fn play(&self, seed: u64, limits: Limits, cancel: &Cancel) -> Option<Attempt> {
@@ -57,16 +57,17 @@ impl SelfPlayer {
                 )));
             }
         };
-        let started = self.start(Start {
-            seed: program_seed(seed),
+        let seed = program_seed(seed).to_string();
+        let start = Start {
+            values: &[("seed", &seed)],
             scratch: Some(&scratch),
-            limits,
-            cancel,
-        });
-        let ended = self.program.run_to_end(started, "", Some(&scratch));
+            stdout_mb: 0,
+            ..Start::new(limits, cancel)
+        };
+        let ended = self.program.run_to_end(self.start(start), "", start);
         let measured = ended.observed.times.wall;
         let read = ended
-            .stdout
+            .output()
             .and_then(|_| read_output(&scratch.path, measured).map_err(Stop::Invalid));
 
         let Reading { output, doubts } = read.clone().unwrap_or_default();

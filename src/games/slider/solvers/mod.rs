@@ -15,7 +15,8 @@ mod tree;
 use self::space::Space;
 use self::state::{PACKED_CELLS, Packed, State, Wide};
 use super::{Answer, Puzzle, Solver};
-use crate::{Context, Description, Params, Stop};
+use crate::search::Limits;
+use crate::{Cancel, Context, Description, Params, Stop};
 
 /// The most that a `states` limit may be: a node's link to its parent has 30 bits.
 pub const MAX_STATES: u64 = 1_000_000_000;
@@ -39,6 +40,15 @@ pub fn all() -> Vec<(Description, Make)> {
             solver(bidirectional::Bidirectional)
         }),
     ]
+}
+
+/// The shortest solution or a proof that there is none, where a small search finds either.
+pub fn try_briefly(puzzle: &Puzzle, cancel: &Cancel) -> Result<Answer, Stop> {
+    let limits = Limits {
+        states: Some(200_000),
+        ..Limits::default()
+    };
+    Fitted(bidirectional::Bidirectional).solve(puzzle, &mut Context::new(limits, cancel))
 }
 
 /// A search, written once for every way of holding a state.

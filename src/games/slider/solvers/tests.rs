@@ -199,7 +199,7 @@ fn bidirectional_does_no_more_than_a_few_times_the_work_of_bfs_or_of_its_limit()
             Limits {
                 states,
                 seconds: Some(60.0),
-                memory_mb: None,
+                ..Limits::default()
             },
             &Cancel::default(),
         );

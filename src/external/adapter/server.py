@@ -1,0 +1,222 @@
+"""Makes a Python function speak the `jsonl` protocol. The game's part follows this source.
+
+It must run on any Python from 3.8 up, with nothing but the standard library.
+"""
+
+from __future__ import annotations
+
+import sys
+
+# A file of the user's, such as random.py, must not stand in for a module that is needed here.
+sys.path = [folder for folder in sys.path if folder]
+
+import enum  # noqa: E402
+import importlib  # noqa: E402
+import importlib.machinery  # noqa: E402
+import importlib.util  # noqa: E402
+import inspect  # noqa: E402
+import json  # noqa: E402
+import os  # noqa: E402
+import random  # noqa: E402
+import traceback  # noqa: E402
+from collections.abc import Callable, Iterable, Iterator  # noqa: E402
+from types import ModuleType  # noqa: E402
+from typing import IO, Any  # noqa: E402
+
+LONGEST_TRACEBACK = 4000
+LONGEST_MESSAGE = 300
+
+
+class Mistake(Exception):
+    """Something wrong with the bot that no traceback would explain."""
+
+
+class Seeder:
+    """Seeds the generators of Python, NumPy and PyTorch. NumPy's may be loaded at any time."""
+
+    def __init__(self) -> None:
+        self.seed = 0
+
+    def start(self, seed: int) -> None:
+        self.seed = seed
+        random.seed(seed)
+        if "numpy.random" in sys.modules:
+            sys.modules["numpy.random"].seed(seed)
+        if hasattr(sys.modules.get("torch"), "manual_seed"):
+            sys.modules["torch"].manual_seed(seed)
+
+    def find_spec(self, name: str, path: Any, target: Any = None) -> Any:
+        if name != "numpy.random":
+            return None
+        spec: Any = importlib.machinery.PathFinder.find_spec(name, path)
+        if spec is not None:
+            load = spec.loader.exec_module
+
+            def load_and_seed(module: ModuleType) -> None:
+                load(module)
+                module.seed(self.seed)
+
+            spec.loader.exec_module = load_and_seed
+        return spec
+
+
+class Bot:
+    """The user's function, or a class of which each game gets an object."""
+
+    def __init__(self, module: ModuleType, name: str, arguments: dict[str, Any]) -> None:
+        self.arguments = arguments
+        self.target: Any = module
+        # Those that follow a class are looked up on its object.
+        self.attributes = name.split(".")
+        while self.attributes and not inspect.isclass(self.target):
+            self.target = attribute(self.target, self.attributes.pop(0))
+
+    def start(self, offered: Iterable[str]) -> Callable[[Any, dict[str, Any]], Any]:
+        """What to call for each move. `offered` names what it gets if it asks."""
+        function, arguments = self.target, self.arguments
+        if inspect.isclass(function):
+            function, arguments = self.make_object()
+        for name in self.attributes:
+            function = attribute(function, name)
+        if not callable(function):
+            name = type(function).__name__
+            raise Mistake(f"a {name} cannot be called; name a function, or {name}.METHOD")
+        asked = [
+            name
+            for name, parameter in list(parameters(function).items())[1:]
+            if name in offered and name not in arguments and parameter.default is parameter.empty
+        ]
+        return lambda first, more: function(first, **arguments, **{key: more[key] for key in asked})
+
+    def make_object(self) -> tuple[Any, dict[str, Any]]:
+        """With it come the arguments that its constructor does not take."""
+        taken = parameters(self.target)
+        takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in taken.values())
+        own = {name: value for name, value in self.arguments.items() if takes_any or name in taken}
+        rest = {name: value for name, value in self.arguments.items() if name not in own}
+        return self.target(**own), rest
+
+
+def parameters(function: Any) -> dict[str, inspect.Parameter]:
+    try:
+        return dict(inspect.signature(function).parameters)
+    except ValueError:
+        # Some functions that are written in C do not tell.
+        return {}
+
+
+def attribute(owner: Any, name: str) -> Any:
+    if hasattr(owner, name):
+        return getattr(owner, name)
+    members = vars(owner if inspect.ismodule(owner) else type(owner))
+    known = [key for key, value in members.items() if callable(value) and not key.startswith("_")]
+    owner_name = getattr(owner, "__name__", type(owner).__name__)
+    raise Mistake(f"{owner_name} has no `{name}`; it has {', '.join(known[:20]) or 'no function'}")
+
+
+def load_module() -> ModuleType:
+    """The command ends with a file, or with `-m` and a module."""
+    is_module, source = sys.argv[1] == "-m", sys.argv[-1]
+    sys.argv = [source]
+    # Python takes a cached file for current after an edit that keeps the size and the second.
+    sys.dont_write_bytecode = True
+    sys.path.insert(0, os.getcwd())
+    if is_module:
+        return importlib.import_module(source)
+    sys.path.insert(0, os.path.dirname(source))
+    module = ModuleType(os.path.basename(source)[: -len(".py")])
+    module.__file__ = source
+    sys.modules.setdefault(module.__name__, module)
+    with open(source, "rb") as file:
+        code = compile(file.read(), source, "exec", dont_inherit=True)
+    exec(code, vars(module))
+    return module
+
+
+def plain(value: Any) -> Any:
+    """An answer as JSON can hold it."""
+    if isinstance(value, enum.Enum):
+        is_direction = value.name.lower() in ("up", "down", "left", "right", "u", "d", "l", "r")
+        return value.name if is_direction else plain(value.value)
+    if value is None or isinstance(value, (str, int)):
+        return value
+    if hasattr(value, "tolist"):
+        return plain(value.tolist())
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    if isinstance(value, Iterable) and not isinstance(value, (dict, bytes)):
+        return [plain(item) for item in value]
+    return repr(value)
+
+
+def number(value: Any) -> str:
+    """As text, since JSON has no NaN."""
+    try:
+        return repr(float(value.item() if hasattr(value, "item") else value))
+    except (TypeError, ValueError, OverflowError):
+        return repr(value)
+
+
+def reply_to(result: Any) -> dict[str, Any]:
+    is_pair = isinstance(result, tuple) and len(result) == 2
+    if not (is_pair and (result[1] is None or isinstance(result[1], dict))):
+        return {"answer": plain(result)}
+    answer, metrics = result
+    numbers = {str(name): number(value) for name, value in (metrics or {}).items()}
+    return {"answer": plain(answer), "metrics": numbers}
+
+
+def describe(error: BaseException) -> str:
+    """The exception in a line, and then the user's part of its traceback."""
+    if isinstance(error, Mistake):
+        return str(error)
+    frames = error.__traceback__
+    while frames and frames.tb_frame.f_globals is globals():
+        frames = frames.tb_next
+    headline = f"{type(error).__name__}: {error}".splitlines()[0][:LONGEST_MESSAGE]
+    text = "".join(traceback.format_exception(type(error), error, frames))
+    whole = f"{headline}\n{text[-LONGEST_TRACEBACK:].rstrip()}" if frames else text.rstrip()
+    return whole.encode(errors="replace").decode()
+
+
+def take_streams() -> tuple[IO[bytes], int]:
+    """Keeps stdin and stdout for the protocol. What the bot prints, also from C, goes to stderr."""
+    questions, answers = os.fdopen(os.dup(0), "rb"), os.dup(1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    return questions, answers
+
+
+def replies(questions: IO[bytes], make_translator: Callable[..., Any]) -> Iterator[dict[str, Any]]:
+    settings = json.loads(os.environ.pop("HARNESS_SETTINGS"))
+    options = settings["options"]
+    seeder = Seeder()
+    sys.meta_path.insert(0, seeder)
+    # Tables that are drawn at random while loading must be the same in every process.
+    seeder.start(0)
+    translate, offered = make_translator(options)
+    bot = Bot(load_module(), settings["name"], json.loads(options.get("arguments", "{}")))
+    for line in questions:
+        message = json.loads(line.decode())
+        if message["type"] == "start":
+            seeder.start(message["seed"])
+            call = bot.start(offered)
+            yield {"ready": True}
+        else:
+            yield reply_to(call(translate(message), message))
+
+
+def serve(make_translator: Callable[..., Any]) -> None:
+    """`make_translator` takes the options. It gives a function from a message to the bot's first
+    argument, and the keys of a message that a bot may ask for."""
+    questions, answers = take_streams()
+
+    def send(reply: dict[str, Any]) -> None:
+        os.write(answers, (json.dumps(reply) + "\n").encode())
+
+    try:
+        for reply in replies(questions, make_translator):
+            send(reply)
+    except BaseException as error:
+        send({"error": describe(error)})

@@ -1,0 +1,173 @@
+//! A program that answers each board with a move.
+
+use std::fmt::Write;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::domain::{Attempt, Engine, Options, one_by_one};
+use crate::experiment::{ProgramKey, choice};
+use crate::external::reply::{Reply, STRAY_ADVICE};
+use crate::external::{Dialogue, Life, Observed, Program, Start, json_line};
+use crate::games::game2048::play::{Appraisal, Playthrough};
+use crate::games::game2048::rules::game::program_seed;
+use crate::games::game2048::section::Seed;
+use crate::games::game2048::{Board, engine};
+use crate::search::{ActionOrder, Limits};
+use crate::words::excerpt;
+use crate::{Cancel, Direction, Stop};
+
+pub const ILLEGAL_MOVES: ProgramKey = ProgramKey::new("illegal_moves", |node, key| {
+    choice(node, key, &["invalid", "retry", "random"])
+});
+/// Under `retry`, on one board.
+const MOST_TRIES: u64 = 100;
+
+/// What follows an illegal move.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OnIllegal {
+    Invalid,
+    /// The program is asked again.
+    Retry,
+    /// A random legal move is played for it.
+    Random,
+}
+
+#[derive(Clone)]
+pub struct MoveByMove {
+    pub program: Arc<Program>,
+    pub actions: Option<ActionOrder>,
+    pub on_illegal: OnIllegal,
+}
+
+/// A game as far as it got.
+pub struct Bout {
+    pub played: Playthrough,
+    pub ending: Result<(), Stop>,
+    illegal_moves: u64,
+}
+
+impl MoveByMove {
+    pub fn new(program: Arc<Program>, options: &Options) -> Self {
+        Self {
+            program,
+            actions: ProgramKey::ACTIONS
+                .get(options)
+                .and_then(|order| order.parse().ok()),
+            on_illegal: match ILLEGAL_MOVES.get(options) {
+                Some("retry") => OnIllegal::Retry,
+                Some(_) => OnIllegal::Random,
+                None => OnIllegal::Invalid,
+            },
+        }
+    }
+
+    pub fn engine(program: Arc<Program>, options: &Options) -> Arc<dyn Engine> {
+        let bot = Self::new(program, options);
+        one_by_one(move |&Seed(seed): &Seed, limits, cancel| bot.attempt(seed, limits, cancel))
+    }
+
+    fn attempt(&self, seed: u64, limits: Limits, cancel: &Cancel) -> Option<Attempt> {
+        let (bout, observed) = self.play(seed, Start::new(limits, cancel), |_| true);
+        let mut attempt = engine::attempt(&bout.played, bout.ending, true)?;
+        if self.on_illegal != OnIllegal::Invalid {
+            let count = bout.illegal_moves as f64;
+            attempt
+                .extras
+                .metrics
+                .insert(ILLEGAL_MOVES.name.into(), count);
+        }
+        Some(attempt.observed(observed))
+    }
+
+    /// Plays a seed's game to its end, or for as long as `goes_on` says.
+    pub fn play(
+        &self,
+        seed: u64,
+        start: Start,
+        goes_on: impl Fn(&Playthrough) -> bool,
+    ) -> (Bout, Observed) {
+        engine::build_tables();
+        self.program
+            .converse(program_seed(seed), start, |dialogue| {
+                let mut bout = Bout {
+                    played: Playthrough::new(seed),
+                    ending: Ok(()),
+                    illegal_moves: 0,
+                };
+                while bout.ending.is_ok() && !bout.played.is_over() && goes_on(&bout.played) {
+                    bout.ending = self.play_move(dialogue, &mut bout);
+                }
+                bout.played.slowest_move = dialogue.slowest_answer();
+                bout
+            })
+    }
+
+    fn play_move(&self, dialogue: &mut Dialogue, bout: &mut Bout) -> Result<(), Stop> {
+        let played = &mut bout.played;
+        let board = played.game.board();
+        for _ in 0..MOST_TRIES {
+            let reply = self.ask(dialogue, board, played.game.score())?;
+            let direction = self.direction(&reply.answer, dialogue.answers())?;
+            for (name, value) in &reply.metrics {
+                played.metrics.add(name, *value).map_err(Stop::Invalid)?;
+            }
+            if self.on_illegal == OnIllegal::Invalid || board.slide(direction).is_some() {
+                return played.follow(&Appraisal::among([direction]));
+            }
+            bout.illegal_moves += 1;
+            if self.on_illegal == OnIllegal::Random {
+                return played.follow(&Appraisal::among(board.legal_moves()));
+            }
+        }
+        Err(Stop::Invalid(format!(
+            "{MOST_TRIES} answers in a row were illegal on {board}; `illegal_moves: random` plays \
+             on for a bot that never changes its mind"
+        )))
+    }
+
+    pub fn ask(&self, dialogue: &mut Dialogue, board: Board, score: u64) -> Result<Reply, Stop> {
+        if self.program.life == Life::OneTrial {
+            return dialogue.ask(&line_of_tiles(board));
+        }
+        dialogue.ask(&json_line(&MoveMessage {
+            board: board.tiles(),
+            score,
+            legal: board.legal_moves().map(Direction::letter).collect(),
+        }))
+    }
+
+    /// What the answer with some number means.
+    pub fn direction(&self, answer: &str, number: u64) -> Result<Direction, Stop> {
+        ActionOrder::direction(self.actions, answer).ok_or_else(|| {
+            let advice = match ActionOrder::digit(answer) {
+                Some(_) => ActionOrder::ADVICE,
+                None if self.program.is_python => {
+                    "return a letter, a word such as `left`, or 0 to 3"
+                }
+                None => STRAY_ADVICE,
+            };
+            let answer = excerpt(answer);
+            Stop::Invalid(format!(
+                "answer {number} is `{answer}`, not U, D, L or R; {advice}"
+            ))
+        })
+    }
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "move")]
+struct MoveMessage {
+    board: [u32; 16],
+    score: u64,
+    legal: Vec<char>,
+}
+
+fn line_of_tiles(board: Board) -> String {
+    let mut line = String::with_capacity(100);
+    for tile in board.tiles() {
+        let _ = write!(line, "{tile} ");
+    }
+    line.pop();
+    line + "\n"
+}
