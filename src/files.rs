@@ -1,6 +1,7 @@
 //! Reading text as people save it, and writing files that are never seen half done.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::fs::{self, File, Permissions, TryLockError};
 use std::io::{self, BufWriter, Read, Write};
 use std::os::unix::fs::PermissionsExt;
@@ -81,6 +82,15 @@ pub fn safe_name(text: &str) -> String {
     } else {
         name
     }
+}
+
+/// A safe name that differs from all those taken, also where letter case does not count.
+pub fn unique_name(text: &str, number: usize, taken: &mut HashSet<String>) -> String {
+    let mut name = safe_name(text);
+    while !taken.insert(name.to_lowercase()) {
+        name += &format!("-{number}");
+    }
+    name
 }
 
 /// An experiment's own folder within `parent`.

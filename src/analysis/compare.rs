@@ -2,46 +2,11 @@
 
 use super::pairing::Pairing;
 use super::time_noise::TimeNoise;
-use super::unfinished::{leads_on_the_easy_ones, robust_p_value};
-use super::{Doubts, Group};
-use crate::domain::{Domain, GameInfo, Outcome, Row};
+use super::unfinished::{leads_on_the_easy_ones, p_value_despite_failures, robust_p_value};
+use super::{Doubts, Group, Measure};
+use crate::domain::{Domain, Failure, GameInfo, Row};
 use crate::search::Limits;
 use crate::stats::{self, ALPHA, Difference, Ratio, Samples};
-
-/// What two variants are compared by.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Measure {
-    Score,
-    Expanded,
-    Seconds,
-}
-
-impl Measure {
-    pub const ALL: [Self; 3] = [Self::Score, Self::Expanded, Self::Seconds];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Score => "score",
-            Self::Expanded => "expanded",
-            Self::Seconds => "seconds",
-        }
-    }
-
-    /// `None` where the trial has no score or no such count.
-    fn of(self, game: &dyn Domain, row: &Row) -> Option<f64> {
-        // A failed trial's cost says only when it was stopped.
-        let counts = self == Self::Score || row.outcome.is_success();
-        self.reached(game, row).filter(|_| counts)
-    }
-
-    fn reached(self, game: &dyn Domain, row: &Row) -> Option<f64> {
-        match self {
-            Self::Score => game.score(row),
-            Self::Expanded => row.expanded.map(|expanded| expanded as f64),
-            Self::Seconds => Some(row.seconds),
-        }
-    }
-}
 
 /// How B stands against A.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -52,6 +17,10 @@ pub enum Verdict {
     Better,
     /// B is worse, at the 5% level.
     Worse,
+    /// B is higher, at the 5% level, by a metric of which it is not known which way is better.
+    Higher,
+    /// B is lower by such a metric.
+    Lower,
     /// Chance could explain the difference.
     NoClearDifference,
     /// There are too few trials for a test, or games that ended early would decide it.
@@ -59,12 +28,14 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    fn new(p_value: Option<f64>, is_b_ahead: bool) -> Self {
-        match p_value {
-            None => Self::Untested,
-            Some(p) if p >= ALPHA => Self::NoClearDifference,
-            Some(_) if is_b_ahead => Self::Better,
-            Some(_) => Self::Worse,
+    fn new(p_value: Option<f64>, is_b_higher: bool, higher_is_better: Option<bool>) -> Self {
+        match (p_value, higher_is_better) {
+            (None, _) => Self::Untested,
+            (Some(p), _) if p >= ALPHA => Self::NoClearDifference,
+            (_, Some(higher)) if is_b_higher == higher => Self::Better,
+            (_, Some(_)) => Self::Worse,
+            (_, None) if is_b_higher => Self::Higher,
+            (_, None) => Self::Lower,
         }
     }
 }
@@ -98,7 +69,14 @@ pub struct Record {
 pub struct Comparison {
     pub(crate) game: &'static GameInfo,
     pub(crate) labels: Sides<String>,
-    pub(crate) measure: Measure,
+    /// What was measured, in words.
+    pub(crate) measured: String,
+    pub(crate) is_time: bool,
+    pub(crate) higher_is_better: Option<bool>,
+    /// Whether each value is an instance's mean over its seeds.
+    pub(crate) has_instances: bool,
+    /// Whether the difference is one of logarithms. The means are then geometric.
+    pub(crate) is_log: bool,
     /// Whether rows were matched by their inputs. If not, the test is Welch's.
     pub(crate) is_paired: bool,
     /// How many values were used.
@@ -130,14 +108,24 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    pub(crate) fn new(a: &Group, b: &Group, measure: Measure) -> Self {
-        let groups = Sides { a, b };
+    pub(crate) fn of_scores(a: &Group, b: &Group) -> Self {
+        Self::new(Sides { a, b }, &Measure::Score, None)
+    }
+
+    /// `higher_is_better` overrides what the measure says of itself.
+    pub(crate) fn new(
+        groups: Sides<&Group>,
+        measure: &Measure,
+        higher_is_better: Option<bool>,
+    ) -> Self {
+        let Sides { a, b } = groups;
         let game = a.game.info();
+        let higher_is_better = higher_is_better.or(measure.higher_is_better(&a.objective));
         let tests = Tests::new(groups);
         let samples = tests.samples(measure);
         let difference = Difference::of(&samples);
         let plain_p_value = difference.and_then(|difference| difference.p_value);
-        let p_value = difference.and_then(|difference| tests.p_value(measure, difference));
+        let p_value = tests.p_value(measure, &samples, higher_is_better);
         let values = Sides {
             a: &samples.a,
             b: &samples.b,
@@ -147,19 +135,23 @@ impl Comparison {
         Self {
             game,
             labels: groups.map(|group| group.label().into()),
-            measure,
+            measured: measure.in_words(&a.objective),
+            is_time: measure.is_time(),
+            higher_is_better,
+            has_instances: tests.pairing.has_instances,
+            is_log: samples.is_log,
             is_paired,
             n: values.map(Vec::len),
-            means: difference.map(|_| values.map(|values| mean(values))),
+            means: difference.map(|_| values.map(|values| centre(values, samples.is_log))),
             difference,
             p_value,
             is_corrected: false,
-            record: count_wins(&samples, is_higher_better(game, measure)),
-            nodes: Ratio::of(&tests.samples(Measure::Expanded)),
-            time: Ratio::of(&tests.samples(Measure::Seconds)),
+            record: higher_is_better.and_then(|higher| count_wins(&samples, higher)),
+            nodes: Ratio::of(&tests.samples(&Measure::Expanded)),
+            time: Ratio::of(&tests.samples(&Measure::Seconds)),
             only_succeeded,
             success_p_value: is_paired.then(|| stats::mcnemar(only_succeeded.a, only_succeeded.b)),
-            unmatched: groups.map(|group| group.distinct.len() - tests.pairing.pairs.len()),
+            unmatched: groups.map(|group| group.units().count() - tests.pairing.pairs.len()),
             limits: groups.map(|group| group.spec.limits),
             is_self_reported: a.is_self_reported() || b.is_self_reported(),
             doubts: Doubts::about([a, b]),
@@ -173,13 +165,11 @@ impl Comparison {
     /// How B stands against A by the measure.
     pub fn verdict(&self) -> Verdict {
         let is_higher = self.mean_difference().is_some_and(|gap| gap > 0.0);
-        Verdict::new(
-            self.p_value,
-            is_higher == is_higher_better(self.game, self.measure),
-        )
+        Verdict::new(self.p_value, is_higher, self.higher_is_better)
     }
 
-    /// B − A. `None` if there is nothing to compare.
+    /// B − A. `None` if there is nothing to compare. For tasks with instances, whose values are all
+    /// above 0, it is the mean of the natural logarithm of B / A.
     pub fn mean_difference(&self) -> Option<f64> {
         self.difference.map(|difference| difference.mean)
     }
@@ -210,7 +200,28 @@ impl Comparison {
         Verdict::new(
             self.success_p_value,
             self.only_succeeded.b > self.only_succeeded.a,
+            Some(true),
         )
+    }
+
+    /// Whether B is clearly better in the measure, or in its successes where failures count
+    /// against a variant.
+    pub(crate) fn is_b_clearly_ahead(&self) -> bool {
+        let succeeds_more = self.success_verdict() == Verdict::Better;
+        match (self.verdict(), self.game.failure) {
+            (Verdict::Better, _) => true,
+            (_, Failure::KeepsScore) | (Verdict::Worse, Failure::HasNoScore) => false,
+            _ => succeeds_more,
+        }
+    }
+
+    /// What its tests count.
+    pub(crate) fn unit(&self) -> &'static str {
+        if self.has_instances {
+            "instance"
+        } else {
+            self.game.trial
+        }
     }
 }
 
@@ -238,36 +249,48 @@ impl<'a> Tests<'a> {
         }
     }
 
-    fn samples(&self, measure: Measure) -> Samples {
+    fn samples(&self, measure: &Measure) -> Samples {
         self.with_noise(
             measure,
             self.pairing.samples(|row| measure.of(self.game, row)),
         )
     }
 
-    fn with_noise(&self, measure: Measure, mut samples: Samples) -> Samples {
-        if measure == Measure::Seconds {
+    fn with_noise(&self, measure: &Measure, mut samples: Samples) -> Samples {
+        if measure.is_time() {
             samples.shared_noise_a = self.time_noise.variance.a;
             samples.shared_noise_b = self.time_noise.variance.b;
         }
         samples
     }
 
-    fn p_value(&self, measure: Measure, plain: Difference) -> Option<f64> {
-        let game = self.game.info();
+    fn p_value(
+        &self,
+        measure: &Measure,
+        samples: &Samples,
+        higher_is_better: Option<bool>,
+    ) -> Option<f64> {
+        let plain = Difference::of(samples)?;
         if self.unfinished == Sides::default() {
             return plain.p_value;
         }
-        if game.success == Outcome::Solved {
-            let is_b_ahead = (plain.mean > 0.0) == is_higher_better(game, measure);
-            return plain
-                .p_value
-                .filter(|&p| p >= ALPHA || !leads_on_the_easy_ones(&self.pairing, is_b_ahead));
+        match self.game.info().failure {
+            Failure::KeepsScore => {
+                let reached = |row: &Row| measure.reached(self.game, row);
+                let with_noise = |samples| self.with_noise(measure, samples);
+                robust_p_value(&self.pairing, plain, reached, with_noise)
+            }
+            Failure::IsUnsolved => {
+                let is_b_ahead = (plain.mean > 0.0) == higher_is_better.unwrap_or(false);
+                let holds =
+                    |&p: &f64| p >= ALPHA || !leads_on_the_easy_ones(&self.pairing, is_b_ahead);
+                plain.p_value.filter(holds)
+            }
+            Failure::HasNoScore => {
+                let value = |row: &Row| measure.of(self.game, row);
+                p_value_despite_failures(&self.pairing, samples, value, higher_is_better)
+            }
         }
-        let reached = |row: &Row| measure.reached(self.game, row);
-        robust_p_value(&self.pairing, plain, reached, |samples| {
-            self.with_noise(measure, samples)
-        })
     }
 }
 
@@ -294,12 +317,9 @@ pub fn adjust(comparisons: impl IntoIterator<Item = Comparison>) -> Vec<Comparis
     all
 }
 
-fn is_higher_better(game: &GameInfo, measure: Measure) -> bool {
-    measure == Measure::Score && game.higher_is_better
-}
-
-fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len() as f64
+fn centre(values: &[f64], is_log: bool) -> f64 {
+    let mean = values.iter().sum::<f64>() / values.len() as f64;
+    if is_log { mean.exp() } else { mean }
 }
 
 fn count_wins(samples: &Samples, is_higher_better: bool) -> Option<Record> {

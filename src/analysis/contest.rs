@@ -1,6 +1,6 @@
 //! Sets of comparisons that answer one question, and are corrected together by Holm's method.
 
-use super::{Comparison, Group, Measure, adjust};
+use super::{Comparison, Group, adjust};
 
 /// Past this many variants, a table of all pairs is too long to read.
 const MOST_PAIRED: usize = 20;
@@ -18,11 +18,29 @@ impl<'a, T> Contest<'a, T> {
     /// `ranked` has the leader first.
     pub fn new(ranked: &[&'a T], group: impl Fn(&'a T) -> &'a Group<'a>) -> Self {
         let (&leader, rivals) = ranked.split_first().expect("a contest has a leader");
-        let against_leader = |&rival| Comparison::new(group(rival), group(leader), Measure::Score);
+        let against_leader = |&rival| Comparison::of_scores(group(rival), group(leader));
         Self {
             leader,
             rivals: rivals.to_vec(),
             comparisons: adjust(rivals.iter().map(against_leader)),
+        }
+    }
+}
+
+/// The variant that ranks first.
+#[derive(Clone, Debug)]
+pub struct Leader {
+    pub label: String,
+    /// Whether it is clearly ahead of every other.
+    pub is_decided: bool,
+}
+
+impl Leader {
+    /// `comparisons` are those of its contest.
+    pub fn new(label: &str, comparisons: &[Comparison]) -> Self {
+        Self {
+            label: label.into(),
+            is_decided: comparisons.iter().all(Comparison::is_b_clearly_ahead),
         }
     }
 }
@@ -35,7 +53,7 @@ pub fn all_pairs(groups: &[Group]) -> Vec<Comparison> {
     let mut comparisons = Vec::new();
     for (index, a) in groups.iter().enumerate() {
         for b in &groups[index + 1..] {
-            comparisons.push(Comparison::new(a, b, Measure::Score));
+            comparisons.push(Comparison::of_scores(a, b));
         }
     }
     adjust(comparisons)

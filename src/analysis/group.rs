@@ -1,14 +1,16 @@
 //! The rows of one variant.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use crate::domain::{Domain, Label, Outcome, Row};
+use crate::domain::{Domain, Label, Objective, Outcome, Row};
 use crate::experiment::VariantSpec;
 use crate::store::{GameResults, Run};
 
 pub struct Group<'a> {
     pub game: &'static dyn Domain,
     pub spec: VariantSpec,
+    pub objective: Objective,
     /// There is at least one.
     pub rows: Vec<&'a Row>,
     /// One row for each input, sorted by that. An input under two names is one piece of evidence.
@@ -51,11 +53,29 @@ impl<'a> Group<'a> {
         Self {
             game,
             spec,
+            objective: game.objective(&results.spec.settings),
             rows,
             distinct,
             used_runs,
             all_runs: results.runs,
         }
+    }
+
+    /// What a test counts: each instance with all its seeds, or else each input.
+    pub fn units(&self) -> impl Iterator<Item = &[&'a Row]> {
+        let instance = |row| self.game.instance(row);
+        self.distinct
+            .chunk_by(move |&a, &b| instance(a).is_some() && instance(a) == instance(b))
+    }
+
+    pub fn has_instances(&self) -> bool {
+        self.game.instance(self.rows[0]).is_some()
+    }
+
+    /// Sorted.
+    pub fn metric_names(&self) -> Vec<&'a Arc<str>> {
+        let names = self.rows.iter().flat_map(|row| row.extras().metrics.keys());
+        Vec::from_iter(BTreeSet::from_iter(names))
     }
 
     pub(super) fn run_of(&self, row: &Row) -> Option<&'a Run> {
@@ -126,6 +146,8 @@ fn spec_from(row: &Row) -> VariantSpec {
 pub struct Cost {
     pub seconds: f64,
     pub cpu_seconds: f64,
+    /// `None` where no row has one.
+    pub startup_seconds: Option<f64>,
     /// `None` where no row has a count.
     pub generated: Option<u64>,
     pub expanded: Option<u64>,
@@ -142,6 +164,10 @@ impl Cost {
         Self {
             seconds: rows.iter().map(|row| row.seconds).sum(),
             cpu_seconds: rows.iter().map(|row| row.cpu_seconds).sum(),
+            startup_seconds: rows
+                .iter()
+                .filter_map(|row| row.extras().startup_seconds)
+                .reduce(|a, b| a + b),
             generated: total(|row| row.generated),
             expanded: total(|row| row.expanded),
         }

@@ -1,7 +1,7 @@
 //! Finding the two variants that a user has named, and the game that has both.
 
 use super::{Comparison, Group, Measure, Sides};
-use crate::domain::{Domain, Label};
+use crate::domain::{Domain, Games, Label};
 use crate::words::{excerpt, nearest, suggest};
 use crate::{Error, Result, Results, Solvers};
 
@@ -13,8 +13,10 @@ pub struct CompareOptions<'a> {
     pub against: Option<&'a Results>,
     /// The game, named as its section of an experiment is, where several have both labels.
     pub game: Option<&'a str>,
-    /// `score`, which is the default, `expanded` or `seconds`.
+    /// A column, such as `seconds`, `max_tile` or `metric_depth`. The default is `score`.
     pub measure: Option<&'a str>,
+    /// Which way is better. For a metric, the verdict is otherwise `Higher` or `Lower`.
+    pub higher_is_better: Option<bool>,
 }
 
 impl Results {
@@ -46,12 +48,8 @@ pub fn compare_labels(
     options: &CompareOptions,
     solvers: &Solvers,
 ) -> Result<Comparison> {
-    let measure = match options.measure {
-        Some(name) => choose("measure", name, &Measure::ALL, |measure| measure.name())?,
-        None => Measure::Score,
-    };
     let games = match options.game {
-        Some(key) => vec![choose("game", key, results.games, |game| game.info().key)?],
+        Some(key) => vec![find_game(key, results.games)?],
         None => results.games.to_vec(),
     };
     let (mut found, mut misses) = (Vec::new(), Vec::new());
@@ -59,7 +57,7 @@ pub fn compare_labels(
         let a = LabelSearch::new(game, results, labels.a, solvers);
         let b = LabelSearch::new(game, options.against.unwrap_or(results), labels.b, solvers);
         match (a.group(), b.group()) {
-            (Ok(a), Ok(b)) => found.push(Comparison::new(a, b, measure)),
+            (Ok(a), Ok(b)) => found.push(compare_groups(Sides { a, b }, options)),
             (Err(error), _) | (_, Err(error)) => misses.push(Miss {
                 closeness: a.closeness() + b.closeness(),
                 error,
@@ -68,27 +66,32 @@ pub fn compare_labels(
     }
     if found.len() > 1 {
         return Err(Error::Input(
-            "both games have these variants; choose one with --game".into(),
+            "several games have these variants; choose one with --game".into(),
         ));
     }
-    found.pop().ok_or_else(|| {
+    found.pop().unwrap_or_else(|| {
         let nearest = misses.into_iter().max_by_key(|miss| miss.closeness);
-        nearest.expect("one game at least is tried").error
+        Err(nearest.expect("one game at least is tried").error)
     })
 }
 
-fn choose<T: Copy>(
-    what: &str,
-    name: &str,
-    all: &[T],
-    name_of: fn(&T) -> &'static str,
-) -> Result<T> {
-    let found = all
+fn compare_groups(groups: Sides<&Group>, options: &CompareOptions) -> Result<Comparison> {
+    let measure =
+        Measure::find(options.measure.unwrap_or("score"), groups).map_err(Error::Input)?;
+    if matches!(measure, Measure::Score) && groups.a.objective != groups.b.objective {
+        let cause = "the two folders have different objectives, so their scores cannot be compared";
+        return Err(Error::Input(cause.into()));
+    }
+    Ok(Comparison::new(groups, &measure, options.higher_is_better))
+}
+
+fn find_game(key: &str, games: Games) -> Result<&'static dyn Domain> {
+    let found = games
         .iter()
-        .find(|item| name_of(item).eq_ignore_ascii_case(name));
+        .find(|game| game.info().key.eq_ignore_ascii_case(key));
     found.copied().ok_or_else(|| {
-        let cure = suggest(name, all.iter().map(name_of));
-        Error::Input(format!("there is no {what} `{}`; {cure}", excerpt(name)))
+        let cure = suggest(key, games.iter().map(|game| game.info().key));
+        Error::Input(format!("there is no game `{}`; {cure}", excerpt(key)))
     })
 }
 

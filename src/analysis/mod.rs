@@ -6,6 +6,7 @@ mod contest;
 mod doubts;
 mod group;
 mod lookup;
+mod measure;
 mod pairing;
 #[cfg(test)]
 mod tests;
@@ -13,9 +14,10 @@ mod time_noise;
 mod unfinished;
 mod verify;
 
-pub use compare::{Comparison, Measure, Sides, Verdict, adjust};
-pub use contest::{Contest, all_pairs};
+pub use compare::{Comparison, Sides, Verdict, adjust};
+pub use contest::{Contest, Leader, all_pairs};
 pub use doubts::{Doubts, MixedVersions};
 pub use group::{Cost, Group};
 pub use lookup::{CompareOptions, compare_labels};
+pub use measure::Measure;
 pub use verify::{Check, Verification, same};

@@ -1,84 +1,123 @@
 //! The rows of two variants, matched by their inputs.
 
 use super::{Group, Sides};
-use crate::domain::Row;
-use crate::stats::Samples;
+use crate::domain::{Key, Row};
+use crate::stats::{Samples, Summary};
+
+/// One row, or those of one instance.
+pub type Unit<'a> = &'a [&'a Row];
 
 pub struct Pairing<'a> {
     pub groups: Sides<&'a Group<'a>>,
-    pub pairs: Vec<Sides<&'a Row>>,
+    pub pairs: Vec<Sides<Unit<'a>>>,
     /// The trials that A finished or solved, and B failed or lacks.
     pub lost: Vec<String>,
     /// Whether tests go by the pairs.
     pub is_used: bool,
+    pub has_instances: bool,
 }
 
 impl<'a> Pairing<'a> {
     pub fn new(groups: Sides<&'a Group<'a>>) -> Self {
         let game = groups.a.game;
+        let key = |unit: Unit<'a>| match game.instance(unit[0]) {
+            Some(instance) => Key::Text(instance),
+            None => game.input_identity(unit[0]),
+        };
         let (mut pairs, mut lost) = (Vec::new(), Vec::new());
-        let mut others = groups.b.distinct.iter().copied().peekable();
-        for &a in &groups.a.distinct {
-            let input = game.input_identity(a);
-            while others.next_if(|b| game.input_identity(b) < input).is_some() {}
-            let partner = others.next_if(|b| game.input_identity(b) == input);
-            if let Some(b) = partner {
-                pairs.push(Sides { a, b });
-            }
-            if a.outcome.is_success() && !partner.is_some_and(|b| b.outcome.is_success()) {
-                lost.push(game.input_name(a).to_string());
+        let mut others = groups.b.units().peekable();
+        for a in groups.a.units() {
+            while others.next_if(|b| key(b) < key(a)).is_some() {}
+            let partner = others.next_if(|b| key(b) == key(a));
+            pairs.extend(partner.map(|b| Sides { a, b }));
+            if success_share(a) > partner.map_or(0.0, success_share) {
+                let failed = partner
+                    .into_iter()
+                    .flatten()
+                    .find(|b| !b.outcome.is_success());
+                lost.push(game.input_name(failed.unwrap_or(&a[0])).to_string());
             }
         }
-        // Pairing a few rows out of many would throw most of the evidence away.
+        // Pairing a few rows out of many would throw most of the evidence away. But instances
+        // differ in scale, so each can be compared only with itself.
+        let has_instances = groups.a.has_instances() || groups.b.has_instances();
         let has_enough = 2 * pairs.len() >= groups.a.distinct.len().min(groups.b.distinct.len());
-        let is_used = has_enough && !groups.a.is_self_reported() && !groups.b.is_self_reported();
+        let is_self_reported = groups.a.is_self_reported() || groups.b.is_self_reported();
         Self {
             groups,
             pairs,
             lost,
-            is_used,
+            is_used: has_instances || (has_enough && !is_self_reported),
+            has_instances,
         }
     }
 
-    /// The rows that a test may use. A pair counts only if both of its rows do.
-    pub fn rows(&self, counts: impl Fn(&Row) -> bool) -> Sides<Vec<&'a Row>> {
+    /// The units that a test may use. A pair counts only if both sides have a row that does.
+    fn units(&self, counts: impl Fn(&Row) -> bool) -> Sides<Vec<Unit<'a>>> {
+        let counts = |unit: &Unit| unit.iter().any(|row| counts(row));
         if !self.is_used {
-            return self.groups.map(|group| {
-                group
-                    .distinct
-                    .iter()
-                    .copied()
-                    .filter(|row| counts(row))
-                    .collect()
-            });
+            return self
+                .groups
+                .map(|group| group.units().filter(counts).collect());
         }
         let whole = self
             .pairs
             .iter()
-            .filter(|pair| counts(pair.a) && counts(pair.b));
+            .filter(|pair| counts(&pair.a) && counts(&pair.b));
         let (a, b) = whole.map(|pair| (pair.a, pair.b)).unzip();
         Sides { a, b }
     }
 
+    /// The rows of those units that count.
+    pub fn rows(&self, counts: impl Fn(&Row) -> bool) -> Sides<Vec<&'a Row>> {
+        self.units(&counts).map(|units| {
+            let rows = units.into_iter().flatten().copied();
+            rows.filter(|row| counts(row)).collect()
+        })
+    }
+
+    /// Each unit's mean. Those of instances become logarithms, if all are above 0.
     pub fn samples(&self, value: impl Fn(&Row) -> Option<f64>) -> Samples {
-        let rows = self.rows(|row| value(row).is_some());
-        let Sides { a, b } = rows.map(|rows| rows.into_iter().filter_map(&value).collect());
+        let is_log = self.is_log(&value);
+        let scaled = |unit| mean(unit, &value).map(|mean| if is_log { mean.ln() } else { mean });
+        let units = self.units(|row| value(row).is_some());
+        let Sides { a, b } = units.map(|units| units.into_iter().filter_map(scaled).collect());
         Samples {
             a,
             b,
             is_paired: self.is_used,
+            is_log,
             ..Samples::default()
         }
     }
 
-    /// Among the pairs, those that only one side finished or solved.
+    fn is_log(&self, value: impl Fn(&Row) -> Option<f64>) -> bool {
+        let units = self.pairs.iter().flat_map(|pair| [pair.a, pair.b]);
+        let mut means = units.filter_map(|unit| mean(unit, &value));
+        self.has_instances && means.all(|mean| mean > 0.0)
+    }
+
+    /// Among the pairs, those that only one side finished or solved, or finished more often.
     pub fn only_succeeded(&self) -> Sides<usize> {
         let mut only = Sides::default();
         for pair in &self.pairs {
-            let succeeded = pair.map(|row| row.outcome.is_success());
-            only.a += usize::from(succeeded.a && !succeeded.b);
-            only.b += usize::from(succeeded.b && !succeeded.a);
+            let share = pair.map(success_share);
+            only.a += usize::from(share.a > share.b);
+            only.b += usize::from(share.b > share.a);
         }
         only
+    }
+}
+
+pub fn success_share(unit: Unit) -> f64 {
+    let successes = unit.iter().filter(|row| row.outcome.is_success());
+    successes.count() as f64 / unit.len() as f64
+}
+
+/// Over the rows that have a value.
+pub fn mean(unit: Unit, value: impl Fn(&Row) -> Option<f64>) -> Option<f64> {
+    match unit {
+        [only] => value(only),
+        _ => Some(Summary::of(unit.iter().filter_map(|row| value(row)))?.mean),
     }
 }

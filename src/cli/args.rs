@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::{Args, CommandFactory, Parser};
 
-use crate::analysis::Measure;
 use crate::domain::Games;
 use crate::experiment::MAX_SEED;
 use crate::runner::Shard;
@@ -36,18 +35,6 @@ fn game_keys(games: Games) -> impl TypedValueParser<Value = String> {
             None => word,
         }
     })
-}
-
-fn measures() -> PossibleValuesParser {
-    PossibleValuesParser::new(Measure::ALL.map(|measure| {
-        PossibleValue::new(measure.name()).help(match measure {
-            Measure::Score => {
-                "The game's score; for puzzles, the squared length on those that both solved"
-            }
-            Measure::Expanded => "Nodes expanded",
-            Measure::Seconds => "Time",
-        })
-    }))
 }
 
 #[derive(Parser)]
@@ -165,12 +152,15 @@ pub struct Compare {
     /// Take B from another results folder
     #[arg(long, value_name = "RESULTS_B")]
     pub against: Option<PathBuf>,
-    /// The game, where both have these labels
+    /// The game, where several have these labels
     #[arg(long, ignore_case = true)]
     pub game: Option<String>,
-    /// What to compare
-    #[arg(long, ignore_case = true, default_value = "score", value_parser = measures())]
+    /// What to compare: score, seconds, expanded, max_tile, metric_NAME or another such column
+    #[arg(long, value_name = "COLUMN", default_value = "score")]
     pub measure: String,
+    /// Which way is better, for a metric
+    #[arg(long, ignore_case = true, value_parser = ["higher", "lower"])]
+    pub better: Option<String>,
     /// Print JSON
     #[arg(long)]
     pub json: bool,

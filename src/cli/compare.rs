@@ -19,6 +19,7 @@ pub fn compare(args: args::Compare, solvers: &Solvers) -> Result<Passed> {
         against: against.as_ref(),
         game: args.game.as_deref(),
         measure: Some(&args.measure),
+        higher_is_better: args.better.map(|way| way.eq_ignore_ascii_case("higher")),
     };
     let labels = Sides {
         a: &*args.variant_a,
@@ -43,7 +44,12 @@ pub fn compare(args: args::Compare, solvers: &Solvers) -> Result<Passed> {
 }
 
 fn gate(comparison: &Comparison) -> Result<Passed> {
-    let (trial, measure) = (comparison.game.trial, comparison.measured());
+    let (trial, measure) = (comparison.unit(), &comparison.measured);
+    if comparison.higher_is_better.is_none() {
+        return Err(Error::Input(format!(
+            "the gate must know which way {measure} is better; add `--better higher` or `--better lower`"
+        )));
+    }
     if !comparison.is_regression() && comparison.verdict() == Verdict::Untested {
         let reason = if comparison.difference.is_none() {
             format!("no {trial} has a {measure} from both")
@@ -90,7 +96,8 @@ fn to_json(comparison: &Comparison) -> Json {
         "game": comparison.game.key,
         "a": labels.a,
         "b": labels.b,
-        "measure": comparison.measured(),
+        "measure": comparison.measured,
+        "scale": if comparison.is_log { "log_ratio" } else { "difference" },
         "test": if comparison.is_paired { "paired" } else { "welch" },
         "n": n.a.min(n.b),
         "n_a": n.a,

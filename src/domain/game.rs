@@ -6,7 +6,7 @@
 use std::fmt;
 use std::panic::RefUnwindSafe;
 
-use super::{Outcome, Protocol, Row, Schema, SolverEntry, Solvers, Values};
+use super::{Protocol, Row, Schema, SolverEntry, Solvers, Values};
 use crate::analysis::{Group, Verification};
 use crate::experiment::{Fault, Plan, ProgramKey, Section};
 use crate::report::Chapter;
@@ -70,6 +70,14 @@ pub trait Domain: fmt::Debug + Send + Sync + RefUnwindSafe {
         self.input_name(row)
     }
 
+    /// The instance that a row tried, where each is tried with several seeds. It must lead the
+    /// order of [`input_identity`](Self::input_identity).
+    fn instance<'a>(&self, _row: &'a Row) -> Option<&'a str> {
+        None
+    }
+
+    fn objective(&self, settings: &Settings) -> Objective;
+
     /// `None` for a trial that is left out of means.
     fn score(&self, row: &Row) -> Option<f64>;
 
@@ -113,11 +121,9 @@ pub struct GameInfo {
     pub title: &'static str,
     /// What one trial of a variant is called.
     pub trial: &'static str,
-    /// What [`Domain::score`] is called.
-    pub score: &'static str,
-    pub higher_is_better: bool,
-    /// How a trial ends that goes well.
-    pub success: Outcome,
+    pub failure: Failure,
+    /// Its own columns that variants can be compared by.
+    pub measures: &'static [GameMeasure],
     /// The largest `states` limit, if its solvers obey one.
     pub max_states: Option<u64>,
     /// Whether a solver is asked for one move at a time.
@@ -128,11 +134,38 @@ pub struct GameInfo {
     pub starter: &'static str,
 }
 
+/// What a trial that fails or is cut off says of its solver.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Failure {
+    /// It keeps the score that it had reached, which is a lower bound.
+    KeepsScore,
+    /// Nothing was solved. That is to be expected of some inputs.
+    IsUnsolved,
+    /// It has no score, and counts against its variant.
+    HasNoScore,
+}
+
+/// What [`Domain::score`] gives.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Objective {
+    pub name: String,
+    pub higher_is_better: bool,
+}
+
+#[derive(Debug)]
+pub struct GameMeasure {
+    pub column: &'static str,
+    pub higher_is_better: bool,
+    pub is_time: bool,
+    pub of: fn(&Row) -> Option<f64>,
+}
+
 /// What an input is known by. It prints as in a message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Key<'a> {
     Seed(u64),
     Text(&'a str),
+    TextAndSeed(&'a str, u64),
 }
 
 impl fmt::Display for Key<'_> {
@@ -140,6 +173,7 @@ impl fmt::Display for Key<'_> {
         match self {
             Self::Seed(seed) => write!(out, "seed {seed}"),
             Self::Text(text) => out.write_str(text),
+            Self::TextAndSeed(text, seed) => write!(out, "{text}, seed {seed}"),
         }
     }
 }

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::analysis::{Group, Verification, same};
 use crate::domain::{
-    Attempt, Domain, Done, Engine, Field, GameInfo, Input, Key, Outcome, Ready, Row, Schema,
-    Settings, SolverEntry, Values,
+    Attempt, Domain, Done, Engine, Failure, Field, GameInfo, Input, Key, Objective, Outcome, Ready,
+    Row, Schema, Settings, SolverEntry, Values,
 };
 use crate::experiment::{Fault, MAX_TRIALS, Plan, Section, count};
 use crate::report::{Chapter, Table, comparison};
@@ -73,9 +73,8 @@ impl Domain for Toy {
             key: "toy",
             title: "Dice",
             trial: "throw",
-            score: "pips",
-            higher_is_better: true,
-            success: Outcome::Finished,
+            failure: Failure::KeepsScore,
+            measures: &[],
             max_states: None,
             has_moves: false,
             report_files: &[],
@@ -108,6 +107,13 @@ impl Domain for Toy {
 
     fn input_name<'a>(&self, row: &'a Row) -> Key<'a> {
         Key::Seed(row.get(SEED))
+    }
+
+    fn objective(&self, _: &Settings) -> Objective {
+        Objective {
+            name: "pips".into(),
+            higher_is_better: true,
+        }
     }
 
     fn score(&self, row: &Row) -> Option<f64> {

@@ -6,8 +6,8 @@ use super::Table;
 use super::numbers::{self, or_unknown, p_clause, p_value, range, signed};
 use super::page::Page;
 use super::table::Builder;
-use crate::Outcome;
 use crate::analysis::{Comparison, Group, Sides, Verdict, all_pairs};
+use crate::domain::Failure;
 use crate::stats::Interval;
 use crate::words::{counted, grouped};
 
@@ -37,7 +37,22 @@ pub fn support(comparison: &Comparison) -> String {
 
 pub fn interval(comparison: &Comparison) -> String {
     let ends = comparison.interval().map(RangeInclusive::into_inner);
-    range(ends.map(|(low, high)| Interval { low, high }), signed)
+    range(ends.map(|(low, high)| Interval { low, high }), |end| {
+        gap(comparison, end)
+    })
+}
+
+pub fn difference(comparison: &Comparison) -> String {
+    or_unknown(comparison.mean_difference(), |mean| gap(comparison, mean))
+}
+
+/// A difference of logarithms shows as the change from A.
+fn gap(comparison: &Comparison, difference: f64) -> String {
+    if comparison.is_log {
+        signed(100.0 * difference.exp_m1()) + "%"
+    } else {
+        signed(difference)
+    }
 }
 
 /// How many trials it would take to settle a difference that is not clear, as a sentence.
@@ -48,7 +63,7 @@ pub fn outlook(comparison: &Comparison) -> String {
     let (Some(needed), Verdict::NoClearDifference) = (needed, comparison.verdict()) else {
         return String::new();
     };
-    let trials = counted(needed as usize, comparison.game.trial);
+    let trials = counted(needed as usize, comparison.unit());
     let alone = if comparison.is_corrected {
         " in a test of these two alone"
     } else {
@@ -62,6 +77,8 @@ pub fn winner(verdict: Verdict, names: Sides<&str>) -> String {
     match verdict {
         Verdict::Better => format!("{} is better", names.b),
         Verdict::Worse => format!("{} is better", names.a),
+        Verdict::Higher => format!("{} is higher", names.b),
+        Verdict::Lower => format!("{} is higher", names.a),
         Verdict::NoClearDifference => "no clear difference".into(),
         Verdict::Untested => "untested".into(),
     }
@@ -76,9 +93,7 @@ pub fn test_columns<'a, T>(
 ) -> Builder<'a, T> {
     table
         .number("n", |item| sample_size(of(item)))
-        .number(heading, |item| {
-            or_unknown(of(item).mean_difference(), signed)
-        })
+        .number(heading, |item| difference(of(item)))
         .number("95% interval", |item| interval(of(item)))
         .number("Corrected p", |item| or_unknown(of(item).p_value, p_value))
         .text("Verdict", |item| winner(of(item).verdict(), names))
@@ -101,15 +116,23 @@ pub fn pairs(comparisons: &[Comparison]) -> Table {
     let mut table = Table::of(comparisons)
         .text("A", |pair| &pair.labels.a)
         .text("B", |pair| &pair.labels.b);
-    if first.game.success == Outcome::Solved {
+    let has_failures = |pair: &Comparison| pair.unfinished != Sides::default();
+    let headings = match first.game.failure {
+        Failure::IsUnsolved => Some(["Only A solved", "Only B solved"]),
+        Failure::HasNoScore if comparisons.iter().any(has_failures) => {
+            Some(["B failed more", "A failed more"])
+        }
+        _ => None,
+    };
+    if let Some([only_a, only_b]) = headings {
         table = table
-            .number("Only A solved", |pair| grouped(pair.only_succeeded.a))
-            .number("Only B solved", |pair| grouped(pair.only_succeeded.b))
+            .number(only_a, |pair| grouped(pair.only_succeeded.a))
+            .number(only_b, |pair| grouped(pair.only_succeeded.b))
             .number("McNemar p", |pair| {
                 or_unknown(pair.success_p_value, p_value)
             });
     }
-    let heading = format!("Mean {}, B − A", first.measured());
+    let heading = format!("Mean {}, B − A", first.measured);
     test_columns(table, &heading, A_AND_B, |pair| pair)
         .number("Time, B / A", |pair| or_unknown(pair.time, numbers::ratio))
         .build()

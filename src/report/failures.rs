@@ -10,6 +10,8 @@ use crate::domain::{Outcome, Row};
 use crate::words::grouped;
 
 const MOST_REASONS: usize = 3;
+/// The reasons of several lines that are shown in full.
+const MOST_LISTINGS: usize = 100;
 const NOTE: &str = "Up to three reasons are shown for each variant and outcome. \
     The table's `detail` column has them all.";
 
@@ -33,9 +35,25 @@ pub fn add(page: &mut Page, groups: &[Group]) {
         .text("For example", |failure| {
             failure.group.game.input_name(failure.first)
         })
-        .text("Reason", |failure| abridged(failure.detail));
+        .text("Reason", |failure| headline(failure.detail));
     page.section("Failures");
     page.table("Reasons", NOTE, table.build());
+    let has_more = |failure: &&Failure| headline(failure.detail) != failure.detail;
+    for (index, failure) in failures
+        .iter()
+        .filter(has_more)
+        .take(MOST_LISTINGS)
+        .enumerate()
+    {
+        let Failure {
+            group,
+            first,
+            detail,
+            ..
+        } = failure;
+        let title = format!("{}, {}", group.label(), group.game.input_name(first));
+        page.listing(&title, detail, index > 0);
+    }
 }
 
 fn commonest_failures<'a>(group: &'a Group) -> Vec<Failure<'a>> {
@@ -51,7 +69,10 @@ fn commonest_failures<'a>(group: &'a Group) -> Vec<Failure<'a>> {
             detail,
             trials: 0,
         };
-        by_reason.entry(detail).or_insert(failure).trials += 1;
+        by_reason
+            .entry(detail.lines().next().unwrap_or_default())
+            .or_insert(failure)
+            .trials += 1;
     }
     let mut commonest = Vec::new();
     for by_reason in by_outcome.into_values() {
@@ -62,15 +83,12 @@ fn commonest_failures<'a>(group: &'a Group) -> Vec<Failure<'a>> {
     commonest
 }
 
-/// The start of a long text, which has the reason, and its end, which has the last of stderr.
-fn abridged(detail: &str) -> String {
-    const KEPT: usize = 300;
-    let cut_from = detail.floor_char_boundary(KEPT);
-    let cut_to = detail.floor_char_boundary(detail.len().saturating_sub(KEPT));
-    let text = if cut_from < cut_to {
-        format!("{} … {}", &detail[..cut_from], &detail[cut_to..])
-    } else {
-        detail.into()
-    };
-    text.replace('\n', " ¶ ")
+/// The start of the first line, which has the reason. Later ones have a traceback or stderr.
+fn headline(detail: &str) -> String {
+    const KEPT: usize = 400;
+    let line = detail.lines().next().unwrap_or_default();
+    match line.floor_char_boundary(KEPT) {
+        end if end < line.len() => format!("{} …", &line[..end]),
+        _ => line.into(),
+    }
 }

@@ -63,6 +63,10 @@ fn render_block(index: usize, block: &Block) -> Markup {
                 h3 { (title) }
                 (render_table(table, note))
             },
+            Block::Listing { title, text, is_folded } => details open[!is_folded] {
+                summary { (title) }
+                pre { (text) }
+            },
             // The plots are drawn by us, and their text is already escaped.
             Block::Figures(figures) => div.figures {
                 @for figure in figures {

@@ -28,6 +28,11 @@ fn render_block(block: &Block) -> String {
             );
             text.trim_end().to_owned()
         }
+        // No text can close this block, as three backticks would a fence.
+        Block::Listing { title, text, .. } => {
+            let block = maud::html! { pre { (text) } };
+            format!("### {}\n\n{}", escape(title), block.into_string())
+        }
         Block::Figures(figures) => render_all(figures, render_figure, "\n\n"),
         Block::Links(links) => render_all(links, render_link, "\n"),
     }

@@ -12,15 +12,18 @@ pub mod numbers;
 pub mod page;
 pub mod plot;
 mod provenance;
+pub mod reported;
 mod summary;
 pub mod table;
 
 use std::path::Path;
 
+use serde_json::{Value as Json, json};
+
 use self::folder::Folder;
 use self::page::{File, Finding, Page};
 pub use self::table::Table;
-use crate::analysis::Group;
+use crate::analysis::{Group, Leader};
 use crate::domain::Games;
 use crate::words::printable;
 use crate::{Result, Results};
@@ -29,12 +32,15 @@ use crate::{Result, Results};
 const LEDGER: &str = ".report-files";
 const HTML_PAGE: &str = "index.html";
 const MARKDOWN_PAGE: &str = "README.md";
+const SUMMARY_FILE: &str = "summary.json";
 
 /// What one game adds to a report.
 #[derive(Default)]
 pub struct Chapter {
     /// What was run, in a sentence.
     pub scope: String,
+    /// `None` if no variant can be ranked.
+    pub leader: Option<Leader>,
     pub findings: Vec<Finding>,
     /// Shown below the findings of all games.
     pub finding_tables: Page,
@@ -56,7 +62,7 @@ impl Results {
 /// Fails if a report could not be written to the folder, so that a run can say so before its work.
 pub fn check_folder(folder: &Path, games: Games) -> Result<()> {
     let games_files = games.iter().flat_map(|game| game.info().report_files);
-    let names = [HTML_PAGE, MARKDOWN_PAGE]
+    let names = [HTML_PAGE, MARKDOWN_PAGE, SUMMARY_FILE]
         .into_iter()
         .chain(games_files.copied());
     Folder::open(folder, LEDGER)?.check(names)
@@ -66,10 +72,13 @@ pub fn check_folder(folder: &Path, games: Games) -> Result<()> {
 pub fn write(results: &Results, folder: &Path) -> Result<String> {
     let mut chapters = Vec::new();
     let mut all_groups = Vec::new();
+    let mut summary = serde_json::Map::new();
     for game_results in results.by_game() {
         let groups = Group::all(game_results);
         if !groups.is_empty() {
-            chapters.push(game_results.game.report(game_results, &groups)?);
+            let chapter = game_results.game.report(game_results, &groups)?;
+            summary.insert(game_results.game.info().key.into(), summarise(&chapter));
+            chapters.push(chapter);
             all_groups.extend(groups);
         }
     }
@@ -87,9 +96,22 @@ pub fn write(results: &Results, folder: &Path) -> Result<String> {
     }
     failures::add(&mut page, &all_groups);
     provenance::add(&mut page, results);
+    page.attach(
+        SUMMARY_FILE,
+        format!("{:#}\n", Json::Object(summary)).into(),
+    );
     let files = render(&results.manifest.experiment.name, page);
     Folder::open(folder, LEDGER)?.replace_with(&files)?;
     Ok(brief)
+}
+
+/// A chapter's answer, for a script to read.
+fn summarise(chapter: &Chapter) -> Json {
+    let leader = chapter.leader.as_ref();
+    json!({
+        "best": leader.map(|leader| &leader.label),
+        "decided": leader.is_some_and(|leader| leader.is_decided),
+    })
 }
 
 fn as_notes(cautions: &[String]) -> String {

@@ -37,6 +37,12 @@ pub enum Block {
         table: Table,
         is_folded: bool,
     },
+    /// Lines that are shown as they are.
+    Listing {
+        title: String,
+        text: String,
+        is_folded: bool,
+    },
     Figures(Vec<Figure>),
     Links(Vec<Link>),
 }
@@ -105,6 +111,14 @@ impl Page {
                 is_folded,
             });
         }
+    }
+
+    pub fn listing(&mut self, title: &str, text: &str, is_folded: bool) {
+        self.blocks.push(Block::Listing {
+            is_folded,
+            title: printable(title),
+            text: Vec::from_iter(text.lines().map(printable)).join("\n"),
+        });
     }
 
     pub fn figures(&mut self, figures: Vec<Figure>) {

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use super::comparison::{A_AND_B, interval, outlook, support, winner};
-use super::numbers::{self, number, or_unknown, p_clause, p_value, signed};
+use super::comparison::{A_AND_B, difference, interval, outlook, support, winner};
+use super::numbers::{self, number, or_unknown, p_clause, p_value};
 use super::{Table, cautions};
-use crate::Outcome;
-use crate::analysis::{Comparison, Measure, Sides, Verdict};
+use crate::analysis::{Comparison, Sides, Verdict};
+use crate::domain::Failure;
 use crate::words::{counted, grouped, printable};
 
 impl fmt::Display for Comparison {
@@ -31,15 +31,6 @@ impl fmt::Display for Comparison {
 }
 
 impl Comparison {
-    /// What was measured, in words.
-    pub(crate) fn measured(&self) -> &'static str {
-        match self.measure {
-            Measure::Score => self.game.score,
-            Measure::Expanded => "node count",
-            Measure::Seconds => "time",
-        }
-    }
-
     /// What a reader should know besides the figures.
     pub(crate) fn notes(&self) -> Vec<String> {
         let mut notes = Vec::new();
@@ -54,14 +45,21 @@ impl Comparison {
             );
         }
         if self.is_paired && self.unmatched != Sides::default() {
-            let of_a = counted(self.unmatched.a, self.game.trial);
+            let of_a = counted(self.unmatched.a, self.unit());
             let of_b = grouped(self.unmatched.b);
             notes.push(format!(
                 "{of_a} of A and {of_b} of B have no partner and are left out."
             ));
         }
         notes.extend(cautions::of_doubts(&self.doubts));
-        if self.measure == Measure::Seconds {
+        if self.has_instances && self.n.a == 1 {
+            notes.push(
+                "A test needs several instances, whatever the number of seeds. To test on one \
+                 alone, name it in the command and leave `instances` out."
+                    .into(),
+            );
+        }
+        if self.is_time {
             notes.extend(self.advice_on_times().map(String::from));
         }
         notes
@@ -90,19 +88,16 @@ impl Comparison {
     }
 
     fn is_about_solving(&self) -> bool {
-        self.game.success == Outcome::Solved
+        self.game.failure == Failure::IsUnsolved
     }
 
-    fn unit(&self) -> &'static str {
-        if self.measure == Measure::Seconds {
-            " s"
-        } else {
-            ""
-        }
+    fn symbol(&self) -> &'static str {
+        if self.is_time { " s" } else { "" }
     }
 
     fn difference_with_unit(&self) -> String {
-        or_unknown(self.mean_difference(), |mean| signed(mean) + self.unit())
+        let has_symbol = self.difference.is_some() && !self.is_log;
+        difference(self) + if has_symbol { self.symbol() } else { "" }
     }
 
     fn success_sentence(&self) -> String {
@@ -116,20 +111,23 @@ impl Comparison {
         } else {
             "finishes"
         };
-        format!("B {verb} clearly {amount} {}s than A. ", self.game.trial)
+        format!("B {verb} clearly {amount} {}s than A. ", self.unit())
     }
 
     fn verdict_sentence(&self) -> String {
-        let (measure, trial) = (self.measured(), self.game.trial);
+        let (measure, trial) = (&self.measured, self.unit());
         if self.difference.is_none() {
             return format!("Nothing to compare: no {trial} has a {measure} from both.");
         }
         if self.hangs_on_unfinished() {
+            let trial = self.game.trial;
             return format!("The {measure} is untested: the unfinished {trial}s would decide it.");
         }
         let verdict = match self.verdict() {
             Verdict::Better => format!("B is better than A in {measure}"),
             Verdict::Worse => format!("B is worse than A in {measure}"),
+            Verdict::Higher => format!("B is higher than A in {measure}"),
+            Verdict::Lower => format!("B is lower than A in {measure}"),
             Verdict::NoClearDifference => format!("There is no clear difference in {measure}"),
             Verdict::Untested => format!("One {trial} is too few for a test"),
         };
@@ -144,7 +142,7 @@ impl Comparison {
     /// Each with its heading.
     fn figures(&self) -> Vec<(&'static str, String)> {
         let means = or_unknown(self.means, |means| {
-            let Sides { a, b } = means.map(|mean| number(mean) + self.unit());
+            let Sides { a, b } = means.map(|mean| number(mean) + self.symbol());
             format!("{a} and {b}")
         });
         let record = or_unknown(self.record, |record| {
@@ -152,7 +150,14 @@ impl Comparison {
         });
         let mut figures = vec![
             self.test_figure(),
-            ("means of A and B", means),
+            (
+                if self.is_log {
+                    "geometric means of A and B"
+                } else {
+                    "means of A and B"
+                },
+                means,
+            ),
             ("difference, B − A", self.difference_with_unit()),
             ("95% interval", interval(self)),
             ("p-value", or_unknown(self.p_value, p_value)),
@@ -165,13 +170,15 @@ impl Comparison {
     }
 
     fn test_figure(&self) -> (&'static str, String) {
-        let trials = counted(self.n.b, self.game.trial);
+        let trials = counted(self.n.b, self.unit());
         if !self.is_paired {
             let sizes = format!("{} and {trials}, which cannot be paired", grouped(self.n.a));
             return ("Welch's test", sizes);
         }
         let which = if self.is_about_solving() {
             " that both solved"
+        } else if self.is_log {
+            ", on the logarithm of B / A"
         } else {
             ""
         };

@@ -18,11 +18,16 @@ pub struct Samples {
     /// their spread. It is relative to their mean.
     pub shared_noise_a: f64,
     pub shared_noise_b: f64,
+    /// Whether the values are natural logarithms, so that a difference stands for a ratio.
+    pub is_log: bool,
 }
 
 impl Samples {
     /// What the shared noise adds to the variance of the difference of means.
     fn shared_variance(&self) -> f64 {
+        if self.is_log {
+            return self.shared_noise_a + self.shared_noise_b;
+        }
         let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len().max(1) as f64;
         mean(&self.a).powi(2) * self.shared_noise_a + mean(&self.b).powi(2) * self.shared_noise_b
     }
@@ -109,8 +114,15 @@ pub struct Ratio {
 }
 
 impl Ratio {
-    /// `None` unless both means are above 0.
+    /// `None` unless both means are above 0. Logarithms give the ratio of geometric means.
     pub fn of(samples: &Samples) -> Option<Self> {
+        if samples.is_log {
+            let difference = Difference::of(samples)?;
+            return Some(Self {
+                value: difference.mean.exp(),
+                interval: difference.interval.map(|interval| interval.map(f64::exp)),
+            });
+        }
         let mean_a = positive_mean(&samples.a)?;
         let mean_b = positive_mean(&samples.b)?;
         let relative = Samples {

@@ -3,12 +3,12 @@
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use serde::Deserialize;
 
-use super::record::{DEPTH, PROPAGATION, SCHEMA, SCORE, SEED};
+use super::record::{DEPTH, MEASURES, PROPAGATION, SCHEMA, SCORE, SEED};
 use super::section::{self, Seeds};
 use super::{commands, engine, protocols, report, self_reports, verify};
 use crate::analysis::{Group, Verification};
 use crate::domain::{
-    Domain, GameInfo, Key, Outcome, Protocol, Row, Schema, Settings, SolverEntry, Values,
+    Domain, Failure, GameInfo, Key, Objective, Protocol, Row, Schema, Settings, SolverEntry, Values,
 };
 use crate::experiment::{Fault, Plan, ProgramKey, Section};
 use crate::report::Chapter;
@@ -25,9 +25,8 @@ impl Domain for Game2048 {
             key: "game2048",
             title: "2048",
             trial: "game",
-            score: "score",
-            higher_is_better: true,
-            success: Outcome::Finished,
+            failure: Failure::KeepsScore,
+            measures: MEASURES,
             max_states: None,
             has_moves: true,
             report_files: &[report::CSV_FILE],
@@ -77,6 +76,13 @@ impl Domain for Game2048 {
 
     fn input_name<'a>(&self, row: &'a Row) -> Key<'a> {
         Key::Seed(row.get(SEED))
+    }
+
+    fn objective(&self, _: &Settings) -> Objective {
+        Objective {
+            name: "score".into(),
+            higher_is_better: true,
+        }
     }
 
     fn score(&self, row: &Row) -> Option<f64> {

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use serde::{Deserialize, Serialize};
 
 use super::Game2048;
-use crate::domain::{Field, Schema, Values};
+use crate::domain::{Field, GameMeasure, Schema, Values};
 use crate::{Results, Row};
 
 pub const DEPTH: Field<Option<u64>> = Field::new(0, "depth");
@@ -28,6 +28,27 @@ pub static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
         .with(ACTIONS)
         .with_optional(SLOWEST_MOVE)
 });
+
+pub const MEASURES: &[GameMeasure] = &[
+    GameMeasure {
+        column: MAX_TILE.name,
+        higher_is_better: true,
+        is_time: false,
+        of: |row| Some(row.get(MAX_TILE) as f64),
+    },
+    GameMeasure {
+        column: MOVES.name,
+        higher_is_better: true,
+        is_time: false,
+        of: |row| Some(row.get(MOVES)? as f64),
+    },
+    GameMeasure {
+        column: SLOWEST_MOVE.name,
+        higher_is_better: false,
+        is_time: true,
+        of: |row| row.get(SLOWEST_MOVE),
+    },
+];
 
 /// The columns that only the 2048 table has.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

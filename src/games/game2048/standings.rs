@@ -1,6 +1,6 @@
 //! What each 2048 variant scored and cost.
 
-use super::record::{DEPTH, MAX_TILE, MOVES, PROPAGATION, SCORE};
+use super::record::{DEPTH, MAX_TILE, MOVES, PROPAGATION, SCORE, SLOWEST_MOVE};
 use crate::analysis::{Cost, Group};
 
 use crate::stats::Summary;
@@ -56,11 +56,25 @@ impl<'a> Standing<'a> {
         self.cost.seconds / self.score.n as f64
     }
 
-    /// `None` for a program that does not say how many moves it made.
+    pub fn seconds_per_move(&self) -> Option<f64> {
+        self.per_move(self.cost.seconds)
+    }
+
     pub fn cpu_seconds_per_move(&self) -> Option<f64> {
+        self.per_move(self.cost.cpu_seconds)
+    }
+
+    pub fn slowest_move(&self) -> Option<f64> {
+        let rows = self.group.rows.iter();
+        rows.filter_map(|row| row.get(SLOWEST_MOVE))
+            .reduce(f64::max)
+    }
+
+    /// `None` for a program that does not say how many moves it made.
+    fn per_move(&self, total: f64) -> Option<f64> {
         let counts = self.group.rows.iter().filter_map(|row| row.get(MOVES));
         let moves: f64 = counts.map(|count| count as f64).sum();
-        (moves > 0.0).then(|| self.cost.cpu_seconds / moves)
+        (moves > 0.0).then(|| total / moves)
     }
 }
 

@@ -3,11 +3,13 @@
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use serde::Deserialize;
 
-use super::record::{FILENAME, LENGTH, PUZZLE, PUZZLES_SCHEMA, SCHEMA};
+use super::record::{FILENAME, LENGTH, MEASURES, PUZZLE, PUZZLES_SCHEMA, SCHEMA};
 use super::section::{self, SliderSettings};
 use super::{commands, engine, protocols, report, solvers, verify};
 use crate::analysis::{Group, Verification};
-use crate::domain::{Domain, GameInfo, Key, Outcome, Protocol, Row, Schema, Settings, SolverEntry};
+use crate::domain::{
+    Domain, Failure, GameInfo, Key, Objective, Protocol, Row, Schema, Settings, SolverEntry,
+};
 use crate::experiment::{Fault, Plan, ProgramKey, Section};
 use crate::report::Chapter;
 use crate::store::GameResults;
@@ -22,9 +24,8 @@ impl Domain for Slider {
             key: "slider",
             title: "Tile-Slider",
             trial: "puzzle",
-            score: "squared length",
-            higher_is_better: false,
-            success: Outcome::Solved,
+            failure: Failure::IsUnsolved,
+            measures: MEASURES,
             max_states: Some(solvers::MAX_STATES),
             has_moves: false,
             report_files: &[report::CSV_FILE, report::SUBMISSION_FILE],
@@ -70,6 +71,13 @@ impl Domain for Slider {
 
     fn input_identity<'a>(&self, row: &'a Row) -> Key<'a> {
         Key::Text(row.get(PUZZLE))
+    }
+
+    fn objective(&self, _: &Settings) -> Objective {
+        Objective {
+            name: "squared length".into(),
+            higher_is_better: false,
+        }
     }
 
     fn score(&self, row: &Row) -> Option<f64> {

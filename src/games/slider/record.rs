@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Slider;
 use super::dataset::NamedPuzzle;
-use crate::domain::{Field, Input, Schema, Values};
+use crate::domain::{Field, GameMeasure, Input, Schema, Values};
 use crate::{Results, Row};
 
 pub const FILENAME: Field<Arc<str>> = Field::new(0, "filename");
@@ -29,6 +29,13 @@ pub static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
         .with(LENGTH)
         .with(OPTIMAL)
 });
+
+pub const MEASURES: &[GameMeasure] = &[GameMeasure {
+    column: LENGTH.name,
+    higher_is_better: false,
+    is_time: false,
+    of: |row| Some(row.get(LENGTH)? as f64),
+}];
 
 /// The puzzle in the challenge's format. Only the table of puzzles has it.
 pub const TEXT: Field<Arc<str>> = Field::new(2, "text");

@@ -1,7 +1,8 @@
 //! Which 2048 variant is best, and which depth of each solver.
 
-use crate::analysis::{Comparison, Contest, Verdict};
+use crate::analysis::{Comparison, Contest, Leader, Verdict};
 use crate::games::game2048::standings::{Family, Standing};
+use crate::report::Chapter;
 use crate::report::comparison::{outlook, support};
 use crate::report::findings::{MOST_LISTED, listed, time_clause};
 use crate::report::numbers::{count, duration, number, range, signed};
@@ -12,7 +13,10 @@ type ScoreContest<'a> = Contest<'a, Standing<'a>>;
 /// What a finding calls a variant.
 type Name = fn(&Standing) -> String;
 
-pub fn best_variants<'a>(standings: &'a [Standing<'a>]) -> Vec<Finding> {
+pub fn add<'a>(chapter: &mut Chapter, standings: &'a [Standing<'a>]) {
+    let overall = by_score(standings.iter().collect());
+    let is_ranked = overall.rivals.is_empty() && overall.leader.is_rankable() || can_rank(&overall);
+    chapter.leader = is_ranked.then(|| Leader::new(overall.leader.label(), &overall.comparisons));
     let with_depth = standings
         .iter()
         .filter(|standing| standing.depth().is_some());
@@ -20,14 +24,13 @@ pub fn best_variants<'a>(standings: &'a [Standing<'a>]) -> Vec<Finding> {
     swept.retain(|family| family.members.len() > 1);
     swept.truncate(MOST_LISTED);
 
-    let mut findings = Vec::new();
+    let findings = &mut chapter.findings;
     let mut described = None;
     // With one solver at several depths, its best depth is the whole answer.
     if swept
         .first()
         .is_none_or(|family| family.members.len() < standings.len())
     {
-        let overall = by_score(standings.iter().collect());
         described = Some(overall.leader.label());
         findings.push(best_overall(&overall, !swept.is_empty()));
     }
@@ -38,7 +41,6 @@ pub fn best_variants<'a>(standings: &'a [Standing<'a>]) -> Vec<Finding> {
             described,
         ));
     }
-    findings
 }
 
 /// The highest mean score against the rest. Among equals the quicker leads, and variants with

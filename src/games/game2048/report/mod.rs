@@ -12,7 +12,7 @@ use crate::Result;
 use crate::analysis::Group;
 
 use crate::report::page::{Link, Page};
-use crate::report::{Chapter, comparison};
+use crate::report::{Chapter, comparison, reported};
 use crate::store::GameResults;
 use crate::words::counted;
 
@@ -22,12 +22,13 @@ pub fn chapter(results: GameResults, groups: &[Group]) -> Result<Chapter> {
     let standings = Vec::from_iter(groups.iter().map(Standing::of));
     let mut chapter = Chapter {
         scope: scope(results),
-        findings: findings::best_variants(&standings),
-        finding_tables: Page::default(),
+
         cautions: Vec::from_iter(self_reported_caution(groups)),
         body: body(groups, &standings)?,
         brief: tables::brief(&standings),
+        ..Chapter::default()
     };
+    findings::add(&mut chapter, &standings);
     propagation::add_findings(&mut chapter, &standings);
     Ok(chapter)
 }
@@ -53,8 +54,13 @@ fn body(groups: &[Group], standings: &[Standing]) -> Result<Page> {
     if standings.len() > 1 {
         tables::add_best_by_budget(&mut page, standings);
     }
+    tables::add_move_times(&mut page, standings);
+    reported::add(&mut page, groups);
     comparison::add_all_pairs(&mut page, groups);
-    page.attach(CSV_FILE, tables::unrounded(standings).csv());
+    page.attach(
+        CSV_FILE,
+        reported::csv(tables::unrounded(standings), groups),
+    );
     page.links([Link {
         file: CSV_FILE,
         about: "these figures, unrounded",

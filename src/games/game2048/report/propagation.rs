@@ -1,6 +1,6 @@
 //! Whether `max` or `avg` propagation is better, depth by depth.
 
-use crate::analysis::{Comparison, Measure, Sides, Verdict, adjust};
+use crate::analysis::{Comparison, Sides, Verdict, adjust};
 use crate::games::game2048::standings::{Family, Standing};
 use crate::report::comparison::{support, test_columns, winner};
 use crate::report::findings::{MOST_LISTED, listed};
@@ -50,7 +50,7 @@ fn compare(family: &Family) -> Vec<AtDepth> {
         } = NAMES.map(find)
         {
             depths.push(max.depth());
-            comparisons.push(Comparison::new(max.group, avg.group, Measure::Score));
+            comparisons.push(Comparison::of_scores(max.group, avg.group));
         }
     }
     let both = depths.into_iter().zip(adjust(comparisons));

@@ -48,6 +48,27 @@ pub fn add_best_by_budget(page: &mut Page, standings: &[Standing]) {
     page.table("The best at each budget", NOTE, table.build());
 }
 
+pub fn add_move_times(page: &mut Page, standings: &[Standing]) {
+    const NOTE: &str = "These are wall times, and start-up is in no move. Games that are played as \
+        a batch have no slowest move; a limit on `move_seconds` times each.";
+    let table = Table::of(standings)
+        .text("Variant", Standing::label)
+        .number("Mean move", |row| {
+            or_unknown(row.seconds_per_move(), duration)
+        })
+        .number("Slowest move", |row| {
+            or_unknown(row.slowest_move(), duration)
+        })
+        .number("Total start-up", |row| {
+            or_unknown(row.cost.startup_seconds, duration)
+        });
+    if standings.iter().any(|row| row.slowest_move().is_some()) {
+        page.table("Time per move", NOTE, table.build());
+    } else {
+        page.folded_table("Time per move", NOTE, table.build());
+    }
+}
+
 fn score_interval(standing: &Standing) -> String {
     range(standing.score.interval(), number)
 }
@@ -106,5 +127,11 @@ pub fn unrounded(standings: &[Standing]) -> Table {
         let heading = format!("reached_{tile}");
         table = table.number(&heading, |row| row.share_reaching(tile).to_string());
     }
-    table.build()
+    table
+        .number("seconds_per_move", |row| exact(row.seconds_per_move()))
+        .number("slowest_move_seconds", |row| exact(row.slowest_move()))
+        .number("startup_seconds_total", |row| {
+            exact(row.cost.startup_seconds)
+        })
+        .build()
 }

@@ -1,6 +1,6 @@
 //! Which Tile-Slider variant is best, and what the submission scores.
 
-use crate::analysis::{Comparison, Contest, Sides, Verdict};
+use crate::analysis::{Comparison, Contest, Leader, Sides};
 use crate::games::slider::record::LENGTH;
 use crate::games::slider::scoring;
 use crate::games::slider::standings::{Standing, Standings};
@@ -17,6 +17,8 @@ pub fn add<'a>(chapter: &mut Chapter, standings: &'a Standings<'a>, puzzles: usi
     const NOTE: &str = "B is the variant with the lowest challenge score. The verdict is on the \
         lengths of the puzzles that both solved.";
     let contest = by_score(&standings.overall);
+    let leader = Leader::new(contest.leader.group.label(), &contest.comparisons);
+    chapter.leader = (contest.leader.solved > 0).then_some(leader);
     chapter
         .findings
         .push(best_strategy(standings, &contest, puzzles));
@@ -43,7 +45,7 @@ fn best_strategy(standings: &Standings, contest: &Contest<Standing>, puzzles: us
     let close = contest
         .comparisons
         .iter()
-        .filter(|against| !is_clear(against));
+        .filter(|against| !against.is_b_clearly_ahead());
     let close = listed(close.map(|against| against.labels.a.clone()));
     let is_perfect = contest
         .leader
@@ -83,10 +85,6 @@ fn best_strategy(standings: &Standings, contest: &Contest<Standing>, puzzles: us
         headline: format!("Tile-Slider: {answer}."),
         evidence,
     }
-}
-
-fn is_clear(against: &Comparison) -> bool {
-    against.verdict() == Verdict::Better || against.success_verdict() == Verdict::Better
 }
 
 fn record(standing: &Standing) -> String {

@@ -13,7 +13,7 @@ use super::{record, submission};
 use crate::analysis::Group;
 use crate::domain::Row;
 use crate::report::page::{Link, Page};
-use crate::report::{Chapter, comparison};
+use crate::report::{Chapter, comparison, reported};
 use crate::store::GameResults;
 use crate::words::counted;
 use crate::{Result, files};
@@ -70,9 +70,13 @@ fn body(groups: &[Group], standings: &Standings) -> Result<Page> {
         "Tiles",
         &standings.by_tiles(),
     );
+    reported::add(&mut page, groups);
     comparison::add_all_pairs(&mut page, groups);
 
-    page.attach(CSV_FILE, tables::unrounded(&standings.overall).csv());
+    page.attach(
+        CSV_FILE,
+        reported::csv(tables::unrounded(&standings.overall), groups),
+    );
     page.attach(SUBMISSION_FILE, submission_of(&standings.shortest_found()));
     attach_own_submissions(&mut page, groups);
     page.links(LINKS);
@@ -84,13 +88,9 @@ fn submission_of(rows: &[&Row]) -> Vec<u8> {
 }
 
 fn attach_own_submissions(page: &mut Page, groups: &[Group]) {
-    // Two labels may give one file name, above all where letter case does not count.
     let mut taken = HashSet::new();
     for (number, group) in (1..).zip(groups) {
-        let mut name = files::safe_name(group.label());
-        while !taken.insert(name.to_lowercase()) {
-            name += &format!("-{number}");
-        }
+        let name = files::unique_name(group.label(), number, &mut taken);
         page.attach(
             &format!("submissions/{name}.csv"),
             submission_of(&group.rows),

@@ -90,6 +90,9 @@ pub fn unrounded(standings: &[Standing]) -> Table {
         .number("expanded_total", |row| exact(row.cost.expanded))
         .number("seconds_total", |row| row.cost.seconds.to_string())
         .number("cpu_seconds_total", |row| row.cost.cpu_seconds.to_string())
+        .number("startup_seconds_total", |row| {
+            exact(row.cost.startup_seconds)
+        })
         .build()
 }
 
