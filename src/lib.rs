@@ -11,6 +11,7 @@
 
 mod analysis;
 mod cli;
+mod collection;
 mod domain;
 mod error;
 mod experiment;

@@ -4,7 +4,7 @@
 //! variants once it knows how many inputs there are.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Variant;
@@ -87,6 +87,19 @@ impl<'a> Section<'a> {
             }
         }
         Ok(variants)
+    }
+
+    /// The file or folder that a key names, which must exist.
+    pub fn path(&self, node: &Node, key: &str) -> Result<PathBuf, Fault> {
+        let written = node.text(key)?;
+        let path = self.folder.join(written);
+        if !path.exists() {
+            let cure = "its path starts from this file's folder";
+            return Err(node.fault(format!("the `{key}` {written} does not exist; {cure}")));
+        }
+        // Messages read better without a leading `./`.
+        let shortened = path.strip_prefix("./").ok().filter(|rest| rest.exists());
+        Ok(shortened.unwrap_or(&path).to_owned())
     }
 
     /// The files that show a folder to hold results.

@@ -4,13 +4,13 @@ use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use serde::Deserialize;
 
 use super::record::{DEPTH, MEASURES, PROPAGATION, SCHEMA, SCORE, SEED};
-use super::section::{self, Seeds};
+use super::section;
 use super::{commands, engine, protocols, report, self_reports, verify};
 use crate::analysis::{Group, Verification};
 use crate::domain::{
     Domain, Failure, GameInfo, Key, Objective, Protocol, Row, Schema, Settings, SolverEntry, Values,
 };
-use crate::experiment::{Fault, Plan, ProgramKey, Section};
+use crate::experiment::{Fault, Plan, ProgramKey, Section, Seeds};
 use crate::report::Chapter;
 use crate::search::ParamValue;
 use crate::store::GameResults;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::dataset::{self, NamedPuzzle};
+use super::dataset;
 use super::scoring::{DEFAULT_PENALTY, MAX_PENALTY};
 use super::{Slider, recipe};
 use crate::experiment::{Content, Fault, MAX_SEED, Node, Plan, Section, count};
@@ -37,7 +37,7 @@ pub fn read(mut section: Section) -> Result<Plan, Fault> {
         let puzzles = recipe::generate(count as usize, seed);
         return Ok(Plan::sweep(&Slider, settings, variants, puzzles));
     }
-    let puzzles = load(source, &section)?;
+    let puzzles = dataset::load(&section.path(source, "dataset")?)?;
     let settings = SliderSettings {
         dataset: source.text("dataset")?.into(),
         puzzles: puzzles.len() as u64,
@@ -45,18 +45,6 @@ pub fn read(mut section: Section) -> Result<Plan, Fault> {
     };
     let variants = section.variants(settings.puzzles)?;
     Ok(Plan::sweep(&Slider, settings, variants, puzzles))
-}
-
-fn load(source: &Node, section: &Section) -> Result<Vec<NamedPuzzle>, Fault> {
-    let written = source.text("dataset")?;
-    let path = section.folder.join(written);
-    if !path.exists() {
-        let cure = "its path starts from this file's folder";
-        return Err(source.fault(format!("the `dataset` {written} does not exist; {cure}")));
-    }
-    // Messages read better without a leading `./`.
-    let shortened = path.strip_prefix("./").ok().filter(|rest| rest.exists());
-    Ok(dataset::load(shortened.unwrap_or(&path))?)
 }
 
 struct Recipe {

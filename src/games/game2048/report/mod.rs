@@ -6,10 +6,10 @@ mod plots;
 mod propagation;
 mod tables;
 
-use super::section::Seeds;
 use super::standings::Standing;
 use crate::Result;
 use crate::analysis::Group;
+use crate::experiment::Seeds;
 
 use crate::report::page::{Link, Page};
 use crate::report::{Chapter, comparison, reported};
