@@ -37,6 +37,7 @@ pub use error::{Error, Result};
 pub use experiment::Experiment;
 pub use games::game2048::record::Game2048Record;
 pub use games::slider::record::SliderRecord;
+pub use games::tasks::record::TaskRecord;
 pub use games::{game2048, slider};
 pub use runner::RunOptions;
 pub use search::{Cancel, Context, Description, Direction, Param, Params, Stop};

@@ -15,7 +15,8 @@ use crate::words::joined;
 pub fn interface(games: Games) -> clap::Command {
     let titles = joined(games.iter().map(|game| game.info().title.into()), "and");
     let about = format!(
-        "Sweeps {titles} solvers, stores every trial, and reports which is better and by how much"
+        "Runs solvers, stores every trial, and reports which is better and by how much\n\
+         The games are {titles}."
     );
     let with_game_keys =
         |compare: clap::Command| compare.mut_arg("game", |arg| arg.value_parser(game_keys(games)));

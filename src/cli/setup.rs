@@ -10,7 +10,7 @@ use crate::{Error, Param, Result, Solvers, external, files};
 
 const STARTER_HEADER: &str = "\
 # Run this with `harness run`, and see what it would do with `--dry-run`.
-# `harness solvers` lists the solvers and their parameters. Either game may be left out.
+# `harness solvers` lists the solvers and their parameters. Any section may be left out.
 ";
 
 /// Fails if `path` exists and may not be replaced.

@@ -26,7 +26,7 @@ pub use self::command::Placeholders;
 pub use self::dialogue::{Dialogue, json_line};
 use self::keeper::Keeper;
 pub use self::process::Process;
-pub use self::program::{Life, Observed, Program, Request, Runs, Start};
+pub use self::program::{Ended, Life, Observed, Program, Request, Runs, Start};
 pub use self::scratch::{Scratch, check_temporary_folder};
 pub use self::used::UsedFiles;
 pub use self::watched::{Guard, Watched};

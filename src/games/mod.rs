@@ -2,6 +2,7 @@
 
 pub mod game2048;
 pub mod slider;
+pub mod tasks;
 #[cfg(test)]
 pub mod toy;
 
@@ -13,6 +14,7 @@ use crate::{Result, Results, Solvers};
 pub const ALL: Games = &[
     &game2048::Game2048,
     &slider::Slider,
+    &tasks::Tasks,
     #[cfg(test)]
     &toy::Toy,
 ];

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-pub use self::running::{Observed, Start};
+pub use self::running::{Ended, Observed, Start};
 use super::adapter::PythonCall;
 use super::command::{Placeholders, Template};
 use super::idle::ProgramId;

@@ -67,6 +67,18 @@ pub struct Observed {
     pub edited: Option<String>,
 }
 
+impl Observed {
+    /// Adds the files and the clues of another program that the trial ran. Its time does not count.
+    pub fn join(&mut self, other: Self, whose: &str) {
+        let lists = [self.files.take(), other.files].into_iter().flatten();
+        let files = lists.filter_map(|list| UsedFiles::parse(&list));
+        self.files = files.reduce(UsedFiles::union).map(|files| files.to_json());
+        self.edited = self.edited.take().or(other.edited);
+        self.clues
+            .extend(other.clues.iter().map(|clue| format!("{whose} {clue}")));
+    }
+}
+
 /// How a program's run ended.
 pub struct Ended {
     pub status: Result<ExitStatus, Stop>,

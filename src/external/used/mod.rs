@@ -75,6 +75,13 @@ impl UsedFiles {
         }
     }
 
+    pub fn union(mut self, other: Self) -> Self {
+        self.is_guess |= other.is_guess;
+        self.used.extend(other.used);
+        self.rewritten.extend(other.rewritten);
+        self
+    }
+
     pub fn parse(json: &str) -> Option<Self> {
         serde_json::from_str(json).ok()
     }

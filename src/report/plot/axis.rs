@@ -70,7 +70,7 @@ impl Axis {
                 (low - margin..high + margin, multiples(step, low, high))
             }
             Spacing::Linear => {
-                let low = low.min(0.0);
+                let low = 1.04 * low.min(0.0);
                 let high = if high > 0.0 { 1.04 * high } else { 1.0 };
                 let step = round_step((high - low) / room as f64);
                 (low..high, multiples(step, low, high))

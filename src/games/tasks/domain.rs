@@ -1,0 +1,105 @@
+//! Tasks as the harness sees them.
+
+use serde::Deserialize;
+
+use super::record::{INSTANCE, INSTANCE_HASH, SCHEMA, SCORE, SEED};
+use super::section::{self, TaskSettings};
+use super::{engine, report};
+use crate::Result;
+use crate::analysis::{Check, Group, Verification};
+use crate::domain::{
+    Domain, Failure, GameInfo, Key, Objective, Protocol, Row, Schema, Settings, SolverEntry,
+};
+use crate::experiment::{Fault, Plan, Section};
+use crate::report::Chapter;
+use crate::store::GameResults;
+
+#[derive(Debug)]
+pub struct Tasks;
+
+impl Domain for Tasks {
+    fn info(&self) -> &'static GameInfo {
+        &GameInfo {
+            key: "tasks",
+            title: "Tasks",
+            trial: "trial",
+            failure: Failure::HasNoScore,
+            measures: &[],
+            max_states: None,
+            has_moves: false,
+            report_files: &[report::CSV_FILE],
+            starter: include_str!("starter.yaml"),
+        }
+    }
+
+    fn built_in_solvers(&self) -> Vec<SolverEntry> {
+        Vec::new()
+    }
+
+    fn protocols(&self) -> &'static [Protocol] {
+        engine::PROTOCOLS
+    }
+
+    fn read_section(&self, section: Section) -> Result<Plan, Fault> {
+        section::read(section)
+    }
+
+    fn input_count(&self, settings: &Settings) -> serde_json::Result<u64> {
+        TaskSettings::deserialize(settings).map(|settings| settings.input_count())
+    }
+
+    fn schema(&self) -> &Schema {
+        &SCHEMA
+    }
+
+    fn input_name<'a>(&self, row: &'a Row) -> Key<'a> {
+        key(row.get(INSTANCE).map(|name| &**name), row)
+    }
+
+    fn input_identity<'a>(&self, row: &'a Row) -> Key<'a> {
+        key(self.instance(row), row)
+    }
+
+    fn instance<'a>(&self, row: &'a Row) -> Option<&'a str> {
+        row.get(INSTANCE_HASH).map(|hash| &**hash)
+    }
+
+    fn objective(&self, settings: &Settings) -> Objective {
+        let settings = TaskSettings::deserialize(settings).expect("`input_count` has read them");
+        Objective {
+            name: settings.objective,
+            higher_is_better: settings.maximize,
+        }
+    }
+
+    fn score(&self, row: &Row) -> Option<f64> {
+        row.get(SCORE)
+    }
+
+    fn verify(
+        &self,
+        results: GameResults,
+        _: Option<usize>,
+        verification: &mut Verification,
+    ) -> Result<()> {
+        for row in results.rows {
+            verification.record(
+                self,
+                row,
+                Check::Impossible("a task's answer is not stored"),
+            );
+        }
+        Ok(())
+    }
+
+    fn report(&self, results: GameResults, groups: &[Group]) -> Result<Chapter> {
+        report::chapter(results, groups)
+    }
+}
+
+fn key<'a>(instance: Option<&'a str>, row: &Row) -> Key<'a> {
+    match instance {
+        Some(instance) => Key::TextAndSeed(instance, row.get(SEED)),
+        None => Key::Seed(row.get(SEED)),
+    }
+}

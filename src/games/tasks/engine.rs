@@ -1,0 +1,226 @@
+//! One trial: the program runs, and then its checker.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::instances::Instance;
+use super::output::Numbers;
+use super::record::{INSTANCE, INSTANCE_HASH, SCHEMA, SCORE, SEED};
+use super::section::TaskSettings;
+use crate::domain::{Attempt, Input, Outcome, Protocol, Values, one_by_one};
+use crate::external::{DEFAULT_LIMITS, Ended, Observed, Program, Scratch, Start};
+use crate::search::{Limits, Metrics};
+use crate::words::excerpt;
+use crate::{Cancel, Stop};
+
+const STDOUT_MB: u64 = 64;
+const OUTPUT_FILE: &str = "output";
+
+pub const PROTOCOLS: &[Protocol] = &[Protocol {
+    name: "stdio",
+    placeholders: &["instance", "seed"],
+    is_self_reported: false,
+    answers_in_turns: false,
+    lasts: false,
+    engine: |program, _| {
+        one_by_one(move |task: &Task, limits, cancel| task.attempt(&program, limits, cancel))
+    },
+}];
+
+/// How a program's output becomes a score.
+pub struct Judge {
+    objective: String,
+    checker: Option<Program>,
+    /// What a trial's identity covers of it. Which way is better changes no row.
+    identity: Vec<u8>,
+}
+
+impl Judge {
+    pub fn new(settings: &TaskSettings, checker: Option<Program>) -> Self {
+        let identity = serde_json::to_vec(&(&settings.objective, &settings.check));
+        Self {
+            objective: settings.objective.clone(),
+            checker,
+            identity: identity.expect("text always serialises"),
+        }
+    }
+}
+
+/// The input of one trial.
+pub struct Task {
+    pub instance: Option<Arc<Instance>>,
+    pub seed: u64,
+    pub judge: Arc<Judge>,
+}
+
+impl Input for Task {
+    fn contents(&self) -> Vec<u8> {
+        let hash = self.instance.as_ref().map_or("", |instance| &instance.hash);
+        [
+            &self.seed.to_le_bytes(),
+            &self.judge.identity[..],
+            hash.as_bytes(),
+        ]
+        .concat()
+    }
+
+    fn effort(&self) -> f64 {
+        self.instance
+            .as_ref()
+            .map_or(1, |instance| instance.size.max(1)) as f64
+    }
+
+    fn identify(&self, values: &mut Values) {
+        let instance = self.instance.as_ref();
+        values.set(
+            INSTANCE,
+            instance.map(|instance| Arc::clone(&instance.name)),
+        );
+        values.set(
+            INSTANCE_HASH,
+            instance.map(|instance| Arc::clone(&instance.hash)),
+        );
+        values.set(SEED, self.seed);
+    }
+}
+
+/// The files of one trial.
+struct Files {
+    instance: Option<PathBuf>,
+    /// Made only if something is to be put in it.
+    scratch: Option<Scratch>,
+}
+
+impl Files {
+    fn scratch(&mut self) -> io::Result<&Path> {
+        let scratch = self
+            .scratch
+            .take()
+            .map_or_else(|| Scratch::new(OUTPUT_FILE), Ok)?;
+        Ok(&self.scratch.insert(scratch).path)
+    }
+}
+
+impl Task {
+    /// `None` if the trial was cancelled.
+    fn attempt(&self, program: &Program, limits: Limits, cancel: &Cancel) -> Option<Attempt> {
+        let mut files = match self.lay_out(program) {
+            Ok(files) => files,
+            Err(cause) => return Some(Attempt::error(cannot_write(cause))),
+        };
+        let start = Start {
+            stdin: files.instance.as_deref(),
+            ..Start::new(limits, cancel)
+        };
+        let ended = self.run(program, &files, start);
+        let mut observed = ended.observed.clone();
+        let mut metrics = Metrics::default();
+        let score = ended.output().and_then(|output| {
+            let verdict = self.check(output, &mut files, &mut observed, cancel)?;
+            self.score([output, &verdict], &mut metrics)
+                .map_err(Stop::Invalid)
+        });
+        if let Some(Err(cause)) = self.instance.as_ref().map(|instance| instance.check()) {
+            observed.edited = Some(cause);
+        }
+        let mut values = SCHEMA.blank();
+        values.set(SCORE, score.as_ref().ok().copied());
+        let attempt = Attempt::new(score.map(|_| Outcome::Finished), values)?;
+        Some(attempt.reporting(&metrics).observed(observed))
+    }
+
+    fn lay_out(&self, program: &Program) -> io::Result<Files> {
+        let mut files = Files {
+            instance: None,
+            scratch: None,
+        };
+        let Some(instance) = &self.instance else {
+            return Ok(files);
+        };
+        // A file's name must not become a part of a shell script.
+        let mut programs = self.judge.checker.iter().chain([program]);
+        let must_be_plain = programs.any(|program| program.has_in_script("instance"));
+        files.instance = Some(match instance.path(must_be_plain) {
+            Some(path) => path.into(),
+            None => instance.place_in(&files.scratch()?.join("instance"), must_be_plain)?,
+        });
+        Ok(files)
+    }
+
+    fn run(&self, program: &Program, files: &Files, start: Start) -> Ended {
+        let instance = files.instance.as_deref();
+        let scratch = files.scratch.as_ref().map(|scratch| &*scratch.path);
+        let spelled = |path: Option<&Path>| path.unwrap_or(Path::new("")).display().to_string();
+        let start = Start {
+            values: &[
+                ("instance", &spelled(instance)),
+                (
+                    "output",
+                    &spelled(scratch.map(|folder| folder.join(OUTPUT_FILE)).as_deref()),
+                ),
+                ("seed", &self.seed.to_string()),
+            ],
+            given: &Vec::from_iter(instance.into_iter().chain(scratch)),
+            stdout_mb: STDOUT_MB,
+            ..start
+        };
+        program.run("", start)
+    }
+
+    /// What the checker prints, if there is one. Its files and its stderr join those `observed`.
+    fn check(
+        &self,
+        output: &[u8],
+        files: &mut Files,
+        observed: &mut Observed,
+        cancel: &Cancel,
+    ) -> Result<Vec<u8>, Stop> {
+        let Some(checker) = &self.judge.checker else {
+            return Ok(Vec::new());
+        };
+        let written = files
+            .scratch()
+            .and_then(|folder| fs::write(folder.join(OUTPUT_FILE), output));
+        written.map_err(|cause| Stop::Error(cannot_write(cause)))?;
+        let ended = self.run(checker, files, Start::new(DEFAULT_LIMITS, cancel));
+        observed.join(ended.observed, "the checker's");
+        match ended.status {
+            Ok(status) if status.success() => Ok(ended.stdout),
+            Ok(status) => {
+                let printed = String::from_utf8_lossy(&ended.stdout);
+                let last_words = printed
+                    .trim()
+                    .lines()
+                    .last()
+                    .map(|line| format!(": {}", excerpt(line)));
+                Err(Stop::Invalid(format!(
+                    "the checker failed ({status}){}",
+                    last_words.unwrap_or_default()
+                )))
+            }
+            Err(Stop::Cancelled) => Err(Stop::Cancelled),
+            // That is no verdict on the answer.
+            Err(stop) => Err(Stop::Error(format!("the checker did not finish: {stop}"))),
+        }
+    }
+
+    /// Later outputs overrule earlier ones.
+    fn score(&self, outputs: [&[u8]; 2], metrics: &mut Metrics) -> Result<f64, String> {
+        let objective = &self.judge.objective;
+        let mut numbers = Numbers::default();
+        for output in outputs {
+            numbers.read(output, objective)?;
+        }
+        let score = numbers.take_objective(objective)?;
+        for (name, value) in numbers.values {
+            metrics.add(&name, value)?;
+        }
+        Ok(score)
+    }
+}
+
+fn cannot_write(cause: io::Error) -> String {
+    format!("cannot write to a scratch folder: {cause}")
+}

@@ -1,0 +1,15 @@
+//! Any program on any problem: a trial runs a command on an instance or a seed, and reads the
+//! objective from what it prints.
+
+mod domain;
+mod engine;
+mod instances;
+mod output;
+pub(crate) mod record;
+mod report;
+mod section;
+mod standings;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use domain::Tasks;

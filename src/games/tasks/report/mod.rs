@@ -1,0 +1,72 @@
+//! The tasks part of a report.
+
+mod findings;
+mod plots;
+mod tables;
+
+use super::section::TaskSettings;
+use super::standings::Standings;
+use crate::Result;
+use crate::analysis::Group;
+use crate::report::page::{Link, Page};
+use crate::report::{Chapter, comparison, reported};
+use crate::store::GameResults;
+use crate::words::counted;
+
+pub const CSV_FILE: &str = "tasks.csv";
+
+pub fn chapter(results: GameResults, groups: &[Group]) -> Result<Chapter> {
+    let standings = Standings::new(groups);
+    let mut chapter = Chapter {
+        scope: scope(&results.settings(), groups.len()),
+        body: body(groups, &standings)?,
+        brief: tables::scores(&standings),
+        ..Chapter::default()
+    };
+    findings::add(&mut chapter, &standings);
+    Ok(chapter)
+}
+
+fn scope(settings: &TaskSettings, variants: usize) -> String {
+    let seeds = counted(settings.seeds.runs as usize, "seed");
+    let inputs = match &settings.instances {
+        Some(source) => {
+            let instances = counted(source.count as usize, "instance");
+            format!("{instances} from {}, with {seeds} each", source.path)
+        }
+        None => seeds,
+    };
+    let aim = if settings.maximize {
+        "maximise"
+    } else {
+        "minimise"
+    };
+    let judge = match settings.check {
+        Some(_) => "A checker judged each answer",
+        None => "With no checker, the scores are the programs' own word",
+    };
+    let variants = counted(variants, "variant");
+    format!(
+        "Tasks: {variants} on {inputs}, to {aim} {}. {judge}.",
+        settings.objective
+    )
+}
+
+fn body(groups: &[Group], standings: &Standings) -> Result<Page> {
+    let mut page = Page::default();
+    page.section("Tasks");
+    tables::add_scores(&mut page, standings);
+    page.figures(plots::all(standings)?);
+    reported::add(&mut page, groups);
+    tables::add_best_known(&mut page, standings);
+    comparison::add_all_pairs(&mut page, groups);
+    page.attach(
+        CSV_FILE,
+        reported::csv(tables::unrounded(standings), groups),
+    );
+    page.links([Link {
+        file: CSV_FILE,
+        about: "these figures, unrounded",
+    }]);
+    Ok(page)
+}
