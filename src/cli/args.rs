@@ -19,9 +19,10 @@ pub fn interface(games: Games) -> clap::Command {
          The games are {titles}."
     );
     let with_game_keys =
-        |compare: clap::Command| compare.mut_arg("game", |arg| arg.value_parser(game_keys(games)));
+        |command: clap::Command| command.mut_arg("game", |arg| arg.value_parser(game_keys(games)));
     Command::command()
         .about(about)
+        .mut_subcommand("eval", with_game_keys)
         .mut_subcommand("compare", with_game_keys)
         .subcommands(games.iter().filter_map(|game| game.command()))
 }
@@ -46,10 +47,15 @@ fn game_keys(games: Games) -> impl TypedValueParser<Value = String> {
     allow_negative_numbers = true
 )]
 #[command(
-    after_help = "Example:\n  harness init && harness run experiment.yaml\n\n\
+    after_help = "Examples:\n  harness eval bot.py:get_move\n  harness init && harness run experiment.yaml\n\n\
     Exit codes: 0 done, 1 a check or the work failed, 2 bad input, 130 interrupted."
 )]
 pub enum Command {
+    /// Check a bot, and place it among the built-in players
+    #[command(after_help = "Examples:\n  harness eval bot.py:get_move\n  \
+        harness eval './bot --depth 3' --runs 30\n  \
+        harness eval agent.py:Agent.act --set board=exponents --set numpy=true")]
+    Eval(Eval),
     /// Run an experiment's missing trials and write its report
     #[command(after_help = "Example:\n  harness run experiments/sweep.yaml")]
     Run(Run),
@@ -99,6 +105,36 @@ pub struct Folders {
     /// Where the report goes [default: report/NAME]
     #[arg(long, value_name = "DIR")]
     pub report: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Eval {
+    /// FILE.py:FUNCTION, or a command
+    #[arg(required = true)]
+    pub bot: Vec<String>,
+    /// The game [default: the first]
+    #[arg(long, ignore_case = true)]
+    pub game: Option<String>,
+    /// The games or puzzles to play
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    pub runs: u64,
+    /// One of the bot's keys, as in an experiment file
+    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
+    pub set: Vec<(String, String)>,
+    #[command(flatten)]
+    pub folders: Folders,
+    /// Threads to use [default: one for each core]
+    #[arg(long, short, value_name = "N", value_parser = threads())]
+    pub jobs: Option<usize>,
+}
+
+fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
+    let pair = text
+        .split_once('=')
+        .filter(|_| !text.contains(char::is_control));
+    let (key, value) = pair.ok_or("write it on one line, as in `board=exponents`")?;
+    Ok((key.trim().to_lowercase(), value.trim().into()))
 }
 
 #[derive(Args)]

@@ -36,6 +36,11 @@ pub fn note(line: impl AsRef<str>) {
     let _ = writeln!(io::stderr(), "{}", printable(line.as_ref()));
 }
 
+/// The same for text of several lines.
+pub fn note_lines(text: &str) {
+    text.lines().for_each(note);
+}
+
 /// Whether stdout may be coloured.
 pub fn has_colour() -> bool {
     let is_refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::console::{self, note, say};
 use super::{Passed, args, interrupt};
 use crate::analysis::benchmarks::{self, Benchmark};
+use crate::report::Brief;
 use crate::words::{counted, grouped};
 use crate::{Result, Results, Solvers, files, report, runner};
 
@@ -37,7 +38,11 @@ pub fn report(args: args::Report, solvers: &Solvers) -> Result<Passed> {
 }
 
 pub fn write_report(results: &Results, folder: &Path) -> Result<()> {
-    console::print(report::write(results, folder)?)?;
+    say_brief(report::write(results, folder)?, results, folder)
+}
+
+pub fn say_brief(brief: Brief, results: &Results, folder: &Path) -> Result<()> {
+    console::print(brief.text())?;
     say(format!("Results: {}", results.folder.display()))?;
     say_page(folder)
 }

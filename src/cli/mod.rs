@@ -3,6 +3,7 @@
 pub mod args;
 mod compare;
 pub mod console;
+mod eval;
 mod inspect;
 pub mod interactive;
 pub mod interrupt;
@@ -46,6 +47,7 @@ fn dispatch(arguments: &ArgMatches, solvers: &Solvers) -> Result<Passed> {
         }
     }
     match Command::from_arg_matches(arguments).unwrap_or_else(|error| error.exit()) {
+        Command::Eval(args) => eval::eval(args, solvers),
         Command::Run(args) => run::run(args, solvers),
         Command::Report(args) => inspect::report(args, solvers),
         Command::Verify(args) => inspect::verify(args, solvers),

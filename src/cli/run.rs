@@ -7,7 +7,7 @@ use super::progress::Meter;
 use super::{Passed, args, inspect, interrupt};
 use crate::experiment::{FIXED_PARAMS, VariantSpec};
 use crate::report::{self, Table, numbers};
-use crate::runner::{Rounds, Runner, TrialCounts};
+use crate::runner::{Rounds, Runner, Shard, TrialCounts};
 use crate::words::{counted, grouped};
 use crate::{Experiment, Result, RunOptions, Solvers, external, files};
 
@@ -33,25 +33,33 @@ pub fn run(args: args::Run, solvers: &Solvers) -> Result<Passed> {
     if args.shard.is_none() {
         report::check_folder(&report_folder, experiment.games)?;
     }
-    warn_of_doubts(&experiment);
-
-    let mut runner = Runner::start(&experiment, &options, args.shard)?;
-    announce(&runner.rounds);
-    let reused_faults = runner.rounds.counts().invalid;
-    let mut meter = Meter::new();
-    let new_faults = runner.compute(&mut |progress| meter.show_trials(progress))?;
-    drop(meter);
+    let (runner, faults) = compute(&experiment, &options, args.shard)?;
     if let Some(shard) = args.shard {
         say(format!(
             "Shard {shard} is stored in {}. \
              Run the experiment without --shard to merge and report.",
             runner.rounds.folder().display()
         ))?;
-        return Ok(reused_faults + new_faults == 0);
+        return Ok(faults == 0);
     }
     let results = runner.write_tables()?;
     inspect::write_report(&results, &report_folder)?;
     Ok(results.faults() == 0)
+}
+
+/// Computes what is missing. With the runner comes the number of trials whose solver is at fault.
+pub fn compute<'a>(
+    experiment: &'a Experiment,
+    options: &'a RunOptions,
+    shard: Option<Shard>,
+) -> Result<(Runner<'a>, usize)> {
+    warn_of_doubts(experiment);
+    let mut runner = Runner::start(experiment, options, shard)?;
+    announce(&runner.rounds);
+    let reused_faults = runner.rounds.counts().invalid;
+    let mut meter = Meter::new();
+    let new_faults = runner.compute(&mut |progress| meter.show_trials(progress))?;
+    Ok((runner, reused_faults + new_faults))
 }
 
 fn farewell(args: &args::Run) -> String {

@@ -6,6 +6,7 @@
 use std::fmt;
 use std::panic::RefUnwindSafe;
 
+use super::evaluation::Evaluation;
 use super::{Protocol, Row, Schema, SolverEntry, Solvers, Values};
 use crate::analysis::{Group, Verification};
 use crate::experiment::{Fault, Plan, ProgramKey, Section};
@@ -100,6 +101,11 @@ pub trait Domain: fmt::Debug + Send + Sync + RefUnwindSafe {
     fn report(&self, results: GameResults, groups: &[Group]) -> Result<Chapter>;
 
     // Commands
+
+    /// `None` if `harness eval` cannot place a bot in it.
+    fn evaluation(&self) -> Option<&'static Evaluation> {
+        None
+    }
 
     /// The game's own subcommand of `harness`.
     fn command(&self) -> Option<clap::Command> {

@@ -2,6 +2,7 @@
 
 mod columns;
 mod engine;
+pub mod evaluation;
 mod extras;
 mod game;
 mod label;

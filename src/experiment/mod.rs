@@ -77,7 +77,7 @@ impl Experiment {
             .find(|plan| plan.game.info().key == game.info().key)
     }
 
-    fn from_text(text: String, path: &Path, solvers: &Solvers) -> Result<Self> {
+    pub(crate) fn from_text(text: String, path: &Path, solvers: &Solvers) -> Result<Self> {
         let document = Document::parse(text, path)?;
         Self::read(document.root(), path, solvers).map_err(|fault| document.explain(fault))
     }

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::VariantSpec;
 use crate::Solvers;
 use crate::domain::{Attempt, Domain, Engine, Input, Label, MakeEngine, Row, SolverEntry, TrialId};
-use crate::external::{self, Guard, Life, Program};
+use crate::external::{self, Guard, Program};
 use crate::search::Limits;
 use crate::search::metrics::{MOST_METRICS, too_many_metrics};
 
@@ -128,8 +128,7 @@ impl Variant {
 
     /// Whether it is a program whose process serves many trials.
     pub fn lasts(&self) -> bool {
-        let life = self.program.as_ref().map(|program| program.life);
-        life == Some(Life::ManyTrials)
+        self.program.as_ref().is_some_and(|program| program.lasts())
     }
 
     pub fn trial(&self, input: &dyn Input) -> TrialId {

@@ -64,6 +64,47 @@ impl Program {
         }
         (result, dialogue.close())
     }
+
+    /// Tells a program that does not flush its answers from one that is slow to start, without
+    /// waiting out the limit on start-up. `question` is a trial's first.
+    pub fn check_flushing(&self, question: &str, start: Start) -> Result<(), String> {
+        const QUICK_SECONDS: f64 = 2.0;
+        let greeting = json_line(&StartMessage { seed: 0 });
+        let question = if self.life == Life::OneTrial {
+            question
+        } else {
+            &greeting
+        };
+        let is_silent_for = |seconds| {
+            let answer = self
+                .start(start)
+                .and_then(|mut process| process.ask(question, Some(seconds)));
+            answer == Err(Stop::TimeLimit)
+        };
+        if self.is_python || !is_silent_for(QUICK_SECONDS) {
+            return Ok(());
+        }
+        // A program that exits flushes what it has printed.
+        let mut until_exit = start;
+        until_exit.limits.seconds = Some(
+            start
+                .limits
+                .startup_seconds
+                .unwrap_or(PATIENCE.as_secs_f64()),
+        );
+        let ended = self.run(question, until_exit);
+        let seconds = ended.observed.times.wall;
+        let is_quick = seconds < QUICK_SECONDS / 2.0;
+        if !ended.stdout.trim_ascii().is_empty()
+            && (is_quick || is_silent_for(QUICK_SECONDS + 2.0 * seconds))
+        {
+            return Err(format!(
+                "It answers only once its input has ended, so both sides would wait for ever. \
+                 Read one line at a time, and {FLUSH_ADVICE}."
+            ));
+        }
+        Ok(())
+    }
 }
 
 impl<'a> Dialogue<'a> {
@@ -185,7 +226,7 @@ impl<'a> Dialogue<'a> {
         let Some(mut process) = self.process.take() else {
             return Observed::default();
         };
-        let is_kept = self.program.life == Life::ManyTrials && self.failure.is_none();
+        let is_kept = self.program.lasts() && self.failure.is_none();
         let mut observed = if is_kept {
             let lap = process.lap(true);
             let resident_bytes = lap.resident_bytes;

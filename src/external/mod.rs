@@ -28,6 +28,7 @@ use self::keeper::Keeper;
 pub use self::process::Process;
 pub use self::program::{Ended, Life, Observed, Program, Request, Runs, Start};
 pub use self::scratch::{Scratch, check_temporary_folder};
+pub use self::sources::is_source;
 pub use self::used::UsedFiles;
 pub use self::watched::{Guard, Watched};
 use crate::search::Limits;

@@ -10,6 +10,7 @@ mod html;
 mod markdown;
 pub mod numbers;
 pub mod page;
+pub mod placement;
 pub mod plot;
 mod provenance;
 pub mod reported;
@@ -68,8 +69,20 @@ pub fn check_folder(folder: &Path, games: Games) -> Result<()> {
     Folder::open(folder, LEDGER)?.check(names)
 }
 
-/// Writes the report, and returns its main tables and cautions for a terminal.
-pub fn write(results: &Results, folder: &Path) -> Result<String> {
+/// A report's main tables and cautions, for a terminal.
+pub struct Brief {
+    pub tables: String,
+    notes_before: String,
+    notes_after: String,
+}
+
+impl Brief {
+    pub fn text(self) -> String {
+        self.notes_before + &self.tables + &self.notes_after
+    }
+}
+
+pub fn write(results: &Results, folder: &Path) -> Result<Brief> {
     let mut chapters = Vec::new();
     let mut all_groups = Vec::new();
     let mut summary = serde_json::Map::new();
@@ -85,7 +98,11 @@ pub fn write(results: &Results, folder: &Path) -> Result<String> {
     let unfinished = cautions::unfinished(&all_groups);
     let cautions = cautions::others(results, &all_groups, &chapters);
     let tables = String::from_iter(chapters.iter().map(|chapter| chapter.brief.text() + "\n"));
-    let brief = [as_notes(&unfinished), tables, as_notes(&cautions)].concat();
+    let brief = Brief {
+        tables,
+        notes_before: as_notes(&unfinished),
+        notes_after: as_notes(&cautions),
+    };
 
     let mut page = Page::default();
     page.paragraph(Vec::from_iter(chapters.iter().map(|chapter| &*chapter.scope)).join(" "));

@@ -155,6 +155,10 @@ impl Program {
         files.changed(&self.base)
     }
 
+    pub fn lasts(&self) -> bool {
+        self.life == Life::ManyTrials
+    }
+
     /// Whether its command or its variables have a placeholder that each trial fills in.
     pub fn uses(&self, name: &'static str) -> bool {
         self.template.uses(name) || self.variable_values.uses(name)

@@ -5,8 +5,9 @@ use serde::Deserialize;
 
 use super::record::{DEPTH, MEASURES, PROPAGATION, SCHEMA, SCORE, SEED};
 use super::section;
-use super::{commands, engine, protocols, report, self_reports, verify};
+use super::{commands, engine, examine, protocols, report, self_reports, verify};
 use crate::analysis::{Group, Verification};
+use crate::domain::evaluation::Evaluation;
 use crate::domain::{
     Domain, Failure, GameInfo, Key, Objective, Protocol, Row, Schema, Settings, SolverEntry, Values,
 };
@@ -109,6 +110,10 @@ impl Domain for Game2048 {
 
     fn report(&self, results: GameResults, groups: &[Group]) -> Result<Chapter> {
         report::chapter(results, groups)
+    }
+
+    fn evaluation(&self) -> Option<&'static Evaluation> {
+        Some(&examine::EVALUATION)
     }
 
     fn command(&self) -> Option<clap::Command> {

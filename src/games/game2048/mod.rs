@@ -3,6 +3,7 @@
 pub(crate) mod commands;
 mod domain;
 mod engine;
+mod examine;
 mod lanes;
 mod output;
 mod play;

@@ -5,8 +5,9 @@ use serde::Deserialize;
 
 use super::record::{FILENAME, LENGTH, MEASURES, PUZZLE, PUZZLES_SCHEMA, SCHEMA};
 use super::section::{self, SliderSettings};
-use super::{commands, engine, protocols, report, solvers, verify};
+use super::{commands, engine, examine, protocols, report, solvers, verify};
 use crate::analysis::{Group, Verification};
+use crate::domain::evaluation::Evaluation;
 use crate::domain::{
     Domain, Failure, GameInfo, Key, Objective, Protocol, Row, Schema, Settings, SolverEntry,
 };
@@ -96,6 +97,10 @@ impl Domain for Slider {
 
     fn report(&self, results: GameResults, groups: &[Group]) -> Result<Chapter> {
         report::chapter(results, groups)
+    }
+
+    fn evaluation(&self) -> Option<&'static Evaluation> {
+        Some(&examine::EVALUATION)
     }
 
     fn command(&self) -> Option<clap::Command> {

@@ -4,6 +4,7 @@ mod commands;
 mod dataset;
 mod domain;
 mod engine;
+mod examine;
 mod protocols;
 mod recipe;
 pub(crate) mod record;

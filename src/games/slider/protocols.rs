@@ -47,7 +47,7 @@ fn engine(program: Arc<Program>, options: &Options) -> Arc<dyn Engine> {
 }
 
 pub struct Bot {
-    program: Arc<Program>,
+    pub program: Arc<Program>,
     pub actions: Option<ActionOrder>,
 }
 
@@ -61,7 +61,7 @@ impl Bot {
     }
 
     /// `None` if the trial was cancelled.
-    pub fn attempt(&self, named: &NamedPuzzle, start: Start) -> Option<Attempt> {
+    fn attempt(&self, named: &NamedPuzzle, start: Start) -> Option<Attempt> {
         let (reply, observed) = self.ask(named, start);
         let mut metrics = Metrics::default();
         let answer = reply.and_then(|reply| {
@@ -91,7 +91,7 @@ impl Bot {
             .converse(seed, start, |dialogue| dialogue.ask(&message))
     }
 
-    fn read_answer(&self, text: &str) -> Result<Answer, Stop> {
+    pub fn read_answer(&self, text: &str) -> Result<Answer, Stop> {
         let phrase = text.trim().to_lowercase().replace(['_', '-'], " ");
         if GIVING_UP.contains(&&*phrase) {
             return Ok(Answer::GaveUp);

@@ -163,7 +163,7 @@ struct MoveMessage {
     legal: Vec<char>,
 }
 
-fn line_of_tiles(board: Board) -> String {
+pub fn line_of_tiles(board: Board) -> String {
     let mut line = String::with_capacity(100);
     for tile in board.tiles() {
         let _ = write!(line, "{tile} ");

@@ -1,0 +1,198 @@
+//! The experiment file that `harness eval` writes for a bot.
+
+use std::path::{Path, PathBuf};
+
+use crate::cli::args;
+use crate::domain::Domain;
+use crate::domain::evaluation::Evaluation;
+use crate::external::{self, Target};
+use crate::files::{self, MIB};
+use crate::{Error, Experiment, Result, Solvers};
+
+pub struct Draft {
+    pub evaluation: &'static Evaluation,
+    game: &'static dyn Domain,
+    runs: u64,
+    bot_name: String,
+    /// Those of the bot's item, each with its value as YAML.
+    keys: Vec<(String, String)>,
+    /// Set where the bot is a Python file, run as a program.
+    script: Option<String>,
+}
+
+impl Draft {
+    pub fn new(game: &'static dyn Domain, args: &args::Eval) -> Result<Self> {
+        let evaluation = game.evaluation().ok_or_else(|| {
+            Error::Input(format!(
+                "`{}` has no built-in players to place a bot among; `harness init` writes an \
+                 experiment with an example of that section",
+                game.info().key
+            ))
+        })?;
+        let bot = Bot::parse(&args.bot)?;
+        let mut draft = Self {
+            evaluation,
+            game,
+            runs: args.runs,
+            bot_name: bot.name,
+            keys: Vec::new(),
+            script: bot.script,
+        };
+        draft.set("solver", bot.solver);
+        draft.set("name", &quoted(&draft.bot_name));
+        draft.set(bot.key, &quoted(&bot.value));
+        for (key, value) in &args.set {
+            draft.set(key, value);
+        }
+        Ok(draft)
+    }
+
+    pub fn set(&mut self, key: &str, value: &str) {
+        match self.keys.iter_mut().find(|(known, _)| known == key) {
+            Some((_, old)) => *old = value.into(),
+            None => self.keys.push((key.into(), value.into())),
+        }
+    }
+
+    /// The experiment's.
+    pub fn name(&self) -> String {
+        format!("eval-{}-{}", self.bot_name, self.game.info().key)
+    }
+
+    /// What the user may have meant, should the bot not work.
+    pub fn advice(&self) -> Option<String> {
+        let script = self.script.as_ref()?;
+        Some(format!(
+            "{script} was run as a program. To call a function in it, write {script}:FUNCTION."
+        ))
+    }
+
+    pub fn read(&self, solvers: &Solvers) -> Result<Experiment> {
+        let read = Experiment::from_text(self.text(), Path::new("draft"), solvers);
+        // The user has seen no file yet.
+        read.map_err(|error| {
+            let message = error.to_string();
+            let cause = message
+                .strip_prefix("draft:")
+                .and_then(|rest| rest.split_once(": "));
+            let cause = cause.map_or(&*message, |(_line, cause)| cause);
+            Error::Input(cause.replace("this file's folder", "the current folder"))
+        })
+    }
+
+    /// Writes it into the current folder. A file that someone has edited is left alone.
+    pub fn save(&self) -> Result<PathBuf> {
+        let name = files::safe_name(&self.name());
+        let mut path = PathBuf::from(format!("{name}.yaml"));
+        for number in 2.. {
+            if path.symlink_metadata().is_err() || is_unedited(&path) {
+                break;
+            }
+            path = format!("{name}-{number}.yaml").into();
+        }
+        let text = self.text();
+        files::write(&path, header(&text) + &text)?;
+        Ok(path)
+    }
+
+    fn text(&self) -> String {
+        let item = Vec::from_iter(
+            self.keys
+                .iter()
+                .map(|(key, value)| format!("{key}: {value}")),
+        );
+        let items = format!("- {}\n{}", item.join("\n  "), self.evaluation.rivals);
+        let settings = (self.evaluation.settings)(self.runs);
+        let section = format!("{settings}\nsolvers:\n{}", indented(&items));
+        let (name, key) = (quoted(&self.name()), self.game.info().key);
+        format!("name: {name}\n{key}:\n{}", indented(&section))
+    }
+}
+
+/// What the argument BOT stands for.
+struct Bot {
+    name: String,
+    solver: &'static str,
+    key: &'static str,
+    value: String,
+    script: Option<String>,
+}
+
+impl Bot {
+    fn parse(arguments: &[String]) -> Result<Self> {
+        if let [only] = arguments
+            && let Some(target) = Target::parse(only)
+            && (!only.contains(' ') || Path::new(target.source).is_file())
+        {
+            return Ok(Self {
+                name: name_of(target.source.trim_end_matches(".py")),
+                solver: external::PYTHON,
+                key: "function",
+                value: only.clone(),
+                script: None,
+            });
+        }
+        let is_file = |word: &String| Path::new(word).is_file();
+        let (mut command, mut script) = (arguments[0].clone(), None);
+        let mut words = shlex::split(&command).unwrap_or_default();
+        if arguments.len() > 1 || is_file(&command) {
+            words = arguments.into();
+            script = Some(command).filter(|first| first.ends_with(".py") && arguments.len() == 1);
+            if is_file(&words[0]) && !words[0].contains('/') {
+                words[0].insert_str(0, "./");
+            }
+            if words[0].ends_with(".py") && which::which(&words[0]).is_err() {
+                words.insert(0, "python3".into());
+            }
+            command = shlex::try_join(words.iter().map(String::as_str))
+                .map_err(|cause| Error::Input(format!("BOT: {cause}")))?;
+        }
+        // A script says more than its interpreter does.
+        let is_script = |word: &&String| is_file(word) && external::is_source(Path::new(word));
+        let main = words.iter().find(is_script).or(words.first());
+        let stem = main
+            .and_then(|word| Path::new(word).file_stem())
+            .unwrap_or_default();
+        Ok(Self {
+            name: name_of(&stem.to_string_lossy()),
+            solver: external::SOLVER,
+            key: "command",
+            value: command,
+            script,
+        })
+    }
+}
+
+/// One that needs no quotes in a shell, a label or a file's name.
+fn name_of(path: &str) -> String {
+    let last = path.rsplit('/').next().unwrap_or(path);
+    let is_odd = |letter: char| !letter.is_alphanumeric() && !"._-".contains(letter);
+    match last.replace(is_odd, "_") {
+        name if name.is_empty() => "bot".into(),
+        name => name,
+    }
+}
+
+/// As YAML, on one line.
+fn quoted(text: &str) -> String {
+    let plain = serde_yaml::to_string(text).expect("text always serialises");
+    match plain.trim_end() {
+        line if !line.contains('\n') => line.into(),
+        _ => serde_json::Value::from(text).to_string(),
+    }
+}
+
+fn indented(text: &str) -> String {
+    text.lines().map(|line| format!("  {line}\n")).collect()
+}
+
+fn header(text: &str) -> String {
+    let mark = &blake3::hash(text.as_bytes()).to_hex()[..8];
+    format!("# Written by `harness eval`, which replaces this file until you edit it ({mark}).\n")
+}
+
+fn is_unedited(path: &Path) -> bool {
+    let whole = files::read_text(path, MIB).unwrap_or_default();
+    let text = whole.split_once('\n').map_or("", |(_, text)| text);
+    whole == header(text) + text
+}

@@ -1,0 +1,175 @@
+//! What `harness eval` tries on a 2048 bot before it plays.
+
+use std::time::{Duration, Instant};
+
+use super::play::Playthrough;
+use super::protocols::move_by_move::{MoveByMove, OnIllegal, line_of_tiles};
+use super::rules::board::LINES;
+use super::{Board, Game};
+use crate::domain::evaluation::{
+    Diagnosis, Evaluation, Examination, Probe, describe_failure, unrepeatable,
+};
+use crate::experiment::Variant;
+use crate::external::{self, Start};
+use crate::search::ActionOrder;
+use crate::{Cancel, Direction, Stop};
+
+pub const EVALUATION: Evaluation = Evaluation {
+    settings: |runs| format!("runs: {runs}  # raise it later: only the new games are played"),
+    rivals: "\
+- solver: dijkstra
+  depth: 0  # plays at random
+- solver: dijkstra
+  propagation: avg
+  depth: [2, 4, 6]
+- solver: expectimax
+  depth: [1, 2]",
+    examine,
+};
+
+const SEED: u64 = 0;
+/// A slow bot plays only the start of the test game.
+const GAME_TIME: Duration = Duration::from_secs(3);
+const PYTHON_ADVICE: &str = "The function is given four lists of four tile values, with 0 for an \
+    empty cell. `--set board=exponents`, `--set board=onehot` and `--set numpy=true` change that.";
+
+fn examine(variant: &Variant, cancel: &Cancel) -> Examination {
+    let program = variant.program.clone().expect("a bot is a program");
+    let mut examination = Examination::default();
+    if variant.spec.is_self_reported(variant.game) {
+        return examination;
+    }
+    let mut examiner = Examiner {
+        bot: MoveByMove::new(program, &variant.spec.options),
+        start: Start::new(variant.spec.limits, cancel),
+    };
+    examination.fault = examiner.examine(&mut examination).err();
+    examination
+}
+
+struct Examiner<'a> {
+    bot: MoveByMove,
+    start: Start<'a>,
+}
+
+impl Examiner<'_> {
+    /// Fails only if the bot does so both on the test boards and in a game.
+    fn examine(&mut self, examination: &mut Examination) -> Result<(), String> {
+        let first_board = line_of_tiles(Game::new(SEED).board());
+        self.bot.program.check_flushing(&first_board, self.start)?;
+        let mut game = self.play(None);
+        let complaint = match self.probe() {
+            Ok(Some(order)) => {
+                (self.bot.actions, examination.actions) = (Some(order), Some(order));
+                external::release();
+                game = self.play(None);
+                None
+            }
+            Ok(None) => None,
+            Err(complaint) => Some(complaint),
+        };
+        match (game, complaint) {
+            (Err(_), Some(complaint)) => return Err(complaint),
+            (Err(failure), None) => examination
+                .warnings
+                .push(format!("It failed in a test game: {failure}")),
+            (Ok(moves), complaint) => {
+                examination.warnings.extend(complaint);
+                let repeats = || {
+                    self.play(Some(moves.len()))
+                        .is_ok_and(|again| again == moves)
+                };
+                if !repeats() {
+                    examination
+                        .warnings
+                        .push(unrepeatable(&self.bot.program, "game", repeats));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The moves of the test game, up to some number or else for some time.
+    fn play(&self, most_moves: Option<usize>) -> Result<Vec<Direction>, String> {
+        let first_move = std::cell::OnceCell::new();
+        let goes_on = |played: &Playthrough| match most_moves {
+            Some(most) => played.actions.len() < most,
+            None => {
+                played.actions.is_empty()
+                    || first_move.get_or_init(Instant::now).elapsed() < GAME_TIME
+            }
+        };
+        let (bout, observed) = self.bot.play(SEED, self.start, goes_on);
+        bout.ending
+            .map_err(|stop| describe_failure(stop, observed))?;
+        Ok(bout.played.actions)
+    }
+
+    /// Gives the order of its actions if it needs one, or says what is wrong.
+    fn probe(&self) -> Result<Option<ActionOrder>, String> {
+        let boards = forced_boards();
+        let probes = self.ask_about(&boards)?;
+        match Diagnosis::of(&probes, self.bot.actions) {
+            Diagnosis::Fine => Ok(None),
+            Diagnosis::Needs(order) => Ok(Some(order)),
+            Diagnosis::Misread(advice) => Err(advice),
+            Diagnosis::Wrong { .. } if self.bot.on_illegal != OnIllegal::Invalid => Ok(None),
+            Diagnosis::Wrong { count, first } => Err(format!(
+                "It makes illegal moves, which change nothing on the board: on {count} of {} test \
+                 boards, such as `{}` on {}. Choose among the legal moves, or let it play on with \
+                 `--set illegal_moves=random`.",
+                boards.len(),
+                probes[first].answer,
+                boards[first]
+            )),
+        }
+    }
+
+    fn ask_about(&self, boards: &[Board]) -> Result<Vec<Probe<'static>>, String> {
+        // What a digit means is still to be found out.
+        let reader = MoveByMove {
+            actions: Some(ActionOrder(Direction::ALL)),
+            ..self.bot.clone()
+        };
+        let (probes, observed) = self.bot.program.converse(0, self.start, |dialogue| {
+            let probe = |&board: &Board| {
+                let answer = reader.ask(dialogue, board, 0)?.answer;
+                reader.direction(&answer, dialogue.answers())?;
+                let accepts = move |moves: &[Direction]| {
+                    moves.iter().all(|&each| board.slide(each).is_some())
+                };
+                Ok(Probe {
+                    answer,
+                    accepts: Box::new(accepts),
+                })
+            };
+            boards.iter().map(probe).collect::<Result<Vec<_>, Stop>>()
+        });
+        let has_been_called = self.bot.program.is_python && observed.startup_seconds.is_some();
+        probes.map_err(|stop| match stop {
+            Stop::Error(_) if has_been_called => {
+                format!("{}\n{PYTHON_ADVICE}", describe_failure(stop, observed))
+            }
+            _ => describe_failure(stop, observed),
+        })
+    }
+}
+
+/// Boards on which just one move is legal, three for each direction.
+fn forced_boards() -> Vec<Board> {
+    let mut boards = Vec::new();
+    for empty_lines in 1..=3 {
+        for direction in Direction::ALL {
+            let mut board = Board::default();
+            for (line, cells) in LINES[direction as usize].into_iter().enumerate() {
+                for (step, cell) in cells.into_iter().enumerate().skip(empty_lines) {
+                    // No two neighbours are equal.
+                    board.exponents[cell] = (1 + line + step - empty_lines) as u8;
+                }
+            }
+            debug_assert!(board.legal_moves().eq([direction]));
+            boards.push(board);
+        }
+    }
+    boards
+}
