@@ -21,6 +21,12 @@ use crate::{Cancel, Stop};
 /// How often cancelling is looked for.
 const TICK: Duration = Duration::from_millis(10);
 
+/// An answer that comes this soon is worth staying awake for, since to be woken takes about as
+/// long as a quick bot does.
+const QUICK: Duration = Duration::from_micros(150);
+/// To stay awake lost the core for this long only if other work wants it.
+const CROWDED: Duration = Duration::from_millis(1);
+
 /// What becomes of a program's three streams.
 pub struct Streams {
     /// Without a file, it reads what it is sent.
@@ -53,6 +59,8 @@ pub struct Process {
     lap_start: Mark,
     trial_limit: Option<Countdown>,
     answer_limit: Option<Countdown>,
+    was_quick: bool,
+    is_machine_crowded: bool,
 }
 
 /// What a stretch of a process's life left, besides its answers.
@@ -99,6 +107,8 @@ impl Process {
             lap_start,
             trial_limit: None,
             answer_limit: None,
+            was_quick: false,
+            is_machine_crowded: false,
         })
     }
 
@@ -111,8 +121,14 @@ impl Process {
     pub(super) fn ask(&mut self, text: &str, within: Option<f64>) -> Result<String, Stop> {
         self.unsent.extend_from_slice(text.as_bytes());
         self.answer_limit = Countdown::start(within, self.overhead);
+        let asked = Instant::now();
+        self.write();
+        if self.was_quick && !self.is_machine_crowded {
+            self.stay_awake(asked);
+        }
         loop {
             if let Some(line) = self.take_line() {
+                self.was_quick = asked.elapsed() < QUICK;
                 self.enforce_time()?;
                 self.answer_limit = None;
                 return Ok(line);
@@ -124,6 +140,16 @@ impl Process {
             self.enforce_time()?;
             self.pump()?;
         }
+    }
+
+    /// Returns once there is output, or a quick answer would have come.
+    fn stay_awake(&mut self, asked: Instant) {
+        while self.stdout.bytes.trim_ascii().is_empty() && asked.elapsed() < QUICK {
+            // The program may be waiting for this very core.
+            std::thread::yield_now();
+            self.stdout.take_waiting();
+        }
+        self.is_machine_crowded = asked.elapsed() > CROWDED;
     }
 
     /// The last line needs no line end.
@@ -202,6 +228,7 @@ impl Process {
     /// Leaves the wall time since the last lap out of the next.
     pub(super) fn restart_lap(&mut self) {
         self.lap_start.at = Instant::now();
+        self.is_machine_crowded = false;
     }
 
     /// Tells the program that no more input comes.

@@ -10,18 +10,18 @@ import sys
 # A file of the user's, such as random.py, must not stand in for a module that is needed here.
 sys.path = [folder for folder in sys.path if folder]
 
-import enum  # noqa: E402
-import importlib  # noqa: E402
-import importlib.machinery  # noqa: E402
-import importlib.util  # noqa: E402
-import inspect  # noqa: E402
-import json  # noqa: E402
-import os  # noqa: E402
-import random  # noqa: E402
-import traceback  # noqa: E402
-from collections.abc import Callable, Iterable, Iterator  # noqa: E402
-from types import ModuleType  # noqa: E402
-from typing import IO, Any  # noqa: E402
+import enum
+import importlib
+import importlib.machinery
+import importlib.util
+import inspect
+import json
+import os
+import random
+import traceback
+from collections.abc import Callable, Iterable, Iterator
+from types import ModuleType
+from typing import IO, Any
 
 LONGEST_TRACEBACK = 4000
 LONGEST_MESSAGE = 300
@@ -86,7 +86,14 @@ class Bot:
             for name, parameter in list(parameters(function).items())[1:]
             if name in offered and name not in arguments and parameter.default is parameter.empty
         ]
-        return lambda first, more: function(first, **arguments, **{key: more[key] for key in asked})
+        arguments = dict(arguments)
+
+        def call(first: Any, message: dict[str, Any]) -> Any:
+            for name in asked:
+                arguments[name] = message[name]
+            return function(first, **arguments)
+
+        return call
 
     def make_object(self) -> tuple[Any, dict[str, Any]]:
         """With it come the arguments that its constructor does not take."""
@@ -157,13 +164,23 @@ def number(value: Any) -> str:
         return repr(value)
 
 
-def reply_to(result: Any) -> dict[str, Any]:
+def encoded(reply: dict[str, Any]) -> bytes:
+    return (json.dumps(reply) + "\n").encode()
+
+
+# To encode a reply takes longer than a quick bot's move.
+COMMON_REPLIES = {answer: encoded({"answer": answer}) for answer in [*"UDLR", 0, 1, 2, 3]}
+
+
+def reply_to(result: Any) -> bytes:
+    if type(result) in (str, int) and result in COMMON_REPLIES:
+        return COMMON_REPLIES[result]
     is_pair = isinstance(result, tuple) and len(result) == 2
     if not (is_pair and (result[1] is None or isinstance(result[1], dict))):
-        return {"answer": plain(result)}
+        return encoded({"answer": plain(result)})
     answer, metrics = result
     numbers = {str(name): number(value) for name, value in (metrics or {}).items()}
-    return {"answer": plain(answer), "metrics": numbers}
+    return encoded({"answer": plain(answer), "metrics": numbers})
 
 
 def describe(error: BaseException) -> str:
@@ -188,7 +205,7 @@ def take_streams() -> tuple[IO[bytes], int]:
     return questions, answers
 
 
-def replies(questions: IO[bytes], make_translator: Callable[..., Any]) -> Iterator[dict[str, Any]]:
+def replies(questions: IO[bytes], make_translator: Callable[..., Any]) -> Iterator[bytes]:
     settings = json.loads(os.environ.pop("HARNESS_SETTINGS"))
     options = settings["options"]
     seeder = Seeder()
@@ -197,12 +214,13 @@ def replies(questions: IO[bytes], make_translator: Callable[..., Any]) -> Iterat
     seeder.start(0)
     translate, offered = make_translator(options)
     bot = Bot(load_module(), settings["name"], json.loads(options.get("arguments", "{}")))
+    decode = json.JSONDecoder().raw_decode
     for line in questions:
-        message = json.loads(line.decode())
+        message, _ = decode(line.decode())
         if message["type"] == "start":
             seeder.start(message["seed"])
             call = bot.start(offered)
-            yield {"ready": True}
+            yield encoded({"ready": True})
         else:
             yield reply_to(call(translate(message), message))
 
@@ -211,12 +229,8 @@ def serve(make_translator: Callable[..., Any]) -> None:
     """`make_translator` takes the options. It gives a function from a message to the bot's first
     argument, and the keys of a message that a bot may ask for."""
     questions, answers = take_streams()
-
-    def send(reply: dict[str, Any]) -> None:
-        os.write(answers, (json.dumps(reply) + "\n").encode())
-
     try:
         for reply in replies(questions, make_translator):
-            send(reply)
+            os.write(answers, reply)
     except BaseException as error:
-        send({"error": describe(error)})
+        os.write(answers, encoded({"error": describe(error)}))
