@@ -124,7 +124,8 @@ fn a_game_without_protocols_refuses_outside_programs() {
 fn the_starters_of_all_games_make_one_experiment() {
     let games = Solvers::built_in().games();
     let yaml = String::from_iter(games.iter().map(|game| game.info().starter));
-    assert_eq!(experiment(&yaml).plans.len(), games.len());
+    // A task needs the user's own program, so its starter is a comment.
+    assert_eq!(experiment(&yaml).plans.len(), games.len() - 1);
 }
 
 #[test]

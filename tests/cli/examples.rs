@@ -90,3 +90,17 @@ fn hint_asks_a_rust_solver_of_ones_own() {
     let json = sandbox.shell(&format!("{hint} --json")).exits(0).json();
     assert_eq!(json, serde_json::json!({ "move": "U", "values": {} }));
 }
+
+#[test]
+fn two_opt_is_found_to_shorten_tours() {
+    let sandbox = Sandbox::new();
+    sandbox.copy_in("examples/tsp", ".");
+    sandbox.edit("tsp.yaml", "runs: 3", "runs: 1");
+    sandbox.edit("tsp.yaml", "[1, 10]", "10");
+    sandbox.run("run tsp.yaml").exits(0);
+    assert!(
+        sandbox
+            .read("report/tsp/README.md")
+            .contains("two-opt(passes=10) is best")
+    );
+}

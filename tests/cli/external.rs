@@ -3,44 +3,80 @@ use crate::sandbox::*;
 /// Each behaviour first leaves a child and a grandchild in a session of its own, and notes their
 /// numbers.
 const PROGRAM: &str = r#"
-import os, subprocess, sys, time
-behaviour, protocol, here = sys.argv[1], sys.argv[2], os.path.dirname(os.path.abspath(__file__))
-child = subprocess.Popen(["sleep", "600"])
-stray = subprocess.run("sleep 600 >/dev/null 2>&1 & echo $!", shell=True, start_new_session=sys.platform == "linux", stdout=subprocess.PIPE)
-with open(os.path.join(here, "pids"), "a") as pids:
-    pids.write(f"{os.getpid()} {child.pid} {int(stray.stdout)}\n")
-print("last words", file=sys.stderr, flush=True)
-if behaviour == "crash":
-    os.abort()
-if behaviour == "hang":
-    time.sleep(600)
-if behaviour == "flood":
-    while True:
-        print("U" * 9999, end="")
-        print("noise " * 999, "last words", file=sys.stderr)
-if behaviour == "hungry":
-    hoard = [b"x" * 20_000_000 + bytes(time.sleep(0.01) or 1) for _ in range(40)]
-    time.sleep(600)
-if protocol == "puzzle":
-    print("urd" if behaviour == "right" else "URL")
-elif protocol == "output-txt":
-    open("output.txt", "w").write("max_tile=512\r\nScore = 5,120\r\n" if behaviour == "right" else "Score = lots")
-else:
-    import bot2048
-    for line in sys.stdin:
-        print(next(iter(bot2048.values([int(tile) for tile in line.split()], 1))) if behaviour == "right" else "L", flush=True)
+import json, os, subprocess, sys, time
+
+def behave(behaviour, has_behaved=[]):
+    if has_behaved:
+        return behaviour == "right"
+    has_behaved.append(True)
+    child = subprocess.Popen(["sleep", "600"])
+    stray = subprocess.run("sleep 600 >/dev/null 2>&1 & echo $!", shell=True, start_new_session=sys.platform == "linux", stdout=subprocess.PIPE)
+    with open(os.path.join(os.path.dirname(os.path.abspath(__file__)), "pids"), "a") as pids:
+        pids.write(f"{os.getpid()} {child.pid} {int(stray.stdout)}\n")
+    print("last words", file=sys.stderr, flush=True)
+    if behaviour == "crash":
+        os.abort()
+    if behaviour == "hang":
+        time.sleep(600)
+    if behaviour == "flood":
+        while True:
+            print("U" * 99999, end="")
+            print("noise " * 999, "last words", file=sys.stderr)
+    if behaviour == "hungry":
+        hoard = [b"x" * 20_000_000 + bytes(time.sleep(0.01) or 1) for _ in range(40)]
+        time.sleep(600)
+    return behaviour == "right"
+
+def move(board, legal, behaviour):
+    return legal[0] if behave(behaviour) else "L"
+
+def solve(puzzle, behaviour):
+    return "urd" if behave(behaviour) else "URL"
+
+def main(behaviour, form):
+    if form.startswith("jsonl"):
+        for message in map(json.loads, sys.stdin):
+            if message["type"] == "start":
+                reply = {"ready": True}
+            elif message["type"] == "move":
+                reply = {"move": move(message["board"], message["legal"], behaviour)}
+            else:
+                reply = {"moves": solve(message["grid"], behaviour)}
+            print(json.dumps(reply), flush=True)
+        return
+    is_right = behave(behaviour)
+    if form == "puzzle":
+        print(solve(None, behaviour))
+    elif form == "output-txt":
+        open("output.txt", "w").write("max_tile=512\r\nScore = 5,120\r\n" if is_right else "Score = lots")
+    elif form == "task":
+        print("length=3" if is_right else "length=lots")
+    else:
+        import bot2048
+        for line in sys.stdin:
+            print(next(iter(bot2048.values([int(tile) for tile in line.split()], 1))) if is_right else "L", flush=True)
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
 "#;
 
-fn sandbox_for(protocol: &str, entries: &[(&str, &str)]) -> Sandbox {
-    let (section, key) = match protocol {
-        "puzzle" => ("slider:\n  dataset: p.txt", ""),
-        "boards" => ("game2048:\n  runs: 1", ""),
-        _ => ("game2048:\n  runs: 1", "protocol: output-txt, "),
+fn sandbox_for(form: &str, entries: &[(&str, &str)]) -> Sandbox {
+    let section = match form {
+        "task" => "tasks:\n  runs: 1\n  objective: { minimize: length }",
+        _ if form.ends_with("puzzle") => "slider:\n  dataset: p.txt",
+        _ => "game2048:\n  runs: 1",
     };
     let entry = |(name, limits): &(&str, &str)| {
-        format!(
-            "    - {{ solver: external, name: {name}, {key}command: python3 program.py {name} {protocol}, limits: {{ {limits} }} }}\n"
-        )
+        let command = format!("solver: external, command: python3 program.py {name} {form}");
+        let function = format!("solver: python, args: {{ behaviour: {name} }}, function");
+        let keys = match form {
+            "output-txt" => format!("{command}, protocol: output-txt"),
+            "jsonl" | "jsonl-puzzle" => format!("{command}, protocol: jsonl"),
+            "function" => format!("{function}: 'program.py:move'"),
+            "function-puzzle" => format!("{function}: 'program.py:solve'"),
+            _ => command,
+        };
+        format!("    - {{ name: {name}, {keys}, limits: {{ {limits} }} }}\n")
     };
     let sandbox = Sandbox::with(&format!(
         "{section}\n  solvers:\n{}",
@@ -65,6 +101,7 @@ fn survivors(sandbox: &Sandbox) -> usize {
 }
 
 fn check_behaviours(protocol: &str, right: &str, flood: (&str, &str)) {
+    let lasts = protocol.starts_with("jsonl") || protocol.starts_with("function");
     let mut cases = vec![
         ("crash", "", "error", "SIGABRT"),
         ("flood", flood.0, flood.1, ""),
@@ -72,10 +109,10 @@ fn check_behaviours(protocol: &str, right: &str, flood: (&str, &str)) {
             "hang",
             "seconds: 3",
             "time_limit",
-            if protocol == "boards" {
-                "flush"
-            } else {
-                "had not exited"
+            match protocol {
+                "boards" => "flush",
+                _ if lasts => "time ran out after 0 answers",
+                _ => "had not exited",
             },
         ),
         (
@@ -95,11 +132,8 @@ fn check_behaviours(protocol: &str, right: &str, flood: (&str, &str)) {
     sandbox.run("run e.yaml").exits(1);
     let page = sandbox.read("report/e/index.html");
     for (row, (name, _, outcome, reason)) in sandbox.rows("results/e").iter().zip(&cases) {
-        assert_eq!(
-            (&row["variant"], &row["outcome"]),
-            (&(*name).into(), &(*outcome).into()),
-            "{row}"
-        );
+        assert!(row["variant"].as_str().unwrap().starts_with(name), "{row}");
+        assert_eq!(row["outcome"], *outcome, "{row}");
         assert!(row["expanded"].is_null());
         let Some(detail) = row["detail"].as_str() else {
             assert_eq!(*name, "right", "a failure has a reason");
@@ -116,9 +150,11 @@ fn check_behaviours(protocol: &str, right: &str, flood: (&str, &str)) {
         );
     }
     assert!(page.contains("last words"));
+    // A lasting process that is killed for memory is started once more.
+    let starts = cases.len() + usize::from(lasts && cfg!(target_os = "linux"));
     assert_eq!(
         (sandbox.read("pids").lines().count(), survivors(&sandbox)),
-        (cases.len(), 0)
+        (starts, 0)
     );
     // Only the errors are tried again.
     let errors = cases.iter().filter(|case| case.2 == "error").count();
@@ -143,9 +179,31 @@ fn a_program_that_plays_by_itself_is_judged() {
 }
 
 #[test]
+fn a_lasting_program_is_judged() {
+    check_behaviours("jsonl", "finished", ("", "invalid"));
+    check_behaviours("jsonl-puzzle", "solved", ("", "invalid"));
+}
+
+/// What a function prints is its log, so a flood only takes time.
+#[test]
+fn a_python_function_is_judged() {
+    check_behaviours("function", "finished", ("seconds: 3", "time_limit"));
+    check_behaviours("function-puzzle", "solved", ("seconds: 3", "time_limit"));
+}
+
+#[test]
+fn a_tasks_program_is_judged() {
+    check_behaviours("task", "finished", ("", "invalid"));
+}
+
+#[test]
 fn nothing_outlives_an_interrupted_or_killed_run() {
-    for ending in [Signal::INT, Signal::KILL] {
-        let sandbox = sandbox_for("boards", &[("hang", "seconds: 600")]);
+    let forms = ["boards", "function", "task"];
+    for (form, ending) in forms
+        .into_iter()
+        .flat_map(|form| [(form, Signal::INT), (form, Signal::KILL)])
+    {
+        let sandbox = sandbox_for(form, &[("hang", "seconds: 600")]);
         let run = sandbox.start("run e.yaml");
         wait_until(|| {
             std::fs::read_to_string(sandbox.path("pids")).is_ok_and(|pids| pids.ends_with('\n'))

@@ -2,7 +2,7 @@
 
 use crate::sandbox::project;
 
-const GAMES: &[&str] = &["crate::games", "2048", "slider", "Slider"];
+const GAMES: &[&str] = &["crate::games", "2048", "slider", "Slider", "Tasks"];
 const HARNESS: &[&str] = &[
     "domain",
     "experiment",
@@ -51,8 +51,9 @@ fn the_core_names_no_game_and_no_game_names_another() {
     for folder in [HARNESS, &["external", "search", "stats"]].concat() {
         assert_never_named(folder, GAMES);
     }
-    assert_never_named("games/game2048", &["slider"]);
-    assert_never_named("games/slider", &["game2048", "Game2048"]);
+    assert_never_named("games/game2048", &["slider", "tasks"]);
+    assert_never_named("games/tasks", &["2048", "slider"]);
+    assert_never_named("games/slider", &["game2048", "Game2048", "tasks"]);
 }
 
 #[test]

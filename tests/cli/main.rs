@@ -1,17 +1,22 @@
 //! Tests that drive the real programs. They are one crate, because each would take seconds to link.
 
+mod answers;
 mod as_typed;
 mod bad_input;
 mod compare;
 mod damage;
+mod eval;
 mod examples;
 mod external;
 mod formats;
+mod lasting;
 mod layers;
 mod library;
+mod metrics;
 mod observed;
 mod ordinary_files;
 mod players;
+mod python;
 mod released;
 mod report;
 mod resume;
@@ -19,6 +24,7 @@ mod sandbox;
 mod shards;
 mod signatures;
 mod stale;
+mod tasks;
 mod terminal;
 mod tools;
 mod trouble;

@@ -70,6 +70,15 @@ impl Ran {
         self
     }
 
+    #[track_caller]
+    pub fn never_says(self, text: &str) -> Self {
+        assert!(
+            !self.stdout.contains(text) && !self.stderr.contains(text),
+            "`{text}` in {self:#?}"
+        );
+        self
+    }
+
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap()
     }
@@ -168,7 +177,8 @@ impl Sandbox {
         let results = self.results(folder);
         let games = results.game2048().iter().map(serde_json::to_value);
         let puzzles = results.slider().iter().map(serde_json::to_value);
-        let mut rows = Vec::from_iter(games.chain(puzzles).map(Result::unwrap));
+        let tasks = results.tasks().iter().map(serde_json::to_value);
+        let mut rows = Vec::from_iter(games.chain(puzzles).chain(tasks).map(Result::unwrap));
         assert!(!rows.is_empty());
         for row in &mut rows {
             for key in ["run", "seconds", "cpu_seconds"] {
@@ -176,6 +186,33 @@ impl Sandbox {
             }
         }
         rows
+    }
+
+    /// One column of a table of `results/e`, as another tool would read it.
+    #[track_caller]
+    pub fn column(&self, table: &str, name: &str) -> Vec<Value> {
+        use polars::prelude::{AnyValue, ParquetReader, SerReader};
+        let file = fs::File::open(self.path(&format!("results/e/{table}.parquet"))).unwrap();
+        let frame = ParquetReader::new(file).finish().unwrap();
+        let column = frame.column(name).unwrap();
+        let to_json = |index| match column.get(index).unwrap() {
+            AnyValue::Null => Value::Null,
+            AnyValue::Boolean(truth) => truth.into(),
+            AnyValue::Int64(integer) => integer.into(),
+            AnyValue::Float64(float) => float.into(),
+            text => text.get_str().unwrap().into(),
+        };
+        (0..column.len()).map(to_json).collect()
+    }
+
+    #[track_caller]
+    pub fn numbers(&self, table: &str, name: &str) -> Vec<f64> {
+        let values = self.column(table, name);
+        values.iter().map(|value| value.as_f64().unwrap()).collect()
+    }
+
+    pub fn summary(&self) -> Value {
+        serde_json::from_str(&self.read("report/e/summary.json")).unwrap()
     }
 
     /// The rows in a journal so far.

@@ -1,0 +1,220 @@
+//! `solver: python`.
+
+use serde_json::json;
+
+use crate::sandbox::*;
+
+/// With one item for each set of keys, named 0, 1 and so on.
+fn with_bots(source: &str, items: &[&str]) -> Sandbox {
+    let item = |(index, keys)| format!("    - {{ solver: python, name: '{index}', {keys} }}\n");
+    let items = String::from_iter(items.iter().enumerate().map(item));
+    let sandbox = Sandbox::with(&format!("game2048:\n  runs: 2\n  solvers:\n{items}"));
+    sandbox.write("bot.py", source);
+    sandbox
+}
+
+#[test]
+fn every_board_and_every_kind_of_answer_plays_the_same_games() {
+    const SOURCE: &str = r#"
+import enum
+from bot2048 import slide
+
+def best(tiles):
+    return next(move for move in "LDRU" if slide(tiles, move)[0] != tiles)
+
+def values(board):
+    print("thinking")
+    return best(sum(board, []))
+
+def exponents(board):
+    move = best([cell and 2 ** cell for row in board for cell in row])
+    return {"L": "LEFT", "D": "down", "R": "Right", "U": "u"}[move]
+
+def onehot(board):
+    assert all(len(cell) == 16 and sum(cell) == 1 for row in board for cell in row)
+    return "URDL".index(best([2 ** cell.index(1) & ~1 for row in board for cell in row]))
+
+class Array:
+    def __init__(self, value): self.value = value
+    def tolist(self): return [self.value]
+
+Way = enum.Enum("Way", {"LEFT": 7, "DOWN": 8, "RIGHT": 9, "UP": 10})
+
+class Agent:
+    def __init__(self, order): self.order, self.score = order, -1
+    def __call__(self, board, legal, score, loud):
+        assert loud is True and score >= self.score
+        self.score = score
+        return next(way for way in Way if way.name[0] in legal)
+    def act(self, board, legal):
+        return Array(min(legal, key=lambda digit: self.order.index(str(digit)))), None
+"#;
+    let sandbox = with_bots(
+        SOURCE,
+        &[
+            "function: 'bot.py:values'",
+            "function: 'bot:exponents', board: exponents",
+            "function: 'bot.py:onehot', board: onehot, actions: [up, right, down, left]",
+            "function: 'bot.py:Agent', args: { order: 1, loud: true }",
+            "function: 'bot.py:Agent.act', actions: URDL, args: { order: '3210' }",
+        ],
+    );
+    sandbox.copy_in("examples", ".");
+    sandbox.run("run e.yaml").exits(0).never_says("thinking");
+    let games = sandbox.column("game2048", "actions");
+    assert_eq!(games.len(), 10);
+    assert!(games.chunks(2).all(|own| own == &games[..2]), "{games:?}");
+    sandbox
+        .run("verify results/e")
+        .exits(0)
+        .says("10 rows verified");
+    assert!(!sandbox.path("__pycache__").exists());
+}
+
+#[test]
+fn an_exception_shows_its_traceback_and_costs_one_game() {
+    const SOURCE: &str = "
+import os
+def move(board, legal):
+    if not os.path.exists('once'):
+        open('once', 'w')
+        raise ValueError('<b>no</b>')
+    return legal[0]
+";
+    let sandbox = with_bots(
+        SOURCE,
+        &["function: 'bot.py:move'", "function: 'bot.py:mvoe'"],
+    );
+    sandbox
+        .run("run e.yaml --jobs 1")
+        .exits(1)
+        .says("bot has no `mvoe`; it has move");
+    assert_eq!(
+        sandbox.column("game2048", "outcome"),
+        ["error", "finished", "error", "error"]
+    );
+    for page in ["index.html", "README.md"] {
+        let page = sandbox.read(&format!("report/e/{page}"));
+        assert!(
+            page.contains("bot.py&quot;, line 6, in move\n    raise ValueError"),
+            "{page}"
+        );
+        assert!(!page.contains("<b>") && !page.contains("&lt;string&gt;"));
+    }
+}
+
+#[test]
+fn random_numbers_follow_from_the_game_on_any_number_of_threads() {
+    const SOURCE: &str = "
+import random
+TABLE = random.random()
+def move(board, legal):
+    import numpy.random
+    choice = random.choice(list(set(legal)))
+    return choice, {'table': TABLE, 'numpy': numpy.random.SEED}
+";
+    let sandbox = Sandbox::with(
+        "game2048: { runs: 6, solvers: [{ solver: python, function: 'random.py:move' }] }",
+    );
+    sandbox.write("random.py", SOURCE);
+    sandbox.write("numpy/__init__.py", "");
+    sandbox.write(
+        "numpy/random.py",
+        "def seed(value):\n    global SEED\n    SEED = value\n",
+    );
+    let played = |jobs: u32| {
+        sandbox
+            .run(&format!("run e.yaml --fresh --jobs {jobs}"))
+            .exits(0);
+        ["actions", "metric_table", "metric_numpy"].map(|name| sandbox.column("game2048", name))
+    };
+    let alone = played(1);
+    assert_eq!(played(3), alone);
+    assert_ne!(alone[2][0], alone[2][1]);
+}
+
+#[test]
+fn rows_go_stale_with_a_module_that_a_later_game_imports() {
+    const SOURCE: &str = "
+games = []
+class Bot:
+    def __init__(self): games.append(self)
+    def __call__(self, board, legal):
+        if len(games) > 1:
+            import late
+        return legal[0]
+";
+    let sandbox = with_bots(SOURCE, &["function: 'bot.py:Bot'"]);
+    sandbox.write("late.py", "");
+    sandbox.run("run e.yaml --jobs 1").exits(0);
+    sandbox.run("run e.yaml --dry-run").says(" 0 left");
+    sandbox.write("late.py", "pass");
+    sandbox
+        .run("run e.yaml --dry-run")
+        .says("stored: late.py")
+        .says("1 stored, 1 left");
+    sandbox.write("bot.py", format!("{SOURCE}\n"));
+    sandbox.run("run e.yaml --dry-run").says("0 stored, 2 left");
+}
+
+#[test]
+fn a_function_solves_puzzles_gives_up_or_is_refuted() {
+    const SOURCE: &str = r##"
+def solve(puzzle, how):
+    assert puzzle.startswith("4 4\n...#\n") and puzzle.grid[1] == "#..."
+    assert (puzzle.rows, puzzle.sources[1], puzzle.destinations[0]) == (4, (3, 0), (1, 2))
+    return {"a": ("up", "right", "down"), "b": ("URD", {"expanded": 9}), "c": None, "d": "unsolvable"}[how]
+"##;
+    let sandbox = Sandbox::with(
+        "slider: { dataset: p.txt, solvers: [{ solver: python, function: 'bot.py:solve', args: { how: [a, b, c, d] } }] }",
+    );
+    sandbox.write("bot.py", SOURCE);
+    sandbox.write("p.txt", PUZZLE);
+    sandbox
+        .run("run e.yaml")
+        .exits(1)
+        .says("no solution, but `URD` is one");
+    assert_eq!(
+        sandbox.column("slider", "outcome"),
+        ["solved", "solved", "gave_up", "invalid"]
+    );
+    assert_eq!(
+        json!(sandbox.column("slider", "expanded")),
+        json!([null, 9, null, null])
+    );
+}
+
+#[test]
+fn a_wrong_key_names_its_line_and_its_cure() {
+    for (keys, message) in [
+        ("function: bot.py", "write it as in `bot.py:get_move`"),
+        (
+            "function: 'absent.py:f'",
+            "the file `absent.py` is not found",
+        ),
+        (
+            "function: 'bot.py:f', python: ./absent",
+            "`./absent` is not found",
+        ),
+        (
+            "function: 'bot.py:f', board: hot",
+            "values or exponents or onehot",
+        ),
+        (
+            "function: 'bot.py:f', actions: URDD",
+            "each of U, D, L and R once",
+        ),
+        (
+            "function: 'bot.py:f', cwd: absent",
+            "the `cwd` absent is no folder",
+        ),
+        ("function: 'bot.py:f', depth: 2", "go under `args`"),
+        ("board: values", "needs `function`"),
+    ] {
+        with_bots("", &[keys])
+            .run("run e.yaml")
+            .exits(2)
+            .says("e.yaml:4: ")
+            .says(message);
+    }
+}
