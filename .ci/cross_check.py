@@ -16,7 +16,7 @@ import pyarrow.parquet as pq
 from scipy import stats
 
 ROOT: Path = Path(__file__).resolve().parent.parent
-VARYING: list[str] = ["run", "seconds", "cpu_seconds", "batch", "checksum"]
+VARYING: list[str] = ["run", "seconds", "cpu_seconds", "slowest_move_seconds", "batch", "checksum"]
 BEST_SCORE: int = 584_271
 # Mean scores at depths 0 to 6, over about 50 games each:
 # github.com/SebastBake/COMP20003_A2_sturdy-robot.
@@ -104,6 +104,37 @@ def check_plain_strings(results: Path) -> None:
     assert pq.read_table(path).sort_by("variant").schema.field("variant").type == "string"
 
 
+def check_numpy(scratch: Path) -> None:
+    """A bot that takes, draws and returns NumPy's values plays the same on any threads."""
+    (scratch / "agent.py").write_text(
+        "def act(board, legal):\n"
+        "    import numpy as np\n"
+        "    assert board.shape == (4, 4, 16)\n"
+        "    return np.random.choice(legal), {'empty': board[:, :, 0].sum()}\n"
+    )
+    bot = {"solver": "python", "function": "agent.py:act", "actions": "URDL"}
+    bot |= {"board": "onehot", "numpy": "true", "python": sys.executable}
+    (scratch / "agent.yaml").write_text(json.dumps({"game2048": {"runs": 6, "solvers": [bot]}}))
+    tables = []
+    for jobs in [1, 3]:
+        folder = scratch / f"agent-{jobs}"
+        folders = ["--results", folder, "--report", folder / "report"]
+        harness("run", scratch / "agent.yaml", "--jobs", jobs, *folders)
+        tables.append(pd.read_parquet(folder / "game2048.parquet")[["actions", "metric_empty"]])
+    pd.testing.assert_frame_equal(*tables)
+
+
+def check_tasks(results: Path) -> None:
+    harness("run", ROOT / "examples/tsp/tsp.yaml", "--results", results, "--report", results / "r")
+    rows = pd.read_parquet(results / "tasks.parquet")
+    logs = rows.groupby(["variant", "instance"]).score.mean().map(math.log)
+    labels = ["nearest", "two-opt(passes=1)"]
+    ours = json.loads(harness("compare", results, *labels, "--json"))
+    theirs = stats.ttest_rel(logs[labels[1]], logs[labels[0]])
+    assert math.isclose(ours["p_value"], theirs.pvalue, rel_tol=1e-7)
+    assert math.isclose(ours["ci_low"], theirs.confidence_interval().low, rel_tol=1e-7)
+
+
 def check_dataset(results: Path, report: Path, data: Path, scratch: Path) -> None:
     puzzles = pd.read_parquet(results / "slider.parquet")
     shortest = pd.read_csv(data / "optimal.csv", index_col="filename").length
@@ -155,6 +186,8 @@ def main() -> None:
         check_compare(games, results)
         check_plain_strings(results)
         check_rewritten(results, scratch / "rewritten")
+        check_numpy(scratch)
+        check_tasks(scratch / "tsp")
         if data.is_dir():
             check_dataset(results, report, data, scratch)
         else:
