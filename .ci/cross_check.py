@@ -107,10 +107,10 @@ def check_plain_strings(results: Path) -> None:
 def check_numpy(scratch: Path) -> None:
     """A bot that takes, draws and returns NumPy's values plays the same on any threads."""
     (scratch / "agent.py").write_text(
-        "def act(board, legal):\n"
+        "def act(board, legal_actions):\n"
         "    import numpy as np\n"
         "    assert board.shape == (4, 4, 16)\n"
-        "    return np.random.choice(legal), {'empty': board[:, :, 0].sum()}\n"
+        "    return np.random.choice(legal_actions), {'empty': board[:, :, 0].sum()}\n"
     )
     bot = {"solver": "python", "function": "agent.py:act", "actions": "URDL"}
     bot |= {"board": "onehot", "numpy": "true", "python": sys.executable}

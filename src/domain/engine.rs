@@ -14,6 +14,11 @@ pub trait Input: Any + Send + Sync {
     /// What a trial's identity covers of it.
     fn contents(&self) -> Vec<u8>;
 
+    /// The same for a trial of an outside program.
+    fn contents_for(&self, _program: &Program) -> Vec<u8> {
+        self.contents()
+    }
+
     /// A guess at its cost, relative to the others'.
     fn effort(&self) -> f64 {
         1.0

@@ -50,8 +50,9 @@ impl Identity {
         Self(blake3::hash(&json).into())
     }
 
-    pub fn trial(self, input: &dyn Input) -> TrialId {
-        let hash = blake3::keyed_hash(&self.0, &input.contents());
+    /// `contents` are the input's.
+    pub fn trial(self, contents: &[u8]) -> TrialId {
+        let hash = blake3::keyed_hash(&self.0, contents);
         let first_half = hash.as_bytes().first_chunk().expect("a hash has 32 bytes");
         u128::from_be_bytes(*first_half).into()
     }
@@ -132,7 +133,10 @@ impl Variant {
     }
 
     pub fn trial(&self, input: &dyn Input) -> TrialId {
-        self.identity.trial(input)
+        self.identity.trial(&match &self.program {
+            Some(program) => input.contents_for(program),
+            None => input.contents(),
+        })
     }
 
     /// What results format 1 knew an outside program by: its guessed files too, and always a limit

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use serde_json::Value as Json;
 
 use crate::Stop;
@@ -25,13 +25,18 @@ pub struct Reply {
 
 #[derive(Deserialize)]
 struct JsonReply {
-    #[serde(default, alias = "move", alias = "moves")]
-    answer: Json,
+    /// Null is an answer too.
+    #[serde(default, alias = "move", alias = "moves", deserialize_with = "present")]
+    answer: Option<Json>,
     #[serde(default)]
     ready: bool,
     #[serde(default)]
     metrics: BTreeMap<String, Json>,
     error: Option<String>,
+}
+
+fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Json>, D::Error> {
+    Json::deserialize(deserializer).map(Some)
 }
 
 impl Reply {
@@ -76,10 +81,15 @@ impl Reply {
             };
             metrics.push((name, number));
         }
-        let answer = if reply.ready {
-            Self::READY.into()
-        } else {
-            spelled(reply.answer)
+        let answer = match (reply.ready, reply.answer) {
+            (true, _) => Self::READY.into(),
+            (false, Some(answer)) => spelled(answer),
+            (false, None) => {
+                return Err(Stop::Invalid(format!(
+                    "`{}` has no key `ready`, `move` or `moves`; {STRAY_ADVICE}",
+                    excerpt(line)
+                )));
+            }
         };
         Ok(Self { answer, metrics })
     }
@@ -175,6 +185,7 @@ mod tests {
         let refusal = |line| parse(line).unwrap_err().to_string();
         assert!(refusal(r#"{"move": "L", "metrics": {"x": NaN}}"#).contains("holds NaN"));
         assert!(refusal(r#"{"move": "L", "metrics": {"x": [1]}}"#).contains("`x` is [1]"));
+        assert!(refusal(r#"{"action": "L"}"#).contains("no key `ready`, `move`"));
         assert!(refusal("{'debug': 1}").ends_with("to stderr"));
         assert_eq!(parse(r#"{"error": "no"}"#), Err(Stop::Error("no".into())));
     }

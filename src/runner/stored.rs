@@ -183,7 +183,7 @@ impl StoredRows {
         };
         let files = UsedFiles::guessed(guess.iter().cloned()).to_json();
         for input in inputs {
-            let former_trial = former.trial(&**input);
+            let former_trial = former.trial(&input.contents());
             let Some(&place) = self.current.get(&former_trial) else {
                 continue;
             };

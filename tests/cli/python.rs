@@ -46,8 +46,8 @@ class Agent:
         assert loud is True and score >= self.score
         self.score = score
         return next(way for way in Way if way.name[0] in legal)
-    def act(self, board, legal):
-        return Array(min(legal, key=lambda digit: self.order.index(str(digit)))), None
+    def act(self, board, legal_actions):
+        return Array(min(legal_actions, key=lambda digit: self.order.index(str(digit)))), None
 "#;
     let sandbox = with_bots(
         SOURCE,
@@ -217,4 +217,19 @@ fn a_wrong_key_names_its_line_and_its_cure() {
             .says("e.yaml:4: ")
             .says(message);
     }
+}
+
+#[test]
+fn what_c_prints_lands_in_the_log_of_its_own_game() {
+    const SOURCE: &str = "
+import ctypes
+class Bot:
+    def __init__(self): ctypes.CDLL(None).printf(b'new game')
+    def __call__(self, board, legal): return legal[0]
+";
+    let sandbox = with_bots(SOURCE, &["function: 'bot.py:Bot', keep_stderr: true"]);
+    sandbox
+        .shell("unset PYTHONUNBUFFERED; \"$0\" run e.yaml --jobs 1")
+        .exits(0);
+    assert_eq!(sandbox.column("game2048", "stderr"), ["new game"; 2]);
 }

@@ -59,7 +59,7 @@ fn no_solver_changes_without_its_version() {
     let listed = listing
         .lines()
         .filter(is_solver)
-        .filter(|line| !line.contains("external"));
+        .filter(|line| !line.contains("your own"));
     assert_eq!(
         listed.count(),
         signatures.len(),

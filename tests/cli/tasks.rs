@@ -81,7 +81,7 @@ fn instances_of_any_scale_count_alike_and_the_objective_has_a_direction() {
 }
 
 #[test]
-fn a_zip_a_renamed_instance_and_shards_give_the_same_rows() {
+fn a_zip_and_shards_give_the_same_rows_and_a_name_counts_only_where_it_is_seen() {
     let sandbox = scaled("");
     sandbox.run("run e.yaml").exits(0);
     let rows = sandbox.rows("results/e");
@@ -107,7 +107,21 @@ fn a_zip_a_renamed_instance_and_shards_give_the_same_rows() {
     sandbox.edit("e.yaml", "cases.zip", "cases");
     std::fs::rename(sandbox.path("cases/10.in"), sandbox.path("cases/ten.in")).unwrap();
     sandbox.write("cases/30.in", "31\n");
-    sandbox.run("run e.yaml").exits(0).says("20 stored, 4 left");
+    sandbox.run("run e.yaml").exits(0).says("16 stored, 8 left");
+
+    // A program that reads only stdin cannot go by the name.
+    sandbox.edit(
+        "e.yaml",
+        "sh solve.sh {instance}",
+        "sh -c 'echo length=$(cat)'",
+    );
+    sandbox.run("run e.yaml").exits(0);
+    sandbox.write("cases/copy.in", "31\n");
+    sandbox
+        .run("run e.yaml")
+        .exits(0)
+        .says(" 0 left")
+        .says("such as 30.in and copy.in, count once");
 }
 
 #[test]
@@ -135,6 +149,14 @@ fn the_checker_overrules_the_solver_and_its_files_count() {
         .run("run e.yaml --dry-run")
         .says("stored: bonus")
         .says("20 left");
+    sandbox.write("check.sh", "echo Length = 5 >&2");
+    sandbox.run("run e.yaml").exits(0);
+    assert_eq!(sandbox.numbers("tasks", "score")[0], 5.0);
+    sandbox.write("check.sh", "echo Length: 5");
+    sandbox
+        .run("run e.yaml")
+        .exits(1)
+        .says("the checker printed `Length: 5`");
     sandbox.write("check.sh", "exit 0");
     sandbox.run("run e.yaml").exits(0).says("24 left");
     assert_eq!(sandbox.numbers("tasks", "score")[0], 1001.0);
@@ -237,4 +259,23 @@ fn a_wrong_section_names_its_line_and_its_cure() {
         sandbox.edit("e.yaml", old, new);
         sandbox.run("run e.yaml").exits(2).says(message);
     }
+}
+
+#[test]
+fn a_third_variants_zero_does_not_change_the_leader() {
+    let sandbox = Sandbox::with(
+        "tasks:
+           instances: cases
+           objective: { maximize: c }
+           solvers:
+             - { name: A, command: sh score.sh 100 1000000 }
+             - { name: B, command: sh score.sh 200 998000 }
+             - { name: Z, command: sh score.sh 0 0 }",
+    );
+    sandbox.write("score.sh", "read n; [ $n = 12 ] && echo c=$2 || echo c=$1");
+    for number in 1..=12 {
+        sandbox.write(&format!("cases/{number}"), format!("{number}\n"));
+    }
+    sandbox.run("run e.yaml").exits(0);
+    assert_eq!(sandbox.summary()["tasks"]["best"], "B");
 }

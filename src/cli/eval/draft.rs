@@ -36,7 +36,9 @@ impl Draft {
             runs: args.runs,
             bot_name: bot.name,
             keys: Vec::new(),
-            script: bot.script,
+            script: bot
+                .script
+                .filter(|_| args.set.iter().all(|(key, _)| key != "protocol")),
         };
         draft.set("solver", bot.solver);
         draft.set("name", &quoted(&draft.bot_name));

@@ -81,6 +81,8 @@ impl PythonCall<'_> {
             ("HARNESS_SETTINGS".into(), settings.to_string()),
             // The order of a set of words must not differ from one process to the next.
             ("PYTHONHASHSEED".into(), "0".into()),
+            // What the bot prints, also from C, must reach the log of the game that is under way.
+            ("PYTHONUNBUFFERED".into(), "1".into()),
         ])
     }
 

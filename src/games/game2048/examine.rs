@@ -31,7 +31,9 @@ const SEED: u64 = 0;
 /// A slow bot plays only the start of the test game.
 const GAME_TIME: Duration = Duration::from_secs(3);
 const PYTHON_ADVICE: &str = "The function is given four lists of four tile values, with 0 for an \
-    empty cell. `--set board=exponents`, `--set board=onehot` and `--set numpy=true` change that.";
+    empty cell. `--set board=exponents`, `--set board=onehot` and `--set numpy=true` change that. \
+    A parameter without a default that is called `legal` gets the legal moves as letters; \
+    `legal_actions` gets them as numbers, under `--set actions=URDL` or another order.";
 
 fn examine(variant: &Variant, cancel: &Cancel) -> Examination {
     let program = variant.program.clone().expect("a bot is a program");

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::instances::Instance;
-use super::output::Numbers;
+use super::output::{Numbers, Printed};
 use super::record::{INSTANCE, INSTANCE_HASH, SCHEMA, SCORE, SEED};
 use super::section::TaskSettings;
 use crate::domain::{Attempt, Input, Outcome, Protocol, Values, one_by_one};
@@ -66,6 +66,15 @@ impl Input for Task {
         .concat()
     }
 
+    /// A program that is given the instance's path may go by its name.
+    fn contents_for(&self, program: &Program) -> Vec<u8> {
+        let mut programs = self.judge.checker.iter().chain([program]);
+        let sees_name = programs.any(|program| program.uses("instance"));
+        let instance = self.instance.as_ref().filter(|_| sees_name);
+        let name = instance.map_or("", |instance| &instance.name);
+        [self.contents(), name.into()].concat()
+    }
+
     fn effort(&self) -> f64 {
         self.instance
             .as_ref()
@@ -119,7 +128,7 @@ impl Task {
         let mut metrics = Metrics::default();
         let score = ended.output().and_then(|output| {
             let verdict = self.check(output, &mut files, &mut observed, cancel)?;
-            self.score([output, &verdict], &mut metrics)
+            self.score(output, &verdict, &mut metrics)
                 .map_err(Stop::Invalid)
         });
         if let Some(Err(cause)) = self.instance.as_ref().map(|instance| instance.check()) {
@@ -176,18 +185,22 @@ impl Task {
         files: &mut Files,
         observed: &mut Observed,
         cancel: &Cancel,
-    ) -> Result<Vec<u8>, Stop> {
+    ) -> Result<Printed, Stop> {
         let Some(checker) = &self.judge.checker else {
-            return Ok(Vec::new());
+            return Ok(Printed::default());
         };
         let written = files
             .scratch()
             .and_then(|folder| fs::write(folder.join(OUTPUT_FILE), output));
         written.map_err(|cause| Stop::Error(cannot_write(cause)))?;
         let ended = self.run(checker, files, Start::new(DEFAULT_LIMITS, cancel));
+        let stderr = ended.observed.stderr.as_deref().unwrap_or_default().into();
         observed.join(ended.observed, "the checker's");
         match ended.status {
-            Ok(status) if status.success() => Ok(ended.stdout),
+            Ok(status) if status.success() => Ok(Printed {
+                stdout: ended.stdout,
+                stderr,
+            }),
             Ok(status) => {
                 let printed = String::from_utf8_lossy(&ended.stdout);
                 let last_words = printed
@@ -206,13 +219,16 @@ impl Task {
         }
     }
 
-    /// Later outputs overrule earlier ones.
-    fn score(&self, outputs: [&[u8]; 2], metrics: &mut Metrics) -> Result<f64, String> {
+    fn score(
+        &self,
+        output: &[u8],
+        verdict: &Printed,
+        metrics: &mut Metrics,
+    ) -> Result<f64, String> {
         let objective = &self.judge.objective;
         let mut numbers = Numbers::default();
-        for output in outputs {
-            numbers.read(output, objective)?;
-        }
+        numbers.read(output, objective)?;
+        numbers.overrule(verdict, objective)?;
         let score = numbers.take_objective(objective)?;
         for (name, value) in numbers.values {
             metrics.add(&name, value)?;

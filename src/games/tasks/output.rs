@@ -12,8 +12,16 @@ use crate::words::{excerpt, nearest};
 #[derive(Debug, Default)]
 pub struct Numbers {
     pub values: BTreeMap<String, f64>,
-    /// The last line that has the objective's name but gave no number.
+    /// The last line that seems to give the objective, but in no form that is read.
     near_miss: Option<String>,
+}
+
+/// What a checker printed.
+#[derive(Default)]
+pub struct Printed {
+    pub stdout: Vec<u8>,
+    /// Only its end.
+    pub stderr: String,
 }
 
 impl Numbers {
@@ -24,7 +32,7 @@ impl Numbers {
         let mut rest = text.trim_start_matches('\u{feff}').trim_start();
         while !rest.is_empty() {
             let (stretch, pairs) = next_stretch(rest)?;
-            if pairs.is_empty() && stretch.contains(objective) {
+            if pairs.is_empty() && seems_to_give(stretch, objective) {
                 self.near_miss = Some(excerpt(stretch.trim()));
             }
             for (name, value) in pairs {
@@ -47,6 +55,30 @@ impl Numbers {
         Ok(())
     }
 
+    /// Puts a checker's numbers in place of these. Contest checkers print the objective on stderr,
+    /// so that counts too.
+    pub fn overrule(&mut self, verdict: &Printed, objective: &str) -> Result<(), String> {
+        let (mut stdout, mut stderr) = (Self::default(), Self::default());
+        stdout.read(&verdict.stdout, objective)?;
+        let _ = stderr.read(verdict.stderr.as_bytes(), objective);
+        let score = stdout
+            .values
+            .get(objective)
+            .or(stderr.values.get(objective));
+        match (score.copied(), stdout.near_miss.or(stderr.near_miss)) {
+            (Some(score), _) => drop(self.values.insert(objective.into(), score)),
+            (None, Some(line)) => {
+                let name = excerpt(objective);
+                return Err(format!(
+                    "the checker printed `{line}`; make that `{name}=NUMBER`, on a line of its own"
+                ));
+            }
+            (None, None) => {}
+        }
+        self.values.extend(stdout.values);
+        Ok(())
+    }
+
     pub fn take_objective(&mut self, objective: &str) -> Result<f64, String> {
         if let Some(value) = self.values.remove(objective) {
             return check_value(objective, value).map(|()| value);
@@ -65,6 +97,13 @@ impl Numbers {
              of its own"
         ))
     }
+}
+
+/// Whether some text has a name with a digit after it, as in `Length: 500`.
+fn seems_to_give(text: &str, name: &str) -> bool {
+    let text = text.to_lowercase();
+    let after = text.split_once(&name.to_lowercase());
+    after.is_some_and(|(_, after)| after.contains(|letter: char| letter.is_ascii_digit()))
 }
 
 /// The JSON object or the line that some text starts with, and its numbers.

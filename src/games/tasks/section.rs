@@ -132,7 +132,7 @@ fn find_checker(node: &Node, section: &Section) -> Result<Program, Fault> {
         cwd: None,
         variables: none,
         life: Life::OneTrial,
-        keeps_stderr: false,
+        keeps_stderr: true,
         table_files: &[],
     };
     Program::find(&request).map_err(|cause| node.fault(format!("in `check`, {cause}")))

@@ -131,25 +131,33 @@ impl<'a> Standings<'a> {
             a.rank.total_cmp(&b.rank).then(by_failures).then(by_time)
         });
         ranked[0].score?;
-        let contest = Contest::new(&ranked, |standing| standing.group);
-        let is_in_doubt = |against: &Comparison| {
-            let fails_more = against.only_succeeded.a > against.only_succeeded.b;
-            let fails_clearly_more = against.success_verdict() == Verdict::Worse;
-            (fails_more && against.hangs_on_unfinished())
-                || (fails_clearly_more && against.verdict() != Verdict::Better)
-        };
-        // A lead that its own failures put in doubt passes to the best variant that shows that.
-        match contest.comparisons.iter().position(is_in_doubt) {
-            Some(rival) => ranked[..=rival + 1].rotate_right(1),
-            None => return Some(contest),
+        // The lead passes to a variant that the tests prefer, but never back.
+        let mut former_leaders = 0;
+        loop {
+            let contest = Contest::new(&ranked, |standing| standing.group);
+            let mut rivals = contest.comparisons.iter().enumerate().skip(former_leaders);
+            match rivals.find(|(_, against)| prefers_a(against)) {
+                Some((rival, _)) => ranked[..=rival + 1].rotate_right(1),
+                None => return Some(contest),
+            }
+            former_leaders += 1;
         }
-        Some(Contest::new(&ranked, |standing| standing.group))
     }
 }
 
 impl Known<'_> {
     pub fn best_score(&self) -> f64 {
         self.best.get(SCORE).expect("the best row has a score")
+    }
+}
+
+/// Whether A scores clearly better, or B's failures put its lead in doubt.
+fn prefers_a(against: &Comparison) -> bool {
+    match against.verdict() {
+        Verdict::Better => false,
+        Verdict::Worse => true,
+        _ if against.hangs_on_unfinished() => against.only_succeeded.a > against.only_succeeded.b,
+        _ => against.success_verdict() == Verdict::Worse,
     }
 }
 

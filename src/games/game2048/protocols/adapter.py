@@ -28,7 +28,7 @@ def make_translator(options: dict[str, str]) -> tuple[Callable[[Any], Any], list
         cells = [encode(tile) for tile in message["board"]] if encode else message["board"]
         rows = [cells[0:4], cells[4:8], cells[8:12], cells[12:16]]
         if actions:
-            message["legal"] = sorted(actions.index(move) for move in message["legal"])
+            message["legal_actions"] = sorted(actions.index(move) for move in message["legal"])
         return numpy.array(rows) if numpy else rows
 
-    return translate, ["legal", "score"]
+    return translate, ["legal", "score", "legal_actions"] if actions else ["legal", "score"]

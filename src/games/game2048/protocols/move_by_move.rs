@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::domain::{Attempt, Engine, Options, one_by_one};
 use crate::experiment::{ProgramKey, choice};
-use crate::external::reply::{Reply, STRAY_ADVICE};
+use crate::external::reply::{self, Reply, STRAY_ADVICE};
 use crate::external::{Dialogue, Life, Observed, Program, Start, json_line};
 use crate::games::game2048::play::{Appraisal, Playthrough};
 use crate::games::game2048::rules::game::program_seed;
@@ -144,6 +144,9 @@ impl MoveByMove {
                 Some(_) => ActionOrder::ADVICE,
                 None if self.program.is_python => {
                     "return a letter, a word such as `left`, or 0 to 3"
+                }
+                None if reply::pairs(answer).is_some() => {
+                    "a metric goes after its move, on the same line"
                 }
                 None => STRAY_ADVICE,
             };

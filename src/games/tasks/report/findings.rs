@@ -1,6 +1,6 @@
 //! Which variant is best at the tasks.
 
-use crate::analysis::{Comparison, Contest, Leader, Verdict};
+use crate::analysis::{Comparison, Contest, Leader, Sides, Verdict};
 use crate::games::tasks::standings::{Standing, Standings};
 use crate::report::Chapter;
 use crate::report::comparison::{self, difference, outlook, support};
@@ -31,38 +31,45 @@ pub fn add<'a>(chapter: &mut Chapter, standings: &'a Standings<'a>) {
 
 fn ranking(contest: &Contest<Standing>) -> String {
     let leader = contest.leader.label();
-    let open = contest
+    if contest.rivals.is_empty() {
+        return format!("{leader} is the only variant");
+    }
+    let has_failures = contest
         .comparisons
         .iter()
-        .filter(|against| !against.is_b_clearly_ahead());
-    let (close, untested): (Vec<_>, Vec<_>) =
-        open.partition(|against| against.verdict() == Verdict::NoClearDifference);
-    let names = |all: &[&Comparison]| listed(all.iter().map(|against| against.labels.a.clone()));
-    let mut text = match (
-        contest.rivals.is_empty(),
-        close.is_empty(),
-        untested.is_empty(),
-    ) {
-        (true, ..) => format!("{leader} is the only variant"),
-        (_, true, true) => format!("{leader} is best"),
-        (_, true, false) => format!("{leader} leads"),
-        (_, false, _) => format!(
-            "{leader} leads, with no clear difference from {}",
-            names(&close)
-        ),
+        .any(|against| against.unfinished != Sides::default());
+    let reason = if has_failures {
+        "failed trials would decide it".into()
+    } else {
+        format!("one {} is too few", contest.comparisons[0].unit())
     };
-    if let Some(first) = untested.first() {
-        let reason = if first.unfinished.a + first.unfinished.b > 0 {
-            "failed trials would decide it".into()
-        } else {
-            format!("one {} is too few", first.unit())
-        };
-        text += &format!(
-            ", but is untested against {}, since {reason}",
-            names(&untested)
-        );
+    let reservations = [
+        (
+            Verdict::NoClearDifference,
+            "shows no clear difference from",
+            String::new(),
+        ),
+        (Verdict::Worse, "scores clearly worse than", String::new()),
+        (
+            Verdict::Untested,
+            "is untested against",
+            format!(", since {reason}"),
+        ),
+    ];
+    let mut clauses = Vec::new();
+    for (verdict, relation, reason) in reservations {
+        let is_meant =
+            |against: &&Comparison| against.verdict() == verdict && !against.is_b_clearly_ahead();
+        let rivals = contest.comparisons.iter().filter(is_meant);
+        let names = listed(rivals.map(|against| against.labels.a.clone()));
+        if !names.is_empty() {
+            clauses.push(format!("{relation} {names}{reason}"));
+        }
     }
-    text
+    if clauses.is_empty() {
+        return format!("{leader} is best");
+    }
+    format!("{leader} leads, but {}", clauses.join(", and "))
 }
 
 fn record(standing: &Standing) -> String {

@@ -4,6 +4,9 @@ mod findings;
 mod plots;
 mod tables;
 
+use std::collections::HashMap;
+
+use super::record::{INSTANCE, INSTANCE_HASH};
 use super::section::TaskSettings;
 use super::standings::Standings;
 use crate::Result;
@@ -19,6 +22,7 @@ pub fn chapter(results: GameResults, groups: &[Group]) -> Result<Chapter> {
     let standings = Standings::new(groups);
     let mut chapter = Chapter {
         scope: scope(&results.settings(), groups.len()),
+        cautions: Vec::from_iter(equal_instances(&groups[0])),
         body: body(groups, &standings)?,
         brief: tables::scores(&standings),
         ..Chapter::default()
@@ -50,6 +54,17 @@ fn scope(settings: &TaskSettings, variants: usize) -> String {
         "Tasks: {variants} on {inputs}, to {aim} {}. {judge}.",
         settings.objective
     )
+}
+
+fn equal_instances(group: &Group) -> Option<String> {
+    let mut names = HashMap::new();
+    group.rows.iter().find_map(|row| {
+        let name = row.get(INSTANCE)?;
+        let first = *names.entry(row.get(INSTANCE_HASH)?).or_insert(name);
+        (first != name).then(|| {
+            format!("Instances with equal contents, such as {first} and {name}, count once in means and tests.")
+        })
+    })
 }
 
 fn body(groups: &[Group], standings: &Standings) -> Result<Page> {
