@@ -1,10 +1,9 @@
 //! The keeper's own side.
 
 use std::io::{self, Read};
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
-use std::process::Command;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -13,9 +12,10 @@ use rustix::io::Errno;
 use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions, WaitOptions};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM};
 
-use super::link::{Greeting, Launch, Link, News, Order, Overhead, Report, Sight, Started};
+use super::link::{Greeting, Link, News, Order, Overhead, Report, Sight, Started};
 use super::memory::MemoryWatch;
 use super::observer::Observer;
+use super::spawn::spawn;
 use super::tree;
 use crate::helper::define_helper;
 
@@ -69,8 +69,9 @@ impl Life {
             // It was about a program that had just ended.
             return Ok(());
         };
+        let streams = streams.try_into().map_err(|_| Errno::MFILE.into());
         let cpu_before = children_cpu_seconds();
-        let program = match spawn(&launch, streams) {
+        let program = match streams.and_then(|streams| spawn(&launch, streams)) {
             Ok(program) => program,
             Err(cause) => {
                 self.observer.as_ref().map(Observer::take);
@@ -137,18 +138,6 @@ impl Life {
             .map(Observer::overhead)
             .unwrap_or_default()
     }
-}
-
-fn spawn(launch: &Launch, streams: Vec<OwnedFd>) -> io::Result<Pid> {
-    let [stdin, stdout, stderr]: [OwnedFd; 3] = streams.try_into().map_err(|_| Errno::MFILE)?;
-    let mut command = Command::new(&launch.executable);
-    command
-        .args(&launch.arguments)
-        .envs(launch.variables.iter().cloned())
-        .current_dir(&launch.folder)
-        .process_group(0);
-    command.stdin(stdin).stdout(stdout).stderr(stderr);
-    command.spawn().map(|child| Pid::from_child(&child))
 }
 
 /// Kills and reaps a program and all that it started. Returns its status.

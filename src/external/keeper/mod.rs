@@ -21,6 +21,7 @@ mod observer;
     any(target_arch = "x86_64", target_arch = "aarch64")
 ))]
 mod seccomp;
+mod spawn;
 mod tree;
 
 use std::io;
