@@ -89,7 +89,8 @@ pub fn write(results: &Results, folder: &Path) -> Result<Brief> {
     for game_results in results.by_game() {
         let groups = Group::all(game_results);
         if !groups.is_empty() {
-            let chapter = game_results.game.report(game_results, &groups)?;
+            let mut chapter = game_results.game.report(game_results, &groups)?;
+            chapter.findings.splice(..0, placement::finding(&groups));
             summary.insert(game_results.game.info().key.into(), summarise(&chapter));
             chapters.push(chapter);
             all_groups.extend(groups);

@@ -1,9 +1,10 @@
-//! Where a bot stands among the other variants of its game, for a terminal.
+//! Where a user's own bot stands among the built-in players.
 
 use super::Table;
 use super::comparison::{difference, interval};
 use super::findings::listed;
 use super::numbers::{UNKNOWN, duration, number, or_unknown, range};
+use super::page::Finding;
 use crate::analysis::{Comparison, Cost, Group, Verdict, adjust};
 use crate::domain::Failure;
 use crate::stats::Summary;
@@ -16,10 +17,36 @@ struct Place<'a> {
     against: Option<Comparison>,
 }
 
-/// A table with the best first, and a verdict.
-pub fn describe(bot: &Group, rivals: &[&Group]) -> String {
-    let comparisons = adjust(rivals.iter().map(|rival| Comparison::of_scores(rival, bot)));
-    let verdict = verdict(bot.label(), &comparisons);
+/// Only for an experiment with a single bot, since the other findings then seldom name it.
+pub fn finding(groups: &[Group]) -> Option<Finding> {
+    let (bots, rivals) = bots_and_rivals(groups);
+    let (&[bot], [_, _, ..]) = (&bots[..], &rivals[..]) else {
+        return None;
+    };
+    let mut sentences = verdict(bot.label(), &against(bot, &rivals));
+    Some(Finding {
+        headline: sentences.remove(0),
+        evidence: sentences.join(" "),
+    })
+}
+
+/// For a terminal: for each bot, a table with the best first, and a verdict.
+pub fn text(groups: &[Group]) -> String {
+    let (bots, rivals) = bots_and_rivals(groups);
+    bots.iter().map(|bot| describe(bot, &rivals)).collect()
+}
+
+fn bots_and_rivals<'a>(groups: &'a [Group<'a>]) -> (Vec<&'a Group<'a>>, Vec<&'a Group<'a>>) {
+    groups.iter().partition(|group| group.spec.is_external())
+}
+
+fn against(bot: &Group, rivals: &[&Group]) -> Vec<Comparison> {
+    adjust(rivals.iter().map(|rival| Comparison::of_scores(rival, bot)))
+}
+
+fn describe(bot: &Group, rivals: &[&Group]) -> String {
+    let comparisons = against(bot, rivals);
+    let verdict = verdict(bot.label(), &comparisons).join(" ");
     let mut places = vec![Place::new(bot, None)];
     places.extend(
         rivals
@@ -105,7 +132,7 @@ fn table(bot: &Group, places: &[Place]) -> Table {
     table.number(&heading, time).build()
 }
 
-fn verdict(bot: &str, comparisons: &[Comparison]) -> String {
+fn verdict(bot: &str, comparisons: &[Comparison]) -> Vec<String> {
     const RELATIONS: [(Verdict, &str); 4] = [
         (Verdict::Better, "is clearly better than"),
         (Verdict::NoClearDifference, "shows no clear difference from"),
@@ -123,7 +150,7 @@ fn verdict(bot: &str, comparisons: &[Comparison]) -> String {
             sentences.push(format!("{subject} {relation} {names}."));
         }
     }
-    sentences.join(" ")
+    sentences
 }
 
 /// To solve clearly more or fewer outweighs the scores.

@@ -35,7 +35,7 @@ fn a_function_is_placed_and_leaves_an_experiment_to_go_on_from() {
             .exits(0)
     };
     let ran = eval(14)
-        .says("corner is clearly better than dijkstra(depth=0).")
+        .says("corner is clearly better than dijkstra(depth=0,propagation=avg).")
         .never_says("warning");
     let players = Vec::from_iter(ran.stdout.lines().skip(1).take(7));
     assert!(
@@ -45,7 +45,7 @@ fn a_function_is_placed_and_leaves_an_experiment_to_go_on_from() {
     assert!(
         sandbox
             .read("report/eval-corner-game2048/index.html")
-            .contains("corner")
+            .contains("<strong>corner is clearly better than")
     );
     let file = "eval-corner-game2048.yaml";
     sandbox

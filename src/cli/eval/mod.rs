@@ -10,7 +10,7 @@ use super::{Passed, args, inspect, interrupt, run};
 use crate::analysis::Group;
 use crate::domain::{Domain, Games};
 use crate::report::{self, placement};
-use crate::{Cancel, Error, Result, Results, RunOptions, Solvers, external, files};
+use crate::{Cancel, Error, Result, RunOptions, Solvers, external, files};
 
 pub fn eval(args: args::Eval, solvers: &Solvers) -> Result<Passed> {
     let farewell = "Interrupted. Finished trials are stored; run the same command again to resume.";
@@ -35,7 +35,7 @@ pub fn eval(args: args::Eval, solvers: &Solvers) -> Result<Passed> {
     let (runner, _) = run::compute(&experiment, &options, None)?;
     let results = runner.write_tables()?;
     let mut brief = report::write(&results, &report_folder)?;
-    brief.tables = placements(&results);
+    brief.tables = placement::text(&Vec::from_iter(results.by_game().flat_map(Group::all)));
     inspect::say_brief(brief, &results, &report_folder)?;
     say(format!(
         "To go on, edit {} and run: {}",
@@ -83,15 +83,6 @@ fn examine(draft: &mut Draft, solvers: &Solvers, cancel: &Cancel) -> Result<bool
         }
     }
     Ok(examination.fault.is_none())
-}
-
-fn placements(results: &Results) -> String {
-    let groups = Vec::from_iter(results.by_game().flat_map(Group::all));
-    let (bots, rivals): (Vec<_>, Vec<_>) =
-        groups.iter().partition(|group| group.spec.is_external());
-    bots.iter()
-        .map(|bot| placement::describe(bot, &rivals))
-        .collect()
 }
 
 fn run_command(file: &Path, folders: &args::Folders) -> String {

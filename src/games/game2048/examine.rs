@@ -18,10 +18,8 @@ pub const EVALUATION: Evaluation = Evaluation {
     settings: |runs| format!("runs: {runs}  # raise it later: only the new games are played"),
     rivals: "\
 - solver: dijkstra
-  depth: 0  # plays at random
-- solver: dijkstra
   propagation: avg
-  depth: [2, 4, 6]
+  depth: [0, 2, 4, 6]  # 0 plays at random
 - solver: expectimax
   depth: [1, 2]",
     examine,
