@@ -40,6 +40,13 @@ pub fn suggest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> S
     }
 }
 
+/// Letter case does not count, and nor does the spelling of a number.
+pub fn mean_the_same(a: &str, b: &str) -> bool {
+    let are_equal_numbers =
+        matches!((a.parse::<f64>(), b.parse::<f64>()), (Ok(a), Ok(b)) if a == b);
+    are_equal_numbers || a.eq_ignore_ascii_case(b)
+}
+
 /// The start of a user's text, short and printable enough to quote in a message.
 pub fn excerpt(text: &str) -> String {
     const LONGEST: usize = 60;

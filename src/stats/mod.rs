@@ -2,13 +2,18 @@
 //!
 //! Intervals are at 95% and tests are two-sided.
 
+mod margin;
+pub mod race;
+pub mod sequential;
 mod significance;
 mod student;
 mod summary;
 #[cfg(test)]
 mod tests;
+pub mod tuner;
 
-pub use significance::{Difference, Ratio, Samples, holm, mcnemar};
+pub use margin::Margin;
+pub use significance::{Difference, Ratio, Samples, detectable, holm, mcnemar};
 pub use summary::{Summary, quantile};
 
 /// A p-value below this is a clear difference.
@@ -34,6 +39,10 @@ impl Interval {
             low: rising(self.low),
             high: rising(self.high),
         }
+    }
+
+    pub fn is_within(self, outer: Self) -> bool {
+        outer.low < self.low && self.high < outer.high
     }
 
     pub fn ends(self) -> [f64; 2] {

@@ -3,7 +3,7 @@
 use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, Normal};
 
 use super::student::StandardError;
-use super::{ALPHA, Interval, Summary};
+use super::{ALPHA, Interval, Summary, sequential};
 
 const POWER: f64 = 0.8;
 
@@ -20,6 +20,8 @@ pub struct Samples {
     pub shared_noise_b: f64,
     /// Whether the values are natural logarithms, so that a difference stands for a ratio.
     pub is_log: bool,
+    /// Whether their number was chosen by looking at them, as in a race.
+    pub is_sequential: bool,
 }
 
 impl Samples {
@@ -30,6 +32,30 @@ impl Samples {
         }
         let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len().max(1) as f64;
         mean(&self.a).powi(2) * self.shared_noise_a + mean(&self.b).powi(2) * self.shared_noise_b
+    }
+
+    /// Whether each side is mostly one value, among too few to have shown a rarer one. An interval
+    /// is then too narrow to show that the sides are alike.
+    pub fn may_hide_values(&self) -> bool {
+        /// A value that comes one time in twenty is then missed one time in twenty.
+        const ENOUGH: usize = 60;
+        let is_mostly_one = |values: &[f64]| {
+            let copies = |value| values.iter().filter(|&other| other == value).count();
+            values.len() < ENOUGH && values.iter().any(|value| 2 * copies(value) > values.len())
+        };
+        is_mostly_one(&self.a) && is_mostly_one(&self.b)
+    }
+
+    fn size(&self) -> f64 {
+        self.a.len().min(self.b.len()) as f64
+    }
+
+    fn valid_p_value(&self, plain: f64) -> f64 {
+        if self.is_sequential {
+            sequential::p_value(plain, self.size())
+        } else {
+            plain
+        }
     }
 
     /// B − A for each pair. Unpaired samples have none.
@@ -73,12 +99,17 @@ impl Difference {
         runs_needed: Option<u64>,
         samples: &Samples,
     ) -> Self {
+        let tail = if samples.is_sequential {
+            sequential::level(ALPHA / 2.0, samples.size())
+        } else {
+            ALPHA / 2.0
+        };
         let shared_variance = samples.shared_variance();
         let error = error.map(|error| error.with_known(shared_variance));
         Self {
             mean,
-            interval: error.map(|error| error.interval(mean)),
-            p_value: error.map(|error| error.p_value(mean)),
+            interval: error.map(|error| Interval::around(mean, error.reach(tail))),
+            p_value: error.map(|error| samples.valid_p_value(error.p_value(mean))),
             // More values do not average shared noise away.
             runs_needed: runs_needed.filter(|_| shared_variance == 0.0),
         }
@@ -93,6 +124,14 @@ fn runs_needed(mean: f64, variance: f64, sample_count: f64) -> Option<u64> {
     // Guenther's correction, for testing with t where that formula has the normal.
     let correction = level * level / (2.0 * sample_count);
     (mean != 0.0).then(|| ((by_normal + correction).ceil() as u64).max(2))
+}
+
+/// The difference that one of several corrected tests finds four times out of five, given how far
+/// its 95% interval reaches.
+pub fn detectable(reach: f64, tests: usize) -> f64 {
+    let quantile = |tail: f64| -Normal::standard().inverse_cdf(tail);
+    let needed = quantile(ALPHA / 2.0 / tests as f64) + quantile(1.0 - POWER);
+    reach * needed / quantile(ALPHA / 2.0)
 }
 
 /// The error of a difference of means, with the Welch–Satterthwaite degrees of freedom.

@@ -28,13 +28,22 @@ impl StandardError {
     }
 
     pub fn interval(self, mean: f64) -> Interval {
+        Interval::around(mean, self.reach(ALPHA / 2.0))
+    }
+
+    /// The error that is exceeded, on one side, with some chance.
+    pub fn reach(self, tail: f64) -> f64 {
         // Newton's steps from the normal's quantile, which lies below.
         let student = self.distribution();
-        let mut quantile = Normal::standard().inverse_cdf(1.0 - ALPHA / 2.0);
-        for _ in 0..12 {
-            quantile += (student.sf(quantile) - ALPHA / 2.0) / student.pdf(quantile);
+        let mut quantile = -Normal::standard().inverse_cdf(tail);
+        for _ in 0..200 {
+            let step = (student.sf(quantile) - tail) / student.pdf(quantile);
+            if step.is_nan() || step < 1e-13 * quantile {
+                break;
+            }
+            quantile += step;
         }
-        Interval::around(mean, quantile * self.size)
+        quantile * self.size
     }
 
     /// The chance of a mean this far from 0, if the true one is 0.

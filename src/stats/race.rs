@@ -1,0 +1,332 @@
+//! When a race may drop a variant, and when it may stop.
+//!
+//! Each variant has a value for each of the same cases, and higher is better.
+//!
+//! A race ends wrongly only if the truly best variant is dropped, or a variant that is worse by
+//! more than the margin is shown to be within it of that one. Either takes a one-sided error
+//! between the best and one of the others, so each of those gets an equal share of [`ALPHA`].
+
+use super::student::StandardError;
+use super::{ALPHA, Margin, Summary, sequential};
+
+/// Fewer cases say too little of the scores' shape.
+pub const FIRST_LOOK: usize = 16;
+/// Unless so many values differ from the commonest, a rare one may not have been seen yet.
+const FEWEST_UNUSUAL: usize = 8;
+
+/// The number of cases at the look after one at `cases`.
+pub fn next_look(cases: usize) -> usize {
+    FIRST_LOOK.max(cases + cases / 4)
+}
+
+#[derive(Clone, Copy)]
+pub struct Rule {
+    pub margin: Margin,
+    /// Whether the values are logarithms, which needs a margin in percent.
+    pub is_log: bool,
+}
+
+/// How the variants that are left stand. Each is known by its index.
+#[derive(Debug)]
+pub struct Look {
+    pub leader: usize,
+    pub behind: Vec<usize>,
+    /// Those that may still be better than the leader by more than the margin.
+    pub open: Vec<usize>,
+}
+
+impl Rule {
+    /// `entrants` is the number of variants that the race began with.
+    pub fn look(self, values: &[Vec<f64>], entrants: usize) -> Look {
+        let means = Vec::from_iter(values.iter().map(|own| mean(own)));
+        let by_mean = |&a: &usize, &b: &usize| means[b].total_cmp(&means[a]);
+        let leader = (0..values.len())
+            .min_by(by_mean)
+            .expect("a race has a variant");
+        let cases = values[leader].len();
+        let level = sequential::level(ALPHA / (entrants.max(2) - 1) as f64, cases as f64);
+        let mut look = Look {
+            leader,
+            behind: Vec::new(),
+            open: Vec::new(),
+        };
+        for (rival, own) in values
+            .iter()
+            .enumerate()
+            .filter(|&(rival, _)| rival != leader)
+        {
+            let are_tied = is_mostly_equal(
+                values[leader]
+                    .iter()
+                    .zip(own)
+                    .map(|(ahead, value)| ahead - value),
+            );
+            let surprise = self
+                .surprise(own, are_tied)
+                .max(self.surprise(&values[leader], are_tied));
+            let leads_with = |allowance: &dyn Fn(f64) -> f64| {
+                let pairs = values[leader].iter().zip(own);
+                let gaps =
+                    Vec::from_iter(pairs.map(|(ahead, &value)| ahead - value + allowance(value)));
+                cases >= FIRST_LOOK && mean(&gaps) > error_of(&gaps, surprise).reach(level)
+            };
+            if leads_with(&|_| 0.0) {
+                look.behind.push(rival);
+            } else if !leads_with(&|value| self.allowance(value, means[rival])) {
+                look.open.push(rival);
+            }
+        }
+        look
+    }
+
+    /// Whether the ordinary 95% interval of the values' mean is within the margin.
+    pub fn is_known(self, values: &[f64]) -> bool {
+        // A sample that happens to be narrow would stop too soon, so a short one is not trusted.
+        if values.len() < 2 * FIRST_LOOK {
+            return false;
+        }
+        let surprise = self.surprise(values, is_mostly_equal(values.iter().copied()));
+        let reach = error_of(values, surprise).reach(ALPHA / 2.0);
+        reach < self.margin.around(mean(values), self.is_log).high
+    }
+
+    /// One value's part of the margin. Taken value by value, the noise in the mean that a
+    /// percentage refers to is part of the test.
+    fn allowance(self, value: f64, mean: f64) -> f64 {
+        match self.margin {
+            Margin::Percent(percent) if !self.is_log => percent / 100.0 * value * mean.signum(),
+            margin => margin.around(mean, self.is_log).high,
+        }
+    }
+
+    /// How far off a value that has not been seen yet is taken to be: as far as a score of 0,
+    /// unless that is a great many margins. Values that are tied show nothing of their scale.
+    fn surprise(self, values: &[f64], are_tied: bool) -> f64 {
+        const MOST_MARGINS: f64 = 50.0;
+        const LEAST_MARGINS_IF_TIED: f64 = 20.0;
+        let mean = mean(values);
+        let margin = self.margin.around(mean, self.is_log).high;
+        let size = if self.is_log {
+            std::f64::consts::LN_2
+        } else {
+            mean.abs()
+        };
+        let least = if are_tied { LEAST_MARGINS_IF_TIED } else { 0.0 };
+        size.clamp(least * margin, MOST_MARGINS * margin)
+    }
+}
+
+fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+fn is_mostly_equal(values: impl Iterator<Item = f64>) -> bool {
+    let mut sorted = Vec::from_iter(values);
+    sorted.sort_by(f64::total_cmp);
+    let commonest = sorted.chunk_by(|a, b| a == b).map(<[f64]>::len).max();
+    sorted.len() - commonest.unwrap_or(0) < FEWEST_UNUSUAL
+}
+
+/// Of the mean, as if two more values lay a `surprise` away from it.
+fn error_of(values: &[f64], surprise: f64) -> StandardError {
+    let count = values.len() as f64;
+    let deviation = Summary::of(values.iter().copied()).and_then(|summary| summary.sd);
+    let variance = deviation.unwrap_or(0.0).powi(2) + 2.0 * surprise.powi(2) / count;
+    StandardError {
+        size: (variance / count).sqrt(),
+        degrees_of_freedom: (count - 1.0).max(1.0),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand_mt::Mt64;
+
+    use super::*;
+    use crate::stats::tuner::random::{normal, uniform};
+    use crate::stats::{Difference, Samples};
+
+    const RULE: Rule = Rule {
+        margin: Margin::Percent(5.0),
+        is_log: false,
+    };
+
+    /// With a mean of 1, and a deviation of about `spread`.
+    fn skewed(random: &mut Mt64, spread: f64) -> f64 {
+        let variance = spread.powi(2).ln_1p();
+        (variance.sqrt() * normal(random) - variance / 2.0).exp()
+    }
+
+    /// The winner, if there is one within some cases, and the trials taken.
+    fn race(
+        entrants: usize,
+        most: usize,
+        mut draw: impl FnMut(usize) -> f64,
+    ) -> (Option<usize>, usize) {
+        let mut left = Vec::from_iter(0..entrants);
+        let mut values = vec![Vec::new(); entrants];
+        let mut trials = 0;
+        while values[0].len() < most {
+            let more = next_look(values[0].len()) - values[0].len();
+            for (&variant, own) in left.iter().zip(&mut values) {
+                own.extend((0..more).map(|_| draw(variant)));
+            }
+            trials += more * left.len();
+            let look = RULE.look(&values, entrants);
+            if look.open.is_empty() {
+                return (Some(left[look.leader]), trials);
+            }
+            for &index in look.behind.iter().rev() {
+                left.remove(index);
+                values.remove(index);
+            }
+        }
+        (None, trials)
+    }
+
+    /// The first variant is the best, and all others are just past the margin.
+    #[test]
+    fn wrong_winners_stay_within_one_in_twenty() {
+        let mut random = Mt64::new(1);
+        for (entrants, races, spread) in [
+            (2, 1000, 0.4),
+            (2, 400, 1.0),
+            (14, 200, 0.4),
+            (100, 40, 0.4),
+        ] {
+            let mut is_wrong = || {
+                let draw =
+                    |variant| skewed(&mut random, spread) * if variant == 0 { 1.0 } else { 0.949 };
+                race(entrants, 100_000, draw).0 != Some(0)
+            };
+            let wrong = (0..races).filter(|_| is_wrong()).count();
+            assert!(20 * wrong <= races, "{wrong} of {races}, with {entrants}");
+        }
+    }
+
+    #[test]
+    fn among_equals_one_is_seldom_called_clearly_best() {
+        let mut random = Mt64::new(2);
+        for (entrants, races) in [(2, 600), (14, 100), (100, 20)] {
+            let mut drops_the_first = || {
+                let mut values = vec![Vec::new(); entrants];
+                while values[0].len() < 2000 {
+                    let cases = next_look(values[0].len());
+                    for own in &mut values {
+                        own.resize_with(cases, || skewed(&mut random, 0.6));
+                    }
+                    if RULE.look(&values, entrants).behind.contains(&0) {
+                        return true;
+                    }
+                }
+                false
+            };
+            let dropped = (0..races).filter(|_| drops_the_first()).count();
+            assert!(
+                20 * dropped <= races,
+                "{dropped} of {races}, with {entrants}"
+            );
+        }
+    }
+
+    #[test]
+    fn two_variants_are_decided_in_few_trials() {
+        let mut random = Mt64::new(3);
+        for (second, most) in [(1.2, 160), (1.0, 1300)] {
+            let mut trials = Vec::from_iter((0..401).map(|_| {
+                race(2, 100_000, |variant| {
+                    skewed(&mut random, 0.4) * [1.0, second][variant]
+                })
+                .1
+            }));
+            trials.sort_unstable();
+            assert!(trials[200] <= most, "{second}: {}", trials[200]);
+        }
+    }
+
+    #[test]
+    fn a_variant_that_is_steady_but_for_a_rare_zero_seldom_wins_wrongly() {
+        let mut random = Mt64::new(7);
+        for (usual, chance) in [(1.0, 0.055), (1.05, 0.1), (1.2, 0.21)] {
+            let mut is_wrong = || {
+                let draw = |variant| match variant {
+                    0 => skewed(&mut random, 0.02),
+                    _ if uniform(&mut random) < chance => 0.0,
+                    _ => usual * skewed(&mut random, 0.02),
+                };
+                race(2, 100_000, draw).0 != Some(0)
+            };
+            let wrong = (0..600).filter(|_| is_wrong()).count();
+            assert!(wrong <= 30, "{wrong}, with {usual}");
+        }
+    }
+
+    /// One variant always scores 1. The other mostly does too, but is better or worse on average.
+    #[test]
+    fn values_that_happen_to_be_equal_decide_nothing() {
+        let mut random = Mt64::new(4);
+        for (usual, rare, chance, best) in [
+            (1.0, 2.0, 0.06, 1),
+            (1.0, 0.0, 0.06, 0),
+            (1.02, 0.0, 0.08, 0),
+        ] {
+            let mut is_wrong = || {
+                let draw = |variant| match variant {
+                    0 => 1.0,
+                    _ if uniform(&mut random) < chance => rare,
+                    _ => usual,
+                };
+                race(2, 100_000, draw).0 != Some(best)
+            };
+            let wrong = (0..600).filter(|_| is_wrong()).count();
+            assert!(wrong <= 30, "{wrong}, with {usual} and {rare}");
+        }
+        assert!(matches!(race(2, 1000, |_| 7.0), (Some(_), 100..)));
+        assert_eq!(race(2, 1000, |_| 0.0).0, None);
+    }
+
+    #[test]
+    fn a_mean_that_is_called_known_is_within_the_margin() {
+        let mut random = Mt64::new(5);
+        let mut is_off = || {
+            let mut values = Vec::new();
+            while !RULE.is_known(&values) {
+                values.resize_with(next_look(values.len()), || skewed(&mut random, 0.5));
+            }
+            (mean(&values) - 1.0).abs() > 0.05
+        };
+        let off = (0..1000).filter(|_| is_off()).count();
+        assert!((10..=50).contains(&off), "{off}");
+    }
+
+    #[test]
+    fn a_test_that_is_looked_at_again_and_again_keeps_its_level() {
+        let mut random = Mt64::new(6);
+        let mut false_alarms = |is_sequential| {
+            let mut is_ever_clear = || {
+                let mut samples = Samples {
+                    is_paired: true,
+                    is_sequential,
+                    ..Samples::default()
+                };
+                while samples.a.len() < 1500 {
+                    let cases = next_look(samples.a.len());
+                    samples.a.resize_with(cases, || skewed(&mut random, 0.5));
+                    samples.b.resize_with(cases, || skewed(&mut random, 0.5));
+                    let difference = Difference::of(&samples).unwrap();
+                    let (interval, is_clear) = (
+                        difference.interval.unwrap(),
+                        difference.p_value.unwrap() < ALPHA,
+                    );
+                    assert_eq!(is_clear, interval.low > 0.0 || interval.high < 0.0);
+                    if is_clear {
+                        return true;
+                    }
+                }
+                false
+            };
+            (0..400).filter(|_| is_ever_clear()).count()
+        };
+        assert!(false_alarms(true) <= 20 && false_alarms(false) > 60);
+    }
+}
