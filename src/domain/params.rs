@@ -95,6 +95,15 @@ impl Description {
             };
             values.insert(param.name.clone(), default);
         }
+        for param in self
+            .params
+            .iter()
+            .filter(|param| param.is_omitted_at_default)
+        {
+            if values.get(&param.name) == param.default.as_ref() {
+                values.remove(&param.name);
+            }
+        }
         Ok(Params(values))
     }
 }

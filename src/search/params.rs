@@ -108,6 +108,9 @@ pub struct Param {
     pub(crate) about: String,
     pub(crate) default: Option<ParamValue>,
     pub(crate) allowed: Allowed,
+    /// Whether it is left out of [`Params`] at its default, so that the trials that were stored
+    /// before there was such a parameter keep their identity.
+    pub(crate) is_omitted_at_default: bool,
 }
 
 impl Param {
@@ -117,6 +120,7 @@ impl Param {
             about: String::new(),
             default,
             allowed,
+            is_omitted_at_default: false,
         }
     }
 
@@ -152,6 +156,13 @@ impl Param {
     /// rows go stale when the file changes.
     pub fn file(name: &str) -> Self {
         Self::new(name, Allowed::File, None)
+    }
+
+    pub(crate) fn omitted_at_default(self) -> Self {
+        Self {
+            is_omitted_at_default: true,
+            ..self
+        }
     }
 
     /// Adds a line that says what the parameter does.

@@ -1,7 +1,7 @@
 //! Expectimax on an evaluation that adds up a score for each row and column.
 
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use super::Prepared;
 use super::lookahead::{Evaluation, Lookahead, NO_MOVE, Pruning};
@@ -13,8 +13,22 @@ use crate::{Description, Param, Params};
 /// score.
 const MARGIN: f32 = 200_000.0;
 
+/// Each multiplies one of the evaluation's weights.
+const FACTORS: [(&str, &str); 7] = [
+    ("bulk", "scales the cost of each tile"),
+    (
+        "disorder",
+        "scales the cost of steps against a line's slope",
+    ),
+    ("roughness", "scales the cost of steps between neighbours"),
+    ("middle", "scales the cost of tiles in a line's middle"),
+    ("pair", "scales the worth of neighbours that could merge"),
+    ("empty", "scales the worth of an empty cell"),
+    ("death", "scales the cost of a board without a move"),
+];
+
 pub fn description() -> Description {
-    Description::new(
+    let description = Description::new(
         "expectimax",
         "takes the best move and the mean over spawns, on a tuned evaluation",
     )
@@ -23,7 +37,16 @@ pub fn description() -> Description {
     .param(
         Param::number("cutoff", 0.005, 0.0..=1.0)
             .about("less likely boards are not searched; 0 prunes nothing"),
-    )
+    );
+    let factor = |(name, about)| {
+        Param::number(name, 1.0, 0.0..=1000.0)
+            .about(about)
+            .omitted_at_default()
+    };
+    FACTORS
+        .into_iter()
+        .map(factor)
+        .fold(description, Description::param)
 }
 
 pub fn prepare(params: &Params, _: &Path) -> Result<Prepared, String> {
@@ -38,8 +61,12 @@ pub fn prepare(params: &Params, _: &Path) -> Result<Prepared, String> {
             margin: MARGIN,
         }
     };
+    let is_scaled = FACTORS.iter().any(|(name, _)| params.get(name).is_some());
+    let terms = is_scaled.then(|| TUNED.scaled(params));
     Ok(Prepared::new(move || {
-        Lookahead::new(&*LINES, layers, pruning)
+        // A tuning has thousands of variants, so their tables are not kept.
+        let own = terms.as_ref().map(|terms| Arc::new(LineScores::new(terms)));
+        Lookahead::new(own.unwrap_or_else(|| Arc::clone(&LINES)), layers, pruning)
     }))
 }
 
@@ -79,6 +106,25 @@ struct Terms {
     death: f32,
 }
 
+impl Terms {
+    fn scaled(&self, params: &Params) -> Self {
+        let factor = |name| params.get(name).map_or(1.0, |_| params.number(name) as f32);
+        let term = |term: Term, name| Term {
+            weights: term.weights.map(|weight| weight * factor(name)),
+            ..term
+        };
+        Self {
+            bulk: term(self.bulk, "bulk"),
+            disorder: term(self.disorder, "disorder"),
+            roughness: term(self.roughness, "roughness"),
+            middle: term(self.middle, "middle"),
+            pair: term(self.pair, "pair"),
+            empty: self.empty.map(|weight| weight * factor("empty")),
+            death: self.death * factor("death"),
+        }
+    }
+}
+
 /// Found by CMA-ES on the mean score at depth 1, over seeds from 2^40 up.
 const TUNED: Terms = Terms {
     bulk: Term {
@@ -105,7 +151,7 @@ const TUNED: Terms = Terms {
     death: 1.51e6,
 };
 
-static LINES: LazyLock<LineScores> = LazyLock::new(|| LineScores::new(&TUNED));
+static LINES: LazyLock<Arc<LineScores>> = LazyLock::new(|| Arc::new(LineScores::new(&TUNED)));
 
 struct LineScores {
     /// For the lines along the edge, and for the inner ones.
@@ -162,7 +208,7 @@ impl LineScores {
     }
 }
 
-impl Evaluation for &LineScores {
+impl Evaluation for Arc<LineScores> {
     const COUNTS_POINTS: bool = false;
 
     #[inline(always)]
