@@ -6,7 +6,7 @@ use super::unfinished::{leads_on_the_easy_ones, p_value_despite_failures, robust
 use super::{Doubts, Group, Measure};
 use crate::domain::{Domain, Failure, GameInfo, Row};
 use crate::search::Limits;
-use crate::stats::{self, ALPHA, Difference, Ratio, Samples};
+use crate::stats::{self, ALPHA, Difference, Interval, Margin, Ratio, Samples};
 
 /// How B stands against A.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -21,6 +21,8 @@ pub enum Verdict {
     Higher,
     /// B is lower by such a metric.
     Lower,
+    /// The difference is shown to be within the margin that was asked for.
+    Equivalent,
     /// Chance could explain the difference.
     NoClearDifference,
     /// There are too few trials for a test, or games that ended early would decide it.
@@ -64,6 +66,24 @@ pub struct Record {
     pub losses: usize,
 }
 
+/// What is asked of two variants.
+pub struct Question {
+    pub measure: Measure,
+    /// Overrides what the measure says of itself.
+    pub higher_is_better: Option<bool>,
+    pub margin: Option<Margin>,
+}
+
+impl Question {
+    pub fn of_scores(margin: Option<Margin>) -> Self {
+        Self {
+            measure: Measure::Score,
+            higher_is_better: None,
+            margin,
+        }
+    }
+}
+
 /// Variant B against variant A. It prints as `harness compare` does.
 #[derive(Clone, Debug)]
 pub struct Comparison {
@@ -71,7 +91,13 @@ pub struct Comparison {
     pub(crate) labels: Sides<String>,
     /// What was measured, in words.
     pub(crate) measured: String,
+    /// Whether nothing that is unfinished, or not seen yet, could make the interval too narrow.
+    pub(crate) can_show_likeness: bool,
+    pub(crate) is_score: bool,
     pub(crate) is_time: bool,
+    pub(crate) margin: Option<Margin>,
+    /// Whether the test allows for a race having chosen the number of trials.
+    pub(crate) is_sequential: bool,
     pub(crate) higher_is_better: Option<bool>,
     /// Whether each value is an instance's mean over its seeds.
     pub(crate) has_instances: bool,
@@ -109,19 +135,20 @@ pub struct Comparison {
 
 impl Comparison {
     pub(crate) fn of_scores(a: &Group, b: &Group) -> Self {
-        Self::new(Sides { a, b }, &Measure::Score, None)
+        Self::new(Sides { a, b }, &Question::of_scores(None))
     }
 
-    /// `higher_is_better` overrides what the measure says of itself.
-    pub(crate) fn new(
-        groups: Sides<&Group>,
-        measure: &Measure,
-        higher_is_better: Option<bool>,
-    ) -> Self {
+    pub(crate) fn new(groups: Sides<&Group>, question: &Question) -> Self {
+        let Question {
+            ref measure,
+            higher_is_better,
+            margin,
+        } = *question;
         let Sides { a, b } = groups;
         let game = a.game.info();
         let higher_is_better = higher_is_better.or(measure.higher_is_better(&a.objective));
-        let tests = Tests::new(groups);
+        let mut tests = Tests::new(groups);
+        tests.pairing.allows_log = margin.is_none_or(Margin::is_relative);
         let samples = tests.samples(measure);
         let difference = Difference::of(&samples);
         let plain_p_value = difference.and_then(|difference| difference.p_value);
@@ -136,7 +163,11 @@ impl Comparison {
             game,
             labels: groups.map(|group| group.label().into()),
             measured: measure.in_words(&a.objective),
+            can_show_likeness: tests.unfinished == Sides::default() && !samples.may_hide_values(),
+            is_score: matches!(measure, Measure::Score),
             is_time: measure.is_time(),
+            margin,
+            is_sequential: samples.is_sequential,
             higher_is_better,
             has_instances: tests.pairing.has_instances,
             is_log: samples.is_log,
@@ -150,7 +181,8 @@ impl Comparison {
             nodes: Ratio::of(&tests.samples(&Measure::Expanded)),
             time: Ratio::of(&tests.samples(&Measure::Seconds)),
             only_succeeded,
-            success_p_value: is_paired.then(|| stats::mcnemar(only_succeeded.a, only_succeeded.b)),
+            success_p_value: is_paired
+                .then(|| success_p_value(only_succeeded, samples.is_sequential)),
             unmatched: groups.map(|group| group.units().count() - tests.pairing.pairs.len()),
             limits: groups.map(|group| group.spec.limits),
             is_self_reported: a.is_self_reported() || b.is_self_reported(),
@@ -164,6 +196,14 @@ impl Comparison {
 
     /// How B stands against A by the measure.
     pub fn verdict(&self) -> Verdict {
+        let is_within = |(gaps, margin): (Interval, Interval)| gaps.is_within(margin);
+        if self.can_show_likeness && self.interval_and_margin().is_some_and(is_within) {
+            return Verdict::Equivalent;
+        }
+        self.verdict_without_margin()
+    }
+
+    pub(crate) fn verdict_without_margin(&self) -> Verdict {
         let is_higher = self.mean_difference().is_some_and(|gap| gap > 0.0);
         Verdict::new(self.p_value, is_higher, self.higher_is_better)
     }
@@ -185,9 +225,22 @@ impl Comparison {
         self.p_value
     }
 
-    /// Whether B is clearly worse, or fails or lacks a trial that A solved or finished.
+    /// Whether B is clearly worse, and by more than any margin, or fails or lacks a trial that A
+    /// solved or finished.
     pub fn is_regression(&self) -> bool {
-        self.verdict() == Verdict::Worse || !self.lost.is_empty()
+        self.is_loss_beyond_margin() || !self.lost.is_empty()
+    }
+
+    pub(crate) fn is_loss_beyond_margin(&self) -> bool {
+        let is_beyond =
+            |(gaps, margin): (Interval, Interval)| gaps.high < margin.low || gaps.low > margin.high;
+        self.verdict() == Verdict::Worse && self.interval_and_margin().is_none_or(is_beyond)
+    }
+
+    /// The differences that are still possible, and those that do not matter.
+    fn interval_and_margin(&self) -> Option<(Interval, Interval)> {
+        let interval = self.p_value.and(self.difference?.interval)?;
+        Some((interval, self.margin?.around(self.means?.a, self.is_log)))
     }
 
     /// Whether unfinished trials would decide the test, which then has no p-value.
@@ -315,6 +368,14 @@ pub fn adjust(comparisons: impl IntoIterator<Item = Comparison>) -> Vec<Comparis
         comparison.is_corrected = is_corrected;
     }
     all
+}
+
+fn success_p_value(only: Sides<usize>, is_sequential: bool) -> f64 {
+    let plain = stats::mcnemar(only.a, only.b);
+    match only.a + only.b {
+        differing @ 1.. if is_sequential => stats::sequential::p_value(plain, differing as f64),
+        _ => plain,
+    }
 }
 
 fn centre(values: &[f64], is_log: bool) -> f64 {

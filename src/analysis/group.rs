@@ -3,14 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::pairing;
 use crate::domain::{Domain, Label, Objective, Outcome, Row};
 use crate::experiment::VariantSpec;
+use crate::stats::Summary;
 use crate::store::{GameResults, Run};
 
 pub struct Group<'a> {
     pub game: &'static dyn Domain,
     pub spec: VariantSpec,
     pub objective: Objective,
+    /// Whether the number of its rows was chosen by looking at them.
+    pub is_raced: bool,
     /// There is at least one.
     pub rows: Vec<&'a Row>,
     /// One row for each input, sorted by that. An input under two names is one piece of evidence.
@@ -40,6 +44,23 @@ impl<'a> Group<'a> {
         groups
     }
 
+    /// The same, less the points that a tuning tried on its way.
+    pub fn reported(results: GameResults<'a>) -> Vec<Self> {
+        let searched = results.spec.tuning().map(|tuning| &tuning.name);
+        let mut groups = Self::all(results);
+        groups.retain(|group| Some(&group.spec.name) != searched);
+        groups
+    }
+
+    /// Over its units, or over its trials where it has a single instance.
+    pub fn mean_score(&self) -> Option<Summary> {
+        let score = |row: &Row| self.game.score(row);
+        match self.units().count() {
+            1 => Summary::of(self.distinct.iter().filter_map(|row| score(row))),
+            _ => Summary::of(self.units().filter_map(|unit| pairing::mean(unit, score))),
+        }
+    }
+
     fn new(results: GameResults<'a>, spec: VariantSpec, rows: Vec<&'a Row>) -> Self {
         let game = results.game;
         let mut distinct = rows.clone();
@@ -54,6 +75,7 @@ impl<'a> Group<'a> {
             game,
             spec,
             objective: game.objective(&results.spec.settings),
+            is_raced: results.spec.race().is_some(),
             rows,
             distinct,
             used_runs,

@@ -1,8 +1,9 @@
 //! Finding the two variants that a user has named, and the game that has both.
 
+use super::compare::Question;
 use super::{Comparison, Group, Measure, Sides};
 use crate::domain::{Domain, Games, Label};
-use crate::words::{excerpt, nearest, suggest};
+use crate::words::{excerpt, mean_the_same, nearest, suggest};
 use crate::{Error, Result, Results, Solvers};
 
 /// How to compare two variants. Start from the default and set what you need.
@@ -17,6 +18,9 @@ pub struct CompareOptions<'a> {
     pub measure: Option<&'a str>,
     /// Which way is better. For a metric, the verdict is otherwise `Higher` or `Lower`.
     pub higher_is_better: Option<bool>,
+    /// A difference that is too small to matter, such as `5%` or `200`. The verdict can then be
+    /// `Equivalent`, and only a loss beyond it is a regression.
+    pub margin: Option<&'a str>,
 }
 
 impl Results {
@@ -82,7 +86,16 @@ fn compare_groups(groups: Sides<&Group>, options: &CompareOptions) -> Result<Com
         let cause = "the two folders have different objectives, so their scores cannot be compared";
         return Err(Error::Input(cause.into()));
     }
-    Ok(Comparison::new(groups, &measure, options.higher_is_better))
+    let question = Question {
+        measure,
+        higher_is_better: options.higher_is_better,
+        margin: options
+            .margin
+            .map(str::parse)
+            .transpose()
+            .map_err(Error::Input)?,
+    };
+    Ok(Comparison::new(groups, &question))
 }
 
 fn find_game(key: &str, games: Games) -> Result<&'static dyn Domain> {
@@ -193,11 +206,4 @@ fn spells(label: &Label, group: &Group, solvers: &Solvers) -> bool {
                 .is_some_and(|value| mean_the_same(&value.to_string(), text))
         }),
     }
-}
-
-/// Letter case does not count, and nor does the spelling of a number.
-fn mean_the_same(a: &str, b: &str) -> bool {
-    let are_equal_numbers =
-        matches!((a.parse::<f64>(), b.parse::<f64>()), (Ok(a), Ok(b)) if a == b);
-    are_equal_numbers || a.eq_ignore_ascii_case(b)
 }

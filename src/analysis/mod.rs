@@ -1,5 +1,6 @@
 //! Stored rows become summaries, comparisons and verdicts.
 
+mod baseline;
 pub mod benchmarks;
 mod compare;
 mod contest;
@@ -14,6 +15,7 @@ mod time_noise;
 mod unfinished;
 mod verify;
 
+pub use baseline::{Agreement, Audit};
 pub use compare::{Comparison, Sides, Verdict, adjust};
 pub use contest::{Contest, Leader, all_pairs};
 pub use doubts::{Doubts, MixedVersions};

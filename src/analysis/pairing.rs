@@ -1,7 +1,7 @@
 //! The rows of two variants, matched by their inputs.
 
 use super::{Group, Sides};
-use crate::domain::{Key, Row};
+use crate::domain::{Domain, Key, Row};
 use crate::stats::{Samples, Summary};
 
 /// One row, or those of one instance.
@@ -15,15 +15,14 @@ pub struct Pairing<'a> {
     /// Whether tests go by the pairs.
     pub is_used: bool,
     pub has_instances: bool,
+    /// Whether instances may be compared by their ratios.
+    pub allows_log: bool,
 }
 
 impl<'a> Pairing<'a> {
     pub fn new(groups: Sides<&'a Group<'a>>) -> Self {
         let game = groups.a.game;
-        let key = |unit: Unit<'a>| match game.instance(unit[0]) {
-            Some(instance) => Key::Text(instance),
-            None => game.input_identity(unit[0]),
-        };
+        let key = |unit: Unit<'a>| key(game, unit);
         let (mut pairs, mut lost) = (Vec::new(), Vec::new());
         let mut others = groups.b.units().peekable();
         for a in groups.a.units() {
@@ -49,6 +48,7 @@ impl<'a> Pairing<'a> {
             lost,
             is_used: has_instances || (has_enough && !is_self_reported),
             has_instances,
+            allows_log: true,
         }
     }
 
@@ -87,6 +87,7 @@ impl<'a> Pairing<'a> {
             b,
             is_paired: self.is_used,
             is_log,
+            is_sequential: self.groups.a.is_raced || self.groups.b.is_raced,
             ..Samples::default()
         }
     }
@@ -94,7 +95,7 @@ impl<'a> Pairing<'a> {
     fn is_log(&self, value: impl Fn(&Row) -> Option<f64>) -> bool {
         let units = self.pairs.iter().flat_map(|pair| [pair.a, pair.b]);
         let mut means = units.filter_map(|unit| mean(unit, &value));
-        self.has_instances && means.all(|mean| mean > 0.0)
+        self.has_instances && self.allows_log && means.all(|mean| mean > 0.0)
     }
 
     /// Among the pairs, those that only one side finished or solved, or finished more often.
@@ -106,6 +107,14 @@ impl<'a> Pairing<'a> {
             only.b += usize::from(share.b > share.a);
         }
         only
+    }
+}
+
+/// Equal for the units of two variants that belong together.
+pub fn key<'a>(game: &dyn Domain, unit: Unit<'a>) -> Key<'a> {
+    match game.instance(unit[0]) {
+        Some(instance) => Key::Text(instance),
+        None => game.input_identity(unit[0]),
     }
 }
 

@@ -7,6 +7,7 @@ use super::*;
 use crate::domain::{Domain, Outcome, Row};
 use crate::games::ALL;
 use crate::games::toy::{PIPS, SEED, Toy};
+use crate::stats::tuner::random::normal;
 use crate::store::{Manifest, Run};
 use crate::testing::Scratch;
 use crate::{Error, Results};
@@ -311,4 +312,73 @@ fn sides_that_mostly_crash_are_not_called_alike() {
         compare(crashing("a"), crashing("b")).verdict(),
         Verdict::Untested
     );
+}
+
+/// How often each verdict is given to a program whose cells score some factors of the baseline's.
+fn agreements(factors: [f64; 6], shares_luck: bool) -> [usize; 3] {
+    let stored = Scratch::new().run(
+        "toy: { baseline: { name: a, margin: 10% }, solvers: [{ solver: die, name: a, sides: &all [1, 2, 3, 4, 5, 6] }, \
+         { solver: die, name: b, sides: *all }] }",
+    );
+    let mut random = Mt64::new(7);
+    let mut counts = [0; 3];
+    for _ in 0..600 {
+        let mut all = Vec::new();
+        for (name, factors) in [("a", [1.0; 6]), ("b", factors)] {
+            let luck = random.next_u64();
+            for (sides, factor) in (1..).zip(factors) {
+                let mut own = Mt64::new(if shares_luck { luck } else { random.next_u64() });
+                let pips = |_| {
+                    (1000.0 * factor * f64::from(sides) * (0.4 * normal(&mut own)).exp()) as u64
+                };
+                all.extend(rows(&format!("{name}(sides={sides})"), 0..60, pips));
+            }
+        }
+        let results = results(&stored.manifest, all);
+        let section = results.of_game(&Toy).unwrap();
+        let audits = Audit::all(
+            section.spec.baseline.as_ref().unwrap(),
+            &Group::all(section),
+        );
+        counts[audits[0].agreement() as usize] += 1;
+    }
+    counts
+}
+
+/// 5% of the simulations is 30, with a deviation of 5.
+#[test]
+fn verdicts_against_a_baseline_are_seldom_wrong() {
+    let [matches, differs, _] = agreements([1.0; 6], false);
+    assert!(matches > 400 && differs <= 40, "{matches} {differs}");
+    for shares_luck in [false, true] {
+        let [matches, ..] = agreements([0.9; 6], shares_luck);
+        assert!(matches <= 30, "{matches}");
+    }
+    let [_, differs, _] = agreements([1.0, 1.0, 0.65, 1.0, 1.0, 1.0], false);
+    assert!(differs > 570, "{differs}");
+}
+
+#[test]
+fn a_loss_at_the_margin_is_seldom_called_equivalent_or_beyond_it() {
+    let manifest = manifest();
+    let mut random = Mt64::new(8);
+    let options = CompareOptions {
+        margin: Some("10%"),
+        ..CompareOptions::default()
+    };
+    let mut count = |factor: f64, holds: fn(&Comparison) -> bool| {
+        let mut simulate = || {
+            let mut side = |name, factor: f64| {
+                rows(name, 0..400, |_| {
+                    (1000.0 * factor * (0.4 * normal(&mut random)).exp()) as u64
+                })
+            };
+            let all = [side("a", 1.0), side("b", factor)].concat();
+            holds(&results(&manifest, all).compare("a", "b", &options).unwrap())
+        };
+        (0..600).filter(|_| simulate()).count()
+    };
+    let is_equivalent = |comparison: &Comparison| comparison.verdict() == Verdict::Equivalent;
+    assert!(count(1.0, is_equivalent) > 450);
+    assert!(count(0.9, is_equivalent) <= 30 && count(0.9, Comparison::is_regression) <= 30);
 }

@@ -59,6 +59,9 @@ pub enum Command {
     /// Run an experiment's missing trials and write its report
     #[command(after_help = "Example:\n  harness run experiments/sweep.yaml")]
     Run(Run),
+    /// Search for the best values of the parameters marked `tune` or `choose`
+    #[command(after_help = "Example:\n  harness tune examples/tune.yaml --budget 1000")]
+    Tune(Tune),
     /// Draw the report again from stored results
     #[command(after_help = "Example:\n  harness report results/sweep")]
     Report(Report),
@@ -160,6 +163,36 @@ pub struct Run {
     pub shard: Option<Shard>,
 }
 
+fn budgets() -> RangedU64ValueParser<usize> {
+    (1..=1_000_000).into()
+}
+
+#[derive(Args)]
+pub struct Tune {
+    /// The experiment's YAML file
+    pub experiment: PathBuf,
+    /// The most trials to spend searching; raise it later to go on
+    #[arg(long, value_name = "N", value_parser = budgets())]
+    pub budget: usize,
+    /// Another number gives another search
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = seeds())]
+    pub seed: u64,
+    #[command(flatten)]
+    pub folders: Folders,
+    /// Threads to use [default: one for each core]
+    #[arg(long, short, value_name = "N", value_parser = threads())]
+    pub jobs: Option<usize>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Compute again the trials that ran out of time or got a wrong answer
+    #[arg(long)]
+    pub retry: bool,
+    /// Compute only share I of N of the next round
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
+}
+
 #[derive(Args)]
 pub struct Report {
     /// A results folder
@@ -198,6 +231,9 @@ pub struct Compare {
     /// Which way is better, for a metric
     #[arg(long, ignore_case = true, value_parser = ["higher", "lower"])]
     pub better: Option<String>,
+    /// A difference too small to matter, such as 5% or 200; only a loss beyond it fails the gate
+    #[arg(long, value_name = "MARGIN")]
+    pub margin: Option<String>,
     /// Print JSON
     #[arg(long)]
     pub json: bool,
@@ -218,6 +254,12 @@ pub struct Submit {
     /// Compute again the trials that ran out of time or got a wrong answer
     #[arg(long)]
     pub retry: bool,
+    /// Tune, with this many trials for the search
+    #[arg(long, value_name = "N", value_parser = budgets())]
+    pub budget: Option<usize>,
+    /// The tuning's seed
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = seeds(), requires = "budget")]
+    pub seed: u64,
     /// Return only when the merge has ended
     #[arg(long)]
     pub wait: bool,

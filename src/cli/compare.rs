@@ -19,6 +19,7 @@ pub fn compare(args: args::Compare, solvers: &Solvers) -> Result<Passed> {
         against: against.as_ref(),
         game: args.game.as_deref(),
         measure: Some(&args.measure),
+        margin: args.margin.as_deref(),
         higher_is_better: args.better.map(|way| way.eq_ignore_ascii_case("higher")),
     };
     let labels = Sides {
@@ -47,7 +48,8 @@ fn gate(comparison: &Comparison) -> Result<Passed> {
     let (trial, measure) = (comparison.unit(), &comparison.measured);
     if comparison.higher_is_better.is_none() {
         return Err(Error::Input(format!(
-            "the gate must know which way {measure} is better; add `--better higher` or `--better lower`"
+            "the gate must know which way {measure} is better; add `--better higher` or `--better \
+             lower`"
         )));
     }
     if !comparison.is_regression() && comparison.verdict() == Verdict::Untested {
@@ -62,9 +64,13 @@ fn gate(comparison: &Comparison) -> Result<Passed> {
             "the gate has nothing to test, since {reason}"
         )));
     }
-    if comparison.verdict() == Verdict::Worse {
+    if comparison.is_loss_beyond_margin() {
+        let by = comparison
+            .margin
+            .map(|margin| format!(", by more than {margin}"));
         note(format!(
-            "The gate fails: B's {measure} is significantly worse than A's."
+            "The gate fails: B's {measure} is significantly worse than A's{}.",
+            by.unwrap_or_default()
         ));
     }
     if let Some(example) = comparison.lost.first() {

@@ -4,6 +4,7 @@ pub mod args;
 mod compare;
 pub mod console;
 mod eval;
+mod generated;
 mod inspect;
 pub mod interactive;
 pub mod interrupt;
@@ -12,6 +13,7 @@ mod run;
 pub mod screen;
 pub mod setup;
 mod submit;
+mod tune;
 
 use std::process::ExitCode;
 
@@ -49,6 +51,7 @@ fn dispatch(arguments: &ArgMatches, solvers: &Solvers) -> Result<Passed> {
     match Command::from_arg_matches(arguments).unwrap_or_else(|error| error.exit()) {
         Command::Eval(args) => eval::eval(args, solvers),
         Command::Run(args) => run::run(args, solvers),
+        Command::Tune(args) => tune::tune(args, solvers),
         Command::Report(args) => inspect::report(args, solvers),
         Command::Verify(args) => inspect::verify(args, solvers),
         Command::Compare(args) => compare::compare(args, solvers),

@@ -6,7 +6,7 @@ use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::console;
 use crate::runner::Progress;
-use crate::words::{counted, grouped};
+use crate::words::{counted, grouped, printable};
 
 const STEPS: u64 = 1000;
 
@@ -15,6 +15,7 @@ pub struct Meter {
     started: Instant,
     /// When the next plain line is due. The gaps double, so that a long log stays short.
     next_line: Duration,
+    failures_shown: usize,
 }
 
 impl Meter {
@@ -28,6 +29,7 @@ impl Meter {
             bar,
             started: Instant::now(),
             next_line: Duration::from_secs(5),
+            failures_shown: 0,
         }
     }
 
@@ -40,6 +42,11 @@ impl Meter {
             |_| status.to_owned(),
             |left| format!("{status}, about {} left", HumanDuration(left)),
         );
+        self.show_message(share, message);
+    }
+
+    fn show_message(&mut self, share: f64, message: String) {
+        let elapsed = self.started.elapsed();
         if !self.bar.is_hidden() {
             self.bar.set_position((share * STEPS as f64) as u64);
             self.bar.set_message(message);
@@ -51,7 +58,13 @@ impl Meter {
 
     pub fn show_trials(&mut self, progress: &Progress) {
         const LONGEST: usize = 400;
-        for failure in &progress.first_failures {
+        const MOST_FAILURES: usize = 30;
+        let failures = progress
+            .first_failures
+            .iter()
+            .take(MOST_FAILURES - self.failures_shown);
+        for failure in failures {
+            self.failures_shown += 1;
             self.bar.suspend(|| {
                 console::note(format!(
                     "warning: {}",
@@ -59,13 +72,18 @@ impl Meter {
                 ))
             });
         }
-        self.show(
-            progress.share,
-            &format!(
-                "{} of {}",
-                grouped(progress.done),
-                counted(progress.total, "trial")
-            ),
+        let trials = format!(
+            "{} of {}",
+            grouped(progress.done),
+            counted(progress.total, "trial")
         );
+        match &progress.round {
+            // How many rounds will follow is not known.
+            Some(round) => self.show_message(
+                progress.share,
+                format!("{trials} in this round; {}", printable(round)),
+            ),
+            None => self.show(progress.share, &trials),
+        }
     }
 }

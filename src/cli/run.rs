@@ -7,12 +7,15 @@ use super::progress::Meter;
 use super::{Passed, args, inspect, interrupt};
 use crate::experiment::{FIXED_PARAMS, VariantSpec};
 use crate::report::{self, Table, numbers};
-use crate::runner::{Rounds, Runner, Shard, TrialCounts};
+use crate::runner::{Rounds, Runner, Shard};
 use crate::words::{counted, grouped};
 use crate::{Experiment, Result, RunOptions, Solvers, external, files};
 
+pub const RESUME_ADVICE: &str =
+    "Interrupted. Finished trials are stored; run the same command again to resume.";
+
 pub fn run(args: args::Run, solvers: &Solvers) -> Result<Passed> {
-    let cancel = interrupt::catch(Some(interrupt::GRACE), Some(&farewell(&args)))?;
+    let cancel = interrupt::catch(Some(interrupt::GRACE), Some(farewell(&args)))?;
     let experiment = Experiment::load(&args.experiment, solvers)?;
     let options = RunOptions {
         results: args.folders.results,
@@ -35,11 +38,7 @@ pub fn run(args: args::Run, solvers: &Solvers) -> Result<Passed> {
     }
     let (runner, faults) = compute(&experiment, &options, args.shard)?;
     if let Some(shard) = args.shard {
-        say(format!(
-            "Shard {shard} is stored in {}. \
-             Run the experiment without --shard to merge and report.",
-            runner.rounds.folder().display()
-        ))?;
+        say_shard_is_stored(shard, &runner)?;
         return Ok(faults == 0);
     }
     let results = runner.write_tables()?;
@@ -62,13 +61,27 @@ pub fn compute<'a>(
     Ok((runner, reused_faults + new_faults))
 }
 
-fn farewell(args: &args::Run) -> String {
-    let again = if args.fresh {
-        "the command again, without --fresh,"
+pub fn say_shard_is_stored(shard: Shard, runner: &Runner) -> Result<()> {
+    let folder = runner.rounds.folder().display();
+    say(match runner.rounds.status() {
+        Some(_) => format!(
+            "Shard {shard} of this round is stored in {folder}. Once all its shards are, run them \
+             again for the next round."
+        ),
+        None => format!(
+            "Shard {shard} is stored in {folder}. Run the experiment without --shard to merge and \
+             report."
+        ),
+    })
+}
+
+fn farewell(args: &args::Run) -> &'static str {
+    if args.fresh {
+        "Interrupted. Finished trials are stored; run the command again, without --fresh, to \
+         resume."
     } else {
-        "the same command again"
-    };
-    format!("Interrupted. Finished trials are stored; run {again} to resume.")
+        RESUME_ADVICE
+    }
 }
 
 pub fn warn_of_former_folder(experiment: &Experiment) {
@@ -116,19 +129,18 @@ fn doubts(spec: &VariantSpec) -> Vec<String> {
     doubts
 }
 
-fn in_words(counts: TrialCounts) -> String {
+fn in_words(rounds: &Rounds) -> String {
+    let counts = rounds.counts();
     let trials = counted(counts.trials, "trial");
-    format!(
-        "{trials}: {} stored, {} left",
-        grouped(counts.stored()),
-        grouped(counts.left)
-    )
+    let more = rounds.status().map_or("", |_| " in this round");
+    let (stored, left) = (grouped(counts.stored()), grouped(counts.left));
+    format!("{trials}: {stored} stored, {left} left{more}")
 }
 
 /// Says what is reused, and on what grounds.
 fn announce(rounds: &Rounds) {
     let counts = rounds.counts();
-    note(in_words(counts));
+    note(in_words(rounds));
     explain_losses(rounds);
     for (count, outcome) in [
         (counts.timed_out, "time_limit row"),
@@ -220,5 +232,5 @@ fn dry_run(rounds: &Rounds) -> Result<()> {
             .text("Limits", |row| numbers::limits(row.variant.spec.limits));
         console::print(table.build().text() + "\n")?;
     }
-    say(in_words(rounds.counts()))
+    say(in_words(rounds))
 }

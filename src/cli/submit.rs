@@ -7,13 +7,18 @@ use std::time::{Duration, SystemTime};
 
 use super::console::{self, note, say};
 use super::{Passed, args, inspect, run};
-use crate::runner::Rounds;
+use crate::experiment::Search;
 use crate::runner::slurm::{SbatchOptions, Submission, Submitted};
+use crate::runner::{Rounds, Shard};
 use crate::words::counted;
 use crate::{Error, Experiment, Result, RunOptions, Solvers, files, report};
 
 pub fn submit(args: args::Submit, solvers: &Solvers) -> Result<Passed> {
-    let experiment = Experiment::load(&args.experiment, solvers)?;
+    let search = args.budget.map(|budget| Search {
+        budget,
+        seed: args.seed,
+    });
+    let experiment = Experiment::load_for(&args.experiment, solvers, search)?;
     let options = RunOptions {
         results: args.folders.results,
         retry: args.retry,
@@ -22,11 +27,12 @@ pub fn submit(args: args::Submit, solvers: &Solvers) -> Result<Passed> {
     if options.results.is_none() {
         run::warn_of_former_folder(&experiment);
     }
-    let rounds = Rounds::read(&experiment, &options, None)?;
+    let rounds = read_rounds(&experiment, &options)?;
     let default = || files::folder_named("report", &experiment.name);
     let report = args.folders.report.unwrap_or_else(default);
     report::check_folder(&report, experiment.games)?;
-    let submission = Submission {
+    let mut submission = Submission {
+        search,
         executable: this_executable()?,
         experiment: absolute(&args.experiment)?,
         results: absolute(rounds.folder())?,
@@ -56,7 +62,9 @@ pub fn submit(args: args::Submit, solvers: &Solvers) -> Result<Passed> {
 
     Submission::check_sbatch()?;
     let mut array_id = None;
-    if let Some(script) = array_script {
+    if experiment.is_adaptive() {
+        submit_rounds(&mut submission, &experiment, &options)?;
+    } else if let Some(script) = array_script {
         let Submitted { id, .. } = submission.sbatch(&script, None, false)?;
         say(format!("Submitted the shards as job array {id}."))?;
         array_id = Some(id);
@@ -79,6 +87,40 @@ pub fn submit(args: args::Submit, solvers: &Solvers) -> Result<Passed> {
     ))?;
     inspect::say_page(&report)?;
     Ok(merge.succeeded)
+}
+
+/// As a shard finds them, were it the only one.
+fn read_rounds<'a>(experiment: &'a Experiment, options: &RunOptions) -> Result<Rounds<'a>> {
+    Rounds::read(experiment, options, Some(Shard { index: 1, count: 1 }))
+}
+
+/// Submits an array for each round, and waits for it, since its rows decide the next.
+fn submit_rounds(
+    submission: &mut Submission,
+    experiment: &Experiment,
+    options: &RunOptions,
+) -> Result<()> {
+    note("Each round waits for the one before, so keep this command running; it can be resumed.");
+    let mut stored_before = None;
+    loop {
+        let rounds = read_rounds(experiment, options)?;
+        submission.unfinished = rounds.unfinished_shards(submission.shards);
+        let Some(script) = submission.array_script()? else {
+            return Ok(());
+        };
+        let stored = Some(rounds.counts().stored());
+        if std::mem::replace(&mut stored_before, stored) == stored {
+            return Err(Error::Failed(format!(
+                "the last round's jobs stored no trial; their logs are in {}",
+                submission.log_folder().display()
+            )));
+        }
+        note(format!(
+            "Submitting a round: {}.",
+            rounds.status().unwrap_or_default()
+        ));
+        submission.sbatch(&script, None, true)?;
+    }
 }
 
 fn page_stamp(report: &Path) -> Option<(u64, SystemTime)> {

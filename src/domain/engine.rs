@@ -19,6 +19,16 @@ pub trait Input: Any + Send + Sync {
         self.contents()
     }
 
+    /// The hash of its puzzle or instance. `None` if it is just a seed.
+    fn case(&self) -> Option<&str> {
+        None
+    }
+
+    /// The same input with a later seed, if it has a seed.
+    fn with_later_seed(&self, _by: u64) -> Option<Arc<dyn Input>> {
+        None
+    }
+
     /// A guess at its cost, relative to the others'.
     fn effort(&self) -> f64 {
         1.0
@@ -47,8 +57,8 @@ pub type Done<'a> = &'a mut dyn FnMut(usize, Attempt);
 
 /// A variant that is ready to be tried, from any thread.
 pub trait Engine: Any + Send + Sync {
-    /// Tries each input, and reports every one that is not cancelled. Under a time limit, a solver in
-    /// this process gets only one.
+    /// Tries each input, and reports every one that is not cancelled. Under a time limit, a solver
+    /// in this process gets only one.
     fn run(&self, inputs: &[Arc<dyn Input>], limits: Limits, cancel: &Cancel, done: Done);
 
     /// How many inputs it pays to pass at once.

@@ -32,9 +32,10 @@ impl Ready {
 /// Readies a variant. Paths among its parameters start from the given folder.
 type Prepare = dyn Fn(&Params, &Path) -> Result<Ready, String> + Send + Sync;
 
+#[derive(Clone)]
 pub struct SolverEntry {
     pub description: Description,
-    pub prepare: Box<Prepare>,
+    pub prepare: Arc<Prepare>,
 }
 
 /// The built-in solvers, and any of your own.
@@ -75,7 +76,7 @@ impl Solvers {
         load: impl Fn(Params) -> Result<E, String> + Send + Sync + 'static,
     ) -> Self {
         let described = description.clone();
-        let prepare = Box::new(move |params: &Params, folder: &Path| {
+        let prepare = Arc::new(move |params: &Params, folder: &Path| {
             let mut params = params.clone();
             let guards = find_files(&described, &mut params, folder)?;
             let engine =

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::program::ProgramKeys;
+use super::section::Site;
 use super::settings::read_limits;
 use super::sweep::Sweep;
+use super::tuned::Tuned;
 use super::yaml::{Content, Fault, Fields, Node};
 use super::{Section, Variant};
 use crate::domain::{Label, SolverEntry};
@@ -15,20 +17,22 @@ use crate::words::{excerpt, nearest};
 const AN_ITEM: &str = "an item of `solvers`";
 
 /// The variants of one solver in one item, checked but not yet spelled out.
-pub struct Grid<'a> {
-    pub item: &'a Node,
-    name: String,
-    source: Source<'a>,
-    sweeps: Vec<Sweep>,
+#[derive(Clone)]
+pub struct Grid {
+    pub item: Node,
+    pub name: String,
+    source: Source,
+    pub sweeps: Vec<Sweep>,
     limits: Limits,
 }
 
-enum Source<'a> {
-    Listed(&'a SolverEntry),
-    External(ProgramKeys<'a>),
+#[derive(Clone)]
+enum Source {
+    Listed(SolverEntry),
+    External(ProgramKeys),
 }
 
-impl Source<'_> {
+impl Source {
     /// Drops the limits that it cannot be held to, and says why if there was one.
     fn fit(&self, mut limits: Limits) -> (Limits, Option<&'static str>) {
         const STATES: &str =
@@ -85,12 +89,12 @@ impl<'a> Kind<'a> {
     }
 }
 
-impl<'a> Grid<'a> {
+impl Grid {
     /// Reads an item. It has a grid for each solver that it names.
     pub fn read_all(
-        item: &'a Node,
+        item: &Node,
         section_limits: Limits,
-        section: &Section<'a>,
+        section: &Section,
     ) -> Result<Vec<Self>, Fault> {
         let has_only_programs = section.solvers.entries(section.game).is_empty();
         if let Content::Scalar(label) = &item.content {
@@ -120,11 +124,11 @@ impl<'a> Grid<'a> {
     }
 
     fn read(
-        item: &'a Node,
-        kind: Kind<'a>,
-        mut fields: Fields<'a>,
+        item: &Node,
+        kind: Kind,
+        mut fields: Fields,
         section_limits: Limits,
-        section: &Section<'a>,
+        section: &Section,
     ) -> Result<Self, Fault> {
         let own_name = fields.take("name").map(read_name).transpose()?;
         let limits_node = fields.take("limits");
@@ -138,7 +142,7 @@ impl<'a> Grid<'a> {
             Kind::Python { adapter } => (external::PYTHON, program(Some(adapter))?),
             Kind::Listed(entry) => (
                 entry.description.name.as_str(),
-                (Source::Listed(entry), read_params(entry, &fields)?),
+                (Source::Listed(entry.clone()), read_params(entry, &fields)?),
             ),
         };
         if let (_, Some(refusal)) = source.fit(own_limits) {
@@ -146,7 +150,7 @@ impl<'a> Grid<'a> {
         }
         let (limits, _) = source.fit(own_limits.or(section_limits));
         Ok(Self {
-            item,
+            item: item.clone(),
             name: own_name.unwrap_or(name).into(),
             source,
             sweeps,
@@ -161,24 +165,34 @@ impl<'a> Grid<'a> {
             .fold(1, u64::saturating_mul)
     }
 
-    /// One of the variants. The parameter written last changes fastest.
-    pub fn variant(&self, mut index: u64, section: &Section) -> Result<Variant, Fault> {
+    /// That of one of the variants. The parameter written last changes fastest.
+    pub fn label(&self, mut index: u64) -> Label {
         let mut params = BTreeMap::new();
         for sweep in self.sweeps.iter().rev() {
             params.insert(sweep.name.clone(), sweep.get(index % sweep.len()));
             index /= sweep.len();
         }
-        let label = Label {
+        Label {
             name: self.name.clone(),
             params,
-        };
+        }
+    }
+
+    pub fn variant(&self, label: &Label, site: &Site) -> Result<Variant, Fault> {
         match &self.source {
             Source::Listed(entry) => {
-                Variant::of_solver(section.game, entry, &label, self.limits, section.folder)
+                Variant::of_solver(site.game, entry, label, self.limits, &site.folder)
                     .map_err(|cause| self.item.fault(cause))
             }
-            Source::External(keys) => keys.variant(&label, self.limits, section),
+            Source::External(keys) => keys.variant(label, self.limits, site),
         }
+    }
+
+    /// Each tuned parameter, after its name.
+    pub fn tuned(&self) -> impl Iterator<Item = (&str, &Tuned)> {
+        self.sweeps
+            .iter()
+            .filter_map(|sweep| Some((&*sweep.name, sweep.tuned()?)))
     }
 }
 

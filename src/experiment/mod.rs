@@ -1,9 +1,12 @@
 //! A YAML file becomes a plan for each game: checked variants, their inputs and a schedule.
 
+mod baseline;
+mod cases;
 mod item;
 mod options;
 mod plan;
 mod program;
+mod race;
 mod schedule;
 mod section;
 mod seeds;
@@ -12,21 +15,26 @@ mod spec;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod tuned;
+mod tuning;
 mod variant;
 mod yaml;
 
 use std::path::Path;
 
+pub use baseline::{Baseline, Counterparts};
 pub use options::ProgramKey;
 pub use plan::Plan;
 pub use program::FIXED_PARAMS;
-pub use schedule::{Played, Schedule, Trials};
+pub use race::{Goal, RaceRecord};
+pub use schedule::{Conclusion, Played, Schedule, Trials};
 #[cfg(test)]
 pub use section::MAX_TRIALS;
 pub use section::Section;
 pub use seeds::{SeedKeys, Seeds};
 pub use settings::{MAX_SEED, choice, count, switch};
 pub use spec::{ExperimentSpec, SectionSpec, VariantSpec};
+pub use tuning::{Search, TunedParameter, TuningRecord};
 pub use variant::Variant;
 pub use yaml::{Content, Fault, Node};
 
@@ -46,13 +54,34 @@ pub struct Experiment {
     pub(crate) games: Games,
     /// One for each section that it has.
     pub(crate) plans: Vec<Plan>,
+    /// The file as it was read.
+    root: Node,
 }
 
 impl Experiment {
     /// Reads an experiment file whose solvers are among `solvers`.
     pub fn load(path: impl AsRef<Path>, solvers: &Solvers) -> Result<Self> {
-        let path = path.as_ref();
-        Self::from_text(files::read_text(path, FILE_LIMIT)?, path, solvers)
+        Self::load_for(path.as_ref(), solvers, None)
+    }
+
+    /// With a search, it may have parameters to tune.
+    pub(crate) fn load_for(path: &Path, solvers: &Solvers, search: Option<Search>) -> Result<Self> {
+        Self::from_text(files::read_text(path, FILE_LIMIT)?, path, solvers, search)
+    }
+
+    /// As YAML, under another name, with what was found for a section's tuned parameters.
+    pub(crate) fn with_tuned_values(
+        &self,
+        name: &str,
+        section: &str,
+        tuning: &TuningRecord,
+    ) -> String {
+        yaml::with_tuned_values(&self.root, name, section, tuning)
+    }
+
+    /// Whether it has rounds that depend on earlier ones.
+    pub(crate) fn is_adaptive(&self) -> bool {
+        self.plans.iter().any(|plan| plan.schedule.is_adaptive())
     }
 
     /// Reads an experiment from its text, as if that were `experiment.yaml` in the current folder.
@@ -68,7 +97,7 @@ impl Experiment {
         let path = Path::new("experiment.yaml");
         let text = files::read_text_from(text.as_bytes(), FILE_LIMIT)
             .map_err(|cause| Error::in_file(path, cause))?;
-        Self::from_text(text, path, solvers)
+        Self::from_text(text, path, solvers, None)
     }
 
     pub(crate) fn plan(&self, game: &dyn Domain) -> Option<&Plan> {
@@ -77,12 +106,22 @@ impl Experiment {
             .find(|plan| plan.game.info().key == game.info().key)
     }
 
-    pub(crate) fn from_text(text: String, path: &Path, solvers: &Solvers) -> Result<Self> {
+    pub(crate) fn from_text(
+        text: String,
+        path: &Path,
+        solvers: &Solvers,
+        search: Option<Search>,
+    ) -> Result<Self> {
         let document = Document::parse(text, path)?;
-        Self::read(document.root(), path, solvers).map_err(|fault| document.explain(fault))
+        Self::read(document.root(), path, solvers, search).map_err(|fault| document.explain(fault))
     }
 
-    fn read(root: &Node, path: &Path, solvers: &Solvers) -> Result<Self, Fault> {
+    fn read(
+        root: &Node,
+        path: &Path,
+        solvers: &Solvers,
+        search: Option<Search>,
+    ) -> Result<Self, Fault> {
         let games = solvers.games();
         if matches!(root.content, Content::Null) {
             return Err(root.fault(format!("the file is empty; {}", needs_a_section(games))));
@@ -110,15 +149,23 @@ impl Experiment {
         let mut plans: Vec<Plan> = Vec::new();
         for (game, node) in sections {
             let earlier_trials = plans.iter().map(Plan::most_trials).sum();
-            let section =
+            let mut section =
                 Section::new(game, node, files::folder_of(path), solvers, earlier_trials)?;
+            section.search = search;
             plans.push(game.read_section(section)?);
+        }
+        if search.is_some() && plans.iter().filter(|plan| plan.is_tuning).count() != 1 {
+            return Err(root.fault(
+                "a tuning needs just one solver with parameters such as `{ tune: [1, 100] }` or \
+                 `{ choose: [a, b] }`",
+            ));
         }
         Ok(Self {
             name,
             former_name,
             games,
             plans,
+            root: root.clone(),
         })
     }
 }

@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use serde_json::Value as Json;
 
 use super::options::{self, ProgramKey};
+use super::section::Site;
 use super::settings::setting;
 use super::sweep::Sweep;
 use super::yaml::{Fault, Fields, Node};
-use super::{Section, Variant, VariantSpec};
+use super::{Content, Variant, VariantSpec};
 use crate::domain::{Domain, Label, Options, Protocol};
 use crate::external::{self, Life, Placeholders, Program, PythonCall, Request, Runs};
 use crate::search::{Limits, ParamValue};
@@ -19,9 +20,10 @@ use crate::{Param, Params};
 pub const FIXED_PARAMS: [&str; 2] = ["command", "protocol"];
 const DEFAULT_PYTHON: &str = "python3";
 
-pub struct ProgramKeys<'a> {
+#[derive(Clone)]
+pub struct ProgramKeys {
     /// The `command`, or the `function`.
-    main: &'a Node,
+    main: Node,
     /// The game's part of the adapter, for a function.
     adapter: Option<&'static str>,
     protocol: &'static Protocol,
@@ -31,11 +33,11 @@ pub struct ProgramKeys<'a> {
     strings: BTreeSet<(String, String)>,
 }
 
-impl<'a> ProgramKeys<'a> {
+impl ProgramKeys {
     /// With the keys come the sweeps of `args`. With an adapter, the item names a function.
     pub fn read(
         item: &Node,
-        mut fields: Fields<'a>,
+        mut fields: Fields,
         game: &dyn Domain,
         adapter: Option<&'static str>,
     ) -> Result<(Self, Vec<Sweep>), Fault> {
@@ -70,7 +72,7 @@ impl<'a> ProgramKeys<'a> {
         }
         let sweeps = args.map(read_args).transpose()?.unwrap_or_default();
         let keys = Self {
-            main,
+            main: main.clone(),
             adapter,
             protocol,
             inputs: inputs.map(read_inputs).transpose()?.unwrap_or_default(),
@@ -80,12 +82,7 @@ impl<'a> ProgramKeys<'a> {
         Ok((keys, sweeps))
     }
 
-    pub fn variant(
-        &self,
-        label: &Label,
-        limits: Limits,
-        section: &Section,
-    ) -> Result<Variant, Fault> {
+    pub fn variant(&self, label: &Label, limits: Limits, site: &Site) -> Result<Variant, Fault> {
         let spec = self.spec(label, limits)?;
         let options = &spec.options;
         let runs = match self.adapter {
@@ -104,17 +101,15 @@ impl<'a> ProgramKeys<'a> {
                 of_trial: self.protocol.placeholders,
             },
             inputs: &self.inputs,
-            folder: section.folder,
+            folder: &site.folder,
             cwd: ProgramKey::CWD.get(options),
             variables: &options::variables(options),
             life: self.life(),
             keeps_stderr: ProgramKey::KEEP_STDERR.get(options).is_some(),
-            table_files: &section.table_files(),
+            table_files: &site.table_files,
         };
         Program::find(&request)
-            .and_then(|program| {
-                Variant::of_program(section.game, spec, program, self.protocol.engine)
-            })
+            .and_then(|program| Variant::of_program(site.game, spec, program, self.protocol.engine))
             .map_err(|cause| self.main.fault(cause))
     }
 
@@ -247,7 +242,11 @@ fn read_args(node: &Node) -> Result<Vec<Sweep>, Fault> {
 fn strings_among(args: &Node) -> Result<BTreeSet<(String, String)>, Fault> {
     let mut strings = BTreeSet::new();
     for entry in args.fields("`args`")?.entries {
-        for item in entry.value.items(entry.name)? {
+        let options = match entry.value.content {
+            Content::Map(_) => entry.value.fields(entry.name)?.take("choose"),
+            _ => None,
+        };
+        for item in options.unwrap_or(entry.value).items(entry.name)? {
             if let (true, Ok(text)) = (item.is_string, item.scalar(entry.name)) {
                 strings.insert((entry.name.into(), text.into()));
             }

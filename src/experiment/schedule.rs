@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Plan, Variant};
+use serde::{Deserialize, Serialize};
+
+use super::{Plan, RaceRecord, TuningRecord, Variant};
 use crate::domain::{Input, Row};
 
 /// One variant on some inputs.
@@ -18,6 +20,13 @@ pub struct Played {
     pub rows: Vec<Row>,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Conclusion {
+    Race(RaceRecord),
+    Tuning(TuningRecord),
+}
+
 /// Chooses each round from the rows of the earlier ones.
 ///
 /// A resumed run asks for every round again. So the choice must follow from the arguments alone,
@@ -25,12 +34,30 @@ pub struct Played {
 pub trait Schedule: Send + Sync {
     /// An empty round ends the schedule.
     fn next_round(&self, plan: &Plan, earlier_rounds: &[Vec<Played>]) -> Vec<Trials>;
+
+    /// Whether a round depends on the rows of earlier ones.
+    fn is_adaptive(&self) -> bool {
+        true
+    }
+
+    /// What a round that is under way is about, for the progress display.
+    fn status(&self, _earlier_rounds: &[Vec<Played>], _round: &[Trials]) -> Option<String> {
+        None
+    }
+
+    /// What it found, once it has ended.
+    fn conclusion(&self, _plan: &Plan, _rounds: &[Vec<Played>]) -> Option<Conclusion> {
+        None
+    }
 }
 
 /// A plain sweep: every variant on every input.
 pub struct OneRound;
 
 impl Schedule for OneRound {
+    fn is_adaptive(&self) -> bool {
+        false
+    }
     fn next_round(&self, plan: &Plan, earlier_rounds: &[Vec<Played>]) -> Vec<Trials> {
         if !earlier_rounds.is_empty() {
             return Vec::new();

@@ -7,12 +7,18 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Variant;
+use serde::Serialize;
+
+use super::cases::Cases;
 use super::item::Grid;
+use super::race::{Goal, Race};
+use super::schedule::OneRound;
 use super::settings::read_limits;
+use super::tuning::{Search, Tuning};
 use super::yaml::{Fault, Fields, Node};
+use super::{Baseline, Plan, Schedule, Variant};
 use crate::Solvers;
-use crate::domain::Domain;
+use crate::domain::{Domain, Input};
 use crate::words::grouped;
 
 pub const MAX_TRIALS: u64 = 10_000_000;
@@ -25,9 +31,21 @@ pub struct Section<'a> {
     pub(super) game: &'static dyn Domain,
     pub(super) solvers: &'a Solvers,
     fields: Fields<'a>,
-    grids: Vec<Grid<'a>>,
+    grids: Vec<Grid>,
+    until: Option<&'a Node>,
+    baseline: Option<&'a Node>,
+    /// Set under `harness tune`.
+    pub(super) search: Option<Search>,
     /// Those of the sections before it, which count towards the same limit.
     earlier_trials: u64,
+}
+
+/// What it takes, besides an item, to make a variant.
+pub(super) struct Site {
+    pub game: &'static dyn Domain,
+    pub folder: PathBuf,
+    /// The files that show a folder to hold results.
+    pub table_files: Vec<String>,
 }
 
 impl<'a> Section<'a> {
@@ -46,6 +64,9 @@ impl<'a> Section<'a> {
             solvers,
             fields,
             grids: Vec::new(),
+            until: None,
+            baseline: None,
+            search: None,
             earlier_trials,
         })
     }
@@ -55,10 +76,11 @@ impl<'a> Section<'a> {
         self.fields.take(key)
     }
 
-    /// Reads `limits` and `solvers`, and refuses any key that the game has not taken.
+    /// Reads the keys that every game has, and refuses any key that the game has not taken.
     pub fn read_solvers(&mut self) -> Result<(), Fault> {
         let what = format!("`{}`", self.game.info().key);
         let (limits, items) = (self.take("limits"), self.take("solvers"));
+        (self.until, self.baseline) = (self.take("until"), self.take("baseline"));
         self.fields.finish(&what)?;
         let limits = read_limits(limits, self.game)?;
         let items = items.ok_or_else(|| self.node.fault(format!("{what} needs `solvers`")))?;
@@ -74,9 +96,16 @@ impl<'a> Section<'a> {
         self.check_size(input_count)?;
         let mut variants = Vec::new();
         let mut labels = HashSet::new();
+        let site = self.site();
         for grid in &self.grids {
+            if let (Some((name, tuned)), None) = (grid.tuned().next(), self.search) {
+                return Err(tuned.node.fault(format!(
+                    "`{name}` is marked for tuning, so this experiment needs `harness tune FILE \
+                     --budget N`"
+                )));
+            }
             for index in 0..grid.len() {
-                let variant = grid.variant(index, self)?;
+                let variant = grid.variant(&grid.label(index), &site)?;
                 let label = &variant.spec.label;
                 if !labels.insert(Arc::clone(label)) {
                     let cure = "drop one, or give it a `name`";
@@ -102,10 +131,64 @@ impl<'a> Section<'a> {
         Ok(shortened.unwrap_or(&path).to_owned())
     }
 
-    /// The files that show a folder to hold results.
-    pub fn table_files(&self) -> Vec<String> {
+    /// `settings` must be a struct with named fields.
+    pub fn plan<I: Input>(
+        &self,
+        settings: impl Serialize,
+        variants: Vec<Arc<Variant>>,
+        inputs: impl IntoIterator<Item = I>,
+    ) -> Result<Plan, Fault> {
+        let Ok(serde_json::Value::Object(settings)) = serde_json::to_value(settings) else {
+            unreachable!("a struct serialises as an object")
+        };
+        let share = |input: I| Arc::new(input) as Arc<dyn Input>;
+        let inputs: Arc<[_]> = inputs.into_iter().map(share).collect();
+        let specs = Vec::from_iter(variants.iter().map(|variant| &variant.spec));
+        Ok(Plan {
+            game: self.game,
+            baseline: self
+                .baseline
+                .map(|node| Baseline::read(node, &specs))
+                .transpose()?,
+            schedule: self.schedule(&inputs)?,
+            is_tuning: self.tuned_grid().is_some(),
+            settings,
+            variants,
+            inputs,
+        })
+    }
+
+    fn schedule(&self, inputs: &[Arc<dyn Input>]) -> Result<Box<dyn Schedule>, Fault> {
+        Ok(match (self.tuned_grid().zip(self.search), self.until) {
+            (None, None) => Box::new(OneRound),
+            (None, Some(until)) => Box::new(Race {
+                goal: Goal::read(until)?,
+                cases: Cases::new(inputs),
+            }),
+            (Some(_), Some(until)) => {
+                return Err(until.fault(
+                    "a tuning stops at its budget, so it takes no `until`; \
+                    race its result afterwards",
+                ));
+            }
+            (Some((grid, search)), None) => {
+                check_alone(grid, &self.grids)?;
+                Box::new(Tuning::new(grid, self.site(), Cases::new(inputs), search)?)
+            }
+        })
+    }
+
+    fn tuned_grid(&self) -> Option<&Grid> {
+        self.grids.iter().find(|grid| grid.tuned().next().is_some())
+    }
+
+    fn site(&self) -> Site {
         let games = self.solvers.games().iter();
-        games.map(|game| game.schema().file_name()).collect()
+        Site {
+            game: self.game,
+            folder: self.folder.into(),
+            table_files: games.map(|game| game.schema().file_name()).collect(),
+        }
     }
 
     fn check_size(&self, input_count: u64) -> Result<(), Fault> {
@@ -128,6 +211,23 @@ impl<'a> Section<'a> {
         }
         Ok(())
     }
+}
+
+/// Fails unless a tuned item is the only one, and has its name to itself.
+fn check_alone(tuned: &Grid, all: &[Grid]) -> Result<(), Fault> {
+    for other in all.iter().filter(|&other| !std::ptr::eq(other, tuned)) {
+        if other.tuned().next().is_some() {
+            return Err(other.item.fault("only one solver can be tuned at a time"));
+        }
+        if Tuning::takes_name(&tuned.name, &other.name) {
+            let cause = format!(
+                "the tuning needs the name `{}`; give this item another `name`",
+                other.name
+            );
+            return Err(other.item.fault(cause));
+        }
+    }
+    Ok(())
 }
 
 /// Ends a message about too many trials.

@@ -6,6 +6,7 @@ use super::yaml::{Fault, NO_COMMAS, Node};
 use crate::Param;
 use crate::domain::Domain;
 use crate::search::{Limits, ParamValue};
+use crate::stats::Margin;
 
 /// The largest seed that fits a signed 64-bit column.
 pub const MAX_SEED: u64 = i64::MAX as u64;
@@ -73,6 +74,10 @@ pub fn switch(node: &Node, key: &str) -> Result<Option<String>, Fault> {
         "no" | "off" => Ok(None),
         _ => choice(node, key, &["false", "true"]),
     }
+}
+
+pub fn read_margin(node: &Node, key: &str) -> Result<Margin, Fault> {
+    node.scalar(key)?.parse().map_err(|cause| node.fault(cause))
 }
 
 fn duration(node: Option<&Node>, key: &str) -> Result<Option<f64>, Fault> {

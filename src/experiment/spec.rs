@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::{Baseline, Conclusion, RaceRecord, TuningRecord};
 use crate::Params;
 use crate::domain::{Domain, Options, Protocol, Settings};
 use crate::external::{self, Watched};
@@ -29,12 +30,35 @@ pub struct SectionSpec {
     #[serde(flatten)]
     pub settings: Settings,
     pub variants: Vec<VariantSpec>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Baseline>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub conclusion: Option<Conclusion>,
 }
 
 impl SectionSpec {
     /// Whether some variant lacks a row for some input, because the schedule did not ask for it.
     pub fn is_uneven(&self) -> bool {
-        self.variants.iter().any(|variant| variant.trials.is_some())
+        self.tuning().is_none() && self.variants.iter().any(|variant| variant.trials.is_some())
+    }
+
+    pub fn has_unequal_variants(&self) -> bool {
+        let differ = |[a, b]: &[VariantSpec; 2]| a.trials != b.trials;
+        self.is_uneven() && self.variants.array_windows().any(differ)
+    }
+
+    pub fn race(&self) -> Option<&RaceRecord> {
+        match &self.conclusion {
+            Some(Conclusion::Race(race)) => Some(race),
+            _ => None,
+        }
+    }
+
+    pub fn tuning(&self) -> Option<&TuningRecord> {
+        match &self.conclusion {
+            Some(Conclusion::Tuning(tuning)) => Some(tuning),
+            _ => None,
+        }
     }
 }
 

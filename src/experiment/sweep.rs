@@ -1,20 +1,29 @@
 //! The values that one parameter is swept over: a single value, a list or a range.
 
+use super::tuned::Tuned;
 use super::yaml::{Content, Fault, NO_COMMAS, Node};
 use crate::Param;
 use crate::search::Allowed;
 
 const ROUNDING: f64 = 1e-9;
 
+#[derive(Clone)]
 pub struct Sweep {
     pub name: String,
     points: Points,
 }
 
 /// Values in the form that labels show them. A range is not spelled out, since it may be vast.
+#[derive(Clone)]
 enum Points {
     Listed(Vec<String>),
-    Range { from: f64, step: f64, count: u64 },
+    /// It counts as one value, its first.
+    Tuned(Tuned),
+    Range {
+        from: f64,
+        step: f64,
+        count: u64,
+    },
 }
 
 impl Sweep {
@@ -22,8 +31,11 @@ impl Sweep {
     /// argument takes any.
     pub fn read(name: &str, node: &Node, param: Option<&Param>) -> Result<Self, Fault> {
         let points = match node.content {
-            Content::Map(_) => read_range(name, node, param)?,
-            _ => read_list(name, node, param)?,
+            Content::Map(_) => match Tuned::read(name, node, param)? {
+                Some(tuned) => Points::Tuned(tuned),
+                None => read_range(name, node, param)?,
+            },
+            _ => Points::Listed(read_list(name, node, param)?),
         };
         let sweep = Self {
             name: name.into(),
@@ -36,8 +48,16 @@ impl Sweep {
         Ok(sweep)
     }
 
+    pub fn tuned(&self) -> Option<&Tuned> {
+        match &self.points {
+            Points::Tuned(tuned) => Some(tuned),
+            _ => None,
+        }
+    }
+
     pub fn len(&self) -> u64 {
         match &self.points {
+            Points::Tuned(_) => 1,
             Points::Listed(values) => values.len() as u64,
             Points::Range { count, .. } => *count,
         }
@@ -47,6 +67,7 @@ impl Sweep {
         debug_assert!(index < self.len());
         match &self.points {
             Points::Listed(values) => values[index as usize].clone(),
+            Points::Tuned(tuned) => tuned.first_value(),
             Points::Range { from, step, .. } => {
                 let value = from + index as f64 * step;
                 // Fifteen digits, so that three steps of 0.1 make 0.3.
@@ -56,7 +77,7 @@ impl Sweep {
     }
 }
 
-fn read_list(name: &str, node: &Node, param: Option<&Param>) -> Result<Points, Fault> {
+pub fn read_list(name: &str, node: &Node, param: Option<&Param>) -> Result<Vec<String>, Fault> {
     let mut values = Vec::new();
     for item in node.items(name)? {
         let text = match param.map(|param| &param.allowed) {
@@ -66,13 +87,15 @@ fn read_list(name: &str, node: &Node, param: Option<&Param>) -> Result<Points, F
         };
         values.push(checked(item, &text, param)?);
     }
-    Ok(Points::Listed(values))
+    Ok(values)
 }
 
 fn read_range(name: &str, node: &Node, param: Option<&Param>) -> Result<Points, Fault> {
     let what = format!("the range of `{name}`");
     let mut fields = node.fields(&what)?;
     let (from, to, step) = (fields.take("from"), fields.take("to"), fields.take("step"));
+    // These are not here, but a message should suggest them.
+    let _ = (fields.take("tune"), fields.take("choose"));
     fields.finish(&what)?;
 
     let number = |key: &str, value: Option<&Node>, param: Option<&Param>| {
@@ -111,7 +134,7 @@ fn is_whole(number: f64) -> bool {
 }
 
 /// A value as its parameter spells it.
-fn checked(node: &Node, text: &str, param: Option<&Param>) -> Result<String, Fault> {
+pub fn checked(node: &Node, text: &str, param: Option<&Param>) -> Result<String, Fault> {
     const HOW_TO_SWEEP: &str = "to sweep, write `[1, 2]` or `{ from: 0, to: 6 }`";
     let Some(param) = param else {
         return Ok(text.into());

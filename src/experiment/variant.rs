@@ -5,11 +5,13 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::VariantSpec;
-use crate::Solvers;
-use crate::domain::{Attempt, Domain, Engine, Input, Label, MakeEngine, Row, SolverEntry, TrialId};
+use crate::domain::{
+    Attempt, Domain, Done, Engine, Input, Label, MakeEngine, Row, SolverEntry, TrialId,
+};
 use crate::external::{self, Guard, Program};
 use crate::search::Limits;
 use crate::search::metrics::{MOST_METRICS, too_many_metrics};
+use crate::{Cancel, Solvers};
 
 pub struct Variant {
     pub game: &'static dyn Domain,
@@ -114,6 +116,24 @@ impl Variant {
             guards: ready.guards,
             ..Self::new(game, spec, ready.engine)
         })
+    }
+
+    /// Stands in for one that could not be made. Each of its trials is an error.
+    pub fn failing(game: &'static dyn Domain, label: &Label, cause: String) -> Self {
+        struct Failing(String);
+        impl Engine for Failing {
+            fn run(&self, inputs: &[Arc<dyn Input>], _: Limits, _: &Cancel, done: Done) {
+                for index in 0..inputs.len() {
+                    done(index, Attempt::error(self.0.clone()));
+                }
+            }
+        }
+        let spec = VariantSpec {
+            label: label.to_string().into(),
+            name: label.name.clone(),
+            ..VariantSpec::default()
+        };
+        Self::new(game, spec, Arc::new(Failing(cause)))
     }
 
     /// The variant that a label on a command line stands for.

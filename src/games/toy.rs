@@ -85,7 +85,7 @@ impl Domain for Toy {
     fn built_in_solvers(&self) -> Vec<SolverEntry> {
         vec![SolverEntry {
             description: Description::new("die", "").param(Param::integer("sides", 6, 1..=1000)),
-            prepare: Box::new(|params, _| Ok(Ready::new(Die::new(params)))),
+            prepare: Arc::new(|params, _| Ok(Ready::new(Die::new(params)))),
         }]
     }
 
@@ -94,7 +94,7 @@ impl Domain for Toy {
         section.read_solvers()?;
         let variants = section.variants(throws)?;
         let inputs = (0..throws).map(|seed| Throw { seed });
-        Ok(Plan::sweep(&Toy, ToySettings { throws }, variants, inputs))
+        section.plan(ToySettings { throws }, variants, inputs)
     }
 
     fn input_count(&self, settings: &Settings) -> serde_json::Result<u64> {

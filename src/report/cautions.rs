@@ -29,17 +29,22 @@ pub fn unfinished(groups: &[Group]) -> Vec<String> {
 
 pub fn others(results: &Results, groups: &[Group], chapters: &[Chapter]) -> Vec<String> {
     let mut cautions = of_doubts(&Doubts::about(groups));
-    for game_results in results.by_game().filter(|results| results.spec.is_uneven()) {
+    for game_results in results
+        .by_game()
+        .filter(|results| results.spec.has_unequal_variants())
+    {
         let GameInfo { title, trial, .. } = game_results.game.info();
         cautions.push(format!(
             "In {title}, not every variant has every {trial}, so totals cannot be compared."
         ));
     }
     cautions.extend(chapters.iter().flat_map(|chapter| chapter.cautions.clone()));
-    if results.faults() > 0 {
+    let rows = groups.iter().flat_map(|group| &group.rows);
+    let faults = rows.filter(|row| row.outcome.is_fault()).count();
+    if faults > 0 {
         cautions.push(format!(
             "In {} the outcome is error or invalid. The report gives the reasons under Failures.",
-            counted(results.faults(), "trial")
+            counted(faults, "trial")
         ));
     }
     cautions

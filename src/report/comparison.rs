@@ -9,7 +9,7 @@ use super::table::Builder;
 use crate::analysis::{Comparison, Group, Sides, Verdict, all_pairs};
 use crate::domain::Failure;
 use crate::stats::Interval;
-use crate::words::{counted, grouped};
+use crate::words::grouped;
 
 pub const A_AND_B: Sides<&str> = Sides { a: "A", b: "B" };
 
@@ -55,21 +55,30 @@ fn gap(comparison: &Comparison, difference: f64) -> String {
     }
 }
 
-/// How many trials it would take to settle a difference that is not clear, as a sentence.
+/// How large a difference that is not clear may still be, as a sentence.
 pub fn outlook(comparison: &Comparison) -> String {
-    let needed = comparison
-        .difference
-        .and_then(|difference| difference.runs_needed);
-    let (Some(needed), Verdict::NoClearDifference) = (needed, comparison.verdict()) else {
+    const ADVICE: &str =
+        "; `until: { best_within: 2% }` in the experiment plays on until it is decided";
+    let (Some(interval), Some(means), Verdict::NoClearDifference) = (
+        comparison.interval(),
+        comparison.means,
+        comparison.verdict(),
+    ) else {
         return String::new();
     };
-    let trials = counted(needed as usize, comparison.unit());
-    let alone = if comparison.is_corrected {
-        " in a test of these two alone"
-    } else {
-        ""
+    let largest = interval.start().abs().max(interval.end().abs());
+    let size = match means.a.abs() {
+        _ if largest == 0.0 => return String::new(),
+        _ if comparison.is_log => numbers::number(100.0 * largest.exp_m1()) + "%",
+        mean if mean > largest => numbers::number(100.0 * largest / mean) + "%",
+        _ => numbers::number(largest),
     };
-    format!(" About {trials} would show a difference of this size{alone}, at 80% power.")
+    let advice = if comparison.is_sequential || !comparison.is_score {
+        ""
+    } else {
+        ADVICE
+    };
+    format!(" A difference of up to {size} is still possible{advice}.")
 }
 
 /// Which of two is better, by the names given to A and B.
@@ -79,6 +88,7 @@ pub fn winner(verdict: Verdict, names: Sides<&str>) -> String {
         Verdict::Worse => format!("{} is better", names.a),
         Verdict::Higher => format!("{} is higher", names.b),
         Verdict::Lower => format!("{} is higher", names.a),
+        Verdict::Equivalent => "equivalent".into(),
         Verdict::NoClearDifference => "no clear difference".into(),
         Verdict::Untested => "untested".into(),
     }

@@ -1,5 +1,6 @@
 //! Summaries and findings become tables, plots and pages.
 
+mod baseline;
 pub mod benchmarks;
 mod cautions;
 pub mod comparison;
@@ -13,10 +14,13 @@ pub mod page;
 pub mod placement;
 pub mod plot;
 mod provenance;
+mod race;
 pub mod reported;
 mod summary;
 pub mod table;
+mod tuning;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde_json::{Value as Json, json};
@@ -24,8 +28,9 @@ use serde_json::{Value as Json, json};
 use self::folder::Folder;
 use self::page::{File, Finding, Page};
 pub use self::table::Table;
-use crate::analysis::{Group, Leader};
+use crate::analysis::{Agreement, Group, Leader};
 use crate::domain::Games;
+use crate::store::GameResults;
 use crate::words::printable;
 use crate::{Result, Results};
 
@@ -51,6 +56,10 @@ pub struct Chapter {
     pub body: Page,
     /// The main table, for a terminal.
     pub brief: Table,
+    /// The findings that a terminal shows below it.
+    pub brief_findings: Vec<String>,
+    /// By each program's name.
+    pub against_baseline: BTreeMap<String, Agreement>,
 }
 
 impl Results {
@@ -87,10 +96,9 @@ pub fn write(results: &Results, folder: &Path) -> Result<Brief> {
     let mut all_groups = Vec::new();
     let mut summary = serde_json::Map::new();
     for game_results in results.by_game() {
-        let groups = Group::all(game_results);
+        let groups = Group::reported(game_results);
         if !groups.is_empty() {
-            let mut chapter = game_results.game.report(game_results, &groups)?;
-            chapter.findings.splice(..0, placement::finding(&groups));
+            let chapter = chapter(game_results, &groups)?;
             summary.insert(game_results.game.info().key.into(), summarise(&chapter));
             chapters.push(chapter);
             all_groups.extend(groups);
@@ -98,7 +106,7 @@ pub fn write(results: &Results, folder: &Path) -> Result<Brief> {
     }
     let unfinished = cautions::unfinished(&all_groups);
     let cautions = cautions::others(results, &all_groups, &chapters);
-    let tables = String::from_iter(chapters.iter().map(|chapter| chapter.brief.text() + "\n"));
+    let tables = String::from_iter(chapters.iter().map(brief_text));
     let brief = Brief {
         tables,
         notes_before: as_notes(&unfinished),
@@ -123,12 +131,40 @@ pub fn write(results: &Results, folder: &Path) -> Result<Brief> {
     Ok(brief)
 }
 
+/// The game's own chapter, with what any game's may have.
+fn chapter(results: GameResults, groups: &[Group]) -> Result<Chapter> {
+    let mut chapter = results.game.report(results, groups)?;
+    if let Some(race) = results.spec.race() {
+        race::add(&mut chapter, race, results, groups)?;
+    }
+    match &results.spec.baseline {
+        Some(baseline) => baseline::add(&mut chapter, baseline, groups)?,
+        None if results.spec.conclusion.is_none() => {
+            drop(chapter.findings.splice(..0, placement::finding(groups)))
+        }
+        None => {}
+    }
+    if let Some(tuning) = results.spec.tuning() {
+        tuning::add(&mut chapter, tuning, groups)?;
+    }
+    Ok(chapter)
+}
+
+fn brief_text(chapter: &Chapter) -> String {
+    let findings = chapter
+        .brief_findings
+        .iter()
+        .map(|finding| printable(finding) + "\n\n");
+    chapter.brief.text() + "\n" + &String::from_iter(findings)
+}
+
 /// A chapter's answer, for a script to read.
 fn summarise(chapter: &Chapter) -> Json {
     let leader = chapter.leader.as_ref();
     json!({
         "best": leader.map(|leader| &leader.label),
         "decided": leader.is_some_and(|leader| leader.is_decided),
+        "against_baseline": chapter.against_baseline,
     })
 }
 

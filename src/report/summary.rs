@@ -52,6 +52,20 @@ impl Comparison {
             ));
         }
         notes.extend(cautions::of_doubts(&self.doubts));
+        if self.is_sequential {
+            notes.push(
+                "A race chose the number of trials, so the interval and the p-value are \
+                widened to allow for that."
+                    .into(),
+            );
+        }
+        if let (Some(margin), Verdict::Worse, false) =
+            (self.margin, self.verdict(), self.is_loss_beyond_margin())
+        {
+            notes.push(format!(
+                "Whether the loss is beyond the margin of {margin} is not shown."
+            ));
+        }
         if self.has_instances && self.n.a == 1 {
             notes.push(
                 "A test needs several instances, whatever the number of seeds. To test on one \
@@ -128,6 +142,10 @@ impl Comparison {
             Verdict::Worse => format!("B is worse than A in {measure}"),
             Verdict::Higher => format!("B is higher than A in {measure}"),
             Verdict::Lower => format!("B is lower than A in {measure}"),
+            Verdict::Equivalent => {
+                let margin = or_unknown(self.margin, |margin| margin.to_string());
+                format!("B is equivalent to A in {measure}, within {margin}")
+            }
             Verdict::NoClearDifference => format!("There is no clear difference in {measure}"),
             Verdict::Untested => format!("One {trial} is too few for a test"),
         };

@@ -22,14 +22,13 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 pub use machine::processor;
-pub use pending::TrialCounts;
 pub use pool::{Progress, Watcher};
 pub use rounds::Rounds;
 pub use shard::Shard;
 
 use crate::domain::Row;
 use crate::experiment::Trials;
-use crate::external::Scratch;
+use crate::external::{self, Scratch};
 use crate::store::{Journal, Store};
 use crate::{Cancel, Experiment, Result, Results, files};
 
@@ -135,9 +134,22 @@ impl<'a> Runner<'a> {
             self.journal.append(rows, started.elapsed().as_secs_f64())
         };
 
+        let _processes = Processes;
         let mut faults = 0;
         while !self.rounds.missing().is_empty() {
-            let computed = work(self.rounds.missing(), self.options, &mut save, watcher)?;
+            let round = self.rounds.status();
+            let mut watch_round = |progress: &Progress| {
+                watcher(&Progress {
+                    round: round.clone(),
+                    ..progress.clone()
+                });
+            };
+            let computed = work(
+                self.rounds.missing(),
+                self.options,
+                &mut save,
+                &mut watch_round,
+            )?;
             faults += computed
                 .values()
                 .flatten()
@@ -165,10 +177,20 @@ impl<'a> Runner<'a> {
 /// Runs some trials, storing nothing. The rows come back sorted.
 pub fn compute(trials: Trials, options: &RunOptions, watcher: Watcher) -> Result<Vec<Row>> {
     let game = trials.variant.game;
+    let _processes = Processes;
     let computed = work(&[trials], options, &mut |_| Ok(()), watcher)?;
     let mut rows = Vec::from_iter(computed.into_values().flatten());
     rows.sort_by(|a, b| game.input_name(a).cmp(&game.input_name(b)));
     Ok(rows)
+}
+
+/// Lets programs last from round to round, and ends them however the work does.
+struct Processes;
+
+impl Drop for Processes {
+    fn drop(&mut self) {
+        external::release();
+    }
 }
 
 fn work(

@@ -32,6 +32,8 @@ pub struct Progress {
     pub share: f64,
     /// For each variant whose first failure has just come, a description of it.
     pub first_failures: Vec<String>,
+    /// What the round is about, where there are several.
+    pub round: Option<String>,
 }
 
 pub type Watcher<'a> = &'a mut dyn FnMut(&Progress);
@@ -72,7 +74,7 @@ pub fn work(
         scope.spawn(move || shared.heartbeat.beat_until(&beats_ended));
         scope.spawn(move || {
             pool.install(|| shared.run_all(jobs));
-            external::release();
+
             drop((running, beating));
         });
         shared.supervise(&ended, save, watcher)
@@ -231,6 +233,7 @@ impl<'a> Shared<'a> {
         let progress = &mut self.output().progress;
         Progress {
             first_failures: mem::take(&mut progress.first_failures),
+            round: None,
             ..*progress
         }
     }

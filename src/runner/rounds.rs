@@ -53,7 +53,9 @@ impl<'a> Rounds<'a> {
         shard: Option<Shard>,
     ) -> Result<Self> {
         let mut store = Store::read(&options.folder(experiment), experiment.games)?;
-        let policy = ReusePolicy::new(options, &store);
+        let mut policy = ReusePolicy::new(options, &store);
+        // Or else a round with an error in it would be the next for ever.
+        policy.keeps_errors = shard.is_some() && experiment.is_adaptive();
         let mut games = Vec::new();
         for &game in experiment.games {
             games.push(GameRounds {
@@ -131,6 +133,14 @@ impl<'a> Rounds<'a> {
     /// The shards, out of `count`, that have trials left in that round.
     pub fn unfinished_shards(&self, count: u32) -> BTreeSet<u32> {
         self.pending.unfinished_shards(count)
+    }
+
+    /// What the schedules say of that round.
+    pub fn status(&self) -> Option<String> {
+        let playing = self.games.iter().filter(|game| !game.current.is_empty());
+        let statuses =
+            playing.filter_map(|game| game.plan?.schedule.status(&game.played, &game.current));
+        statuses.reduce(|a, b| format!("{a}; {b}"))
     }
 
     /// What this process is to compute of that round.

@@ -16,6 +16,7 @@ use crate::store::{FoundRows, Store};
 pub struct ReusePolicy {
     first_valid_run: u64,
     retries: bool,
+    pub keeps_errors: bool,
     /// The unmerged runs that have just retried, as the shards of `submit --retry` do.
     retrying_runs: BTreeSet<u64>,
 }
@@ -31,13 +32,14 @@ impl ReusePolicy {
         Self {
             first_valid_run: if options.fresh { u64::MAX } else { last_fresh },
             retries: options.retry,
+            keeps_errors: false,
             retrying_runs: retrying.map(|(number, _)| number).collect(),
         }
     }
 
     fn allows(&self, row: &Row) -> bool {
         let is_final = match row.outcome {
-            Outcome::Error => false,
+            Outcome::Error => self.keeps_errors,
             Outcome::TimeLimit | Outcome::Invalid => {
                 !self.retries || self.retrying_runs.contains(&row.run)
             }

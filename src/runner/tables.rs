@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::rounds::{CountedVariant, GameRounds, Rounds};
 use crate::domain::Row;
-use crate::experiment::{ExperimentSpec, SectionSpec, VariantSpec};
+use crate::experiment::{Conclusion, ExperimentSpec, SectionSpec, VariantSpec};
 use crate::store::Update;
 use crate::{Result, Results};
 
@@ -15,8 +15,11 @@ pub fn write(mut rounds: Rounds) -> Result<Results> {
     let mut sections = BTreeMap::new();
     for game in &mut rounds.games {
         let key = game.game.info().key;
+        let conclusion = game
+            .plan
+            .and_then(|plan| plan.schedule.conclusion(plan, &game.played));
         let table = take_table(game);
-        sections.insert(key.to_owned(), section_spec(game, &table));
+        sections.insert(key.to_owned(), section_spec(game, &table, conclusion));
         tables.insert(key, table);
     }
 
@@ -50,7 +53,11 @@ fn take_table(rounds: &mut GameRounds) -> Vec<Row> {
     table
 }
 
-fn section_spec(rounds: &GameRounds, table: &[Row]) -> Option<SectionSpec> {
+fn section_spec(
+    rounds: &GameRounds,
+    table: &[Row],
+    conclusion: Option<Conclusion>,
+) -> Option<SectionSpec> {
     let plan = rounds.plan?;
     let by_variant = table.chunk_by(|a, b| a.variant == b.variant);
     let row_counts = BTreeMap::from_iter(by_variant.map(|rows| (&rows[0].variant, rows.len())));
@@ -65,6 +72,8 @@ fn section_spec(rounds: &GameRounds, table: &[Row]) -> Option<SectionSpec> {
     };
     Some(SectionSpec {
         settings: plan.settings.clone(),
+        baseline: plan.baseline.clone(),
+        conclusion,
         variants: rounds.variants.iter().filter_map(spec).collect(),
     })
 }

@@ -3,6 +3,7 @@ use std::sync::Arc;
 
 use rustix::process::{Signal, getpid, kill_process};
 
+use super::pending::TrialCounts;
 use super::*;
 use crate::domain::{Done, Engine, Input, Outcome};
 use crate::experiment::{Plan, Played, Schedule, Variant};

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::cli::args;
+use crate::cli::{args, generated};
 use crate::domain::Domain;
 use crate::domain::evaluation::Evaluation;
 use crate::external::{self, Target};
-use crate::files::{self, MIB};
+
 use crate::{Error, Experiment, Result, Solvers};
 
 pub struct Draft {
@@ -70,7 +70,7 @@ impl Draft {
     }
 
     pub fn read(&self, solvers: &Solvers) -> Result<Experiment> {
-        let read = Experiment::from_text(self.text(), Path::new("draft"), solvers);
+        let read = Experiment::from_text(self.text(), Path::new("draft"), solvers, None);
         // The user has seen no file yet.
         read.map_err(|error| {
             let message = error.to_string();
@@ -82,19 +82,9 @@ impl Draft {
         })
     }
 
-    /// Writes it into the current folder. A file that someone has edited is left alone.
+    /// Writes it into the current folder.
     pub fn save(&self) -> Result<PathBuf> {
-        let name = files::safe_name(&self.name());
-        let mut path = PathBuf::from(format!("{name}.yaml"));
-        for number in 2.. {
-            if path.symlink_metadata().is_err() || is_unedited(&path) {
-                break;
-            }
-            path = format!("{name}-{number}.yaml").into();
-        }
-        let text = self.text();
-        files::write(&path, header(&text) + &text)?;
-        Ok(path)
+        generated::save(Path::new(""), &self.name(), "eval", &self.text())
     }
 
     fn text(&self) -> String {
@@ -186,15 +176,4 @@ fn quoted(text: &str) -> String {
 
 fn indented(text: &str) -> String {
     text.lines().map(|line| format!("  {line}\n")).collect()
-}
-
-fn header(text: &str) -> String {
-    let mark = &blake3::hash(text.as_bytes()).to_hex()[..8];
-    format!("# Written by `harness eval`, which replaces this file until you edit it ({mark}).\n")
-}
-
-fn is_unedited(path: &Path) -> bool {
-    let whole = files::read_text(path, MIB).unwrap_or_default();
-    let text = whole.split_once('\n').map_or("", |(_, text)| text);
-    whole == header(text) + text
 }

@@ -13,8 +13,7 @@ use crate::report::{self, placement};
 use crate::{Cancel, Error, Result, RunOptions, Solvers, external, files};
 
 pub fn eval(args: args::Eval, solvers: &Solvers) -> Result<Passed> {
-    let farewell = "Interrupted. Finished trials are stored; run the same command again to resume.";
-    let cancel = interrupt::catch(Some(interrupt::GRACE), Some(farewell))?;
+    let cancel = interrupt::catch(Some(interrupt::GRACE), Some(run::RESUME_ADVICE))?;
     let game = choose_game(args.game.as_deref(), solvers.games());
     let mut draft = Draft::new(game, &args)?;
     let default = || files::folder_named("report", &draft.name());
@@ -66,7 +65,8 @@ fn examine(draft: &mut Draft, solvers: &Solvers, cancel: &Cancel) -> Result<bool
     }
     if let Some(order) = examination.actions {
         note(format!(
-            "It answers with numbers, which fit only the action order {order} for 0 to 3, so that is used."
+            "It answers with numbers, which fit only the action order {order} for 0 to 3, so that \
+             is used."
         ));
         draft.set("actions", &order.to_string());
     }

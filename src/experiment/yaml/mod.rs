@@ -5,12 +5,14 @@
 
 mod reader;
 mod spelling;
+mod writer;
 
 use std::collections::HashSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
 use self::reader::{TOO_LARGE, read};
+pub use self::writer::with_tuned_values;
 use crate::words::{excerpt, suggest};
 use crate::{Error, Result};
 
@@ -48,6 +50,13 @@ pub enum Fault {
 }
 
 impl Fault {
+    /// Without its place.
+    pub fn cause(self) -> String {
+        match self {
+            Self::At { cause, .. } => cause,
+            Self::Elsewhere(error) => error.to_string(),
+        }
+    }
     /// Adds to the end of its message.
     pub fn with_advice(self, advice: &str) -> Self {
         match self {

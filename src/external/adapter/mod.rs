@@ -65,7 +65,8 @@ impl PythonCall<'_> {
         let mut paths = folders.iter().map(|folder| folder.join(target.source));
         let path = paths.find(|path| path.is_file()).ok_or_else(|| {
             format!(
-                "the file `{}` is not found; the path starts from this file's folder, or from `cwd`",
+                "the file `{}` is not found; the path starts from this file's folder, or from \
+                 `cwd`",
                 excerpt(target.source)
             )
         })?;

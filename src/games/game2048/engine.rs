@@ -20,7 +20,7 @@ use crate::{Cancel, Context, Description, Direction, Params, Solvers, Stop};
 pub fn built_in() -> Vec<SolverEntry> {
     let entry = |(description, prepare): (Description, solvers::Prepare)| SolverEntry {
         description,
-        prepare: Box::new(move |params: &Params, folder: &Path| prepare(params, folder).map(ready)),
+        prepare: Arc::new(move |params: &Params, folder: &Path| prepare(params, folder).map(ready)),
     };
     solvers::all().into_iter().map(entry).collect()
 }

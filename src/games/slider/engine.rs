@@ -15,7 +15,7 @@ use crate::{Cancel, Context, Description, Direction, Params, Solvers, Stop};
 pub fn built_in() -> Vec<SolverEntry> {
     let entry = |(description, make): (Description, solvers::Make)| SolverEntry {
         description,
-        prepare: Box::new(move |params: &Params, _: &Path| {
+        prepare: Arc::new(move |params: &Params, _: &Path| {
             let params = params.clone();
             Ok(Ready::new(InProcess(Box::new(move || make(&params)))))
         }),

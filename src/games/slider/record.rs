@@ -52,6 +52,10 @@ impl Input for NamedPuzzle {
         self.hash.as_bytes().into()
     }
 
+    fn case(&self) -> Option<&str> {
+        Some(&self.hash)
+    }
+
     fn effort(&self) -> f64 {
         let cells = self.puzzle.rows() * self.puzzle.cols();
         (cells * self.puzzle.sources().len().pow(3)) as f64

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::dataset;
+use super::recipe;
 use super::scoring::{DEFAULT_PENALTY, MAX_PENALTY};
-use super::{Slider, recipe};
 use crate::experiment::{Content, Fault, MAX_SEED, Node, Plan, Section, count};
 
 #[derive(Serialize, Deserialize)]
@@ -35,7 +35,7 @@ pub fn read(mut section: Section) -> Result<Plan, Fault> {
             penalty,
         };
         let puzzles = recipe::generate(count as usize, seed);
-        return Ok(Plan::sweep(&Slider, settings, variants, puzzles));
+        return section.plan(settings, variants, puzzles);
     }
     let puzzles = dataset::load(&section.path(source, "dataset")?)?;
     let settings = SliderSettings {
@@ -44,7 +44,7 @@ pub fn read(mut section: Section) -> Result<Plan, Fault> {
         penalty,
     };
     let variants = section.variants(settings.puzzles)?;
-    Ok(Plan::sweep(&Slider, settings, variants, puzzles))
+    section.plan(settings, variants, puzzles)
 }
 
 struct Recipe {

@@ -10,6 +10,7 @@ use super::output::{Numbers, Printed};
 use super::record::{INSTANCE, INSTANCE_HASH, SCHEMA, SCORE, SEED};
 use super::section::TaskSettings;
 use crate::domain::{Attempt, Input, Outcome, Protocol, Values, one_by_one};
+use crate::experiment::MAX_SEED;
 use crate::external::{DEFAULT_LIMITS, Ended, Observed, Program, Scratch, Start};
 use crate::search::{Limits, Metrics};
 use crate::words::excerpt;
@@ -49,6 +50,7 @@ impl Judge {
 }
 
 /// The input of one trial.
+#[derive(Clone)]
 pub struct Task {
     pub instance: Option<Arc<Instance>>,
     pub seed: u64,
@@ -73,6 +75,18 @@ impl Input for Task {
         let instance = self.instance.as_ref().filter(|_| sees_name);
         let name = instance.map_or("", |instance| &instance.name);
         [self.contents(), name.into()].concat()
+    }
+
+    fn case(&self) -> Option<&str> {
+        Some(&self.instance.as_ref()?.hash)
+    }
+
+    fn with_later_seed(&self, by: u64) -> Option<Arc<dyn Input>> {
+        let seed = (self.seed + by) & MAX_SEED;
+        Some(Arc::new(Self {
+            seed,
+            ..self.clone()
+        }))
     }
 
     fn effort(&self) -> f64 {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::engine::{Judge, Task};
-use super::{Tasks, instances};
+use super::instances;
 use crate::experiment::{Content, Fault, Node, Plan, Section, SeedKeys, Seeds};
 use crate::external::{Life, Placeholders, Program, Request, Runs};
 
@@ -91,7 +91,7 @@ pub fn read(mut section: Section) -> Result<Plan, Fault> {
             judge: Arc::clone(&judge),
         })
     });
-    Ok(Plan::sweep(&Tasks, settings, variants, tasks))
+    section.plan(settings, variants, tasks)
 }
 
 /// Its name, and whether it is to be maximised.

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 pub use self::options::SbatchOptions;
+use crate::experiment::Search;
 use crate::{Error, Result};
 
 /// Slurm's own. An array's task numbers must be below it.
@@ -23,6 +24,8 @@ pub struct Submission {
     /// The shards that have trials left.
     pub unfinished: BTreeSet<u32>,
     pub retry: bool,
+    /// Set for a tuning.
+    pub search: Option<Search>,
     pub sbatch_options: SbatchOptions,
 }
 
@@ -81,9 +84,13 @@ impl Submission {
                 .map(|option| format!("#SBATCH {option}\n")),
         );
         let retry = if self.retry { " --retry" } else { "" };
+        let verb = match self.search {
+            Some(Search { budget, seed }) => format!("tune --budget {budget} --seed {seed}"),
+            None => "run".into(),
+        };
         let command = [
             &format!(
-                "exec {} run {}",
+                "exec {} {verb} {}",
                 quoted(&self.executable)?,
                 quoted(&self.experiment)?
             ),

@@ -21,7 +21,7 @@ pub const CSV_FILE: &str = "game2048.csv";
 pub fn chapter(results: GameResults, groups: &[Group]) -> Result<Chapter> {
     let standings = Vec::from_iter(groups.iter().map(Standing::of));
     let mut chapter = Chapter {
-        scope: scope(results),
+        scope: scope(results, groups.len()),
 
         cautions: Vec::from_iter(self_reported_caution(groups)),
         body: body(groups, &standings)?,
@@ -33,9 +33,9 @@ pub fn chapter(results: GameResults, groups: &[Group]) -> Result<Chapter> {
     Ok(chapter)
 }
 
-fn scope(results: GameResults) -> String {
+fn scope(results: GameResults, variants: usize) -> String {
     let Seeds { seed, runs } = results.settings();
-    let variants = counted(results.spec.variants.len(), "variant");
+    let variants = counted(variants, "variant");
     let up_to = if results.spec.is_uneven() {
         "up to "
     } else {

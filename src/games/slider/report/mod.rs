@@ -39,7 +39,7 @@ pub fn chapter(results: GameResults, groups: &[Group]) -> Result<Chapter> {
     let mut chapter = Chapter {
         scope: format!(
             "Tile-Slider: {} on {}{} from {}.",
-            counted(results.spec.variants.len(), "variant"),
+            counted(groups.len(), "variant"),
             if results.spec.is_uneven() {
                 "up to "
             } else {

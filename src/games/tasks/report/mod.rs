@@ -62,7 +62,10 @@ fn equal_instances(group: &Group) -> Option<String> {
         let name = row.get(INSTANCE)?;
         let first = *names.entry(row.get(INSTANCE_HASH)?).or_insert(name);
         (first != name).then(|| {
-            format!("Instances with equal contents, such as {first} and {name}, count once in means and tests.")
+            format!(
+                "Instances with equal contents, such as {first} and {name}, count once in \
+                means and tests."
+            )
         })
     })
 }

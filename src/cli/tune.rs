@@ -1,0 +1,96 @@
+//! `harness tune`.
+
+use std::path::Path;
+
+use serde_json::{Value as Json, json};
+
+use super::console::{self, say};
+use super::{Passed, args, generated, inspect, interrupt, run};
+use crate::analysis::Group;
+use crate::experiment::{Search, TunedParameter, TuningRecord};
+use crate::report;
+use crate::search::ParamValue;
+use crate::{Experiment, Result, RunOptions, Solvers, files};
+
+pub fn tune(args: args::Tune, solvers: &Solvers) -> Result<Passed> {
+    let cancel = interrupt::catch(Some(interrupt::GRACE), Some(run::RESUME_ADVICE))?;
+    let search = Search {
+        budget: args.budget,
+        seed: args.seed,
+    };
+    let experiment = Experiment::load_for(&args.experiment, solvers, Some(search))?;
+    let options = RunOptions {
+        results: args.folders.results,
+        jobs: args.jobs,
+        retry: args.retry,
+        cancel,
+        ..RunOptions::default()
+    };
+    let default = || files::folder_named("report", &experiment.name);
+    let report_folder = args.folders.report.unwrap_or_else(default);
+    report::check_folder(&report_folder, experiment.games)?;
+    let (runner, _) = run::compute(&experiment, &options, args.shard)?;
+    if let Some(shard) = args.shard {
+        run::say_shard_is_stored(shard, &runner)?;
+        return Ok(true);
+    }
+
+    let results = runner.write_tables()?;
+    let brief = report::write(&results, &report_folder)?;
+    let mut tunings = results
+        .by_game()
+        .filter_map(|section| Some((section, section.spec.tuning()?)));
+    let (section, tuning) = tunings.next().expect("the experiment has a tuning");
+    let name = format!("{}-tuned", experiment.name);
+    let text = experiment.with_tuned_values(&name, section.game.info().key, tuning);
+    // Its paths start from the same folder as the original's.
+    let file = generated::save(
+        args.experiment.parent().unwrap_or(Path::new("")),
+        &name,
+        "tune",
+        &text,
+    )?;
+    let groups = Group::reported(section);
+    let tuned = groups.iter().find(|group| *group.label() == *tuning.tuned);
+    let tuned = tuned.expect("the choice has been confirmed");
+    if args.json {
+        console::say_json(&to_json(tuning, tuned, &file))?;
+    } else {
+        inspect::say_brief(brief, &results, &report_folder)?;
+        say(format!("Tuned:   {}", file.display()))?;
+    }
+    Ok(!tuned.rows.iter().any(|row| row.outcome.is_fault()))
+}
+
+fn to_json(tuning: &TuningRecord, tuned: &Group, file: &Path) -> Json {
+    let typed = |text: &str| match ParamValue::infer(text) {
+        ParamValue::Text(text) if text.contains('.') || text.parse::<bool>().is_ok() => {
+            text.parse().unwrap_or(Json::String(text))
+        }
+        value => json!(value),
+    };
+    let each = |value: &dyn Fn(&TunedParameter) -> Json| {
+        Json::Object(
+            tuning
+                .parameters
+                .iter()
+                .map(|parameter| (parameter.name.clone(), value(parameter)))
+                .collect(),
+        )
+    };
+    let score = tuned.mean_score();
+    let interval = score.and_then(|score| score.interval());
+    json!({
+        "best": each(&|parameter| typed(&parameter.best)),
+        "importance": each(&|parameter| parameter.importance.into()),
+        "trials": tuning.trials,
+        "confirmed": {
+            "mean": score.map(|score| score.mean),
+            "ci_low": interval.map(|interval| interval.low),
+            "ci_high": interval.map(|interval| interval.high),
+            "trials": tuned.rows.len(),
+            "failed": tuned.failed(),
+        },
+        "experiment": file.display().to_string(),
+    })
+}

@@ -1,0 +1,44 @@
+//! A plan's inputs in the order in which a race or a tuning takes them.
+//!
+//! A case is a puzzle, an instance with all its seeds, or else one seed.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::domain::Input;
+
+pub struct Cases {
+    /// Case by case.
+    inputs: Vec<Arc<dyn Input>>,
+    pub inputs_per_case: usize,
+    /// Whether they are puzzles or instances.
+    pub are_named: bool,
+}
+
+impl Cases {
+    /// Named cases are shuffled by their hashes, so that no order of names makes the first ones
+    /// alike. One under two names is taken once.
+    pub fn new(inputs: &[Arc<dyn Input>]) -> Self {
+        let mut inputs = inputs.to_vec();
+        let are_named = inputs[0].case().is_some();
+        let mut inputs_per_case = 1;
+        if are_named {
+            inputs.sort_by_cached_key(|input| (input.case().map(String::from), input.contents()));
+            inputs.dedup_by_key(|input| input.contents());
+            inputs_per_case = inputs.partition_point(|input| input.case() == inputs[0].case());
+        }
+        Self {
+            inputs,
+            inputs_per_case,
+            are_named,
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.inputs.len() / self.inputs_per_case
+    }
+
+    pub fn inputs(&self, cases: Range<usize>) -> &[Arc<dyn Input>] {
+        &self.inputs[cases.start * self.inputs_per_case..cases.end * self.inputs_per_case]
+    }
+}

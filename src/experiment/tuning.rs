@@ -1,0 +1,339 @@
+//! The rounds of `harness tune`: a search within a budget, and one more round to confirm its
+//! choice.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use serde::{Deserialize, Serialize};
+
+use super::cases::Cases;
+use super::item::Grid;
+use super::section::{MAX_TRIALS, Site};
+use super::tuned::Tuned;
+use super::{Conclusion, Fault, Plan, Played, Schedule, Trials, Variant};
+use crate::domain::{Input, Label, Row};
+use crate::stats::Summary;
+use crate::stats::tuner::{BLOCK, Observation, Point, Score, Tuner};
+use crate::words::grouped;
+
+const TUNED_SUFFIX: &str = "-tuned";
+const START_SUFFIX: &str = "-start";
+/// With fewer instances, none is held out.
+const FEWEST_TO_SPLIT: usize = 6;
+
+/// What `harness tune` is asked for.
+#[derive(Clone, Copy)]
+pub struct Search {
+    pub budget: usize,
+    pub seed: u64,
+}
+
+/// How a tuning ended.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TuningRecord {
+    /// What the labels of the points that were searched start with.
+    pub name: String,
+    /// The labels of its choice and of the starting values, as they were confirmed.
+    pub tuned: Arc<str>,
+    pub start: Option<Arc<str>>,
+    /// Spent searching.
+    pub trials: usize,
+    pub failures: usize,
+    /// Whether it was confirmed on puzzles or instances that the search never met.
+    pub is_held_out: bool,
+    pub parameters: Vec<TunedParameter>,
+    pub rounds: Vec<TuningRound>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TunedParameter {
+    pub name: String,
+    pub best: String,
+    pub start: Option<String>,
+    pub range: String,
+    /// Its share of how much all of them matter.
+    pub importance: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TuningRound {
+    /// By its end.
+    pub trials: usize,
+    /// Over its trials that have one.
+    pub mean_score: Option<f64>,
+}
+
+pub struct Tuning {
+    grid: Grid,
+    site: Site,
+    cases: Cases,
+    /// The search takes the cases before this one, and the confirmation the rest. With 0, both take
+    /// all, and only their seeds differ.
+    first_held_out: usize,
+    search: Search,
+    /// Saves going through all earlier rounds again for each new one.
+    state: Mutex<State>,
+}
+
+struct State {
+    tuner: Tuner,
+    /// Those that it has been told.
+    rounds: usize,
+    /// The inputs that those have used.
+    inputs: usize,
+}
+
+impl Tuning {
+    pub(super) fn new(
+        grid: &Grid,
+        site: Site,
+        cases: Cases,
+        search: Search,
+    ) -> Result<Self, Fault> {
+        if let Some(sweep) = grid.sweeps.iter().find(|sweep| sweep.len() > 1) {
+            return Err(grid.item.fault(format!(
+                "a tuned solver cannot also sweep `{}`; give that one value, or `choose`",
+                sweep.name
+            )));
+        }
+        let fewest = 2 * Tuner::fewest_trials(grid.tuned().count());
+        if search.budget < fewest {
+            return Err(grid.item.fault(format!(
+                "a --budget of {} is too small to use; these parameters need at least {fewest} \
+                 trials",
+                search.budget
+            )));
+        }
+        let is_split = cases.are_named && cases.len() >= FEWEST_TO_SPLIT;
+        if !is_split && cases.inputs(0..1)[0].with_later_seed(1).is_none() {
+            return Err(grid.item.fault(format!(
+                "a tuning needs at least {FEWEST_TO_SPLIT} puzzles, so that some can confirm its \
+                 choice"
+            )));
+        }
+        Ok(Self {
+            state: Mutex::new(State::new(grid, search)),
+            first_held_out: if is_split {
+                cases.len() - cases.len() / 3
+            } else {
+                0
+            },
+            grid: grid.clone(),
+            site,
+            cases,
+            search,
+        })
+    }
+
+    /// Whether the variants of the tuning of an item have some name.
+    pub fn takes_name(item: &str, name: &str) -> bool {
+        matches!(
+            name.strip_prefix(item),
+            Some("" | TUNED_SUFFIX | START_SUFFIX)
+        )
+    }
+
+    /// Once it has been told those of the rounds that belong to the search.
+    fn state(&self, plan: &Plan, rounds: &[Vec<Played>]) -> MutexGuard<'_, State> {
+        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        if rounds.len() < state.rounds {
+            *state = State::new(&self.grid, self.search);
+        }
+        while state.rounds < rounds.len() && !self.next_points(&state).is_empty() {
+            let round = &rounds[state.rounds];
+            self.tell(&mut state, plan, round);
+        }
+        state
+    }
+
+    /// As many of the next round's as the budget allows.
+    fn next_points<'a>(&self, state: &'a State) -> &'a [Point] {
+        let (points, trials_each) = state.tuner.ask();
+        let affordable = (self.search.budget - state.tuner.trials()) / trials_each;
+        &points[..points.len().min(affordable)]
+    }
+
+    fn tell(&self, state: &mut State, plan: &Plan, round: &[Played]) {
+        let sign = if plan.game.objective(&plan.settings).higher_is_better {
+            1.0
+        } else {
+            -1.0
+        };
+        let (points, trials_each) = state.tuner.ask();
+        let observe = |(index, (point, played)): (usize, (&Point, &Played))| {
+            let first_input = state.inputs + index / BLOCK * trials_each;
+            let score = |(input, row): (usize, &Row)| {
+                let finished = plan.game.score(row).filter(|_| row.outcome.is_success());
+                Score {
+                    value: finished.map_or(f64::NEG_INFINITY, |score| sign * score),
+                    scale: self.case_of(input) as u64,
+                }
+            };
+            Observation {
+                point: point.clone(),
+                block: first_input as u64,
+                scores: (first_input..).zip(&played.rows).map(score).collect(),
+            }
+        };
+        let observations = points.iter().zip(round).enumerate().map(observe).collect();
+        state.inputs += points.len().div_ceil(BLOCK) * trials_each;
+        state.rounds += 1;
+        state.tuner.tell(observations);
+    }
+
+    fn case_of(&self, input: usize) -> usize {
+        match self.first_held_out {
+            _ if !self.cases.are_named => 0,
+            0 => input % self.cases.len(),
+            searched => input % searched,
+        }
+    }
+
+    /// One of the search's own inputs. Its seed lies past any that an experiment's `runs` reach.
+    fn input(&self, index: usize) -> Arc<dyn Input> {
+        /// Seeds from 1 then stay within a C `int`.
+        const STRETCHES: u64 = 200;
+        let case = self.case_of(index);
+        let first = &self.cases.inputs(case..case + 1)[0];
+        let offset = MAX_TRIALS * (1 + self.search.seed % STRETCHES) + index as u64;
+        first
+            .with_later_seed(offset)
+            .unwrap_or_else(|| Arc::clone(first))
+    }
+
+    fn label(&self, suffix: &str, point: Option<&Point>) -> Label {
+        let mut label = self.grid.label(0);
+        label.name += suffix;
+        for ((name, tuned), &coordinate) in self.grid.tuned().zip(point.into_iter().flatten()) {
+            label.params.insert(name.into(), tuned.value(coordinate));
+        }
+        label
+    }
+
+    fn variant(&self, label: &Label) -> Arc<Variant> {
+        let made = self.grid.variant(label, &self.site);
+        Arc::new(
+            made.unwrap_or_else(|fault| Variant::failing(self.site.game, label, fault.cause())),
+        )
+    }
+
+    fn start_label(&self) -> Option<Label> {
+        let has_start = self.grid.tuned().any(|(_, tuned)| tuned.start.is_some());
+        has_start.then(|| self.label(START_SUFFIX, None))
+    }
+
+    fn search_round(&self, state: &State) -> Vec<Trials> {
+        let (_, trials_each) = state.tuner.ask();
+        let trials = |(index, point): (usize, &Point)| {
+            let first_input = state.inputs + index / BLOCK * trials_each;
+            Trials {
+                variant: self.variant(&self.label("", Some(point))),
+                inputs: (first_input..first_input + trials_each)
+                    .map(|index| self.input(index))
+                    .collect(),
+            }
+        };
+        self.next_points(state)
+            .iter()
+            .enumerate()
+            .map(trials)
+            .collect()
+    }
+
+    /// The section's other solvers play it too.
+    fn confirming_round(&self, plan: &Plan, state: &State) -> Vec<Trials> {
+        let tuned = self.label(TUNED_SUFFIX, Some(&state.tuner.best()));
+        let own = [tuned]
+            .into_iter()
+            .chain(self.start_label())
+            .map(|label| self.variant(&label));
+        let others = plan
+            .variants
+            .iter()
+            .filter(|variant| variant.spec.name != self.grid.name);
+        let inputs: Arc<[_]> = self
+            .cases
+            .inputs(self.first_held_out..self.cases.len())
+            .into();
+        let trials = |variant| Trials {
+            variant,
+            inputs: Arc::clone(&inputs),
+        };
+        own.chain(others.cloned()).map(trials).collect()
+    }
+}
+
+impl State {
+    fn new(grid: &Grid, search: Search) -> Self {
+        let axes = grid
+            .tuned()
+            .map(|(_, tuned)| (tuned.dimension(), tuned.start_coordinate()));
+        let (dimensions, start) = axes.unzip();
+        Self {
+            tuner: Tuner::new(dimensions, start, search.seed),
+            rounds: 0,
+            inputs: 0,
+        }
+    }
+}
+
+impl Schedule for Tuning {
+    fn next_round(&self, plan: &Plan, earlier_rounds: &[Vec<Played>]) -> Vec<Trials> {
+        let state = self.state(plan, earlier_rounds);
+        match self.search_round(&state) {
+            round if !round.is_empty() => round,
+            _ if earlier_rounds.len() == state.rounds => self.confirming_round(plan, &state),
+            _ => Vec::new(),
+        }
+    }
+
+    fn status(&self, earlier_rounds: &[Vec<Played>], round: &[Trials]) -> Option<String> {
+        if round[0].variant.spec.name != self.grid.name {
+            return Some("confirming the choice".into());
+        }
+        let spent: usize = earlier_rounds
+            .iter()
+            .flatten()
+            .map(|played| played.rows.len())
+            .sum();
+        Some(format!(
+            "{} of a budget of {} spent",
+            grouped(spent),
+            grouped(self.search.budget)
+        ))
+    }
+
+    fn conclusion(&self, plan: &Plan, rounds: &[Vec<Played>]) -> Option<Conclusion> {
+        let state = self.state(plan, rounds);
+        let searched = &rounds[..state.rounds];
+        let best = state.tuner.best();
+        let importances = state.tuner.importances(&best);
+        let parameter = |(index, (name, tuned)): (usize, (&str, &Tuned))| TunedParameter {
+            name: name.into(),
+            best: tuned.value(best[index]),
+            start: tuned.start.clone(),
+            range: tuned.in_words(),
+            importance: importances[index],
+        };
+        let mut trials = 0;
+        let describe = |round: &Vec<Played>| {
+            let rows = || round.iter().flat_map(|played| &played.rows);
+            trials += rows().count();
+            let scores = Summary::of(rows().filter_map(|row| plan.game.score(row)));
+            TuningRound {
+                trials,
+                mean_score: scores.map(|scores| scores.mean),
+            }
+        };
+        let rows = searched.iter().flatten().flat_map(|played| &played.rows);
+        Some(Conclusion::Tuning(TuningRecord {
+            name: self.grid.name.clone(),
+            tuned: self.label(TUNED_SUFFIX, Some(&best)).to_string().into(),
+            start: self.start_label().map(|label| label.to_string().into()),
+            trials: state.tuner.trials(),
+            failures: rows.filter(|row| !row.outcome.is_success()).count(),
+            is_held_out: self.first_held_out > 0,
+            parameters: self.grid.tuned().enumerate().map(parameter).collect(),
+            rounds: searched.iter().map(describe).collect(),
+        }))
+    }
+}

@@ -1,0 +1,79 @@
+//! An experiment written out again, with a value in place of each tuned parameter.
+
+use serde_yaml::{Mapping, Value};
+
+use super::{Content, Node};
+use crate::experiment::TuningRecord;
+use crate::words::mean_the_same;
+
+const MARK: &str = "as_typed_7f3a9c1e_";
+
+/// Comments are lost, and aliases are spelled out.
+pub fn with_tuned_values(root: &Node, name: &str, section: &str, tuning: &TuningRecord) -> String {
+    let mut experiment = Mapping::from_iter([("name".into(), name.into())]);
+    for entry in root
+        .fields("")
+        .map(|fields| fields.entries)
+        .unwrap_or_default()
+    {
+        let tuning = entry.name.eq_ignore_ascii_case(section).then_some(tuning);
+        if !entry.name.eq_ignore_ascii_case("name") {
+            let value = to_value(entry.name, entry.value, tuning);
+            experiment.insert(entry.name.into(), value);
+        }
+    }
+    let text = serde_yaml::to_string(&experiment).expect("these values always serialise");
+    text.replace(MARK, "")
+}
+
+fn to_value(key: &str, node: &Node, tuning: Option<&TuningRecord>) -> Value {
+    match &node.content {
+        Content::Null => Value::Null,
+        Content::Scalar(_) => scalar(node.text(key).unwrap_or_default(), node.is_string),
+        Content::List(items) => items
+            .iter()
+            .map(|item| to_value(key, item, tuning))
+            .collect(),
+        Content::Map(_) => tuned_value(key, node, tuning).unwrap_or_else(|| {
+            let entries = node
+                .fields(key)
+                .map(|fields| fields.entries)
+                .unwrap_or_default();
+            let pairs = entries
+                .iter()
+                .map(|entry| (entry.name.into(), to_value(entry.name, entry.value, tuning)));
+            Value::Mapping(pairs.collect())
+        }),
+    }
+}
+
+fn tuned_value(key: &str, node: &Node, tuning: Option<&TuningRecord>) -> Option<Value> {
+    let parameters = &tuning?.parameters;
+    let best = &parameters
+        .iter()
+        .find(|parameter| parameter.name.eq_ignore_ascii_case(key))?
+        .best;
+    let mut fields = node.fields(key).ok()?;
+    if fields.take("tune").is_some() {
+        return Some(scalar(best, false));
+    }
+    let options = fields.take("choose")?.items(key).ok()?;
+    let is_best = |option: &&Node| {
+        option
+            .scalar(key)
+            .is_ok_and(|text| mean_the_same(text, best))
+    };
+    let is_exact = |option: &&Node| option.argument(key).is_ok_and(|text| text == *best);
+    let option = options
+        .iter()
+        .find(is_exact)
+        .or_else(|| options.iter().find(is_best))?;
+    Some(to_value(key, option, None))
+}
+
+/// The library would spell a number in its own way, so that `0.50` reached a program as `0.5`. So
+/// what is no string is written as one, behind a mark that is then taken out.
+fn scalar(typed: &str, is_string: bool) -> Value {
+    let mark = if is_string { "" } else { MARK };
+    [mark, typed].concat().into()
+}

@@ -1,0 +1,151 @@
+//! Each program against the baseline: a verdict, a table and a plot.
+
+use super::comparison::{difference, interval};
+use super::findings::listed;
+use super::numbers::{number, or_unknown, p_value, range, signed};
+use super::page::Finding;
+use super::plot::{Axis, Spread, Spreads};
+use super::{Chapter, Table};
+use crate::Result;
+use crate::analysis::{Agreement, Audit, Comparison, Group};
+use crate::experiment::Baseline;
+use crate::stats::{Interval, Margin};
+use crate::words::{counted, grouped};
+
+const NOTE: &str = "The p-values are corrected by Holm's method over this program's cells; the \
+    intervals are not.";
+
+pub fn add(chapter: &mut Chapter, baseline: &Baseline, groups: &[Group]) -> Result<()> {
+    let info = groups[0].game.info();
+    let audits = Audit::all(baseline, groups);
+    let findings = Vec::from_iter(audits.iter().map(|audit| finding(audit, &baseline.name)));
+    chapter.brief_findings.extend(
+        findings
+            .iter()
+            .map(|each| format!("{} {}", each.headline, each.evidence)),
+    );
+    chapter.findings.splice(..0, findings);
+    chapter
+        .body
+        .section(&format!("{}: against {}", info.title, baseline.name));
+    for (number, audit) in (1..).zip(&audits) {
+        chapter
+            .against_baseline
+            .insert(audit.name.clone(), audit.agreement());
+        chapter.body.table(&audit.name, NOTE, table(audit));
+        let file = format!("{}-baseline-{number}.svg", info.key);
+        let figure = plot(audit, &baseline.name)
+            .figure(&file, "Each cell's difference, with its 95% interval.")?;
+        chapter.body.figures(Vec::from_iter(figure));
+    }
+    Ok(())
+}
+
+fn finding(audit: &Audit, baseline: &str) -> Finding {
+    let Audit { name, margin, .. } = audit;
+    let agreement = audit.agreement();
+    let headline = match agreement {
+        Agreement::Matches => format!("{name} matches {baseline}, within {margin}."),
+        Agreement::Differs => format!("{name} differs from {baseline}."),
+        Agreement::Undecided => format!("Whether {name} matches {baseline} is undecided."),
+    };
+    let cells = counted(audit.cells.len(), "cell");
+    let mut evidence = match audit.differing().count() {
+        0 => format!("Of its {cells}, none clearly differs."),
+        count => {
+            let labels = listed(audit.differing().map(|cell| cell.labels.b.clone()));
+            format!("It does so clearly in {count} of {cells}: {labels}.")
+        }
+    };
+    if let Some(pooled) = audit.pooled {
+        let show = |gap: f64| match margin {
+            Margin::Percent(_) => signed(100.0 * gap.exp_m1()) + "%",
+            Margin::Units(_) => signed(gap),
+        };
+        evidence += &format!(
+            " Pooled, it scores {} (95% interval {}).",
+            show(pooled.mean),
+            range(pooled.interval, show)
+        );
+    }
+    evidence += match agreement {
+        Agreement::Undecided if audit.has_gaps() => {
+            " Some cells have unfinished trials, or too few."
+        }
+        Agreement::Undecided if audit.pooled.is_none() => {
+            " A ratio needs means above 0, so give \
+            a `margin` in the score's own units."
+        }
+        Agreement::Undecided => {
+            " That is not shown to be within the margin; more runs would narrow it."
+        }
+        _ => "",
+    };
+    if let Some(size) = audit
+        .blind_spot()
+        .filter(|_| agreement != Agreement::Differs)
+    {
+        let size = match size {
+            Margin::Percent(percent) => number(percent) + "%",
+            Margin::Units(units) => number(units),
+        };
+        evidence += &format!(" A fault of up to {size} in one cell could have gone unseen.");
+    }
+    if audit.unmatched > 0 {
+        let unmatched = counted(audit.unmatched, "variant");
+        evidence += &format!(" The baseline has nothing to compare with {unmatched} of it.");
+    }
+    Finding { headline, evidence }
+}
+
+fn table(audit: &Audit) -> Table {
+    let differing = Vec::from_iter(audit.differing().map(|cell| &cell.labels.b));
+    let verdict = |cell: &Comparison| match cell.p_value {
+        _ if differing.contains(&&cell.labels.b) => "differs",
+        Some(_) => "no clear difference",
+        None => "untested",
+    };
+    Table::of(&audit.cells)
+        .text("Variant", |cell| &cell.labels.b)
+        .number("Unfinished", |cell| grouped(cell.unfinished.b))
+        .number("Its mean", |cell| {
+            or_unknown(cell.means, |means| number(means.b))
+        })
+        .number("The baseline's", |cell| {
+            or_unknown(cell.means, |means| number(means.a))
+        })
+        .number("Difference", difference)
+        .number("95% interval", interval)
+        .number("Corrected p", |cell| or_unknown(cell.p_value, p_value))
+        .text("Verdict", verdict)
+        .build()
+}
+
+fn plot(audit: &Audit, baseline: &str) -> Spreads {
+    let spread = |cell: &Comparison| {
+        let (difference, mean) = (cell.difference?, cell.means?.a.abs());
+        let show = |gap: f64| match audit.margin {
+            Margin::Units(_) => gap,
+            Margin::Percent(_) if cell.is_log => 100.0 * gap.exp_m1(),
+            Margin::Percent(_) => 100.0 * gap / mean,
+        };
+        let centre = show(difference.mean);
+        centre.is_finite().then(|| Spread {
+            name: cell.labels.b.clone(),
+            centre,
+            whiskers: difference
+                .interval
+                .map_or(Interval::around(centre, 0.0), |ends| ends.map(show)),
+            quartiles: None,
+        })
+    };
+    Spreads {
+        title: format!("{} against {baseline}", audit.name),
+        x: Axis::linear(if audit.margin.is_relative() {
+            "Difference, %"
+        } else {
+            "Difference"
+        }),
+        rows: audit.cells.iter().filter_map(spread).collect(),
+    }
+}

@@ -1,0 +1,141 @@
+//! What a race found, and how it went.
+
+use std::sync::Arc;
+
+use super::findings::listed;
+use super::numbers::{number, or_unknown, percent, range};
+use super::page::Finding;
+use super::plot::{Axis, Curves, Point, Series, Style};
+use super::{Chapter, Table};
+use crate::Result;
+use crate::analysis::{Group, Leader};
+use crate::experiment::{Goal, RaceRecord};
+use crate::store::GameResults;
+use crate::words::{counted, grouped};
+
+pub fn add(
+    chapter: &mut Chapter,
+    race: &RaceRecord,
+    results: GameResults,
+    groups: &[Group],
+) -> Result<()> {
+    let info = results.game.info();
+    let most = results.input_count() as usize * groups.len();
+    let unit = if groups[0].has_instances() {
+        "instance"
+    } else {
+        info.trial
+    };
+    let finding = Finding {
+        headline: format!("{}: {}.", info.title, answer(race, unit)),
+        evidence: format!(
+            "The race took {} in {}, which saves {} of the {} that were allowed.",
+            counted(results.rows.len(), info.trial),
+            counted(race.rounds.len(), "round"),
+            percent(1.0 - results.rows.len() as f64 / most as f64),
+            grouped(most)
+        ),
+    };
+    chapter
+        .brief_findings
+        .push(format!("{} {}", finding.headline, finding.evidence));
+    if let Goal::BestWithin(_) = race.goal {
+        // It takes the place of the game's own ranking.
+        chapter.findings.remove(0);
+        chapter.leader = race.leader.as_ref().map(|label| Leader {
+            label: label.to_string(),
+            is_decided: race.open.is_empty(),
+        });
+    }
+    chapter.findings.insert(0, finding);
+    let note = "A variant that plays fewer trials has a less sure mean. These intervals are the \
+        ordinary ones; those of comparisons allow for the race. A trial without a score \
+        is left out here, but counted as a very bad one in the race.";
+    chapter.body.section(&format!("{}: the race", info.title));
+    chapter
+        .body
+        .table("Who played how long", note, table(race, groups));
+    let figure =
+        plot(race, unit).figure(&format!("{}-race.svg", info.key), "Each point is a round.")?;
+    chapter.body.figures(Vec::from_iter(figure));
+    Ok(())
+}
+
+fn answer(race: &RaceRecord, unit: &str) -> String {
+    let names = |labels: &[Arc<str>]| listed(labels.iter().map(ToString::to_string));
+    let (margin, open) = (race.goal.margin(), names(&race.open));
+    let ran_out = format!("the {unit}s ran out");
+    match (race.goal, &race.leader) {
+        (Goal::MeanWithin(_), _) if open.is_empty() => {
+            format!("every mean is known to within {margin}")
+        }
+        (Goal::MeanWithin(_), _) => {
+            format!("{ran_out} before the mean of {open} was known to within {margin}")
+        }
+        (_, None) => format!("no ranking, since the leader finished no {unit}"),
+        (_, Some(leader)) if !open.is_empty() => {
+            format!(
+                "{leader} leads, but {ran_out} while {open} might still be better by more than \
+                 {margin}"
+            )
+        }
+        (_, Some(leader)) if race.close.is_empty() => format!("{leader} is best"),
+        (_, Some(leader)) => format!(
+            "{leader} is the best or within {margin} of it; {} may be as good",
+            names(&race.close)
+        ),
+    }
+}
+
+fn table(race: &RaceRecord, groups: &[Group]) -> Table {
+    let fate = |group: &Group| {
+        let label = &group.spec.label;
+        match race.goal {
+            _ if race.open.contains(label) => "still open",
+            Goal::MeanWithin(_) => "mean known",
+            _ if race.leader.as_ref() == Some(label) => "leads",
+            _ if race.close.contains(label) => "not better by the margin",
+            _ => "dropped as clearly behind",
+        }
+    };
+    let mut ranked = Vec::from_iter(groups);
+    ranked.sort_by_key(|group| {
+        (
+            race.leader.as_ref() != Some(&group.spec.label),
+            std::cmp::Reverse(group.rows.len()),
+        )
+    });
+    Table::of(&ranked)
+        .text("Variant", |group| group.label())
+        .text("End", |group| fate(group))
+        .number("Trials", |group| grouped(group.rows.len()))
+        .number("Failed", |group| grouped(group.failed()))
+        .number("Mean score", |group| {
+            or_unknown(group.mean_score(), |score| number(score.mean))
+        })
+        .number("95% interval", |group| {
+            range(
+                group.mean_score().and_then(|score| score.interval()),
+                number,
+            )
+        })
+        .build()
+}
+
+fn plot(race: &RaceRecord, unit: &str) -> Curves {
+    let points = race.rounds.iter().map(|round| Point {
+        x: round.cases as f64,
+        y: round.variants as f64,
+        ..Point::default()
+    });
+    Curves {
+        title: "Variants left in the race".into(),
+        x: Axis::log(&format!("The {unit}s that each has played")),
+        y: Axis::whole("Variants"),
+        style: Style::Measured,
+        series: vec![Series {
+            name: "still playing".into(),
+            points: points.collect(),
+        }],
+    }
+}

@@ -1,0 +1,120 @@
+//! What a tuning chose, how it got there, and how much each parameter matters.
+
+use super::comparison::{difference, support, winner};
+use super::numbers::{UNKNOWN, number, percent, range};
+use super::page::Finding;
+use super::plot::{Axis, Curves, Point, Series, Style};
+use super::{Chapter, Table};
+use crate::Result;
+use crate::analysis::{Comparison, Group, Sides};
+use crate::experiment::TuningRecord;
+use crate::words::{counted, excerpt, grouped};
+
+pub fn add(chapter: &mut Chapter, tuning: &TuningRecord, groups: &[Group]) -> Result<()> {
+    const NOTE: &str = "Importance is a parameter's share of the score that would be lost by moving \
+        one parameter at a time across its range. It is an estimate, and rough after few trials.";
+    let find = |label: &str| groups.iter().find(|group| group.label() == label);
+    let Some(tuned) = find(&tuning.tuned) else {
+        return Ok(());
+    };
+    let values = tuning
+        .parameters
+        .iter()
+        .map(|each| format!("{}={}", each.name, each.best));
+    let start = tuning.start.as_deref().and_then(find);
+    let finding = Finding {
+        headline: format!(
+            "Tuning {} chose {}.",
+            tuning.name,
+            Vec::from_iter(values).join(", ")
+        ),
+        evidence: confirmation(tuning, tuned)
+            + &start.map(|start| gain(start, tuned)).unwrap_or_default(),
+    };
+    chapter
+        .brief_findings
+        .push(format!("{} {}", finding.headline, finding.evidence));
+    chapter.findings.insert(0, finding);
+
+    let info = tuned.game.info();
+    chapter.body.section(&format!("{}: the tuning", info.title));
+    chapter.body.table("Parameters", NOTE, parameters(tuning));
+    let caption = "Each point is a round's mean. The search keeps trying worse points, so its \
+        choice scores more than these.";
+    let figure = progress(tuning, &tuned.objective.name)
+        .figure(&format!("{}-tuning.svg", info.key), caption)?;
+    chapter.body.figures(Vec::from_iter(figure));
+    Ok(())
+}
+
+fn confirmation(tuning: &TuningRecord, tuned: &Group) -> String {
+    let trial = tuned.game.info().trial;
+    let mut text = format!("The search took {}", counted(tuning.trials, trial));
+    if tuning.failures > 0 {
+        text += &format!(
+            ", of which {} failed and counted as worst",
+            grouped(tuning.failures)
+        );
+    }
+    let fresh = if tuning.is_held_out {
+        "on inputs that were held out"
+    } else {
+        "with fresh seeds"
+    };
+    text += &format!(". In {} {fresh}, ", counted(tuned.rows.len(), trial));
+    text + &match tuned.mean_score() {
+        Some(score) => format!(
+            "the choice has a mean {} of {} (95% interval {}).",
+            tuned.objective.name,
+            number(score.mean),
+            range(score.interval(), number)
+        ),
+        None => "the choice failed every time.".into(),
+    }
+}
+
+fn gain(start: &Group, tuned: &Group) -> String {
+    let comparison = Comparison::of_scores(start, tuned);
+    let names = Sides {
+        a: "the start",
+        b: "the choice",
+    };
+    format!(
+        " Against the starting values that is {}{}: {}.",
+        difference(&comparison),
+        support(&comparison),
+        winner(comparison.verdict(), names)
+    )
+}
+
+fn parameters(tuning: &TuningRecord) -> Table {
+    let mut ranked = Vec::from_iter(&tuning.parameters);
+    ranked.sort_by(|a, b| b.importance.total_cmp(&a.importance));
+    Table::of(&ranked)
+        .text("Parameter", |each| &each.name)
+        .text("Chosen", |each| &each.best)
+        .text("Start", |each| each.start.as_deref().unwrap_or(UNKNOWN))
+        .text("Searched", |each| &each.range)
+        .number("Importance", |each| percent(each.importance))
+        .build()
+}
+
+fn progress(tuning: &TuningRecord, objective: &str) -> Curves {
+    let points = tuning.rounds.iter().filter_map(|round| {
+        Some(Point {
+            x: round.trials as f64,
+            y: round.mean_score?,
+            ..Point::default()
+        })
+    });
+    Curves {
+        title: "Progress of the search".into(),
+        x: Axis::linear("Trials spent"),
+        y: Axis::linear(&format!("Mean {}", excerpt(objective))),
+        style: Style::Measured,
+        series: vec![Series {
+            name: "the points tried".into(),
+            points: points.collect(),
+        }],
+    }
+}
