@@ -52,7 +52,7 @@ fn games_are_paired_by_seed() {
             "compare results/e {deep} 'dijkstra(depth=2,propagation=avg)'"
         ))
         .says("no clear difference")
-        .says("80% power");
+        .says("is still possible; `until");
     sandbox
         .run(&format!(
             "compare results/e {shallow} 'dijkstra(depth=0,propagation=avg)'"

@@ -32,7 +32,7 @@ fn the_python_bots_play_beside_the_built_in_solvers() {
 fn the_assignment_sweep_draws_a_series_for_each_program() {
     let sandbox = Sandbox::new();
     sandbox.copy_in("examples", ".");
-    sandbox.edit("assignment.yaml", "runs: 10", "runs: 2");
+    sandbox.edit("assignment.yaml", "runs: 30", "runs: 2");
     sandbox.script("2048", &format!("exec {GAME:?} \"$@\""));
     sandbox
         .run("run assignment.yaml")

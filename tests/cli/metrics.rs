@@ -142,7 +142,7 @@ tasks: { runs: 300, objective: { maximize: n }, solvers: [{ command: 'echo n=1 m
     );
     assert_eq!(
         sandbox.summary()["game2048"],
-        json!({ "best": null, "decided": false })
+        json!({ "best": null, "decided": false, "against_baseline": {} })
     );
 }
 

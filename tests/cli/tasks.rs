@@ -48,7 +48,7 @@ fn instances_of_any_scale_count_alike_and_the_objective_has_a_direction() {
     assert_eq!(sandbox.numbers("tasks", "metric_steps")[..2], [1.0, 2.0]);
     assert_eq!(
         sandbox.summary(),
-        json!({ "tasks": { "best": "times(percent=100)", "decided": true } })
+        json!({ "tasks": { "best": "times(percent=100)", "decided": true, "against_baseline": {} } })
     );
 
     let json = sandbox.run(COMPARE).exits(0).json();

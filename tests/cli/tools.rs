@@ -143,7 +143,7 @@ fn every_command_has_help_with_an_example() {
         );
         seen += 1;
     }
-    assert_eq!(seen, 19);
+    assert_eq!(seen, 20);
     sandbox
         .run("--version")
         .exits(0)
