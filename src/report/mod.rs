@@ -134,19 +134,22 @@ pub fn write(results: &Results, folder: &Path) -> Result<Brief> {
 /// The game's own chapter, with what any game's may have.
 fn chapter(results: GameResults, groups: &[Group]) -> Result<Chapter> {
     let mut chapter = results.game.report(results, groups)?;
+    // What the experiment asked about comes before the game's own section.
+    let own_section = std::mem::take(&mut chapter.body);
     if let Some(race) = results.spec.race() {
         race::add(&mut chapter, race, results, groups)?;
     }
     match &results.spec.baseline {
         Some(baseline) => baseline::add(&mut chapter, baseline, groups)?,
-        None if results.spec.conclusion.is_none() => {
-            drop(chapter.findings.splice(..0, placement::finding(groups)))
+        None if results.spec.conclusion.is_some() => {}
+        None => {
+            chapter.findings.splice(..0, placement::finding(groups));
         }
-        None => {}
     }
     if let Some(tuning) = results.spec.tuning() {
         tuning::add(&mut chapter, tuning, groups)?;
     }
+    chapter.body.append(own_section);
     Ok(chapter)
 }
 

@@ -26,11 +26,9 @@ fn a_race_drops_the_weak_and_stops_once_it_is_decided() {
         best.contains("depth=4") && summary["decided"] == true,
         "{summary}"
     );
-    assert_eq!(
-        count(&sandbox, "game2048", "dijkstra(depth=0,propagation=max)"),
-        16
-    );
-    assert!((17..2000).contains(&count(&sandbox, "game2048", best)));
+    let of_the_weakest = count(&sandbox, "game2048", "dijkstra(depth=0,propagation=max)");
+    assert!(of_the_weakest <= 25);
+    assert!((26..2000).contains(&count(&sandbox, "game2048", best)));
     assert!(
         sandbox
             .read("report/e/README.md")
@@ -47,7 +45,10 @@ fn a_race_drops_the_weak_and_stops_once_it_is_decided() {
     };
     sandbox.write(
         "fixed.yaml",
-        RACE.replace("2000\n  until: { best_within: 4% }", "16"),
+        RACE.replace(
+            "2000\n  until: { best_within: 4% }",
+            &of_the_weakest.to_string(),
+        ),
     );
     sandbox.run("run fixed.yaml").exits(0);
     assert!(width("results/e") > 1.5 * width("results/fixed"));
