@@ -149,6 +149,20 @@ fn results_of_format_2_open_and_are_reused() {
 }
 
 #[test]
+fn metrics_tasks_a_race_and_a_tuning_of_format_2_open_and_are_reported() {
+    let sandbox = Sandbox::new();
+    sandbox.copy_in("tests/fixtures/v2", ".");
+    let results = sandbox.results("rounds");
+    let last = results.tasks().last().unwrap();
+    assert_eq!((last.game.seed, last.metric("seed")), (2, Some(2.0)));
+    sandbox.run("verify rounds").exits(0);
+    let ran = sandbox.run("report rounds").exits(0);
+    ran.says("The race took")
+        .says("differs from weak")
+        .says("Tuning mine chose n=3");
+}
+
+#[test]
 fn the_reference_run_is_current() {
     let (experiment, results) = (
         project("experiments/sweep.yaml"),
