@@ -46,9 +46,8 @@ impl<'a> Group<'a> {
 
     /// The same, less the points that a tuning tried on its way.
     pub fn reported(results: GameResults<'a>) -> Vec<Self> {
-        let searched = results.spec.tuning().map(|tuning| &tuning.name);
         let mut groups = Self::all(results);
-        groups.retain(|group| Some(&group.spec.name) != searched);
+        groups.retain(|group| !results.spec.is_search_point(&group.spec));
         groups
     }
 

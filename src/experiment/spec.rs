@@ -47,6 +47,12 @@ impl SectionSpec {
         self.is_uneven() && self.variants.array_windows().any(differ)
     }
 
+    /// Whether a tuning tried it on its way. Reports leave those out.
+    pub fn is_search_point(&self, variant: &VariantSpec) -> bool {
+        self.tuning()
+            .is_some_and(|tuning| tuning.name == variant.name)
+    }
+
     pub fn race(&self) -> Option<&RaceRecord> {
         match &self.conclusion {
             Some(Conclusion::Race(race)) => Some(race),

@@ -30,7 +30,12 @@ fn used_runs(results: &Results) -> Vec<UsedRun<'_>> {
 }
 
 pub fn add(page: &mut Page, results: &Results) {
-    let specs = Vec::from_iter(results.by_game().flat_map(|results| &results.spec.variants));
+    let specs = Vec::from_iter(results.by_game().flat_map(|results| {
+        let spec = results.spec;
+        spec.variants
+            .iter()
+            .filter(move |variant| !spec.is_search_point(variant))
+    }));
     page.section("Provenance");
     page.table("Runs", "", runs_table(&used_runs(results)));
     page.folded_table("Variants in full", "", variants_table(&specs));
