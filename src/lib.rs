@@ -9,6 +9,16 @@
 //! - **The rules:** [`game2048::Board`], [`game2048::Game`] and [`slider::Puzzle`].
 #![warn(missing_docs)]
 
+// Unit tests check the invariants in a release build too, which saves building the crate again.
+#[cfg(test)]
+macro_rules! debug_assert {
+    ($($argument:tt)*) => { assert!($($argument)*) };
+}
+#[cfg(test)]
+macro_rules! debug_assert_eq {
+    ($($argument:tt)*) => { assert_eq!($($argument)*) };
+}
+
 mod analysis;
 mod cli;
 mod collection;
