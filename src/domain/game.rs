@@ -158,6 +158,13 @@ pub struct Objective {
     pub higher_is_better: bool,
 }
 
+impl Objective {
+    /// The factor that makes higher better.
+    pub fn sign(&self) -> f64 {
+        if self.higher_is_better { 1.0 } else { -1.0 }
+    }
+}
+
 #[derive(Debug)]
 pub struct GameMeasure {
     pub column: &'static str,

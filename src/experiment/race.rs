@@ -176,11 +176,7 @@ impl Race {
     /// value well below the others'.
     fn values(&self, plan: &Plan, rows: &[Vec<&Row>]) -> (Vec<Vec<f64>>, Rule) {
         let game = plan.game;
-        let sign = if game.objective(&plan.settings).higher_is_better {
-            1.0
-        } else {
-            -1.0
-        };
+        let sign = game.objective(&plan.settings).sign();
         let scores = || rows.iter().flatten().filter_map(|row| game.score(row));
         let margin = self.goal.margin();
         let compares_ratios = matches!(self.goal, Goal::BestWithin(Margin::Percent(_)));

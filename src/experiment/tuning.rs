@@ -153,11 +153,7 @@ impl Tuning {
     }
 
     fn tell(&self, state: &mut State, plan: &Plan, round: &[Played]) {
-        let sign = if plan.game.objective(&plan.settings).higher_is_better {
-            1.0
-        } else {
-            -1.0
-        };
+        let sign = plan.game.objective(&plan.settings).sign();
         let (points, trials_each) = state.tuner.ask();
         let observe = |(index, (point, played)): (usize, (&Point, &Played))| {
             let first_input = state.inputs + index / BLOCK * trials_each;

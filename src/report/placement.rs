@@ -90,11 +90,7 @@ impl<'a> Place<'a> {
             .as_ref()
             .and_then(Comparison::mean_difference)
             .unwrap_or(0.0);
-        if self.group.objective.higher_is_better {
-            lead
-        } else {
-            -lead
-        }
+        self.group.objective.sign() * lead
     }
 
     fn compared(&self, show: fn(&Comparison) -> String) -> String {

@@ -58,11 +58,7 @@ impl<'a> Standings<'a> {
             known: BTreeMap::new(),
             has_instances: groups[0].has_instances(),
             are_all_positive: true,
-            sign: if groups[0].objective.higher_is_better {
-                -1.0
-            } else {
-                1.0
-            },
+            sign: -groups[0].objective.sign(),
         };
         for row in groups.iter().flat_map(|group| &group.rows) {
             standings.note(row);
