@@ -63,15 +63,16 @@ pub fn compute<'a>(
 
 pub fn say_shard_is_stored(shard: Shard, runner: &Runner) -> Result<()> {
     let folder = runner.rounds.folder().display();
-    say(match runner.rounds.status() {
-        Some(_) => format!(
+    say(if runner.rounds.is_adaptive() {
+        format!(
             "Shard {shard} of this round is stored in {folder}. Once all its shards are, run them \
              again for the next round."
-        ),
-        None => format!(
+        )
+    } else {
+        format!(
             "Shard {shard} is stored in {folder}. Run the experiment without --shard to merge and \
              report."
-        ),
+        )
     })
 }
 
@@ -132,7 +133,11 @@ fn doubts(spec: &VariantSpec) -> Vec<String> {
 fn in_words(rounds: &Rounds) -> String {
     let counts = rounds.counts();
     let trials = counted(counts.trials, "trial");
-    let more = rounds.status().map_or("", |_| " in this round");
+    let more = if rounds.is_adaptive() {
+        " in this round"
+    } else {
+        ""
+    };
     let (stored, left) = (grouped(counts.stored()), grouped(counts.left));
     format!("{trials}: {stored} stored, {left} left{more}")
 }

@@ -172,46 +172,48 @@ impl Race {
         standing
     }
 
-    /// Each variant's value for each case, where higher is better. A trial without a score gets a
-    /// value well below the others'.
+    /// Each variant's value for each case, where higher is better.
     fn values(&self, plan: &Plan, rows: &[Vec<&Row>]) -> (Vec<Vec<f64>>, Rule) {
         let game = plan.game;
         let sign = game.objective(&plan.settings).sign();
-        let scores = || rows.iter().flatten().filter_map(|row| game.score(row));
-        let margin = self.goal.margin();
-        let compares_ratios = matches!(self.goal, Goal::BestWithin(Margin::Percent(_)));
-        let has_instances = game.instance(rows[0][0]).is_some();
-        let is_log = has_instances && compares_ratios && scores().all(|score| score > 0.0);
-        let worst_of = |scores: &mut dyn Iterator<Item = f64>| {
-            scores.min_by(|a, b| (sign * a).total_cmp(&(sign * b)))
+        let scores_of = |own: &Vec<&Row>| Vec::from_iter(own.iter().map(|row| game.score(row)));
+        let scores = Vec::from_iter(rows.iter().map(scores_of));
+        let is_log = matches!(self.goal, Goal::BestWithin(Margin::Percent(_)))
+            && game.instance(rows[0][0]).is_some()
+            && scores.iter().flatten().flatten().all(|&score| score > 0.0);
+        let value_of = |case: &[f64]| {
+            let mean = case.iter().sum::<f64>() / case.len() as f64;
+            sign * if is_log { mean.ln() } else { mean }
         };
-        let worst = worst_of(&mut scores()).unwrap_or(1.0);
-        let largest = scores().map(f64::abs).fold(0.0, f64::max);
-        let failure = |place: usize| {
-            if !is_log {
-                return worst - sign * if largest > 0.0 { largest } else { 1.0 };
-            }
-            let on_this_input = worst_of(&mut rows.iter().filter_map(|own| game.score(own[place])));
-            on_this_input.unwrap_or(worst) * 2f64.powf(-sign)
-        };
-        let values_of = |own: &Vec<&Row>| {
-            let filled = own
-                .iter()
-                .enumerate()
-                .map(|(place, row)| game.score(row).unwrap_or_else(|| failure(place)));
-            let filled = Vec::from_iter(filled);
-            let means = filled
-                .chunks(self.cases.inputs_per_case)
-                .map(|case| case.iter().sum::<f64>() / case.len() as f64);
-            means
-                .map(|mean| sign * if is_log { mean.ln() } else { mean })
+        let by_case = |own: Vec<f64>| {
+            own.chunks(self.cases.inputs_per_case)
+                .map(value_of)
                 .collect()
         };
-        (
-            rows.iter().map(values_of).collect(),
-            Rule { margin, is_log },
-        )
+        let values = with_failures_last(&scores, sign, is_log)
+            .into_iter()
+            .map(by_case);
+        let margin = self.goal.margin();
+        (values.collect(), Rule { margin, is_log })
     }
+}
+
+/// Each variant's scores, where a trial without one gets a score well past the worst.
+fn with_failures_last(scores: &[Vec<Option<f64>>], sign: f64, is_log: bool) -> Vec<Vec<f64>> {
+    let worse = |a: f64, b: f64| if sign * b < sign * a { b } else { a };
+    let known = || scores.iter().flatten().flatten().copied();
+    let worst = known().reduce(worse).unwrap_or(1.0);
+    let largest = known().map(f64::abs).fold(0.0, f64::max);
+    let failure = |input: usize| {
+        if !is_log {
+            return worst - sign * if largest > 0.0 { largest } else { 1.0 };
+        }
+        let on_this_input = scores.iter().filter_map(|own| own[input]).reduce(worse);
+        on_this_input.unwrap_or(worst) * 2f64.powf(-sign)
+    };
+    let fill = |(input, score): (usize, &Option<f64>)| score.unwrap_or_else(|| failure(input));
+    let fill_all = |own: &Vec<Option<f64>>| own.iter().enumerate().map(fill).collect();
+    scores.iter().map(fill_all).collect()
 }
 
 /// For each of some variants that were in every round, its rows in the order of the cases.

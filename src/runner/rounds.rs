@@ -135,6 +135,11 @@ impl<'a> Rounds<'a> {
         self.pending.unfinished_shards(count)
     }
 
+    /// Whether that round was chosen from earlier rows, or others may follow it.
+    pub fn is_adaptive(&self) -> bool {
+        self.experiment.is_adaptive() && !self.have_ended()
+    }
+
     /// What the schedules say of that round.
     pub fn status(&self) -> Option<String> {
         let playing = self.games.iter().filter(|game| !game.current.is_empty());
