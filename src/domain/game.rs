@@ -98,7 +98,7 @@ pub trait Domain: fmt::Debug + Send + Sync + RefUnwindSafe {
     }
 
     /// The game's findings, tables and plots. There is a group for each variant.
-    fn report(&self, results: GameResults, groups: &[Group]) -> Result<Chapter>;
+    fn report(&self, results: GameResults, groups: &[Group]) -> Chapter;
 
     // Commands
 

@@ -136,7 +136,7 @@ impl Domain for Toy {
         Ok(())
     }
 
-    fn report(&self, _: GameResults, groups: &[Group]) -> Result<Chapter> {
+    fn report(&self, _: GameResults, groups: &[Group]) -> Chapter {
         let table = Table::of(groups)
             .text("Die", Group::label)
             .number("Throws", |group| group.rows.len().to_string());
@@ -144,7 +144,7 @@ impl Domain for Toy {
         chapter.body.section("Dice");
         chapter.body.table("Throws", "", table.build());
         comparison::add_all_pairs(&mut chapter.body, groups);
-        Ok(chapter)
+        chapter
     }
 }
 

@@ -6,7 +6,6 @@ use super::numbers::{number, or_unknown, p_value, range, signed};
 use super::page::Finding;
 use super::plot::{Axis, Spread, Spreads};
 use super::{Chapter, Table};
-use crate::Result;
 use crate::analysis::{Agreement, Audit, Comparison, Group};
 use crate::experiment::Baseline;
 use crate::stats::{Interval, Margin};
@@ -15,7 +14,7 @@ use crate::words::{counted, grouped};
 const NOTE: &str = "The p-values are corrected by Holm's method over this program's cells; the \
     intervals are not.";
 
-pub fn add(chapter: &mut Chapter, baseline: &Baseline, groups: &[Group]) -> Result<()> {
+pub fn add(chapter: &mut Chapter, baseline: &Baseline, groups: &[Group]) {
     let info = groups[0].game.info();
     let audits = Audit::all(baseline, groups);
     let findings = Vec::from_iter(audits.iter().map(|audit| finding(audit, &baseline.name)));
@@ -35,10 +34,9 @@ pub fn add(chapter: &mut Chapter, baseline: &Baseline, groups: &[Group]) -> Resu
         chapter.body.table(&audit.name, NOTE, table(audit));
         let file = format!("{}-baseline-{number}.svg", info.key);
         let figure = plot(audit, &baseline.name)
-            .figure(&file, "Each cell's difference, with its 95% interval.")?;
-        chapter.body.figures(Vec::from_iter(figure));
+            .figure(&file, "Each cell's difference, with its 95% interval.");
+        chapter.body.figures(figure);
     }
-    Ok(())
 }
 
 fn finding(audit: &Audit, baseline: &str) -> Finding {

@@ -37,11 +37,11 @@ pub fn write(
     let mut figures = Vec::new();
     for (number, group) in (1..).zip(groups) {
         page.table(&group[0].group, "", changes(speeds(group), baseline));
-        figures.extend(plot(group, &format!("bench-{number}.svg"))?);
+        figures.extend(plot(group, &format!("bench-{number}.svg")));
     }
     page.section("Plots");
     page.figures(figures);
-    Folder::open(folder, LEDGER)?.replace_with(&super::render("Benchmarks", page))?;
+    Folder::open(folder, LEDGER)?.replace_with(&super::render("Benchmarks", page)?)?;
 
     let names = Table::of(all).text("Benchmark", |bench| {
         format!("{}/{}", bench.group, bench.name)
@@ -62,7 +62,7 @@ fn speeds(group: &[Benchmark]) -> Builder<'_, Benchmark> {
     timings(names).number("Speed over the slowest", speed)
 }
 
-fn plot(group: &[Benchmark], file: &str) -> Result<Option<Figure>> {
+fn plot(group: &[Benchmark], file: &str) -> Option<Figure> {
     let spread = |bench: &Benchmark| Spread {
         name: bench.name.clone(),
         centre: bench.timing.seconds,

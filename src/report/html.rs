@@ -1,5 +1,7 @@
 //! A page as one HTML file that needs nothing else.
 
+use std::collections::BTreeMap;
+
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::Table;
@@ -8,7 +10,10 @@ use super::page::Block;
 /// Text of more bytes than this may wrap in its cell.
 const LONG_CELL: usize = 60;
 
-pub fn render(title: &str, blocks: &[Block]) -> String {
+/// Each figure's SVG, by its file.
+pub type Drawings = BTreeMap<String, String>;
+
+pub fn render(title: &str, blocks: &[Block], drawings: &Drawings) -> String {
     let markup = html! {
         (DOCTYPE)
         html lang="en" {
@@ -23,7 +28,7 @@ pub fn render(title: &str, blocks: &[Block]) -> String {
                     h1 { (title) }
                     (render_contents(blocks))
                     @for (index, block) in blocks.iter().enumerate() {
-                        (render_block(index, block)) "\n"
+                        (render_block(index, block, drawings)) "\n"
                     }
                 }
             }
@@ -44,7 +49,7 @@ fn render_contents(blocks: &[Block]) -> Markup {
     }
 }
 
-fn render_block(index: usize, block: &Block) -> Markup {
+fn render_block(index: usize, block: &Block, drawings: &Drawings) -> Markup {
     html! {
         @match block {
             Block::Section(title) => h2 id={ "section-" (index) } { (title) },
@@ -70,7 +75,7 @@ fn render_block(index: usize, block: &Block) -> Markup {
             // The plots are drawn by us, and their text is already escaped.
             Block::Figures(figures) => div.figures {
                 @for figure in figures {
-                    figure { (PreEscaped(&figure.svg)) figcaption { (figure.caption) } }
+                    figure { (PreEscaped(&drawings[&figure.file])) figcaption { (figure.caption) } }
                 }
             },
             Block::Links(links) => ul {

@@ -26,6 +26,7 @@ use std::path::Path;
 use serde_json::{Value as Json, json};
 
 use self::folder::Folder;
+use self::html::Drawings;
 use self::page::{File, Finding, Page};
 pub use self::table::Table;
 use crate::analysis::{Agreement, Group, Leader};
@@ -98,7 +99,7 @@ pub fn write(results: &Results, folder: &Path) -> Result<Brief> {
     for game_results in results.by_game() {
         let groups = Group::reported(game_results);
         if !groups.is_empty() {
-            let chapter = chapter(game_results, &groups)?;
+            let chapter = chapter(game_results, &groups);
             summary.insert(game_results.game.info().key.into(), summarise(&chapter));
             chapters.push(chapter);
             all_groups.extend(groups);
@@ -126,31 +127,31 @@ pub fn write(results: &Results, folder: &Path) -> Result<Brief> {
         SUMMARY_FILE,
         format!("{:#}\n", Json::Object(summary)).into(),
     );
-    let files = render(&results.manifest.experiment.name, page);
+    let files = render(&results.manifest.experiment.name, page)?;
     Folder::open(folder, LEDGER)?.replace_with(&files)?;
     Ok(brief)
 }
 
 /// The game's own chapter, with what any game's may have.
-fn chapter(results: GameResults, groups: &[Group]) -> Result<Chapter> {
-    let mut chapter = results.game.report(results, groups)?;
+fn chapter(results: GameResults, groups: &[Group]) -> Chapter {
+    let mut chapter = results.game.report(results, groups);
     // What the experiment asked about comes before the game's own section.
     let own_section = std::mem::take(&mut chapter.body);
     if let Some(race) = results.spec.race() {
-        race::add(&mut chapter, race, results, groups)?;
+        race::add(&mut chapter, race, results, groups);
     }
     match &results.spec.baseline {
-        Some(baseline) => baseline::add(&mut chapter, baseline, groups)?,
+        Some(baseline) => baseline::add(&mut chapter, baseline, groups),
         None if results.spec.conclusion.is_some() => {}
         None => {
             chapter.findings.splice(..0, placement::finding(groups));
         }
     }
     if let Some(tuning) = results.spec.tuning() {
-        tuning::add(&mut chapter, tuning, groups)?;
+        tuning::add(&mut chapter, tuning, groups);
     }
     chapter.body.append(own_section);
-    Ok(chapter)
+    chapter
 }
 
 fn brief_text(chapter: &Chapter) -> String {
@@ -179,9 +180,19 @@ fn as_notes(cautions: &[String]) -> String {
 }
 
 /// Every file of a report, the two pages last.
-fn render(title: &str, mut page: Page) -> Vec<File> {
+fn render(title: &str, mut page: Page) -> Result<Vec<File>> {
     let title = printable(title);
+    let mut drawings = Drawings::new();
+    for figure in page.all_figures() {
+        drawings.insert(figure.file.clone(), figure.svg()?);
+    }
+    for (file, svg) in &drawings {
+        page.attach(file, svg.clone().into());
+    }
     page.attach(MARKDOWN_PAGE, markdown::render(&title, &page.blocks).into());
-    page.attach(HTML_PAGE, html::render(&title, &page.blocks).into());
-    page.files
+    page.attach(
+        HTML_PAGE,
+        html::render(&title, &page.blocks, &drawings).into(),
+    );
+    Ok(page.files)
 }

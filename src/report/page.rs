@@ -121,11 +121,15 @@ impl Page {
         });
     }
 
-    pub fn figures(&mut self, figures: Vec<Figure>) {
-        for figure in &figures {
-            self.attach(&figure.file, figure.svg.clone().into());
-        }
-        self.blocks.push(Block::Figures(figures));
+    pub fn figures(&mut self, figures: impl IntoIterator<Item = Figure>) {
+        self.blocks.push(Block::Figures(Vec::from_iter(figures)));
+    }
+
+    pub fn all_figures(&mut self) -> impl Iterator<Item = &mut Figure> {
+        self.blocks.iter_mut().flat_map(|block| match block {
+            Block::Figures(figures) => &mut figures[..],
+            _ => &mut [],
+        })
     }
 
     /// Adds a file beside the page.

@@ -7,18 +7,12 @@ use super::numbers::{number, or_unknown, percent, range};
 use super::page::Finding;
 use super::plot::{Axis, Curves, Point, Series, Style};
 use super::{Chapter, Table};
-use crate::Result;
 use crate::analysis::{Group, Leader};
 use crate::experiment::{Goal, RaceRecord};
 use crate::store::GameResults;
 use crate::words::{counted, grouped};
 
-pub fn add(
-    chapter: &mut Chapter,
-    race: &RaceRecord,
-    results: GameResults,
-    groups: &[Group],
-) -> Result<()> {
+pub fn add(chapter: &mut Chapter, race: &RaceRecord, results: GameResults, groups: &[Group]) {
     let info = results.game.info();
     let most = results.input_count() as usize * groups.len();
     let unit = if groups[0].has_instances() {
@@ -56,9 +50,8 @@ pub fn add(
         .body
         .table("Who played how long", note, table(race, groups));
     let figure =
-        plot(race, unit).figure(&format!("{}-race.svg", info.key), "Each point is a round.")?;
-    chapter.body.figures(Vec::from_iter(figure));
-    Ok(())
+        plot(race, unit).figure(&format!("{}-race.svg", info.key), "Each point is a round.");
+    chapter.body.figures(figure);
 }
 
 fn answer(race: &RaceRecord, unit: &str) -> String {

@@ -5,17 +5,16 @@ use super::numbers::{UNKNOWN, number, percent, range};
 use super::page::Finding;
 use super::plot::{Axis, Curves, Point, Series, Style};
 use super::{Chapter, Table};
-use crate::Result;
 use crate::analysis::{Comparison, Group, Sides};
 use crate::experiment::TuningRecord;
 use crate::words::{counted, excerpt, grouped};
 
-pub fn add(chapter: &mut Chapter, tuning: &TuningRecord, groups: &[Group]) -> Result<()> {
+pub fn add(chapter: &mut Chapter, tuning: &TuningRecord, groups: &[Group]) {
     const NOTE: &str = "Importance is a parameter's share of the score that would be lost by moving \
         one parameter at a time across its range. It is an estimate, and rough after few trials.";
     let find = |label: &str| groups.iter().find(|group| group.label() == label);
     let Some(tuned) = find(&tuning.tuned) else {
-        return Ok(());
+        return;
     };
     let values = tuning
         .parameters
@@ -42,9 +41,8 @@ pub fn add(chapter: &mut Chapter, tuning: &TuningRecord, groups: &[Group]) -> Re
     let caption = "Each point is a round's mean. The search keeps trying worse points, so its \
         choice scores more than these.";
     let figure = progress(tuning, &tuned.objective.name)
-        .figure(&format!("{}-tuning.svg", info.key), caption)?;
-    chapter.body.figures(Vec::from_iter(figure));
-    Ok(())
+        .figure(&format!("{}-tuning.svg", info.key), caption);
+    chapter.body.figures(figure);
 }
 
 fn confirmation(tuning: &TuningRecord, tuned: &Group) -> String {

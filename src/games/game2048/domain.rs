@@ -108,7 +108,7 @@ impl Domain for Game2048 {
         }
     }
 
-    fn report(&self, results: GameResults, groups: &[Group]) -> Result<Chapter> {
+    fn report(&self, results: GameResults, groups: &[Group]) -> Chapter {
         report::chapter(results, groups)
     }
 

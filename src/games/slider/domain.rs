@@ -95,7 +95,7 @@ impl Domain for Slider {
         verify::solutions(results, verification)
     }
 
-    fn report(&self, results: GameResults, groups: &[Group]) -> Result<Chapter> {
+    fn report(&self, results: GameResults, groups: &[Group]) -> Chapter {
         report::chapter(results, groups)
     }
 

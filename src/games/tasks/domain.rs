@@ -92,7 +92,7 @@ impl Domain for Tasks {
         Ok(())
     }
 
-    fn report(&self, results: GameResults, groups: &[Group]) -> Result<Chapter> {
+    fn report(&self, results: GameResults, groups: &[Group]) -> Chapter {
         report::chapter(results, groups)
     }
 }

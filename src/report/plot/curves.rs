@@ -9,8 +9,7 @@ use plotters::style::text_anchor::HPos;
 use super::canvas::{
     self, Area, COLOURS, Drawn, FONT_SIZE, Frame, INK, LETTER_WIDTH, Place, WIDTH, pen, px,
 };
-use super::{Axis, Figure};
-use crate::Result;
+use super::{Axis, Figure, Plot};
 use crate::stats::Interval;
 
 /// More series than this cannot be told apart.
@@ -53,9 +52,34 @@ pub struct Curves {
     pub series: Vec<Series>,
 }
 
+/// The legend's layout.
+struct Legend {
+    columns: usize,
+    item_width: f64,
+}
+
+impl Plot for Curves {
+    fn height(&self) -> f64 {
+        let lines = self.series.len().div_ceil(self.legend().columns);
+        PLOT_HEIGHT + 14.0 + LEGEND_LINE * lines as f64
+    }
+
+    fn draw(&self, area: &Area) -> Drawn {
+        self.draw_curves(area)?;
+        self.draw_legend(area)
+    }
+
+    fn names(&mut self) -> Vec<&mut String> {
+        self.series
+            .iter_mut()
+            .map(|series| &mut series.name)
+            .collect()
+    }
+}
+
 impl Curves {
     /// `None` if there is nothing to draw.
-    pub fn figure(mut self, file: &str, caption: &str) -> Result<Option<Figure>> {
+    pub fn figure(mut self, file: &str, caption: &str) -> Option<Figure> {
         for series in &mut self.series {
             series
                 .points
@@ -70,30 +94,20 @@ impl Curves {
             );
             self.series.truncate(MOST_SERIES);
         }
-        let Some(longest) = self
-            .series
-            .iter()
-            .map(|series| series.name.chars().count())
-            .max()
-        else {
-            return Ok(None);
-        };
-        let item_width = (SAMPLE_WIDTH + 12.0 + LETTER_WIDTH * longest as f64).min(WIDTH - 20.0);
-        let columns = (((WIDTH - 20.0) / item_width) as usize).clamp(1, self.series.len());
-        let height = PLOT_HEIGHT + 14.0 + LEGEND_LINE * self.series.len().div_ceil(columns) as f64;
-        let svg = canvas::render(&self.title, height, &|area| {
-            self.draw(area)
-                .and_then(|()| self.legend(area, columns, item_width))
-        })?;
-        Ok(Some(Figure {
-            file: file.into(),
-            title: self.title,
-            caption,
-            svg,
-        }))
+        (!self.series.is_empty()).then(|| Figure::new(file, self.title.clone(), caption, self))
     }
 
-    fn draw(&self, area: &Area) -> Drawn {
+    fn legend(&self) -> Legend {
+        let letters = self.series.iter().map(|series| series.name.chars().count());
+        let name_width = LETTER_WIDTH * letters.max().unwrap_or(0) as f64;
+        let item_width = (SAMPLE_WIDTH + 12.0 + name_width).min(WIDTH - 20.0);
+        Legend {
+            columns: (((WIDTH - 20.0) / item_width) as usize).clamp(1, self.series.len()),
+            item_width,
+        }
+    }
+
+    fn draw_curves(&self, area: &Area) -> Drawn {
         const TICKS: usize = 7;
         let points = || self.series.iter().flat_map(|series| &series.points);
         // A bar that reaches below 0 is cut off there, since nothing plotted can be negative.
@@ -151,7 +165,11 @@ impl Curves {
         Ok(())
     }
 
-    fn legend(&self, area: &Area, columns: usize, item_width: f64) -> Drawn {
+    fn draw_legend(&self, area: &Area) -> Drawn {
+        let Legend {
+            columns,
+            item_width,
+        } = self.legend();
         let left = (WIDTH - columns as f64 * item_width) / 2.0;
         for (index, series) in self.series.iter().enumerate() {
             let x = left + (index % columns) as f64 * item_width;

@@ -9,10 +9,41 @@ pub use axis::Axis;
 pub use curves::{Curves, Point, Series, Style};
 pub use spreads::{Spread, Spreads};
 
-/// A drawn plot.
+use self::canvas::{Area, Drawn};
+use crate::Result;
+
+trait Plot {
+    fn height(&self) -> f64;
+    fn draw(&self, area: &Area) -> Drawn;
+    /// Those of the variants or series in it.
+    fn names(&mut self) -> Vec<&mut String>;
+}
+
+/// A plot that is ready to be drawn.
 pub struct Figure {
     pub file: String,
     pub title: String,
     pub caption: String,
-    pub svg: String,
+    plot: Box<dyn Plot>,
+}
+
+impl Figure {
+    fn new(file: &str, title: String, caption: String, plot: impl Plot + 'static) -> Self {
+        Self {
+            file: file.into(),
+            title,
+            caption,
+            plot: Box::new(plot),
+        }
+    }
+
+    pub fn names(&mut self) -> Vec<&mut String> {
+        self.plot.names()
+    }
+
+    pub fn svg(&self) -> Result<String> {
+        canvas::render(&self.title, self.plot.height(), &|area| {
+            self.plot.draw(area)
+        })
+    }
 }

@@ -8,8 +8,7 @@ use super::axis::Scale;
 use super::canvas::{
     self, Area, COLOURS, Drawn, FONT_SIZE, Frame, INK, LETTER_WIDTH, Place, WIDTH, pen, px,
 };
-use super::{Axis, Figure};
-use crate::Result;
+use super::{Axis, Figure, Plot};
 use crate::stats::{Interval, quantile};
 
 const MOST_ROWS: usize = 40;
@@ -80,7 +79,7 @@ pub struct Spreads {
 
 impl Spreads {
     /// `None` if there is nothing to draw.
-    pub fn figure(mut self, file: &str, caption: &str) -> Result<Option<Figure>> {
+    pub fn figure(mut self, file: &str, caption: &str) -> Option<Figure> {
         let mut caption = caption.to_owned();
         if self.rows.len() > MOST_ROWS {
             caption += &format!(
@@ -89,20 +88,20 @@ impl Spreads {
             );
             self.rows.truncate(MOST_ROWS);
         }
-        if self.rows.is_empty() {
-            return Ok(None);
-        }
-        let height = 92.0 + ROW_HEIGHT * self.rows.len() as f64;
-        let svg = canvas::render(&self.title, height, &|area| self.draw(area, height - 6.0))?;
-        Ok(Some(Figure {
-            file: file.into(),
-            title: self.title,
-            caption,
-            svg,
-        }))
+        (!self.rows.is_empty()).then(|| Figure::new(file, self.title.clone(), caption, self))
+    }
+}
+
+impl Plot for Spreads {
+    fn height(&self) -> f64 {
+        92.0 + ROW_HEIGHT * self.rows.len() as f64
     }
 
-    fn draw(&self, area: &Area, bottom: f64) -> Drawn {
+    fn names(&mut self) -> Vec<&mut String> {
+        self.rows.iter_mut().map(|row| &mut row.name).collect()
+    }
+
+    fn draw(&self, area: &Area) -> Drawn {
         let letters = self.rows.iter().map(|row| row.name.chars().count());
         let left = 12.0 + LETTER_WIDTH * letters.max().unwrap_or(0).min(LONGEST_NAME) as f64;
         let room = ((WIDTH - left) / TICK_WIDTH) as usize;
@@ -111,7 +110,7 @@ impl Spreads {
             x: self.x.fit(values, room),
             y: Scale::rows(self.rows.len()),
             left,
-            bottom,
+            bottom: self.height() - 6.0,
         };
         let place = frame.draw(area)?;
         for (index, row) in self.rows.iter().enumerate() {

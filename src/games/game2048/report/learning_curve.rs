@@ -23,5 +23,5 @@ pub fn draw(curve: &[CurvePoint]) -> Result<Option<String>> {
         style: Style::Continuous,
         series,
     };
-    Ok(plot.figure("", "")?.map(|figure| figure.svg))
+    plot.figure("", "").map(|figure| figure.svg()).transpose()
 }

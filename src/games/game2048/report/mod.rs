@@ -7,7 +7,6 @@ mod propagation;
 mod tables;
 
 use super::standings::Standing;
-use crate::Result;
 use crate::analysis::Group;
 use crate::experiment::Seeds;
 
@@ -18,19 +17,19 @@ use crate::words::counted;
 
 pub const CSV_FILE: &str = "game2048.csv";
 
-pub fn chapter(results: GameResults, groups: &[Group]) -> Result<Chapter> {
+pub fn chapter(results: GameResults, groups: &[Group]) -> Chapter {
     let standings = Vec::from_iter(groups.iter().map(Standing::of));
     let mut chapter = Chapter {
         scope: scope(results, groups.len()),
 
         cautions: Vec::from_iter(self_reported_caution(groups)),
-        body: body(groups, &standings)?,
+        body: body(groups, &standings),
         brief: tables::brief(&standings),
         ..Chapter::default()
     };
     findings::add(&mut chapter, &standings);
     propagation::add_findings(&mut chapter, &standings);
-    Ok(chapter)
+    chapter
 }
 
 fn scope(results: GameResults, variants: usize) -> String {
@@ -45,11 +44,11 @@ fn scope(results: GameResults, variants: usize) -> String {
     format!("2048: {variants}, {up_to}{games} each, from seed {seed}.")
 }
 
-fn body(groups: &[Group], standings: &[Standing]) -> Result<Page> {
+fn body(groups: &[Group], standings: &[Standing]) -> Page {
     let mut page = Page::default();
     page.section("2048");
     tables::add_scores(&mut page, standings);
-    page.figures(plots::all(standings)?);
+    page.figures(plots::all(standings));
     tables::add_tiles_reached(&mut page, standings);
     if standings.len() > 1 {
         tables::add_best_by_budget(&mut page, standings);
@@ -65,7 +64,7 @@ fn body(groups: &[Group], standings: &[Standing]) -> Result<Page> {
         file: CSV_FILE,
         about: "these figures, unrounded",
     }]);
-    Ok(page)
+    page
 }
 
 fn self_reported_caution(groups: &[Group]) -> Option<String> {

@@ -1,6 +1,5 @@
 //! The 2048 section's plots.
 
-use crate::Result;
 use crate::games::game2048::record::SCORE;
 use crate::games::game2048::standings::{Family, Standing, best_by_budget};
 use crate::report::plot::{Axis, Curves, Figure, Point, Series, Spread, Spreads, Style};
@@ -10,17 +9,17 @@ use crate::stats::Interval;
 const EFFORTS: [&str; 2] = ["depth", "playouts"];
 const SCORE_AXIS: &str = "Mean score, with 95% interval";
 
-pub fn all(standings: &[Standing]) -> Result<Vec<Figure>> {
+pub fn all(standings: &[Standing]) -> Vec<Figure> {
     let plots = [
-        depth_score_of(standings, "max")?,
-        depth_score_of(standings, "avg")?,
-        depth_score(standings)?,
-        depth_time(standings)?,
-        score_against_time_per_game(standings)?,
-        score_against_time_per_move(standings)?,
-        distributions(standings)?,
+        depth_score_of(standings, "max"),
+        depth_score_of(standings, "avg"),
+        depth_score(standings),
+        depth_time(standings),
+        score_against_time_per_game(standings),
+        score_against_time_per_move(standings),
+        distributions(standings),
     ];
-    Ok(plots.into_iter().flatten().collect())
+    plots.into_iter().flatten().collect()
 }
 
 /// A series for each solver or program, through those of its variants that have a point.
@@ -58,7 +57,7 @@ fn by_depth(title: &str, y: Axis, series: Vec<Series>) -> Curves {
     }
 }
 
-fn depth_score_of(standings: &[Standing], propagation: &str) -> Result<Option<Figure>> {
+fn depth_score_of(standings: &[Standing], propagation: &str) -> Option<Figure> {
     let series = series(standings, &["depth"], |standing| {
         let Standing { score, .. } = standing;
         let point = Point {
@@ -73,7 +72,7 @@ fn depth_score_of(standings: &[Standing], propagation: &str) -> Result<Option<Fi
     plot.figure(&format!("depth-score-{propagation}.svg"), caption)
 }
 
-fn depth_score(standings: &[Standing]) -> Result<Option<Figure>> {
+fn depth_score(standings: &[Standing]) -> Option<Figure> {
     let point = |standing: &Standing| Some(mean_score(standing, standing.depth()? as f64));
     let series = series(standings, &["depth"], point);
     let plot = by_depth("Score by depth", Axis::linear(SCORE_AXIS), series);
@@ -81,7 +80,7 @@ fn depth_score(standings: &[Standing]) -> Result<Option<Figure>> {
     plot.figure("depth-score.svg", caption)
 }
 
-fn depth_time(standings: &[Standing]) -> Result<Option<Figure>> {
+fn depth_time(standings: &[Standing]) -> Option<Figure> {
     let series = series(standings, &["depth"], |standing| {
         Some(Point {
             x: standing.depth()? as f64,
@@ -109,14 +108,14 @@ fn against_cost(title: &str, cost: &str, series: Vec<Series>) -> Curves {
     }
 }
 
-fn score_against_time_per_game(standings: &[Standing]) -> Result<Option<Figure>> {
+fn score_against_time_per_game(standings: &[Standing]) -> Option<Figure> {
     let point = |standing: &Standing| Some(mean_score(standing, standing.seconds_per_game()));
     let series = series(standings, &EFFORTS, point);
     let plot = against_cost("Score against time per game", "Mean time per game", series);
     plot.figure("score-cost.svg", "Each point is a variant.")
 }
 
-fn score_against_time_per_move(standings: &[Standing]) -> Result<Option<Figure>> {
+fn score_against_time_per_move(standings: &[Standing]) -> Option<Figure> {
     let best = best_by_budget(standings);
     let series = series(standings, &EFFORTS, |standing| {
         Some(Point {
@@ -134,7 +133,7 @@ fn score_against_time_per_move(standings: &[Standing]) -> Result<Option<Figure>>
     plot.figure("score-move-cost.svg", caption)
 }
 
-fn distributions(standings: &[Standing]) -> Result<Option<Figure>> {
+fn distributions(standings: &[Standing]) -> Option<Figure> {
     let spread = |standing: &Standing| {
         let scores = standing.group.rows.iter().map(|row| row.get(SCORE) as f64);
         Spread::of(standing.label(), scores)

@@ -12,11 +12,11 @@ use super::standings::Standings;
 use super::{record, submission};
 use crate::analysis::Group;
 use crate::domain::Row;
+use crate::files;
 use crate::report::page::{Link, Page};
 use crate::report::{Chapter, comparison, reported};
 use crate::store::GameResults;
 use crate::words::counted;
-use crate::{Result, files};
 
 pub const CSV_FILE: &str = "slider.csv";
 pub const SUBMISSION_FILE: &str = "submission.csv";
@@ -33,7 +33,7 @@ const LINKS: [Link; 2] = [
     },
 ];
 
-pub fn chapter(results: GameResults, groups: &[Group]) -> Result<Chapter> {
+pub fn chapter(results: GameResults, groups: &[Group]) -> Chapter {
     let settings: SliderSettings = results.settings();
     let standings = Standings::new(groups, settings.penalty);
     let mut chapter = Chapter {
@@ -48,21 +48,21 @@ pub fn chapter(results: GameResults, groups: &[Group]) -> Result<Chapter> {
             counted(settings.puzzles as usize, "puzzle"),
             settings.dataset
         ),
-        body: body(groups, &standings)?,
+        body: body(groups, &standings),
         brief: tables::brief(&standings),
         ..Chapter::default()
     };
     findings::add(&mut chapter, &standings, settings.puzzles as usize);
-    Ok(chapter)
+    chapter
 }
 
-fn body(groups: &[Group], standings: &Standings) -> Result<Page> {
+fn body(groups: &[Group], standings: &Standings) -> Page {
     let common = standings.solved_by_all();
     let mut page = Page::default();
     page.section("Tile-Slider");
     tables::add_outcomes(&mut page, standings);
     tables::add_means(&mut page, &common);
-    page.figures(plots::all(&standings.overall, &common)?);
+    page.figures(plots::all(&standings.overall, &common));
     tables::add_classes(&mut page, "By board size", "Board", &standings.by_size());
     tables::add_classes(
         &mut page,
@@ -80,7 +80,7 @@ fn body(groups: &[Group], standings: &Standings) -> Result<Page> {
     page.attach(SUBMISSION_FILE, submission_of(&standings.shortest_found()));
     attach_own_submissions(&mut page, groups);
     page.links(LINKS);
-    Ok(page)
+    page
 }
 
 fn submission_of(rows: &[&Row]) -> Vec<u8> {

@@ -1,6 +1,5 @@
 //! The Tile-Slider section's plots.
 
-use crate::Result;
 use crate::domain::Row;
 use crate::games::slider::record::LENGTH;
 use crate::games::slider::standings::Standing;
@@ -8,7 +7,7 @@ use crate::report::plot::{Axis, Curves, Figure, Point, Series, Spread, Spreads, 
 use crate::words::counted;
 
 /// `common` has each variant's figures on the puzzles that all solved.
-pub fn all(overall: &[Standing], common: &[Standing]) -> Result<Vec<Figure>> {
+pub fn all(overall: &[Standing], common: &[Standing]) -> Vec<Figure> {
     let time_axis = Axis::log_time("Time for one puzzle");
     let by_time = solved_within(overall, "time", time_axis, |row| Some(row.seconds));
     let nodes_axis = Axis::log("Nodes expanded for one puzzle");
@@ -16,11 +15,11 @@ pub fn all(overall: &[Standing], common: &[Standing]) -> Result<Vec<Figure>> {
         Some(row.expanded?.max(1) as f64)
     });
     let plots = [
-        by_time.figure("solved-time.svg", &solved_caption("much time"))?,
-        by_nodes.figure("solved-nodes.svg", &solved_caption("many nodes"))?,
-        lengths(overall, common)?,
+        by_time.figure("solved-time.svg", &solved_caption("much time")),
+        by_nodes.figure("solved-nodes.svg", &solved_caption("many nodes")),
+        lengths(overall, common),
     ];
-    Ok(plots.into_iter().flatten().collect())
+    plots.into_iter().flatten().collect()
 }
 
 fn solved_caption(cost: &str) -> String {
@@ -74,7 +73,7 @@ fn cumulative(mut costs: Vec<f64>) -> Vec<Point> {
     points
 }
 
-fn lengths(overall: &[Standing], common: &[Standing]) -> Result<Option<Figure>> {
+fn lengths(overall: &[Standing], common: &[Standing]) -> Option<Figure> {
     const NONE_SHARED: &str = "No puzzle was solved by every variant, so each is shown on its own \
         puzzles and they cannot be compared.";
     let (standings, scope) = match common.first().map_or(0, Standing::puzzles) {

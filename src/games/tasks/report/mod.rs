@@ -9,7 +9,6 @@ use std::collections::HashMap;
 use super::record::{INSTANCE, INSTANCE_HASH};
 use super::section::TaskSettings;
 use super::standings::Standings;
-use crate::Result;
 use crate::analysis::Group;
 use crate::report::page::{Link, Page};
 use crate::report::{Chapter, comparison, reported};
@@ -18,17 +17,17 @@ use crate::words::counted;
 
 pub const CSV_FILE: &str = "tasks.csv";
 
-pub fn chapter(results: GameResults, groups: &[Group]) -> Result<Chapter> {
+pub fn chapter(results: GameResults, groups: &[Group]) -> Chapter {
     let standings = Standings::new(groups);
     let mut chapter = Chapter {
         scope: scope(&results.settings(), groups.len()),
         cautions: Vec::from_iter(equal_instances(&groups[0])),
-        body: body(groups, &standings)?,
+        body: body(groups, &standings),
         brief: tables::scores(&standings),
         ..Chapter::default()
     };
     findings::add(&mut chapter, &standings);
-    Ok(chapter)
+    chapter
 }
 
 fn scope(settings: &TaskSettings, variants: usize) -> String {
@@ -70,11 +69,11 @@ fn equal_instances(group: &Group) -> Option<String> {
     })
 }
 
-fn body(groups: &[Group], standings: &Standings) -> Result<Page> {
+fn body(groups: &[Group], standings: &Standings) -> Page {
     let mut page = Page::default();
     page.section("Tasks");
     tables::add_scores(&mut page, standings);
-    page.figures(plots::all(standings)?);
+    page.figures(plots::all(standings));
     reported::add(&mut page, groups);
     tables::add_best_known(&mut page, standings);
     comparison::add_all_pairs(&mut page, groups);
@@ -86,5 +85,5 @@ fn body(groups: &[Group], standings: &Standings) -> Result<Page> {
         file: CSV_FILE,
         about: "these figures, unrounded",
     }]);
-    Ok(page)
+    page
 }

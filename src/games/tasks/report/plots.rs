@@ -1,15 +1,14 @@
 //! The tasks section's plots.
 
-use crate::Result;
 use crate::games::tasks::record::SCORE;
 use crate::games::tasks::standings::{Standing, Standings};
 use crate::report::plot::{Axis, Curves, Figure, Point, Series, Spread, Spreads, Style};
 use crate::stats::Summary;
 use crate::words::excerpt;
 
-pub fn all(standings: &Standings) -> Result<Vec<Figure>> {
-    let plots = [distributions(standings)?, score_against_time(standings)?];
-    Ok(plots.into_iter().flatten().collect())
+pub fn all(standings: &Standings) -> Vec<Figure> {
+    let plots = [distributions(standings), score_against_time(standings)];
+    plots.into_iter().flatten().collect()
 }
 
 /// Instances differ in scale, so there the gap to the best known is shown where it can be.
@@ -38,7 +37,7 @@ fn axis(standings: &Standings) -> Axis {
     }
 }
 
-fn distributions(standings: &Standings) -> Result<Option<Figure>> {
+fn distributions(standings: &Standings) -> Option<Figure> {
     let spread = |standing: &Standing| {
         Spread::of(
             standing.label(),
@@ -53,7 +52,7 @@ fn distributions(standings: &Standings) -> Result<Option<Figure>> {
     plot.figure("tasks-distribution.svg", Spread::BOX_CAPTION)
 }
 
-fn score_against_time(standings: &Standings) -> Result<Option<Figure>> {
+fn score_against_time(standings: &Standings) -> Option<Figure> {
     let mut series: Vec<Series> = Vec::new();
     for standing in &standings.all {
         let Some(summary) = Summary::of(shown_values(standings, standing)) else {
