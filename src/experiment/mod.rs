@@ -1,6 +1,7 @@
 //! A YAML file becomes a plan for each game: checked variants, their inputs and a schedule.
 
 mod baseline;
+mod captions;
 mod cases;
 mod item;
 mod options;
@@ -20,9 +21,11 @@ mod tuning;
 mod variant;
 mod yaml;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 pub use baseline::{Baseline, Counterparts};
+pub use captions::Captions;
 pub use options::ProgramKey;
 pub use plan::Plan;
 pub use program::FIXED_PARAMS;
@@ -54,6 +57,7 @@ pub struct Experiment {
     pub(crate) games: Games,
     /// One for each section that it has.
     pub(crate) plans: Vec<Plan>,
+    pub(crate) captions: Captions,
     /// The file as it was read.
     root: Node,
 }
@@ -77,6 +81,15 @@ impl Experiment {
         tuning: &TuningRecord,
     ) -> String {
         yaml::with_tuned_values(&self.root, name, section, tuning)
+    }
+
+    /// As the manifest records it, with a section for each game.
+    pub(crate) fn spec(&self, sections: BTreeMap<String, Option<SectionSpec>>) -> ExperimentSpec {
+        ExperimentSpec {
+            name: self.name.clone(),
+            report: self.captions.clone(),
+            sections,
+        }
     }
 
     /// Whether it has rounds that depend on earlier ones.
@@ -128,6 +141,7 @@ impl Experiment {
         }
         let mut fields = root.fields("an experiment")?;
         let name = fields.take("name");
+        let report = fields.take("report");
         let mut sections = Vec::new();
         for &game in games {
             sections.extend(fields.take(game.info().key).map(|node| (game, node)));
@@ -160,7 +174,11 @@ impl Experiment {
                  `{ choose: [a, b] }`",
             ));
         }
+        let captions = report
+            .map(|node| Captions::read(node, &plans))
+            .transpose()?;
         Ok(Self {
+            captions: captions.unwrap_or_default(),
             name,
             former_name,
             games,

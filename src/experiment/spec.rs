@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Baseline, Conclusion, RaceRecord, TuningRecord};
+use super::{Baseline, Captions, Conclusion, RaceRecord, TuningRecord};
 use crate::Params;
 use crate::domain::{Domain, Options, Protocol, Settings};
 use crate::external::{self, Watched};
@@ -14,6 +14,8 @@ use crate::search::Limits;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ExperimentSpec {
     pub name: String,
+    #[serde(default, skip_serializing_if = "Captions::is_empty")]
+    pub report: Captions,
     /// By the key of each game. `None` where the experiment leaves it out.
     #[serde(flatten)]
     pub sections: BTreeMap<String, Option<SectionSpec>>,

@@ -31,8 +31,11 @@ pub fn add(chapter: &mut Chapter, baseline: &Baseline, groups: &[Group]) {
         chapter
             .against_baseline
             .insert(audit.name.clone(), audit.agreement());
-        chapter.body.table(&audit.name, NOTE, table(audit));
-        let file = format!("{}-baseline-{number}.svg", info.key);
+        let stem = format!("{}-baseline-{number}", info.key);
+        chapter
+            .body
+            .main_table(&stem, &audit.name, NOTE, table(audit));
+        let file = format!("{stem}.svg");
         let figure = plot(audit, &baseline.name)
             .figure(&file, "Each cell's difference, with its 95% interval.");
         chapter.body.figures(figure);

@@ -60,12 +60,12 @@ fn render_block(index: usize, block: &Block, drawings: &Drawings) -> Markup {
                     li { strong { (finding.headline) } " " (finding.evidence) }
                 }
             },
-            Block::Table { title, note, table, is_folded: true } => details {
+            Block::Table { title, note, table, is_folded: true, .. } => details {
                 summary { (title) }
                 (render_table(table, note))
             },
-            Block::Table { title, note, table, is_folded: false } => {
-                h3 { (title) }
+            Block::Table { title, note, table, latex_file, .. } => {
+                h3 { (title) @if let Some(file) = latex_file { " " a.note href=(file) { "LaTeX" } } }
                 (render_table(table, note))
             },
             Block::Listing { title, text, is_folded } => details open[!is_folded] {

@@ -2,12 +2,14 @@
 
 mod baseline;
 pub mod benchmarks;
+mod captions;
 mod cautions;
 pub mod comparison;
 mod failures;
 pub mod findings;
 mod folder;
 mod html;
+mod latex;
 mod markdown;
 pub mod numbers;
 pub mod page;
@@ -27,7 +29,7 @@ use serde_json::{Value as Json, json};
 
 use self::folder::Folder;
 use self::html::Drawings;
-use self::page::{File, Finding, Page};
+use self::page::{Block, File, Finding, Page};
 pub use self::table::Table;
 use crate::analysis::{Agreement, Group, Leader};
 use crate::domain::Games;
@@ -106,13 +108,8 @@ pub fn write(results: &Results, folder: &Path) -> Result<Brief> {
         }
     }
     let unfinished = cautions::unfinished(&all_groups);
-    let cautions = cautions::others(results, &all_groups, &chapters);
+    let mut cautions = cautions::others(results, &all_groups, &chapters);
     let tables = String::from_iter(chapters.iter().map(brief_text));
-    let brief = Brief {
-        tables,
-        notes_before: as_notes(&unfinished),
-        notes_after: as_notes(&cautions),
-    };
 
     let mut page = Page::default();
     page.paragraph(Vec::from_iter(chapters.iter().map(|chapter| &*chapter.scope)).join(" "));
@@ -127,9 +124,16 @@ pub fn write(results: &Results, folder: &Path) -> Result<Brief> {
         SUMMARY_FILE,
         format!("{:#}\n", Json::Object(summary)).into(),
     );
-    let files = render(&results.manifest.experiment.name, page)?;
+    let experiment = &results.manifest.experiment;
+    cautions.extend(captions::apply(&experiment.report, &mut page));
+    let title = experiment.report.title.as_ref().unwrap_or(&experiment.name);
+    let files = render(title, page)?;
     Folder::open(folder, LEDGER)?.replace_with(&files)?;
-    Ok(brief)
+    Ok(Brief {
+        tables,
+        notes_before: as_notes(&unfinished),
+        notes_after: as_notes(&cautions),
+    })
 }
 
 /// The game's own chapter, with what any game's may have.
@@ -188,6 +192,19 @@ fn render(title: &str, mut page: Page) -> Result<Vec<File>> {
     }
     for (file, svg) in &drawings {
         page.attach(file, svg.clone().into());
+    }
+    for block in &page.blocks {
+        if let Block::Table {
+            table,
+            latex_file: Some(name),
+            ..
+        } = block
+        {
+            page.files.push(File {
+                name: name.clone(),
+                contents: latex::render(table).into(),
+            });
+        }
     }
     page.attach(MARKDOWN_PAGE, markdown::render(&title, &page.blocks).into());
     page.attach(

@@ -36,6 +36,8 @@ pub enum Block {
         note: String,
         table: Table,
         is_folded: bool,
+        /// Set for a main table.
+        latex_file: Option<String>,
     },
     /// Lines that are shown as they are.
     Listing {
@@ -85,21 +87,34 @@ impl Page {
 
     /// A table without rows is left out.
     pub fn table(&mut self, title: &str, note: &str, table: Table) {
-        self.add_table(title, note, table, false);
+        self.add_table(title, note, table, false, None);
+    }
+
+    /// A table that is also written as LaTeX, to `NAME.tex`.
+    pub fn main_table(&mut self, name: &str, title: &str, note: &str, table: Table) {
+        self.add_table(title, note, table, false, Some(format!("{name}.tex")));
     }
 
     /// A table that is shown on request.
     pub fn folded_table(&mut self, title: &str, note: &str, table: Table) {
-        self.add_table(title, note, table, true);
+        self.add_table(title, note, table, true, None);
     }
 
-    fn add_table(&mut self, title: &str, note: &str, mut table: Table, is_folded: bool) {
+    fn add_table(
+        &mut self,
+        title: &str,
+        note: &str,
+        mut table: Table,
+        is_folded: bool,
+        latex_file: Option<String>,
+    ) {
         let mut note = printable(note);
         if table.len() > MOST_ROWS {
             let rows = grouped(table.len());
             note += &format!(" These are the first {MOST_ROWS} of {rows} rows.");
         }
         for column in &mut table.columns {
+            column.heading = printable(&column.heading);
             let shown = column.cells.iter().take(MOST_ROWS);
             column.cells = shown.map(|cell| printable(cell)).collect();
         }
@@ -109,6 +124,7 @@ impl Page {
                 note,
                 table,
                 is_folded,
+                latex_file,
             });
         }
     }

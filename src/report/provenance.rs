@@ -6,7 +6,7 @@ use super::Table;
 use super::numbers::{self, UNKNOWN, duration};
 use super::page::Page;
 use crate::Results;
-use crate::experiment::VariantSpec;
+use crate::experiment::{Captions, VariantSpec};
 use crate::store::Run;
 use crate::words::grouped;
 
@@ -38,7 +38,11 @@ pub fn add(page: &mut Page, results: &Results) {
     }));
     page.section("Provenance");
     page.table("Runs", "", runs_table(&used_runs(results)));
-    page.folded_table("Variants in full", "", variants_table(&specs));
+    page.folded_table(
+        "Variants in full",
+        "",
+        variants_table(&specs, &results.manifest.experiment.report),
+    );
 }
 
 fn runs_table(runs: &[UsedRun]) -> Table {
@@ -61,9 +65,15 @@ fn to_the_second(timestamp: &str) -> String {
     String::from_iter(kept).replace('T', " ")
 }
 
-fn variants_table(specs: &[&VariantSpec]) -> Table {
-    Table::of(specs)
-        .text("Variant", |spec| &spec.label)
+fn variants_table(specs: &[&VariantSpec], captions: &Captions) -> Table {
+    let mut table = Table::of(specs).text("Variant", |spec| &spec.label);
+    if specs
+        .iter()
+        .any(|spec| captions.name_of(&spec.label) != *spec.label)
+    {
+        table = table.text("Shown as", |spec| captions.name_of(&spec.label));
+    }
+    table
         .text("Solver", |spec| {
             format!("{}, version {}", spec.solver, spec.version)
         })

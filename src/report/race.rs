@@ -46,9 +46,12 @@ pub fn add(chapter: &mut Chapter, race: &RaceRecord, results: GameResults, group
         ordinary ones; those of comparisons allow for the race. A trial without a score \
         is left out here, but counted as a very bad one in the race.";
     chapter.body.section(&format!("{}: the race", info.title));
-    chapter
-        .body
-        .table("Who played how long", note, table(race, groups));
+    chapter.body.main_table(
+        &format!("{}-race", info.key),
+        "Who played how long",
+        note,
+        table(race, groups),
+    );
     let figure =
         plot(race, unit).figure(&format!("{}-race.svg", info.key), "Each point is a round.");
     chapter.body.figures(figure);

@@ -37,7 +37,12 @@ pub fn add(chapter: &mut Chapter, tuning: &TuningRecord, groups: &[Group]) {
 
     let info = tuned.game.info();
     chapter.body.section(&format!("{}: the tuning", info.title));
-    chapter.body.table("Parameters", NOTE, parameters(tuning));
+    chapter.body.main_table(
+        &format!("{}-tuning", info.key),
+        "Parameters",
+        NOTE,
+        parameters(tuning),
+    );
     let caption = "Each point is a round's mean. The search keeps trying worse points, so its \
         choice scores more than these.";
     let figure = progress(tuning, &tuned.objective.name)

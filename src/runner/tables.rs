@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::rounds::{CountedVariant, GameRounds, Rounds};
 use crate::domain::Row;
-use crate::experiment::{Conclusion, ExperimentSpec, SectionSpec, VariantSpec};
+use crate::experiment::{Conclusion, SectionSpec, VariantSpec};
 use crate::store::Update;
 use crate::{Result, Results};
 
@@ -24,8 +24,7 @@ pub fn write(mut rounds: Rounds) -> Result<Results> {
     }
 
     let folder = rounds.folder().to_owned();
-    let name = rounds.experiment.name.clone();
-    let mut update = Update::new(rounds.store, ExperimentSpec { name, sections })?;
+    let mut update = Update::new(rounds.store, rounds.experiment.spec(sections))?;
     for game in &rounds.games {
         stage(game, &tables[game.game.info().key], &mut update)?;
     }

@@ -16,7 +16,7 @@ pub fn add_scores(page: &mut Page, standings: &[Standing]) {
         .number("Score 95% interval", score_interval)
         .number("Max tile", |row| number(row.max_tile.mean))
         .number("Max tile SD", |row| or_unknown(row.max_tile.sd, number));
-    page.table("Scores and cost", NOTE, with_cost(table));
+    page.main_table("game2048", "Scores and cost", NOTE, with_cost(table));
 }
 
 /// The table for a terminal.
@@ -29,7 +29,12 @@ pub fn add_tiles_reached(page: &mut Page, standings: &[Standing]) {
     for tile in milestones(standings) {
         table = table.number(&tile.to_string(), |row| percent(row.share_reaching(tile)));
     }
-    page.table("Games that reach each tile", "", table.build());
+    page.main_table(
+        "game2048-tiles",
+        "Games that reach each tile",
+        "",
+        table.build(),
+    );
 }
 
 pub fn add_best_by_budget(page: &mut Page, standings: &[Standing]) {
@@ -45,7 +50,12 @@ pub fn add_best_by_budget(page: &mut Page, standings: &[Standing]) {
         .number("Failed", |row| grouped(row.group.failed()))
         .number("Score mean", |row| number(row.score.mean))
         .number("95% interval", |row| score_interval(row));
-    page.table("The best at each budget", NOTE, table.build());
+    page.main_table(
+        "game2048-budgets",
+        "The best at each budget",
+        NOTE,
+        table.build(),
+    );
 }
 
 pub fn add_move_times(page: &mut Page, standings: &[Standing]) {

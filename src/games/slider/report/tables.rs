@@ -26,7 +26,7 @@ pub fn add_outcomes(page: &mut Page, standings: &Standings) {
          lower is better. {GAP_NOTE}",
         grouped(standings.penalty)
     );
-    page.table("Outcomes and cost", &note, with_totals(table));
+    page.main_table("slider", "Outcomes and cost", &note, with_totals(table));
 }
 
 /// The table for a terminal.
@@ -51,7 +51,8 @@ pub fn add_means(page: &mut Page, common: &[Standing]) {
             duration(row.cost.seconds / row.puzzles() as f64)
         });
     let note = "Only on the same puzzles is it fair to compare means.";
-    page.table(
+    page.main_table(
+        "slider-means",
         "Means on the puzzles that every variant solved",
         note,
         table.build(),

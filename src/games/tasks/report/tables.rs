@@ -24,7 +24,7 @@ pub fn add_scores(page: &mut Page, standings: &Standings) {
              so 1 is the best known."
         );
     }
-    page.table("Scores and cost", &note, scores(standings));
+    page.main_table("tasks", "Scores and cost", &note, scores(standings));
 }
 
 pub fn scores(standings: &Standings) -> Table {
