@@ -93,6 +93,8 @@ pub struct Comparison {
     pub(crate) measured: String,
     /// Whether nothing that is unfinished, or not seen yet, could make the interval too narrow.
     pub(crate) can_show_likeness: bool,
+    /// Whether they played the very same games, or gave the very same solutions.
+    pub(crate) is_identical: bool,
     pub(crate) is_score: bool,
     pub(crate) is_time: bool,
     pub(crate) margin: Option<Margin>,
@@ -164,6 +166,7 @@ impl Comparison {
             labels: groups.map(|group| group.label().into()),
             measured: measure.in_words(&a.objective),
             can_show_likeness: tests.unfinished == Sides::default() && !samples.may_hide_values(),
+            is_identical: tests.pairing.is_identical(),
             is_score: matches!(measure, Measure::Score),
             is_time: measure.is_time(),
             margin,
@@ -194,8 +197,27 @@ impl Comparison {
         }
     }
 
-    /// How B stands against A by the measure.
+    /// How B stands against A by the measure. By the score of puzzles, the side that solves clearly
+    /// more is better, whatever its lengths.
     pub fn verdict(&self) -> Verdict {
+        self.verdict_by_solving()
+            .unwrap_or_else(|| self.verdict_by_measure())
+    }
+
+    pub(crate) fn verdict_by_solving(&self) -> Option<Verdict> {
+        /// Where the lengths give no verdict, this test is a second chance of a wrong one.
+        const STRICT_ALPHA: f64 = ALPHA / 10.0;
+        let applies = self.is_score && self.game.failure == Failure::IsUnsolved;
+        let are_lengths_clear = self.plain_p_value.is_some_and(|p| p < ALPHA);
+        let level = if are_lengths_clear {
+            ALPHA
+        } else {
+            STRICT_ALPHA
+        };
+        (applies && self.success_p_value? < level).then(|| self.success_verdict())
+    }
+
+    pub(crate) fn verdict_by_measure(&self) -> Verdict {
         let is_within = |(gaps, margin): (Interval, Interval)| gaps.is_within(margin);
         if self.can_show_likeness && self.interval_and_margin().is_some_and(is_within) {
             return Verdict::Equivalent;
@@ -234,7 +256,27 @@ impl Comparison {
     pub(crate) fn is_loss_beyond_margin(&self) -> bool {
         let is_beyond =
             |(gaps, margin): (Interval, Interval)| gaps.high < margin.low || gaps.low > margin.high;
-        self.verdict() == Verdict::Worse && self.interval_and_margin().is_none_or(is_beyond)
+        let is_worse = [self.verdict(), self.verdict_by_measure()] == [Verdict::Worse; 2];
+        is_worse && self.interval_and_margin().is_none_or(is_beyond)
+    }
+
+    /// The largest difference that is still possible, as a share of A's mean. `None` where
+    /// unfinished trials or values not seen yet could make it larger, or the mean is too near 0.
+    pub(crate) fn possible_share(&self) -> Option<f64> {
+        let largest = self
+            .possible_difference()
+            .filter(|_| self.can_show_likeness)?;
+        let mean = self.means?.a.abs();
+        match self.is_log {
+            true => Some(largest.exp_m1()),
+            false => (mean > largest).then(|| largest / mean),
+        }
+    }
+
+    /// The end of the interval that is further from 0.
+    pub(crate) fn possible_difference(&self) -> Option<f64> {
+        let interval = self.interval()?;
+        Some(interval.start().abs().max(interval.end().abs()))
     }
 
     /// The differences that are still possible, and those that do not matter.

@@ -25,6 +25,29 @@ impl<'a, T> Contest<'a, T> {
             comparisons: adjust(rivals.iter().map(against_leader)),
         }
     }
+
+    /// The same, but the lead passes to a rival that the tests prefer, and never back.
+    pub fn settled(
+        mut ranked: Vec<&'a T>,
+        group: impl Fn(&'a T) -> &'a Group<'a> + Copy,
+        prefers_rival: fn(&Comparison) -> bool,
+    ) -> Self {
+        let mut former_leaders = 0;
+        loop {
+            let contest = Self::new(&ranked, group);
+            let mut rivals = contest.comparisons.iter().enumerate().skip(former_leaders);
+            match rivals.find(|(_, against)| prefers_rival(against)) {
+                Some((rival, _)) => ranked[..=rival + 1].rotate_right(1),
+                None => return contest,
+            }
+            former_leaders += 1;
+        }
+    }
+
+    /// The leader, and then its rivals.
+    pub fn ranked(&self) -> Vec<&'a T> {
+        [&[self.leader], &self.rivals[..]].concat()
+    }
 }
 
 /// The variant that ranks first.

@@ -126,23 +126,25 @@ impl<'a> Group<'a> {
             .count()
     }
 
-    /// The trials that were not finished or solved.
+    /// The trials that were not finished, solved, or proven to have no solution.
     pub fn failed(&self) -> usize {
-        self.rows
-            .iter()
-            .filter(|row| !row.outcome.is_success())
-            .count()
+        self.rows.iter().filter(|row| row.is_failure()).count()
     }
 
-    /// The label without some parameters, which names the variants that differ only in those.
-    pub fn label_without(&self, dropped: &[&str]) -> String {
+    /// The parameters in its label.
+    pub fn written_params(&self) -> BTreeMap<String, String> {
         // The name is the user's, and may hold what a label cannot be parsed with.
         let list = self
             .label()
             .strip_prefix(&self.spec.name)
             .unwrap_or_default();
         let parsed = format!("name{list}").parse::<Label>();
-        let mut params = parsed.map(|label| label.params).unwrap_or_default();
+        parsed.map(|label| label.params).unwrap_or_default()
+    }
+
+    /// The label without some parameters, which names the variants that differ only in those.
+    pub fn label_without(&self, dropped: &[&str]) -> String {
+        let mut params = self.written_params();
         params.retain(|name, _| !dropped.contains(&name.as_str()));
         Label {
             name: self.spec.name.clone(),

@@ -52,6 +52,17 @@ impl<'a> Pairing<'a> {
         }
     }
 
+    /// Whether both sides did the very same on every input that they share.
+    pub fn is_identical(&self) -> bool {
+        let game = self.groups.a.game;
+        let is_same = |pair: &Sides<Unit>| {
+            let (a, b) = (pair.a[0], pair.b[0]);
+            a.outcome == b.outcome && !a.outcome.is_unfinished() && game.played_alike(a, b)
+        };
+        let has_success = self.pairs.iter().any(|pair| success_share(pair.a) > 0.0);
+        self.is_used && has_success && self.pairs.iter().all(is_same)
+    }
+
     /// The units that a test may use. A pair counts only if both sides have a row that does.
     fn units(&self, counts: impl Fn(&Row) -> bool) -> Sides<Vec<Unit<'a>>> {
         let counts = |unit: &Unit| unit.iter().any(|row| counts(row));

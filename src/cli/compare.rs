@@ -93,7 +93,7 @@ fn to_json(comparison: &Comparison) -> Json {
         ..
     } = comparison;
     let interval = comparison.interval();
-    let tested = difference.filter(|_| comparison.verdict() != Verdict::Untested);
+    let tested = difference.filter(|_| comparison.p_value.is_some());
     let mut notes = comparison.notes();
     if comparison.unfinished != Sides::default() {
         notes.insert(0, comparison.unfinished_sentence());
@@ -115,6 +115,7 @@ fn to_json(comparison: &Comparison) -> Json {
         "ci_high": interval.as_ref().map(RangeInclusive::end),
         "p_value": comparison.p_value,
         "verdict": comparison.verdict(),
+        "identical": comparison.is_identical,
         "runs_needed": tested.and_then(|difference| difference.runs_needed),
         "wins": record.map(|record| record.wins),
         "ties": record.map(|record| record.ties),

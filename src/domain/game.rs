@@ -82,6 +82,11 @@ pub trait Domain: fmt::Debug + Send + Sync + RefUnwindSafe {
     /// `None` for a trial that is left out of means.
     fn score(&self, row: &Row) -> Option<f64>;
 
+    /// Whether two rows of one input show the very same game or solution.
+    fn played_alike(&self, _a: &Row, _b: &Row) -> bool {
+        false
+    }
+
     // Results
 
     /// Checks rows against the rules. With `sample`, it may replay only that many.

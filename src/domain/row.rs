@@ -133,6 +133,12 @@ impl Row {
         self.game.get(field)
     }
 
+    /// A proof that there is no solution is no failure. A mere claim has a `detail` that says so.
+    pub(crate) fn is_failure(&self) -> bool {
+        let is_proof = self.outcome == Outcome::Unsolvable && self.detail.is_none();
+        !self.outcome.is_success() && !is_proof
+    }
+
     /// Tells apart the rows of one trial that several runs have made.
     pub(crate) fn version(&self) -> (TrialId, u64) {
         (self.trial, self.run)

@@ -8,8 +8,8 @@ use super::plot::{Axis, Spread, Spreads};
 use super::{Chapter, Table};
 use crate::analysis::{Agreement, Audit, Comparison, Group};
 use crate::experiment::Baseline;
-use crate::stats::{Interval, Margin};
-use crate::words::{counted, grouped};
+use crate::stats::Margin;
+use crate::words::{counted, grouped, joined};
 
 const NOTE: &str = "The p-values are corrected by Holm's method over this program's cells; the \
     intervals are not.";
@@ -18,12 +18,15 @@ pub fn add(chapter: &mut Chapter, baseline: &Baseline, groups: &[Group]) {
     let info = groups[0].game.info();
     let audits = Audit::all(baseline, groups);
     let findings = Vec::from_iter(audits.iter().map(|audit| finding(audit, &baseline.name)));
-    chapter.brief_findings.extend(
-        findings
-            .iter()
-            .map(|each| format!("{} {}", each.headline, each.evidence)),
+    chapter
+        .brief_findings
+        .extend(findings.iter().map(Finding::text));
+    chapter.findings.splice(
+        ..0,
+        overview(&audits, &baseline.name)
+            .into_iter()
+            .chain(findings),
     );
-    chapter.findings.splice(..0, findings);
     chapter
         .body
         .section(&format!("{}: against {}", info.title, baseline.name));
@@ -42,6 +45,27 @@ pub fn add(chapter: &mut Chapter, baseline: &Baseline, groups: &[Group]) {
     }
 }
 
+/// The verdicts counted, where there are several.
+fn overview(audits: &[Audit], baseline: &str) -> Option<Finding> {
+    let (mut counts, mut reason) = (Vec::new(), String::new());
+    for (agreement, of_one, of_several) in [
+        (Agreement::Matches, "matches", "match"),
+        (Agreement::Differs, "differs", "differ"),
+        (Agreement::Undecided, "is undecided", "are undecided"),
+    ] {
+        let alike = audits.iter().filter(|audit| audit.agreement() == agreement);
+        let names = Vec::from_iter(alike.map(|audit| audit.name.clone()));
+        let verb = if names.len() == 1 { of_one } else { of_several };
+        if !names.is_empty() {
+            counts.push(format!("{} {verb}", names.len()));
+            reason += &format!("{} {verb}. ", listed(names));
+        }
+    }
+    let (programs, counts) = (audits.len(), joined(counts, "and"));
+    let headline = format!("Of {programs} programs checked against {baseline}, {counts}.");
+    (programs > 1).then(|| Finding::new(headline, reason))
+}
+
 fn finding(audit: &Audit, baseline: &str) -> Finding {
     let Audit { name, margin, .. } = audit;
     let agreement = audit.agreement();
@@ -51,25 +75,26 @@ fn finding(audit: &Audit, baseline: &str) -> Finding {
         Agreement::Undecided => format!("Whether {name} matches {baseline} is undecided."),
     };
     let cells = counted(audit.cells.len(), "cell");
-    let mut evidence = match audit.differing().count() {
+    let mut reason = match audit.differing().count() {
         0 => format!("Of its {cells}, none clearly differs."),
         count => {
             let labels = listed(audit.differing().map(|cell| cell.labels.b.clone()));
             format!("It does so clearly in {count} of {cells}: {labels}.")
         }
     };
+    let mut details = String::new();
     if let Some(pooled) = audit.pooled {
         let show = |gap: f64| match margin {
             Margin::Percent(_) => signed(100.0 * gap.exp_m1()) + "%",
             Margin::Units(_) => signed(gap),
         };
-        evidence += &format!(
-            " Pooled, it scores {} (95% interval {}).",
+        details += &format!(
+            "Pooled, it scores {} (95% interval {}).",
             show(pooled.mean),
             range(pooled.interval, show)
         );
     }
-    evidence += match agreement {
+    reason += match agreement {
         Agreement::Undecided if audit.has_gaps() => {
             " Some cells have unfinished trials, or too few."
         }
@@ -90,13 +115,13 @@ fn finding(audit: &Audit, baseline: &str) -> Finding {
             Margin::Percent(percent) => number(percent) + "%",
             Margin::Units(units) => number(units),
         };
-        evidence += &format!(" A fault of up to {size} in one cell could have gone unseen.");
+        reason += &format!(" A fault of up to {size} in one cell could have gone unseen.");
     }
     if audit.unmatched > 0 {
         let unmatched = counted(audit.unmatched, "variant");
-        evidence += &format!(" The baseline has nothing to compare with {unmatched} of it.");
+        reason += &format!(" The baseline has nothing to compare with {unmatched} of it.");
     }
-    Finding { headline, evidence }
+    Finding::new(headline, reason).with_details(details)
 }
 
 fn table(audit: &Audit) -> Table {
@@ -112,10 +137,10 @@ fn table(audit: &Audit) -> Table {
         .number("Its mean", |cell| {
             or_unknown(cell.means, |means| number(means.b))
         })
-        .number("The baseline's", |cell| {
+        .number("The baseline's mean", |cell| {
             or_unknown(cell.means, |means| number(means.a))
         })
-        .number("Difference", difference)
+        .number("Mean difference", difference)
         .number("95% interval", interval)
         .number("Corrected p", |cell| or_unknown(cell.p_value, p_value))
         .text("Verdict", verdict)
@@ -131,14 +156,10 @@ fn plot(audit: &Audit, baseline: &str) -> Spreads {
             Margin::Percent(_) => 100.0 * gap / mean,
         };
         let centre = show(difference.mean);
-        centre.is_finite().then(|| Spread {
-            name: cell.labels.b.clone(),
-            centre,
-            whiskers: difference
-                .interval
-                .map_or(Interval::around(centre, 0.0), |ends| ends.map(show)),
-            quartiles: None,
-        })
+        let interval = difference.interval.map(|ends| ends.map(show));
+        centre
+            .is_finite()
+            .then(|| Spread::point(&cell.labels.b, centre, interval))
     };
     Spreads {
         title: format!("{} against {baseline}", audit.name),

@@ -63,11 +63,12 @@ fn speeds(group: &[Benchmark]) -> Builder<'_, Benchmark> {
 }
 
 fn plot(group: &[Benchmark], file: &str) -> Option<Figure> {
-    let spread = |bench: &Benchmark| Spread {
-        name: bench.name.clone(),
-        centre: bench.timing.seconds,
-        whiskers: bench.timing.interval,
-        quartiles: None,
+    let spread = |bench: &Benchmark| {
+        Spread::point(
+            &bench.name,
+            bench.timing.seconds,
+            Some(bench.timing.interval),
+        )
     };
     let plot = Spreads {
         title: group[0].group.clone(),
@@ -107,17 +108,16 @@ fn changes(table: Builder<Benchmark>, baseline: Option<&str>) -> Table {
 fn against_baseline(all: &[Benchmark], name: &str) -> Finding {
     let slower = all.iter().filter(|bench| bench.has_regressed()).count();
     let faster = all.iter().filter(|bench| bench.has_improved()).count();
-    Finding {
-        headline: format!(
-            "Against the baseline {name}: {} and {}.",
-            counted(slower, "clear regression"),
-            counted(faster, "clear gain")
-        ),
-        evidence: format!(
-            "A change is clear when its whole interval lies more than {:.0}% from no change.",
-            100.0 * NOISE_MARGIN
-        ),
-    }
+    let headline = format!(
+        "Against the baseline {name}: {} and {}.",
+        counted(slower, "clear regression"),
+        counted(faster, "clear gain")
+    );
+    let reason = format!(
+        "A change is clear when its whole interval lies more than {:.0}% from no change.",
+        100.0 * NOISE_MARGIN
+    );
+    Finding::new(headline, reason)
 }
 
 fn fastest(group: &[Benchmark]) -> Option<Finding> {
@@ -133,14 +133,12 @@ fn fastest(group: &[Benchmark]) -> Option<Finding> {
             first.name, second.name
         )
     };
-    Some(Finding {
-        headline: format!("{}: {verdict}.", first.group),
-        evidence: format!(
-            "One iteration of {} takes {}, and one of {} {} as long.",
-            first.name,
-            duration(first.timing.seconds),
-            second.name,
-            numbers::ratio(lead)
-        ),
-    })
+    let reason = format!(
+        "One iteration of {} takes {}, and one of {} {} as long.",
+        first.name,
+        duration(first.timing.seconds),
+        second.name,
+        numbers::ratio(lead)
+    );
+    Some(Finding::new(format!("{}: {verdict}.", first.group), reason))
 }

@@ -59,26 +59,50 @@ fn gap(comparison: &Comparison, difference: f64) -> String {
 pub fn outlook(comparison: &Comparison) -> String {
     const ADVICE: &str =
         "; `until: { best_within: 2% }` in the experiment plays on until it is decided";
-    let (Some(interval), Some(means), Verdict::NoClearDifference) = (
-        comparison.interval(),
-        comparison.means,
-        comparison.verdict(),
-    ) else {
-        return String::new();
+    let is_open = comparison.verdict() == Verdict::NoClearDifference && !comparison.is_identical;
+    let size = match (
+        comparison.possible_share(),
+        comparison.possible_difference(),
+    ) {
+        (_, None | Some(0.0)) => return String::new(),
+        _ if !is_open => return String::new(),
+        (Some(share), _) => numbers::percent_at_most(share),
+        (None, Some(log)) if comparison.is_log => numbers::percent_at_most(log.exp_m1()),
+        (None, Some(difference)) => numbers::number(difference),
     };
-    let largest = interval.start().abs().max(interval.end().abs());
-    let size = match means.a.abs() {
-        _ if largest == 0.0 => return String::new(),
-        _ if comparison.is_log => numbers::number(100.0 * largest.exp_m1()) + "%",
-        mean if mean > largest => numbers::number(100.0 * largest / mean) + "%",
-        _ => numbers::number(largest),
-    };
-    let advice = if comparison.is_sequential || !comparison.is_score {
-        ""
-    } else {
-        ADVICE
-    };
+    let is_advised = comparison.is_score && !comparison.is_sequential;
+    let advice = if is_advised { ADVICE } else { "" };
     format!(" A difference of up to {size} is still possible{advice}.")
+}
+
+/// `equal within ±14%`, if no difference is clear, and none that is left is large.
+pub fn likeness<'a>(comparisons: impl IntoIterator<Item = &'a Comparison>) -> Option<String> {
+    const WIDEST: f64 = 0.25;
+    let mut widest: f64 = 0.0;
+    for comparison in comparisons {
+        let is_open = comparison.verdict() == Verdict::NoClearDifference
+            && comparison.only_succeeded == Sides::default();
+        widest = widest.max(comparison.possible_share().filter(|_| is_open)?);
+    }
+    match widest {
+        0.0 => Some("equal in every trial".into()),
+        ..=WIDEST => Some(format!(
+            "equal within ±{}",
+            numbers::percent_at_most(widest)
+        )),
+        _ => None,
+    }
+}
+
+/// A comparison's verdict in a few words, by the names given to A and B.
+pub fn verdict(comparison: &Comparison, names: Sides<&str>) -> String {
+    if comparison.is_identical {
+        return "identical".into();
+    }
+    if let Some(verdict) = comparison.verdict_by_solving() {
+        return winner(verdict, names) + ": it solves more";
+    }
+    likeness([comparison]).unwrap_or_else(|| winner(comparison.verdict(), names))
 }
 
 /// Which of two is better, by the names given to A and B.
@@ -106,7 +130,7 @@ pub fn test_columns<'a, T>(
         .number(heading, |item| difference(of(item)))
         .number("95% interval", |item| interval(of(item)))
         .number("Corrected p", |item| or_unknown(of(item).p_value, p_value))
-        .text("Verdict", |item| winner(of(item).verdict(), names))
+        .text("Verdict", |item| verdict(of(item), names))
 }
 
 fn sample_size(comparison: &Comparison) -> String {
@@ -144,12 +168,14 @@ pub fn pairs(comparisons: &[Comparison]) -> Table {
     }
     let heading = format!("Mean {}, B − A", first.measured);
     test_columns(table, &heading, A_AND_B, |pair| pair)
-        .number("Time, B / A", |pair| or_unknown(pair.time, numbers::ratio))
+        .number("B's speed", |pair| {
+            or_unknown(pair.time, numbers::speed_in_full)
+        })
         .build()
 }
 
 pub fn add_all_pairs(page: &mut Page, groups: &[Group]) {
-    const NOTE: &str = "Differences and ratios are B against A. The p-values are corrected by \
+    const NOTE: &str = "Differences and speeds are B against A. The p-values are corrected by \
         Holm's method over all these pairs; the intervals are not.";
     page.folded_table("All pairs", NOTE, pairs(&all_pairs(groups)));
 }

@@ -2,26 +2,35 @@
 
 use std::mem;
 
-use super::page::Page;
+use super::comparison::likeness;
+use super::page::{Answer, Block, Page};
 use super::{Chapter, numbers};
 use crate::analysis::Comparison;
-use crate::words::joined;
+use crate::words::{counted, joined};
 
 /// The solvers that get findings of their own, and the names that one sentence lists.
 pub const MOST_LISTED: usize = 6;
+/// The rivals that a headline names.
+const MOST_NAMED: usize = 2;
 
 const METHOD: &str = "A difference is clear when its p-value, corrected by Holm's method within \
-    its question, is below 0.05. Intervals are not corrected.";
+    its question, is below 0.05. Intervals are at 95%, and not corrected.";
 
 /// Moves the chapters' findings onto the page, after the cautions that come first.
 pub(super) fn add(page: &mut Page, cautions: &[String], chapters: &mut [Chapter]) {
     page.section("Findings");
     page.cautions(cautions);
-    page.findings(
-        chapters
-            .iter_mut()
-            .flat_map(|chapter| mem::take(&mut chapter.findings)),
-    );
+    let (mut answers, mut others) = (Vec::new(), Vec::new());
+    for chapter in &mut *chapters {
+        let mut findings = mem::take(&mut chapter.findings).into_iter();
+        let picture = chapter.picture.take();
+        answers.extend(findings.next().map(|finding| Answer { finding, picture }));
+        others.extend(findings);
+    }
+    page.blocks.push(Block::Answers(answers));
+    page.findings(others);
+    let scopes = Vec::from_iter(chapters.iter().map(|chapter| &*chapter.scope));
+    page.paragraph(scopes.join(" "));
     page.paragraph(METHOD);
     for chapter in chapters {
         page.append(mem::take(&mut chapter.finding_tables));
@@ -38,9 +47,88 @@ pub fn listed(names: impl IntoIterator<Item = String>) -> String {
     joined(names, "and")
 }
 
-pub fn time_clause(comparison: &Comparison) -> String {
-    match comparison.time {
-        Some(time) => format!(", in {} the time", numbers::ratio(time)),
-        None => String::new(),
+/// A leader, and the rivals that it is not clearly ahead of.
+pub struct Lead<'a> {
+    pub leader: String,
+    /// Each after its name.
+    pub close: Vec<(String, &'a Comparison)>,
+    /// All that were ranked, the leader too.
+    pub entrants: usize,
+    /// What one of them is called.
+    pub noun: &'static str,
+}
+
+impl Lead<'_> {
+    /// A short headline, without its full stop.
+    pub fn in_words(&self) -> String {
+        let Self {
+            leader,
+            close,
+            entrants,
+            noun,
+        } = self;
+        let comparisons = || close.iter().map(|(_, against)| *against);
+        let Some(fewest) = comparisons().min_by_key(|against| against.n.b) else {
+            return format!("{leader} is best");
+        };
+        let is_everyone = close.len() + 1 == *entrants;
+        let rivals = match close.len() {
+            ..=MOST_NAMED => Vec::from_iter(close.iter().map(|(name, _)| name.clone())),
+            count => vec![format!("{count} other {noun}s")],
+        };
+        let all = if is_everyone && close.len() >= MOST_NAMED {
+            format!("these {entrants} {noun}s")
+        } else {
+            joined([leader.clone()].into_iter().chain(rivals), "and")
+        };
+        let relation = if comparisons().all(|against| against.is_identical) {
+            Some("identical".into())
+        } else {
+            likeness(comparisons()).filter(|_| close.len() <= MOST_NAMED)
+        };
+        match relation {
+            Some(relation) if is_everyone => format!("{all} are {relation}"),
+            Some(relation) => format!("{all} lead, and are {relation}"),
+            None => {
+                let trials = counted(fewest.n.b, fewest.unit());
+                let place = if is_everyone { "" } else { ", which lead" };
+                format!("{trials} cannot separate {all}{place}")
+            }
+        }
     }
+}
+
+/// `12% more than`, `3.4 times as much as` or `8 less than`: B's mean against A's.
+pub fn advantage(against: &Comparison) -> String {
+    let (Some(means), Some(gap)) = (against.means, against.mean_difference()) else {
+        return String::new();
+    };
+    let way = if gap < 0.0 { "less" } else { "more" };
+    match means.b / means.a {
+        _ if gap == 0.0 => "the same as".into(),
+        _ if means.a <= 0.0 || means.b <= 0.0 => {
+            format!("{} {way} than", numbers::number(gap.abs()))
+        }
+        ratio @ 2.0.. => format!("{} times as much as", numbers::two_digits(ratio)),
+        ratio if ratio < 0.1 => format!("1/{} of", numbers::two_digits(ratio.recip())),
+        ratio => format!(
+            "{}% {way} than",
+            numbers::two_digits(100.0 * (ratio - 1.0).abs())
+        ),
+    }
+}
+
+/// `, and is 8,900 times faster`.
+pub fn speed_clause(against: &Comparison) -> String {
+    let time = against.time.filter(|time| time.interval.is_some());
+    time.map(|time| format!(", and is {}", numbers::speed(time)))
+        .unwrap_or_default()
+}
+
+/// The same as a sentence, with its interval.
+pub fn speed_sentence(against: &Comparison) -> String {
+    let speed = against.time.map(numbers::speed_in_full);
+    speed
+        .map(|speed| format!(" Its speed: {speed}."))
+        .unwrap_or_default()
 }

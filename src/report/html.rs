@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::Table;
-use super::page::Block;
+use super::page::{Block, Finding};
+use super::plot::Figure;
 
 /// Text of more bytes than this may wrap in its cell.
 const LONG_CELL: usize = 60;
@@ -55,10 +56,16 @@ fn render_block(index: usize, block: &Block, drawings: &Drawings) -> Markup {
             Block::Section(title) => h2 id={ "section-" (index) } { (title) },
             Block::Paragraph(text) => p { (text) },
             Block::Caution(text) => p.caution { (text) },
-            Block::Findings(findings) => ul.findings {
-                @for finding in findings {
-                    li { strong { (finding.headline) } " " (finding.evidence) }
+            Block::Answers(answers) => div.answers {
+                @for answer in answers {
+                    section.answer {
+                        div { (render_finding(&answer.finding)) }
+                        @if let Some(figure) = &answer.picture { (render_figure(figure, drawings)) }
+                    }
                 }
+            },
+            Block::Findings(findings) => ul.findings {
+                @for finding in findings { li { (render_finding(finding)) } }
             },
             Block::Table { title, note, table, is_folded: true, .. } => details {
                 summary { (title) }
@@ -72,11 +79,8 @@ fn render_block(index: usize, block: &Block, drawings: &Drawings) -> Markup {
                 summary { (title) }
                 pre { (text) }
             },
-            // The plots are drawn by us, and their text is already escaped.
             Block::Figures(figures) => div.figures {
-                @for figure in figures {
-                    figure { (PreEscaped(&drawings[&figure.file])) figcaption { (figure.caption) } }
-                }
+                @for figure in figures { (render_figure(figure, drawings)) }
             },
             Block::Links(links) => ul {
                 @for link in links {
@@ -85,6 +89,26 @@ fn render_block(index: usize, block: &Block, drawings: &Drawings) -> Markup {
             },
         }
     }
+}
+
+fn render_finding(finding: &Finding) -> Markup {
+    html! {
+        strong { (finding.headline) } " " (finding.reason)
+        (render_details(finding))
+    }
+}
+
+pub fn render_details(finding: &Finding) -> Markup {
+    html! {
+        @if !finding.details.is_empty() {
+            details.note { summary { "The figures and tests" } (finding.details) }
+        }
+    }
+}
+
+fn render_figure(figure: &Figure, drawings: &Drawings) -> Markup {
+    // The plots are drawn by us, and their text is already escaped.
+    html! { figure { (PreEscaped(&drawings[&figure.file])) figcaption { (figure.caption) } } }
 }
 
 fn render_table(table: &Table, note: &str) -> Markup {

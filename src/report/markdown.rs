@@ -1,9 +1,9 @@
 //! A page as Markdown, for a code host.
 
-use super::Table;
-use super::page::{Block, Finding, Link};
+use super::page::{Answer, Block, Finding, Link};
 use super::plot::Figure;
 use super::table::TableColumn;
+use super::{Table, html};
 
 pub fn render(title: &str, blocks: &[Block]) -> String {
     let mut parts = Vec::from_iter(blocks.iter().map(render_block));
@@ -16,6 +16,7 @@ fn render_block(block: &Block) -> String {
         Block::Section(title) => format!("## {}", escape(title)),
         Block::Paragraph(text) => escape(text),
         Block::Caution(text) => format!("> **Note:** {}", escape(text)),
+        Block::Answers(answers) => render_all(answers, render_answer, "\n\n"),
         Block::Findings(findings) => render_all(findings, render_finding, "\n"),
         Block::Table {
             title, note, table, ..
@@ -42,12 +43,18 @@ fn render_all<T>(items: &[T], render: impl Fn(&T) -> String, separator: &str) ->
     Vec::from_iter(items.iter().map(render)).join(separator)
 }
 
+fn render_answer(answer: &Answer) -> String {
+    let mut parts = vec![render_finding(&answer.finding)];
+    parts.extend(answer.picture.as_ref().map(render_figure));
+    parts.join("\n\n")
+}
+
 fn render_finding(finding: &Finding) -> String {
-    format!(
-        "- **{}** {}",
-        escape(&finding.headline),
-        escape(&finding.evidence)
-    )
+    let (headline, reason) = (escape(&finding.headline), escape(&finding.reason));
+    let details = html::render_details(finding).into_string();
+    format!("- **{headline}** {reason}\n  {details}")
+        .trim_end()
+        .to_owned()
 }
 
 fn render_figure(figure: &Figure) -> String {

@@ -16,6 +16,7 @@ pub mod page;
 pub mod placement;
 pub mod plot;
 mod provenance;
+pub mod quantity;
 mod race;
 pub mod reported;
 mod summary;
@@ -30,6 +31,7 @@ use serde_json::{Value as Json, json};
 use self::folder::Folder;
 use self::html::Drawings;
 use self::page::{Block, File, Finding, Page};
+use self::plot::Figure;
 pub use self::table::Table;
 use crate::analysis::{Agreement, Group, Leader};
 use crate::domain::Games;
@@ -50,7 +52,10 @@ pub struct Chapter {
     pub scope: String,
     /// `None` if no variant can be ranked.
     pub leader: Option<Leader>,
+    /// The first is the answer.
     pub findings: Vec<Finding>,
+    /// Of the variants ranked, for beside the answer.
+    pub picture: Option<Figure>,
     /// Shown below the findings of all games.
     pub finding_tables: Page,
     /// What a reader should be wary of.
@@ -112,7 +117,7 @@ pub fn write(results: &Results, folder: &Path) -> Result<Brief> {
     let tables = String::from_iter(chapters.iter().map(brief_text));
 
     let mut page = Page::default();
-    page.paragraph(Vec::from_iter(chapters.iter().map(|chapter| &*chapter.scope)).join(" "));
+
     findings::add(&mut page, &unfinished, &mut chapters);
     page.cautions(&cautions);
     for chapter in chapters {

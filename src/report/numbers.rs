@@ -68,6 +68,60 @@ pub fn ratio(ratio: Ratio) -> String {
     format!("{}×{}", number(ratio.value), interval.unwrap_or_default())
 }
 
+/// `8,900 times faster`, `2.5 times slower` or `about as fast`, from a ratio of times.
+pub fn speed(time: Ratio) -> String {
+    const NOTICEABLE: f64 = 1.05;
+    let is_clear = time
+        .interval
+        .is_some_and(|ends| ends.low > 1.0 || ends.high < 1.0);
+    let factor = time.value.max(time.value.recip());
+    let way = if time.value < 1.0 { "faster" } else { "slower" };
+    match factor {
+        _ if is_clear && factor >= NOTICEABLE => format!("{} times {way}", two_digits(factor)),
+        ..1.25 => "about as fast".into(),
+        _ => format!("not clearly {way}"),
+    }
+}
+
+/// The same with its interval: `8,900 times faster (8,100 to 9,700)`.
+pub fn speed_in_full(time: Ratio) -> String {
+    let words = speed(time);
+    match time.interval {
+        Some(Interval { low, high }) if words.contains("times faster") => {
+            format!(
+                "{words} ({} to {})",
+                two_digits(high.recip()),
+                two_digits(low.recip())
+            )
+        }
+        Some(_) if words.contains("times slower") => {
+            format!("{words} ({})", range(time.interval, two_digits))
+        }
+        Some(_) => format!(
+            "{words} ({} times the time)",
+            range(time.interval, two_digits)
+        ),
+        None => format!("{} times the time", two_digits(time.value)),
+    }
+}
+
+/// Rounded to two significant digits.
+pub fn two_digits(value: f64) -> String {
+    let rounded: f64 = format!("{value:.1e}").parse().unwrap_or(value);
+    match rounded.abs() {
+        1e-6..10.0 => rounded.to_string(),
+        _ => count(rounded),
+    }
+}
+
+/// A share that must not be understated: `14%` for 0.132, and `0.4%` for 0.0031.
+pub fn percent_at_most(share: f64) -> String {
+    match 100.0 * share {
+        small @ ..3.0 => format!("{}%", (10.0 * small).ceil() / 10.0),
+        large => grouped(large.ceil()) + "%",
+    }
+}
+
 pub fn p_value(p: f64) -> String {
     if p < 0.001 {
         "< 0.001".into()
@@ -112,6 +166,28 @@ pub fn exact(value: Option<impl ToString>) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_ratio_of_times_is_put_in_words_only_as_far_as_it_is_clear() {
+        let words = |value: f64, reach: f64| {
+            let interval = Some(Interval {
+                low: value / reach,
+                high: value * reach,
+            });
+            speed_in_full(Ratio { value, interval })
+        };
+        assert_eq!(words(0.000112, 1.1), "8,900 times faster (8,100 to 9,800)");
+        assert_eq!(words(2.46, 1.1), "2.5 times slower (2.2 to 2.7)");
+        assert_eq!(
+            words(1.02, 1.1),
+            "about as fast (0.93 to 1.1 times the time)"
+        );
+        assert_eq!(
+            words(0.5, 3.0),
+            "not clearly faster (0.17 to 1.5 times the time)"
+        );
+        assert_eq!([0.132, 0.0031].map(percent_at_most), ["14%", "0.4%"]);
+    }
 
     #[test]
     fn rounding_up_moves_to_the_next_form() {

@@ -8,10 +8,42 @@ use crate::words::{grouped, printable};
 /// The most rows shown of a table, so that a page's size does not grow with the experiment's.
 const MOST_ROWS: usize = 200;
 
-/// An answer in a line, and the figures behind it.
+/// An answer in a line, and why.
 pub struct Finding {
     pub headline: String,
-    pub evidence: String,
+    pub reason: String,
+    /// The tests behind it, which are shown on request.
+    pub details: String,
+}
+
+impl Finding {
+    pub fn new(headline: impl AsRef<str>, reason: impl AsRef<str>) -> Self {
+        Self {
+            headline: printable(headline.as_ref()),
+            reason: printable(reason.as_ref().trim()),
+            details: String::new(),
+        }
+    }
+
+    pub fn with_details(self, details: impl AsRef<str>) -> Self {
+        Self {
+            details: printable(details.as_ref().trim()),
+            ..self
+        }
+    }
+
+    /// All of it, for a terminal.
+    pub fn text(&self) -> String {
+        let parts = [&self.headline, &self.reason, &self.details];
+        let parts = parts.into_iter().filter(|part| !part.is_empty());
+        Vec::from_iter(parts.map(String::as_str)).join(" ")
+    }
+}
+
+/// A game's first finding, with a picture of its variants.
+pub struct Answer {
+    pub finding: Finding,
+    pub picture: Option<Figure>,
 }
 
 /// A file beside the page.
@@ -29,6 +61,7 @@ pub struct Link {
 pub enum Block {
     Section(String),
     Paragraph(String),
+    Answers(Vec<Answer>),
     Findings(Vec<Finding>),
     Caution(String),
     Table {
@@ -71,12 +104,7 @@ impl Page {
     }
 
     pub fn findings(&mut self, findings: impl IntoIterator<Item = Finding>) {
-        let clean = |finding: Finding| Finding {
-            headline: printable(&finding.headline),
-            evidence: printable(&finding.evidence),
-        };
-        let findings = findings.into_iter().map(clean).collect();
-        self.blocks.push(Block::Findings(findings));
+        self.blocks.push(Block::Findings(Vec::from_iter(findings)));
     }
 
     pub fn cautions(&mut self, cautions: &[String]) {
@@ -141,11 +169,18 @@ impl Page {
         self.blocks.push(Block::Figures(Vec::from_iter(figures)));
     }
 
-    pub fn all_figures(&mut self) -> impl Iterator<Item = &mut Figure> {
-        self.blocks.iter_mut().flat_map(|block| match block {
-            Block::Figures(figures) => &mut figures[..],
-            _ => &mut [],
-        })
+    pub fn all_figures(&mut self) -> Vec<&mut Figure> {
+        let mut all = Vec::new();
+        for block in &mut self.blocks {
+            match block {
+                Block::Figures(figures) => all.extend(figures),
+                Block::Answers(answers) => {
+                    all.extend(answers.iter_mut().flat_map(|answer| &mut answer.picture));
+                }
+                _ => {}
+            }
+        }
+        all
     }
 
     /// Adds a file beside the page.

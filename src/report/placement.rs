@@ -24,10 +24,7 @@ pub fn finding(groups: &[Group]) -> Option<Finding> {
         return None;
     };
     let mut sentences = verdict(bot.label(), &against(bot, &rivals));
-    Some(Finding {
-        headline: sentences.remove(0),
-        evidence: sentences.join(" "),
-    })
+    Some(Finding::new(sentences.remove(0), sentences.join(" ")))
 }
 
 /// For a terminal: for each bot, a table with the best first, and a verdict.
@@ -115,12 +112,12 @@ fn table(bot: &Group, places: &[Place]) -> Table {
     } else {
         // Means over different inputs cannot be compared.
         table
-            .number(&format!("Bot's {objective} − its"), |place| {
+            .number(&format!("Bot's mean {objective} − its"), |place| {
                 place.compared(difference)
             })
             .number("95% interval", |place| place.compared(interval))
     };
-    let heading = format!("Time per {}", bot.game.info().trial);
+    let heading = format!("Mean time per {}", bot.game.info().trial);
     let time = |place: &Place| {
         let rows = &place.group.rows;
         duration(Cost::of(rows).seconds / rows.len() as f64)
@@ -139,7 +136,7 @@ fn verdict(bot: &str, comparisons: &[Comparison]) -> Vec<String> {
     for (verdict, relation) in RELATIONS {
         let rivals = comparisons
             .iter()
-            .filter(|against| overall(against) == verdict);
+            .filter(|against| against.verdict() == verdict);
         let names = listed(rivals.map(|against| against.labels.a.clone()));
         if !names.is_empty() {
             let subject = if sentences.is_empty() { bot } else { "It" };
@@ -147,12 +144,4 @@ fn verdict(bot: &str, comparisons: &[Comparison]) -> Vec<String> {
         }
     }
     sentences
-}
-
-/// To solve clearly more or fewer outweighs the scores.
-fn overall(comparison: &Comparison) -> Verdict {
-    match (comparison.game.failure, comparison.success_verdict()) {
-        (Failure::IsUnsolved, clear @ (Verdict::Better | Verdict::Worse)) => clear,
-        _ => comparison.verdict(),
-    }
 }

@@ -50,7 +50,7 @@ fn runs_table(runs: &[UsedRun]) -> Table {
         .number("Run", |used| used.number.to_string())
         .text("Started (UTC)", |used| to_the_second(&used.run.started))
         .number("Rows", |used| grouped(used.rows))
-        .number("Time", |used| duration(used.run.seconds))
+        .number("Total time", |used| duration(used.run.seconds))
         .number("Threads", |used| used.run.threads.to_string())
         .text("Shard", |used| used.run.shard.as_deref().unwrap_or(UNKNOWN))
         .text("Processor", |used| {

@@ -20,19 +20,16 @@ pub fn add(chapter: &mut Chapter, race: &RaceRecord, results: GameResults, group
     } else {
         info.trial
     };
-    let finding = Finding {
-        headline: format!("{}: {}.", info.title, answer(race, unit)),
-        evidence: format!(
-            "The race took {} in {}, which saves {} of the {} that were allowed.",
-            counted(results.rows.len(), info.trial),
-            counted(race.rounds.len(), "round"),
-            percent(1.0 - results.rows.len() as f64 / most as f64),
-            grouped(most)
-        ),
-    };
-    chapter
-        .brief_findings
-        .push(format!("{} {}", finding.headline, finding.evidence));
+    let headline = format!("{}: {}.", info.title, answer(race, unit));
+    let reason = format!(
+        "The race took {} in {}, which saves {} of the {} that were allowed.",
+        counted(results.rows.len(), info.trial),
+        counted(race.rounds.len(), "round"),
+        percent(1.0 - results.rows.len() as f64 / most as f64),
+        grouped(most)
+    );
+    let finding = Finding::new(headline, reason);
+    chapter.brief_findings.push(finding.text());
     if let Goal::BestWithin(_) = race.goal {
         // It takes the place of the game's own ranking.
         chapter.findings.remove(0);

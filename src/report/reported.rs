@@ -3,10 +3,10 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use super::Table;
 use super::numbers::{exact, number, or_unknown};
-use super::page::Page;
+use super::page::{Link, Page};
 use super::table::TableColumn;
+use super::{Table, comparison};
 use crate::analysis::Group;
 use crate::domain::{ColumnType, METRIC_PREFIX, ParamColumns, Value};
 use crate::files;
@@ -61,8 +61,18 @@ fn metrics(groups: &[Group]) -> Table {
         .build()
 }
 
+/// The table of all pairs, and a CSV file of a table with a row for each group.
+pub fn end_section(page: &mut Page, groups: &[Group], file: &'static str, unrounded: Table) {
+    comparison::add_all_pairs(page, groups);
+    page.attach(file, csv(unrounded, groups));
+    page.links([Link {
+        file,
+        about: "each variant's figures, unrounded",
+    }]);
+}
+
 /// A CSV file of a table with a row for each group, with their parameters and mean metrics added.
-pub fn csv(mut table: Table, groups: &[Group]) -> Vec<u8> {
+fn csv(mut table: Table, groups: &[Group]) -> Vec<u8> {
     let params = ParamColumns::of(groups.iter().map(|group| &group.spec.params));
     let values = Vec::from_iter(groups.iter().map(|group| params.values(&group.spec.params)));
     for (index, column) in params.columns().enumerate() {

@@ -59,9 +59,11 @@ impl Comparison {
                     .into(),
             );
         }
-        if let (Some(margin), Verdict::Worse, false) =
-            (self.margin, self.verdict(), self.is_loss_beyond_margin())
-        {
+        if let (Some(margin), Verdict::Worse, false) = (
+            self.margin,
+            self.verdict_by_measure(),
+            self.is_loss_beyond_margin(),
+        ) {
             notes.push(format!(
                 "Whether the loss is beyond the margin of {margin} is not shown."
             ));
@@ -125,7 +127,15 @@ impl Comparison {
         } else {
             "finishes"
         };
-        format!("B {verb} clearly {amount} {}s than A. ", self.unit())
+        let consequence = match self.verdict_by_solving() {
+            Some(Verdict::Better) => ", so it is better, whatever its lengths",
+            Some(_) => ", so it is worse, whatever its lengths",
+            None => "",
+        };
+        format!(
+            "B {verb} clearly {amount} {}s than A{consequence}. ",
+            self.unit()
+        )
     }
 
     fn verdict_sentence(&self) -> String {
@@ -137,7 +147,11 @@ impl Comparison {
             let trial = self.game.trial;
             return format!("The {measure} is untested: the unfinished {trial}s would decide it.");
         }
-        let verdict = match self.verdict() {
+        let verdict = match self.verdict_by_measure() {
+            _ if self.verdict_by_solving().is_some() => format!("The {measure} where both solved"),
+            _ if self.is_identical && self.is_score => {
+                return format!("A and B are identical: they did the very same in each {trial}.");
+            }
             Verdict::Better => format!("B is better than A in {measure}"),
             Verdict::Worse => format!("B is worse than A in {measure}"),
             Verdict::Higher => format!("B is higher than A in {measure}"),
@@ -181,7 +195,7 @@ impl Comparison {
             ("p-value", or_unknown(self.p_value, p_value)),
             ("B's wins, ties, losses", record),
             ("nodes, B / A", or_unknown(self.nodes, numbers::ratio)),
-            ("time, B / A", or_unknown(self.time, numbers::ratio)),
+            ("B's speed", or_unknown(self.time, numbers::speed_in_full)),
         ];
         figures.extend(self.success_figure());
         figures

@@ -1,6 +1,6 @@
 //! What a tuning chose, how it got there, and how much each parameter matters.
 
-use super::comparison::{difference, support, winner};
+use super::comparison::{difference, support, verdict};
 use super::numbers::{UNKNOWN, number, percent, range};
 use super::page::Finding;
 use super::plot::{Axis, Curves, Point, Series, Style};
@@ -21,18 +21,14 @@ pub fn add(chapter: &mut Chapter, tuning: &TuningRecord, groups: &[Group]) {
         .iter()
         .map(|each| format!("{}={}", each.name, each.best));
     let start = tuning.start.as_deref().and_then(find);
-    let finding = Finding {
-        headline: format!(
-            "Tuning {} chose {}.",
-            tuning.name,
-            Vec::from_iter(values).join(", ")
-        ),
-        evidence: confirmation(tuning, tuned)
-            + &start.map(|start| gain(start, tuned)).unwrap_or_default(),
-    };
-    chapter
-        .brief_findings
-        .push(format!("{} {}", finding.headline, finding.evidence));
+    let headline = format!(
+        "Tuning {} chose {}.",
+        tuning.name,
+        Vec::from_iter(values).join(", ")
+    );
+    let against_start = start.map(|start| gain(start, tuned)).unwrap_or_default();
+    let finding = Finding::new(headline, confirmation(tuning, tuned) + &against_start);
+    chapter.brief_findings.push(finding.text());
     chapter.findings.insert(0, finding);
 
     let info = tuned.game.info();
@@ -86,7 +82,7 @@ fn gain(start: &Group, tuned: &Group) -> String {
         " Against the starting values that is {}{}: {}.",
         difference(&comparison),
         support(&comparison),
-        winner(comparison.verdict(), names)
+        verdict(&comparison, names)
     )
 }
 

@@ -14,7 +14,7 @@ pub mod tuner;
 
 pub use margin::Margin;
 pub use significance::{Difference, Ratio, Samples, detectable, holm, mcnemar};
-pub use summary::{Summary, quantile};
+pub use summary::{Summary, quantile, share_interval};
 
 /// A p-value below this is a clear difference.
 pub const ALPHA: f64 = 0.05;

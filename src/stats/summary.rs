@@ -1,7 +1,9 @@
 //! Describing one sample.
 
-use super::Interval;
+use statrs::distribution::{Beta, ContinuousCDF};
+
 use super::student::StandardError;
+use super::{ALPHA, Interval};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Summary {
@@ -45,6 +47,18 @@ impl Summary {
     /// Student's interval for the mean.
     pub fn interval(&self) -> Option<Interval> {
         Some(self.standard_error()?.interval(self.mean))
+    }
+}
+
+/// Clopper and Pearson's interval for a share, which covers it at least 95 times in 100.
+pub fn share_interval(successes: usize, trials: usize) -> Interval {
+    let lowest = |count: usize| match Beta::new(count as f64, (trials - count + 1) as f64) {
+        Ok(beta) => beta.inverse_cdf(ALPHA / 2.0),
+        Err(_) => 0.0,
+    };
+    Interval {
+        low: lowest(successes),
+        high: 1.0 - lowest(trials - successes),
     }
 }
 

@@ -3,7 +3,7 @@
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use serde::Deserialize;
 
-use super::record::{DEPTH, MEASURES, PROPAGATION, SCHEMA, SCORE, SEED};
+use super::record::{ACTIONS, DEPTH, MAX_TILE, MEASURES, MOVES, PROPAGATION, SCHEMA, SCORE, SEED};
 use super::section;
 use super::{commands, engine, examine, protocols, report, self_reports, verify};
 use crate::analysis::{Group, Verification};
@@ -88,6 +88,13 @@ impl Domain for Game2048 {
 
     fn score(&self, row: &Row) -> Option<f64> {
         Some(row.get(SCORE) as f64)
+    }
+
+    /// Where moves are not stored, games that end alike after as many moves are taken to be equal.
+    fn played_alike(&self, a: &Row, b: &Row) -> bool {
+        let ending = |row: &Row| (row.get(SCORE), row.get(MAX_TILE), row.get(MOVES));
+        let actions = a.get(ACTIONS).zip(b.get(ACTIONS));
+        ending(a) == ending(b) && actions.is_none_or(|(a, b)| a == b)
     }
 
     fn verify(

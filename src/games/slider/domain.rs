@@ -3,7 +3,7 @@
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use serde::Deserialize;
 
-use super::record::{FILENAME, LENGTH, MEASURES, PUZZLE, PUZZLES_SCHEMA, SCHEMA};
+use super::record::{FILENAME, LENGTH, MEASURES, MOVES, PUZZLE, PUZZLES_SCHEMA, SCHEMA};
 use super::section::{self, SliderSettings};
 use super::{commands, engine, examine, protocols, report, solvers, verify};
 use crate::analysis::{Group, Verification};
@@ -83,6 +83,10 @@ impl Domain for Slider {
 
     fn score(&self, row: &Row) -> Option<f64> {
         row.get(LENGTH).map(|length| (length as f64).powi(2))
+    }
+
+    fn played_alike(&self, a: &Row, b: &Row) -> bool {
+        a.get(MOVES) == b.get(MOVES)
     }
 
     /// Solutions are quick to replay, so there is no sampling.

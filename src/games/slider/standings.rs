@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::record::{COLS, FILENAME, LENGTH, OPTIMAL, PUZZLE, ROWS, TILES};
-use super::scoring;
-use crate::analysis::{Cost, Group};
+use super::scoring::{self, DEFAULT_PENALTY};
+use crate::analysis::{Comparison, Contest, Cost, Group, Verdict};
 use crate::domain::Row;
 use crate::stats::Summary;
 
@@ -27,7 +27,18 @@ impl Standing<'_> {
     }
 
     pub fn failed(&self) -> usize {
-        self.puzzles() - self.solved
+        self.rows.iter().filter(|row| row.is_failure()).count()
+    }
+
+    /// The puzzles that it proved to have no solution.
+    pub fn unsolvable(&self) -> usize {
+        self.puzzles() - self.solved - self.failed()
+    }
+
+    /// The challenge's score with its usual penalty at least, so that no solution is worse than none.
+    fn score_per_puzzle(&self, penalty: u64) -> f64 {
+        let lengths = self.rows.iter().map(|row| row.get(LENGTH));
+        scoring::score(lengths, penalty.max(DEFAULT_PENALTY)) as f64 / self.puzzles() as f64
     }
 }
 
@@ -61,6 +72,24 @@ impl<'a> Standings<'a> {
         }
         standings.overall = standings.on_rows(|_| true);
         standings
+    }
+
+    /// The lowest score per puzzle against the rest. Among equals the quicker leads.
+    pub fn contest(&'a self) -> Contest<'a, Standing<'a>> {
+        let scored =
+            |standing: &'a Standing<'a>| (standing.score_per_puzzle(self.penalty), standing);
+        let mut ranked = Vec::from_iter(self.overall.iter().map(scored));
+        ranked.sort_by(|(score_a, a), (score_b, b)| {
+            let by_time = a.cost.seconds.total_cmp(&b.cost.seconds);
+            score_a
+                .total_cmp(score_b)
+                .then(a.failed().cmp(&b.failed()))
+                .then(by_time)
+        });
+        let ranked = ranked.into_iter().map(|(_, standing)| standing).collect();
+        let solves_more =
+            |against: &Comparison| against.verdict_by_solving() == Some(Verdict::Worse);
+        Contest::settled(ranked, |standing| standing.group, solves_more)
     }
 
     /// On the puzzles that all variants solved. Only on those are means fair.

@@ -127,17 +127,11 @@ impl<'a> Standings<'a> {
             a.rank.total_cmp(&b.rank).then(by_failures).then(by_time)
         });
         ranked[0].score?;
-        // The lead passes to a variant that the tests prefer, but never back.
-        let mut former_leaders = 0;
-        loop {
-            let contest = Contest::new(&ranked, |standing| standing.group);
-            let mut rivals = contest.comparisons.iter().enumerate().skip(former_leaders);
-            match rivals.find(|(_, against)| prefers_a(against)) {
-                Some((rival, _)) => ranked[..=rival + 1].rotate_right(1),
-                None => return Some(contest),
-            }
-            former_leaders += 1;
-        }
+        Some(Contest::settled(
+            ranked,
+            |standing| standing.group,
+            prefers_a,
+        ))
     }
 }
 

@@ -5,11 +5,14 @@ use std::ops::Range;
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 
 use crate::report::numbers;
+use crate::words::grouped;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Spacing {
     /// Includes 0.
     Linear,
+    /// Spans just the values.
+    Fitted,
     /// Ticks only on whole numbers.
     Whole,
     Log,
@@ -28,6 +31,13 @@ impl Axis {
             label: label.into(),
             spacing: Spacing::Linear,
             show: numbers::count,
+        }
+    }
+
+    pub fn fitted(label: &str) -> Self {
+        Self {
+            spacing: Spacing::Fitted,
+            ..Self::linear(label)
         }
     }
 
@@ -69,9 +79,14 @@ impl Axis {
                 let margin = (0.04 * (high - low)).max(0.4);
                 (low - margin..high + margin, multiples(step, low, high))
             }
+            Spacing::Fitted => fitted_ticks(low, high, room),
             Spacing::Linear => {
                 let low = 1.04 * low.min(0.0);
-                let high = if high > 0.0 { 1.04 * high } else { 1.0 };
+                let high = if low == 0.0 && high == 0.0 {
+                    1.0
+                } else {
+                    1.04 * high.max(0.0)
+                };
                 let step = round_step((high - low) / room as f64);
                 (low..high, multiples(step, low, high))
             }
@@ -98,6 +113,18 @@ fn multiples(step: f64, low: f64, high: f64) -> Vec<f64> {
     ((low / step).ceil() as i64..=(high / step).floor() as i64)
         .map(|index| index as f64 * step)
         .collect()
+}
+
+fn fitted_ticks(low: f64, high: f64, room: usize) -> (Range<f64>, Vec<f64>) {
+    let size = low.abs().max(high.abs());
+    let margin = match high - low {
+        span if span > 1e-9 * size => 0.05 * span,
+        _ if size > 0.0 => 0.1 * size,
+        _ => 1.0,
+    };
+    let (low, high) = (low - margin, high + margin);
+    let step = round_step((high - low) / (room + 1) as f64);
+    (low..high, multiples(step, low, high))
 }
 
 fn log_ticks(low: f64, high: f64, room: usize) -> (Range<f64>, Vec<f64>) {
@@ -177,7 +204,19 @@ impl Ranged for Scale {
 impl ValueFormatter<f64> for Scale {
     /// Ticks are round, so the zeros after a decimal point go.
     fn format_ext(&self, value: &f64) -> String {
-        let text = (self.axis.show)(*value);
+        let text = match self.ticks[..] {
+            // Three digits may not tell these apart.
+            [first, second, ..]
+                if self.axis.spacing == Spacing::Fitted && second - first < 0.02 * first.abs() =>
+            {
+                let decimals = (-(second - first).log10() - 1e-6).ceil().max(0.0) as usize;
+                match decimals {
+                    0 => grouped(value.round()),
+                    _ => format!("{value:.decimals$}"),
+                }
+            }
+            _ => (self.axis.show)(*value),
+        };
         let (digits, unit) = text.split_at(text.find(' ').unwrap_or(text.len()));
         let is_decimal = digits.contains('.') && !digits.contains('e');
         format!(

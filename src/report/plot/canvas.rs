@@ -103,16 +103,19 @@ pub struct Frame {
     pub y: Scale,
     /// The room for the labels of the y axis.
     pub left: f64,
+    pub right: f64,
     pub bottom: f64,
 }
 
 impl Frame {
+    /// The least room on the right, for half of the last tick's label.
+    pub const RIGHT: f64 = 22.0;
     /// Returns the mapping from values to places.
     pub fn draw(self, area: &Area) -> Drawn<impl Fn(f64, f64) -> Place + use<>> {
         let (above, _) = area.split_vertically(px(self.bottom));
         let mut chart = ChartBuilder::on(&above)
             .margin_top(px(36.0))
-            .margin_right(px(22.0))
+            .margin_right(px(self.right))
             .margin_left(px(4.0))
             .x_label_area_size(px(44.0))
             .y_label_area_size(px(self.left))

@@ -110,17 +110,23 @@ impl Curves {
     fn draw_curves(&self, area: &Area) -> Drawn {
         const TICKS: usize = 7;
         let points = || self.series.iter().flat_map(|series| &series.points);
-        // A bar that reaches below 0 is cut off there, since nothing plotted can be negative.
+        // Where no point is below 0, a bar that reaches there is cut off.
+        let floor = if points().all(|point| point.y >= 0.0) {
+            0.0
+        } else {
+            f64::MIN
+        };
         let bar_ends = points()
             .filter_map(|point| point.bar)
             .flat_map(Interval::ends);
         let heights = points()
             .map(|point| point.y)
-            .chain(bar_ends.map(|end| end.max(0.0)));
+            .chain(bar_ends.map(|end| end.max(floor)));
         let frame = Frame {
             x: self.x.fit(points().map(|point| point.x), TICKS),
             y: self.y.fit(heights, TICKS),
             left: 76.0,
+            right: Frame::RIGHT,
             bottom: PLOT_HEIGHT,
         };
         let place = frame.draw(area)?;

@@ -21,11 +21,23 @@ pub struct Spread {
     pub centre: f64,
     pub whiskers: Interval,
     pub quartiles: Option<Interval>,
+    /// Written to the right of the plot.
+    pub note: String,
 }
 
 impl Spread {
     pub const BOX_CAPTION: &str = "Boxes span the quartiles, with a line at the median; \
         whiskers span the 5th to the 95th percentile.";
+
+    pub fn point(name: &str, centre: f64, interval: Option<Interval>) -> Self {
+        Self {
+            name: name.into(),
+            centre,
+            whiskers: interval.unwrap_or(Interval::around(centre, 0.0)),
+            quartiles: None,
+            note: String::new(),
+        }
+    }
 
     /// The box of some values, if there are any.
     pub fn of(name: &str, values: impl Iterator<Item = f64>) -> Option<Self> {
@@ -43,6 +55,7 @@ impl Spread {
                 low: at(0.25),
                 high: at(0.75),
             }),
+            note: String::new(),
         })
     }
 
@@ -102,14 +115,19 @@ impl Plot for Spreads {
     }
 
     fn draw(&self, area: &Area) -> Drawn {
-        let letters = self.rows.iter().map(|row| row.name.chars().count());
-        let left = 12.0 + LETTER_WIDTH * letters.max().unwrap_or(0).min(LONGEST_NAME) as f64;
-        let room = ((WIDTH - left) / TICK_WIDTH) as usize;
+        let widest = |text: fn(&Spread) -> &String| {
+            let letters = self.rows.iter().map(|row| text(row).chars().count());
+            LETTER_WIDTH * letters.max().unwrap_or(0).min(LONGEST_NAME) as f64
+        };
+        let left = 12.0 + widest(|row| &row.name);
+        let right = Frame::RIGHT + widest(|row| &row.note);
+        let room = (((WIDTH - left - right) / TICK_WIDTH) as usize).max(3);
         let values = self.rows.iter().flat_map(|row| row.whiskers.ends());
         let frame = Frame {
             x: self.x.fit(values, room),
             y: Scale::rows(self.rows.len()),
             left,
+            right,
             bottom: self.height() - 6.0,
         };
         let place = frame.draw(area)?;
@@ -117,6 +135,15 @@ impl Plot for Spreads {
             let (_, y) = place(row.centre, index as f64);
             let name = canvas::shortened(&row.name, LONGEST_NAME);
             canvas::write(area, &name, (px(left - 4.0), y), HPos::Right, FONT_SIZE)?;
+            if !row.note.is_empty() {
+                canvas::write(
+                    area,
+                    &row.note,
+                    (px(WIDTH - 6.0), y),
+                    HPos::Right,
+                    FONT_SIZE,
+                )?;
+            }
             row.draw(area, y, |value| place(value, index as f64))?;
         }
         Ok(())

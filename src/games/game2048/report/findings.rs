@@ -3,19 +3,18 @@
 use crate::analysis::{Comparison, Contest, Leader, Verdict};
 use crate::games::game2048::standings::{Family, Standing};
 use crate::report::Chapter;
-use crate::report::comparison::{outlook, support};
-use crate::report::findings::{MOST_LISTED, listed, time_clause};
-use crate::report::numbers::{count, duration, number, range, signed};
+use crate::report::comparison::{difference, outlook, support};
+use crate::report::findings::{Lead, MOST_LISTED, advantage, listed, speed_clause, speed_sentence};
+use crate::report::numbers::{count, duration, number, range};
 use crate::report::page::Finding;
 use crate::words::counted;
 
-type ScoreContest<'a> = Contest<'a, Standing<'a>>;
+pub type ScoreContest<'a> = Contest<'a, Standing<'a>>;
 /// What a finding calls a variant.
 type Name = fn(&Standing) -> String;
 
-pub fn add<'a>(chapter: &mut Chapter, standings: &'a [Standing<'a>]) {
-    let overall = by_score(standings.iter().collect());
-    let is_ranked = overall.rivals.is_empty() && overall.leader.is_rankable() || can_rank(&overall);
+pub fn add<'a>(chapter: &mut Chapter, standings: &'a [Standing<'a>], overall: &ScoreContest) {
+    let is_ranked = overall.rivals.is_empty() && overall.leader.is_rankable() || can_rank(overall);
     chapter.leader = is_ranked.then(|| Leader::new(overall.leader.label(), &overall.comparisons));
     let with_depth = standings
         .iter()
@@ -25,27 +24,22 @@ pub fn add<'a>(chapter: &mut Chapter, standings: &'a [Standing<'a>]) {
     swept.truncate(MOST_LISTED);
 
     let findings = &mut chapter.findings;
-    let mut described = None;
+
     // With one solver at several depths, its best depth is the whole answer.
     if swept
         .first()
         .is_none_or(|family| family.members.len() < standings.len())
     {
-        described = Some(overall.leader.label());
-        findings.push(best_overall(&overall, !swept.is_empty()));
+        findings.push(best_overall(overall, !swept.is_empty()));
     }
     for family in swept {
-        findings.push(best_depth(
-            &family.label,
-            &by_score(family.members),
-            described,
-        ));
+        findings.push(best_depth(&family.label, &by_score(family.members)));
     }
 }
 
 /// The highest mean score against the rest. Among equals the quicker leads, and variants with
 /// hardly a finished game come last.
-fn by_score<'a>(mut ranked: Vec<&'a Standing<'a>>) -> ScoreContest<'a> {
+pub fn by_score<'a>(mut ranked: Vec<&'a Standing<'a>>) -> ScoreContest<'a> {
     ranked.sort_by(|a, b| {
         let by_time = a.cost.seconds.total_cmp(&b.cost.seconds);
         let by_score = b.score.mean.total_cmp(&a.score.mean);
@@ -81,23 +75,20 @@ fn best_overall(contest: &ScoreContest, skips_own_depths: bool) -> Finding {
     let kind = |standing: &Standing| standing.group.label_without(&["depth"]);
     let is_wanted = |rival: &&Standing| skips_own_depths && kind(rival) != kind(contest.leader);
     let rival = contest.rivals.iter().position(is_wanted).unwrap_or(0);
-    Finding {
-        headline: ranking("2048", contest, name),
-        evidence: evidence(contest, false, rival, name),
-    }
+    explain(
+        ranking("2048", "variant", contest, name),
+        contest,
+        rival,
+        name,
+    )
 }
 
-/// `described` is the variant whose score and cost an earlier finding gives.
-fn best_depth(label: &str, contest: &ScoreContest, described: Option<&str>) -> Finding {
+fn best_depth(label: &str, contest: &ScoreContest) -> Finding {
     let name: Name = |standing| format!("depth {}", standing.depth().unwrap_or(0));
-    let is_described = described == Some(contest.leader.label());
-    Finding {
-        headline: ranking(label, contest, name),
-        evidence: evidence(contest, is_described, 0, name),
-    }
+    explain(ranking(label, "depth", contest, name), contest, 0, name)
 }
 
-fn ranking(subject: &str, contest: &ScoreContest, name: Name) -> String {
+fn ranking(subject: &str, noun: &'static str, contest: &ScoreContest, name: Name) -> String {
     let leader = name(contest.leader);
     let rivals = contest.rivals.iter().zip(&contest.comparisons);
     let (unranked, ranked): (Vec<_>, Vec<_>) =
@@ -105,7 +96,14 @@ fn ranking(subject: &str, contest: &ScoreContest, name: Name) -> String {
     let close = ranked
         .iter()
         .filter(|(_, against)| against.verdict() != Verdict::Better);
-    let close = listed(close.map(|(rival, _)| name(rival)));
+    let lead = Lead {
+        leader: leader.clone(),
+        close: close
+            .map(|&(rival, against)| (name(rival), against))
+            .collect(),
+        entrants: 1 + ranked.len(),
+        noun,
+    };
     let answer = match ranked.first().map(|(_, against)| against.verdict()) {
         _ if contest.rivals.is_empty() => format!("{leader} is the only variant"),
         _ if !can_rank(contest) => {
@@ -114,8 +112,7 @@ fn ranking(subject: &str, contest: &ScoreContest, name: Name) -> String {
         Some(Verdict::Untested) => {
             format!("{leader} scored most, but these are too few games to call it best")
         }
-        _ if close.is_empty() => format!("{leader} is best"),
-        _ => format!("{leader} leads, with no clear difference from {close}"),
+        _ => lead.in_words(),
     };
     if unranked.is_empty() {
         return format!("{subject}: {answer}.");
@@ -129,24 +126,39 @@ fn can_rank(contest: &ScoreContest) -> bool {
     contest.leader.is_rankable() && contest.comparisons.iter().any(is_decided)
 }
 
-/// The leader's figures, unless `is_described`, and its lead over a rival.
-fn evidence(contest: &ScoreContest, is_described: bool, rival: usize, name: Name) -> String {
+/// The reason is the leader's lead over the first rival, from some place on, that can be ranked
+/// and is not identical.
+fn explain(headline: String, contest: &ScoreContest, rival: usize, name: Name) -> Finding {
     const ADVICE: &str = "A game that ends early keeps only the score that it had reached. \
         The reasons are under Failures; mend the solver or raise its limit.";
     if !contest.rivals.is_empty() && !can_rank(contest) {
-        return ADVICE.into();
+        return Finding::new(headline, ADVICE);
     }
-    let figures = if is_described {
-        String::new()
+    let leader = contest.leader;
+    let subject = if headline.ends_with(" is best.") {
+        "It".into()
     } else {
-        score_and_cost(contest.leader)
+        name(leader)
     };
-    (figures + &lead(contest, rival, name)).trim().into()
+    let mut reason = format!("{subject} scores {} on average", number(leader.score.mean));
+    let mut details = score_and_cost(leader, name);
+    let mut rivals = contest.rivals.iter().zip(&contest.comparisons).skip(rival);
+    let is_wanted = |against: &Comparison| !is_unranked(against) && !against.is_identical;
+    if let Some((rival, against)) = rivals.find(|(_, against)| is_wanted(against)) {
+        let rival = name(rival);
+        reason += &format!(", {} {rival}{}", advantage(against), speed_clause(against));
+        details += &lead(against, &rival);
+    }
+    Finding::new(headline, reason + ".").with_details(details)
 }
 
-fn score_and_cost(standing: &Standing) -> String {
+fn score_and_cost(standing: &Standing, name: Name) -> String {
     let Standing { score, cost, .. } = standing;
-    let mut text = format!("Its mean score is {}", number(score.mean));
+    let mut text = format!(
+        "The mean score of {} is {}",
+        name(standing),
+        number(score.mean)
+    );
     if score.interval().is_some() {
         text += &format!(" (95% interval {})", range(score.interval(), number));
     }
@@ -158,18 +170,12 @@ fn score_and_cost(standing: &Standing) -> String {
     text + " per game."
 }
 
-/// The leader against the first rival from some place on that can be ranked, if there is one.
-fn lead(contest: &ScoreContest, rival: usize, name: Name) -> String {
-    let mut rivals = contest.rivals.iter().zip(&contest.comparisons).skip(rival);
-    let Some((rival, against)) = rivals.find(|(_, against)| !is_unranked(against)) else {
-        return String::new();
-    };
+fn lead(against: &Comparison, rival: &str) -> String {
     format!(
-        " Against {} it scores {}{}{}.{}",
-        name(rival),
-        signed(against.mean_difference().unwrap_or(0.0)),
+        " Against {rival} it scores {}{}.{}{}",
+        difference(against),
         support(against),
-        time_clause(against),
-        outlook(against)
+        outlook(against),
+        speed_sentence(against)
     )
 }

@@ -10,8 +10,8 @@ use super::standings::Standing;
 use crate::analysis::Group;
 use crate::experiment::Seeds;
 
-use crate::report::page::{Link, Page};
-use crate::report::{Chapter, comparison, reported};
+use crate::report::page::Page;
+use crate::report::{Chapter, reported};
 use crate::store::GameResults;
 use crate::words::counted;
 
@@ -19,7 +19,11 @@ pub const CSV_FILE: &str = "game2048.csv";
 
 pub fn chapter(results: GameResults, groups: &[Group]) -> Chapter {
     let standings = Vec::from_iter(groups.iter().map(Standing::of));
+    let contest = findings::by_score(standings.iter().collect());
+    let ranked = Vec::from_iter(contest.ranked().iter().map(|standing| standing.group));
+    let scores = plots::mean_scores(&standings);
     let mut chapter = Chapter {
+        picture: plots::ranking(&ranked, &scores),
         scope: scope(results, groups.len()),
 
         cautions: Vec::from_iter(self_reported_caution(groups)),
@@ -27,7 +31,7 @@ pub fn chapter(results: GameResults, groups: &[Group]) -> Chapter {
         brief: tables::brief(&standings),
         ..Chapter::default()
     };
-    findings::add(&mut chapter, &standings);
+    findings::add(&mut chapter, &standings, &contest);
     propagation::add_findings(&mut chapter, &standings);
     chapter
 }
@@ -55,15 +59,7 @@ fn body(groups: &[Group], standings: &[Standing]) -> Page {
     }
     tables::add_move_times(&mut page, standings);
     reported::add(&mut page, groups);
-    comparison::add_all_pairs(&mut page, groups);
-    page.attach(
-        CSV_FILE,
-        reported::csv(tables::unrounded(standings), groups),
-    );
-    page.links([Link {
-        file: CSV_FILE,
-        about: "these figures, unrounded",
-    }]);
+    reported::end_section(&mut page, groups, CSV_FILE, tables::unrounded(standings));
     page
 }
 

@@ -1,8 +1,11 @@
 //! The 2048 section's plots.
 
+use crate::analysis::Group;
 use crate::games::game2048::record::SCORE;
 use crate::games::game2048::standings::{Family, Standing, best_by_budget};
+use crate::report::numbers::{number, or_unknown};
 use crate::report::plot::{Axis, Curves, Figure, Point, Series, Spread, Spreads, Style};
+use crate::report::quantity::Quantity;
 use crate::stats::Interval;
 
 /// The parameters that buy score with time. Variants that differ only in those lie on one line.
@@ -20,6 +23,21 @@ pub fn all(standings: &[Standing]) -> Vec<Figure> {
         distributions(standings),
     ];
     plots.into_iter().flatten().collect()
+}
+
+pub fn mean_scores(standings: &[Standing]) -> Quantity {
+    let estimate = |standing: &Standing| (standing.label().into(), standing.score.into());
+    Quantity {
+        key: "score",
+        name: "Mean score".into(),
+        higher_is_better: true,
+        estimates: standings.iter().map(estimate).collect(),
+    }
+}
+
+pub fn ranking(ranked: &[&Group], scores: &Quantity) -> Option<Figure> {
+    let mean = |group: &Group| or_unknown(scores.of(group), |score| number(score.value));
+    scores.ranking(ranked, &mean, "")
 }
 
 /// A series for each solver or program, through those of its variants that have a point.

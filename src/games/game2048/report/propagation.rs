@@ -2,7 +2,7 @@
 
 use crate::analysis::{Comparison, Sides, Verdict, adjust};
 use crate::games::game2048::standings::{Family, Standing};
-use crate::report::comparison::{support, test_columns, winner};
+use crate::report::comparison::{likeness, support, test_columns, winner};
 use crate::report::findings::{MOST_LISTED, listed};
 use crate::report::numbers::{or_unknown, signed};
 use crate::report::page::Finding;
@@ -26,12 +26,11 @@ pub fn add_findings<'a>(chapter: &mut Chapter, standings: &'a [Standing<'a>]) {
         .filter(|(_, depths)| !depths.is_empty())
         .take(MOST_LISTED)
     {
-        chapter.findings.push(Finding {
-            headline: format!("Max or avg, for {label}: {}.", winners(&depths)),
-            evidence: widest_gap(&depths),
-        });
+        chapter.findings.push(finding(label, &depths));
         let title = format!("Max against avg: {label}");
-        chapter.finding_tables.table(&title, "", table(&depths));
+        chapter
+            .finding_tables
+            .folded_table(&title, "", table(&depths));
     }
 }
 
@@ -58,20 +57,43 @@ fn compare(family: &Family) -> Vec<AtDepth> {
         .collect()
 }
 
-fn winners(all: &[AtDepth]) -> String {
-    let mut clauses = Vec::new();
-    for verdict in [
-        Verdict::Better,
-        Verdict::Worse,
-        Verdict::NoClearDifference,
-        Verdict::Untested,
-    ] {
-        let matching = Vec::from_iter(all.iter().filter(|at| at.comparison.verdict() == verdict));
-        if !matching.is_empty() {
-            clauses.push(winner(verdict, NAMES) + &depth_clause(&matching));
-        }
-    }
-    clauses.join("; ")
+/// The clear differences make the headline, and the other depths the reason.
+fn finding(label: &str, all: &[AtDepth]) -> Finding {
+    let those = |verdict: Verdict, is_identical: bool| {
+        let is_meant = |at: &&AtDepth| {
+            at.comparison.verdict() == verdict && at.comparison.is_identical == is_identical
+        };
+        let matching = Vec::from_iter(all.iter().filter(is_meant));
+        let words = match verdict {
+            _ if is_identical => "they are identical".into(),
+            Verdict::NoClearDifference => {
+                let alike = likeness(matching.iter().map(|at| &at.comparison));
+                alike.map_or("there is no clear difference".into(), |alike| {
+                    format!("they are {alike}")
+                })
+            }
+            Verdict::Untested => "they are untested".into(),
+            _ => winner(verdict, NAMES),
+        };
+        (!matching.is_empty()).then(|| words + &depth_clause(&matching))
+    };
+    let clauses = [
+        those(Verdict::Better, false),
+        those(Verdict::Worse, false),
+        those(Verdict::NoClearDifference, false),
+        those(Verdict::Untested, false),
+        those(Verdict::NoClearDifference, true),
+        those(Verdict::Untested, true),
+    ];
+    let in_headline = clauses[..2].iter().flatten().count().max(1);
+    let clauses = Vec::from_iter(clauses.into_iter().flatten());
+    let (headline, others) = clauses.split_at(in_headline);
+    let reason = match others {
+        [] => String::new(),
+        _ => format!("Otherwise, {}.", others.join("; ")),
+    };
+    let headline = format!("Max or avg, for {label}: {}.", headline.join("; "));
+    Finding::new(headline, reason).with_details(widest_gap(all))
 }
 
 fn widest_gap(all: &[AtDepth]) -> String {

@@ -13,15 +13,15 @@ pub fn add_scores(page: &mut Page, standings: &[Standing]) {
     const NOTE: &str = "SD is the sample deviation. A failed game ended early; it keeps the score \
         that it reached and counts in the means.";
     let table = scores(standings)
-        .number("Score 95% interval", score_interval)
-        .number("Max tile", |row| number(row.max_tile.mean))
+        .number("95% interval", score_interval)
+        .number("Mean max tile", |row| number(row.max_tile.mean))
         .number("Max tile SD", |row| or_unknown(row.max_tile.sd, number));
     page.main_table("game2048", "Scores and cost", NOTE, with_cost(table));
 }
 
 /// The table for a terminal.
 pub fn brief(standings: &[Standing]) -> Table {
-    with_cost(scores(standings).number("Max tile", |row| number(row.max_tile.mean)))
+    with_cost(scores(standings).number("Mean max tile", |row| number(row.max_tile.mean)))
 }
 
 pub fn add_tiles_reached(page: &mut Page, standings: &[Standing]) {
@@ -31,7 +31,7 @@ pub fn add_tiles_reached(page: &mut Page, standings: &[Standing]) {
     }
     page.main_table(
         "game2048-tiles",
-        "Games that reach each tile",
+        "The share of games that reach each tile",
         "",
         table.build(),
     );
@@ -42,13 +42,13 @@ pub fn add_best_by_budget(page: &mut Page, standings: &[Standing]) {
         "Each has a higher mean score than every variant that takes less time per move.";
     let best = best_by_budget(standings);
     let table = Table::of(&best)
-        .number("CPU time per move", |row| {
+        .number("Mean CPU time per move", |row| {
             or_unknown(row.cpu_seconds_per_move(), duration)
         })
         .text("Variant", |row| row.label())
         .number("Games", |row| grouped(row.score.n))
         .number("Failed", |row| grouped(row.group.failed()))
-        .number("Score mean", |row| number(row.score.mean))
+        .number("Mean score", |row| number(row.score.mean))
         .number("95% interval", |row| score_interval(row));
     page.main_table(
         "game2048-budgets",
@@ -92,16 +92,16 @@ fn counts<'a>(standings: &'a [Standing]) -> Columns<'a> {
 
 fn scores<'a>(standings: &'a [Standing]) -> Columns<'a> {
     counts(standings)
-        .number("Score", |row| number(row.score.mean))
-        .number("SD", |row| or_unknown(row.score.sd, number))
+        .number("Mean score", |row| number(row.score.mean))
+        .number("Score SD", |row| or_unknown(row.score.sd, number))
 }
 
 fn with_cost(table: Columns) -> Table {
     let nodes = |row: &Standing| row.cost.expanded.map(|nodes| nodes as f64);
     table
-        .number("Time", |row| duration(row.cost.seconds))
-        .number("Nodes", |row| or_unknown(nodes(row), count))
-        .number("Nodes/s", |row| {
+        .number("Total time", |row| duration(row.cost.seconds))
+        .number("Total nodes", |row| or_unknown(nodes(row), count))
+        .number("Mean nodes/s", |row| {
             or_unknown(row.cost.nodes_per_second(), count)
         })
         .build()

@@ -6,85 +6,103 @@ use crate::games::slider::scoring;
 use crate::games::slider::standings::{Standing, Standings};
 use crate::report::Chapter;
 use crate::report::comparison::{self, support};
-use crate::report::findings::{listed, time_clause};
+use crate::report::findings::{Lead, listed, speed_clause, speed_sentence};
 use crate::report::numbers::{duration, p_clause, signed};
 use crate::report::page::Finding;
 use crate::words::{counted, grouped};
 
 /// `puzzles` is the size of the dataset.
-pub fn add<'a>(chapter: &mut Chapter, standings: &'a Standings<'a>, puzzles: usize) {
+pub fn add(
+    chapter: &mut Chapter,
+    standings: &Standings,
+    contest: &Contest<Standing>,
+    puzzles: usize,
+) {
     const TITLE: &str = "Tile-Slider: the best against the rest";
-    const NOTE: &str = "B is the variant with the lowest challenge score. The verdict is on the \
-        lengths of the puzzles that both solved.";
-    let contest = by_score(&standings.overall);
+    const NOTE: &str = "B is the leader. The side that solves clearly more is better; otherwise \
+        the verdict is on the lengths of the puzzles that both solved.";
     let leader = Leader::new(contest.leader.group.label(), &contest.comparisons);
     chapter.leader = (contest.leader.solved > 0).then_some(leader);
-    chapter
-        .findings
-        .push(best_strategy(standings, &contest, puzzles));
+    chapter.findings.push(best_strategy(contest, puzzles));
     chapter.findings.push(best_submission(standings));
-    chapter
-        .finding_tables
-        .folded_table(TITLE, NOTE, comparison::pairs(&contest.comparisons));
+    let table = comparison::pairs(&contest.comparisons);
+    chapter.finding_tables.folded_table(TITLE, NOTE, table);
 }
 
-/// The lowest score per puzzle against the rest. Among equals the quicker leads.
-fn by_score<'a>(standings: &'a [Standing<'a>]) -> Contest<'a, Standing<'a>> {
-    let mut ranked = Vec::from_iter(standings);
-    ranked.sort_by(|a, b| {
-        let per_puzzle =
-            |own: &Standing, other: &Standing| u128::from(own.score) * other.puzzles() as u128;
-        let by_time = a.cost.seconds.total_cmp(&b.cost.seconds);
-        per_puzzle(a, b).cmp(&per_puzzle(b, a)).then(by_time)
-    });
-    Contest::new(&ranked, |standing| standing.group)
-}
-
-fn best_strategy(standings: &Standings, contest: &Contest<Standing>, puzzles: usize) -> Finding {
-    let leader = contest.leader.group.label();
+fn best_strategy(contest: &Contest<Standing>, puzzles: usize) -> Finding {
+    let leader = contest.leader;
     let close = contest
         .comparisons
         .iter()
         .filter(|against| !against.is_b_clearly_ahead());
-    let close = listed(close.map(|against| against.labels.a.clone()));
-    let is_perfect = contest
-        .leader
+    let lead = Lead {
+        leader: leader.group.label().into(),
+        close: close
+            .map(|against| (against.labels.a.clone(), against))
+            .collect(),
+        entrants: 1 + contest.rivals.len(),
+        noun: "variant",
+    };
+    let solvable = puzzles - leader.unsolvable();
+    let is_perfect = leader
         .gap
-        .is_some_and(|gap| gap.n == puzzles && gap.mean == 0.0);
-    let answer = if standings
-        .overall
-        .iter()
-        .all(|standing| standing.solved == 0)
-    {
+        .is_some_and(|gap| gap.n == solvable && gap.mean == 0.0);
+    let has_twin = lead.close.iter().any(|(_, against)| against.is_identical);
+    let name = &lead.leader;
+    let answer = if leader.solved == 0 {
         "no variant solved a puzzle".into()
     } else if contest.rivals.is_empty() {
-        format!("{leader} is the only variant")
-    } else if is_perfect {
-        format!("pick {leader}, which solves every puzzle in the proven fewest moves")
-    } else if close.is_empty() {
-        format!("pick {leader}")
+        format!("{name} is the only variant")
+    } else if is_perfect && !has_twin {
+        let which = if solvable < puzzles { "solvable " } else { "" };
+        format!("pick {name}, which solves every {which}puzzle in the proven fewest moves")
+    } else if lead.close.is_empty() {
+        format!("pick {name}")
     } else {
-        format!(
-            "pick {leader}, though its solutions show no clear difference from those of {close}"
-        )
+        lead.in_words()
     };
 
-    let mut evidence = record(contest.leader);
-    if let Some(against) = contest
+    let mut details = record(leader);
+    let next = contest
         .comparisons
-        .first()
-        .filter(|_| contest.leader.solved > 0)
-    {
-        evidence += &puzzles_missed(against);
-        evidence += &length_difference(against);
+        .iter()
+        .find(|against| !against.is_identical);
+    let next = next.filter(|_| leader.solved > 0);
+    if let Some(against) = next {
+        details += &puzzles_missed(against);
+        details += &length_difference(against);
     }
-    if is_perfect && !close.is_empty() {
-        evidence += &format!(" In the tests, there is no clear difference from {close}.");
+    if is_perfect && !lead.close.is_empty() {
+        let close = listed(lead.close.iter().map(|(name, _)| name.clone()));
+        details += &format!(" In the tests, there is no clear difference from {close}.");
     }
-    Finding {
-        headline: format!("Tile-Slider: {answer}."),
-        evidence,
+    Finding::new(format!("Tile-Slider: {answer}."), reason(leader, next)).with_details(details)
+}
+
+fn reason(leader: &Standing, next: Option<&Comparison>) -> String {
+    let (name, solved) = (leader.group.label(), grouped(leader.solved));
+    let mut text = format!(
+        "{name} solves {solved} of {}",
+        counted(leader.puzzles(), "puzzle")
+    );
+    if leader.unsolvable() > 0 {
+        text += &format!(", and proves {} unsolvable", grouped(leader.unsolvable()));
     }
+    let Some(against) = next else {
+        return text + ".";
+    };
+    let (rival, speed) = (&against.labels.a, speed_clause(against));
+    let Sides {
+        a: gained,
+        b: missed,
+    } = against.only_succeeded;
+    let comparison = match against.mean_difference() {
+        _ if missed > gained => format!("solves {} more than", grouped(missed - gained)),
+        Some(..0.0) => "has shorter solutions on average than".into(),
+        Some(0.0) => "has solutions as short as those of".into(),
+        _ => return text + ".",
+    };
+    format!("{text}. It {comparison} {rival}{speed}.")
 }
 
 fn record(standing: &Standing) -> String {
@@ -122,12 +140,12 @@ fn length_difference(against: &Comparison) -> String {
         return String::new();
     };
     format!(
-        " On the {} that both solved, {} differs by {} in mean squared length{}{}.",
+        " On the {} that both solved, {} differs by {} in mean squared length{}.{}",
         grouped(against.n.a),
         against.labels.b,
         signed(difference),
         support(against),
-        time_clause(against)
+        speed_sentence(against)
     )
 }
 
@@ -136,14 +154,12 @@ fn best_submission(standings: &Standings) -> Finding {
     let lengths = || rows.iter().map(|row| row.get(LENGTH));
     let score = scoring::score(lengths(), standings.penalty);
     let proven = rows.iter().filter_map(|row| standings.proven_length(row));
-    Finding {
-        headline: format!("The submission scores {}.", grouped(score)),
-        evidence: format!(
-            "It takes the shortest solution that any variant found. \
+    let reason = format!(
+        "It takes the shortest solution that any variant found. \
              It solves {} of {}, and {} are proven shortest.",
-            grouped(lengths().flatten().count()),
-            counted(rows.len(), "puzzle"),
-            grouped(proven.count())
-        ),
-    }
+        grouped(lengths().flatten().count()),
+        counted(rows.len(), "puzzle"),
+        grouped(proven.count())
+    );
+    Finding::new(format!("The submission scores {}.", grouped(score)), reason)
 }

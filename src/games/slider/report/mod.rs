@@ -8,35 +8,35 @@ mod tables;
 use std::collections::HashSet;
 
 use super::section::SliderSettings;
-use super::standings::Standings;
+use super::standings::{Standing, Standings};
 use super::{record, submission};
 use crate::analysis::Group;
 use crate::domain::Row;
 use crate::files;
 use crate::report::page::{Link, Page};
-use crate::report::{Chapter, comparison, reported};
+use crate::report::{Chapter, reported};
 use crate::store::GameResults;
 use crate::words::counted;
 
 pub const CSV_FILE: &str = "slider.csv";
 pub const SUBMISSION_FILE: &str = "submission.csv";
 
-const LINKS: [Link; 2] = [
-    Link {
-        file: CSV_FILE,
-        about: "the first table's figures, unrounded",
-    },
-    Link {
-        file: SUBMISSION_FILE,
-        about: "the shortest solution found for each puzzle; each variant's own is in the folder \
-            submissions",
-    },
-];
+const SUBMISSION_LINK: Link = Link {
+    file: SUBMISSION_FILE,
+    about: "the shortest solution found for each puzzle; each variant's own is in the folder \
+        submissions",
+};
 
 pub fn chapter(results: GameResults, groups: &[Group]) -> Chapter {
     let settings: SliderSettings = results.settings();
     let standings = Standings::new(groups, settings.penalty);
+    let common = standings.solved_by_all();
+    let contest = standings.contest();
+    let ranked = Vec::from_iter(contest.ranked().iter().map(|standing| standing.group));
+    let answered = plots::shares_answered(&standings.overall);
+    let lengths = plots::mean_lengths(&common);
     let mut chapter = Chapter {
+        picture: plots::ranking(&ranked, &answered, &lengths),
         scope: format!(
             "Tile-Slider: {} on {}{} from {}.",
             counted(groups.len(), "variant"),
@@ -48,21 +48,25 @@ pub fn chapter(results: GameResults, groups: &[Group]) -> Chapter {
             counted(settings.puzzles as usize, "puzzle"),
             settings.dataset
         ),
-        body: body(groups, &standings),
+        body: body(groups, &standings, &common),
         brief: tables::brief(&standings),
         ..Chapter::default()
     };
-    findings::add(&mut chapter, &standings, settings.puzzles as usize);
+    findings::add(
+        &mut chapter,
+        &standings,
+        &contest,
+        settings.puzzles as usize,
+    );
     chapter
 }
 
-fn body(groups: &[Group], standings: &Standings) -> Page {
-    let common = standings.solved_by_all();
+fn body(groups: &[Group], standings: &Standings, common: &[Standing]) -> Page {
     let mut page = Page::default();
     page.section("Tile-Slider");
     tables::add_outcomes(&mut page, standings);
-    tables::add_means(&mut page, &common);
-    page.figures(plots::all(&standings.overall, &common));
+    tables::add_means(&mut page, common);
+    page.figures(plots::all(&standings.overall, common));
     tables::add_classes(&mut page, "By board size", "Board", &standings.by_size());
     tables::add_classes(
         &mut page,
@@ -71,15 +75,15 @@ fn body(groups: &[Group], standings: &Standings) -> Page {
         &standings.by_tiles(),
     );
     reported::add(&mut page, groups);
-    comparison::add_all_pairs(&mut page, groups);
-
-    page.attach(
+    reported::end_section(
+        &mut page,
+        groups,
         CSV_FILE,
-        reported::csv(tables::unrounded(&standings.overall), groups),
+        tables::unrounded(&standings.overall),
     );
     page.attach(SUBMISSION_FILE, submission_of(&standings.shortest_found()));
     attach_own_submissions(&mut page, groups);
-    page.links(LINKS);
+    page.links([SUBMISSION_LINK]);
     page
 }
 

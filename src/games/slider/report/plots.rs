@@ -1,9 +1,13 @@
 //! The Tile-Slider section's plots.
 
+use crate::analysis::Group;
 use crate::domain::Row;
 use crate::games::slider::record::LENGTH;
 use crate::games::slider::standings::Standing;
+use crate::report::numbers::number;
 use crate::report::plot::{Axis, Curves, Figure, Point, Series, Spread, Spreads, Style};
+use crate::report::quantity::{Estimate, Quantity};
+use crate::stats::share_interval;
 use crate::words::counted;
 
 /// `common` has each variant's figures on the puzzles that all solved.
@@ -20,6 +24,59 @@ pub fn all(overall: &[Standing], common: &[Standing]) -> Vec<Figure> {
         lengths(overall, common),
     ];
     plots.into_iter().flatten().collect()
+}
+
+/// The share of the puzzles that are solved or proven unsolvable.
+pub fn shares_answered(overall: &[Standing]) -> Quantity {
+    let estimate = |standing: &Standing| {
+        let (answered, all) = (standing.puzzles() - standing.failed(), standing.puzzles());
+        let estimate = Estimate {
+            value: 100.0 * answered as f64 / all as f64,
+            interval: Some(share_interval(answered, all).map(|share| 100.0 * share)),
+        };
+        (standing.group.label().into(), estimate)
+    };
+    let has_proofs = overall.iter().any(|standing| standing.unsolvable() > 0);
+    Quantity {
+        key: "solved",
+        name: if has_proofs {
+            "Solved or proven unsolvable, %"
+        } else {
+            "Puzzles solved, %"
+        }
+        .into(),
+        higher_is_better: true,
+        estimates: overall.iter().map(estimate).collect(),
+    }
+}
+
+pub fn mean_lengths(common: &[Standing]) -> Quantity {
+    let estimate =
+        |standing: &Standing| Some((standing.group.label().into(), standing.length?.into()));
+    Quantity {
+        key: "score",
+        name: "Mean length where all solved".into(),
+        higher_is_better: false,
+        estimates: common.iter().filter_map(estimate).collect(),
+    }
+}
+
+/// By the lengths, unless some variant failed.
+pub fn ranking(ranked: &[&Group], answered: &Quantity, lengths: &Quantity) -> Option<Figure> {
+    let length = |group: &Group| {
+        let mean = lengths
+            .of(group)
+            .map(|length| number(length.value) + " moves");
+        mean.unwrap_or_default()
+    };
+    if lengths.estimates.is_empty() {
+        answered.ranking(ranked, &length, "")
+    } else if ranked.iter().any(|group| group.failed() > 0) {
+        let caption = "On the right is the mean length, on the puzzles that all solved.";
+        answered.ranking(ranked, &length, caption)
+    } else {
+        lengths.ranking(ranked, &length, "")
+    }
 }
 
 fn solved_caption(cost: &str) -> String {

@@ -17,12 +17,18 @@ pub fn add_outcomes(page: &mut Page, standings: &Standings) {
     let rows = Vec::from_iter(&standings.overall);
     let mut table = counts(&rows);
     for outcome in failures() {
-        if rows.iter().any(|row| row.group.count(outcome) > 0) {
+        let is_claimed = |row: &&Standing| row.group.count(outcome) > row.unsolvable();
+        if outcome == Outcome::Unsolvable {
+            if rows.iter().any(is_claimed) {
+                let claims = |row: &&Standing| grouped(row.group.count(outcome) - row.unsolvable());
+                table = table.number("unproven claim", claims);
+            }
+        } else if rows.iter().any(|row| row.group.count(outcome) > 0) {
             table = table.number(outcome.name(), |row| grouped(row.group.count(outcome)));
         }
     }
     let note = format!(
-        "The score is the sum of the squared lengths, plus {} for each failed puzzle; \
+        "The score is the sum of the squared lengths, plus {} for each puzzle not solved; \
          lower is better. {GAP_NOTE}",
         grouped(standings.penalty)
     );
@@ -43,11 +49,11 @@ pub fn add_means(page: &mut Page, common: &[Standing]) {
     let table = Table::of(common)
         .text("Variant", |row| row.group.label())
         .number("Puzzles", |row| grouped(row.puzzles()))
-        .number("Length", |row| or_unknown(mean_length(row), number))
-        .number("SD", |row| or_unknown(length_deviation(row), number))
-        .number("Gap (n)", gap)
-        .number("Nodes", |row| or_unknown(nodes(row), count))
-        .number("Time", |row| {
+        .number("Mean length", |row| or_unknown(mean_length(row), number))
+        .number("Length SD", |row| or_unknown(length_deviation(row), number))
+        .number("Mean gap (n)", gap)
+        .number("Mean nodes", |row| or_unknown(nodes(row), count))
+        .number("Mean time", |row| {
             duration(row.cost.seconds / row.puzzles() as f64)
         });
     let note = "Only on the same puzzles is it fair to compare means.";
@@ -104,20 +110,23 @@ fn failures() -> impl Iterator<Item = Outcome> {
 }
 
 fn counts<'a>(rows: &'a [&Standing]) -> Columns<'a> {
-    Table::of(rows)
+    let mut table = Table::of(rows)
         .text("Variant", |row| row.group.label())
         .number("Puzzles", |row| grouped(row.puzzles()))
-        .number("Solved", |row| grouped(row.solved))
-        .number("Failed", |row| grouped(row.failed()))
+        .number("Solved", |row| grouped(row.solved));
+    if rows.iter().any(|row| row.unsolvable() > 0) {
+        table = table.number("Proven unsolvable", |row| grouped(row.unsolvable()));
+    }
+    table.number("Failed", |row| grouped(row.failed()))
 }
 
 fn with_totals(table: Columns) -> Table {
     let nodes = |row: &Standing| Some(row.cost.expanded? as f64);
     table
-        .number("Score", |row| grouped(row.score))
-        .number("Gap (n)", |row| gap(row))
-        .number("Nodes", |row| or_unknown(nodes(row), count))
-        .number("Time", |row| duration(row.cost.seconds))
+        .number("Total score", |row| grouped(row.score))
+        .number("Mean gap (n)", |row| gap(row))
+        .number("Total nodes", |row| or_unknown(nodes(row), count))
+        .number("Total time", |row| duration(row.cost.seconds))
         .build()
 }
 

@@ -1,30 +1,30 @@
 //! Which variant is best at the tasks.
 
 use crate::analysis::{Comparison, Contest, Leader, Sides, Verdict};
-use crate::games::tasks::standings::{Standing, Standings};
+use crate::games::tasks::standings::Standing;
 use crate::report::Chapter;
 use crate::report::comparison::{self, difference, outlook, support};
-use crate::report::findings::{listed, time_clause};
+use crate::report::findings::{Lead, advantage, listed, speed_clause, speed_sentence};
 use crate::report::numbers::{duration, number, p_clause};
 use crate::report::page::Finding;
 use crate::words::{counted, grouped};
 
-pub fn add<'a>(chapter: &mut Chapter, standings: &'a Standings<'a>) {
+pub fn add(chapter: &mut Chapter, contest: Option<&Contest<Standing>>) {
     const TITLE: &str = "Tasks: the best against the rest";
     const NOTE: &str = "B is the leader. A percentage is the change from A in the geometric mean.";
-    let Some(contest) = standings.contest() else {
-        chapter.findings.push(Finding {
-            headline: "Tasks: no ranking, since no trial was finished.".into(),
-            evidence: "The reasons are under Failures.".into(),
-        });
+    let Some(contest) = contest else {
+        let headline = "Tasks: no ranking, since no trial was finished.";
+        chapter
+            .findings
+            .push(Finding::new(headline, "The reasons are under Failures."));
         return;
     };
     chapter.leader = Some(Leader::new(contest.leader.label(), &contest.comparisons));
     let against_next = contest.comparisons.first().map(lead).unwrap_or_default();
-    chapter.findings.push(Finding {
-        headline: format!("Tasks: {}.", ranking(&contest)),
-        evidence: record(contest.leader) + &against_next,
-    });
+    let finding = Finding::new(format!("Tasks: {}.", ranking(contest)), reason(contest));
+    chapter
+        .findings
+        .push(finding.with_details(record(contest.leader) + &against_next));
     let table = comparison::pairs(&contest.comparisons);
     chapter.finding_tables.folded_table(TITLE, NOTE, table);
 }
@@ -33,6 +33,24 @@ fn ranking(contest: &Contest<Standing>) -> String {
     let leader = contest.leader.label();
     if contest.rivals.is_empty() {
         return format!("{leader} is the only variant");
+    }
+    let close = contest
+        .comparisons
+        .iter()
+        .filter(|against| !against.is_b_clearly_ahead());
+    if close
+        .clone()
+        .all(|against| against.verdict() == Verdict::NoClearDifference)
+    {
+        let lead = Lead {
+            leader: leader.into(),
+            close: close
+                .map(|against| (against.labels.a.clone(), against))
+                .collect(),
+            entrants: 1 + contest.rivals.len(),
+            noun: "variant",
+        };
+        return lead.in_words();
     }
     let has_failures = contest
         .comparisons
@@ -66,10 +84,32 @@ fn ranking(contest: &Contest<Standing>) -> String {
             clauses.push(format!("{relation} {names}{reason}"));
         }
     }
-    if clauses.is_empty() {
-        return format!("{leader} is best");
-    }
+
     format!("{leader} leads, but {}", clauses.join(", and "))
+}
+
+fn reason(contest: &Contest<Standing>) -> String {
+    let (leader, objective) = (contest.leader.label(), &contest.leader.group.objective.name);
+    let is_measured =
+        |against: &&Comparison| against.means.is_some() && !against.hangs_on_unfinished();
+    match contest.comparisons.first() {
+        Some(against) if against.success_verdict() == Verdict::Better => {
+            let (rival, fewer) = (
+                &against.labels.a,
+                counted(against.only_succeeded.b, against.unit()),
+            );
+            format!("{leader} fails less often than {rival} on {fewer}.")
+        }
+        next => next
+            .filter(is_measured)
+            .map_or_else(String::new, |against| {
+                let (advantage, speed) = (advantage(against), speed_clause(against));
+                format!(
+                    "In {objective}, {leader} gets {advantage} {}{speed}.",
+                    against.labels.a
+                )
+            }),
+    }
 }
 
 fn record(standing: &Standing) -> String {
@@ -79,7 +119,8 @@ fn record(standing: &Standing) -> String {
         .mean_relative()
         .map(|relative| format!(", or {relative:.3} of the best known"));
     format!(
-        "Its mean {objective} is {mean}{}, in {} per trial.",
+        "The mean {objective} of {} is {mean}{}, in {} per trial.",
+        standing.label(),
         relative.unwrap_or_default(),
         duration(standing.seconds_per_trial())
     )
@@ -101,13 +142,13 @@ fn lead(against: &Comparison) -> String {
     }
     if against.difference.is_some() && !against.hangs_on_unfinished() {
         text += &format!(
-            " Over {}, its {} differs from that of {rival} by {}{}{}.{}",
+            " Over {}, its {} differs from that of {rival} by {}{}.{}{}",
             counted(against.n.b, unit),
             against.measured,
             difference(against),
             support(against),
-            time_clause(against),
-            outlook(against)
+            outlook(against),
+            speed_sentence(against)
         );
     }
     text

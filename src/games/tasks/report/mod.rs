@@ -9,9 +9,9 @@ use std::collections::HashMap;
 use super::record::{INSTANCE, INSTANCE_HASH};
 use super::section::TaskSettings;
 use super::standings::Standings;
-use crate::analysis::Group;
-use crate::report::page::{Link, Page};
-use crate::report::{Chapter, comparison, reported};
+use crate::analysis::{Contest, Group};
+use crate::report::page::Page;
+use crate::report::{Chapter, reported};
 use crate::store::GameResults;
 use crate::words::counted;
 
@@ -19,14 +19,19 @@ pub const CSV_FILE: &str = "tasks.csv";
 
 pub fn chapter(results: GameResults, groups: &[Group]) -> Chapter {
     let standings = Standings::new(groups);
+    let contest = standings.contest();
+    let ranked = contest.iter().flat_map(Contest::ranked);
+    let ranked = Vec::from_iter(ranked.map(|standing| standing.group));
+    let scores = plots::mean_scores(&standings);
     let mut chapter = Chapter {
+        picture: plots::ranking(&ranked, &scores),
         scope: scope(&results.settings(), groups.len()),
         cautions: Vec::from_iter(equal_instances(&groups[0])),
         body: body(groups, &standings),
         brief: tables::scores(&standings),
         ..Chapter::default()
     };
-    findings::add(&mut chapter, &standings);
+    findings::add(&mut chapter, contest.as_ref());
     chapter
 }
 
@@ -76,14 +81,6 @@ fn body(groups: &[Group], standings: &Standings) -> Page {
     page.figures(plots::all(standings));
     reported::add(&mut page, groups);
     tables::add_best_known(&mut page, standings);
-    comparison::add_all_pairs(&mut page, groups);
-    page.attach(
-        CSV_FILE,
-        reported::csv(tables::unrounded(standings), groups),
-    );
-    page.links([Link {
-        file: CSV_FILE,
-        about: "these figures, unrounded",
-    }]);
+    reported::end_section(&mut page, groups, CSV_FILE, tables::unrounded(standings));
     page
 }

@@ -1,14 +1,49 @@
 //! The tasks section's plots.
 
+use crate::analysis::Group;
 use crate::games::tasks::record::SCORE;
 use crate::games::tasks::standings::{Standing, Standings};
+use crate::report::numbers::{number, or_unknown};
 use crate::report::plot::{Axis, Curves, Figure, Point, Series, Spread, Spreads, Style};
+use crate::report::quantity::{Estimate, Quantity};
 use crate::stats::Summary;
-use crate::words::excerpt;
+use crate::words::{excerpt, grouped};
 
 pub fn all(standings: &Standings) -> Vec<Figure> {
     let plots = [distributions(standings), score_against_time(standings)];
     plots.into_iter().flatten().collect()
+}
+
+pub fn mean_scores(standings: &Standings) -> Quantity {
+    let estimate =
+        |standing: &Standing| Some((standing.label().into(), estimate(standings, standing)?));
+    let objective = &standings.all[0].group.objective;
+    Quantity {
+        key: "score",
+        name: match shows_gaps(standings) {
+            true => "Mean gap to the best known, %".into(),
+            false => format!("Mean {}", excerpt(&objective.name)),
+        },
+        higher_is_better: objective.higher_is_better && !shows_gaps(standings),
+        estimates: standings.all.iter().filter_map(estimate).collect(),
+    }
+}
+
+/// The spread of plain scores over instances shows only how those differ in scale.
+fn estimate(standings: &Standings, standing: &Standing) -> Option<Estimate> {
+    let mut estimate = Estimate::from(Summary::of(shown_values(standings, standing))?);
+    if standings.has_instances && !shows_gaps(standings) {
+        estimate.interval = None;
+    }
+    Some(estimate)
+}
+
+pub fn ranking(ranked: &[&Group], scores: &Quantity) -> Option<Figure> {
+    let note = |group: &Group| match group.failed() {
+        0 => or_unknown(scores.of(group), |score| number(score.value)),
+        failed => format!("{} failed", grouped(failed)),
+    };
+    scores.ranking(ranked, &note, "")
 }
 
 /// Instances differ in scale, so there the gap to the best known is shown where it can be.
@@ -55,15 +90,13 @@ fn distributions(standings: &Standings) -> Option<Figure> {
 fn score_against_time(standings: &Standings) -> Option<Figure> {
     let mut series: Vec<Series> = Vec::new();
     for standing in &standings.all {
-        let Some(summary) = Summary::of(shown_values(standings, standing)) else {
+        let Some(score) = estimate(standings, standing) else {
             continue;
         };
         let point = Point {
             x: standing.seconds_per_trial(),
-            y: summary.mean,
-            bar: summary
-                .interval()
-                .filter(|_| !standings.has_instances || shows_gaps(standings)),
+            y: score.value,
+            bar: score.interval,
             is_marked: false,
         };
         let name = &standing.group.spec.name;
