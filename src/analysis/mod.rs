@@ -22,4 +22,5 @@ pub use doubts::{Doubts, MixedVersions};
 pub use group::{Cost, Group};
 pub use lookup::{CompareOptions, compare_labels};
 pub use measure::Measure;
+pub use pairing::paired_values;
 pub use verify::{Check, Verification, same};

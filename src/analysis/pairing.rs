@@ -121,6 +121,21 @@ impl<'a> Pairing<'a> {
     }
 }
 
+/// Each side's mean on every input or instance that both have a value for.
+pub fn paired_values(a: &Group, b: &Group, value: fn(&Row) -> Option<f64>) -> Vec<Sides<f64>> {
+    let both = |pair: &Sides<Unit>| {
+        Some(Sides {
+            a: mean(pair.a, value)?,
+            b: mean(pair.b, value)?,
+        })
+    };
+    Pairing::new(Sides { a, b })
+        .pairs
+        .iter()
+        .filter_map(both)
+        .collect()
+}
+
 /// Equal for the units of two variants that belong together.
 pub fn key<'a>(game: &dyn Domain, unit: Unit<'a>) -> Key<'a> {
     match game.instance(unit[0]) {

@@ -4,89 +4,150 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::Table;
-use super::page::Page;
+use super::page::{Link, Page};
 use crate::analysis::Group;
 use crate::domain::{Outcome, Row};
-use crate::words::grouped;
+use crate::words::{grouped, joined};
 
-const MOST_REASONS: usize = 3;
+const CSV_FILE: &str = "failures.csv";
+/// For each variant and outcome. Rarer causes share one row.
+const MOST_CAUSES: usize = 5;
 /// The reasons of several lines that are shown in full.
-const MOST_LISTINGS: usize = 100;
-const NOTE: &str = "Up to three reasons are shown for each variant and outcome. \
-    The table's `detail` column has them all.";
+const MOST_LISTINGS: usize = 50;
+const NOTE: &str = "Reasons that differ only in their numbers or moves count as one cause, and the \
+    first trial's is shown.";
 
-/// Trials of one variant that failed for one reason.
+/// Trials of one variant that failed for one cause.
 struct Failure<'a> {
     group: &'a Group<'a>,
-    first: &'a Row,
-    detail: &'a str,
-    trials: usize,
+    rows: Vec<&'a Row>,
+    /// The first row's, in full.
+    reason: &'a str,
 }
 
 pub fn add(page: &mut Page, groups: &[Group]) {
-    let failures = Vec::from_iter(groups.iter().flat_map(commonest_failures));
+    let mut failures = Vec::from_iter(groups.iter().flat_map(by_cause));
     if failures.is_empty() {
         return;
     }
+    // A long table is cut short, and these matter most.
+    failures.sort_by_key(|failure| !failure.rows[0].outcome.is_fault());
     let table = Table::of(&failures)
         .text("Variant", |failure| failure.group.label())
-        .text("Outcome", |failure| failure.first.outcome)
-        .number("Trials", |failure| grouped(failure.trials))
-        .text("For example", |failure| {
-            failure.group.game.input_name(failure.first)
-        })
-        .text("Reason", |failure| headline(failure.detail));
+        .text("Outcome", |failure| failure.rows[0].outcome)
+        .number("Trials", |failure| grouped(failure.rows.len()))
+        .text("Which", Failure::examples)
+        .text("Reason", |failure| headline(failure.reason));
     page.section("Failures");
-    page.table("Reasons", NOTE, table.build());
-    let has_more = |failure: &&Failure| headline(failure.detail) != failure.detail;
+    page.table("Every failed trial, by cause", NOTE, table.build());
+    let has_more = |failure: &&Failure| headline(failure.reason) != failure.reason;
     for (index, failure) in failures
         .iter()
         .filter(has_more)
         .take(MOST_LISTINGS)
         .enumerate()
     {
-        let Failure {
-            group,
-            first,
-            detail,
-            ..
-        } = failure;
-        let title = format!("{}, {}", group.label(), group.game.input_name(first));
-        page.listing(&title, detail, index > 0);
+        let title = format!(
+            "{}, {}",
+            failure.group.label(),
+            failure.input(failure.rows[0])
+        );
+        page.listing(&title, failure.reason, index > 0);
+    }
+    page.attach(CSV_FILE, every_trial(&failures).csv());
+    page.links([Link {
+        file: CSV_FILE,
+        about: "each failed trial by name, with its own reason",
+    }]);
+}
+
+impl Failure<'_> {
+    fn input(&self, row: &Row) -> String {
+        self.group.game.input_name(row).to_string()
+    }
+
+    fn examples(&self) -> String {
+        const MOST_NAMED: usize = 3;
+        let named = self.rows.iter().take(MOST_NAMED).map(|row| self.input(row));
+        let others = self.rows.len().saturating_sub(MOST_NAMED);
+        let rest = (others > 0).then(|| format!("{} more", grouped(others)));
+        joined(named.chain(rest), "and")
     }
 }
 
-fn commonest_failures<'a>(group: &'a Group) -> Vec<Failure<'a>> {
-    let mut by_outcome = BTreeMap::<Outcome, BTreeMap<&str, Failure>>::new();
-    for &row in group.rows.iter().filter(|row| !row.outcome.is_success()) {
-        let Some(detail) = row.detail.as_deref() else {
-            continue;
-        };
-        let by_reason = by_outcome.entry(row.outcome).or_default();
-        let failure = Failure {
+/// The commonest first.
+fn by_cause<'a>(group: &'a Group) -> Vec<Failure<'a>> {
+    let mut by_outcome = BTreeMap::<Outcome, BTreeMap<String, Vec<&Row>>>::new();
+    for &row in group.rows.iter().filter(|row| row.is_failure()) {
+        let causes = by_outcome.entry(row.outcome).or_default();
+        causes.entry(cause(reason(row))).or_default().push(row);
+    }
+    let mut failures = Vec::new();
+    for causes in by_outcome.into_values() {
+        let mut common = Vec::from_iter(causes.into_values());
+        common.sort_by_key(|rows| Reverse(rows.len()));
+        let rare = common.split_off(MOST_CAUSES.min(common.len())).concat();
+        let failure = |rows: Vec<&'a Row>| Failure {
             group,
-            first: row,
-            detail,
-            trials: 0,
+            reason: reason(rows[0]),
+            rows,
         };
-        by_reason
-            .entry(detail.lines().next().unwrap_or_default())
-            .or_insert(failure)
-            .trials += 1;
+        failures.extend(common.into_iter().map(failure));
+        if !rare.is_empty() {
+            failures.push(Failure {
+                group,
+                rows: rare,
+                reason: "other causes",
+            });
+        }
     }
-    let mut commonest = Vec::new();
-    for by_reason in by_outcome.into_values() {
-        let mut failures = Vec::from_iter(by_reason.into_values());
-        failures.sort_by_key(|failure| Reverse(failure.trials));
-        commonest.extend(failures.into_iter().take(MOST_REASONS));
+    failures
+}
+
+fn reason(row: &Row) -> &str {
+    row.detail.as_deref().unwrap_or(match row.outcome {
+        Outcome::TimeLimit => "it ran out of time",
+        Outcome::StateLimit => "it reached the limit on states",
+        Outcome::GaveUp => "it gave up",
+        Outcome::TooLong => "its solution has more moves than the rules allow",
+        _ => "",
+    })
+}
+
+/// A reason's first line, less what varies from trial to trial: numbers and single letters. An
+/// exit code or a signal stays.
+fn cause(reason: &str) -> String {
+    let line = headline(reason);
+    let words = line.split(|letter: char| !letter.is_alphanumeric());
+    let (mut cause, mut previous) = (String::new(), "");
+    for word in words.filter(|word| !word.is_empty()) {
+        let varies = word.len() == 1 || word.starts_with(|first: char| first.is_ascii_digit());
+        if !varies || matches!(previous, "code" | "signal" | "status") {
+            cause.extend([word, " "]);
+        }
+        previous = word;
     }
-    commonest
+    cause
+}
+
+fn every_trial(failures: &[Failure]) -> Table {
+    let mut trials = Vec::new();
+    for failure in failures {
+        trials.extend(failure.rows.iter().map(|&row| (failure, row)));
+    }
+    Table::of(&trials)
+        .text("game", |(failure, _)| failure.group.game.info().key)
+        .text("variant", |(failure, _)| failure.group.label())
+        .text("input", |(failure, row)| failure.input(row))
+        .text("outcome", |(_, row)| row.outcome)
+        .text("reason", |(_, row)| headline(reason(row)))
+        .build()
 }
 
 /// The start of the first line, which has the reason. Later ones have a traceback or stderr.
-fn headline(detail: &str) -> String {
+fn headline(reason: &str) -> String {
     const KEPT: usize = 400;
-    let line = detail.lines().next().unwrap_or_default();
+    let line = reason.lines().next().unwrap_or_default();
     match line.floor_char_boundary(KEPT) {
         end if end < line.len() => format!("{} …", &line[..end]),
         _ => line.into(),

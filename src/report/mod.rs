@@ -20,8 +20,10 @@ pub mod quantity;
 mod race;
 pub mod reported;
 mod summary;
+pub mod sweeps;
 pub mod table;
 mod tuning;
+pub mod weak_spots;
 
 use std::collections::BTreeMap;
 use std::path::Path;

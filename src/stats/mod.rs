@@ -8,6 +8,7 @@ pub mod sequential;
 mod significance;
 mod student;
 mod summary;
+pub mod survival;
 #[cfg(test)]
 mod tests;
 pub mod tuner;

@@ -180,6 +180,32 @@ impl<'a> Standings<'a> {
     }
 }
 
+/// For each puzzle, by its hash, the row with the shortest known solution. Of equals, a proven one.
+pub struct Shortest<'a>(HashMap<&'a str, &'a Row>);
+
+impl<'a> Shortest<'a> {
+    pub fn among(rows: &'a [Row]) -> Self {
+        let rank = |row: &Row| (row.get(LENGTH), !row.get(OPTIMAL));
+        let mut shortest = HashMap::<&str, &Row>::new();
+        for row in rows.iter().filter(|row| row.get(LENGTH).is_some()) {
+            let known = shortest.entry(row.get(PUZZLE)).or_insert(row);
+            if rank(row) < rank(known) {
+                *known = row;
+            }
+        }
+        Self(shortest)
+    }
+
+    pub fn on_puzzle_of(&self, row: &Row) -> Option<&'a Row> {
+        self.0.get(&**row.get(PUZZLE)).copied()
+    }
+
+    /// How many more moves a row's solution has.
+    pub fn excess(&self, row: &Row) -> Option<u64> {
+        Some(row.get(LENGTH)? - self.on_puzzle_of(row)?.get(LENGTH)?)
+    }
+}
+
 /// Sorts by the number of cells first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Shape {

@@ -110,6 +110,12 @@ impl<'a> Standings<'a> {
         }
     }
 
+    /// The best score of any variant on a row's case.
+    pub fn best_known(&self, row: &Row) -> Option<f64> {
+        let known: &BTreeMap<Key, Known> = &self.known;
+        known.get(&case(row)).map(Known::best_score)
+    }
+
     fn on_scale_of_tests(&self, score: f64) -> f64 {
         if self.has_instances && self.are_all_positive {
             score.ln()

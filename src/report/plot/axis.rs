@@ -55,6 +55,16 @@ impl Axis {
         }
     }
 
+    /// Logarithmic if the values that it is to span are above 0 and far apart.
+    pub fn spanning(label: &str, low: f64, high: f64) -> Self {
+        const FAR: f64 = 30.0;
+        if low > 0.0 && high >= FAR * low {
+            Self::log(label)
+        } else {
+            Self::fitted(label)
+        }
+    }
+
     pub fn log_time(label: &str) -> Self {
         Self {
             show: numbers::duration,

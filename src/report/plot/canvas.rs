@@ -50,10 +50,28 @@ fn font(size: f64) -> TextStyle<'static> {
 
 /// Writes a line of text, centred on the height of `place`.
 pub fn write(area: &Area, text: &str, place: Place, side: HPos, size: f64) -> Drawn {
+    write_in(INK, area, text, place, side, size)
+}
+
+pub fn write_in(
+    ink: RGBColor,
+    area: &Area,
+    text: &str,
+    place: Place,
+    side: HPos,
+    size: f64,
+) -> Drawn {
+    let style = font(size).color(&ink).pos(Pos::new(side, VPos::Center));
+    area.draw_text(&printable(text), &style, place)
+}
+
+/// Writes the name of a y axis.
+pub fn write_upwards(area: &Area, text: &str, centre: Place) -> Drawn {
+    let style = font(FONT_SIZE + 1.0).transform(FontTransform::Rotate270);
     area.draw_text(
         &printable(text),
-        &font(size).pos(Pos::new(side, VPos::Center)),
-        place,
+        &style.pos(Pos::new(HPos::Center, VPos::Center)),
+        centre,
     )
 }
 
@@ -127,8 +145,8 @@ impl Frame {
             .set_all_tick_mark_size(px(4.0))
             .label_style(font(FONT_SIZE))
             .axis_desc_style(font(FONT_SIZE + 1.0))
-            .x_desc(self.x.label())
-            .y_desc(self.y.label())
+            .x_desc(printable(self.x.label()))
+            .y_desc(printable(self.y.label()))
             .draw()?;
         let mapping = chart.as_coord_spec().clone();
         Ok(move |x: f64, y: f64| mapping.translate(&(x, y)))

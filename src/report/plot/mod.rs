@@ -3,10 +3,14 @@
 mod axis;
 mod canvas;
 mod curves;
+mod heat_map;
+mod scatter;
 mod spreads;
 
 pub use axis::Axis;
 pub use curves::{Curves, Point, Series, Style};
+pub use heat_map::{HeatCell, HeatMap, Side};
+pub use scatter::{Pair, Scatter};
 pub use spreads::{Spread, Spreads};
 
 use self::canvas::{Area, Drawn};

@@ -2,6 +2,7 @@
 
 mod findings;
 pub mod learning_curve;
+mod losses;
 mod plots;
 mod propagation;
 mod tables;
@@ -11,7 +12,8 @@ use crate::analysis::Group;
 use crate::experiment::Seeds;
 
 use crate::report::page::Page;
-use crate::report::{Chapter, reported};
+use crate::report::quantity::Quantity;
+use crate::report::{Chapter, reported, sweeps};
 use crate::store::GameResults;
 use crate::words::counted;
 
@@ -27,12 +29,13 @@ pub fn chapter(results: GameResults, groups: &[Group]) -> Chapter {
         scope: scope(results, groups.len()),
 
         cautions: Vec::from_iter(self_reported_caution(groups)),
-        body: body(groups, &standings),
+        body: body(groups, &standings, &scores),
         brief: tables::brief(&standings),
         ..Chapter::default()
     };
     findings::add(&mut chapter, &standings, &contest);
     propagation::add_findings(&mut chapter, &standings);
+    losses::add(&mut chapter.body, &ranked, &contest.comparisons);
     chapter
 }
 
@@ -48,11 +51,13 @@ fn scope(results: GameResults, variants: usize) -> String {
     format!("2048: {variants}, {up_to}{games} each, from seed {seed}.")
 }
 
-fn body(groups: &[Group], standings: &[Standing]) -> Page {
+fn body(groups: &[Group], standings: &[Standing], scores: &Quantity) -> Page {
     let mut page = Page::default();
     page.section("2048");
     tables::add_scores(&mut page, standings);
     page.figures(plots::all(standings));
+    let has_depths = standings.iter().any(|standing| standing.depth().is_some());
+    sweeps::add(&mut page, groups, &[scores], has_depths.then_some("depth"));
     tables::add_tiles_reached(&mut page, standings);
     if standings.len() > 1 {
         tables::add_best_by_budget(&mut page, standings);

@@ -1,6 +1,7 @@
 //! The Tile-Slider part of a report.
 
 mod findings;
+mod losses;
 mod plots;
 pub mod steps;
 mod tables;
@@ -8,13 +9,14 @@ mod tables;
 use std::collections::HashSet;
 
 use super::section::SliderSettings;
-use super::standings::{Standing, Standings};
+use super::standings::{Shortest, Standing, Standings};
 use super::{record, submission};
 use crate::analysis::Group;
 use crate::domain::Row;
 use crate::files;
 use crate::report::page::{Link, Page};
-use crate::report::{Chapter, reported};
+use crate::report::quantity::Quantity;
+use crate::report::{Chapter, reported, sweeps};
 use crate::store::GameResults;
 use crate::words::counted;
 
@@ -48,7 +50,7 @@ pub fn chapter(results: GameResults, groups: &[Group]) -> Chapter {
             counted(settings.puzzles as usize, "puzzle"),
             settings.dataset
         ),
-        body: body(groups, &standings, &common),
+        body: body(groups, &standings, &common, &[&lengths, &answered]),
         brief: tables::brief(&standings),
         ..Chapter::default()
     };
@@ -58,15 +60,23 @@ pub fn chapter(results: GameResults, groups: &[Group]) -> Chapter {
         &contest,
         settings.puzzles as usize,
     );
+    let shortest = Shortest::among(results.rows);
+    losses::add(&mut chapter.body, &shortest, &ranked, &contest.comparisons);
     chapter
 }
 
-fn body(groups: &[Group], standings: &Standings, common: &[Standing]) -> Page {
+fn body(
+    groups: &[Group],
+    standings: &Standings,
+    common: &[Standing],
+    quantities: &[&Quantity],
+) -> Page {
     let mut page = Page::default();
     page.section("Tile-Slider");
     tables::add_outcomes(&mut page, standings);
     tables::add_means(&mut page, common);
     page.figures(plots::all(&standings.overall, common));
+    sweeps::add(&mut page, groups, quantities, None);
     tables::add_classes(&mut page, "By board size", "Board", &standings.by_size());
     tables::add_classes(
         &mut page,

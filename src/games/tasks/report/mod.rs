@@ -1,6 +1,7 @@
 //! The tasks part of a report.
 
 mod findings;
+mod losses;
 mod plots;
 mod tables;
 
@@ -11,7 +12,8 @@ use super::section::TaskSettings;
 use super::standings::Standings;
 use crate::analysis::{Contest, Group};
 use crate::report::page::Page;
-use crate::report::{Chapter, reported};
+use crate::report::quantity::Quantity;
+use crate::report::{Chapter, reported, sweeps};
 use crate::store::GameResults;
 use crate::words::counted;
 
@@ -27,11 +29,14 @@ pub fn chapter(results: GameResults, groups: &[Group]) -> Chapter {
         picture: plots::ranking(&ranked, &scores),
         scope: scope(&results.settings(), groups.len()),
         cautions: Vec::from_iter(equal_instances(&groups[0])),
-        body: body(groups, &standings),
+        body: body(groups, &standings, &scores),
         brief: tables::scores(&standings),
         ..Chapter::default()
     };
     findings::add(&mut chapter, contest.as_ref());
+    if let Some(contest) = &contest {
+        losses::add(&mut chapter.body, &standings, &ranked, &contest.comparisons);
+    }
     chapter
 }
 
@@ -74,11 +79,12 @@ fn equal_instances(group: &Group) -> Option<String> {
     })
 }
 
-fn body(groups: &[Group], standings: &Standings) -> Page {
+fn body(groups: &[Group], standings: &Standings, scores: &Quantity) -> Page {
     let mut page = Page::default();
     page.section("Tasks");
     tables::add_scores(&mut page, standings);
     page.figures(plots::all(standings));
+    sweeps::add(&mut page, groups, &[scores], None);
     reported::add(&mut page, groups);
     tables::add_best_known(&mut page, standings);
     reported::end_section(&mut page, groups, CSV_FILE, tables::unrounded(standings));

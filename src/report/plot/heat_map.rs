@@ -1,0 +1,182 @@
+//! A grid of values, the better the darker.
+
+use plotters::prelude::*;
+use plotters::style::text_anchor::HPos;
+
+use super::canvas::{self, Area, Drawn, FONT_SIZE, INK, LETTER_WIDTH, Place, WIDTH, pen, px};
+use super::{Figure, Plot};
+use crate::report::numbers::number;
+
+const TOP: f64 = 58.0;
+const LEFT: f64 = 84.0;
+const GRID_WIDTH: f64 = WIDTH - LEFT - 20.0;
+const LONGEST_TICK: usize = 10;
+
+/// A parameter, and the values that it takes.
+pub struct Side {
+    pub name: String,
+    pub ticks: Vec<String>,
+}
+
+pub struct HeatCell {
+    pub column: usize,
+    /// From the bottom.
+    pub row: usize,
+    pub value: f64,
+}
+
+pub struct HeatMap {
+    pub title: String,
+    /// Whose parameters they are.
+    pub series: String,
+    pub x: Side,
+    pub y: Side,
+    pub cells: Vec<HeatCell>,
+    pub higher_is_better: bool,
+}
+
+impl HeatMap {
+    /// `None` if there is nothing to draw.
+    pub fn figure(self, file: &str) -> Option<Figure> {
+        const CAPTION: &str = "Darker is better. The best mean has a frame, though chance may have \
+            put it there. A blank cell has no value.";
+        (!self.cells.is_empty())
+            .then(|| Figure::new(file, self.title.clone(), CAPTION.into(), self))
+    }
+
+    fn cell_width(&self) -> f64 {
+        GRID_WIDTH / self.x.ticks.len() as f64
+    }
+
+    fn cell_height(&self) -> f64 {
+        (300.0 / self.y.ticks.len() as f64).min(44.0)
+    }
+
+    fn bottom(&self) -> f64 {
+        TOP + self.cell_height() * self.y.ticks.len() as f64
+    }
+
+    /// The place that is so many cells from the bottom left corner.
+    fn place(&self, columns: f64, rows: f64) -> Place {
+        let x = LEFT + columns * self.cell_width();
+        (px(x), px(self.bottom() - rows * self.cell_height()))
+    }
+
+    fn corners(&self, cell: &HeatCell) -> [Place; 2] {
+        let (column, row) = (cell.column as f64, cell.row as f64);
+        [self.place(column, row + 1.0), self.place(column + 1.0, row)]
+    }
+
+    fn draw_cells(&self, area: &Area, worst: f64, best: f64) -> Drawn {
+        let size = FONT_SIZE - 1.0;
+        let longest = self.cells.iter().map(|cell| number(cell.value).len()).max();
+        let has_room = self.cell_height() > size + 2.0
+            && self.cell_width() > LETTER_WIDTH * longest.unwrap_or(0) as f64;
+        for cell in &self.cells {
+            let merit = if best == worst {
+                0.5
+            } else {
+                (cell.value - worst) / (best - worst)
+            };
+            area.draw(&Rectangle::new(self.corners(cell), shade(merit).filled()))?;
+            if has_room {
+                let centre = self.place(cell.column as f64 + 0.5, cell.row as f64 + 0.5);
+                let ink = if merit > 0.6 { WHITE } else { INK };
+                canvas::write_in(ink, area, &number(cell.value), centre, HPos::Center, size)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Where ticks would touch, only some are written.
+    fn draw_ticks(&self, area: &Area) -> Drawn {
+        let letters = self
+            .x
+            .ticks
+            .iter()
+            .map(String::len)
+            .max()
+            .unwrap_or(0)
+            .min(LONGEST_TICK);
+        let stride = (LETTER_WIDTH * (letters + 1) as f64 / self.cell_width()).ceil() as usize;
+        for (column, tick) in self.x.ticks.iter().enumerate().step_by(stride) {
+            let (x, y) = self.place(column as f64 + 0.5, 0.0);
+            let tick = canvas::shortened(tick, LONGEST_TICK);
+            canvas::write(area, &tick, (x, y + px(13.0)), HPos::Center, FONT_SIZE)?;
+        }
+        let stride = ((FONT_SIZE + 2.0) / self.cell_height()).ceil() as usize;
+        for (row, tick) in self.y.ticks.iter().enumerate().step_by(stride) {
+            let (x, y) = self.place(0.0, row as f64 + 0.5);
+            let tick = canvas::shortened(tick, LONGEST_TICK - 2);
+            canvas::write(area, &tick, (x - px(6.0), y), HPos::Right, FONT_SIZE)?;
+        }
+        let (x, y) = (LEFT + GRID_WIDTH / 2.0, (TOP + self.bottom()) / 2.0);
+        let below = (px(x), px(self.bottom() + 33.0));
+        let x_name = canvas::shortened(&self.x.name, 50);
+        canvas::write(area, &x_name, below, HPos::Center, FONT_SIZE + 1.0)?;
+        canvas::write_upwards(
+            area,
+            &canvas::shortened(&self.y.name, 18),
+            (px(12.0), px(y)),
+        )
+    }
+
+    fn draw_legend(&self, area: &Area, worst: f64, best: f64) -> Drawn {
+        const STEPS: i32 = 16;
+        const STEP: f64 = 10.0;
+        let left = LEFT + (GRID_WIDTH - STEP * f64::from(STEPS)) / 2.0;
+        let y = self.bottom() + 60.0;
+        let x = |step: i32| px(left + STEP * f64::from(step));
+        for step in 0..STEPS {
+            let corners = [(x(step), px(y - 6.0)), (x(step + 1), px(y + 6.0))];
+            let colour = shade(f64::from(step) / f64::from(STEPS - 1));
+            area.draw(&Rectangle::new(corners, colour.filled()))?;
+        }
+        canvas::write(area, &number(worst), (x(-1), px(y)), HPos::Right, FONT_SIZE)?;
+        canvas::write(
+            area,
+            &number(best),
+            (x(STEPS + 1), px(y)),
+            HPos::Left,
+            FONT_SIZE,
+        )
+    }
+}
+
+impl Plot for HeatMap {
+    fn height(&self) -> f64 {
+        self.bottom() + 78.0
+    }
+
+    fn draw(&self, area: &Area) -> Drawn {
+        let sign = if self.higher_is_better { 1.0 } else { -1.0 };
+        let mut ranked = Vec::from_iter(&self.cells);
+        ranked.sort_by(|a, b| (sign * a.value).total_cmp(&(sign * b.value)));
+        let (worst, best) = (ranked[0], ranked[ranked.len() - 1]);
+        let series = canvas::shortened(&self.series, 70);
+        canvas::write(
+            area,
+            &series,
+            (px(WIDTH / 2.0), px(39.0)),
+            HPos::Center,
+            FONT_SIZE,
+        )?;
+        self.draw_cells(area, worst.value, best.value)?;
+        area.draw(&Rectangle::new(
+            self.corners(best),
+            pen(canvas::COLOURS[4], 2.5),
+        ))?;
+        self.draw_ticks(area)?;
+        self.draw_legend(area, worst.value, best.value)
+    }
+
+    fn names(&mut self) -> Vec<&mut String> {
+        vec![&mut self.series]
+    }
+}
+
+/// From pale blue at 0 to dark blue at 1.
+fn shade(merit: f64) -> RGBColor {
+    let mix = |pale: f64, dark: f64| (pale + merit * (dark - pale)).round() as u8;
+    RGBColor(mix(228.0, 4.0), mix(240.0, 66.0), mix(249.0, 122.0))
+}

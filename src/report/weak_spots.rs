@@ -1,0 +1,89 @@
+//! Where variants go wrong: their worst inputs by name, and two of them input by input.
+
+use std::collections::BTreeMap;
+
+use super::Table;
+use super::page::Page;
+use super::plot::{Figure, Pair, Scatter};
+use crate::analysis::{Comparison, Group, paired_values};
+use crate::domain::Row;
+use crate::words::{counted, excerpt, grouped};
+
+pub const MOST_WORST: usize = 3;
+
+/// An input on which a variant did badly.
+pub struct WeakSpot {
+    pub input: String,
+    /// How badly, in a few words.
+    pub how: String,
+}
+
+/// Starts the section. `worst` gives a variant's worst inputs, the very worst first.
+pub fn add(
+    page: &mut Page,
+    ranked: &[&Group],
+    title: &str,
+    note: &str,
+    worst: &dyn Fn(&Group) -> Vec<WeakSpot>,
+) {
+    let Some(first) = ranked.first() else { return };
+    page.section(&format!("{}: where it goes wrong", first.game.info().title));
+    let spots = BTreeMap::from_iter(ranked.iter().map(|group| (group.label(), worst(group))));
+    let mut table = Table::of(ranked).text("Variant", |group| group.label());
+    let headings: [&str; MOST_WORST] = ["Worst", "Second worst", "Third worst"];
+    for (place, heading) in headings.into_iter().enumerate() {
+        table = table.text(heading, |group| match spots[group.label()].get(place) {
+            Some(WeakSpot { input, how }) => format!("{input}: {how}"),
+            None => String::new(),
+        });
+    }
+    page.table(title, note, table.build());
+}
+
+/// The few items that come first by some order, sorted.
+pub fn first_few<T>(mut items: Vec<T>, order: impl Fn(&T, &T) -> std::cmp::Ordering) -> Vec<T> {
+    if items.len() > MOST_WORST {
+        items.select_nth_unstable_by(MOST_WORST, &order);
+        items.truncate(MOST_WORST);
+    }
+    items.sort_by(order);
+    items
+}
+
+/// The leader against the best variant that is not identical with it. `comparisons` are theirs.
+pub fn scatter(
+    ranked: &[&Group],
+    comparisons: &[Comparison],
+    what: &str,
+    value: fn(&Row) -> Option<f64>,
+) -> Option<Figure> {
+    /// Keeps the plot's size from growing with the rows.
+    const MOST_POINTS: usize = 1000;
+    let place = comparisons
+        .iter()
+        .position(|against| against.is_paired && !against.is_identical)?;
+    let (leader, rival, unit) = (ranked[0], ranked[place + 1], comparisons[place].unit());
+    let all = paired_values(rival, leader, value);
+    let stride = all.len().div_ceil(MOST_POINTS).max(1);
+    let pairs = all.iter().step_by(stride).map(|pair| Pair {
+        x: pair.a,
+        y: pair.b,
+    });
+    let plot = Scatter {
+        title: format!("Two variants' {}, {unit} by {unit}", excerpt(what)),
+        x_name: rival.label().into(),
+        y_name: leader.label().into(),
+        pairs: pairs.collect(),
+    };
+    let mut caption = format!(
+        "Both have a value for {}. The one on the y axis is higher in {} and lower in {}. \
+         On the line they are equal, and a larger dot stands for several.",
+        counted(all.len(), unit),
+        grouped(all.iter().filter(|pair| pair.b > pair.a).count()),
+        grouped(all.iter().filter(|pair| pair.b < pair.a).count()),
+    );
+    if stride > 1 {
+        caption += &format!(" One in {} is drawn.", grouped(stride));
+    }
+    plot.figure(&format!("{}-scatter.svg", leader.game.info().key), &caption)
+}
