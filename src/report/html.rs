@@ -32,6 +32,7 @@ pub fn render(title: &str, blocks: &[Block], drawings: &Drawings) -> String {
                         (render_block(index, block, drawings)) "\n"
                     }
                 }
+                script { (PreEscaped(include_str!("sorting.js"))) }
             }
         }
     };

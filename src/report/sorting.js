@@ -1,0 +1,35 @@
+// Sorts a table by the column whose heading is clicked. A second click turns the order round.
+
+const UNITS = { T: 1e12, G: 1e9, M: 1e6, s: 1, ms: 1e-3, µs: 1e-6, ns: 1e-9 };
+
+// The number that a cell starts with, in its unit, or NaN.
+function numberIn(text) {
+  if (/^(about as fast|not clearly)/.test(text)) return 1;
+  const match = /^[<\s]*([-+]?[\d,.]+(?:e-?\d+)?)\s*(times faster|\S*)/.exec(text);
+  if (!match) return NaN;
+  const number = Number(match[1].replaceAll(",", ""));
+  return match[2] === "times faster" ? 1 / number : number * (UNITS[match[2]] ?? 1);
+}
+
+function sortBy(heading) {
+  const body = heading.closest("table").tBodies[0];
+  const isText = heading.classList.contains("text");
+  const wasAscending = heading.getAttribute("aria-sort") === "ascending";
+  const sign = wasAscending ? -1 : 1;
+  const textOf = (row) => row.cells[heading.cellIndex].textContent;
+  const byText = (a, b) => sign * textOf(a).localeCompare(textOf(b), "en", { numeric: true });
+  const byNumber = (a, b) => {
+    const [first, second] = [numberIn(textOf(a)), numberIn(textOf(b))];
+    // What is unknown comes last, either way.
+    return isNaN(first) - isNaN(second) || sign * (first - second) || 0;
+  };
+  body.append(...[...body.rows].sort(isText ? byText : byNumber));
+  for (const other of heading.parentElement.cells) other.removeAttribute("aria-sort");
+  heading.setAttribute("aria-sort", wasAscending ? "descending" : "ascending");
+}
+
+for (const heading of document.querySelectorAll("thead th")) {
+  heading.tabIndex = 0;
+  heading.addEventListener("click", () => sortBy(heading));
+  heading.addEventListener("keydown", (event) => event.key === "Enter" && sortBy(heading));
+}
