@@ -79,6 +79,18 @@ pub fn compare_labels(
     })
 }
 
+/// The variant of one game that a label means.
+pub fn find_variant<'a>(
+    game: &'static dyn Domain,
+    results: &'a Results,
+    label: &'a str,
+    solvers: &Solvers,
+) -> Result<Group<'a>> {
+    let mut search = LabelSearch::new(game, results, label, solvers);
+    search.group()?;
+    Ok(search.groups.swap_remove(search.matches[0]))
+}
+
 fn compare_groups(groups: Sides<&Group>, options: &CompareOptions) -> Result<Comparison> {
     let measure =
         Measure::find(options.measure.unwrap_or("score"), groups).map_err(Error::Input)?;

@@ -20,7 +20,7 @@ pub use compare::{Comparison, Sides, Verdict, adjust};
 pub use contest::{Contest, Leader, all_pairs};
 pub use doubts::{Doubts, MixedVersions};
 pub use group::{Cost, Group};
-pub use lookup::{CompareOptions, compare_labels};
+pub use lookup::{CompareOptions, compare_labels, find_variant};
 pub use measure::Measure;
 pub use pairing::paired_values;
 pub use verify::{Check, Verification, same};

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
-use clap::{Args, CommandFactory, Parser};
+use clap::{ArgGroup, Args, CommandFactory, Parser};
 
 use crate::domain::Games;
 use crate::experiment::MAX_SEED;
@@ -65,7 +65,12 @@ pub enum Command {
     /// Draw the report again from stored results
     #[command(after_help = "Example:\n  harness report results/sweep")]
     Report(Report),
-    /// Replay stored results and name every row that differs
+    /// Step through one stored game or solution
+    #[command(after_help = "Examples:\n  \
+        harness replay results/sweep 'dijkstra(depth=3,propagation=avg)' --seed 7\n  \
+        harness replay results/sweep greedy --puzzle 0042.txt --html replay.html")]
+    Replay(Replay),
+    /// Play stored results again and name every row that differs
     #[command(after_help = "Example:\n  harness verify results/sweep --sample 500")]
     Verify(Verify),
     /// Test whether variant B is better than variant A
@@ -132,7 +137,7 @@ pub struct Eval {
     pub jobs: Option<usize>,
 }
 
-fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
+pub fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
     let pair = text
         .split_once('=')
         .filter(|_| !text.contains(char::is_control));
@@ -200,6 +205,33 @@ pub struct Report {
     /// Where the report goes [default: report/NAME]
     #[arg(long, value_name = "DIR")]
     pub report: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("input").required(true))]
+pub struct Replay {
+    /// A results folder
+    pub results: PathBuf,
+    /// A variant's label
+    pub variant: String,
+    /// The game's seed
+    #[arg(long, value_name = "N", group = "input")]
+    pub seed: Option<u64>,
+    /// The puzzle's name
+    #[arg(long, value_name = "NAME", group = "input")]
+    pub puzzle: Option<String>,
+    /// How many moves ahead a blunder may end the game [default: 6]
+    #[arg(long, value_name = "N", conflicts_with = "puzzle")]
+    pub horizon: Option<u64>,
+    /// Also show where this solver or bot disagrees most, such as 'expectimax(depth=3)'
+    #[arg(long, value_name = "VARIANT", conflicts_with = "puzzle")]
+    pub judge: Option<String>,
+    /// Write it as one offline page
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Args)]

@@ -19,6 +19,11 @@ pub fn open(folder: &Path, solvers: &Solvers) -> Result<Results> {
     Ok(results)
 }
 
+/// The same, but an unfinished run's rows so far take the place of the tables.
+pub fn open_newest(folder: &Path, solvers: &Solvers) -> Result<Results> {
+    open(folder, solvers)
+}
+
 fn warn_of_unfinished_run(results: &Results) -> Result<()> {
     if results.has_unfinished_run()? {
         note(format!(

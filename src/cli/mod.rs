@@ -3,12 +3,13 @@
 pub mod args;
 mod compare;
 pub mod console;
-mod eval;
+pub mod eval;
 mod generated;
 mod inspect;
 pub mod interactive;
 pub mod interrupt;
 pub mod progress;
+mod replay;
 mod run;
 pub mod screen;
 pub mod setup;
@@ -53,6 +54,7 @@ fn dispatch(arguments: &ArgMatches, solvers: &Solvers) -> Result<Passed> {
         Command::Run(args) => run::run(args, solvers),
         Command::Tune(args) => tune::tune(args, solvers),
         Command::Report(args) => inspect::report(args, solvers),
+        Command::Replay(args) => replay::replay(args, solvers),
         Command::Verify(args) => inspect::verify(args, solvers),
         Command::Compare(args) => compare::compare(args, solvers),
         Command::Submit(args) => submit::submit(args, solvers),

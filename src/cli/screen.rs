@@ -7,6 +7,7 @@ use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
 use crossterm::{cursor, execute, terminal};
 
 use super::{console, interrupt};
+use crate::report::replay::Room;
 use crate::{Cancel, Error, Result};
 
 pub struct Screen {
@@ -19,6 +20,18 @@ pub struct Screen {
 
 fn broken(cause: io::Error) -> Error {
     Error::Failed(format!("cannot use the terminal: {cause}"))
+}
+
+/// The terminal's size, or the classic one if it does not say.
+pub fn room() -> Room {
+    let size = terminal::size()
+        .ok()
+        .filter(|&(columns, lines)| columns > 0 && lines > 0);
+    let (columns, lines) = size.unwrap_or((80, 24));
+    Room {
+        columns: columns.into(),
+        lines: lines.into(),
+    }
 }
 
 impl Screen {

@@ -11,6 +11,7 @@ use super::{Protocol, Row, Schema, SolverEntry, Solvers, Values};
 use crate::analysis::{Group, Verification};
 use crate::experiment::{Fault, Plan, ProgramKey, Section};
 use crate::report::Chapter;
+use crate::report::replay::{Replay, ReplayOptions};
 use crate::store::GameResults;
 use crate::{Params, Result};
 
@@ -107,6 +108,17 @@ pub trait Domain: fmt::Debug + Send + Sync + RefUnwindSafe {
 
     // Commands
 
+    /// One row of a variant, step by step. The error says what can be replayed instead.
+    fn replay(
+        &self,
+        _results: GameResults,
+        _group: &Group,
+        _row: &Row,
+        _options: &ReplayOptions,
+    ) -> Result<Replay> {
+        unreachable!("a game without `replay_flag` is never asked for a replay")
+    }
+
     /// `None` if `harness eval` cannot place a bot in it.
     fn evaluation(&self) -> Option<&'static Evaluation> {
         None
@@ -139,6 +151,8 @@ pub struct GameInfo {
     pub max_states: Option<u64>,
     /// Whether a solver is asked for one move at a time.
     pub has_moves: bool,
+    /// The flag of `harness replay` that names one of its inputs, if it can be replayed.
+    pub replay_flag: Option<&'static str>,
     /// The files that its part of a report always writes.
     pub report_files: &'static [&'static str],
     /// Its section of the file that `harness init` writes.

@@ -77,6 +77,7 @@ impl Domain for Toy {
             measures: &[],
             max_states: None,
             has_moves: false,
+            replay_flag: None,
             report_files: &[],
             starter: "toy: { solvers: [{ solver: die }] }\n",
         }

@@ -1,12 +1,14 @@
 //! A page as one HTML file that needs nothing else.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::Table;
-use super::page::{Block, Finding};
+use super::page::{Block, Embedded, Finding};
 use super::plot::Figure;
+use super::replay::{self, Assets};
+use crate::words::printable;
 
 /// Text of more bytes than this may wrap in its cell.
 const LONG_CELL: usize = 60;
@@ -15,6 +17,36 @@ const LONG_CELL: usize = 60;
 pub type Drawings = BTreeMap<String, String>;
 
 pub fn render(title: &str, blocks: &[Block], drawings: &Drawings) -> String {
+    let mut assets = BTreeSet::new();
+    for block in blocks {
+        if let Block::Replays { replays, .. } = block {
+            assets.extend(
+                replays
+                    .iter()
+                    .map(|embedded| embedded.replay.scene.assets()),
+            );
+        }
+    }
+    let contents = html! {
+        (render_contents(blocks))
+        @for (index, block) in blocks.iter().enumerate() {
+            (render_block(index, block, drawings)) "\n"
+        }
+    };
+    document(title, contents, &Vec::from_iter(assets))
+}
+
+/// `assets` are those of the games that have replays among the contents.
+pub fn document(title: &str, contents: Markup, assets: &[Assets]) -> String {
+    let mut styles = vec![include_str!("style.css")];
+    let mut scripts = vec![include_str!("sorting.js")];
+    if !assets.is_empty() {
+        styles.push(include_str!("replay/style.css"));
+        styles.extend(assets.iter().map(|game| game.style));
+        scripts.push("const scenes = {};\n");
+        scripts.extend(assets.iter().map(|game| game.script));
+        scripts.push(include_str!("replay/player.js"));
+    }
     let markup = html! {
         (DOCTYPE)
         html lang="en" {
@@ -22,17 +54,11 @@ pub fn render(title: &str, blocks: &[Block], drawings: &Drawings) -> String {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { (title) }
-                style { (PreEscaped(include_str!("style.css"))) }
+                style { (PreEscaped(styles.concat())) }
             }
             body {
-                main {
-                    h1 { (title) }
-                    (render_contents(blocks))
-                    @for (index, block) in blocks.iter().enumerate() {
-                        (render_block(index, block, drawings)) "\n"
-                    }
-                }
-                script { (PreEscaped(include_str!("sorting.js"))) }
+                main { h1 { (title) } (contents) }
+                script { (PreEscaped(scripts.concat())) }
             }
         }
     };
@@ -83,6 +109,10 @@ fn render_block(index: usize, block: &Block, drawings: &Drawings) -> Markup {
             Block::Figures(figures) => div.figures {
                 @for figure in figures { (render_figure(figure, drawings)) }
             },
+            Block::Replays { title, replays, is_folded } => details open[!is_folded] {
+                summary { (title) }
+                div.replays { @for embedded in replays { (render_replay(embedded)) } }
+            },
             Block::Links(links) => ul {
                 @for link in links {
                     li { a href=(link.file) { (link.file) } ": " (link.about) }
@@ -110,6 +140,19 @@ pub fn render_details(finding: &Finding) -> Markup {
 fn render_figure(figure: &Figure, drawings: &Drawings) -> Markup {
     // The plots are drawn by us, and their text is already escaped.
     html! { figure { (PreEscaped(&drawings[&figure.file])) figcaption { (figure.caption) } } }
+}
+
+/// It opens where it went wrong, or else at its end.
+fn render_replay(
+    Embedded {
+        heading, replay, ..
+    }: &Embedded,
+) -> Markup {
+    let first_step = replay
+        .marks
+        .last()
+        .map_or(replay.last_step, |mark| mark.step);
+    html! { section { h4 { (printable(heading)) } (replay::html::render(replay, first_step)) } }
 }
 
 fn render_table(table: &Table, note: &str) -> Markup {

@@ -1,9 +1,10 @@
 //! A page as Markdown, for a code host.
 
-use super::page::{Answer, Block, Finding, Link};
+use super::page::{Answer, Block, Embedded, Finding, Link};
 use super::plot::Figure;
 use super::table::TableColumn;
 use super::{Table, html};
+use crate::words::printable;
 
 pub fn render(title: &str, blocks: &[Block]) -> String {
     let mut parts = Vec::from_iter(blocks.iter().map(render_block));
@@ -35,6 +36,13 @@ fn render_block(block: &Block) -> String {
             format!("### {}\n\n{}", escape(title), block.into_string())
         }
         Block::Figures(figures) => render_all(figures, render_figure, "\n\n"),
+        Block::Replays { title, replays, .. } => {
+            format!(
+                "### {}\n\n{}",
+                escape(title),
+                render_all(replays, render_replay, "\n")
+            )
+        }
         Block::Links(links) => render_all(links, render_link, "\n"),
     }
 }
@@ -60,6 +68,22 @@ fn render_finding(finding: &Finding) -> String {
 fn render_figure(figure: &Figure) -> String {
     let (title, caption) = (escape(&figure.title), escape(&figure.caption));
     format!("![{title}]({})\n\n{caption}", figure.file)
+}
+
+fn render_replay(
+    Embedded {
+        heading,
+        replay,
+        command,
+    }: &Embedded,
+) -> String {
+    let text = |text: &str| escape(&printable(text));
+    let command = maud::html! { pre { (printable(command)) } }.into_string();
+    format!(
+        "- **{}.** {}\n  {command}",
+        text(heading),
+        text(&replay.summary)
+    )
 }
 
 fn render_link(Link { file, about }: &Link) -> String {

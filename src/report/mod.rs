@@ -18,6 +18,7 @@ pub mod plot;
 mod provenance;
 pub mod quantity;
 mod race;
+pub mod replay;
 pub mod reported;
 mod summary;
 pub mod sweeps;

@@ -54,6 +54,17 @@ pub fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)
 }
 
+/// `37%`, but never `0%` or `100%` for what is not certain.
+pub fn chance(share: f64) -> String {
+    match 100.0 * share {
+        ..=0.0 => "0%".into(),
+        ..0.01 => "< 0.01%".into(),
+        small @ ..10.0 => two_digits(small) + "%",
+        99.5..99.999_999 => "> 99%".into(),
+        large => format!("{large:.0}%"),
+    }
+}
+
 pub fn range(interval: Option<Interval>, show: impl Fn(f64) -> String) -> String {
     or_unknown(interval, |Interval { low, high }| {
         format!("{} to {}", show(low), show(high))

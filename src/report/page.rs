@@ -3,6 +3,7 @@
 
 use super::Table;
 use super::plot::Figure;
+use super::replay::Replay;
 use crate::words::{grouped, printable};
 
 /// The most rows shown of a table, so that a page's size does not grow with the experiment's.
@@ -58,6 +59,14 @@ pub struct Link {
     pub about: &'static str,
 }
 
+/// A replay in a report.
+pub struct Embedded {
+    pub heading: String,
+    pub replay: Replay,
+    /// Shows it by itself.
+    pub command: String,
+}
+
 pub enum Block {
     Section(String),
     Paragraph(String),
@@ -79,6 +88,11 @@ pub enum Block {
         is_folded: bool,
     },
     Figures(Vec<Figure>),
+    Replays {
+        title: String,
+        replays: Vec<Embedded>,
+        is_folded: bool,
+    },
     Links(Vec<Link>),
 }
 
@@ -167,6 +181,22 @@ impl Page {
 
     pub fn figures(&mut self, figures: impl IntoIterator<Item = Figure>) {
         self.blocks.push(Block::Figures(Vec::from_iter(figures)));
+    }
+
+    /// Those of one variant. All but the first variant's are shown on request.
+    pub fn replays(&mut self, variant: &str, replays: Vec<Embedded>) {
+        let is_folded = self
+            .blocks
+            .iter()
+            .any(|block| matches!(block, Block::Replays { .. }));
+        if !replays.is_empty() {
+            let title = format!("Replays of {}", printable(variant));
+            self.blocks.push(Block::Replays {
+                title,
+                replays,
+                is_folded,
+            });
+        }
     }
 
     pub fn all_figures(&mut self) -> Vec<&mut Figure> {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::cli::{args, generated};
+use crate::cli::generated;
 use crate::domain::Domain;
 use crate::domain::evaluation::Evaluation;
 use crate::external::{self, Target};
@@ -21,7 +21,12 @@ pub struct Draft {
 }
 
 impl Draft {
-    pub fn new(game: &'static dyn Domain, args: &args::Eval) -> Result<Self> {
+    pub fn new(
+        game: &'static dyn Domain,
+        bot: &[String],
+        keys: &[(String, String)],
+        runs: u64,
+    ) -> Result<Self> {
         let evaluation = game.evaluation().ok_or_else(|| {
             Error::Input(format!(
                 "`{}` has no built-in players to place a bot among; `harness init` writes an \
@@ -29,21 +34,21 @@ impl Draft {
                 game.info().key
             ))
         })?;
-        let bot = Bot::parse(&args.bot)?;
+        let bot = Bot::parse(bot)?;
         let mut draft = Self {
             evaluation,
             game,
-            runs: args.runs,
+            runs,
             bot_name: bot.name,
             keys: Vec::new(),
             script: bot
                 .script
-                .filter(|_| args.set.iter().all(|(key, _)| key != "protocol")),
+                .filter(|_| keys.iter().all(|(key, _)| key != "protocol")),
         };
         draft.set("solver", bot.solver);
         draft.set("name", &quoted(&draft.bot_name));
         draft.set(bot.key, &quoted(&bot.value));
-        for (key, value) in &args.set {
+        for (key, value) in keys {
             draft.set(key, value);
         }
         Ok(draft)

@@ -3,19 +3,21 @@
 mod draft;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use self::draft::Draft;
 use super::console::{self, note, say};
 use super::{Passed, args, inspect, interrupt, run};
 use crate::analysis::Group;
 use crate::domain::{Domain, Games};
+use crate::experiment::Variant;
 use crate::report::{self, placement};
 use crate::{Cancel, Error, Result, RunOptions, Solvers, external, files};
 
 pub fn eval(args: args::Eval, solvers: &Solvers) -> Result<Passed> {
     let cancel = interrupt::catch(Some(interrupt::GRACE), Some(run::RESUME_ADVICE))?;
     let game = choose_game(args.game.as_deref(), solvers.games());
-    let mut draft = Draft::new(game, &args)?;
+    let mut draft = Draft::new(game, &args.bot, &args.set, args.runs)?;
     let default = || files::folder_named("report", &draft.name());
     let report_folder = args.folders.report.clone().unwrap_or_else(default);
     report::check_folder(&report_folder, solvers.games())?;
@@ -42,6 +44,17 @@ pub fn eval(args: args::Eval, solvers: &Solvers) -> Result<Passed> {
         run_command(&file, &args.folders)
     ))?;
     Ok(results.faults() == 0)
+}
+
+/// The variant that `harness eval BOT` would play, with `keys` as its `--set`.
+pub fn variant_of_bot(
+    game: &'static dyn Domain,
+    bot: &str,
+    keys: &[(String, String)],
+    solvers: &Solvers,
+) -> Result<Arc<Variant>> {
+    let experiment = Draft::new(game, &[bot.into()], keys, 1)?.read(solvers)?;
+    Ok(Arc::clone(&experiment.plans[0].variants[0]))
 }
 
 fn choose_game(key: Option<&str>, games: Games) -> &'static dyn Domain {

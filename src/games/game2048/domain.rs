@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::record::{ACTIONS, DEPTH, MAX_TILE, MEASURES, MOVES, PROPAGATION, SCHEMA, SCORE, SEED};
 use super::section;
-use super::{commands, engine, examine, protocols, report, self_reports, verify};
+use super::{commands, engine, examine, protocols, replay, report, self_reports, verify};
 use crate::analysis::{Group, Verification};
 use crate::domain::evaluation::Evaluation;
 use crate::domain::{
@@ -13,6 +13,7 @@ use crate::domain::{
 };
 use crate::experiment::{Fault, Plan, ProgramKey, Section, Seeds};
 use crate::report::Chapter;
+use crate::report::replay::{Replay, ReplayOptions};
 use crate::search::ParamValue;
 use crate::store::GameResults;
 use crate::{Params, Result, Solvers};
@@ -30,6 +31,7 @@ impl Domain for Game2048 {
             measures: MEASURES,
             max_states: None,
             has_moves: true,
+            replay_flag: Some("--seed"),
             report_files: &[report::CSV_FILE],
             starter: include_str!("starter.yaml"),
         }
@@ -117,6 +119,16 @@ impl Domain for Game2048 {
 
     fn report(&self, results: GameResults, groups: &[Group]) -> Chapter {
         report::chapter(results, groups)
+    }
+
+    fn replay(
+        &self,
+        _: GameResults,
+        group: &Group,
+        row: &Row,
+        options: &ReplayOptions,
+    ) -> Result<Replay> {
+        replay::on_request(group, row, options)
     }
 
     fn evaluation(&self) -> Option<&'static Evaluation> {

@@ -12,7 +12,7 @@ use super::section::Seed;
 use super::solvers::{self, MakePlayer};
 use super::{Game2048, Solver};
 use crate::domain::{Attempt, Done, Engine, Input, Outcome, Ready, SolverEntry};
-use crate::experiment::Variant;
+use crate::experiment::VariantSpec;
 use crate::external::Watched;
 use crate::search::Limits;
 use crate::{Cancel, Context, Description, Direction, Params, Solvers, Stop};
@@ -87,13 +87,30 @@ impl Solvers {
     }
 }
 
-/// A player of a variant whose solver is one of [`Solvers`].
-pub fn player(variant: &Variant) -> Box<dyn Player> {
-    let engine: &dyn Any = &*variant.engine;
+/// A player of an engine whose solver is one of [`Solvers`].
+pub fn player(engine: &dyn Engine) -> Box<dyn Player> {
+    let engine: &dyn Any = engine;
     let engine: &InProcess = engine
         .downcast_ref()
         .expect("listed solvers play in this process");
     (engine.make)()
+}
+
+/// Fails unless this build has the very solver that played, and can start it.
+pub fn of_stored(spec: &VariantSpec, solvers: &Solvers) -> Result<Arc<dyn Engine>, String> {
+    let solver = solvers.find(&Game2048, &spec.solver)?;
+    let (played, built) = (spec.version, solver.description.version);
+    if played != built {
+        return Err(format!(
+            "version {played} of its solver played, and this build has {built}"
+        ));
+    }
+    let written = spec
+        .params
+        .iter()
+        .map(|(name, value)| (name.clone(), value.to_string()));
+    let params = solver.description.resolve(&written.collect())?;
+    Ok((solver.prepare)(&params, Path::new(""))?.engine)
 }
 
 struct InProcess {

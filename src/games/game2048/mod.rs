@@ -1,5 +1,6 @@
 //! The game 2048: its rules and the trait that its solvers implement.
 
+mod adviser;
 pub(crate) mod commands;
 mod domain;
 mod engine;
@@ -9,6 +10,7 @@ mod output;
 mod play;
 mod protocols;
 pub(crate) mod record;
+mod replay;
 mod report;
 mod rules;
 mod section;

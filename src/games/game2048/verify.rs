@@ -1,16 +1,15 @@
 //! Playing stored 2048 games again, from their moves or else from their seeds.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::record::{ACTIONS, MAX_TILE, MOVES, SCORE, SEED};
 use super::section::Seed;
-use super::{Game, Game2048};
+use super::{Game, Game2048, engine};
 use crate::analysis::{Check, Group, Verification, same};
-use crate::domain::{Attempt, Engine, Input, Outcome, Row, TrialId};
-use crate::experiment::VariantSpec;
+use crate::domain::{Attempt, Input, Outcome, Row, TrialId};
+
 use crate::search::Limits;
 use crate::store::GameResults;
 use crate::{Cancel, Direction, Solvers};
@@ -73,7 +72,7 @@ fn check_batch(group: &Group, rows: &[&Row], solvers: &Solvers) -> Vec<Check> {
     if to_play.is_empty() {
         return checks;
     }
-    match engine_of(&group.spec, solvers) {
+    match engine::of_stored(&group.spec, solvers) {
         Ok(engine) => {
             let seed = |&index: &usize| Arc::new(Seed(rows[index].get(SEED))) as Arc<dyn Input>;
             let seeds = Vec::from_iter(to_play.iter().map(seed));
@@ -94,23 +93,6 @@ fn check_batch(group: &Group, rows: &[&Row], solvers: &Solvers) -> Vec<Check> {
         }
     }
     checks
-}
-
-/// Fails unless this build has the very solver that played, and can start it.
-fn engine_of(spec: &VariantSpec, solvers: &Solvers) -> Result<Arc<dyn Engine>, String> {
-    let solver = solvers.find(&Game2048, &spec.solver)?;
-    let (played, built) = (spec.version, solver.description.version);
-    if played != built {
-        return Err(format!(
-            "version {played} of its solver played, and this build has {built}"
-        ));
-    }
-    let written = spec
-        .params
-        .iter()
-        .map(|(name, value)| (name.clone(), value.to_string()));
-    let params = solver.description.resolve(&written.collect())?;
-    Ok((solver.prepare)(&params, Path::new(""))?.engine)
 }
 
 fn same_attempt(row: &Row, found: Attempt) -> Result<(), String> {

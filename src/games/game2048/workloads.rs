@@ -13,7 +13,7 @@ use crate::{Cancel, Context, Result, Solvers};
 
 /// A built-in variant appraising some boards.
 pub fn appraising(label: &str, boards: &[Board]) -> Workload {
-    workload(engine::player(&variant(label)), boards)
+    workload(engine::player(&*variant(label).engine), boards)
 }
 
 /// The same for a `dijkstra` variant, on each instruction set that this processor has.

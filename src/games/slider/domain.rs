@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::record::{FILENAME, LENGTH, MEASURES, MOVES, PUZZLE, PUZZLES_SCHEMA, SCHEMA};
 use super::section::{self, SliderSettings};
-use super::{commands, engine, examine, protocols, report, solvers, verify};
+use super::{commands, engine, examine, protocols, replay, report, solvers, verify};
 use crate::analysis::{Group, Verification};
 use crate::domain::evaluation::Evaluation;
 use crate::domain::{
@@ -13,6 +13,7 @@ use crate::domain::{
 };
 use crate::experiment::{Fault, Plan, ProgramKey, Section};
 use crate::report::Chapter;
+use crate::report::replay::{Replay, ReplayOptions};
 use crate::store::GameResults;
 use crate::{Result, Solvers};
 
@@ -29,6 +30,7 @@ impl Domain for Slider {
             measures: MEASURES,
             max_states: Some(solvers::MAX_STATES),
             has_moves: false,
+            replay_flag: Some("--puzzle"),
             report_files: &[report::CSV_FILE, report::SUBMISSION_FILE],
             starter: include_str!("starter.yaml"),
         }
@@ -101,6 +103,16 @@ impl Domain for Slider {
 
     fn report(&self, results: GameResults, groups: &[Group]) -> Chapter {
         report::chapter(results, groups)
+    }
+
+    fn replay(
+        &self,
+        results: GameResults,
+        group: &Group,
+        row: &Row,
+        _: &ReplayOptions,
+    ) -> Result<Replay> {
+        replay::on_request(results, group, row)
     }
 
     fn evaluation(&self) -> Option<&'static Evaluation> {

@@ -3,11 +3,13 @@
 mod commands;
 mod dataset;
 mod domain;
+mod drawing;
 mod engine;
 mod examine;
 mod protocols;
 mod recipe;
 pub(crate) mod record;
+mod replay;
 mod report;
 mod rules;
 mod scoring;

@@ -27,6 +27,7 @@ impl Domain for Tasks {
             measures: &[],
             max_states: None,
             has_moves: false,
+            replay_flag: None,
             report_files: &[report::CSV_FILE],
             starter: include_str!("starter.yaml"),
         }

@@ -81,7 +81,7 @@ fn solve(propagation: String, depth: String, is_slow: bool, seed: u64) -> Result
     };
     let variant = Variant::of_label(&Game2048, &label.to_string(), &Solvers::built_in())
         .map_err(Error::Input)?;
-    let mut player = engine::player(&variant);
+    let mut player = engine::player(&*variant.engine);
     let mut view = View::open(is_slow)?;
     let mut played = Playthrough::new(seed);
     let mut context = Context::default();

@@ -14,7 +14,7 @@ pub fn draw(game: &Game, seed: u64) -> String {
     format!("Score: {score}   Moves: {moves}   Seed: {seed}\n\n{board}{ending}")
 }
 
-fn draw_board(board: Board) -> String {
+pub fn draw_board(board: Board) -> String {
     let mut lines = String::new();
     for row in board.exponents.chunks(4) {
         // In colour, a tile is three lines high.

@@ -1,28 +1,36 @@
 //! `harness 2048 hint`.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 use serde_json::Value as Json;
 
 use crate::cli::console::{self, say};
-use crate::cli::interrupt;
-use crate::experiment::Variant;
-use crate::games::game2048::play::{Appraisal, Position};
-use crate::games::game2048::{Board, Game2048, engine};
-use crate::report::Table;
-use crate::{Context, Direction, Error, Result, Solvers};
+use crate::cli::{args, interrupt};
+use crate::games::game2048::Board;
+use crate::games::game2048::adviser::Adviser;
+use crate::games::game2048::play::Appraisal;
+use crate::games::game2048::rules::risk::{DEFAULT_HORIZON, MAX_HORIZON, Risks};
+use crate::report::{Table, numbers};
+use crate::words::counted;
+use crate::{Direction, Result, Solvers};
 
 #[derive(clap::Args)]
 pub struct Hint {
     /// 16 tile values, row by row, 0 for empty
     #[arg(required = true, allow_negative_numbers = true)]
     board: Vec<String>,
-    /// A solver that `harness solvers` lists
+    /// A solver that `harness solvers` lists, FILE.py:FUNCTION, or a command such as ./bot
     #[arg(long, value_name = "VARIANT")]
     #[arg(default_value = "dijkstra(depth=6,propagation=avg)")]
     solver: String,
+    /// One of a bot's keys, as in an experiment file
+    #[arg(long, value_name = "KEY=VALUE", value_parser = args::key_and_value)]
+    set: Vec<(String, String)>,
+    /// How many moves ahead the risk of losing is worked out
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_HORIZON)]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=i64::from(MAX_HORIZON)))]
+    horizon: u8,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -34,9 +42,10 @@ struct Advice {
     /// `None` if the game is over.
     #[serde(rename = "move")]
     choice: Option<String>,
-    /// Best first. A solver may name its move without giving any.
     #[serde(serialize_with = "as_object")]
     values: Vec<MoveValue>,
+    #[serde(serialize_with = "as_object")]
+    risks: Vec<MoveValue>,
 }
 
 struct MoveValue {
@@ -47,50 +56,59 @@ struct MoveValue {
 pub fn hint(args: Hint, solvers: &Solvers) -> Result<()> {
     interrupt::catch(Some(Duration::ZERO), None)?;
     let board: Board = args.board.join(" ").parse()?;
-    let variant = Variant::of_label(&Game2048, &args.solver, solvers)
-        .map_err(|cause| Error::Input(format!("--solver: {cause}")))?;
-    let advice = advise(&appraise(&variant, board)?);
+    let adviser = Adviser::new("--solver", &args.solver, &args.set, solvers)?;
+    let appraisal = match board.is_dead() {
+        true => Appraisal::default(),
+        false => adviser.appraise(&[board])?[0],
+    };
+    let advice = advise(board, &appraisal, args.horizon);
     if args.json {
         return say(serde_json::to_string(&advice).expect("these types always serialise"));
     }
-    let Some(choice) = advice.choice else {
+    let Some(choice) = &advice.choice else {
         return say("No move is legal: the game is over.");
     };
+    let mut table = Table::of(&advice.risks)
+        .text("Move", |row| row.direction)
+        .build();
     if !advice.values.is_empty() {
-        let table = Table::of(&advice.values)
-            .text("Move", |row| row.direction)
-            .number("Value", MoveValue::rounded);
-        console::print(table.build().text() + "\n")?;
+        let values = Table::of(&advice.values).number("Value", MoveValue::rounded);
+        table.columns.extend(values.build().columns);
     }
+    let heading = format!(
+        "Risk of losing within {}",
+        counted(args.horizon.into(), "move")
+    );
+    let risks = Table::of(&advice.risks).number(&heading, |row| numbers::chance(row.value));
+    table.columns.extend(risks.build().columns);
+    console::print(table.text() + "\n")?;
     say(format!("Play {choice}, says {}.", args.solver))
 }
 
-fn appraise(variant: &Variant, board: Board) -> Result<Appraisal> {
-    if board.is_dead() {
-        return Ok(Appraisal::default());
+/// The legal moves come best first. A solver may name its move without giving any values.
+fn advise(board: Board, appraisal: &Appraisal, horizon: u8) -> Advice {
+    let value_of = |direction: Direction| appraisal.values[direction as usize];
+    let mut moves = Vec::from_iter(board.legal_moves());
+    moves.sort_by(|&a, &b| {
+        value_of(b)
+            .unwrap_or(0.0)
+            .total_cmp(&value_of(a).unwrap_or(0.0))
+    });
+    let for_each_move = |figure: &mut dyn FnMut(Direction) -> Option<f64>| {
+        let entry = |&direction: &Direction| {
+            Some(MoveValue {
+                direction,
+                value: figure(direction)?,
+            })
+        };
+        moves.iter().filter_map(entry).collect()
+    };
+    let mut risks = Risks::new(horizon);
+    Advice {
+        choice: appraisal.choice(0).map(|direction| direction.to_string()),
+        values: for_each_move(&mut |direction| value_of(direction)),
+        risks: for_each_move(&mut |direction| risks.of_move(board, direction)),
     }
-    // A fixed key gives the same hint every time.
-    let position = Position { board, key: 0 };
-    let ask = || engine::player(variant).appraise(position, &mut Context::default());
-    let appraisal = catch_unwind(AssertUnwindSafe(ask))
-        .map_err(|_| Error::Failed("the solver panicked".into()))?
-        .map_err(|stop| Error::Failed(stop.to_string()))?;
-    match appraisal.choice(0) {
-        Some(direction) if board.slide(direction).is_none() => Err(Error::Failed(format!(
-            "the solver chose {direction}, which is illegal on this board"
-        ))),
-        _ => Ok(appraisal),
-    }
-}
-
-fn advise(appraisal: &Appraisal) -> Advice {
-    let mut values = Vec::new();
-    for (direction, value) in Direction::ALL.into_iter().zip(appraisal.values) {
-        values.extend(value.map(|value| MoveValue { direction, value }));
-    }
-    values.sort_by(|a, b| b.value.total_cmp(&a.value));
-    let choice = appraisal.choice(0).map(|direction| direction.to_string());
-    Advice { choice, values }
 }
 
 impl MoveValue {

@@ -1,7 +1,7 @@
 //! `harness 2048`, and the `2048` program.
 
 pub mod assignment;
-mod drawing;
+pub mod drawing;
 mod hint;
 mod train;
 
@@ -15,7 +15,7 @@ use crate::{Result, Solvers};
 #[command(name = "2048")]
 #[command(after_help = "Example:\n  harness 2048 hint 2,4,0,0/0,0,0,0/0,8,0,0/0,0,0,2")]
 pub enum Command {
-    /// Show each move's value on a board, and the choice
+    /// Show each move's value and risk on a board, and the choice
     #[command(after_help = "Example:\n  \
         harness 2048 hint 2,4,0,0/0,0,0,0/0,8,0,0/0,0,0,2 --solver 'expectimax(depth=3)'")]
     Hint(hint::Hint),

@@ -1,5 +1,6 @@
 //! The 2048 part of a report.
 
+mod blunders;
 mod findings;
 pub mod learning_curve;
 mod losses;
@@ -13,6 +14,7 @@ use crate::experiment::Seeds;
 
 use crate::report::page::Page;
 use crate::report::quantity::Quantity;
+use crate::report::replay::Allowance;
 use crate::report::{Chapter, reported, sweeps};
 use crate::store::GameResults;
 use crate::words::counted;
@@ -36,6 +38,11 @@ pub fn chapter(results: GameResults, groups: &[Group]) -> Chapter {
     findings::add(&mut chapter, &standings, &contest);
     propagation::add_findings(&mut chapter, &standings);
     losses::add(&mut chapter.body, &ranked, &contest.comparisons);
+    blunders::add(
+        &mut chapter.body,
+        &ranked,
+        Allowance::for_trials(results.rows),
+    );
     chapter
 }
 

@@ -4,6 +4,7 @@ pub mod board;
 pub mod game;
 pub mod lines;
 mod notation;
+pub mod risk;
 
 pub use board::Board;
 pub use game::Game;

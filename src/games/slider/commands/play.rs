@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::cli::console::{self, Colours, painted, say};
+use crate::cli::console::{self, say};
 use crate::cli::interactive::{self, Playable};
-use crate::games::slider::report::steps::{self, tile_letter};
+use crate::games::slider::drawing::{draw, places};
+use crate::games::slider::report::steps::{self, Step};
 use crate::games::slider::{Cell, MAX_MOVES, Puzzle, dataset};
 use crate::words::{counted, printable};
 use crate::{Direction, Error, Result, files};
@@ -48,9 +49,20 @@ fn parse_moves(letters: &str) -> Result<Vec<Direction>> {
     Ok(moves)
 }
 
+/// Where all the grids would be too much to read, each step gives only the tiles' places.
 fn show(puzzle: &Puzzle, moves: &[Direction]) -> Result<()> {
-    for step in steps::steps(puzzle, moves) {
-        console::print(format!("{}\n{}\n", step.caption, draw(puzzle, &step.tiles)))?;
+    const MOST_CELLS: usize = 2_000_000;
+    const WIDEST: usize = 120;
+    let cells = puzzle.rows() * puzzle.cols() * (moves.len() + 1);
+    let has_grids = cells <= MOST_CELLS && puzzle.cols() <= WIDEST;
+    if !has_grids {
+        say("The grids are too large to print, so each step gives its tiles' rows and columns.")?;
+    }
+    for Step { caption, tiles } in steps::steps(puzzle, moves) {
+        console::print(match has_grids {
+            true => format!("{caption}\n{}\n", draw(puzzle, &tiles)),
+            false => format!("{caption}  {}\n", places(&tiles)),
+        })?;
     }
     say(status(puzzle, moves))
 }
@@ -76,58 +88,6 @@ fn status(puzzle: &Puzzle, moves: &[Direction]) -> String {
     match moves {
         [] => format!("{state} {count}"),
         _ => format!("{state} {count}: {}", Direction::spell(moves)),
-    }
-}
-
-fn draw(puzzle: &Puzzle, tiles: &[Cell]) -> String {
-    let mut text = String::new();
-    for row in 0..puzzle.rows() {
-        text.extend((0..puzzle.cols()).map(|col| draw_cell(puzzle, tiles, Cell { row, col })));
-        text.push('\n');
-    }
-    text
-}
-
-/// Tiles are capital letters and their destinations small ones; a star marks a tile that is home.
-fn draw_cell(puzzle: &Puzzle, tiles: &[Cell], cell: Cell) -> String {
-    const TILE_COLOURS: [u8; 6] = [25, 166, 29, 132, 136, 31];
-    const WHITE: u8 = 231;
-    const LIGHT: u8 = 254;
-    const GREY: u8 = 248;
-    const DARK: u8 = 240;
-    let colour = |tile: usize| TILE_COLOURS[tile % TILE_COLOURS.len()];
-    let find = |cells: &[Cell]| cells.iter().position(|&other| other == cell);
-    let home_of = find(puzzle.destinations());
-    if let Some(tile) = find(tiles) {
-        let star = if home_of == Some(tile) { '*' } else { ' ' };
-        let colours = Colours {
-            text: WHITE,
-            background: colour(tile),
-        };
-        painted(&format!("{}{star}", tile_letter(tile)), colours)
-    } else if let Some(tile) = home_of {
-        let letter = tile_letter(tile).to_ascii_lowercase();
-        let colours = Colours {
-            text: colour(tile),
-            background: LIGHT,
-        };
-        painted(&format!("{letter} "), colours)
-    } else if puzzle.is_free(cell) {
-        painted(
-            ". ",
-            Colours {
-                text: GREY,
-                background: LIGHT,
-            },
-        )
-    } else {
-        painted(
-            "# ",
-            Colours {
-                text: DARK,
-                background: DARK,
-            },
-        )
     }
 }
 

@@ -4,11 +4,14 @@ use std::cmp::Reverse;
 
 use crate::analysis::{Comparison, Group};
 use crate::domain::Row;
-use crate::games::slider::record::{FILENAME, LENGTH};
+use crate::games::slider::record::{COLS, FILENAME, LENGTH, ROWS, TILES};
+use crate::games::slider::replay::{self, StoredPuzzles};
 use crate::games::slider::standings::Shortest;
 use crate::report::numbers::duration;
-use crate::report::page::Page;
+use crate::report::page::{Embedded, Page};
+use crate::report::replay::{Allowance, LEADING, command, note_omissions};
 use crate::report::weak_spots::{self, WeakSpot, first_few};
+use crate::store::GameResults;
 use crate::words::counted;
 
 /// `comparisons` are those of the leader with the rest.
@@ -31,8 +34,56 @@ pub fn add(page: &mut Page, shortest: &Shortest, ranked: &[&Group], comparisons:
     ));
 }
 
+/// Of the leading variants' worst solutions.
+pub fn add_replays(page: &mut Page, results: GameResults, shortest: &Shortest, ranked: &[&Group]) {
+    // Estimates in seconds, from a slow processor.
+    const PER_TABLE: f64 = 10e-3;
+    const PER_PUZZLE_READ: f64 = 5e-6;
+    const PER_CELL_READ: f64 = 5e-9;
+    const PER_CELL_DRAWN: f64 = 0.2e-6;
+    const PER_TILE_MOVED: f64 = 2e-6;
+    let cells = |row: &Row| row.get(ROWS) as f64 * row.get(COLS) as f64;
+    let mean_cells = results.rows.iter().map(cells).sum::<f64>() / results.rows.len() as f64;
+    let reading = results.input_count() as f64 * (PER_PUZZLE_READ + mean_cells * PER_CELL_READ);
+    let mut allowance = Allowance::for_trials(results.rows);
+    let puzzles = allowance
+        .take_seconds(PER_TABLE + reading)
+        .then(|| StoredPuzzles::read(results));
+
+    let mut omitted = Vec::new();
+    for group in ranked.iter().take(LEADING) {
+        let solved = group
+            .rows
+            .iter()
+            .copied()
+            .filter(|row| row.get(LENGTH).is_some());
+        let mut replays = Vec::new();
+        for row in worst_rows(solved.collect(), shortest).into_iter().take(2) {
+            let moved = row.get(TILES) as f64 * row.get(LENGTH).unwrap_or(0) as f64;
+            let cost = cells(row) * PER_CELL_DRAWN + moved * PER_TILE_MOVED;
+            let replay = match &puzzles {
+                Some(Ok(puzzles)) if allowance.take_seconds(cost) => {
+                    replay::assemble(row, puzzles, shortest).ok()
+                }
+                _ => None,
+            };
+            let (heading, command) = (row.get(FILENAME).to_string(), command(group, row));
+            match replay.filter(|replay| allowance.take_bytes(replay.bytes())) {
+                Some(replay) => replays.push(Embedded {
+                    heading,
+                    replay,
+                    command,
+                }),
+                None => omitted.push(command),
+            }
+        }
+        page.replays(group.label(), replays);
+    }
+    note_omissions(page, &omitted);
+}
+
 /// The worst few of some rows, the very worst first.
-pub fn worst_rows<'a>(rows: Vec<&'a Row>, shortest: &Shortest) -> Vec<&'a Row> {
+fn worst_rows<'a>(rows: Vec<&'a Row>, shortest: &Shortest) -> Vec<&'a Row> {
     let rank = |row: &Row| match shortest.excess(row) {
         None if row.is_failure() => (
             Reverse(u64::MAX),

@@ -62,6 +62,7 @@ pub fn chapter(results: GameResults, groups: &[Group]) -> Chapter {
     );
     let shortest = Shortest::among(results.rows);
     losses::add(&mut chapter.body, &shortest, &ranked, &contest.comparisons);
+    losses::add_replays(&mut chapter.body, results, &shortest, &ranked);
     chapter
 }
 

@@ -3,6 +3,7 @@
 use maud::{Markup, html};
 
 use crate::Direction;
+use crate::games::slider::drawing::Window;
 use crate::games::slider::{Cell, Puzzle};
 use crate::words::printable;
 
@@ -14,6 +15,10 @@ const PANELS_PER_ROW: usize = 4;
 /// The longer side of a panel, and the room round it.
 const PANEL: f64 = 240.0;
 const MARGIN: f64 = 32.0;
+
+pub fn colour(tile: usize) -> &'static str {
+    COLOURS[tile % COLOURS.len()]
+}
 
 /// The letter that stands for a tile. Its destination has the small one.
 pub fn tile_letter(tile: usize) -> char {
@@ -75,7 +80,7 @@ pub fn svg(name: &str, puzzle: &Puzzle, moves: &[Direction]) -> String {
                 g transform={ "translate(" (x) " " (y) ") scale(" (scale) ")" } {
                     use xlink:href="#grid" {}
                     @for (tile, &cell) in step.tiles.iter().enumerate() {
-                        (piece(tile, cell, true))
+                        (piece(tile, cell, true, 1.0))
                     }
                 }
             }
@@ -86,36 +91,42 @@ pub fn svg(name: &str, puzzle: &Puzzle, moves: &[Direction]) -> String {
 
 /// What no move changes, one unit a cell.
 fn grid(puzzle: &Puzzle) -> Markup {
-    let cells =
-        (0..puzzle.rows()).flat_map(|row| (0..puzzle.cols()).map(move |col| Cell { row, col }));
-    let obstacles: String = cells
-        .filter(|&cell| !puzzle.is_free(cell))
-        .map(|cell| format!("M{} {}h1v1h-1z", cell.col, cell.row))
-        .collect();
     html! {
         g id="grid" {
             rect width=(puzzle.cols()) height=(puzzle.rows()) fill="#eef1f4" {}
-            path d=(obstacles) fill="#4a515a" {}
+            path d=(obstacles(puzzle, &Window::whole(puzzle))) fill="#4a515a" {}
             @for (tile, &cell) in puzzle.destinations().iter().enumerate() {
-                (piece(tile, cell, false))
+                (piece(tile, cell, false, 1.0))
             }
         }
     }
 }
 
-/// A tile, or the outline of its destination.
-fn piece(tile: usize, cell: Cell, is_tile: bool) -> Markup {
-    let colour = COLOURS[tile % COLOURS.len()];
+/// Those within a window, as a path.
+pub fn obstacles(puzzle: &Puzzle, window: &Window) -> String {
+    let row_of = |row| window.cols.clone().map(move |col| Cell { row, col });
+    let cells = window.rows.clone().flat_map(row_of);
+    let blocked = cells.filter(|&cell| !puzzle.is_free(cell));
+    blocked
+        .map(|cell| format!("M{} {}h1v1h-1z", cell.col, cell.row))
+        .collect()
+}
+
+/// A tile, or the outline of its destination, `size` cells wide.
+pub fn piece(tile: usize, cell: Cell, is_tile: bool, size: f64) -> Markup {
+    let colour = colour(tile);
     let (fill, text, letter) = if is_tile {
         (colour, "white", tile_letter(tile))
     } else {
         ("white", colour, tile_letter(tile).to_ascii_lowercase())
     };
     html! {
-        g transform={ "translate(" (cell.col) " " (cell.row) ") scale(0.01)" } {
-            rect x="10" y="10" width="80" height="80" rx="14"
-                fill=(fill) stroke=(colour) stroke-width="8" {}
-            text x="50" y="70" font-size="56" text-anchor="middle" fill=(text) { (letter) }
+        g transform={ "translate(" (cell.col) " " (cell.row) ")" } {
+            g transform=(format!("translate(0.5 0.5) scale({:.4})", size / 100.0)) {
+                rect x="-40" y="-40" width="80" height="80" rx="14"
+                    fill=(fill) stroke=(colour) stroke-width="8" {}
+                text y="20" font-size="56" text-anchor="middle" fill=(text) { (letter) }
+            }
         }
     }
 }

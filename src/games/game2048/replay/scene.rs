@@ -1,0 +1,130 @@
+//! A recorded game as text, as a picture and as JSON.
+
+use maud::{Markup, html};
+use serde_json::{Value as Json, json};
+
+use super::review::{Disagreement, Judgement};
+use super::{Recording, Review};
+use crate::Direction;
+use crate::domain::Row;
+use crate::games::game2048::commands::drawing::draw_board;
+use crate::games::game2048::record::SEED;
+use crate::games::game2048::rules::risk::Blunder;
+use crate::report::replay::{Assets, Room, Scene};
+use crate::words::grouped;
+
+pub struct GameScene {
+    pub row: Row,
+    pub game: Recording,
+    pub review: Review,
+}
+
+impl Scene for GameScene {
+    fn text(&self, step: usize, _: Room) -> String {
+        let Recording {
+            actions,
+            boards,
+            scores,
+        } = &self.game;
+        let status = match actions.get(step) {
+            Some(direction) => format!(
+                "Move {} of {}: {direction} is played here",
+                step + 1,
+                actions.len()
+            ),
+            None => "The end".into(),
+        };
+        format!(
+            "{status}. Score: {}\n{}",
+            grouped(scores[step]),
+            draw_board(boards[step])
+        )
+    }
+
+    fn picture(&self) -> Markup {
+        let board = self.game.last_board();
+        html! {
+            div.board {
+                @for (exponent, tile) in board.exponents.into_iter().zip(board.tiles()) {
+                    b data-power=(exponent) { @if tile > 0 { (tile) } }
+                }
+            }
+        }
+    }
+
+    fn data(&self) -> Json {
+        let spawns = (0..self.game.actions.len()).map(|step| self.spawn_after(step));
+        json!({
+            "start": self.game.boards[0].exponents,
+            "moves": Direction::spell(&self.game.actions),
+            "spawns": String::from_iter(spawns),
+        })
+    }
+
+    fn assets(&self) -> Assets {
+        Assets {
+            name: "game2048",
+            script: include_str!("scene.js"),
+            style: include_str!("scene.css"),
+        }
+    }
+
+    fn to_json(&self) -> Json {
+        let blunder = |&(step, blunder): &(usize, Blunder)| {
+            json!({
+                "move": step + 1,
+                "board": self.game.boards[step].tiles(),
+                "played": self.game.actions[step].letter(),
+                "risk": blunder.risk,
+                "safest": blunder.safest.letter(),
+                "safest_risk": blunder.safest_risk,
+            })
+        };
+        json!({
+            "variant": self.row.variant,
+            "seed": self.row.get(SEED),
+            "outcome": self.row.outcome,
+            "score": self.game.score(),
+            "actions": Direction::spell(&self.game.actions),
+            "horizon": self.review.horizon,
+            "blunders": Vec::from_iter(self.review.blunders.iter().map(blunder)),
+            "judge": self.review.judgement.as_ref().map(|judgement| self.judgement_json(judgement)),
+        })
+    }
+}
+
+impl GameScene {
+    /// A digit in base 32: the new tile's cell, plus 16 if it is a 4.
+    fn spawn_after(&self, step: usize) -> char {
+        let (slid, _) = self.game.boards[step]
+            .slide(self.game.actions[step])
+            .expect("it was legal");
+        let next = self.game.boards[step + 1].exponents;
+        let cell = (0..16)
+            .find(|&cell| slid.exponents[cell] != next[cell])
+            .expect("a tile spawned");
+        let digit = cell as u32 + 16 * u32::from(next[cell] == 2);
+        char::from_digit(digit, 32).expect("it is below 32")
+    }
+
+    fn judgement_json(&self, judgement: &Judgement) -> Json {
+        let disagreement = |&Disagreement {
+                                step,
+                                preferred,
+                                loss,
+                            }: &Disagreement| {
+            json!({
+                "move": step + 1,
+                "board": self.game.boards[step].tiles(),
+                "played": self.game.actions[step].letter(),
+                "preferred": preferred.letter(),
+                "loss": loss,
+            })
+        };
+        json!({
+            "variant": judgement.judge,
+            "agreements": judgement.agreements,
+            "disagreements": Vec::from_iter(judgement.disagreements.iter().map(disagreement)),
+        })
+    }
+}

@@ -1,0 +1,237 @@
+//! The parts of a report for which games are played again: replays, and a sample's blunders.
+
+use crate::analysis::Group;
+use crate::domain::{Outcome, Row};
+use crate::games::game2048::record::{ACTIONS, MOVES, SCORE, SEED};
+use crate::games::game2048::replay::{self, Recorder, Recording, Review};
+use crate::games::game2048::rules::risk::{DEFAULT_HORIZON, Risks};
+use crate::report::Table;
+use crate::report::findings::listed;
+use crate::report::numbers::{percent, range};
+use crate::report::page::{Embedded, Page};
+use crate::report::replay::{Allowance, LEADING, command, note_omissions};
+use crate::stats::{Summary, share_interval};
+use crate::words::grouped;
+
+/// A game is lost soon after a blunder if one is among so many of its last moves.
+const SOON: usize = 12;
+const FEWEST_SAMPLED: usize = 5;
+const MOST_SAMPLED: usize = 100;
+
+// Estimates in seconds, from a slow processor.
+const PER_MOVE_READ: f64 = 0.2e-6;
+/// Besides its share of the trial's own time, which a batch of games made smaller.
+const PER_MOVE_PLAYED: f64 = 2e-6;
+const PER_PLAYER: f64 = 0.5e-3;
+const PER_PLAYER_WITH_TABLES: f64 = 8e-3;
+const PER_RISK_WORK: f64 = 80e-9;
+const PER_ENDING: f64 = 0.3e-3;
+
+pub fn add(page: &mut Page, ranked: &[&Group], mut allowance: Allowance) {
+    let mut replayable = ranked.to_vec();
+    replayable.retain(|group| !group.is_self_reported());
+    // Replays may take half, and the sample gets what they leave.
+    let half = allowance.seconds / 2.0;
+    allowance.seconds -= half;
+    let mut replays = Page::default();
+    add_replays(&mut replays, &replayable, &mut allowance);
+    add_sample(page, &replayable, half + allowance.seconds);
+    page.append(replays);
+}
+
+fn cost_of_player(group: &Group) -> f64 {
+    match &*group.spec.solver {
+        _ if group.rows.iter().any(|row| row.get(ACTIONS).is_some()) => 0.0,
+        "dijkstra" => PER_PLAYER,
+        _ => PER_PLAYER_WITH_TABLES,
+    }
+}
+
+fn cost_of_recording(row: &Row) -> f64 {
+    let moves = row.get(MOVES).unwrap_or(0) as f64;
+    match row.get(ACTIONS) {
+        Some(_) => moves * PER_MOVE_READ,
+        None => row.cpu_seconds + moves * PER_MOVE_PLAYED,
+    }
+}
+
+fn add_replays(page: &mut Page, ranked: &[&Group], allowance: &mut Allowance) {
+    let leading = &ranked[..ranked.len().min(LEADING)];
+    let seconds_for_risks = allowance.seconds / (6 * leading.len().max(1)) as f64;
+    let mut omitted = Vec::new();
+    for group in leading {
+        let mut recorder = Recorder::new(group);
+        let mut cost_of_start = cost_of_player(group);
+        let mut replays = Vec::new();
+        for (which, row) in telling_games(group) {
+            let command = command(group, row);
+            if !allowance.take_seconds(cost_of_start + cost_of_recording(row) + seconds_for_risks) {
+                omitted.push(command);
+                continue;
+            }
+            cost_of_start = 0.0;
+            let game = match recorder.record(row) {
+                Ok(game) => game,
+                Err(cause) => {
+                    page.paragraph(format!("{} cannot be replayed: {cause}.", group.label()));
+                    break;
+                }
+            };
+            let mut risks = Risks::new(DEFAULT_HORIZON);
+            let review = Review::new(
+                &game,
+                &mut risks,
+                (seconds_for_risks / PER_RISK_WORK) as u64,
+            );
+            allowance.seconds += seconds_for_risks - risks.work as f64 * PER_RISK_WORK;
+            let replay = replay::assemble(row, game, review);
+            if allowance.take_bytes(replay.bytes()) {
+                let heading = format!("{which}, seed {}", row.get(SEED));
+                replays.push(Embedded {
+                    heading,
+                    replay,
+                    command,
+                });
+            } else {
+                omitted.push(command);
+            }
+        }
+        page.replays(group.label(), replays);
+    }
+    note_omissions(page, &omitted);
+}
+
+/// The worst, a middling and the best game, each after what it is called.
+fn telling_games<'a>(group: &Group<'a>) -> Vec<(&'static str, &'a Row)> {
+    let mut rows = group.rows.clone();
+    rows.retain(|row| row.get(MOVES).is_some());
+    rows.sort_by_cached_key(|row| (row.get(SCORE), row.get(SEED)));
+    let (worst, best) = ("Its worst game", "Its best game");
+    match rows[..] {
+        [] => Vec::new(),
+        [only] => vec![("Its only game", only)],
+        [first, last] => vec![(worst, first), (best, last)],
+        [first, .., last] => vec![
+            (worst, first),
+            ("A middling game", rows[rows.len() / 2]),
+            (best, last),
+        ],
+    }
+}
+
+/// Some of a variant's finished games.
+struct Sample<'a> {
+    group: &'a Group<'a>,
+    /// Trial ids are hashes, so the lowest are a fair sample.
+    rows: Vec<&'a Row>,
+    cost_of_player: f64,
+    /// A mean over all its games, so that the sample's size does not favour short ones.
+    cost_per_game: f64,
+}
+
+struct Tally<'a> {
+    label: &'a str,
+    games: usize,
+    blundered: usize,
+}
+
+fn add_sample(page: &mut Page, ranked: &[&Group], seconds: f64) {
+    let mut samples = Vec::from_iter(ranked.iter().copied().filter_map(Sample::of));
+    let mut left_out = Vec::from_iter(samples.iter().map(|sample| sample.group.label()));
+    let size = affordable_size(&mut samples, seconds);
+    let tallies = Vec::from_iter(samples.iter().filter_map(|sample| sample.tally(size)));
+    left_out.retain(|&label| tallies.iter().all(|tally| tally.label != label));
+
+    let table = Table::of(&tallies)
+        .text("Variant", |tally| tally.label)
+        .number("Games sampled", |tally| grouped(tally.games))
+        .number("Share lost soon after a blunder", |tally| {
+            percent(tally.blundered as f64 / tally.games as f64)
+        })
+        .number("95% interval", |tally| {
+            range(Some(share_interval(tally.blundered, tally.games)), percent)
+        });
+    let note = format!(
+        "A blunder is a move whose exact chance of ending the game within {DEFAULT_HORIZON} moves is \
+         over 5 points higher than the safest move's. Soon is within the last {SOON} moves of a \
+         finished game."
+    );
+    page.main_table("game2048-blunders", "Blunders", &note, table.build());
+    if !left_out.is_empty() {
+        page.paragraph(format!(
+            "The count of blunders leaves out {}, whose games could not be played again in the time \
+             that a report may take. More runs give it more time, and harness replay RESULTS \
+             VARIANT --seed N --json gives any game's blunders.",
+            listed(left_out.into_iter().map(String::from))
+        ));
+    }
+}
+
+/// The number of games for each variant. The costliest variants are dropped until it is enough.
+fn affordable_size(samples: &mut Vec<Sample>, seconds: f64) -> usize {
+    let cost = |sample: &Sample, size: usize| {
+        sample.cost_of_player + sample.rows.len().min(size) as f64 * sample.cost_per_game
+    };
+    let mut by_cost = Vec::from_iter(0..samples.len());
+    by_cost.sort_by(|&a, &b| {
+        cost(&samples[a], FEWEST_SAMPLED).total_cmp(&cost(&samples[b], FEWEST_SAMPLED))
+    });
+    let (mut is_kept, mut total) = (vec![false; samples.len()], 0.0);
+    for index in by_cost {
+        total += cost(&samples[index], FEWEST_SAMPLED);
+        is_kept[index] = total <= seconds;
+    }
+    let mut is_kept = is_kept.into_iter();
+    samples.retain(|_| is_kept.next() == Some(true));
+    let fits =
+        |&size: &usize| samples.iter().map(|sample| cost(sample, size)).sum::<f64>() <= seconds;
+    (FEWEST_SAMPLED..=MOST_SAMPLED)
+        .take_while(fits)
+        .last()
+        .unwrap_or(FEWEST_SAMPLED)
+}
+
+impl<'a> Sample<'a> {
+    /// `None` if it finished no game.
+    fn of(group: &'a Group<'a>) -> Option<Self> {
+        let mut rows = group.rows.clone();
+        rows.retain(|row| row.outcome == Outcome::Finished);
+        let costs = Summary::of(rows.iter().map(|row| cost_of_recording(row)))?;
+        if rows.len() > MOST_SAMPLED {
+            rows.select_nth_unstable_by_key(MOST_SAMPLED, |row| row.trial);
+            rows.truncate(MOST_SAMPLED);
+        }
+        rows.sort_by_key(|row| row.trial);
+        Some(Self {
+            group,
+            rows,
+            cost_of_player: cost_of_player(group),
+            cost_per_game: costs.mean + PER_ENDING,
+        })
+    }
+
+    /// `None` if its games cannot be played again.
+    fn tally(&self, size: usize) -> Option<Tally<'a>> {
+        let mut recorder = Recorder::new(self.group);
+        let mut tally = Tally {
+            label: self.group.label(),
+            games: 0,
+            blundered: 0,
+        };
+        for row in self.rows.iter().take(size) {
+            tally.games += 1;
+            tally.blundered += usize::from(ends_after_blunder(&recorder.record(row).ok()?));
+        }
+        Some(tally)
+    }
+}
+
+fn ends_after_blunder(game: &Recording) -> bool {
+    let mut risks = Risks::new(DEFAULT_HORIZON);
+    let mut last_steps = (0..game.actions.len()).rev().take(SOON);
+    last_steps.any(|step| {
+        risks
+            .blunder(game.boards[step], game.actions[step])
+            .is_some()
+    })
+}

@@ -1,0 +1,99 @@
+//! A puzzle in a terminal.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::report::steps::tile_letter;
+use super::{Cell, Puzzle};
+use crate::cli::console::{Colours, painted};
+use crate::report::replay::Room;
+
+/// Each cell takes so many letters.
+pub const CELL_WIDTH: usize = 2;
+
+/// For each cell that a tile has been on, the last such tile.
+pub type Trails = HashMap<Cell, usize>;
+
+/// The part of a grid that is shown.
+pub struct Window {
+    pub rows: Range<usize>,
+    pub cols: Range<usize>,
+}
+
+impl Window {
+    pub fn whole(puzzle: &Puzzle) -> Self {
+        Self {
+            rows: 0..puzzle.rows(),
+            cols: 0..puzzle.cols(),
+        }
+    }
+
+    /// As much as fits, as nearly centred on a cell as the edges allow.
+    pub fn round(centre: Cell, puzzle: &Puzzle, room: Room) -> Self {
+        let span = |centre: usize, most: usize, all: usize| {
+            let size = most.clamp(1, all);
+            let start = centre.saturating_sub(size / 2).min(all - size);
+            start..start + size
+        };
+        Self {
+            rows: span(centre.row, room.lines, puzzle.rows()),
+            cols: span(centre.col, room.columns / CELL_WIDTH, puzzle.cols()),
+        }
+    }
+
+    pub fn is_whole(&self, puzzle: &Puzzle) -> bool {
+        self.rows.len() == puzzle.rows() && self.cols.len() == puzzle.cols()
+    }
+}
+
+/// Without line ends.
+pub fn lines(puzzle: &Puzzle, tiles: &[Cell], trails: &Trails, window: &Window) -> Vec<String> {
+    let line = |row| {
+        let cells = window.cols.clone().map(|col| Cell { row, col });
+        cells
+            .map(|cell| draw_cell(puzzle, tiles, trails, cell))
+            .collect()
+    };
+    window.rows.clone().map(line).collect()
+}
+
+pub fn draw(puzzle: &Puzzle, tiles: &[Cell]) -> String {
+    lines(puzzle, tiles, &Trails::new(), &Window::whole(puzzle)).join("\n") + "\n"
+}
+
+/// Each tile's row and column, as in `A 3,4  B 0,7`.
+pub fn places(tiles: &[Cell]) -> String {
+    let place =
+        |(tile, cell): (usize, &Cell)| format!("{} {},{}", tile_letter(tile), cell.row, cell.col);
+    Vec::from_iter(tiles.iter().enumerate().map(place)).join("  ")
+}
+
+/// Tiles are capital letters and their destinations small ones. A star marks a tile that is home,
+/// and a plus a trail.
+fn draw_cell(puzzle: &Puzzle, tiles: &[Cell], trails: &Trails, cell: Cell) -> String {
+    const TILE_COLOURS: [u8; 6] = [25, 166, 29, 132, 136, 31];
+    const WHITE: u8 = 231;
+    const LIGHT: u8 = 254;
+    const GREY: u8 = 248;
+    const DARK: u8 = 240;
+    let colour = |tile: usize| TILE_COLOURS[tile % TILE_COLOURS.len()];
+    let paint = |contents: &str, text, background| painted(contents, Colours { text, background });
+    let find = |cells: &[Cell]| cells.iter().position(|&other| other == cell);
+    let home_of = find(puzzle.destinations());
+    if let Some(tile) = find(tiles) {
+        let star = if home_of == Some(tile) { '*' } else { ' ' };
+        paint(&format!("{}{star}", tile_letter(tile)), WHITE, colour(tile))
+    } else if let Some(tile) = home_of {
+        paint(
+            &format!("{} ", tile_letter(tile).to_ascii_lowercase()),
+            colour(tile),
+            LIGHT,
+        )
+    } else if let Some(&tile) = trails.get(&cell) {
+        paint("+ ", colour(tile), LIGHT)
+    } else if puzzle.is_free(cell) {
+        paint(". ", GREY, LIGHT)
+    } else {
+        paint("# ", DARK, DARK)
+    }
+}

@@ -1,0 +1,63 @@
+//! A solved puzzle with each tile's trail, as SVG. A cell is one unit.
+
+use maud::{Markup, html};
+
+use super::scene::Track;
+use crate::games::slider::drawing::Window;
+use crate::games::slider::report::steps::{colour, obstacles, piece};
+use crate::games::slider::{Cell, Puzzle};
+
+/// The part of the grid that the tiles visit, and a little more.
+pub fn window(puzzle: &Puzzle, tracks: &[&Track]) -> Window {
+    const MARGIN: usize = 3;
+    let cells = || {
+        tracks
+            .iter()
+            .flat_map(|track| track.places.iter().flatten())
+    };
+    let span = |of: fn(&Cell) -> usize, all: usize| {
+        let (low, high) = (
+            cells().map(of).min().unwrap_or(0),
+            cells().map(of).max().unwrap_or(0),
+        );
+        low.saturating_sub(MARGIN)..(high + 1 + MARGIN).min(all)
+    };
+    Window {
+        rows: span(|cell| cell.row, puzzle.rows()),
+        cols: span(|cell| cell.col, puzzle.cols()),
+    }
+}
+
+/// A trail has a point for each step, from which the script takes its tile's places.
+pub fn svg(puzzle: &Puzzle, track: &Track, window: &Window) -> Markup {
+    /// On a grid with more cells than this along a side, tiles are drawn larger than their cells.
+    const LEGIBLE_SIDE: f64 = 22.0;
+    let Window { rows, cols } = window;
+    let size = (rows.len().max(cols.len()) as f64 / LEGIBLE_SIDE).max(1.0);
+    let trail = |tile: usize| {
+        let point = |tiles: &Vec<Cell>| format!("{},{}", tiles[tile].col, tiles[tile].row);
+        Vec::from_iter(track.places.iter().map(point)).join(" ")
+    };
+    // Trails that share a line are set a little apart.
+    let tiles = puzzle.destinations().len();
+    let offset = |tile: usize| format!("{:.2}", 0.25 + 0.5 * (tile as f64 + 0.5) / tiles as f64);
+    let (left, top, width, height) = (cols.start, rows.start, cols.len(), rows.len());
+    html! {
+        svg viewBox={ (left) " " (top) " " (width) " " (height) } role="img" {
+            rect x=(left) y=(top) width=(width) height=(height) fill="#eef1f4" {}
+            path d=(obstacles(puzzle, window)) fill="#b4bbc4" {}
+            @for tile in 0..tiles {
+                polyline points=(trail(tile)) stroke=(colour(tile))
+                    transform={ "translate(" (offset(tile)) " " (offset(tile)) ")" } {}
+            }
+            @for (tile, &cell) in puzzle.destinations().iter().enumerate() {
+                (piece(tile, cell, false, size))
+            }
+            g.tiles {
+                @for (tile, &cell) in puzzle.destinations().iter().enumerate() {
+                    (piece(tile, cell, true, size))
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! A solution as text, as a picture and as JSON.
+
+use std::sync::Arc;
+
+use maud::{Markup, html};
+use serde_json::{Value as Json, json};
+
+use super::picture;
+use crate::Direction;
+use crate::games::slider::drawing::{self, CELL_WIDTH, Trails, Window};
+use crate::games::slider::report::steps;
+use crate::games::slider::{Cell, Puzzle};
+use crate::report::replay::{Assets, Room, Scene};
+use crate::words::{counted, printable};
+
+/// One variant's solution.
+pub struct Track {
+    variant: Arc<str>,
+    pub moves: Vec<Direction>,
+    /// The tiles at the start, and after each move.
+    pub places: Vec<Vec<Cell>>,
+}
+
+impl Track {
+    pub fn new(puzzle: &Puzzle, variant: &Arc<str>, moves: Vec<Direction>) -> Self {
+        let places = steps::steps(puzzle, &moves)
+            .into_iter()
+            .map(|step| step.tiles)
+            .collect();
+        Self {
+            variant: Arc::clone(variant),
+            moves,
+            places,
+        }
+    }
+
+    /// A shorter track stays at its end.
+    fn tiles_at(&self, step: usize) -> &[Cell] {
+        &self.places[step.min(self.moves.len())]
+    }
+
+    /// Up to a step, and within a window.
+    fn trails(&self, step: usize, window: &Window) -> Trails {
+        let between = |a: usize, b: usize, shown: &std::ops::Range<usize>| {
+            a.min(b).max(shown.start)..(a.max(b) + 1).min(shown.end)
+        };
+        let mut trails = Trails::new();
+        for [before, after] in self.places.array_windows().take(step) {
+            for (tile, (from, to)) in before.iter().zip(after).enumerate() {
+                for row in between(from.row, to.row, &window.rows) {
+                    let cols = between(from.col, to.col, &window.cols);
+                    trails.extend(cols.map(|col| (Cell { row, col }, tile)));
+                }
+            }
+        }
+        trails
+    }
+
+    fn lines(&self, puzzle: &Puzzle, step: usize, window: &Window) -> Vec<String> {
+        drawing::lines(
+            puzzle,
+            self.tiles_at(step),
+            &self.trails(step, window),
+            window,
+        )
+    }
+}
+
+pub struct PuzzleScene {
+    pub name: Arc<str>,
+    pub puzzle: Puzzle,
+    pub own: Track,
+    pub shortest: Track,
+    pub is_shortest_proven: bool,
+}
+
+impl PuzzleScene {
+    /// The shortest known solution, unless its own is as short.
+    fn shorter(&self) -> Option<&Track> {
+        (self.shortest.moves.len() < self.own.moves.len()).then_some(&self.shortest)
+    }
+}
+
+impl Scene for PuzzleScene {
+    fn text(&self, step: usize, room: Room) -> String {
+        const GAP: &str = "    ";
+        let Self { puzzle, own, .. } = self;
+        let mut status = match step {
+            0 => "The start".into(),
+            _ => format!(
+                "After move {step} of {}: {}",
+                own.moves.len(),
+                own.moves[step - 1]
+            ),
+        };
+        let for_grid = Room {
+            lines: room.lines.saturating_sub(2),
+            ..room
+        };
+        let window = Window::round(own.tiles_at(step)[0], puzzle, for_grid);
+        let mut lines = own.lines(puzzle, step, &window);
+        let has_room_for_two = 2 * CELL_WIDTH * puzzle.cols() + GAP.len() <= room.columns;
+        if let Some(shorter) = self.shorter().filter(|_| has_room_for_two) {
+            status += ". On the right is the shortest known solution";
+            for (line, other) in lines.iter_mut().zip(shorter.lines(puzzle, step, &window)) {
+                line.extend([GAP, &other]);
+            }
+        }
+        if !window.is_whole(puzzle) {
+            let places = drawing::places(own.tiles_at(step));
+            lines.push(format!(
+                "Only the part round A fits. Rows and columns: {places}"
+            ));
+        }
+        format!("{status}.\n{}\n", lines.join("\n"))
+    }
+
+    fn picture(&self) -> Markup {
+        let tracks = Vec::from_iter([&self.own].into_iter().chain(self.shorter()));
+        let window = picture::window(&self.puzzle, &tracks);
+        html! {
+            div.tracks {
+                @for track in tracks {
+                    figure {
+                        (picture::svg(&self.puzzle, track, &window))
+                        figcaption { (printable(&track.variant)) ": " (counted(track.moves.len(), "move")) }
+                    }
+                }
+            }
+        }
+    }
+
+    fn data(&self) -> Json {
+        json!({ "moves": Direction::spell(&self.own.moves) })
+    }
+
+    fn assets(&self) -> Assets {
+        Assets {
+            name: "slider",
+            script: include_str!("scene.js"),
+            style: include_str!("scene.css"),
+        }
+    }
+
+    fn to_json(&self) -> Json {
+        let Self { own, shortest, .. } = self;
+        let trail = |tile: usize| {
+            Vec::from_iter(
+                own.places
+                    .iter()
+                    .map(|tiles| [tiles[tile].row, tiles[tile].col]),
+            )
+        };
+        json!({
+            "variant": own.variant,
+            "puzzle": self.name,
+            "moves": Direction::spell(&own.moves),
+            "length": own.moves.len(),
+            "trails": Vec::from_iter((0..self.puzzle.sources().len()).map(trail)),
+            "shortest": {
+                "variant": shortest.variant,
+                "moves": Direction::spell(&shortest.moves),
+                "length": shortest.moves.len(),
+                "proven": self.is_shortest_proven,
+            },
+        })
+    }
+}

@@ -1,0 +1,43 @@
+//! What a report may spend on replays and samples.
+//!
+//! The work is estimated from the rows and never timed, so the same results give the same report.
+
+use crate::domain::Row;
+
+/// Of the trials' own CPU time. The promise is 5%, and estimates can be off.
+const SHARE: f64 = 0.03;
+/// For each game, however quick its trials were.
+const LEAST_SECONDS: f64 = 0.04;
+/// For each game's replays.
+const BYTES: usize = 400_000;
+
+pub struct Allowance {
+    pub seconds: f64,
+    bytes: usize,
+}
+
+impl Allowance {
+    pub fn for_trials(rows: &[Row]) -> Self {
+        let cpu_seconds: f64 = rows.iter().map(|row| row.cpu_seconds).sum();
+        Self {
+            seconds: (SHARE * cpu_seconds).max(LEAST_SECONDS),
+            bytes: BYTES,
+        }
+    }
+
+    /// Returns whether so much was left. If not, it takes nothing.
+    pub fn take_seconds(&mut self, seconds: f64) -> bool {
+        let is_covered = seconds <= self.seconds;
+        if is_covered {
+            self.seconds -= seconds;
+        }
+        is_covered
+    }
+
+    /// The same for room on the page.
+    pub fn take_bytes(&mut self, bytes: usize) -> bool {
+        let left = self.bytes.checked_sub(bytes);
+        self.bytes = left.unwrap_or(self.bytes);
+        left.is_some()
+    }
+}

@@ -1,0 +1,111 @@
+//! One stored game or solution, step by step, for a terminal or a page.
+
+mod allowance;
+pub(super) mod html;
+
+use maud::Markup;
+use serde_json::Value as Json;
+
+pub use self::allowance::Allowance;
+use super::page::Page;
+use crate::Solvers;
+use crate::analysis::Group;
+use crate::domain::{Key, Row};
+use crate::words::printable;
+
+/// The variants whose replays a report embeds.
+pub const LEADING: usize = 3;
+
+/// What `harness replay` is asked for, besides the row.
+pub struct ReplayOptions<'a> {
+    pub horizon: Option<u64>,
+    pub judge: Option<&'a str>,
+    pub solvers: &'a Solvers,
+}
+
+/// Step 0 is the start, and each later one follows a move.
+pub struct Replay {
+    pub title: String,
+    /// How it ended, and anything else to know, in a few sentences.
+    pub summary: String,
+    pub last_step: usize,
+    /// Sorted by their steps.
+    pub marks: Vec<Mark>,
+    pub scene: Box<dyn Scene>,
+}
+
+/// A step that is worth a look.
+pub struct Mark {
+    pub step: usize,
+    pub text: String,
+    /// Set for a fact, such as a blunder, and not for an opinion.
+    pub is_grave: bool,
+}
+
+/// A terminal's size, in letters.
+#[derive(Clone, Copy)]
+pub struct Room {
+    pub columns: usize,
+    pub lines: usize,
+}
+
+/// How a game shows its steps.
+pub trait Scene {
+    /// One step, for a terminal.
+    fn text(&self, step: usize, room: Room) -> String;
+
+    /// The last step, which is all that shows without JavaScript.
+    fn picture(&self) -> Markup;
+
+    /// What the script needs to turn that picture into any step's.
+    fn data(&self) -> Json;
+
+    fn assets(&self) -> Assets;
+
+    /// What `harness replay --json` prints.
+    fn to_json(&self) -> Json;
+}
+
+/// A game's part of a page. The script adds a function to `scenes`, under the name.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Assets {
+    pub name: &'static str,
+    pub script: &'static str,
+    pub style: &'static str,
+}
+
+impl Replay {
+    /// About what it adds to a page.
+    pub fn bytes(&self) -> usize {
+        html::render(self, 0).into_string().len()
+    }
+
+    pub fn page(&self) -> String {
+        super::html::document(
+            &printable(&self.title),
+            html::render(self, 0),
+            &[self.scene.assets()],
+        )
+    }
+}
+
+/// The command that shows a row, with `RESULTS` for its folder.
+pub fn command(group: &Group, row: &Row) -> String {
+    let (flag, value) = match group.game.input_name(row) {
+        Key::Seed(seed) | Key::TextAndSeed(_, seed) => ("--seed", seed.to_string()),
+        Key::Text(name) => ("--puzzle", name.into()),
+    };
+    let words = ["harness", "replay", "RESULTS", group.label(), flag, &value];
+    shlex::try_join(words).unwrap_or_default()
+}
+
+/// Says that some replays were left out, and how to see one of them.
+pub fn note_omissions(page: &mut Page, omitted: &[String]) {
+    if let Some(example) = omitted.first() {
+        page.paragraph(format!(
+            "To keep the report quick and small, it leaves out {} of these replays. To see the \
+             first of them, run: {example}",
+            omitted.len()
+        ));
+    }
+}
