@@ -74,7 +74,7 @@ impl<'a> Group<'a> {
             game,
             spec,
             objective: game.objective(&results.spec.settings),
-            is_raced: results.spec.race().is_some(),
+            is_raced: results.spec.is_raced(),
             rows,
             distinct,
             used_runs,

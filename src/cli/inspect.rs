@@ -21,7 +21,10 @@ pub fn open(folder: &Path, solvers: &Solvers) -> Result<Results> {
 
 /// The same, but an unfinished run's rows so far take the place of the tables.
 pub fn open_newest(folder: &Path, solvers: &Solvers) -> Result<Results> {
-    open(folder, solvers)
+    match Results::read_partial(folder, solvers.games())? {
+        Some(partial) if partial.rows().next().is_some() => Ok(partial),
+        _ => open(folder, solvers),
+    }
 }
 
 fn warn_of_unfinished_run(results: &Results) -> Result<()> {
@@ -36,7 +39,7 @@ fn warn_of_unfinished_run(results: &Results) -> Result<()> {
 
 pub fn report(args: args::Report, solvers: &Solvers) -> Result<Passed> {
     interrupt::catch(Some(Duration::ZERO), None)?;
-    let results = open(&args.results, solvers)?;
+    let results = open_newest(&args.results, solvers)?;
     let default = || files::folder_named("report", &results.manifest.experiment.name);
     write_report(&results, &args.report.unwrap_or_else(default))?;
     Ok(true)

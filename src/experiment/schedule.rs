@@ -25,6 +25,8 @@ pub struct Played {
 pub enum Conclusion {
     Race(RaceRecord),
     Tuning(TuningRecord),
+    /// A race or a tuning is under way. No manifest has this.
+    Pending,
 }
 
 /// Chooses each round from the rows of the earlier ones.

@@ -55,6 +55,14 @@ impl SectionSpec {
             .is_some_and(|tuning| tuning.name == variant.name)
     }
 
+    /// Whether the numbers of rows were chosen by looking at them.
+    pub fn is_raced(&self) -> bool {
+        matches!(
+            self.conclusion,
+            Some(Conclusion::Race(_) | Conclusion::Pending)
+        )
+    }
+
     pub fn race(&self) -> Option<&RaceRecord> {
         match &self.conclusion {
             Some(Conclusion::Race(race)) => Some(race),

@@ -5,7 +5,24 @@ use super::findings::{MOST_LISTED, listed};
 use crate::Results;
 use crate::analysis::{Doubts, Group, MixedVersions};
 use crate::domain::GameInfo;
+use crate::store::GameResults;
 use crate::words::{counted, grouped};
+
+/// That of a run which has not finished.
+pub fn partial(results: &Results) -> Option<String> {
+    let sections = || results.by_game();
+    let planned = |section: GameResults| section.input_count() * section.spec.variants.len() as u64;
+    let (stored, planned) = (results.rows().count(), sections().map(planned).sum::<u64>());
+    let is_fixed = sections().all(|section| section.spec.conclusion.is_none());
+    let trials = match is_fixed && stored as u64 <= planned {
+        true => format!("{} of its {} trials", grouped(stored), grouped(planned)),
+        false => counted(stored, "trial"),
+    };
+    results.is_partial.then(|| format!(
+        "This report is partial: the run has not finished, and has stored {trials}. Those may not \
+         be typical of the rest, so nothing here is decided. harness run completes it."
+    ))
+}
 
 /// What must be known before any finding is read.
 pub fn unfinished(groups: &[Group]) -> Vec<String> {

@@ -110,18 +110,22 @@ pub fn write(results: &Results, folder: &Path) -> Result<Brief> {
         let groups = Group::reported(game_results);
         if !groups.is_empty() {
             let chapter = chapter(game_results, &groups);
-            summary.insert(game_results.game.info().key.into(), summarise(&chapter));
+            summary.insert(
+                game_results.game.info().key.into(),
+                summarise(&chapter, results.is_partial),
+            );
             chapters.push(chapter);
             all_groups.extend(groups);
         }
     }
-    let unfinished = cautions::unfinished(&all_groups);
+    let mut warnings = Vec::from_iter(cautions::partial(results));
+    warnings.extend(cautions::unfinished(&all_groups));
     let mut cautions = cautions::others(results, &all_groups, &chapters);
     let tables = String::from_iter(chapters.iter().map(brief_text));
 
     let mut page = Page::default();
 
-    findings::add(&mut page, &unfinished, &mut chapters);
+    findings::add(&mut page, &warnings, &mut chapters);
     page.cautions(&cautions);
     for chapter in chapters {
         page.append(chapter.body);
@@ -135,11 +139,12 @@ pub fn write(results: &Results, folder: &Path) -> Result<Brief> {
     let experiment = &results.manifest.experiment;
     cautions.extend(captions::apply(&experiment.report, &mut page));
     let title = experiment.report.title.as_ref().unwrap_or(&experiment.name);
-    let files = render(title, page)?;
+    let mark = if results.is_partial { " (partial)" } else { "" };
+    let files = render(&format!("{title}{mark}"), page)?;
     Folder::open(folder, LEDGER)?.replace_with(&files)?;
     Ok(Brief {
         tables,
-        notes_before: as_notes(&unfinished),
+        notes_before: as_notes(&warnings),
         notes_after: as_notes(&cautions),
     })
 }
@@ -175,11 +180,12 @@ fn brief_text(chapter: &Chapter) -> String {
 }
 
 /// A chapter's answer, for a script to read.
-fn summarise(chapter: &Chapter) -> Json {
+fn summarise(chapter: &Chapter, is_partial: bool) -> Json {
     let leader = chapter.leader.as_ref();
     json!({
         "best": leader.map(|leader| &leader.label),
-        "decided": leader.is_some_and(|leader| leader.is_decided),
+        "decided": !is_partial && leader.is_some_and(|leader| leader.is_decided),
+        "partial": is_partial,
         "against_baseline": chapter.against_baseline,
     })
 }

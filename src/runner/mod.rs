@@ -6,6 +6,7 @@
 
 mod jobs;
 mod machine;
+mod outline;
 mod pending;
 mod pool;
 mod rounds;
@@ -127,6 +128,7 @@ impl<'a> Runner<'a> {
         let started = Instant::now();
         let mut run = machine::describe(self.options, self.shard);
         self.journal.begin(&run)?;
+        self.journal.outline(&outline::of(&self.rounds))?;
         let mut save = |finished: &[pool::Finished]| {
             let rows = finished
                 .iter()

@@ -37,7 +37,7 @@ pub struct GameRounds<'a> {
     pub(super) plan: Option<&'a Plan>,
     pub(super) stored: StoredRows,
     pub(super) played: Vec<Vec<Played>>,
-    current: Vec<Trials>,
+    pub(super) current: Vec<Trials>,
 }
 
 pub struct CountedVariant {

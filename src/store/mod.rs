@@ -8,6 +8,7 @@ mod journal;
 mod layout;
 mod manifest;
 mod parquet;
+mod partial;
 mod results;
 mod salvage;
 mod spare;
@@ -21,6 +22,7 @@ use std::path::{Path, PathBuf};
 
 pub use journal::Journal;
 pub use manifest::{Manifest, Run};
+pub use partial::{Outline, Reuse};
 pub use results::{GameResults, Results};
 pub use update::Update;
 

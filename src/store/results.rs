@@ -30,6 +30,8 @@ pub struct Results {
     pub(crate) manifest_damage: Option<String>,
     /// What is wrong with each row that could not be made out.
     pub(crate) unfit_rows: Vec<String>,
+    /// Whether these are the rows so far of an unfinished run.
+    pub(crate) is_partial: bool,
 }
 
 #[derive(Debug)]
@@ -62,6 +64,7 @@ impl Results {
             tables: tables.into_iter().map(loaded).collect(),
             manifest_damage: None,
             unfit_rows: Vec::new(),
+            is_partial: false,
         }
     }
 

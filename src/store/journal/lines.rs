@@ -1,8 +1,8 @@
 //! A journal's lines. Each is a tag, a tab and JSON.
 //!
-//! A process starts with a `format` and a `run` line. Its rows follow, tagged with their table,
-//! among `seconds` lines that say how far it got. A `files` line gives a list of files once, for
-//! the rows to refer to. An `end` line says that the process has let go of the journal.
+//! A process starts with a `format`, a `run` and an `outline` line. Its rows follow, tagged with
+//! their table, among `seconds` lines that say how far it got. A `files` line gives a list of files
+//! once, for the rows to refer to. An `end` line says that the process has let go of the journal.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -18,6 +18,7 @@ use crate::store::layout::Layout;
 
 pub const FORMAT: &str = "format";
 pub const RUN: &str = "run";
+pub const OUTLINE: &str = "outline";
 pub const SECONDS: &str = "seconds";
 pub const FILES: &str = "files";
 pub const END: &str = "end";

@@ -11,9 +11,12 @@ use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use self::lines::{END, Elapsed, FILES, FORMAT, Header, REPAIR, RUN, SECONDS, Writer, line};
+use self::lines::{
+    END, Elapsed, FILES, FORMAT, Header, OUTLINE, REPAIR, RUN, SECONDS, Writer, line,
+};
 use self::lock::Locked;
 pub use self::reading::{FinishedJournal, Journals};
+use super::Outline;
 use super::checksum::seal;
 use super::layout::Layout;
 use super::manifest::{FORMAT_VERSION, Run, Versioned};
@@ -76,6 +79,11 @@ impl Journal {
             writer: Some(Writer::this()),
         };
         self.write(&[repair, &line(FORMAT, &header), &line(RUN, &seal(run))].concat())
+    }
+
+    /// Says what the run that has begun is for, so that its rows can be reported before it ends.
+    pub fn outline(&mut self, outline: &Outline) -> Result<()> {
+        self.write(&line(OUTLINE, &seal(outline)))
     }
 
     /// Adds some rows, and waits until they are on the disk.

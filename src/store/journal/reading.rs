@@ -8,11 +8,11 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 
 use super::lines::{
-    self, END, Elapsed, FILES, FORMAT, Header, Lists, REPAIR, RUN, SECONDS, Writer,
+    self, END, Elapsed, FILES, FORMAT, Header, Lists, OUTLINE, REPAIR, RUN, SECONDS, Writer,
 };
 use crate::domain::{Games, Row};
 use crate::store::layout::Layout;
-use crate::store::{Run, checksum};
+use crate::store::{Outline, Run, checksum};
 use crate::{Error, Result};
 
 pub struct Journals(Vec<JournalFile>);
@@ -37,6 +37,8 @@ struct Stretch {
     /// `None` once it has said that it has ended, and in format 1.
     writer: Option<Writer>,
     run: Option<Run>,
+    /// As JSON, since only a report of an unfinished run needs it.
+    outline: String,
     seconds: f64,
     /// The run's place among the folder's.
     number: u64,
@@ -138,6 +140,14 @@ impl Journals {
         rows
     }
 
+    /// The runs that have said what they are for.
+    pub fn outlined_runs(&self) -> Vec<(Run, Outline)> {
+        let stretches = self.0.iter().flat_map(|file| &file.stretches);
+        let with_outline =
+            |stretch: &Stretch| Some((stretch.run(), stretch.unseal(&stretch.outline)?));
+        stretches.filter_map(with_outline).collect()
+    }
+
     pub fn finished(&self) -> Vec<FinishedJournal> {
         let finished = self.0.iter().filter(|file| file.is_finished());
         finished
@@ -194,6 +204,7 @@ impl Stretch {
                 self.lists
                     .insert(checksum::of_bytes(list.as_bytes()), list.into());
             }
+            Some((OUTLINE, json)) => self.outline = json.into(),
             Some((END, _)) => self.writer = None,
             _ => self.row_lines.push((number, line.into())),
         }
