@@ -5,6 +5,7 @@
 //! narrows only as fast as the evidence allows. It recommends the centre of the best region, never
 //! one lucky point.
 
+mod learned;
 mod matrix;
 pub mod random;
 mod surface;
@@ -27,9 +28,9 @@ const WINDOW: usize = 640;
 const TRIALS_PER_STEP: usize = 256;
 const WALK_STEPS: usize = 120;
 /// How flat the chance of a point is, in units of the surface's error.
-const TEMPERATURE: f64 = 0.9;
+const TEMPERATURE: f64 = 1.8;
 /// The best region is found at this share of that.
-const COOLING: f64 = 0.4;
+const COOLING: f64 = 0.3;
 /// While the surface says little, points stay within a normal spread of the start, and of the last
 /// round's centre. These are the deviations, as shares of a range.
 const SPREAD_FROM_START: f64 = 0.25;
@@ -129,7 +130,10 @@ impl Tuner {
         }
         self.observations.extend(round);
         let samples = samples(&self.observations);
-        self.shape.learn(&samples);
+        // While there are few points, more steps cost little.
+        for _ in 0..if samples.len() < WINDOW / 2 { 3 } else { 1 } {
+            self.shape.learn(&samples);
+        }
         let fit = self.shape.fit(&samples);
         let latest = &samples[samples.len() - newest..];
         let variance = latest

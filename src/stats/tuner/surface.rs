@@ -1,5 +1,6 @@
 //! A smooth estimate of the score at any point: the mean of a Gaussian process.
 
+use super::learned::Learned;
 use super::matrix::{self, Matrix, dot};
 use super::{Dimension, Point};
 
@@ -9,6 +10,10 @@ const BETWEEN_OPTIONS: f64 = 0.25;
 const RELEVANCE: f64 = 20.0;
 /// The prior variance of the scores' common level.
 const LEVEL: f64 = 1.0;
+/// The prior deviation of a slant is this over the number of dimensions.
+const SLANT: f64 = 3.7;
+/// Slants are not learned from fewer points.
+const FEWEST_FOR_SLANTS: usize = 48;
 
 /// A point's mean score, where all scores together have a variance of about 1.
 pub struct Sample<'a> {
@@ -19,62 +24,59 @@ pub struct Sample<'a> {
     pub block: u64,
 }
 
-/// A positive number that is learned a step at a time, by the sign of a slope.
-#[derive(Clone, Copy)]
-struct Learned {
-    log: f64,
-    prior: f64,
-    prior_variance: f64,
-    /// The last step, with its sign.
-    step: f64,
-}
-
-impl Learned {
-    fn new(value: f64, prior_variance: f64) -> Self {
-        Self {
-            log: value.ln(),
-            prior: value.ln(),
-            prior_variance,
-            step: 0.0,
-        }
-    }
-
-    fn value(self) -> f64 {
-        self.log.exp()
-    }
-
-    /// `slope` is that of the log likelihood, by the value's logarithm.
-    fn climb(&mut self, slope: f64) {
-        let sign = (slope - (self.log - self.prior) / self.prior_variance).signum();
-        let size = match sign * self.step {
-            0.0 => 0.4,
-            same @ 0.0.. => 1.2 * same,
-            opposite => -0.6 * opposite,
-        };
-        self.step = sign * size.clamp(0.1, 0.7);
-        self.log = (self.log + self.step).clamp(self.prior - 7.0, self.prior + 5.0);
-    }
-}
-
-/// How quickly the score changes along each dimension, and how much of it is noise.
+/// Which ways the score changes, how quickly, and how much of it is noise.
+///
+/// Each dimension has an axis, which may slant towards the other ranges. So the surface can follow
+/// a ridge on which one parameter makes up for another.
 #[derive(Clone)]
 pub struct Shape {
     dimensions: Vec<Dimension>,
     relevances: Vec<Learned>,
+    slants: Vec<Slant>,
     signal: Learned,
     noise: Learned,
     luck: Learned,
 }
 
+/// How much an axis takes of another dimension.
+#[derive(Clone, Copy)]
+struct Slant {
+    axis: usize,
+    towards: usize,
+    amount: Learned,
+}
+
+/// The slopes of the log likelihood, by each of a shape's numbers.
+struct Slopes {
+    relevances: Vec<f64>,
+    /// For each axis, towards each dimension.
+    slants: Matrix,
+    signal: f64,
+    noise: f64,
+    luck: f64,
+}
+
 impl Shape {
     pub fn new(dimensions: &[Dimension]) -> Self {
-        let relevance = Learned::new(RELEVANCE / dimensions.len() as f64, 1.0);
+        let count = dimensions.len();
+        let deviation = (SLANT / count as f64).min(1.0);
+        let amount = Learned::new(0.0, deviation * deviation, (0.65 * deviation).min(0.35));
+        let ranges = || (0..count).filter(|&index| dimensions[index] == Dimension::Range);
+        let slants_of = |axis| {
+            let others = ranges().filter(move |&towards| towards != axis);
+            others.map(move |towards| Slant {
+                axis,
+                towards,
+                amount,
+            })
+        };
         Self {
             dimensions: dimensions.into(),
-            relevances: vec![relevance; dimensions.len()],
-            signal: Learned::new(0.7, 2.0),
-            noise: Learned::new(0.5, 6.0),
-            luck: Learned::new(0.02, 6.0),
+            relevances: vec![Learned::log_of(RELEVANCE / count as f64, 1.0); count],
+            slants: ranges().flat_map(slants_of).collect(),
+            signal: Learned::log_of(0.7, 2.0),
+            noise: Learned::log_of(0.5, 6.0),
+            luck: Learned::log_of(0.02, 6.0),
         }
     }
 
@@ -82,7 +84,7 @@ impl Shape {
     pub fn refined(mut self, samples: &[Sample]) -> Self {
         const STEPS: usize = 8;
         for relevance in &mut self.relevances {
-            (relevance.prior_variance, relevance.step) = (16.0, 0.0);
+            relevance.loosen(16.0);
         }
         for _ in 0..STEPS {
             self.learn(samples);
@@ -93,54 +95,97 @@ impl Shape {
     /// From now on, scores are compared only within their blocks.
     pub fn keep_blocks_apart(&mut self) {
         const LARGE: f64 = 4.0;
-        self.luck = Learned::new(LARGE, f64::MIN_POSITIVE);
+        self.luck = Learned::log_of(LARGE, f64::MIN_POSITIVE);
     }
 
     /// Moves a step towards the shape under which the samples are most likely.
     pub fn learn(&mut self, samples: &[Sample]) {
+        let slopes = self.slopes(samples);
+        for (relevance, slope) in self.relevances.iter_mut().zip(slopes.relevances) {
+            relevance.climb(slope);
+        }
+        if samples.len() >= FEWEST_FOR_SLANTS {
+            for slant in &mut self.slants {
+                slant.amount.climb(slopes.slants[slant.axis][slant.towards]);
+            }
+        }
+        self.signal.climb(slopes.signal);
+        self.noise.climb(slopes.noise);
+        self.luck.climb(slopes.luck);
+    }
+
+    fn slopes(&self, samples: &[Sample]) -> Slopes {
         let Fit { surface, inverse } = self.fit(samples);
-        let (weights, signal) = (&surface.weights, surface.signal);
-        let mut relevance_slopes = vec![0.0; self.dimensions.len()];
-        let (mut signal_slope, mut noise_slope, mut luck_slope) = (0.0, 0.0, 0.0);
+        let (weights, count) = (&surface.weights, self.dimensions.len());
+        let mut slopes = Slopes {
+            relevances: vec![0.0; count],
+            slants: vec![vec![0.0; count]; count],
+            signal: 0.0,
+            noise: 0.0,
+            luck: 0.0,
+        };
+        let (noise, luck) = (self.noise.exp(), self.luck.exp());
         for (row, a) in samples.iter().enumerate() {
-            let likenesses = surface.likenesses(a.point);
-            for (column, b) in samples.iter().enumerate() {
-                let pull = (weights[row] * weights[column] - inverse[row][column]) / 2.0;
-                let likeness = likenesses[column];
-                signal_slope += pull * signal * likeness;
-                luck_slope += pull * shared_luck(a, b);
+            // The slope by this sample's squared distance to each other one.
+            let mut by_distance = Vec::with_capacity(samples.len());
+            for (column, likeness) in surface.likenesses(a.point).into_iter().enumerate() {
+                let by_covariance = (weights[row] * weights[column] - inverse[row][column]) / 2.0;
+                slopes.signal += by_covariance * surface.signal * likeness;
+                slopes.luck += by_covariance * luck * shared_luck(a, &samples[column]);
                 if row == column {
-                    noise_slope += pull / a.trials as f64;
+                    slopes.noise += by_covariance * noise / a.trials as f64;
                 }
-                for (index, slope) in relevance_slopes.iter_mut().enumerate() {
-                    let distance =
-                        squared_distance(self.dimensions[index], a.point[index], b.point[index]);
-                    *slope -= pull * signal * likeness * likeness * distance;
+                by_distance.push(-by_covariance * surface.signal * likeness * likeness);
+            }
+            for (axis, coordinates) in surface.coordinates.iter().enumerate() {
+                let (dimension, own) = (self.dimensions[axis], coordinates[row]);
+                let relevance = surface.relevances[axis];
+                let (mut by_relevance, mut by_coordinate) = (0.0, 0.0);
+                for (slope, &other) in by_distance.iter().zip(coordinates) {
+                    by_relevance += slope * squared_distance(dimension, own, other);
+                    // It is the first of one pair, and the second of another.
+                    by_coordinate += slope * 4.0 * (own - other);
+                }
+                slopes.relevances[axis] += relevance * by_relevance;
+                for (slope, along) in slopes.slants[axis].iter_mut().zip(a.point) {
+                    *slope += relevance * by_coordinate * along;
                 }
             }
         }
-        for (relevance, slope) in self.relevances.iter_mut().zip(relevance_slopes) {
-            relevance.climb(slope * relevance.value());
+        slopes
+    }
+
+    fn axes(&self) -> Matrix {
+        let mut axes = matrix::symmetric(self.dimensions.len(), |row, column| {
+            f64::from(row == column)
+        });
+        for slant in &self.slants {
+            axes[slant.axis][slant.towards] = slant.amount.value;
         }
-        self.signal.climb(signal_slope);
-        self.noise.climb(noise_slope * self.noise.value());
-        self.luck.climb(luck_slope * self.luck.value());
+        axes
     }
 
     pub fn fit(&self, samples: &[Sample]) -> Fit {
-        let along = |index| Vec::from_iter(samples.iter().map(|sample| sample.point[index]));
+        let axes = self.axes();
+        let along = |axis: &Vec<f64>| {
+            samples
+                .iter()
+                .map(|sample| dot(axis, sample.point))
+                .collect()
+        };
         let mut surface = Surface {
             dimensions: self.dimensions.clone(),
             relevances: self
                 .relevances
                 .iter()
-                .map(|learned| learned.value())
+                .map(|learned| learned.exp())
                 .collect(),
-            coordinates: (0..self.dimensions.len()).map(along).collect(),
-            signal: self.signal.value(),
+            coordinates: axes.iter().map(along).collect(),
+            axes,
+            signal: self.signal.exp(),
             weights: Vec::new(),
         };
-        let (noise, luck) = (self.noise.value(), self.luck.value());
+        let (noise, luck) = (self.noise.exp(), self.luck.exp());
         let covariances = |(row, a): (usize, &Sample)| {
             let mut own = surface.covariances(a.point);
             for (covariance, b) in own.iter_mut().zip(samples) {
@@ -190,7 +235,8 @@ impl Fit {
 pub struct Surface {
     dimensions: Vec<Dimension>,
     relevances: Vec<f64>,
-    /// For each dimension, those of all samples.
+    axes: Matrix,
+    /// Along each axis, those of all samples.
     coordinates: Vec<Vec<f64>>,
     signal: f64,
     weights: Vec<f64>,
@@ -206,8 +252,8 @@ impl Surface {
     fn likenesses(&self, point: &Point) -> Vec<f64> {
         let mut distances = vec![0.0; self.coordinates[0].len()];
         for (index, coordinates) in self.coordinates.iter().enumerate() {
-            let (dimension, relevance, own) =
-                (self.dimensions[index], self.relevances[index], point[index]);
+            let (dimension, relevance) = (self.dimensions[index], self.relevances[index]);
+            let own = dot(&self.axes[index], point);
             for (distance, &other) in distances.iter_mut().zip(coordinates) {
                 *distance += relevance * squared_distance(dimension, own, other);
             }
@@ -223,5 +269,45 @@ impl Surface {
         likenesses
             .map(|likeness| self.signal * likeness + LEVEL)
             .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand_mt::Mt64;
+
+    use super::super::random::{normal, uniform};
+    use super::*;
+
+    #[test]
+    fn a_slanting_ridge_is_followed() {
+        let mut random = Mt64::new(3);
+        let height = |point: &Point| (12.0 * (point[0] + point[1])).sin();
+        let points =
+            Vec::from_iter((0..260).map(|_| vec![uniform(&mut random), uniform(&mut random)]));
+        let (seen, unseen) = points.split_at(60);
+        let sample = |(block, point)| Sample {
+            point,
+            score: height(point) + 0.3 * normal(&mut random),
+            trials: 1,
+            block,
+        };
+        let samples = Vec::from_iter((0..).zip(seen).map(sample));
+        let error = |mut shape: Shape| {
+            for _ in 0..30 {
+                shape.learn(&samples);
+            }
+            let surface = shape.fit(&samples).surface;
+            let errors = unseen
+                .iter()
+                .map(|point| surface.score(point) - height(point));
+            crate::stats::Summary::of(errors).unwrap().sd.unwrap()
+        };
+        let shape = Shape::new(&[Dimension::Range; 2]);
+        let upright = Shape {
+            slants: Vec::new(),
+            ..shape.clone()
+        };
+        assert!(error(shape) < 0.7 * error(upright));
     }
 }
