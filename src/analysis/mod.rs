@@ -22,5 +22,5 @@ pub use doubts::{Doubts, MixedVersions};
 pub use group::{Cost, Group};
 pub use lookup::{CompareOptions, compare_labels, find_variant};
 pub use measure::Measure;
-pub use pairing::paired_values;
+pub use pairing::{identical_sets, paired_values};
 pub use verify::{Check, Verification, same};

@@ -1,8 +1,13 @@
 //! The rows of two variants, matched by their inputs.
 
+use std::collections::HashMap;
+
 use super::{Group, Sides};
 use crate::domain::{Domain, Key, Row};
 use crate::stats::{Samples, Summary};
+
+/// Keeps thousands of variants with equal totals from being compared pair by pair.
+const MOST_CANDIDATES: usize = 8;
 
 /// One row, or those of one instance.
 pub type Unit<'a> = &'a [&'a Row];
@@ -119,6 +124,33 @@ impl<'a> Pairing<'a> {
         }
         only
     }
+}
+
+/// The sets of two or more variants that did the very same, in the experiment's order.
+pub fn identical_sets<'a>(groups: &'a [Group<'a>]) -> Vec<Vec<&'a Group<'a>>> {
+    // Only variants with equal totals need to be compared row by row.
+    let mut by_total = HashMap::<u64, Vec<usize>>::new();
+    let mut sets: Vec<Vec<&Group>> = Vec::new();
+    for b in groups {
+        let total: f64 = b.distinct.iter().filter_map(|row| b.game.score(row)).sum();
+        let candidates = by_total.entry(total.to_bits()).or_default();
+        let fits = |&&place: &&usize| {
+            Pairing::new(Sides {
+                a: sets[place][0],
+                b,
+            })
+            .is_identical()
+        };
+        match candidates.iter().take(MOST_CANDIDATES).find(fits) {
+            Some(&place) => sets[place].push(b),
+            None => {
+                candidates.push(sets.len());
+                sets.push(vec![b]);
+            }
+        }
+    }
+    sets.retain(|set| set.len() > 1);
+    sets
 }
 
 /// Each side's mean on every input or instance that both have a value for.

@@ -22,7 +22,12 @@ pub fn open(folder: &Path, solvers: &Solvers) -> Result<Results> {
 /// The same, but an unfinished run's rows so far take the place of the tables.
 pub fn open_newest(folder: &Path, solvers: &Solvers) -> Result<Results> {
     match Results::read_partial(folder, solvers.games())? {
-        Some(partial) if partial.rows().next().is_some() => Ok(partial),
+        Some(partial) if partial.rows().next().is_some() => {
+            for damage in &partial.unfit_rows {
+                note(format!("warning: {damage}"));
+            }
+            Ok(partial)
+        }
         _ => open(folder, solvers),
     }
 }

@@ -3,9 +3,9 @@
 use std::mem;
 
 use super::comparison::likeness;
-use super::page::{Answer, Block, Page};
+use super::page::{Answer, Block, Finding, Page};
 use super::{Chapter, numbers};
-use crate::analysis::Comparison;
+use crate::analysis::{Comparison, Group, identical_sets};
 use crate::words::{counted, joined};
 
 /// The solvers that get findings of their own, and the names that one sentence lists.
@@ -47,6 +47,27 @@ pub fn listed(names: impl IntoIterator<Item = String>) -> String {
     joined(names, "and")
 }
 
+/// Names the variants that did the very same, unless all did, which the answer says.
+pub(super) fn identical(groups: &[Group]) -> Option<Finding> {
+    let sets = identical_sets(groups);
+    let count: usize = sets.iter().map(Vec::len).sum();
+    let names = |set: &Vec<&Group>| listed(set.iter().map(|group| group.label().into()));
+    let shown = Vec::from_iter(sets.iter().take(MOST_LISTED).map(names)).join("; ");
+    let info = groups[0].game.info();
+    let headline = match &sets[..] {
+        [] => return None,
+        [_] if count == groups.len() => return None,
+        [_] => format!("{}: {count} variants are identical.", info.title),
+        _ => format!(
+            "{}: there are {} sets of identical variants.",
+            info.title,
+            sets.len()
+        ),
+    };
+    let reason = format!("These did the very same in each {}: {shown}.", info.trial);
+    Some(Finding::new(headline, reason))
+}
+
 /// A leader, and the rivals that it is not clearly ahead of.
 pub struct Lead<'a> {
     pub leader: String,
@@ -72,26 +93,30 @@ impl Lead<'_> {
             return format!("{leader} is best");
         };
         let is_everyone = close.len() + 1 == *entrants;
-        let rivals = match close.len() {
-            ..=MOST_NAMED => Vec::from_iter(close.iter().map(|(name, _)| name.clone())),
-            count => vec![format!("{count} other {noun}s")],
-        };
+        let is_named = close.len() <= MOST_NAMED;
         let all = if is_everyone && close.len() >= MOST_NAMED {
             format!("these {entrants} {noun}s")
-        } else {
+        } else if is_named {
+            let rivals = close.iter().map(|(name, _)| name.clone());
             joined([leader.clone()].into_iter().chain(rivals), "and")
+        } else {
+            format!("{} of these {entrants} {noun}s", close.len() + 1)
         };
         let relation = if comparisons().all(|against| against.is_identical) {
             Some("identical".into())
         } else {
-            likeness(comparisons()).filter(|_| close.len() <= MOST_NAMED)
+            likeness(comparisons()).filter(|_| is_named)
         };
         match relation {
             Some(relation) if is_everyone => format!("{all} are {relation}"),
             Some(relation) => format!("{all} lead, and are {relation}"),
             None => {
                 let trials = counted(fewest.n.b, fewest.unit());
-                let place = if is_everyone { "" } else { ", which lead" };
+                let place = if is_everyone || !is_named {
+                    ""
+                } else {
+                    ", which lead"
+                };
                 format!("{trials} cannot separate {all}{place}")
             }
         }

@@ -167,6 +167,7 @@ fn chapter(results: GameResults, groups: &[Group]) -> Chapter {
     if let Some(tuning) = results.spec.tuning() {
         tuning::add(&mut chapter, tuning, groups);
     }
+    chapter.findings.extend(findings::identical(groups));
     chapter.body.append(own_section);
     chapter
 }
@@ -182,12 +183,15 @@ fn brief_text(chapter: &Chapter) -> String {
 /// A chapter's answer, for a script to read.
 fn summarise(chapter: &Chapter, is_partial: bool) -> Json {
     let leader = chapter.leader.as_ref();
-    json!({
+    let mut summary = json!({
         "best": leader.map(|leader| &leader.label),
         "decided": !is_partial && leader.is_some_and(|leader| leader.is_decided),
-        "partial": is_partial,
         "against_baseline": chapter.against_baseline,
-    })
+    });
+    if is_partial {
+        summary["partial"] = true.into();
+    }
+    summary
 }
 
 fn as_notes(cautions: &[String]) -> String {

@@ -2,11 +2,11 @@
 
 const UNITS = { T: 1e12, G: 1e9, M: 1e6, s: 1, ms: 1e-3, µs: 1e-6, ns: 1e-9 };
 
-// The number that a cell starts with, in its unit, or NaN.
+// The number that a cell starts with, in its unit, or null.
 function numberIn(text) {
   if (/^(about as fast|not clearly)/.test(text)) return 1;
   const match = /^[<\s]*([-+]?[\d,.]+(?:e-?\d+)?)\s*(times faster|\S*)/.exec(text);
-  if (!match) return NaN;
+  if (!match) return null;
   const number = Number(match[1].replaceAll(",", ""));
   return match[2] === "times faster" ? 1 / number : number * (UNITS[match[2]] ?? 1);
 }
@@ -21,7 +21,7 @@ function sortBy(heading) {
   const byNumber = (a, b) => {
     const [first, second] = [numberIn(textOf(a)), numberIn(textOf(b))];
     // What is unknown comes last, either way.
-    return isNaN(first) - isNaN(second) || sign * (first - second) || 0;
+    return (first === null) - (second === null) || sign * (first - second);
   };
   body.append(...[...body.rows].sort(isText ? byText : byNumber));
   for (const other of heading.parentElement.cells) other.removeAttribute("aria-sort");

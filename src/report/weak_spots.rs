@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Table;
 use super::page::Page;
 use super::plot::{Figure, Pair, Scatter};
-use crate::analysis::{Comparison, Group, paired_values};
+use crate::analysis::{Comparison, Group, Sides, paired_values};
 use crate::domain::Row;
 use crate::words::{counted, excerpt, grouped};
 
@@ -63,12 +63,19 @@ pub fn scatter(
         .iter()
         .position(|against| against.is_paired && !against.is_identical)?;
     let (leader, rival, unit) = (ranked[0], ranked[place + 1], comparisons[place].unit());
-    let all = paired_values(rival, leader, value);
-    let stride = all.len().div_ceil(MOST_POINTS).max(1);
-    let pairs = all.iter().step_by(stride).map(|pair| Pair {
-        x: pair.a,
-        y: pair.b,
-    });
+    let mut all = paired_values(rival, leader, value);
+    all.sort_by(|p, q| p.a.total_cmp(&q.a).then(p.b.total_cmp(&q.b)));
+    let stride = all
+        .chunk_by(PartialEq::eq)
+        .count()
+        .div_ceil(MOST_POINTS)
+        .max(1);
+    let dot = |equal: &[Sides<f64>]| Pair {
+        x: equal[0].a,
+        y: equal[0].b,
+        count: equal.len(),
+    };
+    let pairs = all.chunk_by(PartialEq::eq).step_by(stride).map(dot);
     let plot = Scatter {
         title: format!("Two variants' {}, {unit} by {unit}", excerpt(what)),
         x_name: rival.label().into(),
@@ -83,7 +90,7 @@ pub fn scatter(
         grouped(all.iter().filter(|pair| pair.b < pair.a).count()),
     );
     if stride > 1 {
-        caption += &format!(" One in {} is drawn.", grouped(stride));
+        caption += &format!(" One dot in {} is drawn.", grouped(stride));
     }
     plot.figure(&format!("{}-scatter.svg", leader.game.info().key), &caption)
 }

@@ -80,7 +80,7 @@ impl Results {
             runs: store.runs,
         };
         let mut results = Self::new(folder.to_owned(), manifest, games, tables);
-        results.is_partial = true;
+        (results.is_partial, results.unfit_rows) = (true, store.damage);
         Ok(Some(results))
     }
 }

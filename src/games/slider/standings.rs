@@ -224,3 +224,49 @@ impl Shape {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand_mt::Mt64;
+
+    use super::*;
+    use crate::domain::Outcome;
+    use crate::games::ALL;
+    use crate::games::slider::record::SCHEMA;
+    use crate::testing::Scratch;
+    use crate::{CompareOptions, Results};
+
+    #[test]
+    fn equal_solvers_that_fail_at_random_get_a_verdict_about_one_time_in_twenty() {
+        const REPEATS: usize = 2000;
+        let experiment =
+            "slider: { dataset: { generate: { count: 1 } }, solvers: [{ solver: greedy }] }";
+        let manifest = Scratch::new().run(experiment).manifest;
+        let mut random = Mt64::new(5);
+        let mut row = |variant: &str, puzzle: u64| {
+            let length = (random.next_u64() % 10 < 7).then(|| 10 + random.next_u64() % 20);
+            let mut game = SCHEMA.blank();
+            game.set(PUZZLE, puzzle.to_string().into());
+            game.set(LENGTH, length);
+            let outcome = length.map_or(Outcome::GaveUp, |_| Outcome::Solved);
+            Row {
+                variant: variant.into(),
+                outcome,
+                game,
+                ..Row::default()
+            }
+        };
+        let is_wrong = |_: &usize| {
+            let rows = ["a", "b"]
+                .map(|variant| Vec::from_iter((0..60).map(|puzzle| row(variant, puzzle))));
+            let tables = [("slider", rows.concat())].into();
+            let results = Results::new("folder".into(), manifest.clone(), ALL, tables);
+            let comparison = results
+                .compare("a", "b", &CompareOptions::default())
+                .unwrap();
+            comparison.verdict() != Verdict::NoClearDifference
+        };
+        let wrong = (0..REPEATS).filter(is_wrong).count();
+        assert!((60..125).contains(&wrong), "{wrong}");
+    }
+}

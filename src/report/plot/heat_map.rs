@@ -162,10 +162,16 @@ impl Plot for HeatMap {
             FONT_SIZE,
         )?;
         self.draw_cells(area, worst.value, best.value)?;
-        area.draw(&Rectangle::new(
-            self.corners(best),
-            pen(canvas::COLOURS[4], 2.5),
-        ))?;
+        let [(left, top), (right, bottom)] = self.corners(best);
+        let frame = [
+            (left, top),
+            (right, top),
+            (right, bottom),
+            (left, bottom),
+            (left, top),
+            (right, top),
+        ];
+        area.draw(&PathElement::new(frame, pen(canvas::COLOURS[4], 2.5)))?;
         self.draw_ticks(area)?;
         self.draw_legend(area, worst.value, best.value)
     }

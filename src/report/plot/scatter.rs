@@ -12,6 +12,8 @@ use super::{Axis, Figure, Plot};
 pub struct Pair {
     pub x: f64,
     pub y: f64,
+    /// The inputs on which they had these.
+    pub count: usize,
 }
 
 pub struct Scatter {
@@ -60,7 +62,7 @@ impl Plot for Scatter {
         ))?;
         let mut counts = BTreeMap::<_, f64>::new();
         for pair in &self.pairs {
-            *counts.entry(place(pair.x, pair.y)).or_default() += 1.0;
+            *counts.entry(place(pair.x, pair.y)).or_default() += pair.count as f64;
         }
         for (centre, count) in counts {
             let radius = (2.8 * count.powf(0.25)).min(9.0);

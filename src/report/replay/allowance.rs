@@ -5,9 +5,8 @@
 use crate::domain::Row;
 
 /// Of the trials' own CPU time. The promise is 5%, and estimates can be off.
-const SHARE: f64 = 0.03;
-/// For each game, however quick its trials were.
-const LEAST_SECONDS: f64 = 0.04;
+const SHARE: f64 = 0.04;
+
 /// For each game's replays.
 const BYTES: usize = 400_000;
 
@@ -17,10 +16,15 @@ pub struct Allowance {
 }
 
 impl Allowance {
-    pub fn for_trials(rows: &[Row]) -> Self {
+    /// It has `least_seconds`, however quick they were.
+    pub fn for_trials(rows: &[Row], least_seconds: f64) -> Self {
         let cpu_seconds: f64 = rows.iter().map(|row| row.cpu_seconds).sum();
+        Self::of_seconds((SHARE * cpu_seconds).max(least_seconds))
+    }
+
+    pub fn of_seconds(seconds: f64) -> Self {
         Self {
-            seconds: (SHARE * cpu_seconds).max(LEAST_SECONDS),
+            seconds,
             bytes: BYTES,
         }
     }

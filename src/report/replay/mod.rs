@@ -9,9 +9,9 @@ use serde_json::Value as Json;
 pub use self::allowance::Allowance;
 use super::page::Page;
 use crate::Solvers;
-use crate::analysis::Group;
+use crate::analysis::{Comparison, Group};
 use crate::domain::{Key, Row};
-use crate::words::printable;
+use crate::words::{counted, printable};
 
 /// The variants whose replays a report embeds.
 pub const LEADING: usize = 3;
@@ -89,6 +89,18 @@ impl Replay {
     }
 }
 
+/// Ranked variants, less those that are identical with the leader. `comparisons` are theirs with it.
+pub fn distinct<'a, 'g>(
+    ranked: &[&'a Group<'g>],
+    comparisons: &[Comparison],
+) -> impl Iterator<Item = &'a Group<'g>> {
+    let rivals = ranked[1..].iter().zip(comparisons);
+    let others = rivals
+        .filter(|(_, against)| !against.is_identical)
+        .map(|(rival, _)| *rival);
+    std::iter::once(ranked[0]).chain(others)
+}
+
 /// The command that shows a row, with `RESULTS` for its folder.
 pub fn command(group: &Group, row: &Row) -> String {
     let (flag, value) = match group.game.input_name(row) {
@@ -99,13 +111,14 @@ pub fn command(group: &Group, row: &Row) -> String {
     shlex::try_join(words).unwrap_or_default()
 }
 
-/// Says that some replays were left out, and how to see one of them.
+/// Says how many replays were left out, given their commands, and how to see any in full.
 pub fn note_omissions(page: &mut Page, omitted: &[String]) {
-    if let Some(example) = omitted.first() {
-        page.paragraph(format!(
-            "To keep the report quick and small, it leaves out {} of these replays. To see the \
-             first of them, run: {example}",
-            omitted.len()
-        ));
-    }
+    page.paragraph(match omitted.first() {
+        None => "harness replay shows any of the stored trials in full.".into(),
+        Some(example) => format!(
+            "To stay quick and small, the report leaves out {}. harness replay shows any of the \
+             stored trials in full; for the first of those, run: {example}",
+            counted(omitted.len(), "replay")
+        ),
+    });
 }

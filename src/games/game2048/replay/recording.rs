@@ -2,7 +2,7 @@
 
 use crate::analysis::Group;
 use crate::domain::Row;
-use crate::games::game2048::play::{Player, Playthrough};
+use crate::games::game2048::play::{Player, Playthrough, play_all};
 use crate::games::game2048::record::{ACTIONS, MOVES, SCORE, SEED};
 use crate::games::game2048::{Board, Game, engine};
 use crate::{Context, Direction, Solvers};
@@ -40,28 +40,42 @@ impl<'a> Recorder<'a> {
             (None, Some(moves)) => self.play_again(row.get(SEED), moves)?,
             (None, None) => return Err(format!("it ended as {} without any moves", row.outcome)),
         };
-        let recording = Recording::new(row.get(SEED), actions)?;
-        let (stored, found) = (row.get(SCORE), recording.score());
-        if stored != found {
-            return Err(format!(
-                "its row has a score of {stored}, but its moves give {found}"
-            ));
+        Recording::of_row(row, actions)
+    }
+
+    /// Of finished games, in no order. It is quicker than taking them one by one.
+    pub fn record_all(&mut self, rows: &[&Row]) -> Result<Vec<Recording>, String> {
+        let (stored, others): (Vec<&Row>, Vec<&Row>) =
+            rows.iter().partition(|row| row.get(ACTIONS).is_some());
+        let mut recordings = Vec::from_iter(stored.iter().map(|row| self.record(row)));
+        if !others.is_empty() {
+            let seeds = Vec::from_iter(others.iter().map(|row| row.get(SEED)));
+            play_all(
+                self.player()?,
+                &seeds,
+                &mut Context::default(),
+                &mut |index, played, _| {
+                    recordings.push(Recording::of_row(others[index], played.actions));
+                },
+            );
         }
-        Ok(recording)
+        recordings.into_iter().collect()
+    }
+
+    fn player(&mut self) -> Result<&mut dyn Player, String> {
+        let player = match self.player.take() {
+            Some(player) => player,
+            None => engine::player(&*engine::of_stored(&self.group.spec, &Solvers::built_in())?),
+        };
+        Ok(&mut **self.player.insert(player))
     }
 
     fn play_again(&mut self, seed: u64, moves: u64) -> Result<Vec<Direction>, String> {
-        let player = match &mut self.player {
-            Some(player) => player,
-            none => {
-                let engine = engine::of_stored(&self.group.spec, &Solvers::built_in())?;
-                none.insert(engine::player(&*engine))
-            }
-        };
+        let player = self.player()?;
         let (mut played, mut context) = (Playthrough::new(seed), Context::default());
         while played.game.moves() < moves && !played.is_over() {
             played
-                .step(&mut **player, &mut context)
+                .step(player, &mut context)
                 .map_err(|stop| stop.to_string())?;
         }
         Ok(played.actions)
@@ -69,8 +83,8 @@ impl<'a> Recorder<'a> {
 }
 
 impl Recording {
-    fn new(seed: u64, actions: Vec<Direction>) -> Result<Self, String> {
-        let mut game = Game::new(seed);
+    fn of_row(row: &Row, actions: Vec<Direction>) -> Result<Self, String> {
+        let mut game = Game::new(row.get(SEED));
         let (mut boards, mut scores) = (vec![game.board()], vec![0]);
         for (number, &direction) in (1..).zip(&actions) {
             if !game.play(direction) {
@@ -78,6 +92,12 @@ impl Recording {
             }
             boards.push(game.board());
             scores.push(game.score());
+        }
+        let (stored, found) = (row.get(SCORE), game.score());
+        if stored != found {
+            return Err(format!(
+                "its row has a score of {stored}, but its moves give {found}"
+            ));
         }
         Ok(Self {
             actions,

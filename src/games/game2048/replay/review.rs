@@ -38,7 +38,7 @@ impl Review {
     /// Looks at the moves from the last one back, until the risks have taken `most_work` in all.
     pub fn new(game: &Recording, risks: &mut Risks, most_work: u64) -> Self {
         let (mut blunders, mut step) = (Vec::new(), game.actions.len());
-        while step > 0 && risks.work < most_work {
+        while step > 0 && risks.work() < most_work {
             step -= 1;
             let blunder = risks.blunder(game.boards[step], game.actions[step]);
             blunders.extend(blunder.map(|blunder| (step, blunder)));
@@ -62,7 +62,7 @@ impl Review {
         let mut text = match self.unchecked {
             0 => format!("It made {blunders}."),
             unchecked => format!(
-                "It made {blunders} in its last {}; harness replay checks the rest too.",
+                "It made {blunders} in the last {}, which were checked.",
                 counted(moves - unchecked, "move")
             ),
         };

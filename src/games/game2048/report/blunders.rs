@@ -1,15 +1,15 @@
 //! The parts of a report for which games are played again: replays, and a sample's blunders.
 
-use crate::analysis::Group;
+use crate::analysis::{Comparison, Group};
 use crate::domain::{Outcome, Row};
-use crate::games::game2048::record::{ACTIONS, MOVES, SCORE, SEED};
+use crate::games::game2048::record::{ACTIONS, MOVES, SCORE, SEED, SLOWEST_MOVE};
 use crate::games::game2048::replay::{self, Recorder, Recording, Review};
 use crate::games::game2048::rules::risk::{DEFAULT_HORIZON, Risks};
 use crate::report::Table;
 use crate::report::findings::listed;
 use crate::report::numbers::{percent, range};
 use crate::report::page::{Embedded, Page};
-use crate::report::replay::{Allowance, LEADING, command, note_omissions};
+use crate::report::replay::{Allowance, LEADING, command, distinct, note_omissions};
 use crate::stats::{Summary, share_interval};
 use crate::words::grouped;
 
@@ -20,21 +20,32 @@ const MOST_SAMPLED: usize = 100;
 
 // Estimates in seconds, from a slow processor.
 const PER_MOVE_READ: f64 = 0.2e-6;
-/// Besides its share of the trial's own time, which a batch of games made smaller.
-const PER_MOVE_PLAYED: f64 = 2e-6;
+const PER_MOVE_PLAYED: f64 = 1e-6;
 const PER_PLAYER: f64 = 0.5e-3;
 const PER_PLAYER_WITH_TABLES: f64 = 8e-3;
-const PER_RISK_WORK: f64 = 80e-9;
-const PER_ENDING: f64 = 0.3e-3;
+const PER_RISK_WORK: f64 = 110e-9;
+const PER_ENDING: f64 = 0.2e-3;
+/// How many times as long a game of a full batch takes when it is played alone, or among a few.
+const ALONE: f64 = 3.0;
+const AMONG_A_FEW: f64 = 1.5;
+/// Its part of the tenth of a second that any report may take.
+const LEAST_SECONDS: f64 = 0.06;
 
-pub fn add(page: &mut Page, ranked: &[&Group], mut allowance: Allowance) {
-    let mut replayable = ranked.to_vec();
-    replayable.retain(|group| !group.is_self_reported());
+/// `comparisons` are those of the leader with the rest.
+pub fn add(page: &mut Page, rows: &[Row], ranked: &[&Group], comparisons: &[Comparison]) {
+    let mut allowance = Allowance::for_trials(rows, LEAST_SECONDS);
+    let can_replay = |group: &&Group| !group.is_self_reported();
+    let replayable = Vec::from_iter(ranked.iter().copied().filter(can_replay));
+    let leading = Vec::from_iter(
+        distinct(ranked, comparisons)
+            .filter(can_replay)
+            .take(LEADING),
+    );
     // Replays may take half, and the sample gets what they leave.
     let half = allowance.seconds / 2.0;
     allowance.seconds -= half;
     let mut replays = Page::default();
-    add_replays(&mut replays, &replayable, &mut allowance);
+    add_replays(&mut replays, &leading, &mut allowance);
     add_sample(page, &replayable, half + allowance.seconds);
     page.append(replays);
 }
@@ -47,17 +58,17 @@ fn cost_of_player(group: &Group) -> f64 {
     }
 }
 
-fn cost_of_recording(row: &Row) -> f64 {
+fn cost_of_recording(row: &Row, slowdown: f64) -> f64 {
     let moves = row.get(MOVES).unwrap_or(0) as f64;
     match row.get(ACTIONS) {
         Some(_) => moves * PER_MOVE_READ,
-        None => row.cpu_seconds + moves * PER_MOVE_PLAYED,
+        None if row.get(SLOWEST_MOVE).is_some() => row.cpu_seconds + moves * PER_MOVE_READ,
+        None => slowdown * row.cpu_seconds + moves * PER_MOVE_PLAYED,
     }
 }
 
-fn add_replays(page: &mut Page, ranked: &[&Group], allowance: &mut Allowance) {
-    let leading = &ranked[..ranked.len().min(LEADING)];
-    let seconds_for_risks = allowance.seconds / (6 * leading.len().max(1)) as f64;
+fn add_replays(page: &mut Page, leading: &[&Group], allowance: &mut Allowance) {
+    let seconds_for_risks = allowance.seconds / (4 * leading.len().max(1)) as f64;
     let mut omitted = Vec::new();
     for group in leading {
         let mut recorder = Recorder::new(group);
@@ -65,7 +76,9 @@ fn add_replays(page: &mut Page, ranked: &[&Group], allowance: &mut Allowance) {
         let mut replays = Vec::new();
         for (which, row) in telling_games(group) {
             let command = command(group, row);
-            if !allowance.take_seconds(cost_of_start + cost_of_recording(row) + seconds_for_risks) {
+            if !allowance
+                .take_seconds(cost_of_start + cost_of_recording(row, ALONE) + seconds_for_risks)
+            {
                 omitted.push(command);
                 continue;
             }
@@ -83,7 +96,7 @@ fn add_replays(page: &mut Page, ranked: &[&Group], allowance: &mut Allowance) {
                 &mut risks,
                 (seconds_for_risks / PER_RISK_WORK) as u64,
             );
-            allowance.seconds += seconds_for_risks - risks.work as f64 * PER_RISK_WORK;
+            allowance.seconds += seconds_for_risks - risks.work() as f64 * PER_RISK_WORK;
             let replay = replay::assemble(row, game, review);
             if allowance.take_bytes(replay.bytes()) {
                 let heading = format!("{which}, seed {}", row.get(SEED));
@@ -167,22 +180,13 @@ fn add_sample(page: &mut Page, ranked: &[&Group], seconds: f64) {
     }
 }
 
-/// The number of games for each variant. The costliest variants are dropped until it is enough.
+/// The number of games for each variant. The variants whose fewest no longer fit are dropped.
 fn affordable_size(samples: &mut Vec<Sample>, seconds: f64) -> usize {
     let cost = |sample: &Sample, size: usize| {
         sample.cost_of_player + sample.rows.len().min(size) as f64 * sample.cost_per_game
     };
-    let mut by_cost = Vec::from_iter(0..samples.len());
-    by_cost.sort_by(|&a, &b| {
-        cost(&samples[a], FEWEST_SAMPLED).total_cmp(&cost(&samples[b], FEWEST_SAMPLED))
-    });
-    let (mut is_kept, mut total) = (vec![false; samples.len()], 0.0);
-    for index in by_cost {
-        total += cost(&samples[index], FEWEST_SAMPLED);
-        is_kept[index] = total <= seconds;
-    }
-    let mut is_kept = is_kept.into_iter();
-    samples.retain(|_| is_kept.next() == Some(true));
+    let mut left = Allowance::of_seconds(seconds);
+    samples.retain(|sample| left.take_seconds(cost(sample, FEWEST_SAMPLED)));
     let fits =
         |&size: &usize| samples.iter().map(|sample| cost(sample, size)).sum::<f64>() <= seconds;
     (FEWEST_SAMPLED..=MOST_SAMPLED)
@@ -196,7 +200,7 @@ impl<'a> Sample<'a> {
     fn of(group: &'a Group<'a>) -> Option<Self> {
         let mut rows = group.rows.clone();
         rows.retain(|row| row.outcome == Outcome::Finished);
-        let costs = Summary::of(rows.iter().map(|row| cost_of_recording(row)))?;
+        let costs = Summary::of(rows.iter().map(|row| cost_of_recording(row, AMONG_A_FEW)))?;
         if rows.len() > MOST_SAMPLED {
             rows.select_nth_unstable_by_key(MOST_SAMPLED, |row| row.trial);
             rows.truncate(MOST_SAMPLED);
@@ -212,17 +216,13 @@ impl<'a> Sample<'a> {
 
     /// `None` if its games cannot be played again.
     fn tally(&self, size: usize) -> Option<Tally<'a>> {
-        let mut recorder = Recorder::new(self.group);
-        let mut tally = Tally {
+        let rows = &self.rows[..size.min(self.rows.len())];
+        let games = Recorder::new(self.group).record_all(rows).ok()?;
+        Some(Tally {
             label: self.group.label(),
-            games: 0,
-            blundered: 0,
-        };
-        for row in self.rows.iter().take(size) {
-            tally.games += 1;
-            tally.blundered += usize::from(ends_after_blunder(&recorder.record(row).ok()?));
-        }
-        Some(tally)
+            games: games.len(),
+            blundered: games.iter().filter(|game| ends_after_blunder(game)).count(),
+        })
     }
 }
 

@@ -135,10 +135,13 @@ fn explain(headline: String, contest: &ScoreContest, rival: usize, name: Name) -
         return Finding::new(headline, ADVICE);
     }
     let leader = contest.leader;
-    let subject = if headline.ends_with(" is best.") {
-        "It".into()
-    } else {
-        name(leader)
+    let subject = match contest
+        .comparisons
+        .iter()
+        .all(Comparison::is_b_clearly_ahead)
+    {
+        true => "It".into(),
+        false => format!("At the top, {}", name(leader)),
     };
     let mut reason = format!("{subject} scores {} on average", number(leader.score.mean));
     let mut details = score_and_cost(leader, name);

@@ -14,7 +14,7 @@ use crate::experiment::Seeds;
 
 use crate::report::page::Page;
 use crate::report::quantity::Quantity;
-use crate::report::replay::Allowance;
+
 use crate::report::{Chapter, reported, sweeps};
 use crate::store::GameResults;
 use crate::words::counted;
@@ -40,8 +40,9 @@ pub fn chapter(results: GameResults, groups: &[Group]) -> Chapter {
     losses::add(&mut chapter.body, &ranked, &contest.comparisons);
     blunders::add(
         &mut chapter.body,
+        results.rows,
         &ranked,
-        Allowance::for_trials(results.rows),
+        &contest.comparisons,
     );
     chapter
 }

@@ -10,14 +10,16 @@ use super::Board;
 use crate::Direction;
 
 pub const DEFAULT_HORIZON: u8 = 6;
-/// Each step further takes about three times as long.
-pub const MAX_HORIZON: u8 = 10;
+/// Each step further takes several times as long.
+pub const MAX_HORIZON: u8 = 8;
 /// A blunder's risk exceeds the safest move's by more than this.
 const BLUNDER_MARGIN: f64 = 0.05;
 /// Keeps rounding from pushing a gap of just the margin over it.
 const ROUNDING: f64 = 1e-12;
 /// A cache this large is emptied, since a game never returns to an earlier board.
-const MOST_CACHED: usize = 1 << 16;
+const MOST_CACHED: usize = 1 << 18;
+/// The rough search settles for a move with no more risk than this.
+const GOOD_ENOUGH: f64 = 0.03;
 
 /// A move that was clearly riskier than another.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,35 +31,50 @@ pub struct Blunder {
 
 pub struct Risks {
     pub horizon: u8,
-    /// The boards that have been slid in every direction, as a measure of the work so far.
-    pub work: u64,
+    exact: Search,
+    /// Gives an upper bound, which clears most moves of being blunders at a fraction of the cost.
+    rough: Search,
+}
+
+#[derive(Default)]
+struct Search {
+    good_enough: f64,
+    /// The boards that have been slid in every direction.
+    work: u64,
     known: HashMap<u128, f64, BuildHasherDefault<FoldedProduct>>,
 }
 
 impl Risks {
     pub fn new(horizon: u8) -> Self {
         debug_assert!((1..=MAX_HORIZON).contains(&horizon));
+        let rough = Search {
+            good_enough: GOOD_ENOUGH,
+            ..Search::default()
+        };
         Self {
             horizon,
-            work: 0,
-            known: HashMap::default(),
+            exact: Search::default(),
+            rough,
         }
+    }
+
+    /// A measure of the time taken so far, which is the same on any machine.
+    pub fn work(&self) -> u64 {
+        self.exact.work + self.rough.work
     }
 
     /// `None` for an illegal move.
     pub fn of_move(&mut self, board: Board, direction: Direction) -> Option<f64> {
-        if self.known.len() > MOST_CACHED {
-            self.known.clear();
-        }
-        let (slid, _) = board.slide(direction)?;
-        Some(self.before_spawn(slid, self.horizon.into()))
+        self.exact.of_move(board, direction, self.horizon)
     }
 
     /// Of equally safe moves, it names the first of U, D, L, R.
     pub fn blunder(&mut self, board: Board, played: Direction) -> Option<Blunder> {
-        let risk = self
-            .of_move(board, played)
-            .filter(|&risk| risk > BLUNDER_MARGIN)?;
+        let is_risky = |&risk: &f64| risk > BLUNDER_MARGIN;
+        self.rough
+            .of_move(board, played, self.horizon)
+            .filter(is_risky)?;
+        let risk = self.of_move(board, played).filter(is_risky)?;
         let mut blunder = Blunder {
             risk,
             safest: played,
@@ -71,6 +88,16 @@ impl Risks {
             }
         }
         (risk - blunder.safest_risk > BLUNDER_MARGIN + ROUNDING).then_some(blunder)
+    }
+}
+
+impl Search {
+    fn of_move(&mut self, board: Board, direction: Direction, horizon: u8) -> Option<f64> {
+        if self.known.len() > MOST_CACHED {
+            self.known.clear();
+        }
+        let (slid, _) = board.slide(direction)?;
+        Some(self.before_spawn(slid, horizon.into()))
     }
 
     fn before_spawn(&mut self, board: Board, spawns: u32) -> f64 {
@@ -94,13 +121,13 @@ impl Risks {
         risk
     }
 
-    /// The roomiest move is tried first, since the search can stop at one without risk.
+    /// The roomiest move is tried first, since the search can stop at one that is good enough.
     fn of_safest(&mut self, board: Board, spawns: u32) -> f64 {
         self.work += 1;
         let moves = board.slide_all();
         let mut room = moves.map(|slid| slid.map_or(0, |(slid, _)| slid.empty_cells()));
         let mut least: f64 = 1.0;
-        while least > 0.0 {
+        while least > self.good_enough {
             let roomiest = (0..4)
                 .max_by_key(|&index| room[index])
                 .expect("there are four");
@@ -196,6 +223,12 @@ mod tests {
                     let fast = risks.of_move(board, direction).unwrap_or(-1.0);
                     let plain = plain_risk(board, direction, horizon).unwrap_or(-1.0);
                     prop_assert!((fast - plain).abs() < 1e-12, "{fast} and {plain}");
+                }
+                let plain = Direction::ALL.map(|direction| plain_risk(board, direction, horizon));
+                let least = plain.into_iter().flatten().fold(1.0, f64::min);
+                for played in board.legal_moves() {
+                    let is_blunder = plain[played as usize].unwrap() - least > 0.050_000_001;
+                    prop_assert_eq!(risks.blunder(board, played).is_some(), is_blunder);
                 }
             }
         }

@@ -9,7 +9,7 @@ use crate::games::slider::replay::{self, StoredPuzzles};
 use crate::games::slider::standings::Shortest;
 use crate::report::numbers::duration;
 use crate::report::page::{Embedded, Page};
-use crate::report::replay::{Allowance, LEADING, command, note_omissions};
+use crate::report::replay::{Allowance, command, note_omissions};
 use crate::report::weak_spots::{self, WeakSpot, first_few};
 use crate::store::GameResults;
 use crate::words::counted;
@@ -35,7 +35,9 @@ pub fn add(page: &mut Page, shortest: &Shortest, ranked: &[&Group], comparisons:
 }
 
 /// Of the leading variants' worst solutions.
-pub fn add_replays(page: &mut Page, results: GameResults, shortest: &Shortest, ranked: &[&Group]) {
+pub fn add_replays(page: &mut Page, results: GameResults, shortest: &Shortest, leading: &[&Group]) {
+    /// Its part of the tenth of a second that any report may take.
+    const LEAST_SECONDS: f64 = 0.025;
     // Estimates in seconds, from a slow processor.
     const PER_TABLE: f64 = 10e-3;
     const PER_PUZZLE_READ: f64 = 5e-6;
@@ -45,13 +47,13 @@ pub fn add_replays(page: &mut Page, results: GameResults, shortest: &Shortest, r
     let cells = |row: &Row| row.get(ROWS) as f64 * row.get(COLS) as f64;
     let mean_cells = results.rows.iter().map(cells).sum::<f64>() / results.rows.len() as f64;
     let reading = results.input_count() as f64 * (PER_PUZZLE_READ + mean_cells * PER_CELL_READ);
-    let mut allowance = Allowance::for_trials(results.rows);
+    let mut allowance = Allowance::for_trials(results.rows, LEAST_SECONDS);
     let puzzles = allowance
         .take_seconds(PER_TABLE + reading)
         .then(|| StoredPuzzles::read(results));
 
     let mut omitted = Vec::new();
-    for group in ranked.iter().take(LEADING) {
+    for group in leading {
         let solved = group
             .rows
             .iter()

@@ -16,6 +16,7 @@ use crate::domain::Row;
 use crate::files;
 use crate::report::page::{Link, Page};
 use crate::report::quantity::Quantity;
+use crate::report::replay::{LEADING, distinct};
 use crate::report::{Chapter, reported, sweeps};
 use crate::store::GameResults;
 use crate::words::counted;
@@ -62,7 +63,8 @@ pub fn chapter(results: GameResults, groups: &[Group]) -> Chapter {
     );
     let shortest = Shortest::among(results.rows);
     losses::add(&mut chapter.body, &shortest, &ranked, &contest.comparisons);
-    losses::add_replays(&mut chapter.body, results, &shortest, &ranked);
+    let leading = Vec::from_iter(distinct(&ranked, &contest.comparisons).take(LEADING));
+    losses::add_replays(&mut chapter.body, results, &shortest, &leading);
     chapter
 }
 

@@ -105,7 +105,7 @@ fn reason(contest: &Contest<Standing>) -> String {
             .map_or_else(String::new, |against| {
                 let (advantage, speed) = (advantage(against), speed_clause(against));
                 format!(
-                    "In {objective}, {leader} gets {advantage} {}{speed}.",
+                    "{leader} scores {advantage} {} in {objective}{speed}.",
                     against.labels.a
                 )
             }),
