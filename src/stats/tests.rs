@@ -157,3 +157,22 @@ fn equal_solvers_differ_clearly_one_time_in_twenty() {
         assert!((160..=240).contains(&alarms), "{alarms} of 4000");
     }
 }
+
+#[test]
+fn a_shares_interval_covers_it_at_least_95_times_in_100() {
+    use statrs::distribution::{Binomial, Discrete};
+    for trials in [1, 5, 13, 100] {
+        let intervals = Vec::from_iter((0..=trials).map(|count| share_interval(count, trials)));
+        for share in (1..100).map(|percent| f64::from(percent) / 100.0) {
+            let chances = Binomial::new(share, trials as u64).unwrap();
+            let covers =
+                |&count: &usize| (intervals[count].low..=intervals[count].high).contains(&share);
+            let coverage: f64 = (0..=trials)
+                .filter(covers)
+                .map(|count| chances.pmf(count as u64))
+                .sum();
+            assert!(coverage >= 0.95, "{coverage} for {share} of {trials}");
+        }
+    }
+    assert!((share_interval(13, 13).low - 0.7529).abs() < 1e-3);
+}

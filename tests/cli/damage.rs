@@ -131,7 +131,9 @@ fn a_flipped_bit_gives_no_wrong_figure_and_no_panic() {
         }
         println!("{file}, bit {bit}");
         let drawn = copy.run("report results/e");
-        assert!(drawn.code == Some(2) || drawn.stdout == report, "{drawn:?}");
+        // The run is unfinished, so a damaged row may be left out of its report, with a warning.
+        let has_said_so = drawn.code == Some(2) || drawn.stderr.contains("warning: results/e");
+        assert!(has_said_so || drawn.stdout == report, "{drawn:?}");
         let ran = copy.run("run e.yaml");
         assert!(!drawn.stderr.contains("panic") && !ran.stderr.contains("panic"));
         // A digit of the format's version may turn into a later one.

@@ -83,12 +83,16 @@ fn hint_asks_a_rust_solver_of_ones_own() {
 
     let hint = format!("{built:?} 2048 hint 0,0,0,0/0,0,0,0/0,0,0,0/2,4,8,16 --solver roomy");
     let sandbox = Sandbox::new();
-    assert_eq!(
-        sandbox.shell(&hint).exits(0).stdout,
-        "Play U, says roomy.\n"
-    );
+    sandbox
+        .shell(&hint)
+        .exits(0)
+        .says("Play U, says roomy.\n")
+        .never_says("Value");
     let json = sandbox.shell(&format!("{hint} --json")).exits(0).json();
-    assert_eq!(json, serde_json::json!({ "move": "U", "values": {} }));
+    assert_eq!(
+        json,
+        serde_json::json!({ "move": "U", "values": {}, "risks": { "U": 0 } })
+    );
 }
 
 #[test]

@@ -70,9 +70,7 @@ fn the_quick_sweep_reports_what_its_rows_hold() {
 
     let page = sandbox.read("report/quick/README.md");
     assert!(page.find("## Findings").unwrap() < page.find("## 2048").unwrap());
-    assert!(
-        page.contains("no clear difference at depths 0, 1") && page.contains("Tile-Slider: pick ")
-    );
+    assert!(page.contains("identical at depths 0 and 1") && page.contains("Tile-Slider: pick "));
     for plot in [
         "depth-score-max",
         "depth-score-avg",
@@ -179,9 +177,10 @@ fn users_text_stays_text() {
         let is_shown = [".html", ".svg", ".md"]
             .iter()
             .any(|ending| name.ends_with(ending));
+        let scripts = String::from_utf8_lossy(&bytes).matches("<script").count();
+        let own_scripts = usize::from(name.ends_with(".html"));
         assert!(
-            !is_shown
-                || name.starts_with(folder) && !String::from_utf8_lossy(&bytes).contains("<script"),
+            !is_shown || name.starts_with(folder) && scripts == own_scripts,
             "{name}"
         );
     }

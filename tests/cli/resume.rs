@@ -93,8 +93,8 @@ fn a_failed_write_loses_nothing() {
         .says("cannot write results/e/");
     sandbox
         .run("report results/e")
-        .exits(2)
-        .says("has not finished");
+        .exits(0)
+        .says("has not finished, and has stored 34 of its 34 trials");
     sandbox.run("run e.yaml").exits(0).says(" 0 left");
     assert_eq!(sandbox.rows("results/e"), sandbox.rows("whole"));
 }

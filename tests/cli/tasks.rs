@@ -279,3 +279,21 @@ fn a_third_variants_zero_does_not_change_the_leader() {
     sandbox.run("run e.yaml").exits(0);
     assert_eq!(sandbox.summary()["tasks"]["best"], "B");
 }
+
+#[test]
+fn a_checker_that_runs_wild_or_a_score_that_is_no_number_fails_just_its_trial() {
+    let sandbox = Sandbox::with(
+        "tasks:\n  runs: 5\n  objective: { maximize: s }\n  \
+         check: ./check {output}\n  solvers: [{ command: 'echo {seed}' }]\n",
+    );
+    sandbox.script(
+        "check",
+        "case $(cat $1) in 1) echo s=1;; 2) exec yes;; 3) exec tail /dev/zero;; 4) echo s=nan;; esac",
+    );
+    sandbox.run("run e.yaml").exits(1);
+    let scores = sandbox.column("tasks", "score");
+    assert!(
+        scores[0] == 1.0 && scores[1..].iter().all(|score| score.is_null()),
+        "{scores:?}"
+    );
+}

@@ -212,3 +212,16 @@ fn the_solver_plays_the_game_of_a_sweep() {
         .shell(&format!("\"$1\" ai max 1 --seed {seed}"))
         .says(first.split("MaxDepth").next().unwrap());
 }
+
+#[test]
+fn a_replay_is_stepped_through_and_played() {
+    let sandbox = Sandbox::with("game2048: { runs: 1, solvers: [{ solver: dijkstra, depth: 0 }] }");
+    sandbox.run("run e.yaml").exits(0);
+    let mut terminal =
+        Terminal::run(&mut sandbox.command(HARNESS, "replay results/e dijkstra(depth=0) --seed 1"));
+    terminal.expect("", "Move 1 of");
+    terminal.expect("\x1b[C\x1b[C\x1b[B\x1b[D", "Move 52 of");
+    terminal.expect("n", "chance of ending the game");
+    terminal.expect("Ghh ", "The end");
+    terminal.ends_restored("q", 0);
+}

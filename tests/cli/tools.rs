@@ -15,11 +15,11 @@ fn a_hint_gives_the_value_of_each_legal_move() {
     };
     assert_eq!(
         hint("4 4 0 0 0 0 0 0 0 0 0 0 0 0 0 0"),
-        json!({ "move": "L", "values": { "L": 8, "R": 8, "D": 0 } })
+        json!({ "move": "L", "values": { "L": 8, "R": 8, "D": 0 }, "risks": { "L": 0, "R": 0, "D": 0 } })
     );
     assert_eq!(
         hint("[[2,4,2,4],[4,2,4,2],[2,4,2,4],[4,2,4,2]]"),
-        json!({ "move": null, "values": {} })
+        json!({ "move": null, "values": {}, "risks": {} })
     );
     let example = "2048 hint 4,4,8,0/2,0,8,16/2,0,0,0/0,0,0,0 --solver 'dijkstra(spawn=none,propagation=avg)'";
     sandbox
@@ -143,7 +143,7 @@ fn every_command_has_help_with_an_example() {
         );
         seen += 1;
     }
-    assert_eq!(seen, 20);
+    assert_eq!(seen, 21);
     sandbox
         .run("--version")
         .exits(0)

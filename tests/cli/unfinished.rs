@@ -150,5 +150,5 @@ fn short_solutions_to_a_few_puzzles_win_nothing_if_the_rest_failed() {
     );
     sandbox.run("run e.yaml").exits(1);
     let json = sandbox.run("compare results/e wordy frail --json").json();
-    assert_eq!(json["verdict"], "untested");
+    assert_eq!(json["verdict"], "worse");
 }

@@ -1,0 +1,154 @@
+//! What a report says first, its plots of any parameter, and what it offers a paper.
+
+use crate::sandbox::*;
+
+fn page_of(experiment: &str) -> (Sandbox, String) {
+    let sandbox = Sandbox::with(experiment);
+    sandbox.run("run e.yaml").says("Report: ");
+    let page = sandbox.read("report/e/README.md");
+    (sandbox, page)
+}
+
+fn answer(page: &str) -> &str {
+    page.lines().find(|line| line.starts_with("- **")).unwrap()
+}
+
+#[test]
+fn close_variants_are_called_identical_equal_or_inseparable() {
+    let dijkstra = |keys: &str| page_of(&format!("game2048: {{ {keys} }}")).1;
+    let both = "solver: dijkstra, propagation: [max, avg]";
+    let page = dijkstra(&format!("runs: 20, solvers: [{{ {both}, depth: 1 }}]"));
+    assert!(answer(&page).contains("are identical"), "{page}");
+    let page = dijkstra(&format!("runs: 200, solvers: [{{ {both}, depth: 2 }}]"));
+    assert!(answer(&page).contains("are equal within ±"), "{page}");
+    let page = dijkstra(&format!("runs: 3, solvers: [{{ {both}, depth: [2, 3] }}]"));
+    assert!(
+        answer(&page).contains("3 games cannot separate these 4 variants"),
+        "{page}"
+    );
+    let page = dijkstra(&format!("runs: 20, solvers: [{{ {both}, depth: [1, 3] }}]"));
+    assert!(page.contains("2048: 2 variants are identical"), "{page}");
+}
+
+#[test]
+fn to_solve_clearly_fewer_is_worse_whatever_the_lengths_and_the_penalty() {
+    let (sandbox, page) = page_of(
+        "slider:\n  dataset: { generate: { count: 80 } }\n  penalty: 0\n  solvers:\n  \
+         - { solver: greedy }\n  - { solver: bfs, limits: { states: 3000 } }\n",
+    );
+    assert!(answer(&page).contains("pick greedy"), "{page}");
+    let comparison = sandbox.run("compare results/e greedy bfs --json").json();
+    assert!(comparison["ci_high"].as_f64().unwrap() < 0.0);
+    assert_eq!(comparison["verdict"], "worse");
+    assert!(page.contains("A is better: it solves more"));
+    assert_eq!(sandbox.summary()["slider"]["best"], "greedy");
+
+    let failed = sandbox
+        .column("slider", "outcome")
+        .into_iter()
+        .filter(|outcome| outcome != "solved");
+    assert_eq!(
+        sandbox.read("report/e/failures.csv").lines().count(),
+        1 + failed.count()
+    );
+}
+
+#[test]
+fn a_proof_that_there_is_no_solution_is_no_failure() {
+    let sandbox = Sandbox::with("slider: { dataset: p, solvers: [{ solver: bfs }] }");
+    sandbox.write("p/never.txt", "1 3\n...\n1\n0 0 0 1\n");
+    sandbox.write("p/easy.txt", PUZZLE);
+    sandbox.run("run e.yaml").exits(0).says("Proven unsolvable");
+    let page = sandbox.read("report/e/README.md");
+    assert!(
+        page.contains("| bfs | 2 | 1 | 1 | 0 |") && !page.contains("## Failures"),
+        "{page}"
+    );
+}
+
+#[test]
+fn swept_numbers_get_plots_and_failures_are_grouped_by_cause() {
+    let sandbox = Sandbox::with(
+        "tasks:\n  runs: 8\n  objective: { maximize: s }\n  solvers:\n  \
+         - { command: './p {a} {b} {seed}', args: { a: [1, 2, 3], b: [10, 20], word: [x] } }\n",
+    );
+    sandbox.script(
+        "p",
+        "[ $1$2 = 110 -a $3 -gt 2 ] && exit $(($3 % 2 + 3))\necho s=$(($1 * $2 + $3))",
+    );
+    sandbox.run("run e.yaml").exits(1);
+    for (plot, text) in [
+        ("a-score", "Mean s, by a"),
+        ("b-time", "Mean time"),
+        ("a-b-heat", "64.5"),
+    ] {
+        assert!(
+            sandbox
+                .read(&format!("report/e/tasks-{plot}.svg"))
+                .contains(text),
+            "{plot}"
+        );
+    }
+    let page = sandbox.read("report/e/README.md");
+    assert!(page.contains("| 3 | seed 3, seed 5 and seed 7 |"), "{page}");
+    assert!(page.contains("| seed 1: 61.0 | seed 2: 62.0 |"), "{page}");
+    assert!(sandbox.path("report/e/tasks-scatter.svg").exists());
+}
+
+#[test]
+fn an_experiment_sets_titles_and_names_for_plots_and_latex() {
+    let (sandbox, page) = page_of(
+        "report:\n  title: My paper\n  titles: { depth-score: Deeper is better, dept-time: x }\n  \
+         names:\n    dijkstra(propagation=avg): a_b & 50%\n\
+         game2048: { runs: 3, solvers: [{ solver: dijkstra, propagation: [max, avg], depth: [1, 2] }] }",
+    );
+    assert!(page.starts_with("# My paper\n"));
+    let plot = sandbox.read("report/e/depth-score.svg");
+    assert!(plot.contains("Deeper is better") && plot.contains("a_b &amp; 50%"));
+    assert!(
+        sandbox
+            .read("report/e/game2048.tex")
+            .contains(r"a\_b \& 50\%(depth=2) & 3 & 0 & ")
+    );
+    sandbox
+        .run("report results/e")
+        .says("did you mean `depth-time`?");
+    sandbox.edit("e.yaml", "(propagation=avg):", "(propagation=mean):");
+    sandbox
+        .run("run e.yaml")
+        .exits(2)
+        .says("e.yaml:5: no variant is");
+}
+
+#[test]
+fn an_unfinished_run_is_reported_as_partial_and_without_stale_rows() {
+    let sandbox = Sandbox::with(
+        "tasks:\n  runs: 4\n  objective: { maximize: s }\n  solvers:\n  \
+         - { name: kept, command: 'echo s={seed}' }\n  - { name: edited, command: './p {seed}' }\n",
+    );
+    sandbox.script("p", "echo s=100");
+    sandbox.run("run e.yaml --shard 1/2").exits(0);
+    sandbox
+        .run("report results/e")
+        .exits(0)
+        .says("has stored 4 of its 8 trials");
+    assert!(
+        sandbox
+            .read("report/e/README.md")
+            .starts_with("# e (partial)")
+    );
+    assert_eq!(sandbox.summary()["tasks"]["decided"], false);
+    sandbox.run("run e.yaml").exits(0).never_says("partial");
+
+    sandbox.script("p", "echo s=200");
+    sandbox.run("run e.yaml --shard 1/2").exits(0);
+    sandbox
+        .run("report results/e")
+        .exits(0)
+        .says("has stored 6 of its 8 trials");
+    let page = sandbox.read("report/e/README.md");
+    assert!(
+        page.contains("| kept | 4 | 0 | 2.50 |") && page.contains("| edited | 2 | 0 | 200 |"),
+        "{page}"
+    );
+}
