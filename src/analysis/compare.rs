@@ -205,16 +205,24 @@ impl Comparison {
     }
 
     pub(crate) fn verdict_by_solving(&self) -> Option<Verdict> {
-        /// Where the lengths give no verdict, this test is a second chance of a wrong one.
-        const STRICT_ALPHA: f64 = ALPHA / 10.0;
-        let applies = self.is_score && self.game.failure == Failure::IsUnsolved;
-        let are_lengths_clear = self.plain_p_value.is_some_and(|p| p < ALPHA);
-        let level = if are_lengths_clear {
-            ALPHA
+        let verdict = self.success_verdict();
+        let is_clear = matches!(verdict, Verdict::Better | Verdict::Worse);
+        (is_clear && self.goes_by_solving()).then_some(verdict)
+    }
+
+    fn goes_by_solving(&self) -> bool {
+        self.is_score && self.game.failure == Failure::IsUnsolved
+    }
+
+    /// The p-value below which one side succeeds clearly more. Where the lengths of solutions give
+    /// no verdict, this test is a second chance of a wrong one.
+    pub(crate) fn success_level(&self) -> f64 {
+        let are_lengths_open = self.plain_p_value.is_some_and(|p| p >= ALPHA);
+        if self.goes_by_solving() && are_lengths_open {
+            ALPHA / 5.0
         } else {
-            STRICT_ALPHA
-        };
-        (applies && self.success_p_value? < level).then(|| self.success_verdict())
+            ALPHA
+        }
     }
 
     pub(crate) fn verdict_by_measure(&self) -> Verdict {
@@ -293,7 +301,8 @@ impl Comparison {
     /// How B stands against A by which trials were finished or solved.
     pub(crate) fn success_verdict(&self) -> Verdict {
         Verdict::new(
-            self.success_p_value,
+            self.success_p_value
+                .map(|p| p * (ALPHA / self.success_level())),
             self.only_succeeded.b > self.only_succeeded.a,
             Some(true),
         )

@@ -41,8 +41,26 @@ impl Captions {
         }
         if let Some(names) = names {
             captions.names = read_names(names, plans)?;
+            for plan in plans {
+                captions
+                    .check_distinct(plan)
+                    .map_err(|cause| names.fault(cause))?;
+            }
         }
         Ok(captions)
+    }
+
+    fn check_distinct(&self, plan: &Plan) -> Result<(), String> {
+        let mut labels = BTreeMap::new();
+        for variant in &plan.variants {
+            let (label, name) = (&variant.spec.label, self.name_of(&variant.spec.label));
+            if let Some(other) = labels.insert(name.clone(), label) {
+                return Err(format!(
+                    "{other} and {label} would both be shown as `{name}`"
+                ));
+            }
+        }
+        Ok(())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -83,7 +101,13 @@ fn read_names(node: &Node, plans: &[Plan]) -> Result<BTreeMap<String, String>, F
             let cause = format!("no variant is `{}`; {cure}", excerpt(pattern));
             return Err(entry.key.fault(cause));
         }
-        names.insert(pattern.into(), entry.value.text(pattern)?.into());
+        let name = entry.value.text(pattern)?.trim();
+        if name.is_empty() {
+            return Err(entry
+                .value
+                .fault(format!("the name for `{}` is empty", excerpt(pattern))));
+        }
+        names.insert(pattern.into(), name.into());
     }
     Ok(names)
 }

@@ -26,7 +26,9 @@ pub enum Conclusion {
     Race(RaceRecord),
     Tuning(TuningRecord),
     /// A race or a tuning is under way. No manifest has this.
-    Pending,
+    Pending {
+        is_tuning: bool,
+    },
 }
 
 /// Chooses each round from the rows of the earlier ones.

@@ -59,7 +59,7 @@ impl SectionSpec {
     pub fn is_raced(&self) -> bool {
         matches!(
             self.conclusion,
-            Some(Conclusion::Race(_) | Conclusion::Pending)
+            Some(Conclusion::Race(_) | Conclusion::Pending { .. })
         )
     }
 

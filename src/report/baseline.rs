@@ -6,7 +6,7 @@ use super::numbers::{number, or_unknown, p_value, range, signed};
 use super::page::Finding;
 use super::plot::{Axis, Spread, Spreads};
 use super::{Chapter, Table};
-use crate::analysis::{Agreement, Audit, Comparison, Group};
+use crate::analysis::{Agreement, Audit, Comparison, Group, Verdict};
 use crate::experiment::Baseline;
 use crate::stats::Margin;
 use crate::words::{counted, grouped, joined};
@@ -78,7 +78,7 @@ fn finding(audit: &Audit, baseline: &str) -> Finding {
     let mut reason = match audit.differing().count() {
         0 => format!("Of its {cells}, none clearly differs."),
         count => {
-            let labels = listed(audit.differing().map(|cell| cell.labels.b.clone()));
+            let labels = listed(audit.differing().map(with_size));
             format!("It does so clearly in {count} of {cells}: {labels}.")
         }
     };
@@ -122,6 +122,16 @@ fn finding(audit: &Audit, baseline: &str) -> Finding {
         reason += &format!(" The baseline has nothing to compare with {unmatched} of it.");
     }
     Finding::new(headline, reason).with_details(details)
+}
+
+/// A cell's label, and how it differs.
+fn with_size(cell: &Comparison) -> String {
+    let how = match cell.success_verdict() {
+        Verdict::Worse => "fails more".into(),
+        Verdict::Better => "fails less".into(),
+        _ => difference(cell),
+    };
+    format!("{} ({how})", cell.labels.b)
 }
 
 fn table(audit: &Audit) -> Table {

@@ -5,11 +5,15 @@ use super::findings::{MOST_LISTED, listed};
 use crate::Results;
 use crate::analysis::{Doubts, Group, MixedVersions};
 use crate::domain::GameInfo;
+use crate::experiment::Conclusion;
 use crate::store::GameResults;
 use crate::words::{counted, grouped};
 
 /// That of a run which has not finished.
 pub fn partial(results: &Results) -> Option<String> {
+    if !results.is_partial {
+        return None;
+    }
     let sections = || results.by_game();
     let planned = |section: GameResults| section.input_count() * section.spec.variants.len() as u64;
     let (stored, planned) = (results.rows().count(), sections().map(planned).sum::<u64>());
@@ -18,10 +22,26 @@ pub fn partial(results: &Results) -> Option<String> {
         true => format!("{} of its {} trials", grouped(stored), grouped(planned)),
         false => counted(stored, "trial"),
     };
-    results.is_partial.then(|| format!(
+    let mut text = format!(
         "This report is partial: the run has not finished, and has stored {trials}. Those may not \
-         be typical of the rest, so nothing here is decided. harness run completes it."
-    ))
+         be typical of the rest, so every verdict here is provisional."
+    );
+    let specs = sections().flat_map(|section| &section.spec.variants);
+    let waiting = listed(
+        specs
+            .filter(|spec| spec.trials == Some(0))
+            .map(|spec| spec.label.to_string()),
+    );
+    let tuning = Some(Conclusion::Pending { is_tuning: true });
+    if sections().any(|section| section.spec.conclusion == tuning) {
+        return Some(
+            text + " The variants are points that a tuning tried; harness tune completes it.",
+        );
+    }
+    if !waiting.is_empty() {
+        text += &format!(" There are no rows yet of {waiting}.");
+    }
+    Some(text + " harness run completes it.")
 }
 
 /// What must be known before any finding is read.

@@ -102,6 +102,17 @@ pub fn verdict(comparison: &Comparison, names: Sides<&str>) -> String {
     if let Some(verdict) = comparison.verdict_by_solving() {
         return winner(verdict, names) + ": it solves more";
     }
+    let is_open = matches!(
+        comparison.verdict(),
+        Verdict::NoClearDifference | Verdict::Untested
+    );
+    if let (true, Failure::HasNoScore, clear @ (Verdict::Better | Verdict::Worse)) = (
+        is_open,
+        comparison.game.failure,
+        comparison.success_verdict(),
+    ) {
+        return winner(clear, names) + ": it fails less";
+    }
     likeness([comparison]).unwrap_or_else(|| winner(comparison.verdict(), names))
 }
 

@@ -5,7 +5,8 @@ use std::mem;
 use super::comparison::likeness;
 use super::page::{Answer, Block, Finding, Page};
 use super::{Chapter, numbers};
-use crate::analysis::{Comparison, Group, identical_sets};
+use crate::analysis::{Comparison, Group, Sides, identical_sets};
+use crate::domain::Failure;
 use crate::words::{counted, joined};
 
 /// The solvers that get findings of their own, and the names that one sentence lists.
@@ -112,24 +113,19 @@ impl Lead<'_> {
             Some(relation) => format!("{all} lead, and are {relation}"),
             None => {
                 let trials = counted(fewest.n.b, fewest.unit());
-                let place = if is_everyone || !is_named {
-                    ""
-                } else {
-                    ", which lead"
-                };
-                format!("{trials} cannot separate {all}{place}")
+                format!("{trials} cannot separate {all}")
             }
         }
     }
 }
 
-/// `12% more than`, `3.4 times as much as` or `8 less than`: B's mean against A's.
-pub fn advantage(against: &Comparison) -> String {
+/// `12% more than A`, `3.4 times as much as A` or `8 less than A`: B's mean against A's.
+pub fn advantage(against: &Comparison, rival: &str) -> String {
     let (Some(means), Some(gap)) = (against.means, against.mean_difference()) else {
         return String::new();
     };
     let way = if gap < 0.0 { "less" } else { "more" };
-    match means.b / means.a {
+    let amount = match means.b / means.a {
         _ if gap == 0.0 => "the same as".into(),
         _ if means.a <= 0.0 || means.b <= 0.0 => {
             format!("{} {way} than", numbers::number(gap.abs()))
@@ -140,7 +136,19 @@ pub fn advantage(against: &Comparison) -> String {
             "{}% {way} than",
             numbers::two_digits(100.0 * (ratio - 1.0).abs())
         ),
-    }
+    };
+    let are_all_used = against.unmatched == Sides::default()
+        && (against.game.failure == Failure::KeepsScore || against.unfinished == Sides::default());
+    let basis = match (against.is_paired, are_all_used) {
+        (false, _) => format!(" in other {}s", against.unit()),
+        (true, false) => format!(
+            " on the {} that both have",
+            counted(against.n.b, against.unit())
+        ),
+        (true, true) if against.is_log => " on a typical instance".into(),
+        (true, true) => String::new(),
+    };
+    format!("{amount} {rival}{basis}")
 }
 
 /// `, and is 8,900 times faster`.

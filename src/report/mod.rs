@@ -190,6 +190,9 @@ fn summarise(chapter: &Chapter, is_partial: bool) -> Json {
     });
     if is_partial {
         summary["partial"] = true.into();
+        for name in chapter.against_baseline.keys() {
+            summary["against_baseline"][name] = json!(Agreement::Undecided);
+        }
     }
     summary
 }

@@ -82,6 +82,10 @@ pub fn ratio(ratio: Ratio) -> String {
 /// `8,900 times faster`, `2.5 times slower` or `about as fast`, from a ratio of times.
 pub fn speed(time: Ratio) -> String {
     const NOTICEABLE: f64 = 1.05;
+    const NEAR: Interval = Interval {
+        low: 1.0 / 1.5,
+        high: 1.5,
+    };
     let is_clear = time
         .interval
         .is_some_and(|ends| ends.low > 1.0 || ends.high < 1.0);
@@ -89,7 +93,7 @@ pub fn speed(time: Ratio) -> String {
     let way = if time.value < 1.0 { "faster" } else { "slower" };
     match factor {
         _ if is_clear && factor >= NOTICEABLE => format!("{} times {way}", two_digits(factor)),
-        ..1.25 => "about as fast".into(),
+        _ if time.interval.is_none_or(|ends| ends.is_within(NEAR)) => "about as fast".into(),
         _ => format!("not clearly {way}"),
     }
 }
@@ -97,6 +101,14 @@ pub fn speed(time: Ratio) -> String {
 /// The same with its interval: `8,900 times faster (8,100 to 9,700)`.
 pub fn speed_in_full(time: Ratio) -> String {
     let words = speed(time);
+    // Near 1, two digits would not show on which side of it an end lies.
+    let two_digits = |end: f64| {
+        if (1.0..1.1).contains(&end) {
+            number(end)
+        } else {
+            two_digits(end)
+        }
+    };
     match time.interval {
         Some(Interval { low, high }) if words.contains("times faster") => {
             format!(

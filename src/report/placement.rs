@@ -8,7 +8,7 @@ use super::page::Finding;
 use crate::analysis::{Comparison, Cost, Group, Verdict, adjust};
 use crate::domain::Failure;
 use crate::stats::Summary;
-use crate::words::{grouped, printable};
+use crate::words::{counted, grouped, printable};
 
 struct Place<'a> {
     group: &'a Group<'a>,
@@ -24,6 +24,11 @@ pub fn finding(groups: &[Group]) -> Option<Finding> {
         return None;
     };
     let mut sentences = verdict(bot.label(), &against(bot, &rivals));
+    let trials = counted(bot.rows.len(), bot.game.info().trial);
+    sentences.push(match bot.failed() {
+        0 => format!("That is over {trials}."),
+        failed => format!("It failed {} of {trials}.", grouped(failed)),
+    });
     Some(Finding::new(sentences.remove(0), sentences.join(" ")))
 }
 

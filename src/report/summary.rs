@@ -7,6 +7,7 @@ use super::numbers::{self, number, or_unknown, p_clause, p_value};
 use super::{Table, cautions};
 use crate::analysis::{Comparison, Sides, Verdict};
 use crate::domain::Failure;
+use crate::stats::ALPHA;
 use crate::words::{counted, grouped, printable};
 
 impl fmt::Display for Comparison {
@@ -227,7 +228,13 @@ impl Comparison {
         } else {
             return None;
         };
-        let verdict = winner(self.success_verdict(), A_AND_B);
+        let mut verdict = winner(self.success_verdict(), A_AND_B);
+        if (self.success_level()..ALPHA).contains(&self.success_p_value?) {
+            verdict += &format!(
+                ", since as a second test it takes p < {}",
+                self.success_level()
+            );
+        }
         Some((
             heading,
             format!("{a}, {b} (exact McNemar test, {p}: {verdict})"),

@@ -213,7 +213,7 @@ fn heat_map(family: &Family, x: &str, y: &str, quantity: &Quantity) -> HeatMap {
     };
     let side = |name: &str, values: &[f64]| Side {
         name: name.into(),
-        ticks: values.iter().map(f64::to_string).collect(),
+        ticks: values.iter().copied().map(tick).collect(),
     };
     HeatMap {
         title: format!("{}, by {x} and {y}", quantity.name),
@@ -222,6 +222,13 @@ fn heat_map(family: &Family, x: &str, y: &str, quantity: &Quantity) -> HeatMap {
         y: side(y, &rows),
         cells: family.members.iter().filter_map(cell).collect(),
         higher_is_better: quantity.higher_is_better,
+    }
+}
+
+fn tick(value: f64) -> String {
+    match value.to_string() {
+        plain if plain.len() <= 7 => plain,
+        plain => std::cmp::min_by_key(plain, format!("{value:e}"), String::len),
     }
 }
 

@@ -29,7 +29,9 @@ fn section(rounds: &GameRounds) -> Option<SectionSpec> {
             .map(|counted| counted.variant.spec.clone())
             .collect(),
         baseline: plan.baseline.clone(),
-        conclusion: plan.schedule.is_adaptive().then_some(Conclusion::Pending),
+        conclusion: plan.schedule.is_adaptive().then_some(Conclusion::Pending {
+            is_tuning: plan.is_tuning,
+        }),
     })
 }
 

@@ -152,3 +152,54 @@ fn an_unfinished_run_is_reported_as_partial_and_without_stale_rows() {
         "{page}"
     );
 }
+
+#[test]
+fn a_finding_says_what_it_rests_on() {
+    let (_, page) = page_of(
+        "game2048: { runs: 60, until: { best_within: 1% }, solvers: [{ solver: dijkstra, depth: [0, 2], order: [layered, best-first] }] }",
+    );
+    assert!(page.contains("games that both have"), "{page}");
+
+    let sandbox = Sandbox::with(
+        "tasks: { instances: cases, objective: { minimize: s }, solvers: [{ command: './p {kind}', args: { kind: [frail, sound] } }] }",
+    );
+    for number in 1..=10 {
+        sandbox.write(&format!("cases/{number}"), format!("{number}\n"));
+    }
+    sandbox.script("p", "read n; [ $1 = frail -a $n -gt 7 ] && exit 1\n[ $1$n = frail1 ] && echo s=0.9 || echo s=$n");
+    sandbox.run("run e.yaml --shard 1/2");
+    sandbox.run("report results/e").exits(0).says("provisional");
+    sandbox.run("run e.yaml").exits(1);
+    assert_eq!(sandbox.summary()["tasks"]["best"], "external(kind=sound)");
+}
+
+#[test]
+fn names_that_a_reader_or_a_command_could_mistake_are_refused_or_guarded() {
+    let sandbox = Sandbox::with(
+        "slider: { dataset: p, solvers: [{ solver: bfs, name: -a }, { solver: greedy }] }\n",
+    );
+    sandbox.write("p/-x.txt", PUZZLE);
+    sandbox.run("run e.yaml").exits(0);
+    let page = sandbox.read("report/e/README.md");
+    let (_, command) = page.split_once("<pre>harness replay RESULTS").unwrap();
+    sandbox
+        .run(&format!(
+            "replay results/e {}",
+            command.split("</pre>").next().unwrap()
+        ))
+        .exits(0);
+    for (names, message) in [
+        ("{ -a: A, greedy: A }", "both be shown as `A`"),
+        ("{ greedy: '' }", "is empty"),
+    ] {
+        sandbox.write(
+            "f.yaml",
+            sandbox.read("e.yaml") + &format!("report: {{ names: {names} }}"),
+        );
+        sandbox
+            .run("run f.yaml")
+            .exits(2)
+            .says("f.yaml:2")
+            .says(message);
+    }
+}

@@ -147,13 +147,12 @@ impl Known<'_> {
     }
 }
 
-/// Whether A scores clearly better, or B's failures put its lead in doubt.
+/// Whether A scores clearly better, or B fails more often and does not score clearly better.
 fn prefers_a(against: &Comparison) -> bool {
     match against.verdict() {
         Verdict::Better => false,
         Verdict::Worse => true,
-        _ if against.hangs_on_unfinished() => against.only_succeeded.a > against.only_succeeded.b,
-        _ => against.success_verdict() == Verdict::Worse,
+        _ => against.only_succeeded.a > against.only_succeeded.b,
     }
 }
 

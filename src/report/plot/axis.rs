@@ -217,13 +217,16 @@ impl ValueFormatter<f64> for Scale {
         let text = match self.ticks[..] {
             // Three digits may not tell these apart.
             [first, second, ..]
-                if self.axis.spacing == Spacing::Fitted && second - first < 0.02 * first.abs() =>
+                if self.axis.spacing != Spacing::Log && second - first < 0.02 * first.abs() =>
             {
                 let decimals = (-(second - first).log10() - 1e-6).ceil().max(0.0) as usize;
                 match decimals {
                     0 => grouped(value.round()),
                     _ => format!("{value:.decimals$}"),
                 }
+            }
+            [first, ..] if self.axis.spacing == Spacing::Log && first < 1e-9 => {
+                format!("{value:.0e}")
             }
             _ => (self.axis.show)(*value),
         };

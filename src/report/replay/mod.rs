@@ -107,8 +107,16 @@ pub fn command(group: &Group, row: &Row) -> String {
         Key::Seed(seed) | Key::TextAndSeed(_, seed) => ("--seed", seed.to_string()),
         Key::Text(name) => ("--puzzle", name.into()),
     };
-    let words = ["harness", "replay", "RESULTS", group.label(), flag, &value];
-    shlex::try_join(words).unwrap_or_default()
+    let joined = format!("{flag}={value}");
+    let arguments = match group.label() {
+        // These would be taken for flags.
+        label if label.starts_with('-') || value.starts_with('-') => [&joined, "--", label],
+        label => [label, flag, &value],
+    };
+    format!(
+        "harness replay RESULTS {}",
+        shlex::try_join(arguments).unwrap_or_default()
+    )
 }
 
 /// Says how many replays were left out, given their commands, and how to see any in full.

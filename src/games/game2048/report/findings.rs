@@ -149,7 +149,7 @@ fn explain(headline: String, contest: &ScoreContest, rival: usize, name: Name) -
     let is_wanted = |against: &Comparison| !is_unranked(against) && !against.is_identical;
     if let Some((rival, against)) = rivals.find(|(_, against)| is_wanted(against)) {
         let rival = name(rival);
-        reason += &format!(", {} {rival}{}", advantage(against), speed_clause(against));
+        reason += &format!(", {}{}", advantage(against, &rival), speed_clause(against));
         details += &lead(against, &rival);
     }
     Finding::new(headline, reason + ".").with_details(details)

@@ -12,6 +12,10 @@ use crate::words::{counted, grouped};
 pub fn add(chapter: &mut Chapter, contest: Option<&Contest<Standing>>) {
     const TITLE: &str = "Tasks: the best against the rest";
     const NOTE: &str = "B is the leader. A percentage is the change from A in the geometric mean.";
+    if contest.is_some_and(shares_nothing) {
+        let headline = "Tasks: no ranking, since the variants share no instance.";
+        return chapter.findings.push(Finding::new(headline, ""));
+    }
     let Some(contest) = contest else {
         let headline = "Tasks: no ranking, since no trial was finished.";
         chapter
@@ -27,6 +31,13 @@ pub fn add(chapter: &mut Chapter, contest: Option<&Contest<Standing>>) {
         .push(finding.with_details(record(contest.leader) + &against_next));
     let table = comparison::pairs(&contest.comparisons);
     chapter.finding_tables.folded_table(TITLE, NOTE, table);
+}
+
+/// As may be in an unfinished run.
+fn shares_nothing(contest: &Contest<Standing>) -> bool {
+    let is_apart =
+        |against: &Comparison| against.n.b == 0 && against.unfinished == Sides::default();
+    !contest.rivals.is_empty() && contest.comparisons.iter().all(is_apart)
 }
 
 fn ranking(contest: &Contest<Standing>) -> String {
@@ -89,27 +100,34 @@ fn ranking(contest: &Contest<Standing>) -> String {
 }
 
 fn reason(contest: &Contest<Standing>) -> String {
-    let (leader, objective) = (contest.leader.label(), &contest.leader.group.objective.name);
-    let is_measured =
-        |against: &&Comparison| against.means.is_some() && !against.hangs_on_unfinished();
-    match contest.comparisons.first() {
-        Some(against) if against.success_verdict() == Verdict::Better => {
-            let (rival, fewer) = (
-                &against.labels.a,
-                counted(against.only_succeeded.b, against.unit()),
-            );
-            format!("{leader} fails less often than {rival} on {fewer}.")
+    let group = contest.leader.group;
+    let (leader, objective) = (group.label(), &group.objective.name);
+    let failures = match group.failed() {
+        0 => String::new(),
+        failed => format!(
+            " It failed {} of {}.",
+            grouped(failed),
+            counted(group.rows.len(), "trial")
+        ),
+    };
+    let lead = match contest.comparisons.first() {
+        Some(against) if against.only_succeeded.b > against.only_succeeded.a => {
+            let fewer = counted(against.only_succeeded.b, against.unit());
+            format!(
+                "{leader} fails less often than {} on {fewer}.",
+                against.labels.a
+            )
         }
-        next => next
-            .filter(is_measured)
-            .map_or_else(String::new, |against| {
-                let (advantage, speed) = (advantage(against), speed_clause(against));
-                format!(
-                    "{leader} scores {advantage} {} in {objective}{speed}.",
-                    against.labels.a
-                )
-            }),
-    }
+        Some(against) if against.means.is_some() && !against.hangs_on_unfinished() => {
+            let advantage = advantage(against, &against.labels.a);
+            format!(
+                "In {objective}, {leader} scores {advantage}{}.",
+                speed_clause(against)
+            )
+        }
+        _ => String::new(),
+    };
+    lead + &failures
 }
 
 fn record(standing: &Standing) -> String {
