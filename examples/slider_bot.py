@@ -21,16 +21,18 @@ def slide(free: set[Cell], state: State, move: str) -> State:
     return tuple(tiles)
 
 
-def solve(free: set[Cell], start: State, goal: State) -> str:
+def solve(free: set[Cell], start: State, goal: State, colours: list[int]) -> str:
     paths: dict[State, str] = {start: ""}
     queue = deque([start])
-    while queue and goal not in paths:
+    while queue:
         state = queue.popleft()
+        if set(zip(state, colours, strict=True)) == set(zip(goal, colours, strict=True)):
+            return paths[state]
         for move in STEPS:
             if (child := slide(free, state, move)) not in paths:
                 paths[child] = paths[state] + move
                 queue.append(child)
-    return paths.get(goal, "")
+    return ""
 
 
 def main() -> None:
@@ -40,9 +42,10 @@ def main() -> None:
         (row, col) for row in range(rows) for col, mark in enumerate(lines[1 + row]) if mark == "."
     }
     tiles = [[int(number) for number in line.split()] for line in lines[rows + 2 :]]
-    start = tuple((row, col) for row, col, _, _ in tiles)
-    goal = tuple((row, col) for _, _, row, col in tiles)
-    print(solve(free, start, goal))
+    start = tuple((tile[0], tile[1]) for tile in tiles)
+    goal = tuple((tile[2], tile[3]) for tile in tiles)
+    colours = [tile[4] if len(tile) == 5 else index for index, tile in enumerate(tiles)]
+    print(solve(free, start, goal, colours))
 
 
 if __name__ == "__main__":

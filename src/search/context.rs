@@ -129,6 +129,30 @@ impl Context {
         }
     }
 
+    /// Runs a part of a search with a share of the time that is left, and perhaps fewer states.
+    /// `None` if it ran out of either, which need not end the search.
+    pub(crate) fn try_with<T>(
+        &mut self,
+        share: f64,
+        states: Option<u64>,
+        part: impl FnOnce(&mut Self) -> Result<T, Stop>,
+    ) -> Result<Option<T>, Stop> {
+        let (deadline, limit, now) = (self.deadline, self.limits.states, Instant::now());
+        self.deadline = deadline.map(|end| now + end.saturating_duration_since(now).mul_f64(share));
+        self.limits.states = limit.into_iter().chain(states).min();
+        let ending = part(self);
+        (self.deadline, self.limits.states) = (deadline, limit);
+        match ending {
+            Err(Stop::TimeLimit | Stop::StateLimit) => Ok(None),
+            ending => ending.map(Some),
+        }
+    }
+
+    /// Lifts the limit on time, for an answer that was ready before it.
+    pub(crate) fn stop_clock(&mut self) {
+        self.deadline = None;
+    }
+
     /// Starts the limit on one move.
     #[inline]
     pub(crate) fn start_move(&mut self, now: Instant) {

@@ -133,7 +133,10 @@ fn a_flipped_bit_gives_no_wrong_figure_and_no_panic() {
         let drawn = copy.run("report results/e");
         // The run is unfinished, so a damaged row may be left out of its report, with a warning.
         let has_said_so = drawn.code == Some(2) || drawn.stderr.contains("warning: results/e");
-        assert!(has_said_so || drawn.stdout == report, "{drawn:?}");
+        assert!(
+            has_said_so || figures(&drawn.stdout) == figures(&report),
+            "{drawn:?}"
+        );
         let ran = copy.run("run e.yaml");
         assert!(!drawn.stderr.contains("panic") && !ran.stderr.contains("panic"));
         // A digit of the format's version may turn into a later one.
@@ -142,6 +145,14 @@ fn a_flipped_bit_gives_no_wrong_figure_and_no_panic() {
             assert_same_but_for_new_times(&copy.results("results/e"), &merged);
         }
     }
+}
+
+/// A run whose own record is lost adds a note on unknown machines.
+fn figures(brief: &str) -> Vec<&str> {
+    brief
+        .lines()
+        .filter(|line| !line.starts_with("Note: Times from different"))
+        .collect()
 }
 
 fn assert_same_but_for_new_times(found: &harness::Results, expected: &harness::Results) {

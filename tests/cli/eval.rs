@@ -16,7 +16,7 @@ def slide(puzzle):
     from slider_bot import solve
     free = {(row, col) for row in range(puzzle.rows) for col in range(puzzle.cols) if puzzle.grid[row][col] == "."}
     if len(free) > 40: return None
-    return ["LURD".index(move) for move in solve(free, tuple(puzzle.sources), tuple(puzzle.destinations))]
+    return ["LURD".index(move) for move in solve(free, tuple(puzzle.sources), tuple(puzzle.destinations), puzzle.colours)]
 "#;
 
 fn with_bots() -> Sandbox {

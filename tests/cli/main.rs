@@ -12,6 +12,7 @@ mod findings;
 mod formats;
 mod lasting;
 mod layers;
+mod levels;
 mod library;
 mod metrics;
 mod observed;

@@ -10,11 +10,13 @@ use crate::sandbox::*;
 /// If a signature changes, raise the version in that solver's `description` and add a line here.
 /// Never edit a line.
 const PINNED: &[(&str, u64, &str)] = &[
+    ("anytime", 1, "7b017c5ad6e6"),
     ("astar", 1, "8af7491d8e3a"),
     ("beam", 1, "70c124bb0d70"),
     ("bfs", 1, "0de72a6347a5"),
     ("bidirectional", 1, "fc4b2f8541ef"),
     ("bidirectional", 2, "62e0c600329f"),
+    ("bidirectional", 3, "9ac0e438aefd"),
     ("dijkstra", 1, "bda970fb3cfd"),
     ("expectimax", 1, "ec1865dfdfbe"),
     ("expectimax", 2, "3b8e9c1a37a2"),
@@ -37,7 +39,7 @@ slider:
   dataset: { generate: { count: 60, seed: 11 } }
   limits: { states: 30000 }
   solvers:
-    - solver: [bfs, idastar, greedy, bidirectional]
+    - solver: [bfs, idastar, greedy, bidirectional, anytime]
     - { solver: astar, weight: [1, 2.5] }
     - { solver: beam, width: [3, 200] }
 ";

@@ -12,6 +12,7 @@ class Puzzle(str):
     grid: list[str]
     sources: list[tuple[int, int]]
     destinations: list[tuple[int, int]]
+    colours: list[int]
 
 
 def to_puzzle(message: dict[str, Any]) -> Puzzle:
@@ -20,6 +21,7 @@ def to_puzzle(message: dict[str, Any]) -> Puzzle:
     puzzle.rows, puzzle.cols = len(puzzle.grid), len(puzzle.grid[0])
     puzzle.sources = [(row, col) for row, col in message["sources"]]
     puzzle.destinations = [(row, col) for row, col in message["destinations"]]
+    puzzle.colours = message["colours"]
     return puzzle
 
 

@@ -9,15 +9,20 @@ use crate::files::{self, MIB};
 use crate::{Error, Result};
 
 const FILE_LIMIT: u64 = MIB;
-const DATASET: Collection = Collection {
+const TEXT_FILES: Collection = Collection {
     holds: "puzzles",
-    is_wanted: is_puzzle,
+    is_wanted: is_text_puzzle,
+};
+const ALL_FILES: Collection = Collection {
+    holds: "puzzles",
+    is_wanted: may_be_puzzle,
 };
 
 /// A puzzle as a dataset holds it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NamedPuzzle {
-    /// The file's name, without any folder.
+    /// The file's name. Among files without `.txt`, which are often just numbers, it starts with
+    /// their folder within the dataset.
     pub name: Arc<str>,
     pub hash: Arc<str>,
     pub puzzle: Puzzle,
@@ -47,13 +52,19 @@ pub fn read_puzzle(path: &Path) -> Result<Puzzle> {
 }
 
 /// Reads a dataset, sorted by name. In a folder or zip, the puzzles are the `.txt` files at any
-/// depth.
+/// depth, or the other files if there are none.
 pub fn load(path: &Path) -> Result<Vec<NamedPuzzle>> {
     let mut found = Vec::new();
-    DATASET.read(path, &mut |member| {
-        found.push(load_member(member)?);
+    TEXT_FILES.read(path, &mut |member| {
+        found.push(load_member(file_name(member.name), member)?);
         Ok(())
     })?;
+    if found.is_empty() {
+        ALL_FILES.read(path, &mut |member| {
+            found.push(load_member(member.name.to_string_lossy().into(), member)?);
+            Ok(())
+        })?;
+    }
     found.sort_by(|a, b| a.named.name.cmp(&b.named.name));
     found.dedup_by(|a, b| a.named.name == b.named.name && a.named.hash == b.named.hash);
     if let Some([a, b]) = found
@@ -66,10 +77,7 @@ pub fn load(path: &Path) -> Result<Vec<NamedPuzzle>> {
         )));
     }
     if found.is_empty() {
-        return Err(Error::in_file(
-            path,
-            "holds no puzzles; their file names must end in .txt",
-        ));
+        return Err(Error::in_file(path, "holds no puzzles"));
     }
     Ok(found.into_iter().map(|found| found.named).collect())
 }
@@ -80,19 +88,24 @@ struct Found {
     named: NamedPuzzle,
 }
 
-fn load_member(mut member: Member) -> Result<Found> {
+fn load_member(name: String, mut member: Member) -> Result<Found> {
     let text = files::read_text_from(&mut member.contents, FILE_LIMIT);
     let puzzle = Puzzle::parse(&text.map_err(|cause| member.fault(cause))?, member.origin)?;
     Ok(Found {
         origin: member.origin.into(),
-        named: NamedPuzzle::new(file_name(member.name), puzzle),
+        named: NamedPuzzle::new(name, puzzle),
     })
 }
 
-/// Whether a file within a folder or zip is read as a puzzle.
-pub fn is_puzzle(path: &Path) -> bool {
+/// Whether a file within a folder or zip is read as a puzzle, if it has no `.txt` puzzle.
+pub fn may_be_puzzle(path: &Path) -> bool {
+    const OTHER_NAMES: [&str; 3] = ["readme", "license", "requirements"];
+    const OTHER_KINDS: [&str; 5] = ["csv", "md", "svg", "html", "yaml"];
     let name = file_name(path).to_ascii_lowercase();
-    !is_litter(&name)
-        && name.ends_with(".txt")
-        && !["readme.txt", "license.txt"].contains(&name.as_str())
+    let (stem, kind) = name.rsplit_once('.').unwrap_or((&name, ""));
+    !is_litter(&name) && !OTHER_NAMES.contains(&stem) && !OTHER_KINDS.contains(&kind)
+}
+
+fn is_text_puzzle(path: &Path) -> bool {
+    may_be_puzzle(path) && file_name(path).to_ascii_lowercase().ends_with(".txt")
 }

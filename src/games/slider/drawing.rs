@@ -62,38 +62,43 @@ pub fn draw(puzzle: &Puzzle, tiles: &[Cell]) -> String {
 }
 
 /// Each tile's row and column, as in `A 3,4  B 0,7`.
-pub fn places(tiles: &[Cell]) -> String {
-    let place =
-        |(tile, cell): (usize, &Cell)| format!("{} {},{}", tile_letter(tile), cell.row, cell.col);
-    Vec::from_iter(tiles.iter().enumerate().map(place)).join("  ")
+pub fn places(puzzle: &Puzzle, tiles: &[Cell]) -> String {
+    let place = |(&colour, cell): (&usize, &Cell)| {
+        format!("{} {},{}", tile_letter(colour), cell.row, cell.col)
+    };
+    Vec::from_iter(puzzle.colours().iter().zip(tiles).map(place)).join("  ")
 }
 
 /// Tiles are capital letters and their destinations small ones. A star marks a tile that is home,
 /// and a plus a trail.
 fn draw_cell(puzzle: &Puzzle, tiles: &[Cell], trails: &Trails, cell: Cell) -> String {
-    const TILE_COLOURS: [u8; 6] = [25, 166, 29, 132, 136, 31];
+    const PAINTS: [u8; 6] = [25, 166, 29, 132, 136, 31];
     const WHITE: u8 = 231;
     const LIGHT: u8 = 254;
     const GREY: u8 = 248;
     const DARK: u8 = 240;
-    let colour = |tile: usize| TILE_COLOURS[tile % TILE_COLOURS.len()];
-    let paint = |contents: &str, text, background| painted(contents, Colours { text, background });
-    let find = |cells: &[Cell]| cells.iter().position(|&other| other == cell);
-    let home_of = find(puzzle.destinations());
-    if let Some(tile) = find(tiles) {
-        let star = if home_of == Some(tile) { '*' } else { ' ' };
-        paint(&format!("{}{star}", tile_letter(tile)), WHITE, colour(tile))
-    } else if let Some(tile) = home_of {
-        paint(
-            &format!("{} ", tile_letter(tile).to_ascii_lowercase()),
-            colour(tile),
+    let paint = |colour: usize| PAINTS[colour % PAINTS.len()];
+    let show = |contents: &str, text, background| painted(contents, Colours { text, background });
+    let wanted = puzzle.colour_wanted_on(cell);
+    if let Some(tile) = tiles.iter().position(|&other| other == cell) {
+        let colour = puzzle.colours()[tile];
+        let star = if wanted == Some(colour) { '*' } else { ' ' };
+        show(
+            &format!("{}{star}", tile_letter(colour)),
+            WHITE,
+            paint(colour),
+        )
+    } else if let Some(colour) = wanted {
+        show(
+            &format!("{} ", tile_letter(colour).to_ascii_lowercase()),
+            paint(colour),
             LIGHT,
         )
     } else if let Some(&tile) = trails.get(&cell) {
-        paint("+ ", colour(tile), LIGHT)
+        show("+ ", paint(puzzle.colours()[tile]), LIGHT)
     } else if puzzle.is_free(cell) {
-        paint(". ", GREY, LIGHT)
+        show(". ", GREY, LIGHT)
     } else {
-        paint("# ", DARK, DARK)
+        show("# ", DARK, DARK)
     }
 }

@@ -151,16 +151,18 @@ struct SolveMessage<'a> {
     grid: Vec<&'a str>,
     sources: Vec<[usize; 2]>,
     destinations: Vec<[usize; 2]>,
+    colours: &'a [usize],
     text: &'a str,
 }
 
 impl<'a> SolveMessage<'a> {
-    fn new(puzzle: &Puzzle, text: &'a str) -> Self {
+    fn new(puzzle: &'a Puzzle, text: &'a str) -> Self {
         let pairs = |cells: &[Cell]| cells.iter().map(|cell| [cell.row, cell.col]).collect();
         Self {
             grid: text.lines().skip(1).take(puzzle.rows()).collect(),
             sources: pairs(puzzle.sources()),
             destinations: pairs(puzzle.destinations()),
+            colours: puzzle.colours(),
             text,
         }
     }

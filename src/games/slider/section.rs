@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::dataset;
-use super::recipe;
+use super::recipe::{self, Recipe};
 use super::scoring::{DEFAULT_PENALTY, MAX_PENALTY};
+use super::{Puzzle, dataset};
 use crate::experiment::{Content, Fault, MAX_SEED, Node, Plan, Section, count};
 
 #[derive(Serialize, Deserialize)]
@@ -25,16 +25,21 @@ pub fn read(mut section: Section) -> Result<Plan, Fault> {
     let source = source.ok_or_else(|| section.node.fault(NO_DATASET))?;
 
     if let Content::Map(_) = source.content {
-        let Recipe { count, seed } = read_recipe(source)?;
+        let Generated {
+            recipe,
+            count,
+            seed,
+        } = read_generated(source)?;
         // An experiment that is too large is refused before any puzzle is made.
         let variants = section.variants(count)?;
-        let dataset = format!("the recipe with seed {seed}");
+        let parts = [vec![format!("seed {seed}")], recipe.changes()].concat();
+        let dataset = format!("the recipe with {}", parts.join(", "));
         let settings = SliderSettings {
             dataset,
             puzzles: count,
             penalty,
         };
-        let puzzles = recipe::generate(count as usize, seed);
+        let puzzles = recipe.generate(count as usize, seed);
         return section.plan(settings, variants, puzzles);
     }
     let puzzles = dataset::load(&section.path(source, "dataset")?)?;
@@ -47,13 +52,14 @@ pub fn read(mut section: Section) -> Result<Plan, Fault> {
     section.plan(settings, variants, puzzles)
 }
 
-struct Recipe {
+struct Generated {
+    recipe: Recipe,
     count: u64,
     seed: u64,
 }
 
-/// Reads `{ generate: { count, seed } }`.
-fn read_recipe(source: &Node) -> Result<Recipe, Fault> {
+/// Reads `{ generate: { count, seed, … } }`.
+fn read_generated(source: &Node) -> Result<Generated, Fault> {
     let mut fields = source.fields("`dataset`")?;
     let generate = fields.take("generate");
     fields.finish("`dataset`")?;
@@ -62,10 +68,36 @@ fn read_recipe(source: &Node) -> Result<Recipe, Fault> {
     let mut fields = generate.fields("`generate`")?;
     let count_node = fields.take("count");
     let seed_node = fields.take("seed");
+    let most_tiles = Puzzle::MAX_TILES;
+    let recipe = Recipe {
+        sizes: whole_numbers(fields.take("size"), "size", Puzzle::MAX_SIDE)?,
+        densities: densities(fields.take("density"))?,
+        tiles: whole_numbers(fields.take("tiles"), "tiles", most_tiles)?,
+        colours: whole_numbers(fields.take("colours"), "colours", most_tiles)?,
+    };
     fields.finish("`generate`")?;
+    recipe.check().map_err(|cause| generate.fault(cause))?;
     let wanted = count(count_node, "count", 1..=recipe::MAX_COUNT as u64)?;
-    Ok(Recipe {
+    Ok(Generated {
+        recipe,
         count: wanted.unwrap_or(recipe::DEFAULT_COUNT as u64),
         seed: count(seed_node, "seed", 0..=MAX_SEED)?.unwrap_or(recipe::DEFAULT_SEED),
     })
+}
+
+/// One value or a list of them, each from 1 to `most`.
+fn whole_numbers(node: Option<&Node>, key: &str, most: usize) -> Result<Vec<usize>, Fault> {
+    let mut numbers = Vec::new();
+    for item in node.map_or(Ok(&[][..]), |node| node.items(key))? {
+        numbers.extend(count(Some(item), key, 1..=most as u64)?.map(|number| number as usize));
+    }
+    Ok(numbers)
+}
+
+fn densities(node: Option<&Node>) -> Result<Vec<f64>, Fault> {
+    let mut shares = Vec::new();
+    for item in node.map_or(Ok(&[][..]), |node| node.items("density"))? {
+        shares.push(recipe::density(item.scalar("density")?).map_err(|cause| item.fault(cause))?);
+    }
+    Ok(shares)
 }

@@ -18,8 +18,11 @@ use crate::{Error, Result, Solvers};
 #[command(name = "slider")]
 #[command(after_help = "Example:\n  harness slider solve dataset.zip --output submission.csv")]
 pub enum Command {
-    /// Write puzzles from the challenge's seeded recipe
-    #[command(after_help = "Example:\n  harness slider generate dataset --count 100")]
+    /// Write puzzles from the challenge's seeded recipe, or harder ones
+    #[command(
+        after_help = "Example:\n  harness slider generate dataset --count 100\n  \
+        harness slider generate hard --count 40 --size 40 --density 0.2 --tiles 6,8 --colours 2"
+    )]
     Generate(generate::Generate),
     /// Solve a dataset and write the challenge's CSV
     #[command(after_help = "Example:\n  harness slider solve dataset.zip --output submission.csv")]
@@ -49,7 +52,8 @@ fn check_output(output: &Path, input: &Path) -> Result<()> {
     let (Ok(real_output), Ok(real_input)) = (output.canonicalize(), input.canonicalize()) else {
         return Ok(());
     };
-    let is_among_puzzles = real_output.starts_with(&real_input) && dataset::is_puzzle(&real_output);
+    let is_among_puzzles =
+        real_output.starts_with(&real_input) && dataset::may_be_puzzle(&real_output);
     if real_output == real_input || is_among_puzzles {
         return Err(Error::in_file(
             output,

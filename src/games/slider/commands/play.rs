@@ -61,7 +61,7 @@ fn show(puzzle: &Puzzle, moves: &[Direction]) -> Result<()> {
     for Step { caption, tiles } in steps::steps(puzzle, moves) {
         console::print(match has_grids {
             true => format!("{caption}\n{}\n", draw(puzzle, &tiles)),
-            false => format!("{caption}  {}\n", places(&tiles)),
+            false => format!("{caption}  {}\n", places(puzzle, &tiles)),
         })?;
     }
     say(status(puzzle, moves))
@@ -133,6 +133,6 @@ impl Playable for ByHand<'_> {
     }
 
     fn is_over(&self) -> bool {
-        self.tiles == self.puzzle.destinations()
+        self.puzzle.astray(&self.tiles) == 0
     }
 }

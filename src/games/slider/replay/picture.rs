@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::scene::Track;
 use crate::games::slider::drawing::Window;
-use crate::games::slider::report::steps::{colour, obstacles, piece};
+use crate::games::slider::report::steps::{obstacles, paint, piece};
 use crate::games::slider::{Cell, Puzzle};
 
 /// The part of the grid that the tiles visit, and a little more.
@@ -39,7 +39,7 @@ pub fn svg(puzzle: &Puzzle, track: &Track, window: &Window) -> Markup {
         Vec::from_iter(track.places.iter().map(point)).join(" ")
     };
     // Trails that share a line are set a little apart.
-    let tiles = puzzle.destinations().len();
+    let (tiles, colours) = (puzzle.destinations().len(), puzzle.colours());
     let offset = |tile: usize| format!("{:.2}", 0.25 + 0.5 * (tile as f64 + 0.5) / tiles as f64);
     let (left, top, width, height) = (cols.start, rows.start, cols.len(), rows.len());
     html! {
@@ -47,15 +47,15 @@ pub fn svg(puzzle: &Puzzle, track: &Track, window: &Window) -> Markup {
             rect x=(left) y=(top) width=(width) height=(height) fill="#eef1f4" {}
             path d=(obstacles(puzzle, window)) fill="#b4bbc4" {}
             @for tile in 0..tiles {
-                polyline points=(trail(tile)) stroke=(colour(tile))
+                polyline points=(trail(tile)) stroke=(paint(colours[tile]))
                     transform={ "translate(" (offset(tile)) " " (offset(tile)) ")" } {}
             }
-            @for (tile, &cell) in puzzle.destinations().iter().enumerate() {
-                (piece(tile, cell, false, size))
+            @for (&colour, &cell) in colours.iter().zip(puzzle.destinations()) {
+                (piece(colour, cell, false, size))
             }
             g.tiles {
-                @for (tile, &cell) in puzzle.destinations().iter().enumerate() {
-                    (piece(tile, cell, true, size))
+                @for (&colour, &cell) in colours.iter().zip(&track.places[track.moves.len()]) {
+                    (piece(colour, cell, true, size))
                 }
             }
         }

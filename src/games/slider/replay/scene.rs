@@ -107,7 +107,7 @@ impl Scene for PuzzleScene {
             }
         }
         if !window.is_whole(puzzle) {
-            let places = drawing::places(own.tiles_at(step));
+            let places = drawing::places(puzzle, own.tiles_at(step));
             lines.push(format!(
                 "Only the part round A fits. Rows and columns: {places}"
             ));

@@ -47,13 +47,16 @@ fn best_strategy(contest: &Contest<Standing>, puzzles: usize) -> Finding {
     let is_perfect = leader
         .gap
         .is_some_and(|gap| gap.n == solvable && gap.mean == 0.0);
-    let has_twin = lead.close.iter().any(|(_, against)| against.is_identical);
+    let are_all_identical = contest
+        .comparisons
+        .iter()
+        .all(|against| against.is_identical);
     let name = &lead.leader;
     let answer = if leader.solved == 0 {
         "no variant solved a puzzle".into()
     } else if contest.rivals.is_empty() {
         format!("{name} is the only variant")
-    } else if is_perfect && !has_twin {
+    } else if is_perfect && !are_all_identical {
         let which = if solvable < puzzles { "solvable " } else { "" };
         format!("pick {name}, which solves every {which}puzzle in the proven fewest moves")
     } else if lead.close.is_empty() {

@@ -78,15 +78,15 @@ fn body(
     page.section("Tile-Slider");
     tables::add_outcomes(&mut page, standings);
     tables::add_means(&mut page, common);
-    page.figures(plots::all(&standings.overall, common));
+    let by_tiles = standings.by_tiles();
+    page.figures(
+        plots::all(&standings.overall, common)
+            .into_iter()
+            .chain(plots::by_tiles(&by_tiles)),
+    );
     sweeps::add(&mut page, groups, quantities, None);
     tables::add_classes(&mut page, "By board size", "Board", &standings.by_size());
-    tables::add_classes(
-        &mut page,
-        "By number of tiles",
-        "Tiles",
-        &standings.by_tiles(),
-    );
+    tables::add_classes(&mut page, "By number of tiles", "Tiles", &by_tiles);
     reported::add(&mut page, groups);
     reported::end_section(
         &mut page,

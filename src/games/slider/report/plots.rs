@@ -2,8 +2,8 @@
 
 use crate::analysis::Group;
 use crate::domain::Row;
-use crate::games::slider::record::LENGTH;
-use crate::games::slider::standings::Standing;
+use crate::games::slider::record::{LENGTH, TILES};
+use crate::games::slider::standings::{Class, Standing};
 use crate::report::numbers::number;
 use crate::report::plot::{Axis, Curves, Figure, Point, Series, Spread, Spreads, Style};
 use crate::report::quantity::{Estimate, Quantity};
@@ -24,6 +24,60 @@ pub fn all(overall: &[Standing], common: &[Standing]) -> Vec<Figure> {
         lengths(overall, common),
     ];
     plots.into_iter().flatten().collect()
+}
+
+/// `classes` are by the number of tiles. With just one, there is nothing to draw.
+pub fn by_tiles(classes: &[Class]) -> Vec<Figure> {
+    let plot = |title: &str, y: Axis, value: fn(&Standing) -> f64| {
+        let series = |(variant, first): (usize, &Standing)| {
+            let point = |class: &Class| {
+                let standing = &class.standings[variant];
+                let x = standing.rows.first()?.get(TILES) as f64;
+                Some(Point {
+                    x,
+                    y: value(standing),
+                    ..Point::default()
+                })
+            };
+            Series {
+                name: first.group.label().into(),
+                points: classes.iter().filter_map(point).collect(),
+            }
+        };
+        Curves {
+            title: title.into(),
+            x: Axis::whole("Tiles"),
+            y,
+            style: Style::Dodged,
+            series: classes[0]
+                .standings
+                .iter()
+                .enumerate()
+                .map(series)
+                .collect(),
+        }
+    };
+    if classes.len() < 2 {
+        return Vec::new();
+    }
+    let solved = plot(
+        "Puzzles solved, by tiles",
+        Axis::linear("Puzzles solved, %"),
+        |standing| 100.0 * standing.solved as f64 / standing.puzzles() as f64,
+    );
+    let time = plot(
+        "Time, by tiles",
+        Axis::log_time("Mean time per puzzle"),
+        |standing| standing.cost.seconds / standing.puzzles() as f64,
+    );
+    let figures = [
+        solved.figure("solved-tiles.svg", "More tiles make a puzzle harder."),
+        time.figure(
+            "time-tiles.svg",
+            "A puzzle that is not solved counts until it was given up.",
+        ),
+    ];
+    figures.into_iter().flatten().collect()
 }
 
 /// The share of the puzzles that are solved or proven unsolvable.

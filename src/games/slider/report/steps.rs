@@ -16,13 +16,13 @@ const PANELS_PER_ROW: usize = 4;
 const PANEL: f64 = 240.0;
 const MARGIN: f64 = 32.0;
 
-pub fn colour(tile: usize) -> &'static str {
-    COLOURS[tile % COLOURS.len()]
+pub fn paint(colour: usize) -> &'static str {
+    COLOURS[colour % COLOURS.len()]
 }
 
-/// The letter that stands for a tile. Its destination has the small one.
-pub fn tile_letter(tile: usize) -> char {
-    char::from(b'A' + tile as u8)
+/// The letter that stands for the tiles of a colour. Their destinations have the small one.
+pub fn tile_letter(colour: usize) -> char {
+    char::from(b'A' + colour as u8)
 }
 
 /// Where the tiles stand at the start, or after a move.
@@ -79,8 +79,8 @@ pub fn svg(name: &str, puzzle: &Puzzle, moves: &[Direction]) -> String {
                 text x=(x) y=(y - 7.0) font-size="14" { (step.caption) }
                 g transform={ "translate(" (x) " " (y) ") scale(" (scale) ")" } {
                     use xlink:href="#grid" {}
-                    @for (tile, &cell) in step.tiles.iter().enumerate() {
-                        (piece(tile, cell, true, 1.0))
+                    @for (&colour, &cell) in puzzle.colours().iter().zip(&step.tiles) {
+                        (piece(colour, cell, true, 1.0))
                     }
                 }
             }
@@ -95,8 +95,8 @@ fn grid(puzzle: &Puzzle) -> Markup {
         g id="grid" {
             rect width=(puzzle.cols()) height=(puzzle.rows()) fill="#eef1f4" {}
             path d=(obstacles(puzzle, &Window::whole(puzzle))) fill="#4a515a" {}
-            @for (tile, &cell) in puzzle.destinations().iter().enumerate() {
-                (piece(tile, cell, false, 1.0))
+            @for (&colour, &cell) in puzzle.colours().iter().zip(puzzle.destinations()) {
+                (piece(colour, cell, false, 1.0))
             }
         }
     }
@@ -113,12 +113,12 @@ pub fn obstacles(puzzle: &Puzzle, window: &Window) -> String {
 }
 
 /// A tile, or the outline of its destination, `size` cells wide.
-pub fn piece(tile: usize, cell: Cell, is_tile: bool, size: f64) -> Markup {
-    let colour = colour(tile);
+pub fn piece(colour: usize, cell: Cell, is_tile: bool, size: f64) -> Markup {
+    let (letter, colour) = (tile_letter(colour), paint(colour));
     let (fill, text, letter) = if is_tile {
-        (colour, "white", tile_letter(tile))
+        (colour, "white", letter)
     } else {
-        ("white", colour, tile_letter(tile).to_ascii_lowercase())
+        ("white", colour, letter.to_ascii_lowercase())
     };
     html! {
         g transform={ "translate(" (cell.col) " " (cell.row) ")" } {

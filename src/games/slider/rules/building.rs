@@ -40,8 +40,46 @@ impl Puzzle {
         Ok(puzzle)
     }
 
+    /// Gives each tile, and its destination, a colour. Tiles of one colour may swap destinations.
+    ///
+    /// ```
+    /// use harness::Direction::Right;
+    /// use harness::slider::{Cell, Puzzle};
+    ///
+    /// let cell = |col| Cell { row: 0, col };
+    /// let crossed = Puzzle::new(1, 4, &[], &[(cell(0), cell(3)), (cell(1), cell(2))])?;
+    /// assert!(!crossed.is_solved_by(&[Right]));
+    /// assert!(crossed.with_colours(&[7, 7])?.is_solved_by(&[Right]));
+    /// # Ok::<(), harness::Error>(())
+    /// ```
+    pub fn with_colours(mut self, colours: &[usize]) -> Result<Self> {
+        let (given, tiles) = (colours.len(), self.sources.len());
+        if given != tiles {
+            return Err(Error::Input(format!(
+                "there are {given} colours for {tiles} tiles"
+            )));
+        }
+        self.set_colours(colours);
+        Ok(self)
+    }
+
+    /// `names` has one for each tile.
+    pub(crate) fn set_colours<T: PartialEq>(&mut self, names: &[T]) {
+        let mut known = Vec::new();
+        let mut number_of = |name| {
+            known
+                .iter()
+                .position(|&other| other == name)
+                .unwrap_or_else(|| {
+                    known.push(name);
+                    known.len() - 1
+                })
+        };
+        self.colours = names.iter().map(&mut number_of).collect();
+    }
+
     /// A grid without obstacles or tiles.
-    pub(super) fn empty(rows: usize, cols: usize) -> Result<Self, String> {
+    pub(crate) fn empty(rows: usize, cols: usize) -> Result<Self, String> {
         let side = Self::MAX_SIDE;
         if !(1..=side).contains(&rows) || !(1..=side).contains(&cols) {
             return Err(format!(
@@ -54,6 +92,7 @@ impl Puzzle {
             free: vec![true; rows * cols],
             sources: Vec::new(),
             destinations: Vec::new(),
+            colours: Vec::new(),
         })
     }
 
@@ -70,6 +109,7 @@ impl Puzzle {
     pub(super) fn add_tile(&mut self, source: Cell, destination: Cell) -> Result<(), String> {
         self.check_place(source, &self.sources, "source")?;
         self.check_place(destination, &self.destinations, "destination")?;
+        self.colours.push(self.sources.len());
         self.sources.push(source);
         self.destinations.push(destination);
         Ok(())

@@ -2,6 +2,7 @@
 
 mod building;
 mod format;
+mod letter_grid;
 pub mod puzzle;
 
 pub use puzzle::{Cell, Puzzle};

@@ -11,7 +11,8 @@ pub struct Cell {
     pub col: usize,
 }
 
-/// A grid with obstacles, and labelled tiles that each have a destination.
+/// A grid with obstacles, and tiles that must each end on a destination of their colour. Unless a
+/// puzzle says otherwise, each tile has a colour of its own.
 ///
 /// ```
 /// use harness::Direction::{Down, Right, Up};
@@ -29,6 +30,9 @@ pub struct Puzzle {
     pub(crate) free: Vec<bool>,
     pub(crate) sources: Vec<Cell>,
     pub(crate) destinations: Vec<Cell>,
+    /// Of each source, and of the destination in the same place. They are numbered from 0 as they
+    /// first appear.
+    pub(crate) colours: Vec<usize>,
 }
 
 impl Puzzle {
@@ -50,9 +54,35 @@ impl Puzzle {
         &self.sources
     }
 
-    /// Where each tile must end.
+    /// Where the tiles must end: each on the one in its own place, or on another of its colour.
     pub fn destinations(&self) -> &[Cell] {
         &self.destinations
+    }
+
+    /// The colour of each source, and of the destination in the same place, as a number from 0.
+    pub fn colours(&self) -> &[usize] {
+        &self.colours
+    }
+
+    /// Whether some tiles share a colour.
+    pub(crate) fn has_colours(&self) -> bool {
+        self.colours
+            .iter()
+            .enumerate()
+            .any(|(tile, &colour)| tile != colour)
+    }
+
+    /// The colour of the destination on a cell, if there is one.
+    pub(crate) fn colour_wanted_on(&self, cell: Cell) -> Option<usize> {
+        let place = self.destinations.iter().position(|&other| other == cell)?;
+        Some(self.colours[place])
+    }
+
+    /// The number of tiles that stand on no destination of their colour.
+    pub(crate) fn astray(&self, tiles: &[Cell]) -> usize {
+        let is_astray =
+            |&(&cell, &colour): &(&Cell, &usize)| self.colour_wanted_on(cell) != Some(colour);
+        tiles.iter().zip(&self.colours).filter(is_astray).count()
     }
 
     /// Whether a cell is on the grid and no obstacle.
@@ -77,7 +107,7 @@ impl Puzzle {
         }
     }
 
-    /// Whether each tile stands on its own destination after the last of `moves`.
+    /// Whether each tile stands on a destination of its colour after the last of `moves`.
     pub fn is_solved_by(&self, moves: &[Direction]) -> bool {
         self.astray_after(moves) == 0
     }
@@ -99,11 +129,7 @@ impl Puzzle {
         for &direction in moves {
             self.slide(&mut tiles, direction);
         }
-        tiles
-            .iter()
-            .zip(&self.destinations)
-            .filter(|(tile, destination)| tile != destination)
-            .count()
+        self.astray(&tiles)
     }
 
     fn step(&self, Cell { row, col }: Cell, direction: Direction) -> Option<Cell> {
@@ -128,6 +154,23 @@ pub(crate) mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    /// The same with one, two or all-different colours.
+    pub fn coloured_puzzles() -> impl Strategy<Value = Puzzle> {
+        let counts = prop::sample::select(&[1, 2, Puzzle::MAX_TILES][..]);
+        (puzzles(), counts, any::<[usize; 6]>()).prop_map(|(mut puzzle, count, draws)| {
+            let names = Vec::from_iter(
+                draws
+                    .iter()
+                    .take(puzzle.sources.len())
+                    .map(|draw| draw % count),
+            );
+            if count < Puzzle::MAX_TILES {
+                puzzle.set_colours(&names);
+            }
+            puzzle
+        })
+    }
 
     /// Small puzzles of any shape. Half have destinations that some moves lead to; most others are
     /// unsolvable.
@@ -163,7 +206,9 @@ pub(crate) mod tests {
                     sources: place(from),
                     destinations: place(to),
                     free,
+                    colours: Vec::new(),
                 };
+                puzzle.colours = (0..puzzle.sources.len()).collect();
                 if let Some(walk) = walk {
                     let mut tiles = puzzle.sources.clone();
                     walk.into_iter()

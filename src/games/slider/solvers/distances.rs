@@ -11,7 +11,7 @@ const UNREACHABLE: u32 = u32::MAX / 32;
 
 pub struct Distances {
     cells: usize,
-    /// For each tile, the distance from every cell to its destination.
+    /// For each tile, the distance from every cell to the nearest destination of its colour.
     table: Vec<u32>,
 }
 
@@ -20,7 +20,10 @@ impl Distances {
         let cells = space.lanes[0].by_cell.len();
         let mut table = vec![UNREACHABLE; space.tiles() * cells];
         for (tile, distances) in table.chunks_mut(cells).enumerate() {
-            spread(space, space.goal.cell(tile) as usize, distances);
+            let destinations = space.alike[tile]
+                .clone()
+                .map(|alike| space.goal.cell(alike) as usize);
+            spread(space, destinations.collect(), distances);
         }
         Self { cells, table }
     }
@@ -46,10 +49,12 @@ impl Distances {
     }
 }
 
-/// Searches breadth first, backward from a destination.
-fn spread<S: State>(space: &Space<S>, destination: usize, distances: &mut [u32]) {
-    distances[destination] = 0;
-    let (mut queue, mut next) = (vec![destination], 0);
+/// Searches breadth first, backward from some destinations.
+fn spread<S: State>(space: &Space<S>, mut queue: Vec<usize>, distances: &mut [u32]) {
+    for &destination in &queue {
+        distances[destination] = 0;
+    }
+    let mut next = 0;
     while let Some(&stop) = queue.get(next) {
         next += 1;
         for lanes in &space.lanes {

@@ -1,5 +1,6 @@
 //! The built-in Tile-Slider solvers.
 
+mod anytime;
 mod beam;
 mod best_first;
 mod bfs;
@@ -12,8 +13,9 @@ mod state;
 mod tests;
 mod tree;
 
+pub use self::anytime::LOWER_BOUND;
 use self::space::Space;
-use self::state::{PACKED_CELLS, Packed, State, Wide};
+use self::state::{PACKED_CELLS, Packed, Short, State, Wide};
 use super::{Answer, Puzzle, Solver};
 use crate::search::Limits;
 use crate::{Cancel, Context, Description, Params, Stop};
@@ -38,6 +40,9 @@ pub fn all() -> Vec<(Description, Make)> {
         }),
         (bidirectional::description(), |_| {
             solver(bidirectional::Bidirectional)
+        }),
+        (anytime::description(), |_| {
+            solver(anytime::Anytime::default())
         }),
     ]
 }
@@ -72,6 +77,9 @@ impl<T: Strategy> Solver for Fitted<T> {
         context.count(0, 0);
         match puzzle.sources.len() {
             _ if puzzle.is_solved_by(&[]) => Ok(Answer::Solved(Vec::new())),
+            6..=Short::MAX_TILES if puzzle.free.len() <= Short::MAX_CELLS => {
+                self.0.search(&Space::<Short>::new(puzzle), context)
+            }
             _ if puzzle.free.len() > PACKED_CELLS => {
                 self.0.search(&Space::<Wide>::new(puzzle), context)
             }

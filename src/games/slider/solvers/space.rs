@@ -3,6 +3,8 @@
 //! Two moves in a row along one axis equal the second alone, so a shortest solution alternates axes
 //! and a node has two children worth making.
 
+use std::ops::Range;
+
 use super::state::State;
 use crate::Direction;
 use crate::games::slider::{Cell, Puzzle};
@@ -18,7 +20,7 @@ pub fn direction(axis: Axis, side: usize) -> Direction {
 
 /// The axes worth moving along after `last`.
 #[inline(always)]
-pub fn axes_after(last: Option<Direction>) -> std::ops::Range<Axis> {
+pub fn axes_after(last: Option<Direction>) -> Range<Axis> {
     last.map_or(0..2, |last| 1 - last as usize / 2..2 - last as usize / 2)
 }
 
@@ -95,18 +97,27 @@ pub struct Space<S> {
     pub goal: S,
     pub lanes: [Lanes; 2],
     tiles: usize,
+    /// For each tile, those of its colour. A state lists them by their cells, so that states which
+    /// differ only by swapping them are equal.
+    pub alike: Vec<Range<usize>>,
+    pub has_colours: bool,
 }
 
 impl<S: State> Space<S> {
     pub fn new(puzzle: &Puzzle) -> Self {
         let (rows, cols) = (puzzle.rows, puzzle.cols);
         let state = |cells: &[Cell]| {
+            let mut by_colour = Vec::from_iter(puzzle.colours.iter().zip(cells));
+            by_colour.sort();
             let mut state = S::default();
-            for (tile, cell) in cells.iter().enumerate() {
+            for (tile, (_, cell)) in by_colour.into_iter().enumerate() {
                 state.place(tile, (cell.row * cols + cell.col) as u32);
             }
             state
         };
+        let mut colours = puzzle.colours.clone();
+        colours.sort();
+        let first_from = |colour: usize| colours.partition_point(|&other| other < colour);
         let down = Steps {
             count: rows,
             stride: cols,
@@ -123,6 +134,11 @@ impl<S: State> Space<S> {
                 Lanes::new(&puzzle.free, right, down),
             ],
             tiles: puzzle.sources.len(),
+            alike: colours
+                .iter()
+                .map(|&colour| first_from(colour)..first_from(colour + 1))
+                .collect(),
+            has_colours: puzzle.has_colours(),
         }
     }
 
@@ -134,27 +150,31 @@ impl<S: State> Space<S> {
     /// The states after each of the two moves along an axis.
     #[inline(always)]
     pub fn slide(&self, state: S, axis: Axis) -> [S; 2] {
-        let lanes = &self.lanes[axis];
-        let mut walls = [[0; 2]; Puzzle::MAX_TILES];
-        for (tile, wall) in walls.iter_mut().enumerate().take(self.tiles()) {
-            *wall = lanes.by_cell[state.cell(tile) as usize].ends;
+        let [low, high] = state.slide(&self.lanes[axis], self.tiles());
+        if self.has_colours {
+            [self.sorted(low), self.sorted(high)]
+        } else {
+            [low, high]
         }
-        // Each tile stops one cell short of the wall for every tile ahead of it in its lane.
-        let mut stops = walls;
-        for tile in 1..self.tiles() {
-            for other in 0..tile {
-                let shared = lanes.stride * u32::from(walls[tile][0] == walls[other][0]);
-                let if_higher = shared * u32::from(state.cell(tile) > state.cell(other));
-                let if_lower = shared - if_higher;
-                stops[tile] = [stops[tile][0] + if_higher, stops[tile][1] - if_lower];
-                stops[other] = [stops[other][0] + if_lower, stops[other][1] - if_higher];
-            }
+    }
+
+    #[inline(never)]
+    fn sorted(&self, state: S) -> S {
+        let mut sorted = S::default();
+        for (tile, alike) in self.alike.iter().enumerate() {
+            let cell = state.cell(tile);
+            let lower = alike
+                .clone()
+                .filter(|&other| state.cell(other) < cell)
+                .count();
+            sorted.place(alike.start + lower, cell);
         }
-        let mut slid = [S::default(); 2];
-        for (tile, stop) in stops.iter().enumerate().take(self.tiles()) {
-            slid[0].place(tile, stop[0]);
-            slid[1].place(tile, stop[1]);
-        }
-        slid
+        sorted
+    }
+
+    /// The lane that a tile is in.
+    #[inline(always)]
+    pub fn lane(&self, state: S, tile: usize, axis: Axis) -> usize {
+        self.lanes[axis].by_cell[state.cell(tile) as usize].index as usize
     }
 }

@@ -5,8 +5,9 @@ use proptest::prelude::*;
 use super::distances::Distances;
 use super::*;
 use crate::Direction;
-use crate::games::slider::rules::puzzle::tests::puzzles;
-use crate::games::slider::{Cell, recipe};
+use crate::games::slider::Cell;
+use crate::games::slider::recipe::{self, Recipe};
+use crate::games::slider::rules::puzzle::tests::{coloured_puzzles, puzzles};
 use crate::search::{Cancel, Limits};
 use crate::testing::seeded;
 
@@ -14,10 +15,10 @@ use crate::testing::seeded;
 fn shortest(puzzle: &Puzzle) -> Option<usize> {
     let mut depths = HashMap::from([(puzzle.sources.clone(), 0)]);
     let mut queue = VecDeque::from([puzzle.sources.clone()]);
-    while let Some(tiles) = queue
-        .pop_front()
-        .filter(|_| !depths.contains_key(&puzzle.destinations))
-    {
+    while let Some(tiles) = queue.pop_front() {
+        if puzzle.astray(&tiles) == 0 {
+            return Some(depths[&tiles]);
+        }
         for direction in Direction::ALL {
             let mut next = tiles.clone();
             puzzle.slide(&mut next, direction);
@@ -27,7 +28,7 @@ fn shortest(puzzle: &Puzzle) -> Option<usize> {
             }
         }
     }
-    depths.get(&puzzle.destinations).copied()
+    None
 }
 
 fn limited(states: u64) -> Context {
@@ -92,6 +93,7 @@ proptest! {
     #[test]
     fn table_moves_equal_the_plain_rules(puzzle in puzzles()) {
         prop_assert!(slides_as_the_plain_rules::<Wide>(&puzzle));
+        prop_assert!(slides_as_the_plain_rules::<Short>(&puzzle));
         prop_assert!(puzzle.sources.len() != 3 || slides_as_the_plain_rules::<Packed<3>>(&puzzle));
         prop_assert!(puzzle.sources.len() != 5 || slides_as_the_plain_rules::<Packed<5>>(&puzzle));
     }
@@ -102,7 +104,12 @@ proptest! {
     }
 
     #[test]
-    fn the_largest_distance_never_overestimates(puzzle in puzzles()) {
+    fn nor_does_any_with_colours(puzzle in coloured_puzzles()) {
+        check_against(&puzzle, shortest(&puzzle));
+    }
+
+    #[test]
+    fn the_largest_distance_never_overestimates(puzzle in coloured_puzzles()) {
         if let Some(shortest) = shortest(&puzzle) {
             let space = Space::<Wide>::new(&puzzle);
             prop_assert!(Distances::new(&space).largest(space.start).unwrap() as usize <= shortest);
@@ -125,6 +132,67 @@ fn strategies_agree_on_puzzles_of_the_recipe() {
     assert!(compared > 100);
 }
 
+fn with_colours(colours: &[usize], tiles: &[usize], count: usize) -> impl Iterator<Item = Puzzle> {
+    let recipe = Recipe {
+        sizes: vec![9, 14],
+        tiles: tiles.into(),
+        colours: colours.into(),
+        ..Recipe::default()
+    };
+    recipe.generate(count, 3).map(|named| named.puzzle)
+}
+
+#[test]
+fn strategies_agree_on_larger_puzzles_with_colours_and_swapped_tiles_count_once() {
+    let (mut compared, mut merged) = (0, 0);
+    for puzzle in with_colours(&[1, 2, 16], &[3, 4, 6, 7], 90) {
+        if Fitted(bfs::Bfs).solve(&puzzle, &mut limited(3000)).is_ok() {
+            check_against(&puzzle, shortest(&puzzle));
+            compared += 1;
+        }
+        let mut swapped = puzzle.clone();
+        if let Some(twin) = puzzle
+            .colours
+            .iter()
+            .rposition(|&colour| colour == 0)
+            .filter(|&twin| twin > 0)
+        {
+            swapped.sources.swap(0, twin);
+            assert!(Space::<Wide>::new(&swapped).start == Space::new(&puzzle).start);
+            merged += 1;
+        }
+    }
+    assert!(compared > 30 && merged > 30, "{compared} {merged}");
+}
+
+#[test]
+fn with_too_few_states_for_a_proof_anytime_answers_and_its_bound_holds() {
+    let mut unproven = 0;
+    for puzzle in with_colours(&[2, 16], &[5, 6], 40) {
+        let proof = Fitted(bidirectional::Bidirectional).solve(&puzzle, &mut limited(300_000));
+        let Ok(Answer::Solved(best)) = proof else {
+            continue;
+        };
+        let (mut anytime, mut context) = (solver(anytime::Anytime::default()), limited(5000));
+        let Ok(Answer::Solved(moves)) = anytime.solve(&puzzle, &mut context) else {
+            continue;
+        };
+        let bound = context
+            .metrics
+            .means()
+            .get(LOWER_BOUND)
+            .copied()
+            .unwrap_or(0.0) as usize;
+        assert!(
+            puzzle.is_solved_by(&moves) && bound <= best.len(),
+            "{puzzle}"
+        );
+        assert_eq!(anytime.is_optimal(), bound == moves.len(), "{puzzle}");
+        unproven += usize::from(bound < moves.len());
+    }
+    assert!(unproven >= 3, "{unproven}");
+}
+
 #[test]
 fn the_largest_grid_with_the_most_tiles_is_solved() {
     let sources: Vec<Cell> = (0..16)
@@ -140,6 +208,7 @@ fn the_largest_grid_with_the_most_tiles_is_solved() {
         free,
         destinations: Vec::new(),
         sources: sources.clone(),
+        colours: (0..16).collect(),
     };
     let mut tiles = sources;
     Direction::parse_all("DLURDL")
@@ -173,12 +242,18 @@ fn limits_and_cancelling_stop_every_strategy() {
     cancel.cancel();
     for (name, mut solver) in with_defaults() {
         let mut context = limited(20);
-        assert_eq!(
-            solver.solve(&puzzle, &mut context),
-            Err(Stop::StateLimit),
+        let answer = solver.solve(&puzzle, &mut context);
+        // Its endings alone may reach the start.
+        let has_answer_anyway = name == "anytime" && answer.is_ok() && !solver.is_optimal();
+        assert!(
+            answer == Err(Stop::StateLimit) || has_answer_anyway,
             "{name}"
         );
-        assert!(context.counters.unwrap().expanded <= 20, "{name}");
+        let searches = if name == "anytime" { 5 } else { 1 };
+        assert!(
+            context.counters.unwrap().expanded <= 20 * searches,
+            "{name}"
+        );
         assert_eq!(
             solver.solve(&puzzle, &mut Context::new(Limits::default(), &cancel)),
             Err(Stop::Cancelled),

@@ -59,6 +59,10 @@ impl<S: State> Tree<S> {
         self.states[node as usize]
     }
 
+    pub fn states(&self) -> &[S] {
+        &self.states
+    }
+
     #[inline(always)]
     pub fn link(&self, node: Node) -> Option<Link> {
         (node != 0).then(|| self.links[node as usize])

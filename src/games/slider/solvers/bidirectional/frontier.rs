@@ -6,21 +6,19 @@
 
 use std::ops::Range;
 
+use super::children::{BATCH, children};
 use crate::games::slider::solvers::space::{Axis, Space, direction};
 use crate::games::slider::solvers::state::State;
 use crate::games::slider::solvers::tree::{Link, Node, Tree};
 use crate::games::slider::solvers::within_limits;
 use crate::{Context, Direction, Stop};
 
-/// Nodes whose children are all made before any is inserted, so that the table's cache misses
-/// overlap.
-const BATCH: usize = 32;
-
 pub struct Frontier<S> {
     /// A tree for each axis. A node's parent is in the other tree.
     trees: [Tree<S>; 2],
     /// The newest layer of each tree.
     layers: [Range<Node>; 2],
+    depth: usize,
 }
 
 impl<S: State> Frontier<S> {
@@ -28,6 +26,7 @@ impl<S: State> Frontier<S> {
         Self {
             trees: [0, 1].map(|axis| Tree::new(space.slide(space.start, axis)[0])),
             layers: [0..1, 0..1],
+            depth: 0,
         }
     }
 
@@ -41,12 +40,15 @@ impl<S: State> Frontier<S> {
         self.layers[0].len() + self.layers[1].len()
     }
 
-    pub fn nodes(&self) -> impl Iterator<Item = (Axis, Node, S)> {
-        (0..2).flat_map(move |axis| {
-            self.layers[axis]
-                .clone()
-                .map(move |node| (axis, node, self.trees[axis].state(node)))
-        })
+    /// The first node of a tree's newest layer, and the states from there on.
+    pub fn layer(&self, axis: Axis) -> (Node, &[S]) {
+        let first = self.layers[axis].start;
+        (first, &self.trees[axis].states()[first as usize..])
+    }
+
+    /// The moves from the start to the newest layer.
+    pub fn depth(&self) -> usize {
+        self.depth
     }
 
     /// The moves from the start to a node.
@@ -67,30 +69,40 @@ impl<S: State> Frontier<S> {
         also_held: usize,
         context: &mut Context,
     ) -> Result<(), Stop> {
-        let mut batch = Vec::with_capacity(BATCH);
-        for axis in 0..2 {
-            for first in self.layers[axis].clone().step_by(BATCH) {
-                for node in first..self.layers[axis].end.min(first + BATCH as Node) {
-                    let [low, high] = space.slide(self.trees[axis].state(node), axis);
-                    let children = [
-                        space.slide(low, 1 - axis)[0],
-                        space.slide(high, 1 - axis)[0],
-                    ];
-                    children
-                        .into_iter()
-                        .for_each(|child| self.trees[1 - axis].expect(child));
-                    batch.push((node, children));
+        let all = self.layers.clone().map(Vec::from_iter);
+        self.advance_only(space, &all, also_held, context)
+    }
+
+    /// The same, from just some nodes of the newest layer.
+    pub fn advance_only(
+        &mut self,
+        space: &Space<S>,
+        nodes: &[Vec<Node>; 2],
+        also_held: usize,
+        context: &mut Context,
+    ) -> Result<(), Stop> {
+        for (axis, nodes) in nodes.iter().enumerate() {
+            for batch in nodes.chunks(BATCH) {
+                let state =
+                    |place: usize| self.trees[axis].state(batch[place.min(batch.len() - 1)]);
+                let children = children(space, &std::array::from_fn(state), batch.len(), axis);
+                for side in &children {
+                    for &child in &side[..batch.len()] {
+                        self.trees[1 - axis].expect(child);
+                    }
                 }
-                for (node, children) in batch.drain(..) {
+                for (place, &node) in batch.iter().enumerate() {
                     within_limits::<S>(self.len() + also_held, context)?;
                     context.count(2, 1);
-                    for (side, child) in children.into_iter().enumerate() {
-                        self.trees[1 - axis].insert(child, Link::new(node, direction(axis, side)));
+                    for (side, children) in children.iter().enumerate() {
+                        self.trees[1 - axis]
+                            .insert(children[place], Link::new(node, direction(axis, side)));
                     }
                 }
             }
         }
         self.layers = [0, 1].map(|axis| self.layers[axis].end..self.trees[axis].len() as Node);
+        self.depth += 1;
         Ok(())
     }
 }
