@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
 use crossterm::{cursor, execute, terminal};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::{console, interrupt};
 use crate::report::replay::Room;
@@ -32,6 +33,15 @@ pub fn room() -> Room {
         columns: columns.into(),
         lines: lines.into(),
     }
+}
+
+/// Waits for input. crossterm's own wait never returns once the terminal has been closed.
+fn is_hung_up_within(patience: Duration) -> bool {
+    let stdin = io::stdin();
+    let mut watched = [PollFd::new(&stdin, PollFlags::IN)];
+    // A signal ends the wait early, and the caller looks for those.
+    let _ = poll(&mut watched, Timespec::try_from(patience).ok().as_ref());
+    watched[0].revents().contains(PollFlags::HUP)
 }
 
 impl Screen {
@@ -66,15 +76,15 @@ impl Screen {
     pub fn key(&self, patience: Duration) -> Result<Option<KeyCode>> {
         const TICK: Duration = Duration::from_millis(50);
         let started = Instant::now();
+        let mut wait = Duration::ZERO;
         while let Some(left) = patience.checked_sub(started.elapsed()) {
-            let is_ready = event::poll(left.min(TICK));
-            if self.cancel.is_cancelled() {
+            if is_hung_up_within(wait.min(left)) || self.cancel.is_cancelled() {
                 return Err(Error::Interrupted);
             }
-            match is_ready
-                .and_then(|is_ready| is_ready.then(event::read).transpose())
-                .map_err(broken)?
-            {
+            let is_ready = event::poll(Duration::ZERO).map_err(broken)?;
+            // crossterm may hold further keys that it has already read.
+            wait = if is_ready { Duration::ZERO } else { TICK };
+            match is_ready.then(event::read).transpose().map_err(broken)? {
                 Some(Event::Key(key)) if key.modifiers.contains(KeyModifiers::CONTROL) => {
                     if matches!(key.code, KeyCode::Char('c' | 'd')) {
                         return Err(Error::Interrupted);

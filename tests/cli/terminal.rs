@@ -26,8 +26,10 @@ struct Terminal {
 }
 
 impl Terminal {
-    fn run(command: &mut Command) -> Self {
-        let keys = File::from(pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap());
+    /// Starts the program, without reading what it shows.
+    fn unwatched(command: &mut Command) -> Self {
+        let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
+        let keys = File::from(pty::openpt(flags).unwrap());
         pty::grantpt(&keys).unwrap();
         pty::unlockpt(&keys).unwrap();
         let name = pty::ptsname(&keys, Vec::new())
@@ -48,20 +50,25 @@ impl Terminal {
             .stderr(end())
             .spawn()
             .unwrap();
-        let (shown, mut screen) = (Arc::<Mutex<Vec<u8>>>::default(), keys.try_clone().unwrap());
-        let sink = Arc::clone(&shown);
+        Self {
+            keys,
+            device,
+            shown: Arc::default(),
+            child,
+        }
+    }
+
+    fn run(command: &mut Command) -> Self {
+        let terminal = Self::unwatched(command);
+        let mut screen = terminal.keys.try_clone().unwrap();
+        let sink = Arc::clone(&terminal.shown);
         std::thread::spawn(move || {
             let mut bytes = [0; 4096];
             while let Ok(count @ 1..) = screen.read(&mut bytes) {
                 sink.lock().unwrap().extend(&bytes[..count]);
             }
         });
-        Self {
-            keys,
-            device,
-            shown,
-            child,
-        }
+        terminal
     }
 
     /// Types some keys, and returns all that is shown from then until `text` is.
@@ -111,6 +118,17 @@ fn the_game_is_played_with_three_sets_of_keys() {
     terminal.expect("nr", "Restart? (y/n)");
     terminal.expect("y", &status_after(6, ""));
     terminal.ends_restored("qy", 0);
+}
+
+#[test]
+fn closing_the_terminal_ends_the_program() {
+    let sandbox = Sandbox::new();
+    let mut terminal = Terminal::unwatched(&mut sandbox.command(GAME, "--seed 5"));
+    wait_until(|| terminal.is_raw());
+    // Time to draw the board and start waiting for a key.
+    std::thread::sleep(std::time::Duration::from_millis(200));
+    drop(terminal.keys);
+    wait_until(|| terminal.child.try_wait().unwrap().is_some());
 }
 
 #[test]
