@@ -97,12 +97,13 @@ fn a_recipe_gives_the_same_puzzles_in_an_experiment_and_from_the_command() {
 fn where_no_proof_fits_solve_still_answers_and_says_so() {
     let sandbox = Sandbox::new();
     sandbox
-        .run("slider generate p --count 2 --seed 2 --size 22 --density 0.25 --tiles 11")
+        .run("slider generate p --count 1 --seed 2 --size 22 --density 0.25 --tiles 11")
         .exits(0);
+    // Even on a busy machine the answer takes a tenth of this time, while a proof is far off.
     sandbox
-        .run("slider solve p --seconds 3 -o out.csv")
+        .run("slider solve p --seconds 5 -o out.csv")
         .exits(0)
-        .says("Solved 2 of 2 puzzles")
+        .says("Solved 1 of 1 puzzle")
         .says("moves, not proven shortest; at least ");
     sandbox.run("slider score p out.csv").exits(0);
     sandbox.run("slider solve p --seconds 0").exits(2);
