@@ -1,62 +1,15 @@
 //! One variant against another.
 
-use super::pairing::Pairing;
+use super::evidence::Evidence;
 use super::time_noise::TimeNoise;
-use super::unfinished::{leads_on_the_easy_ones, p_value_despite_failures, robust_p_value};
-use super::{Doubts, Group, Measure};
-use crate::domain::{Domain, Failure, GameInfo, Row};
+use super::{Doubts, Group, Measure, Sides, Verdict};
+use crate::domain::{Failure, GameInfo};
 use crate::search::Limits;
 use crate::stats::{self, ALPHA, Difference, Interval, Margin, Ratio, Samples};
 
-/// How B stands against A.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Verdict {
-    /// B is better, at the 5% level.
-    Better,
-    /// B is worse, at the 5% level.
-    Worse,
-    /// B is higher, at the 5% level, by a metric of which it is not known which way is better.
-    Higher,
-    /// B is lower by such a metric.
-    Lower,
-    /// The difference is shown to be within the margin that was asked for.
-    Equivalent,
-    /// Chance could explain the difference.
-    NoClearDifference,
-    /// There are too few trials for a test, or games that ended early would decide it.
-    Untested,
-}
-
-impl Verdict {
-    fn new(p_value: Option<f64>, is_b_higher: bool, higher_is_better: Option<bool>) -> Self {
-        match (p_value, higher_is_better) {
-            (None, _) => Self::Untested,
-            (Some(p), _) if p >= ALPHA => Self::NoClearDifference,
-            (_, Some(higher)) if is_b_higher == higher => Self::Better,
-            (_, Some(_)) => Self::Worse,
-            (_, None) if is_b_higher => Self::Higher,
-            (_, None) => Self::Lower,
-        }
-    }
-}
-
-/// Something of A, and the same of B.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Sides<T> {
-    pub a: T,
-    pub b: T,
-}
-
-impl<T> Sides<T> {
-    pub fn map<U>(self, mut change: impl FnMut(T) -> U) -> Sides<U> {
-        Sides {
-            a: change(self.a),
-            b: change(self.b),
-        }
-    }
-}
+/// For a test that is only asked once another has found nothing, so that the two together are
+/// seldom wrong.
+const SECOND_CHANCE_LEVEL: f64 = ALPHA / 5.0;
 
 /// The pairs in which B is better, equal and worse.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -149,30 +102,31 @@ impl Comparison {
         let Sides { a, b } = groups;
         let game = a.game.info();
         let higher_is_better = higher_is_better.or(measure.higher_is_better(&a.objective));
-        let mut tests = Tests::new(groups);
-        tests.pairing.allows_log = margin.is_none_or(Margin::is_relative);
-        let samples = tests.samples(measure);
+        let mut evidence = Evidence::new(groups);
+        evidence.pairing.allows_log = margin.is_none_or(Margin::is_relative);
+        let samples = evidence.samples(measure);
         let difference = Difference::of(&samples);
         let plain_p_value = difference.and_then(|difference| difference.p_value);
-        let p_value = tests.p_value(measure, &samples, higher_is_better);
+        let p_value = evidence.p_value(measure, &samples, higher_is_better);
         let values = Sides {
             a: &samples.a,
             b: &samples.b,
         };
-        let only_succeeded = tests.pairing.only_succeeded();
-        let is_paired = tests.pairing.is_used;
+        let only_succeeded = evidence.pairing.only_succeeded();
+        let is_paired = evidence.pairing.is_used;
         Self {
             game,
             labels: groups.map(|group| group.label().into()),
             measured: measure.in_words(&a.objective),
-            can_show_likeness: tests.unfinished == Sides::default() && !samples.may_hide_values(),
-            is_identical: tests.pairing.is_identical(),
+            can_show_likeness: evidence.unfinished == Sides::default()
+                && !samples.may_hide_values(),
+            is_identical: evidence.pairing.is_identical(),
             is_score: matches!(measure, Measure::Score),
             is_time: measure.is_time(),
             margin,
             is_sequential: samples.is_sequential,
             higher_is_better,
-            has_instances: tests.pairing.has_instances,
+            has_instances: evidence.pairing.has_instances,
             is_log: samples.is_log,
             is_paired,
             n: values.map(Vec::len),
@@ -181,19 +135,19 @@ impl Comparison {
             p_value,
             is_corrected: false,
             record: higher_is_better.and_then(|higher| count_wins(&samples, higher)),
-            nodes: Ratio::of(&tests.samples(&Measure::Expanded)),
-            time: Ratio::of(&tests.samples(&Measure::Seconds)),
+            nodes: Ratio::of(&evidence.samples(&Measure::Expanded)),
+            time: Ratio::of(&evidence.samples(&Measure::Seconds)),
             only_succeeded,
             success_p_value: is_paired
                 .then(|| success_p_value(only_succeeded, samples.is_sequential)),
-            unmatched: groups.map(|group| group.units().count() - tests.pairing.pairs.len()),
+            unmatched: groups.map(|group| group.units().count() - evidence.pairing.pairs.len()),
             limits: groups.map(|group| group.spec.limits),
             is_self_reported: a.is_self_reported() || b.is_self_reported(),
             doubts: Doubts::about([a, b]),
-            time_noise: tests.time_noise,
-            unfinished: tests.unfinished,
+            time_noise: evidence.time_noise,
+            unfinished: evidence.unfinished,
             plain_p_value,
-            lost: tests.pairing.lost,
+            lost: evidence.pairing.lost,
         }
     }
 
@@ -219,7 +173,7 @@ impl Comparison {
     pub(crate) fn success_level(&self) -> f64 {
         let are_lengths_open = self.plain_p_value.is_some_and(|p| p >= ALPHA);
         if self.goes_by_solving() && are_lengths_open {
-            ALPHA / 5.0
+            SECOND_CHANCE_LEVEL
         } else {
             ALPHA
         }
@@ -325,75 +279,6 @@ impl Comparison {
             "instance"
         } else {
             self.game.trial
-        }
-    }
-}
-
-/// What all the tests of one comparison share.
-struct Tests<'a> {
-    game: &'static dyn Domain,
-    pairing: Pairing<'a>,
-    time_noise: TimeNoise,
-    unfinished: Sides<usize>,
-}
-
-impl<'a> Tests<'a> {
-    fn new(groups: Sides<&'a Group<'a>>) -> Self {
-        let pairing = Pairing::new(groups);
-        let count_unfinished = |rows: Vec<&Row>| {
-            rows.iter()
-                .filter(|row| row.outcome.is_unfinished())
-                .count()
-        };
-        Self {
-            game: groups.a.game,
-            time_noise: TimeNoise::of(groups, &pairing.rows(|row| row.outcome.is_success())),
-            unfinished: pairing.rows(|_| true).map(count_unfinished),
-            pairing,
-        }
-    }
-
-    fn samples(&self, measure: &Measure) -> Samples {
-        self.with_noise(
-            measure,
-            self.pairing.samples(|row| measure.of(self.game, row)),
-        )
-    }
-
-    fn with_noise(&self, measure: &Measure, mut samples: Samples) -> Samples {
-        if measure.is_time() {
-            samples.shared_noise_a = self.time_noise.variance.a;
-            samples.shared_noise_b = self.time_noise.variance.b;
-        }
-        samples
-    }
-
-    fn p_value(
-        &self,
-        measure: &Measure,
-        samples: &Samples,
-        higher_is_better: Option<bool>,
-    ) -> Option<f64> {
-        let plain = Difference::of(samples)?;
-        if self.unfinished == Sides::default() {
-            return plain.p_value;
-        }
-        match self.game.info().failure {
-            Failure::KeepsScore => {
-                let reached = |row: &Row| measure.reached(self.game, row);
-                let with_noise = |samples| self.with_noise(measure, samples);
-                robust_p_value(&self.pairing, plain, reached, with_noise)
-            }
-            Failure::IsUnsolved => {
-                let is_b_ahead = (plain.mean > 0.0) == higher_is_better.unwrap_or(false);
-                let holds =
-                    |&p: &f64| p >= ALPHA || !leads_on_the_easy_ones(&self.pairing, is_b_ahead);
-                plain.p_value.filter(holds)
-            }
-            Failure::HasNoScore => {
-                let value = |row: &Row| measure.of(self.game, row);
-                p_value_despite_failures(&self.pairing, samples, value, higher_is_better)
-            }
         }
     }
 }
