@@ -1,6 +1,7 @@
 //! Columns that are declared at run time, and the values that a row holds in them.
 
 use std::marker::PhantomData;
+use std::ops::Deref;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -12,7 +13,25 @@ pub enum Value {
     Integer(i64),
     Float(f64),
     Bool(bool),
-    Text(Arc<str>),
+    Text(Text),
+}
+
+/// One word wide, where an `Arc<str>` is two. That makes every value of every row a third smaller.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Text(Arc<Arc<str>>);
+
+impl Deref for Text {
+    type Target = Arc<str>;
+
+    fn deref(&self) -> &Arc<str> {
+        &self.0
+    }
+}
+
+impl<T: Into<Arc<str>>> From<T> for Text {
+    fn from(text: T) -> Self {
+        Self(Arc::new(text.into()))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,25 +62,26 @@ impl Column {
             is_optional: true,
         }
     }
-    /// A stored value in this column's own type, unless it has no place in the column.
-    pub fn accept(&self, value: Value) -> Option<Value> {
-        match (self.holds, value) {
-            (_, Value::Null) => self.is_nullable.then_some(Value::Null),
+
+    /// Gives a stored value this column's own type. False if it has no place in the column.
+    #[inline]
+    pub fn accept(&self, value: &mut Value) -> bool {
+        match (self.holds, &*value) {
+            (_, Value::Null) => return self.is_nullable,
+            (ColumnType::Count, Value::Integer(0..))
+            | (ColumnType::Integer, Value::Integer(_))
+            | (ColumnType::Bool, Value::Bool(_))
+            | (ColumnType::Text, Value::Text(_)) => {}
+            (ColumnType::Float, Value::Float(float)) if float.is_finite() => {}
+            (ColumnType::Float, &Value::Integer(integer)) => *value = Value::Float(integer as f64),
             // pandas writes NaN for null, and turns a column of integers with one into floats.
-            (_, Value::Float(float)) if float.is_nan() => self.accept(Value::Null),
-            (ColumnType::Count, Value::Float(float)) if float >= 0.0 && float.fract() == 0.0 => {
-                Some(Value::Integer(float as i64))
+            (_, Value::Float(float)) if float.is_nan() && self.is_nullable => *value = Value::Null,
+            (ColumnType::Count, &Value::Float(float)) if float >= 0.0 && float.fract() == 0.0 => {
+                *value = Value::Integer(float as i64);
             }
-            (ColumnType::Float, Value::Integer(integer)) => Some(Value::Float(integer as f64)),
-            (ColumnType::Float, Value::Float(float)) => {
-                float.is_finite().then_some(Value::Float(float))
-            }
-            (ColumnType::Count, value @ Value::Integer(0..))
-            | (ColumnType::Integer, value @ Value::Integer(_))
-            | (ColumnType::Bool, value @ Value::Bool(_))
-            | (ColumnType::Text, value @ Value::Text(_)) => Some(value),
-            _ => None,
+            _ => return false,
         }
+        true
     }
 
     fn blank(&self) -> Value {
@@ -70,7 +90,7 @@ impl Column {
             ColumnType::Count | ColumnType::Integer => Value::Integer(0),
             ColumnType::Float => Value::Float(0.0),
             ColumnType::Bool => Value::Bool(false),
-            ColumnType::Text => Value::Text(Arc::default()),
+            ColumnType::Text => Value::Text(Text::default()),
         }
     }
 }
@@ -231,7 +251,7 @@ impl FieldType for Arc<str> {
     type Borrowed<'a> = &'a Self;
 
     fn into_value(self) -> Value {
-        Value::Text(self)
+        Value::Text(self.into())
     }
 
     fn from_value(value: &Value) -> Option<&Self> {
@@ -266,8 +286,12 @@ mod tests {
     #[test]
     fn a_column_takes_what_pandas_makes_of_its_values_and_nothing_else() {
         let schema = Schema::new("t").with(SEED).with(DEPTH);
-        let accepted =
-            |value: Value| [0, 1].map(|index| schema.columns[index].accept(value.clone()));
+        let accepted = |value: Value| {
+            [0, 1].map(|index| {
+                let mut value = value.clone();
+                schema.columns[index].accept(&mut value).then_some(value)
+            })
+        };
         assert_eq!(
             accepted(Value::Float(3.0)),
             [const { Some(Value::Integer(3)) }; 2]

@@ -12,7 +12,7 @@ mod params;
 mod row;
 mod solvers;
 
-pub use columns::{Column, ColumnType, Field, FieldType, Schema, Value, Values};
+pub use columns::{Column, ColumnType, Field, FieldType, Schema, Text, Value, Values};
 pub use engine::{Attempt, Done, Engine, Input, MakeEngine, Options, Protocol, one_by_one};
 pub use extras::{Extras, METRIC_PREFIX};
 pub use game::{Domain, Failure, GameInfo, GameMeasure, Games, Key, Objective, Settings};

@@ -205,6 +205,13 @@ impl Variant {
         row
     }
 
+    /// Whether [`relabel`](Self::relabel) would leave one of its trials' rows as it is.
+    pub fn has_labelled(&self, row: &Row, input: &dyn Input) -> bool {
+        let mut values = row.game.clone();
+        input.identify(&mut values);
+        row.variant == self.spec.label && row.params == self.params_json && values == row.game
+    }
+
     /// Names a row after this variant and an input, whatever they were called when it was made.
     pub fn relabel(&self, row: &mut Row, input: &dyn Input) {
         debug_assert_eq!(row.trial, self.trial(input));

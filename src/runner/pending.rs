@@ -1,9 +1,11 @@
 //! What is to run: the trials of one round that have no row to reuse.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::iter::Sum;
 use std::ops::AddAssign;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::Shard;
 use super::jobs::slowest_first;
@@ -66,7 +68,7 @@ pub struct Pending {
     pub missing: Vec<Trials>,
     shard: Option<Shard>,
     /// Equal trials under two names have one number, and are computed once.
-    numbers: HashMap<TrialId, u32>,
+    numbers: FxHashMap<TrialId, u32>,
     next_number: u32,
     /// Those of the trials without a row, in any shard.
     missing_numbers: Vec<u32>,
@@ -86,6 +88,7 @@ impl Pending {
         let common_number = variant.engine.is_indivisible().then(|| self.take_number());
         let mut counts = TrialCounts::default();
         let mut inputs = Vec::new();
+        self.numbers.reserve(trials.inputs.len());
         for input in slowest_first(&trials.inputs) {
             let trial = variant.trial(&**input);
             let known = self.numbers.get(&trial).copied();

@@ -38,6 +38,9 @@ pub struct GameRounds<'a> {
     pub(super) stored: StoredRows,
     pub(super) played: Vec<Vec<Played>>,
     pub(super) current: Vec<Trials>,
+    /// Whether the stored table is the answer as it stands. Its rows are then not copied into
+    /// `played`.
+    pub(super) keeps_table: bool,
 }
 
 pub struct CountedVariant {
@@ -66,6 +69,7 @@ impl<'a> Rounds<'a> {
                 stored: StoredRows::new(store.take_rows(game), policy.clone()),
                 played: Vec::new(),
                 current: Vec::new(),
+                keeps_table: false,
             });
         }
         let mut rounds = Self {
@@ -205,14 +209,13 @@ impl GameRounds<'_> {
 
     fn close_round(&mut self) {
         let round = std::mem::take(&mut self.current);
-        if !round.is_empty() {
-            self.played.push(
-                round
-                    .into_iter()
-                    .map(|trials| self.with_rows(trials))
-                    .collect(),
-            );
+        if round.is_empty() {
+            return;
         }
+        let is_sweep = self.plan.is_some_and(|plan| !plan.schedule.is_adaptive());
+        self.keeps_table = is_sweep && self.stored.is_table_of(&round);
+        let played = round.into_iter().map(|trials| self.with_rows(trials));
+        self.played.push(played.collect());
     }
 
     fn with_rows(&self, trials: Trials) -> Played {
@@ -224,7 +227,10 @@ impl GameRounds<'_> {
             trials.variant.relabel(&mut row, &**input);
             row
         };
-        let rows = trials.inputs.iter().map(row_of).collect();
+        let rows = match self.keeps_table {
+            true => Vec::new(),
+            false => trials.inputs.iter().map(row_of).collect(),
+        };
         Played { trials, rows }
     }
 }

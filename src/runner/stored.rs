@@ -1,8 +1,10 @@
 //! What is reused: for each trial of one game, the newest row whose files are as they were.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::RunOptions;
 use super::staleness::{FileChecks, Verdicts};
@@ -56,9 +58,9 @@ pub struct StoredRows {
     computed: Vec<Row>,
     converted: Vec<Row>,
     /// The row that stands for each trial.
-    current: HashMap<TrialId, Place>,
+    current: FxHashMap<TrialId, Place>,
     /// A trial's rows from other versions of its program, which may come back.
-    others: HashMap<TrialId, Vec<Place>>,
+    others: FxHashMap<TrialId, Vec<Place>>,
     has_programs_of_format_1: bool,
     policy: ReusePolicy,
 }
@@ -66,30 +68,31 @@ pub struct StoredRows {
 /// Where a row is, by its index there.
 #[derive(Clone, Copy)]
 enum Place {
-    Table(usize),
-    Aside(usize),
-    Journal(usize),
-    Computed(usize),
-    Converted(usize),
+    Table(u32),
+    Aside(u32),
+    Journal(u32),
+    Computed(u32),
+    Converted(u32),
 }
 
 impl StoredRows {
     pub fn new(found: FoundRows, policy: ReusePolicy) -> Self {
-        let places = (0..found.table.rows.len())
+        let places = (0..found.table.rows.len() as u32)
             .map(Place::Table)
-            .chain((0..found.aside.rows.len()).map(Place::Aside))
-            .chain((0..found.journalled.len()).map(Place::Journal));
+            .chain((0..found.aside.rows.len() as u32).map(Place::Aside))
+            .chain((0..found.journalled.len() as u32).map(Place::Journal));
         let has_programs_of_format_1 = found.rows().any(Row::is_program_of_format_1);
         let mut stored = Self {
             found,
             checks: FileChecks::default(),
             computed: Vec::new(),
             converted: Vec::new(),
-            current: HashMap::new(),
-            others: HashMap::new(),
+            current: FxHashMap::default(),
+            others: FxHashMap::default(),
             has_programs_of_format_1,
             policy,
         };
+        stored.current.reserve(stored.found.table.rows.len());
         for place in places {
             stored.insert(place);
         }
@@ -117,7 +120,7 @@ impl StoredRows {
     pub fn add(&mut self, rows: Vec<Row>, run: u64) {
         for row in rows {
             self.current
-                .insert(row.trial, Place::Computed(self.computed.len()));
+                .insert(row.trial, Place::Computed(self.computed.len() as u32));
             self.computed.push(Row { run, ..row });
         }
     }
@@ -202,7 +205,7 @@ impl StoredRows {
             };
             self.current.remove(&former_trial);
             self.converted.push(row);
-            self.insert(Place::Converted(self.converted.len() - 1));
+            self.insert(Place::Converted(self.converted.len() as u32 - 1));
         }
     }
 
@@ -213,19 +216,48 @@ impl StoredRows {
         (matches!(place, Place::Computed(_)) || self.policy.allows(row)).then_some(row)
     }
 
+    /// Whether the table is just what these trials would make it: each has its row there, under
+    /// its own names, and there is no other row.
+    pub fn is_table_of(&self, all: &[Trials]) -> bool {
+        let has_own_row = |variant: &Variant, input: &dyn Input| {
+            let trial = variant.trial(input);
+            matches!(self.current.get(&trial), Some(Place::Table(_)))
+                && (self.reusable(trial)).is_some_and(|row| variant.has_labelled(row, input))
+        };
+        let table = &self.found.table;
+        let count: usize = all.iter().map(|trials| trials.inputs.len()).sum();
+        table.is_as_written
+            && table.rows.len() == count
+            && all.iter().all(|Trials { variant, inputs }| {
+                inputs.iter().all(|input| has_own_row(variant, &**input))
+            })
+    }
+
+    /// All that are worth keeping and are not in the table, in no order.
+    pub fn outside_table(&self) -> impl Iterator<Item = &Row> {
+        let outside = self
+            .places()
+            .filter(|place| !matches!(place, Place::Table(_)));
+        outside.map(|place| self.at(place))
+    }
+
     /// All that are worth keeping, in no order.
     pub fn all(&self) -> impl Iterator<Item = &Row> {
-        let places = self.current.values().chain(self.others.values().flatten());
-        places.map(|&place| self.at(place))
+        self.places().map(|place| self.at(place))
+    }
+
+    fn places(&self) -> impl Iterator<Item = Place> {
+        let others = self.others.values().flatten();
+        self.current.values().chain(others).copied()
     }
 
     fn at(&self, place: Place) -> &Row {
         match place {
-            Place::Table(index) => &self.found.table.rows[index],
-            Place::Aside(index) => &self.found.aside.rows[index],
-            Place::Journal(index) => &self.found.journalled[index],
-            Place::Computed(index) => &self.computed[index],
-            Place::Converted(index) => &self.converted[index],
+            Place::Table(index) => &self.found.table.rows[index as usize],
+            Place::Aside(index) => &self.found.aside.rows[index as usize],
+            Place::Journal(index) => &self.found.journalled[index as usize],
+            Place::Computed(index) => &self.computed[index as usize],
+            Place::Converted(index) => &self.converted[index as usize],
         }
     }
 }

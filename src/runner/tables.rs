@@ -1,7 +1,9 @@
 //! What is written: the rows that the schedules asked for, with all others set aside.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
 
 use super::rounds::{CountedVariant, GameRounds, Rounds};
 use crate::domain::Row;
@@ -19,14 +21,19 @@ pub fn write(mut rounds: Rounds) -> Result<Results> {
             .plan
             .and_then(|plan| plan.schedule.conclusion(plan, &game.played));
         let table = take_table(game);
-        sections.insert(key.to_owned(), section_spec(game, &table, conclusion));
+        let spec = section_spec(game, table_of(game, &table), conclusion);
+        sections.insert(key.to_owned(), spec);
         tables.insert(key, table);
     }
 
     let folder = rounds.folder().to_owned();
     let mut update = Update::new(rounds.store, rounds.experiment.spec(sections))?;
-    for game in &rounds.games {
-        stage(game, &tables[game.game.info().key], &mut update)?;
+    for game in rounds.games {
+        let key = game.game.info().key;
+        stage(&game, table_of(&game, &tables[key]), &mut update)?;
+        if game.keeps_table {
+            tables.insert(key, game.stored.found.table.rows);
+        }
     }
     Ok(Results::new(
         folder,
@@ -34,6 +41,13 @@ pub fn write(mut rounds: Rounds) -> Result<Results> {
         rounds.experiment.games,
         tables,
     ))
+}
+
+fn table_of<'a>(rounds: &'a GameRounds, played: &'a [Row]) -> &'a [Row] {
+    match rounds.keeps_table {
+        true => &rounds.stored.found.table.rows,
+        false => played,
+    }
 }
 
 /// One row for each variant and input that some round had, sorted by those.
@@ -80,20 +94,19 @@ fn section_spec(
 fn stage(rounds: &GameRounds, table: &[Row], update: &mut Update) -> Result<()> {
     if let Some(schema) = rounds.game.inputs_schema() {
         let inputs = rounds.plan.iter().flat_map(|plan| plan.inputs.iter());
-        update.set_inputs(
-            schema,
-            &Vec::from_iter(inputs.map(|input| input.to_values())),
-        )?;
+        update.set_inputs(schema, inputs.map(|input| input.to_values()))?;
     }
-    let in_table: HashSet<_> = table.iter().map(Row::version).collect();
-    let aside = rounds
-        .stored
-        .all()
-        .filter(|row| !in_table.contains(&row.version()));
-    update.set_rows(
-        rounds.game.schema(),
-        &rounds.stored.found,
-        table,
-        aside.cloned().collect(),
-    )
+    let aside = left_over(rounds, table);
+    update.set_rows(rounds.game.schema(), &rounds.stored.found, table, aside)
+}
+
+fn left_over(rounds: &GameRounds, table: &[Row]) -> Vec<Row> {
+    if rounds.keeps_table {
+        return rounds.stored.outside_table().cloned().collect();
+    }
+    let in_table = FxHashSet::from_iter(table.iter().map(Row::version));
+    let all = rounds.stored.all();
+    all.filter(|row| !in_table.contains(&row.version()))
+        .cloned()
+        .collect()
 }

@@ -27,6 +27,13 @@ pub struct Layout {
     base_width: usize,
 }
 
+/// Whether rows are compared with their checksums as they are read.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Checksums {
+    Compared,
+    Trusted,
+}
+
 /// Receives a row's number, and the row or the name of a column whose value is wrong.
 type Visit<'a> = &'a mut dyn FnMut(usize, Result<Row, &str>);
 
@@ -60,7 +67,7 @@ impl Layout {
         let encode_row = |row: &Row, param_values: &[Value]| {
             let mut values = before_checksum(row);
             let checksum = checksum::of_row(&self.columns, &values, row.extras());
-            values.push(Value::Text(checksum));
+            values.push(checksum.into_value());
             values.extend(metrics.iter().map(|name| row.metric(name).into_value()));
             values.extend_from_slice(param_values);
             values
@@ -80,7 +87,7 @@ impl Layout {
     }
 
     /// The parameters' columns only repeat `params`, and are not read.
-    pub fn decode(&self, table: &Table, visit: Visit) -> Result<(), String> {
+    pub fn decode(&self, table: &Table, checksums: Checksums, visit: Visit) -> Result<(), String> {
         if self.is_format_1(table) {
             return table.for_each_row(&self.columns[..self.base_width], &mut |number, values| {
                 match values {
@@ -94,15 +101,23 @@ impl Layout {
             .filter_map(|name| name.strip_prefix(METRIC_PREFIX));
         let metrics: Vec<Arc<str>> = names.map(Arc::from).collect();
         let mut columns = self.columns.clone();
+        if checksums == Checksums::Trusted {
+            columns.pop();
+        }
         columns.extend(metrics.iter().map(|name| metric_column(name)));
         table.for_each_row(&columns, &mut |number, values| {
-            let row = values.and_then(|values| self.decode_row(values, &metrics));
+            let row = values.and_then(|values| self.decode_row(values, &metrics, checksums));
             visit(number, row);
         })
     }
 
-    fn decode_row(&self, values: &[Value], metrics: &[Arc<str>]) -> Result<Row, &'static str> {
-        let (fixed, metric_values) = values.split_at(self.columns.len());
+    fn decode_row(
+        &self,
+        values: &[Value],
+        metrics: &[Arc<str>],
+        checksums: Checksums,
+    ) -> Result<Row, &'static str> {
+        let (fixed, metric_values) = values.split_at(values.len() - metrics.len());
         let (base, added) = fixed.split_at(self.base_width);
         let metric = |(name, value)| Some((Arc::clone(name), f64::from_value(value)?));
         let extras = Extras {
@@ -114,12 +129,14 @@ impl Layout {
                 .filter_map(metric)
                 .collect(),
         };
-        let checksum = checksum::of_row(&self.columns, &fixed[..fixed.len() - 1], &extras);
+        let checksum = || checksum::of_row(&self.columns, &fixed[..fixed.len() - 1], &extras);
+        let is_changed =
+            checksums == Checksums::Compared && CHECKSUM.read(added) != Some(&checksum());
         Ok(Row {
             batch: BATCH.read(added),
             files: FILES.read(added).cloned(),
             extras: extras.shared(),
-            is_changed: CHECKSUM.read(added) != Some(&checksum),
+            is_changed,
             ..Row::from_values(base)?
         })
     }

@@ -9,6 +9,7 @@ use std::sync::OnceLock;
 use serde::de::DeserializeOwned;
 
 use super::journal::{self, Journals};
+use super::layout::Checksums;
 use super::table;
 use super::{Manifest, Run, Store, salvage};
 use crate::domain::{Domain, Games, Row, Schema, Values};
@@ -71,7 +72,7 @@ impl Results {
     /// Fails unless every row is there and as it was stored.
     pub(crate) fn read(folder: &Path, games: Games) -> Result<Self> {
         let mut faults = Vec::new();
-        let results = Self::read_noting(folder, games, &mut faults)?;
+        let results = Self::read_noting(folder, games, Checksums::Trusted, &mut faults)?;
         if results.manifest.format_version > 1 {
             faults.extend(
                 results
@@ -87,10 +88,15 @@ impl Results {
 
     /// Keeps the rows that have changed, for `verify` to name.
     pub(crate) fn read_as_found(folder: &Path, games: Games) -> Result<Self> {
-        Self::read_noting(folder, games, &mut Vec::new())
+        Self::read_noting(folder, games, Checksums::Compared, &mut Vec::new())
     }
 
-    fn read_noting(folder: &Path, games: Games, faults: &mut Vec<String>) -> Result<Self> {
+    fn read_noting(
+        folder: &Path,
+        games: Games,
+        checksums: Checksums,
+        faults: &mut Vec<String>,
+    ) -> Result<Self> {
         let found = Store::check(folder, games)?;
         let manifest_damage = (!found.is_sound).then(|| found.complaint(folder));
         let Some(manifest) = found.manifest else {
@@ -103,7 +109,7 @@ impl Results {
             .filter(|&&game| manifest.experiment.section(game).is_some())
         {
             let file = table::main(folder, game.schema());
-            let reading = table::read_rows(&file, &file.path, game.schema());
+            let reading = table::read_rows(&file, &file.path, game.schema(), checksums);
             let reading = reading.map_err(|error| Error::Input(format!("{error}; {MENDS}")))?;
             faults.extend(salvage::faults(&file.path, &reading, game));
             if !reading.is_as_written && salvage::has_doubled_row(&reading.rows, game) {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::Path;
 
+use super::layout::Checksums;
 use super::spare::Twin;
 use super::table::{self, Reading};
 use super::{Run, journal};
@@ -19,7 +20,7 @@ pub struct FoundTable {
     /// Only the intact ones.
     pub rows: Vec<Row>,
     /// If not, it is written again even where its rows stay the same.
-    pub(super) is_as_written: bool,
+    pub is_as_written: bool,
     pub(super) is_damaged: bool,
 }
 
@@ -34,19 +35,21 @@ impl FoundTable {
             return Ok(Self::default());
         }
         let known_damage = damage.len();
-        let mut reading = match table::read_rows(file, &file.path, game.schema()) {
-            Err(Error::Input(cause)) => {
-                let spare = table::read_rows(file, &file.spare, game.schema());
-                let cure = if spare.is_ok() {
-                    "its rows are taken from its spare copy"
-                } else {
-                    "its trials are computed again"
-                };
-                damage.push(format!("{cause}; {cure}"));
-                spare.unwrap_or_default()
-            }
-            read => read?,
-        };
+        let mut reading =
+            match table::read_rows(file, &file.path, game.schema(), Checksums::Trusted) {
+                Err(Error::Input(cause)) => {
+                    let spare =
+                        table::read_rows(file, &file.spare, game.schema(), Checksums::Compared);
+                    let cure = if spare.is_ok() {
+                        "its rows are taken from its spare copy"
+                    } else {
+                        "its trials are computed again"
+                    };
+                    damage.push(format!("{cause}; {cure}"));
+                    spare.unwrap_or_default()
+                }
+                read => read?,
+            };
         let faults = faults(&file.path, &reading, game);
         damage.extend(
             faults
@@ -99,9 +102,10 @@ pub fn has_doubled_row(rows: &[Row], game: &dyn Domain) -> bool {
 pub fn holds_results(folder: &Path, games: Games) -> bool {
     let has_rows = |game: &&dyn Domain| {
         let file = table::main(folder, game.schema());
-        [&file.path, &file.spare]
-            .into_iter()
-            .any(|path| path.exists() && table::read_rows(&file, path, game.schema()).is_ok())
+        [&file.path, &file.spare].into_iter().any(|path| {
+            path.exists()
+                && table::read_rows(&file, path, game.schema(), Checksums::Trusted).is_ok()
+        })
     };
     journal::has_entries(folder) || games.iter().any(has_rows)
 }

@@ -1,9 +1,9 @@
 //! Where a folder's tables lie, and the two kinds of them: trials, and inputs.
 
-use std::fs;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use super::layout::Layout;
+use super::layout::{Checksums, Layout};
 use super::parquet::{self, Table};
 use super::spare::Twin;
 use crate::domain::{Row, Schema, Values};
@@ -34,8 +34,14 @@ pub struct Reading {
     pub is_as_written: bool,
 }
 
-/// Reads `path`, which is the file or its spare.
-pub fn read_rows(file: &Twin, path: &Path, schema: &Schema) -> Result<Reading> {
+/// Reads `path`, which is the file or its spare. Checksums are trusted only in a file that equals
+/// its spare.
+pub fn read_rows(
+    file: &Twin,
+    path: &Path,
+    schema: &Schema,
+    mut checksums: Checksums,
+) -> Result<Reading> {
     let (table, is_as_written) = open(file, path)?;
     let layout = Layout::of(schema);
     if layout.is_format_1(&table) && file.spare.exists() {
@@ -45,7 +51,12 @@ pub fn read_rows(file: &Twin, path: &Path, schema: &Schema) -> Result<Reading> {
         is_as_written,
         ..Reading::default()
     };
-    let read = layout.decode(&table, &mut |number, row| match row {
+    if is_as_written {
+        reading.rows.reserve_exact(table.height());
+    } else {
+        checksums = Checksums::Compared;
+    }
+    let read = layout.decode(&table, checksums, &mut |number, row| match row {
         Ok(row) => reading.rows.push(row),
         Err(name) => reading.unfit.push(format!(
             "row {number} has no valid value in the column `{name}`"
@@ -65,21 +76,24 @@ pub fn read_inputs(file: &Twin, schema: &Schema) -> Result<Vec<Values>> {
     Ok(inputs)
 }
 
-pub fn encode_inputs(schema: &Schema, inputs: &[Values]) -> std::io::Result<Vec<u8>> {
+pub fn encode_inputs(
+    schema: &Schema,
+    inputs: impl Iterator<Item = Values>,
+) -> std::io::Result<Vec<u8>> {
     parquet::encode(
         &schema.columns,
-        inputs.iter().map(|input| input.as_slice().to_vec()),
+        inputs.map(|input| input.as_slice().to_vec()),
     )
 }
 
 /// With the table comes whether it is as it was written.
 fn open(file: &Twin, path: &Path) -> Result<(Table, bool)> {
-    let bytes = fs::read(path).map_err(|cause| Error::in_file(path, cause))?;
-    let is_as_written = path == file.path && file.is_as_written(&bytes);
+    let opened = File::open(path).map_err(|cause| Error::in_file(path, cause))?;
+    let is_as_written = path == file.path && file.is_as_written(&opened);
     if !is_as_written && !parquet::is_safe_to_read(path)? {
         return Err(unreadable(path, "it is damaged"));
     }
-    let table = Table::open(bytes).map_err(|cause| unreadable(path, &cause))?;
+    let table = Table::open(opened).map_err(|cause| unreadable(path, &cause))?;
     Ok((table, is_as_written))
 }
 

@@ -90,9 +90,14 @@ impl Update {
         Ok(())
     }
 
-    pub fn set_inputs(&mut self, schema: &Schema, inputs: &[Values]) -> Result<()> {
+    pub fn set_inputs(
+        &mut self,
+        schema: &Schema,
+        inputs: impl Iterator<Item = Values>,
+    ) -> Result<()> {
         let file = table::main(&self.folder, schema);
-        if inputs.is_empty() {
+        let mut inputs = inputs.peekable();
+        if inputs.peek().is_none() {
             self.remove(&file);
             return Ok(());
         }
@@ -108,7 +113,7 @@ impl Update {
     ) -> Result<()> {
         if found.is_damaged {
             self.keep_damaged(file)?;
-        } else if found.is_as_written && found.rows == rows {
+        } else if found.is_as_written && (std::ptr::eq(&*found.rows, rows) || found.rows == rows) {
             return Ok(());
         }
         self.replace_table(file, layout, rows)
@@ -127,7 +132,7 @@ impl Update {
 
     fn replace_if_different(&mut self, file: &Twin, bytes: io::Result<Vec<u8>>) -> Result<()> {
         let bytes = bytes.map_err(|cause| Error::writing(&file.path, cause))?;
-        if file.is_as_written(&bytes) && fs::read(&file.path).is_ok_and(|stored| stored == bytes) {
+        if file.is_as_written(&bytes[..]) && spare::holds(&file.path, &bytes[..]) {
             return Ok(());
         }
         self.replace(file, &bytes)

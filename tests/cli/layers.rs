@@ -82,8 +82,8 @@ fn data_moves_one_way() {
 #[test]
 fn large_dependencies_stay_in_their_places() {
     assert_eq!(
-        mentions("", &["polars::"]),
-        mentions("store/parquet.rs", &["polars::"])
+        mentions("", &["use parquet::"]).len(),
+        mentions("store/parquet", &["use parquet::"]).len()
     );
     assert_eq!(
         mentions("", &["plotters::"]).len(),

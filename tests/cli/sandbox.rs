@@ -191,18 +191,22 @@ impl Sandbox {
     /// One column of a table of `results/e`, as another tool would read it.
     #[track_caller]
     pub fn column(&self, table: &str, name: &str) -> Vec<Value> {
-        use polars::prelude::{AnyValue, ParquetReader, SerReader};
+        use parquet::file::reader::SerializedFileReader;
+        use parquet::record::Field;
         let file = fs::File::open(self.path(&format!("results/e/{table}.parquet"))).unwrap();
-        let frame = ParquetReader::new(file).finish().unwrap();
-        let column = frame.column(name).unwrap();
-        let to_json = |index| match column.get(index).unwrap() {
-            AnyValue::Null => Value::Null,
-            AnyValue::Boolean(truth) => truth.into(),
-            AnyValue::Int64(integer) => integer.into(),
-            AnyValue::Float64(float) => float.into(),
-            text => text.get_str().unwrap().into(),
+        let to_json = |row: parquet::record::Row| {
+            let found = row.get_column_iter().find(|(column, _)| *column == name);
+            match found.unwrap().1 {
+                Field::Null => Value::Null,
+                Field::Bool(truth) => (*truth).into(),
+                Field::Long(integer) => (*integer).into(),
+                Field::Double(float) => (*float).into(),
+                Field::Str(text) => text.as_str().into(),
+                other => panic!("{other} has a type that no table uses"),
+            }
         };
-        (0..column.len()).map(to_json).collect()
+        let rows = SerializedFileReader::new(file).unwrap().into_iter();
+        rows.map(Result::unwrap).map(to_json).collect()
     }
 
     #[track_caller]

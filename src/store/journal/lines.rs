@@ -131,7 +131,10 @@ pub fn parse_row(
     is_format_1: bool,
 ) -> Option<Row> {
     let row: Row<Json> = serde_json::from_str(json).ok()?;
-    let value_in = |column: &Column| column.accept(from_json(&row.game[&column.name])?);
+    let value_in = |column: &Column| {
+        let mut value = from_json(&row.game[&column.name])?;
+        column.accept(&mut value).then_some(value)
+    };
     let values = schema.columns.iter().map(value_in).collect::<Option<_>>()?;
     let mut row: Row = row.with_game(values);
 
