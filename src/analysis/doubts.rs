@@ -33,7 +33,7 @@ impl Doubts {
         for group in groups {
             runs.extend(&group.used_runs);
             doubts.warnings.extend(group.game.warnings(group));
-            doubts.has_inflated_times |= group.rows.iter().any(|row| row.is_program_of_format_1());
+            doubts.has_inflated_times |= group.overview.has_program_of_format_1;
             let mixed = |file| MixedVersions {
                 label: group.label().into(),
                 file,
@@ -58,6 +58,9 @@ impl Doubts {
 }
 
 fn file_with_two_versions(group: &Group) -> Option<String> {
+    if !group.overview.has_files {
+        return None;
+    }
     let texts = HashSet::<_>::from_iter(group.rows.iter().filter_map(|row| row.files.as_deref()));
     let lists = Vec::from_iter(texts.into_iter().filter_map(UsedFiles::parse));
     let is_own = |path: &String| lists.iter().any(|list| list.rewritten.contains(path));

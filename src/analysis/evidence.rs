@@ -23,10 +23,14 @@ impl<'a> Evidence<'a> {
                 .filter(|row| row.outcome.is_unfinished())
                 .count()
         };
+        let unfinished = match pairing.is_all_success() {
+            true => Sides::default(),
+            false => pairing.rows(|_| true).map(count_unfinished),
+        };
         Self {
             game: groups.a.game,
             time_noise: TimeNoise::of(groups, &pairing.rows(|row| row.outcome.is_success())),
-            unfinished: pairing.rows(|_| true).map(count_unfinished),
+            unfinished,
             pairing,
         }
     }

@@ -22,6 +22,36 @@ pub struct Group<'a> {
     /// Those that its rows come from.
     pub(super) used_runs: Vec<&'a Run>,
     all_runs: &'a [Run],
+    pub(super) overview: Overview,
+}
+
+/// What is often asked of a group's rows, found in one pass over them.
+#[derive(Default)]
+pub(super) struct Overview {
+    failed: usize,
+    unfinished: usize,
+    /// The trials that were not finished or solved.
+    pub unsuccessful: usize,
+    pub has_program_of_format_1: bool,
+    pub has_files: bool,
+    has_metrics: bool,
+    run_numbers: BTreeSet<u64>,
+}
+
+impl Overview {
+    fn of(rows: &[&Row]) -> Self {
+        let mut overview = Self::default();
+        for row in rows {
+            overview.failed += usize::from(row.is_failure());
+            overview.unfinished += usize::from(row.outcome.is_unfinished());
+            overview.unsuccessful += usize::from(!row.outcome.is_success());
+            overview.has_program_of_format_1 |= row.is_program_of_format_1();
+            overview.has_files |= row.files.is_some();
+            overview.has_metrics |= !row.extras().metrics.is_empty();
+            overview.run_numbers.insert(row.run);
+        }
+        overview
+    }
 }
 
 impl<'a> Group<'a> {
@@ -63,12 +93,14 @@ impl<'a> Group<'a> {
     fn new(results: GameResults<'a>, spec: VariantSpec, rows: Vec<&'a Row>) -> Self {
         let game = results.game;
         let mut distinct = rows.clone();
-        distinct.sort_by_cached_key(|row| game.input_identity(row));
-        distinct.dedup_by_key(|row| game.input_identity(row));
-        let numbers = BTreeSet::from_iter(rows.iter().map(|row| row.run as usize));
+        if !distinct.is_sorted_by(|a, b| game.input_identity(a) < game.input_identity(b)) {
+            distinct.sort_by_cached_key(|row| game.input_identity(row));
+            distinct.dedup_by_key(|row| game.input_identity(row));
+        }
+        let overview = Overview::of(&rows);
+        let numbers = overview.run_numbers.iter();
         let used_runs = numbers
-            .into_iter()
-            .filter_map(|number| results.runs.get(number))
+            .filter_map(|&number| results.runs.get(number as usize))
             .collect();
         Self {
             game,
@@ -79,6 +111,7 @@ impl<'a> Group<'a> {
             distinct,
             used_runs,
             all_runs: results.runs,
+            overview,
         }
     }
 
@@ -95,6 +128,9 @@ impl<'a> Group<'a> {
 
     /// Sorted.
     pub fn metric_names(&self) -> Vec<&'a Arc<str>> {
+        if !self.overview.has_metrics {
+            return Vec::new();
+        }
         let names = self.rows.iter().flat_map(|row| row.extras().metrics.keys());
         Vec::from_iter(BTreeSet::from_iter(names))
     }
@@ -105,10 +141,7 @@ impl<'a> Group<'a> {
 
     /// The trials that failed or were cut off.
     pub fn unfinished(&self) -> usize {
-        self.rows
-            .iter()
-            .filter(|row| row.outcome.is_unfinished())
-            .count()
+        self.overview.unfinished
     }
 
     pub fn label(&self) -> &str {
@@ -128,7 +161,7 @@ impl<'a> Group<'a> {
 
     /// The trials that were not finished, solved, or proven to have no solution.
     pub fn failed(&self) -> usize {
-        self.rows.iter().filter(|row| row.is_failure()).count()
+        self.overview.failed
     }
 
     /// The parameters in its label.
@@ -165,7 +198,7 @@ fn spec_from(row: &Row) -> VariantSpec {
 }
 
 /// What some trials cost in all.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Cost {
     pub seconds: f64,
     pub cpu_seconds: f64,
@@ -178,22 +211,22 @@ pub struct Cost {
 
 impl Cost {
     pub fn of(rows: &[&Row]) -> Self {
-        let total = |count: fn(&Row) -> Option<u64>| {
-            rows.iter()
-                .copied()
-                .filter_map(count)
-                .reduce(u64::saturating_add)
-        };
-        Self {
-            seconds: rows.iter().map(|row| row.seconds).sum(),
-            cpu_seconds: rows.iter().map(|row| row.cpu_seconds).sum(),
-            startup_seconds: rows
-                .iter()
-                .filter_map(|row| row.extras().startup_seconds)
-                .reduce(|a, b| a + b),
-            generated: total(|row| row.generated),
-            expanded: total(|row| row.expanded),
+        fn add<T: Copy>(total: &mut Option<T>, more: Option<T>, plus: fn(T, T) -> T) {
+            *total = total.iter().copied().chain(more).reduce(plus);
         }
+        let mut cost = Self::default();
+        for row in rows {
+            cost.seconds += row.seconds;
+            cost.cpu_seconds += row.cpu_seconds;
+            add(
+                &mut cost.startup_seconds,
+                row.extras().startup_seconds,
+                |a, b| a + b,
+            );
+            add(&mut cost.generated, row.generated, u64::saturating_add);
+            add(&mut cost.expanded, row.expanded, u64::saturating_add);
+        }
+        cost
     }
 
     pub fn nodes_per_second(&self) -> Option<f64> {

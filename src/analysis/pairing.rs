@@ -31,8 +31,9 @@ impl<'a> Pairing<'a> {
         let (mut pairs, mut lost) = (Vec::new(), Vec::new());
         let mut others = groups.b.units().peekable();
         for a in groups.a.units() {
-            while others.next_if(|b| key(b) < key(a)).is_some() {}
-            let partner = others.next_if(|b| key(b) == key(a));
+            let wanted = key(a);
+            while others.next_if(|b| key(b) < wanted).is_some() {}
+            let partner = others.next_if(|b| key(b) == wanted);
             pairs.extend(partner.map(|b| Sides { a, b }));
             if success_share(a) > partner.map_or(0.0, success_share) {
                 let failed = partner
@@ -68,36 +69,40 @@ impl<'a> Pairing<'a> {
         self.is_used && has_success && self.pairs.iter().all(is_same)
     }
 
-    /// The units that a test may use. A pair counts only if both sides have a row that does.
-    fn units(&self, counts: impl Fn(&Row) -> bool) -> Sides<Vec<Unit<'a>>> {
-        let counts = |unit: &Unit| unit.iter().any(|row| counts(row));
-        if !self.is_used {
-            return self
-                .groups
-                .map(|group| group.units().filter(counts).collect());
-        }
-        let whole = self
-            .pairs
-            .iter()
-            .filter(|pair| counts(&pair.a) && counts(&pair.b));
-        let (a, b) = whole.map(|pair| (pair.a, pair.b)).unzip();
-        Sides { a, b }
+    /// Whether every trial of both sides was finished or solved.
+    pub fn is_all_success(&self) -> bool {
+        self.groups.map(|group| group.overview.unsuccessful) == Sides::default()
     }
 
-    /// The rows of those units that count.
+    /// The rows that count, in the units that a test may use. A pair counts only if both sides have
+    /// a row that does.
     pub fn rows(&self, counts: impl Fn(&Row) -> bool) -> Sides<Vec<&'a Row>> {
-        self.units(&counts).map(|units| {
-            let rows = units.into_iter().flatten().copied();
-            rows.filter(|row| counts(row)).collect()
-        })
+        let counted = |unit: Unit<'a>| unit.iter().copied().filter(|row| counts(row));
+        if !self.is_used {
+            return self.groups.map(|group| counted(&group.distinct).collect());
+        }
+        let mut rows = Sides::<Vec<_>>::default();
+        for pair in &self.pairs {
+            if counted(pair.a).next().is_some() && counted(pair.b).next().is_some() {
+                rows.a.extend(counted(pair.a));
+                rows.b.extend(counted(pair.b));
+            }
+        }
+        rows
     }
 
     /// Each unit's mean. Those of instances become logarithms, if all are above 0.
     pub fn samples(&self, value: impl Fn(&Row) -> Option<f64>) -> Samples {
         let is_log = self.is_log(&value);
         let scaled = |unit| mean(unit, &value).map(|mean| if is_log { mean.ln() } else { mean });
-        let units = self.units(|row| value(row).is_some());
-        let Sides { a, b } = units.map(|units| units.into_iter().filter_map(scaled).collect());
+        let Sides { a, b } = if self.is_used {
+            let both = |pair: &Sides<Unit<'a>>| Some((scaled(pair.a)?, scaled(pair.b)?));
+            let (a, b) = self.pairs.iter().filter_map(both).unzip();
+            Sides { a, b }
+        } else {
+            self.groups
+                .map(|group| group.units().filter_map(scaled).collect())
+        };
         Samples {
             a,
             b,
@@ -117,6 +122,9 @@ impl<'a> Pairing<'a> {
     /// Among the pairs, those that only one side finished or solved, or finished more often.
     pub fn only_succeeded(&self) -> Sides<usize> {
         let mut only = Sides::default();
+        if self.is_all_success() {
+            return only;
+        }
         for pair in &self.pairs {
             let share = pair.map(success_share);
             only.a += usize::from(share.a > share.b);

@@ -65,11 +65,12 @@ fn separation(groups: Sides<&Group>, rows: &Sides<Vec<&Row>>) -> f64 {
         let run = group.run_of(row).map(|run| run.id.clone());
         (run, row.batch.is_none().then_some(side))
     };
-    for row in &rows.a {
-        counts.entry(moment(groups.a, row, 'a')).or_default().a += 1;
+    let are_alike = |x: &&Row, y: &&Row| x.run == y.run && x.batch.is_none() == y.batch.is_none();
+    for alike in rows.a.chunk_by(are_alike) {
+        counts.entry(moment(groups.a, alike[0], 'a')).or_default().a += alike.len();
     }
-    for row in &rows.b {
-        counts.entry(moment(groups.b, row, 'b')).or_default().b += 1;
+    for alike in rows.b.chunk_by(are_alike) {
+        counts.entry(moment(groups.b, alike[0], 'b')).or_default().b += alike.len();
     }
     let share = |count: usize, all: &[&Row]| count as f64 / all.len().max(1) as f64;
     let imbalance =

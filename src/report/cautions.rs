@@ -76,7 +76,8 @@ pub fn others(results: &Results, groups: &[Group], chapters: &[Chapter]) -> Vec<
         ));
     }
     cautions.extend(chapters.iter().flat_map(|chapter| chapter.cautions.clone()));
-    let rows = groups.iter().flat_map(|group| &group.rows);
+    let failing = groups.iter().filter(|group| group.failed() > 0);
+    let rows = failing.flat_map(|group| &group.rows);
     let faults = rows.filter(|row| row.outcome.is_fault()).count();
     if faults > 0 {
         cautions.push(format!(

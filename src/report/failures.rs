@@ -26,7 +26,8 @@ struct Failure<'a> {
 }
 
 pub fn add(page: &mut Page, groups: &[Group]) {
-    let mut failures = Vec::from_iter(groups.iter().flat_map(by_cause));
+    let failing = groups.iter().filter(|group| group.failed() > 0);
+    let mut failures = Vec::from_iter(failing.flat_map(by_cause));
     if failures.is_empty() {
         return;
     }

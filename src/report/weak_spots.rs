@@ -64,7 +64,7 @@ pub fn scatter(
         .position(|against| against.is_paired && !against.is_identical)?;
     let (leader, rival, unit) = (ranked[0], ranked[place + 1], comparisons[place].unit());
     let mut all = paired_values(rival, leader, value);
-    all.sort_by(|p, q| p.a.total_cmp(&q.a).then(p.b.total_cmp(&q.b)));
+    all.sort_unstable_by(|p, q| p.a.total_cmp(&q.a).then(p.b.total_cmp(&q.b)));
     let stride = all
         .chunk_by(PartialEq::eq)
         .count()

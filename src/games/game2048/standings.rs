@@ -1,5 +1,7 @@
 //! What each 2048 variant scored and cost.
 
+use std::collections::BTreeMap;
+
 use super::record::{DEPTH, MAX_TILE, MOVES, PROPAGATION, SCORE, SLOWEST_MOVE};
 use crate::analysis::{Cost, Group};
 
@@ -10,17 +12,36 @@ pub struct Standing<'a> {
     pub score: Summary,
     pub max_tile: Summary,
     pub cost: Cost,
+    /// How many games ended with each largest tile.
+    max_tile_counts: BTreeMap<u64, usize>,
+    moves: f64,
+    slowest_move: Option<f64>,
 }
 
 impl<'a> Standing<'a> {
     pub fn of(group: &'a Group<'a>) -> Self {
         const HAS_ROWS: &str = "a group has rows";
-        let rows = || group.rows.iter();
+        let (mut scores, mut max_tiles) = (Vec::new(), Vec::new());
+        let mut max_tile_counts = BTreeMap::new();
+        let mut moves = 0.0;
+        let mut slowest_move = None;
+        for row in &group.rows {
+            scores.push(row.get(SCORE) as f64);
+            max_tiles.push(row.get(MAX_TILE) as f64);
+            *max_tile_counts.entry(row.get(MAX_TILE)).or_default() += 1;
+            moves += row.get(MOVES).unwrap_or(0) as f64;
+            if row.get(SLOWEST_MOVE) > slowest_move {
+                slowest_move = row.get(SLOWEST_MOVE);
+            }
+        }
         Self {
             group,
-            score: Summary::of(rows().map(|row| row.get(SCORE) as f64)).expect(HAS_ROWS),
-            max_tile: Summary::of(rows().map(|row| row.get(MAX_TILE) as f64)).expect(HAS_ROWS),
+            score: Summary::of(scores).expect(HAS_ROWS),
+            max_tile: Summary::of(max_tiles).expect(HAS_ROWS),
             cost: Cost::of(&group.rows),
+            max_tile_counts,
+            moves,
+            slowest_move,
         }
     }
 
@@ -44,12 +65,8 @@ impl<'a> Standing<'a> {
 
     /// The share of games with a tile of at least this value.
     pub fn share_reaching(&self, tile: u64) -> f64 {
-        let reaching = self
-            .group
-            .rows
-            .iter()
-            .filter(|row| row.get(MAX_TILE) >= tile);
-        reaching.count() as f64 / self.score.n as f64
+        let reaching = self.max_tile_counts.range(tile..).map(|(_, games)| games);
+        reaching.sum::<usize>() as f64 / self.score.n as f64
     }
 
     pub fn seconds_per_game(&self) -> f64 {
@@ -65,24 +82,22 @@ impl<'a> Standing<'a> {
     }
 
     pub fn slowest_move(&self) -> Option<f64> {
-        let rows = self.group.rows.iter();
-        rows.filter_map(|row| row.get(SLOWEST_MOVE))
-            .reduce(f64::max)
+        self.slowest_move
     }
 
     /// `None` for a program that does not say how many moves it made.
     fn per_move(&self, total: f64) -> Option<f64> {
-        let counts = self.group.rows.iter().filter_map(|row| row.get(MOVES));
-        let moves: f64 = counts.map(|count| count as f64).sum();
-        (moves > 0.0).then(|| total / moves)
+        (self.moves > 0.0).then(|| total / self.moves)
     }
 }
 
 /// The tiles worth a column: 512 to 2048, and on up to the largest that was reached.
 pub fn milestones(standings: &[Standing]) -> Vec<u64> {
     const POSSIBLE: [u64; 9] = [512, 1024, 2048, 4096, 8192, 16384, 32768, 65536, 131072];
-    let rows = standings.iter().flat_map(|standing| &standing.group.rows);
-    let largest = rows.map(|row| row.get(MAX_TILE)).fold(2048, u64::max);
+    let reached = standings
+        .iter()
+        .flat_map(|standing| standing.max_tile_counts.keys());
+    let largest = reached.copied().fold(2048, u64::max);
     POSSIBLE
         .into_iter()
         .filter(|&tile| tile <= largest)
