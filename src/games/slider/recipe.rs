@@ -3,11 +3,12 @@
 //! Every draw is made as Python's `random` module makes it, because the organisers' generator is
 //! written in Python.
 
-use std::collections::HashMap;
-
+use bit_vec::BitVec;
 use rand_mt::Mt;
+use rayon::prelude::*;
 
 use super::dataset::NamedPuzzle;
+use super::solvers::walk;
 use super::{Cell, Puzzle};
 use crate::Direction;
 use crate::words::{counted, excerpt, joined};
@@ -27,6 +28,8 @@ const TILES: [(usize, f64); 4] = [(2, 10.0), (3, 30.0), (4, 40.0), (5, 20.0)];
 const WALK: usize = 400;
 /// The first states of the walk, which are too near the start to be destinations.
 const WARM_UP: usize = 100;
+/// The puzzles that are drawn, one by one, before all cores finish them.
+const BATCH: usize = 1024;
 
 /// The choices for each puzzle. They are equally likely, and an empty list keeps the challenge's.
 #[derive(Clone, Default)]
@@ -104,24 +107,49 @@ impl Recipe {
         let words = [seed as u32, (seed >> 32) as u32];
         let key = if words[1] == 0 { &words[..1] } else { &words };
         let mut random = Random(Mt::new_with_key(key.iter().copied()));
-        (1..=count)
-            .map(move |number| NamedPuzzle::new(format!("{number:04}.txt"), random.puzzle(&self)))
+        (0..count).step_by(BATCH).flat_map(move |first| {
+            let numbers = first + 1..=count.min(first + BATCH);
+            let drafts = Vec::from_iter(numbers.map(|number| (number, random.draft(&self))));
+            let finish = |(number, draft): (usize, Draft)| {
+                NamedPuzzle::new(format!("{number:04}.txt"), draft.finish())
+            };
+            drafts.into_par_iter().map(finish).collect::<Vec<_>>()
+        })
+    }
+}
+
+/// All that is drawn for one puzzle.
+struct Draft {
+    /// Without destinations, and with a colour for each tile.
+    puzzle: Puzzle,
+    walk: Vec<Direction>,
+    colours: usize,
+}
+
+impl Draft {
+    fn finish(self) -> Puzzle {
+        let tiles = 0..self.puzzle.sources.len();
+        Puzzle {
+            destinations: walk::least_visited(&self.puzzle, &self.walk, WARM_UP),
+            colours: tiles.map(|tile| tile % self.colours).collect(),
+            ..self.puzzle
+        }
     }
 }
 
 struct Random(Mt);
 
 impl Random {
-    fn puzzle(&mut self, recipe: &Recipe) -> Puzzle {
+    fn draft(&mut self, recipe: &Recipe) -> Draft {
         let (rows, cols) = (
             self.choose(&recipe.sizes, &SIZES),
             self.choose(&recipe.sizes, &SIZES),
         );
         let density = self.choose(&recipe.densities, &DENSITIES);
-        let free: Vec<bool> = (0..rows * cols).map(|_| self.unit() >= density).collect();
+        let free: BitVec = (0..rows * cols).map(|_| self.unit() >= density).collect();
         let tiles = self.choose(&recipe.tiles, &TILES);
-        if free.iter().filter(|&&free| free).count() < tiles {
-            return self.puzzle(recipe);
+        if free.count_ones() < tiles as u64 {
+            return self.draft(recipe);
         }
         let mut puzzle = Puzzle {
             rows,
@@ -142,41 +170,30 @@ impl Random {
         }
         // The organisers' generator spends one draw here.
         self.below(1);
-        puzzle.destinations = self.least_visited(&puzzle);
-        if !recipe.colours.is_empty() {
-            // With a single choice nothing is drawn, so the boards are those without colours.
-            let choice = if recipe.colours.len() > 1 {
-                self.below(recipe.colours.len())
-            } else {
-                0
-            };
-            puzzle.colours = (0..tiles)
-                .map(|tile| tile % recipe.colours[choice])
-                .collect();
+        let walk = self.walk();
+        let colours = match recipe.colours[..] {
+            [] => tiles,
+            // Nothing is drawn, so the boards are those without colours.
+            [only] => only,
+            ref choices => choices[self.below(choices.len())],
+        };
+        Draft {
+            puzzle,
+            walk,
+            colours,
         }
-        puzzle
     }
 
-    /// The earliest of the least visited states on a random walk.
-    fn least_visited(&mut self, puzzle: &Puzzle) -> Vec<Cell> {
-        let (mut tiles, mut last) = (puzzle.sources.clone(), None);
-        let mut trail = Vec::with_capacity(WALK * tiles.len());
-        while trail.len() < WALK * tiles.len() {
+    /// Random moves, none the same as the one before.
+    fn walk(&mut self) -> Vec<Direction> {
+        let mut walk = Vec::with_capacity(WALK);
+        while walk.len() < WALK {
             let direction = Direction::ALL[self.below(4)];
-            if last.replace(direction) != Some(direction) {
-                puzzle.slide(&mut tiles, direction);
-                trail.extend_from_slice(&tiles);
+            if walk.last() != Some(&direction) {
+                walk.push(direction);
             }
         }
-        let states = trail.chunks(tiles.len()).skip(WARM_UP);
-        let mut visits = HashMap::<&[Cell], (usize, usize)>::with_capacity(WALK);
-        for (step, state) in states.enumerate() {
-            visits.entry(state).or_insert((0, step)).0 += 1;
-        }
-        let rarest = visits
-            .into_iter()
-            .min_by_key(|&(_, count_and_first_step)| count_and_first_step);
-        rarest.expect("the walk outlasts its warm-up").0.to_vec()
+        walk
     }
 
     fn unit(&mut self) -> f64 {

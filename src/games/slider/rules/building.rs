@@ -31,7 +31,7 @@ impl Puzzle {
                 );
                 return Err(Error::Input(cause));
             }
-            puzzle.free[row * cols + col] = false;
+            puzzle.free.set(row * cols + col, false);
         }
         Self::check_tile_count(tiles.len()).map_err(Error::Input)?;
         for &(source, destination) in tiles {
@@ -89,7 +89,7 @@ impl Puzzle {
         Ok(Self {
             rows,
             cols,
-            free: vec![true; rows * cols],
+            free: bit_vec::BitVec::from_elem(rows * cols, true),
             sources: Vec::new(),
             destinations: Vec::new(),
             colours: Vec::new(),

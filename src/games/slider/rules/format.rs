@@ -70,12 +70,9 @@ impl FromStr for Puzzle {
 impl fmt::Display for Puzzle {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(out, "{} {}", self.rows, self.cols)?;
-        for row in self.free.chunks(self.cols) {
-            let marks: Vec<u8> = row
-                .iter()
-                .map(|&free| if free { b'.' } else { b'#' })
-                .collect();
-            writeln!(out, "{}", String::from_utf8_lossy(&marks))?;
+        let marks = Vec::from_iter(self.free.iter().map(|free| if free { b'.' } else { b'#' }));
+        for row in marks.chunks(self.cols) {
+            writeln!(out, "{}", String::from_utf8_lossy(row))?;
         }
         writeln!(out, "{}", self.sources.len())?;
         for (tile, (from, to)) in self.sources.iter().zip(&self.destinations).enumerate() {
@@ -99,8 +96,8 @@ impl<'a> Lines<'a> {
     fn puzzle(&mut self) -> Result<Puzzle, String> {
         let [rows, cols] = self.numbers("the header, `ROWS COLS`")?;
         let mut puzzle = Puzzle::empty(rows, cols)?;
-        for (number, free) in (1..).zip(puzzle.free.chunks_mut(cols)) {
-            self.grid_row(free, number, rows)?;
+        for row in 0..rows {
+            self.grid_row(&mut puzzle, row)?;
         }
         let [tiles] = self.numbers("the number of tiles")?;
         Puzzle::check_tile_count(tiles)?;
@@ -144,7 +141,9 @@ impl<'a> Lines<'a> {
     }
 
     /// Reads which cells of one row are free.
-    fn grid_row(&mut self, free: &mut [bool], row: usize, rows: usize) -> Result<(), String> {
+    fn grid_row(&mut self, puzzle: &mut Puzzle, index: usize) -> Result<(), String> {
+        let Puzzle { rows, cols, .. } = *puzzle;
+        let row = index + 1;
         let line = self
             .next()
             .ok_or_else(|| format!("the file ends before row {row} of {rows}"))?;
@@ -154,14 +153,14 @@ impl<'a> Lines<'a> {
                 "row {row} of {rows} holds {mark:?}, but a cell is `.` or `#`"
             ));
         }
-        let (cells, cols) = (marks().count(), free.len());
+        let cells = marks().count();
         if cells != cols {
             return Err(format!(
                 "this row has {cells} cells, but the header says {cols} columns"
             ));
         }
-        for (is_free, mark) in free.iter_mut().zip(marks()) {
-            *is_free = mark == '.';
+        for (cell, mark) in (index * cols..).zip(marks()) {
+            puzzle.free.set(cell, mark == '.');
         }
         Ok(())
     }

@@ -47,7 +47,7 @@ pub fn read(text: &str) -> Result<Puzzle, Fault> {
         let marks = marks(line);
         check_row(&marks, lines[0].1, cols).map_err(|cause| at_row(row, cause))?;
         for (col, mark) in marks.into_iter().enumerate() {
-            puzzle.free[row * cols + col] = mark != '#';
+            puzzle.free.set(row * cols + col, mark != '#');
             if mark.is_ascii_alphabetic() {
                 let colour = colours.entry(mark.to_ascii_lowercase()).or_default();
                 let cells = if mark.is_lowercase() {

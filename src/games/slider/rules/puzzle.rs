@@ -1,5 +1,7 @@
 //! A puzzle and the plain rules, on which every answer is replayed.
 
+use bit_vec::BitVec;
+
 use crate::Direction;
 
 /// A place on the grid, counted from 0.
@@ -27,7 +29,7 @@ pub struct Puzzle {
     pub(crate) rows: usize,
     pub(crate) cols: usize,
     /// Row by row, whether each cell is free of obstacles.
-    pub(crate) free: Vec<bool>,
+    pub(crate) free: BitVec,
     pub(crate) sources: Vec<Cell>,
     pub(crate) destinations: Vec<Cell>,
     /// Of each source, and of the destination in the same place. They are numbered from 0 as they
@@ -205,7 +207,7 @@ pub(crate) mod tests {
                     cols,
                     sources: place(from),
                     destinations: place(to),
-                    free,
+                    free: free.iter().copied().collect(),
                     colours: Vec::new(),
                 };
                 puzzle.colours = (0..puzzle.sources.len()).collect();

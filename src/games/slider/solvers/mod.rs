@@ -12,6 +12,7 @@ mod state;
 #[cfg(test)]
 mod tests;
 mod tree;
+pub mod walk;
 
 pub use self::anytime::LOWER_BOUND;
 use self::space::Space;

@@ -126,12 +126,13 @@ impl<S: State> Space<S> {
             count: cols,
             stride: 1,
         };
+        let free = Vec::from_iter(&puzzle.free);
         Self {
             start: state(&puzzle.sources),
             goal: state(&puzzle.destinations),
             lanes: [
-                Lanes::new(&puzzle.free, down, right),
-                Lanes::new(&puzzle.free, right, down),
+                Lanes::new(&free, down, right),
+                Lanes::new(&free, right, down),
             ],
             tiles: puzzle.sources.len(),
             alike: colours

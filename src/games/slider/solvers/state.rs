@@ -139,7 +139,7 @@ impl State for Short {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Wide([u32; Puzzle::MAX_TILES]);
+pub struct Wide(pub [u32; Puzzle::MAX_TILES]);
 
 impl State for Wide {
     const TILES: Option<usize> = None;
