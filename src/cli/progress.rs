@@ -1,5 +1,6 @@
 //! Progress on stderr: a bar on a terminal, and a few plain lines elsewhere.
 
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
@@ -9,6 +10,22 @@ use crate::runner::Progress;
 use crate::words::{counted, grouped, printable};
 
 const STEPS: u64 = 1000;
+
+/// Does some work, and says what it is if it takes a while.
+pub fn if_slow<T>(say: &str, work: impl FnOnce() -> T) -> T {
+    const SLOW: Duration = Duration::from_secs(2);
+    let (working, ended) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            if ended.recv_timeout(SLOW) == Err(RecvTimeoutError::Timeout) {
+                console::note(say);
+            }
+        });
+        let result = work();
+        drop(working);
+        result
+    })
+}
 
 pub struct Meter {
     bar: ProgressBar,

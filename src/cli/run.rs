@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::console::{self, note, say};
-use super::progress::Meter;
+use super::progress::{self, Meter};
 use super::{Passed, args, inspect, interrupt};
 use crate::experiment::{FIXED_PARAMS, VariantSpec};
 use crate::report::{self, Table, numbers};
@@ -14,9 +14,11 @@ use crate::{Experiment, Result, RunOptions, Solvers, external, files};
 pub const RESUME_ADVICE: &str =
     "Interrupted. Finished trials are stored; run the same command again to resume.";
 
+const LOADING: &str = "Reading or generating what the experiment needs…";
+
 pub fn run(args: args::Run, solvers: &Solvers) -> Result<Passed> {
     let cancel = interrupt::catch(Some(interrupt::GRACE), Some(farewell(&args)))?;
-    let experiment = Experiment::load(&args.experiment, solvers)?;
+    let experiment = progress::if_slow(LOADING, || Experiment::load(&args.experiment, solvers))?;
     let options = RunOptions {
         results: args.folders.results,
         jobs: args.jobs,
