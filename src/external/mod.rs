@@ -5,6 +5,7 @@ mod adapter;
 mod command;
 mod dialogue;
 mod executable;
+mod feed;
 mod idle;
 mod keeper;
 mod process;

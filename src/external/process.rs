@@ -1,16 +1,16 @@
 //! A running program, talked to without ever blocking past a limit.
 
 use std::fs::File;
-use std::io::{self, ErrorKind, PipeWriter, Write};
+use std::io;
 use std::mem;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, poll};
-use rustix::io::ioctl_fionbio;
 
+use super::feed::Feed;
 use super::keeper::{Keeper, Launch, News, Overhead, Report, Sight};
 use super::stream::Stream;
 use super::timing::{Countdown, Mark};
@@ -42,10 +42,7 @@ pub struct Process {
     /// Whose switch stops the waiting.
     pub cancel: Cancel,
     keeper: Keeper,
-    stdin: Option<PipeWriter>,
-    unsent: Vec<u8>,
-    /// Close stdin once all is sent.
-    input_ended: bool,
+    stdin: Feed,
     stdout: Stream,
     stdout_mb: u64,
     stderr: Stream,
@@ -76,7 +73,7 @@ impl Process {
     /// Its first lap starts once a keeper is ready for it.
     pub(super) fn start(launch: Launch, streams: Streams, cancel: &Cancel) -> io::Result<Self> {
         let mut keeper = Keeper::take()?;
-        let (stdin, far_stdin) = open_stdin(streams.stdin)?;
+        let (stdin, far_stdin) = Feed::open(streams.stdin)?;
         let (stdout, far_stdout) = match streams.stdout_mb {
             0 => Stream::discarded()?,
             _ => Stream::open()?,
@@ -94,8 +91,6 @@ impl Process {
             cancel: cancel.clone(),
             keeper,
             stdin,
-            unsent: Vec::new(),
-            input_ended: false,
             stdout,
             stdout_mb: streams.stdout_mb,
             stderr,
@@ -119,15 +114,16 @@ impl Process {
 
     /// Sends some text, and gives the next line of stdout that is not blank.
     pub(super) fn ask(&mut self, text: &str, within: Option<f64>) -> Result<String, Stop> {
-        self.unsent.extend_from_slice(text.as_bytes());
+        self.stdin.queue(text);
         self.answer_limit = Countdown::start(within, self.overhead);
         let asked = Instant::now();
-        self.write();
+        self.stdin.write();
         if self.was_quick && !self.is_machine_crowded {
             self.stay_awake(asked);
         }
         loop {
-            if let Some(line) = self.take_line() {
+            let is_complete = self.final_status().is_some();
+            if let Some(line) = self.stdout.take_line(is_complete) {
                 self.was_quick = asked.elapsed() < QUICK;
                 self.enforce_time()?;
                 self.answer_limit = None;
@@ -152,23 +148,10 @@ impl Process {
         self.is_machine_crowded = asked.elapsed() > CROWDED;
     }
 
-    /// The last line needs no line end.
-    fn take_line(&mut self) -> Option<String> {
-        let bytes = &self.stdout.bytes;
-        let start = bytes.iter().position(|byte| !byte.is_ascii_whitespace())?;
-        let end = match bytes[start..].iter().position(|&byte| byte == b'\n') {
-            Some(length) => start + length,
-            None if self.final_status().is_some() => bytes.len(),
-            None => return None,
-        };
-        let line = self.stdout.bytes.drain(..end);
-        Some(String::from_utf8_lossy(line.as_slice()).trim().to_owned())
-    }
-
     /// Sends the last of its input, and waits for it to exit.
     pub(super) fn wait_for_exit(&mut self, input: &str) -> Result<ExitStatus, Stop> {
-        self.unsent.extend_from_slice(input.as_bytes());
-        self.input_ended = true;
+        self.stdin.queue(input);
+        self.stdin.end();
         loop {
             if let Some(status) = self.final_status() {
                 return Ok(status);
@@ -233,8 +216,8 @@ impl Process {
 
     /// Tells the program that no more input comes.
     pub(super) fn end_input(&mut self) {
-        self.input_ended = true;
-        self.write();
+        self.stdin.end();
+        self.stdin.write();
     }
 
     /// Ends its last lap and its input. It is killed unless it exits by `deadline`.
@@ -300,7 +283,7 @@ impl Process {
 
     /// Moves what bytes it can, waiting a tick at most.
     fn pump(&mut self) -> Result<(), Stop> {
-        self.write();
+        self.stdin.write();
         let ready = self.wait_a_tick();
         if ready.stdout {
             self.stdout.take_waiting();
@@ -356,8 +339,7 @@ impl Process {
             waits.push(PollFd::from_borrowed_fd(pipe?, event));
             Some(waits.len() - 1)
         };
-        let stdin = descriptor(&self.stdin).filter(|_| !self.unsent.is_empty());
-        wait_for(stdin, PollFlags::OUT);
+        wait_for(self.stdin.blocked_pipe(), PollFlags::OUT);
         let stdout = wait_for(descriptor(&self.stdout.pipe), PollFlags::IN);
         let stderr = wait_for(descriptor(&self.stderr.pipe), PollFlags::IN);
         let link = self.is_running().then(|| self.keeper.descriptor());
@@ -371,30 +353,6 @@ impl Process {
             news: news.is_some_and(is_ready),
         }
     }
-
-    fn write(&mut self) {
-        if let Some(stdin) = self.stdin.as_mut().filter(|_| !self.unsent.is_empty()) {
-            match stdin.write(&self.unsent) {
-                Ok(written) => drop(self.unsent.drain(..written)),
-                Err(cause) if is_transient(&cause) => {}
-                // A program may stop reading. What it prints and how it exits are what count.
-                Err(_) => self.stdin = None,
-            }
-        }
-        if self.input_ended && self.unsent.is_empty() {
-            self.stdin = None;
-        }
-    }
-}
-
-/// The harness's end, if it has one, and the program's.
-fn open_stdin(file: Option<File>) -> io::Result<(Option<PipeWriter>, OwnedFd)> {
-    if let Some(file) = file {
-        return Ok((None, file.into()));
-    }
-    let (reader, writer) = io::pipe()?;
-    ioctl_fionbio(&writer, true)?;
-    Ok((Some(writer), reader.into()))
 }
 
 struct Readable {
@@ -405,10 +363,6 @@ struct Readable {
 
 fn descriptor(pipe: &Option<impl AsFd>) -> Option<BorrowedFd<'_>> {
     pipe.as_ref().map(AsFd::as_fd)
-}
-
-fn is_transient(cause: &io::Error) -> bool {
-    matches!(cause.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
 }
 
 #[cfg(test)]

@@ -46,4 +46,17 @@ impl Stream {
     pub fn keep_last(&mut self, count: usize) {
         self.bytes.drain(..self.bytes.len().saturating_sub(count));
     }
+
+    /// The next line that is not blank. Once the stream is complete, it needs no line end.
+    pub fn take_line(&mut self, is_complete: bool) -> Option<String> {
+        let bytes = &self.bytes;
+        let start = bytes.iter().position(|byte| !byte.is_ascii_whitespace())?;
+        let end = match bytes[start..].iter().position(|&byte| byte == b'\n') {
+            Some(length) => start + length,
+            None if is_complete => bytes.len(),
+            None => return None,
+        };
+        let line = self.bytes.drain(..end);
+        Some(String::from_utf8_lossy(line.as_slice()).trim().to_owned())
+    }
 }
