@@ -25,17 +25,11 @@ macro_rules! for_each_line {
     })*};
 }
 
+pub(super) use for_each_line;
+
 /// For each cell, its exponent on every board.
 #[derive(Clone, Copy)]
 pub struct Boards<V>(pub [V; 16]);
-
-/// What the two moves along one axis would do.
-pub struct Preview<V> {
-    /// For each of the two moves, the mask of the boards on which it is illegal.
-    pub illegal: [V; 2],
-    /// Either move scores the same.
-    pub points: Words<V>,
-}
 
 impl<V: Vector> Boards<V> {
     /// Reads the boards from `start` on out of one array for each cell.
@@ -105,30 +99,6 @@ impl<V: Vector> Boards<V> {
         (unchanged, points)
     }
 
-    /// Legality and points of `direction` and its opposite, for less work than making one move.
-    #[inline(always)]
-    pub fn preview(&self, direction: Direction) -> Preview<V> {
-        let zero = V::splat(0);
-        let (mut forward, mut backward) = (zero, zero);
-        let mut points = Words::splat(0);
-        let lines = &LINES[direction as usize];
-        for_each_line!(cells in lines {
-            let line = self.line(cells);
-            for place in 0..3 {
-                let (near, far) = (line[place], line[place + 1]);
-                // A tile can move into an empty neighbour, or merge with an equal one.
-                let equal = near.equals(far);
-                forward = forward.or(far.and(near.equals(zero).or(equal)));
-                backward = backward.or(near.and(far.equals(zero).or(equal)));
-            }
-            points = points.add(Merges::find(close_gaps(line)).points());
-        });
-        Preview {
-            illegal: [forward.equals(zero), backward.equals(zero)],
-            points,
-        }
-    }
-
     /// Puts each board's `tile`, an exponent or 0 for none, on the empty cell that a random word
     /// chooses.
     #[inline(always)]
@@ -148,7 +118,7 @@ impl<V: Vector> Boards<V> {
     }
 
     #[inline(always)]
-    fn line(&self, cells: &[usize; 4]) -> [V; 4] {
+    pub(super) fn line(&self, cells: &[usize; 4]) -> [V; 4] {
         [
             self.0[cells[0]],
             self.0[cells[1]],

@@ -16,6 +16,7 @@ mod boards;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
+mod preview;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod register;
 mod words;
