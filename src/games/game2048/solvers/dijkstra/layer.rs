@@ -1,6 +1,8 @@
 //! All the nodes of one depth, stored field by field so that any stretch of them loads into
 //! vectors.
 
+use std::ops::Range;
+
 use super::nodes::Nodes;
 use crate::games::game2048::lanes::{Boards, MAX_WIDTH, Vector, Words};
 use crate::games::game2048::play::Position;
@@ -18,7 +20,8 @@ pub struct Layer {
     /// move's.
     pub tallies: Vec<u16>,
     /// Scratch space for [`compact`](Self::compact).
-    survivors: Vec<u32>,
+    holes: Vec<u32>,
+    movers: Vec<u32>,
 }
 
 impl Layer {
@@ -30,7 +33,12 @@ impl Layer {
             for bytes in self.cells.iter_mut().chain([&mut self.alive]) {
                 bytes.resize(room, 0);
             }
-            for words in self.words() {
+            for words in [
+                &mut self.places,
+                &mut self.sizes,
+                &mut self.scores,
+                &mut self.tallies,
+            ] {
                 words.resize(room, 0);
             }
         }
@@ -54,38 +62,30 @@ impl Layer {
         self.alive[..self.len].fill(u8::MAX);
     }
 
-    /// Drops the nodes that are not alive.
+    /// Drops the nodes that are not alive. Few are, so the last nodes move into their places, and
+    /// the rest stay where they are.
     pub fn compact(&mut self) {
-        fn gather<T: Copy>(field: &mut [T], survivors: &[u32]) {
-            for (to, &from) in survivors.iter().enumerate() {
-                field[to] = field[from as usize];
+        fn fill<T: Copy>(field: &mut [T], holes: &[u32], movers: &[u32]) {
+            for (&hole, &mover) in holes.iter().zip(movers) {
+                field[hole as usize] = field[mover as usize];
             }
         }
-        let mut survivors = std::mem::take(&mut self.survivors);
-        survivors.resize(self.len, 0);
-        self.len = 0;
-        for lane in 0..survivors.len() {
-            survivors[self.len] = lane as u32;
-            self.len += usize::from(self.alive[lane] != 0);
-        }
-        survivors.truncate(self.len);
+        let alive = &self.alive[..self.len];
+        self.len = alive.iter().filter(|&&mask| mask != 0).count();
+        let holes = lanes_with(0, alive, 0..self.len, &mut self.holes);
+        let movers = lanes_with(u8::MAX, alive, self.len..alive.len(), &mut self.movers);
         for bytes in &mut self.cells {
-            gather(bytes, &survivors);
+            fill(bytes, holes, movers);
         }
-        for words in self.words() {
-            gather(words, &survivors);
-        }
-        self.alive[..self.len].fill(u8::MAX);
-        self.survivors = survivors;
-    }
-
-    fn words(&mut self) -> [&mut Vec<u16>; 4] {
-        [
+        for words in [
             &mut self.places,
             &mut self.sizes,
             &mut self.scores,
             &mut self.tallies,
-        ]
+        ] {
+            fill(words, holes, movers);
+        }
+        self.alive[..self.len].fill(u8::MAX);
     }
 
     /// The nodes from `start` on. Lanes past the layer's end hold anything.
@@ -111,4 +111,20 @@ impl Layer {
         nodes.scores.store(&mut self.scores[start..]);
         nodes.alive.store(&mut self.alive[start..]);
     }
+}
+
+/// Lists the lanes that hold `wanted`, with no branch to mispredict.
+fn lanes_with<'a>(
+    wanted: u8,
+    masks: &[u8],
+    lanes: Range<usize>,
+    room: &'a mut Vec<u32>,
+) -> &'a [u32] {
+    room.resize(room.len().max(lanes.len()), 0);
+    let mut count = 0;
+    for (lane, &mask) in lanes.clone().zip(&masks[lanes]) {
+        room[count] = lane as u32;
+        count += usize::from(mask == wanted);
+    }
+    &room[..count]
 }
