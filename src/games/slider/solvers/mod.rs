@@ -7,6 +7,7 @@ mod bfs;
 mod bidirectional;
 mod distances;
 mod idastar;
+mod packed;
 mod space;
 mod state;
 #[cfg(test)]
@@ -15,8 +16,9 @@ mod tree;
 pub mod walk;
 
 pub use self::anytime::LOWER_BOUND;
+use self::packed::{PACKED_CELLS, Packed};
 use self::space::Space;
-use self::state::{PACKED_CELLS, Packed, Short, State, Wide};
+use self::state::{Short, State, Wide};
 use super::{Answer, Puzzle, Solver};
 use crate::search::Limits;
 use crate::{Cancel, Context, Description, Params, Stop};

@@ -1,15 +1,11 @@
-//! Where the tiles are: in one word for the usual puzzle, in one vector for up to eight tiles, and
-//! in an array for any other.
+//! Where the tiles are: in [one word](super::packed) for the usual puzzle, in one vector for up to
+//! eight tiles, and in an array for any other.
 
 use std::array::from_fn;
 
 use super::space::Lanes;
 use crate::games::slider::Puzzle;
 use crate::search::SPREAD;
-
-const PACKED_BITS: usize = 12;
-/// The largest grid whose cells a [`Packed`] state can number.
-pub const PACKED_CELLS: usize = 1 << PACKED_BITS;
 
 /// Each tile's cell, numbered row by row.
 pub trait State: Copy + Eq + Default {
@@ -48,29 +44,6 @@ pub trait State: Copy + Eq + Default {
             slid[1].place(tile, stop[1]);
         }
         slid
-    }
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Packed<const TILES: usize>(u64);
-
-impl<const TILES: usize> State for Packed<TILES> {
-    const TILES: Option<usize> = Some(TILES);
-    const DEFAULT_LIMIT: u64 = 16_000_000;
-
-    #[inline(always)]
-    fn cell(&self, tile: usize) -> u32 {
-        (self.0 >> (PACKED_BITS * tile)) as u32 % PACKED_CELLS as u32
-    }
-
-    #[inline(always)]
-    fn place(&mut self, tile: usize, cell: u32) {
-        self.0 |= u64::from(cell) << (PACKED_BITS * tile);
-    }
-
-    #[inline(always)]
-    fn hash(&self) -> u32 {
-        ((self.0 ^ self.0 >> 29).wrapping_mul(SPREAD) >> 32) as u32
     }
 }
 

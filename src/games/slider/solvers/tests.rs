@@ -98,6 +98,29 @@ proptest! {
         prop_assert!(puzzle.sources.len() != 5 || slides_as_the_plain_rules::<Packed<5>>(&puzzle));
     }
 
+    /// The tiles keep to a few lines, so that they share lanes.
+    #[test]
+    fn packed_moves_equal_the_plain_rules_on_the_largest_grid(
+        mut places in prop::sample::subsequence(Vec::from_iter(0..16), 2..=5),
+        swapped in any::<prop::sample::Index>(),
+        walls in prop::collection::vec((0..4usize, 1..31usize), 0..4),
+    ) {
+        const LINES: [usize; 4] = [0, 31, 32, 63];
+        let cell = |place: usize| Cell { row: LINES[place / 4], col: LINES[place % 4] };
+        let swapped = swapped.index(places.len());
+        places.swap(0, swapped);
+        let tiles = Vec::from_iter(places.into_iter().map(|place| (cell(place), cell(15 - place))));
+        let walls = Vec::from_iter(walls.into_iter().map(|(line, row)| Cell { row, col: LINES[line] }));
+        let puzzle = Puzzle::new(64, 64, &walls, &tiles).unwrap();
+        let slides_alike = match tiles.len() {
+            2 => slides_as_the_plain_rules::<Packed<2>>,
+            3 => slides_as_the_plain_rules::<Packed<3>>,
+            4 => slides_as_the_plain_rules::<Packed<4>>,
+            _ => slides_as_the_plain_rules::<Packed<5>>,
+        };
+        prop_assert!(slides_alike(&puzzle));
+    }
+
     #[test]
     fn no_strategy_contradicts_the_plain_search(puzzle in puzzles()) {
         check_against(&puzzle, shortest(&puzzle));
