@@ -1,7 +1,5 @@
 //! A*, weighted A* and greedy search: three settings of one loop.
 
-use std::collections::BTreeMap;
-
 use super::distances::Distances;
 use super::space::{Space, axes_after, direction};
 use super::state::State;
@@ -110,22 +108,44 @@ impl Strategy for BestFirst {
 
 /// A priority queue for few distinct priorities. Among equals the newest node comes first.
 #[derive(Default)]
-struct Buckets(BTreeMap<u64, Vec<Node>>);
+struct Buckets {
+    /// None is empty. The lowest priority is last, and a node's children come in near it.
+    sorted: Vec<Bucket>,
+    /// The lists of buckets that ran empty, to be used again.
+    spare: Vec<Vec<Node>>,
+}
+
+struct Bucket {
+    priority: u64,
+    nodes: Vec<Node>,
+}
 
 impl Buckets {
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, priority: u64, node: Node) {
-        self.0.entry(priority).or_default().push(node);
+        let found = self
+            .sorted
+            .iter()
+            .rposition(|bucket| bucket.priority >= priority);
+        match found {
+            Some(place) if self.sorted[place].priority == priority => {
+                self.sorted[place].nodes.push(node)
+            }
+            _ => {
+                let mut nodes = self.spare.pop().unwrap_or_default();
+                nodes.push(node);
+                let place = found.map_or(0, |higher| higher + 1);
+                self.sorted.insert(place, Bucket { priority, nodes });
+            }
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     fn pop(&mut self) -> Option<Node> {
-        loop {
-            let mut first = self.0.first_entry()?;
-            if let Some(node) = first.get_mut().pop() {
-                return Some(node);
-            }
-            first.remove();
+        let node = self.sorted.last_mut()?.nodes.pop();
+        if let Some(emptied) = self.sorted.pop_if(|bucket| bucket.nodes.is_empty()) {
+            self.spare.push(emptied.nodes);
         }
+        node
     }
 }
