@@ -27,7 +27,7 @@ impl Strategy for IdaStar {
             distances,
             context,
             expanded: 0,
-            states: Vec::new(),
+            path: Path::new(),
             moves: Vec::new(),
             next_bound,
         };
@@ -53,7 +53,7 @@ struct Walk<'a, S> {
     distances: Distances,
     context: &'a mut Context,
     expanded: usize,
-    states: Vec<S>,
+    path: Path<S>,
     moves: Vec<Direction>,
     /// The lowest estimate that the current bound has cut off.
     next_bound: Option<u32>,
@@ -68,14 +68,14 @@ impl<S: State> Walk<'_, S> {
         within_limits::<S>(self.expanded, self.context)?;
         let axes = axes_after(self.moves.last().copied());
         self.context.count(2 * axes.len() as u64, 1);
-        self.states.push(state);
+        self.path.push(state);
         for axis in axes {
             for (side, child) in self.space.slide(state, axis).into_iter().enumerate() {
                 let Some(distance) = self.distances.largest(child) else {
                     continue;
                 };
-                let estimate = self.states.len() as u32 + distance;
-                if self.states.contains(&child) {
+                let estimate = self.path.states.len() as u32 + distance;
+                if self.path.contains(child) {
                     continue;
                 }
                 if estimate > bound {
@@ -92,7 +92,48 @@ impl<S: State> Walk<'_, S> {
                 self.moves.pop();
             }
         }
-        self.states.pop();
+        self.path.pop();
         Ok(false)
+    }
+}
+
+/// The states from the start to the current one.
+struct Path<S> {
+    states: Vec<S>,
+    /// How many of them have each hash, which spares nearly every look at the states.
+    counts: [u16; HASHES],
+}
+
+const HASHES: usize = 1024;
+
+impl<S: State> Path<S> {
+    fn new() -> Self {
+        Self {
+            states: Vec::new(),
+            counts: [0; HASHES],
+        }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, state: S) {
+        self.counts[Self::slot(state)] += 1;
+        self.states.push(state);
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) {
+        if let Some(state) = self.states.pop() {
+            self.counts[Self::slot(state)] -= 1;
+        }
+    }
+
+    #[inline(always)]
+    fn contains(&self, state: S) -> bool {
+        self.counts[Self::slot(state)] > 0 && self.states.contains(&state)
+    }
+
+    #[inline(always)]
+    fn slot(state: S) -> usize {
+        state.hash() as usize % HASHES
     }
 }
