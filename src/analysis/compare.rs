@@ -1,5 +1,7 @@
 //! One variant against another.
 
+use std::sync::PoisonError;
+
 use super::evidence::Evidence;
 use super::time_noise::TimeNoise;
 use super::{Doubts, Group, Measure, Sides, Verdict};
@@ -90,7 +92,9 @@ pub struct Comparison {
 
 impl Comparison {
     pub(crate) fn of_scores(a: &Group, b: &Group) -> Self {
-        Self::new(Sides { a, b }, &Question::of_scores(None))
+        let compare = || Self::new(Sides { a, b }, &Question::of_scores(None));
+        let mut known = b.compared.lock().unwrap_or_else(PoisonError::into_inner);
+        known.entry(a.id).or_insert_with(compare).clone()
     }
 
     pub(crate) fn new(groups: Sides<&Group>, question: &Question) -> Self {

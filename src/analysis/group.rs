@@ -1,9 +1,10 @@
 //! The rows of one variant.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
 
-use super::pairing;
+use super::{Comparison, pairing};
 use crate::domain::{Domain, Label, Objective, Outcome, Row};
 use crate::experiment::VariantSpec;
 use crate::stats::Summary;
@@ -23,7 +24,13 @@ pub struct Group<'a> {
     pub(super) used_runs: Vec<&'a Run>,
     all_runs: &'a [Run],
     pub(super) overview: Overview,
+    /// No other group has it.
+    pub(super) id: u64,
+    /// Its scores against those of other groups, by their ids. A report asks for some many times.
+    pub(super) compared: Mutex<BTreeMap<u64, Comparison>>,
 }
+
+static NEXT_ID: AtomicU64 = AtomicU64::new(0);
 
 /// What is often asked of a group's rows, found in one pass over them.
 #[derive(Default)]
@@ -112,6 +119,8 @@ impl<'a> Group<'a> {
             used_runs,
             all_runs: results.runs,
             overview,
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            compared: Mutex::default(),
         }
     }
 

@@ -6,6 +6,8 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
+
 use super::{Group, Sides};
 use crate::domain::Row;
 
@@ -86,7 +88,7 @@ struct Batch {
 }
 
 fn batch_variance(rows: &[&Row]) -> f64 {
-    let mut by_id = BTreeMap::<_, Batch>::new();
+    let mut by_id = FxHashMap::<_, Batch>::default();
     for row in rows.iter().filter(|row| row.batch.is_some()) {
         let batch = by_id.entry((row.run, row.batch)).or_default();
         batch.trials += 1;
