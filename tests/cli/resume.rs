@@ -221,3 +221,38 @@ fn an_interrupted_fresh_run_is_resumed_as_one() {
     sandbox.run("run e.yaml").exits(0).says("1 stored, 1 left");
     sandbox.run("run e.yaml").exits(0).says("2 stored, 0 left");
 }
+
+/// A table that is just what the experiment asks for is kept whole. One without its spare is put
+/// together again row by row, and must come out the same.
+#[test]
+fn a_table_that_is_kept_equals_one_that_is_rebuilt() {
+    let start =
+        "game2048: { seed: 1, runs: 9, solvers: [{ name: a, solver: dijkstra, depth: [2, 1] }] }
+slider: { dataset: set, solvers: [{ solver: [greedy, bfs] }] }";
+    let edits: [fn(&Sandbox); 5] = [
+        |_| {},
+        |sandbox| sandbox.edit("e.yaml", "name: a", "name: b"),
+        |sandbox| sandbox.edit("e.yaml", "[2, 1]", "[1, 2]"),
+        |sandbox| sandbox.edit("e.yaml", "runs: 9", "runs: 8"),
+        |sandbox| drop(sandbox.shell("mv set/p.txt set/q.txt").exits(0)),
+    ];
+    for edit in edits {
+        let sandbox = Sandbox::with(start);
+        sandbox.write("set/p.txt", PUZZLE);
+        sandbox.run("run e.yaml --results kept").exits(0);
+        sandbox
+            .shell("cp -r kept rebuilt && rm rebuilt/spare/*.parquet.copy")
+            .exits(0);
+        edit(&sandbox);
+        let [kept, rebuilt] = ["kept", "rebuilt"].map(|folder| {
+            sandbox
+                .run(&format!("run e.yaml --results {folder}"))
+                .exits(0)
+                .says(" 0 left");
+            let table =
+                |game| std::fs::read(sandbox.path(&format!("{folder}/{game}.parquet"))).unwrap();
+            (table("game2048"), table("slider"), sandbox.summary())
+        });
+        assert!(kept == rebuilt, "{}", sandbox.read("e.yaml"));
+    }
+}
