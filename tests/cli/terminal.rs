@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex};
 use harness::Direction;
 use harness::game2048::Game;
 use rustix::process::{Pid, ioctl_tiocsctty, kill_process, setsid};
-use rustix::pty::{self, OpenptFlags};
+use rustix::pty;
 use rustix::termios::{LocalModes, tcgetattr};
 
 use crate::sandbox::*;
@@ -28,16 +28,15 @@ struct Terminal {
 impl Terminal {
     /// Starts the program, without reading what it shows.
     fn unwatched(command: &mut Command) -> Self {
-        let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
-        let keys = File::from(pty::openpt(flags).unwrap());
+        let mut options = File::options();
+        options.read(true).write(true).custom_flags(libc::O_NOCTTY);
+        let keys = options.open("/dev/ptmx").unwrap();
         pty::grantpt(&keys).unwrap();
         pty::unlockpt(&keys).unwrap();
         let name = pty::ptsname(&keys, Vec::new())
             .unwrap()
             .into_string()
             .unwrap();
-        let mut options = File::options();
-        options.read(true).write(true).custom_flags(libc::O_NOCTTY);
         let device = options.open(name).unwrap();
         let take_terminal = || Ok(setsid().and_then(|_| ioctl_tiocsctty(rustix::stdio::stdin()))?);
         // SAFETY: the child makes only system calls.
