@@ -28,6 +28,7 @@ mod sandbox;
 mod shards;
 mod signatures;
 mod stale;
+mod tablebase;
 mod tasks;
 mod terminal;
 mod tools;

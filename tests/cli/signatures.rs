@@ -25,6 +25,7 @@ const PINNED: &[(&str, u64, &str)] = &[
     ("montecarlo", 1, "0bac17b46f5e"),
     ("ntuple", 1, "c66f228c2f14"),
     ("ntuple", 2, "eaeab0925980"),
+    ("tablebase", 1, "0000"),
 ];
 
 const EXPERIMENT: &str = "\
@@ -35,6 +36,7 @@ game2048:
     - { solver: montecarlo, playouts: 5 }
     - { solver: expectimax, depth: [1, 3], cutoff: 0.05 }
     - { solver: ntuple, weights: [v1/one-game.ntuple, v2/one-game.ntuple], depth: [1, 2] }
+    - { solver: tablebase, tables: t, effort: 3 }
 slider:
   dataset: { generate: { count: 60, seed: 11 } }
   limits: { states: 30000 }
@@ -48,6 +50,7 @@ slider:
 fn no_solver_changes_without_its_version() {
     let sandbox = Sandbox::with(EXPERIMENT);
     sandbox.copy_in("tests/fixtures", ".");
+    std::fs::copy(&*crate::tablebase::TABLES, sandbox.path("t")).unwrap();
     sandbox.run("run e.yaml").exits(0);
     let versions = versions(&sandbox);
     let signatures = signatures(&sandbox);

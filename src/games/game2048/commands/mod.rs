@@ -3,6 +3,7 @@
 pub mod assignment;
 pub mod drawing;
 mod hint;
+mod prepare;
 mod train;
 
 use clap::Parser;
@@ -10,7 +11,7 @@ use clap::Parser;
 use crate::cli::Passed;
 use crate::{Result, Solvers};
 
-/// Get a hint for a 2048 board, or train a player
+/// Get a hint for a 2048 board, or train or prepare a player
 #[derive(Parser)]
 #[command(name = "2048")]
 #[command(after_help = "Example:\n  harness 2048 hint 2,4,0,0/0,0,0,0/0,8,0,0/0,0,0,2")]
@@ -22,6 +23,9 @@ pub enum Command {
     /// Learn weights for the ntuple solver by self-play
     #[command(after_help = "Example:\n  harness 2048 train --output ntuple.weights --seconds 60")]
     Train(train::Train),
+    /// Work out the tables for the tablebase solver
+    #[command(after_help = "Example:\n  harness 2048 prepare --output 2048.tables")]
+    Prepare(prepare::Prepare),
 }
 
 impl Command {
@@ -29,6 +33,7 @@ impl Command {
         match self {
             Self::Hint(args) => hint::hint(args, solvers)?,
             Self::Train(args) => train::train(args)?,
+            Self::Prepare(args) => prepare::prepare(args)?,
         }
         Ok(true)
     }

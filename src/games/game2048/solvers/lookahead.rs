@@ -1,12 +1,11 @@
 //! Expectimax search over any evaluation: the best of the moves, and the mean over the spawns.
 
-use super::nibbles::{LARGEST, MOVES, Moves, Nibbles};
+use super::nibbles::{CHANCE_OF_FOUR, LARGEST, MOVES, Moves, Nibbles};
 use crate::games::game2048::play::{Appraisal, Player, Position};
 use crate::search::{Counters, SPREAD};
 use crate::{Context, Direction, Stop};
 
 const CACHE_BITS: u32 = 15;
-const CHANCE_OF_FOUR: f32 = 0.1;
 /// With this many empty cells or fewer, a 4 can end the game, however rare it is.
 const CROWDED: usize = 2;
 /// The value of the best move where there is none.

@@ -3,10 +3,12 @@
 pub mod dijkstra;
 mod expectimax;
 mod lookahead;
+mod memory;
 mod montecarlo;
 mod nibbles;
 pub mod ntuple;
 mod path_hash;
+pub mod tablebase;
 
 use std::path::Path;
 
@@ -47,5 +49,6 @@ pub fn all() -> Vec<(Description, Prepare)> {
         (montecarlo::description(), montecarlo::prepare),
         (expectimax::description(), expectimax::prepare),
         (ntuple::description(), ntuple::prepare),
+        (tablebase::description(), tablebase::prepare),
     ]
 }

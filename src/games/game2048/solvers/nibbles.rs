@@ -2,11 +2,13 @@
 
 use std::sync::LazyLock;
 
+use crate::Direction;
 use crate::games::game2048::Board;
 use crate::games::game2048::rules::lines::{slide_line, tabulate};
 
 const LOW_BITS: u64 = 0x1111_1111_1111_1111;
 pub const LARGEST: u8 = 15;
+pub const CHANCE_OF_FOUR: f32 = 0.1;
 
 /// Cell 0 is the lowest nibble.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,14 +34,48 @@ impl Nibbles {
                 .filter(|exponent| **exponent > lacking)
                 .for_each(|exponent| *exponent -= 1);
         }
+        Self::of(exponents)
+    }
+
+    /// Exponents above [`LARGEST`] are cut down to it.
+    pub fn of(exponents: [u8; 16]) -> Self {
         Self(exponents.into_iter().rfold(0, |word, exponent| {
             word << 4 | u64::from(exponent.min(LARGEST))
         }))
     }
 
+    /// The first cell with this exponent.
+    #[inline(always)]
+    pub fn cell_of(self, exponent: u8) -> Option<usize> {
+        let equal = Self(self.0 ^ (LOW_BITS * u64::from(exponent))).empty_bits();
+        (equal != 0).then_some(equal.trailing_zeros() as usize / 4)
+    }
+
+    #[cfg(test)]
+    pub fn exponents(self) -> [u8; 16] {
+        std::array::from_fn(|cell| (self.0 >> (4 * cell)) as u8 % 16)
+    }
+
+    /// Whether it has each of another board's tiles, in the same cell.
+    #[inline(always)]
+    pub fn contains(self, other: Self) -> bool {
+        let occupied = (other.empty_bits() ^ LOW_BITS) * 15;
+        self.0 & occupied == other.0
+    }
+
+    /// Transposed for U and D, as [`Moves::all`] leaves a board. Doing it again undoes it.
+    #[inline(always)]
+    pub fn facing(self, direction: Direction) -> Self {
+        match direction {
+            Direction::Up | Direction::Down => self.transposed(),
+            Direction::Left | Direction::Right => self,
+        }
+    }
+
     #[inline(always)]
     pub fn rows(self) -> [usize; 4] {
-        [0, 16, 32, 48].map(|shift| usize::from((self.0 >> shift) as u16))
+        let row = |index: u32| usize::from((self.0 >> (16 * index)) as u16);
+        [row(0), row(1), row(2), row(3)]
     }
 
     #[inline(always)]
@@ -68,11 +104,17 @@ impl Nibbles {
         Self(self.0 ^ differing ^ differing << distance)
     }
 
+    /// The lowest bit of each empty cell.
+    #[inline(always)]
+    fn empty_bits(self) -> u64 {
+        let pairs = self.0 | self.0 >> 2;
+        !(pairs | pairs >> 1) & LOW_BITS
+    }
+
     /// For each empty cell, the word that puts a 2 there.
     #[inline(always)]
     pub fn empty_cells(self) -> impl ExactSizeIterator<Item = u64> {
-        let pairs = self.0 | self.0 >> 2;
-        let mut rest = !(pairs | pairs >> 1) & LOW_BITS;
+        let mut rest = self.empty_bits();
         (0..rest.count_ones()).map(move |_| {
             let lowest = rest & rest.wrapping_neg();
             rest ^= lowest;
@@ -143,7 +185,6 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::Direction;
     use crate::games::game2048::rules::board::tests::boards;
     use crate::testing::seeded;
 
@@ -157,8 +198,7 @@ mod tests {
                 let expected = board.slide(direction);
                 prop_assert_eq!(found.is_some(), expected.is_some());
                 if let (Some((slid, points)), true) = (expected, board.max_tile() < 16384) {
-                    let slid = Nibbles::like(slid);
-                    let turned = if direction < Direction::Left { slid.transposed() } else { slid };
+                    let turned = Nibbles::like(slid).facing(direction);
                     prop_assert_eq!(found, Some((turned, points as f32)));
                 }
             }

@@ -2,10 +2,11 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use memmap2::{MmapMut, MmapRaw};
+use memmap2::MmapRaw;
 
 use super::features::Features;
-use crate::{Error, Result};
+use crate::Result;
+use crate::games::game2048::solvers::memory;
 
 /// `LEN` floats, all 0 at first. Two threads that add to one at once may lose an update, which
 /// learning shrugs off.
@@ -13,14 +14,7 @@ pub struct Table<const LEN: usize>(MmapRaw);
 
 impl<const LEN: usize> Table<LEN> {
     pub fn new() -> Result<Self> {
-        let memory = MmapMut::map_anon(LEN * size_of::<AtomicU32>()).map_err(|cause| {
-            Error::Failed(format!("cannot get the memory for the weights: {cause}"))
-        })?;
-        // Reads are scattered, so small pages would miss the address cache nearly every time. It is
-        // only a hint.
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
-        Ok(Self(memory.into()))
+        Ok(Self(memory::zeroed(LEN * size_of::<AtomicU32>())?.into()))
     }
 
     #[inline(always)]
