@@ -1,14 +1,14 @@
-# The strongest player, at a quick and a thorough setting. Both use one file of tables:
+# The strongest player, at a quick and a thorough setting. Prepare their tables first:
 #
-#   harness 2048 prepare --output experiments/2048.tables
+#   harness 2048 prepare --output experiments/small.tables
+#   harness 2048 prepare --output experiments/large.tables --size large
 #   harness run experiments/strongest.yaml
 #
-# docs/solvers.md says what that costs, and what it scores.
+# That needs 8 GiB of memory and of disk, and about an hour of CPU time. docs/solvers.md has the scores.
 
 game2048:
   runs: 100
   seed: 7001
   solvers:
-    - solver: tablebase
-      tables: 2048.tables
-      effort: [50, 500]
+    - { name: quick, solver: tablebase, tables: small.tables, effort: 100 }
+    - { name: thorough, solver: tablebase, tables: large.tables, effort: 1200 }
