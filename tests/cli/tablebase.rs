@@ -31,7 +31,7 @@ fn values(sandbox: &Sandbox, board: &str) -> serde_json::Value {
 #[test]
 fn format_1_is_written_as_it_always_was() {
     let hash = blake3::hash(&fs::read(&*TABLES).unwrap());
-    assert_eq!(&hash.to_hex()[..16], "0000");
+    assert_eq!(&hash.to_hex()[..16], "b8c9078241323e56");
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn it_plays_well_and_judges_and_is_verified_without_its_file() {
         "{scores:?}"
     );
 
-    let replay = "replay results/e dijkstra --seed 1 --json --judge 'tablebase(tables=t,effort=1)'";
+    let replay = "replay results/e 'dijkstra(depth=1)' --seed 1 --json --judge 'tablebase(tables=t,effort=1)'";
     let judged = sandbox.run(replay).exits(0).json();
     assert!(
         judged["judge"]["disagreements"][0]["loss"]

@@ -143,7 +143,7 @@ fn every_command_has_help_with_an_example() {
         );
         seen += 1;
     }
-    assert_eq!(seen, 21);
+    assert_eq!(seen, 22);
     sandbox
         .run("--version")
         .exits(0)
