@@ -102,7 +102,7 @@ fn a_failed_write_loses_nothing() {
 #[test]
 fn a_second_run_is_turned_away_and_ctrl_c_says_how_to_go_on() {
     let sandbox = stuck();
-    let first = sandbox.start("run e.yaml");
+    let first = sandbox.start("run e.yaml --jobs 2");
     wait_until(|| sandbox.journalled(JOURNAL) == 1);
     sandbox
         .run("run e.yaml")
@@ -214,7 +214,7 @@ fn an_interrupted_fresh_run_is_resumed_as_one() {
     sandbox.write("go", "");
     sandbox.run("run e.yaml").exits(0);
     std::fs::remove_file(sandbox.path("go")).unwrap();
-    let fresh = sandbox.start("run e.yaml --fresh");
+    let fresh = sandbox.start("run e.yaml --fresh --jobs 2");
     wait_until(|| sandbox.journalled(JOURNAL) == 1);
     signal(fresh, Signal::INT).exits(130);
     sandbox.write("go", "");
