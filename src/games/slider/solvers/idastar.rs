@@ -8,6 +8,9 @@ use super::{Strategy, within_limits};
 use crate::games::slider::{Answer, MAX_MOVES};
 use crate::{Context, Description, Direction, Stop};
 
+/// Stands for the next bound until a path is cut off.
+const NO_BOUND: u32 = u32::MAX;
+
 pub fn description() -> Description {
     Description::new(
         "idastar",
@@ -21,7 +24,7 @@ pub struct IdaStar;
 impl Strategy for IdaStar {
     fn search<S: State>(&self, space: &Space<S>, context: &mut Context) -> Result<Answer, Stop> {
         let distances = Distances::new(space);
-        let next_bound = distances.largest(space.start);
+        let next_bound = distances.largest(space.start).unwrap_or(NO_BOUND);
         let mut walk = Walk {
             space,
             distances,
@@ -31,7 +34,8 @@ impl Strategy for IdaStar {
             moves: Vec::new(),
             next_bound,
         };
-        while let Some(bound) = walk.next_bound.take() {
+        while walk.next_bound != NO_BOUND {
+            let bound = std::mem::replace(&mut walk.next_bound, NO_BOUND);
             if bound as usize > MAX_MOVES {
                 return Ok(Answer::GaveUp);
             }
@@ -56,7 +60,7 @@ struct Walk<'a, S> {
     path: Path<S>,
     moves: Vec<Direction>,
     /// The lowest estimate that the current bound has cut off.
-    next_bound: Option<u32>,
+    next_bound: u32,
 }
 
 impl<S: State> Walk<'_, S> {
@@ -75,14 +79,12 @@ impl<S: State> Walk<'_, S> {
                     continue;
                 };
                 let estimate = self.path.states.len() as u32 + distance;
-                if self.path.contains(child) {
+                // Past the next bound, it would neither be searched nor lower that bound.
+                if estimate >= self.next_bound || self.path.contains(child) {
                     continue;
                 }
                 if estimate > bound {
-                    self.next_bound = Some(
-                        self.next_bound
-                            .map_or(estimate, |lowest| lowest.min(estimate)),
-                    );
+                    self.next_bound = estimate;
                     continue;
                 }
                 self.moves.push(direction(axis, side));
