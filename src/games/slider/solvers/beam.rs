@@ -1,7 +1,8 @@
 //! Beam search: breadth first, keeping only the most promising states of each layer.
 
+use super::batch::{BATCH, add_children};
 use super::distances::Distances;
-use super::space::{Space, axes_after, direction};
+use super::space::{Space, direction};
 use super::state::State;
 use super::tree::{Link, Node, Tree};
 use super::{MAX_STATES, Strategy, within_limits};
@@ -29,40 +30,61 @@ impl Beam {
     }
 }
 
+/// A distance and then a node, in one word. So the nearest sorts first, and the oldest wins a tie.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate(u64);
+
+impl Candidate {
+    fn new(distance: u32, node: Node) -> Self {
+        Self(u64::from(distance) << 32 | u64::from(node))
+    }
+
+    fn node(self) -> Node {
+        self.0 as Node
+    }
+}
+
 impl Strategy for Beam {
     fn search<S: State>(&self, space: &Space<S>, context: &mut Context) -> Result<Answer, Stop> {
         let distances = Distances::new(space);
         let mut tree = Tree::new(space.start);
-        // Each node of a layer comes after its distance, so older nodes win ties.
-        let (mut layer, mut next): (Vec<(u32, Node)>, _) = (vec![(0, 0)], Vec::new());
+        let mut layer = vec![Candidate::new(0, 0)];
+        let mut next = Vec::new();
+        let mut batch = Vec::with_capacity(BATCH);
         let mut dropped_any = false;
         while !layer.is_empty() {
-            for (_, node) in layer.drain(..) {
-                within_limits::<S>(tree.len(), context)?;
-                let axes = axes_after(tree.link(node).map(Link::direction));
-                context.count(2 * axes.len() as u64, 1);
-                for axis in axes {
-                    for (side, child) in space.slide(tree.state(node), axis).into_iter().enumerate()
-                    {
+            for candidates in layer.chunks(BATCH) {
+                for candidate in candidates {
+                    add_children(&mut batch, candidate.node(), &tree, space);
+                }
+                for siblings in batch.drain(..) {
+                    if siblings.are_first_of_parent() {
+                        within_limits::<S>(tree.len(), context)?;
+                        context.count(if siblings.parent == 0 { 4 } else { 2 }, 1);
+                    }
+                    for (side, child) in siblings.states.into_iter().enumerate() {
                         let Some(distance) = distances.sum(child) else {
                             continue;
                         };
-                        match tree.insert(child, Link::new(node, direction(axis, side))) {
+                        let link = Link::new(siblings.parent, direction(siblings.axis, side));
+                        match tree.insert(child, link) {
                             (added, _) if child == space.goal => {
                                 return Ok(Answer::Solved(tree.path(added)));
                             }
-                            (added, true) => next.push((distance, added)),
+                            (added, true) => next.push(Candidate::new(distance, added)),
                             (_, false) => {}
                         }
                     }
                 }
             }
+            // The selection shuffles one copy, and the other keeps the order of arrival.
+            layer.clone_from(&next);
             if next.len() > self.width {
-                let (_, &mut first_dropped, _) = next.clone().select_nth_unstable(self.width);
-                next.retain(|&candidate| candidate < first_dropped);
+                let (_, &mut first_dropped, _) = next.select_nth_unstable(self.width);
+                layer.retain(|&candidate| candidate < first_dropped);
                 dropped_any = true;
             }
-            std::mem::swap(&mut layer, &mut next);
+            next.clear();
         }
         Ok(if dropped_any {
             Answer::GaveUp

@@ -1,15 +1,12 @@
 //! Breadth-first search.
 
-use super::space::{Space, axes_after, direction};
+use super::batch::{BATCH, add_children};
+use super::space::{Space, direction};
 use super::state::State;
 use super::tree::{Link, Node, Tree};
 use super::{Strategy, within_limits};
 use crate::games::slider::Answer;
 use crate::{Context, Description, Stop};
-
-/// Nodes whose children are all made before any is inserted, so that the table's cache misses
-/// overlap.
-const BATCH: usize = 32;
 
 pub fn description() -> Description {
     Description::new("bfs", "breadth-first search; shortest solutions").version(1)
@@ -26,21 +23,15 @@ impl Strategy for Bfs {
         while next < tree.len() {
             let nodes = next..tree.len().min(next + BATCH);
             next = nodes.end;
-            for node in nodes.map(|node| node as Node) {
-                for axis in axes_after(tree.link(node).map(Link::direction)) {
-                    let children = space.slide(tree.state(node), axis);
-                    for child in children {
-                        tree.expect(child);
-                    }
-                    batch.push((node, axis, children));
-                }
+            for node in nodes {
+                add_children(&mut batch, node as Node, &tree, space);
             }
-            for (node, axis, children) in batch.drain(..) {
+            for siblings in batch.drain(..) {
                 within_limits::<S>(tree.len(), context)?;
-                // The root alone comes twice, once for each axis.
-                context.count(2, u64::from(node != 0 || axis == 0));
-                for (side, child) in children.into_iter().enumerate() {
-                    let (added, _) = tree.insert(child, Link::new(node, direction(axis, side)));
+                context.count(2, siblings.are_first_of_parent().into());
+                for (side, child) in siblings.states.into_iter().enumerate() {
+                    let link = Link::new(siblings.parent, direction(siblings.axis, side));
+                    let (added, _) = tree.insert(child, link);
                     if child == space.goal {
                         return Ok(Answer::Solved(tree.path(added)));
                     }

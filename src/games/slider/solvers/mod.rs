@@ -1,6 +1,7 @@
 //! The built-in Tile-Slider solvers.
 
 mod anytime;
+mod batch;
 mod beam;
 mod best_first;
 mod bfs;
