@@ -17,3 +17,9 @@ game2048:
     # - solver: ntuple
     #   weights: ntuple.weights
     #   depth: [1, 2, 3]
+
+    # The strongest player needs tables:
+    #   harness 2048 prepare --output experiments/small.tables
+    # - solver: tablebase
+    #   tables: small.tables
+    #   effort: [10, 100]
