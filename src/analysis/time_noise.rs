@@ -6,8 +6,6 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
-
 use super::{Group, Sides};
 use crate::domain::Row;
 
@@ -80,25 +78,33 @@ fn separation(groups: Sides<&Group>, rows: &Sides<Vec<&Row>>) -> f64 {
     counts.values().map(imbalance).sum::<f64>() / 2.0
 }
 
-#[derive(Clone, Copy, Default)]
+/// What some trials took together.
 struct Batch {
-    trials: usize,
     seconds: f64,
     nodes: f64,
 }
 
-fn batch_variance(rows: &[&Row]) -> f64 {
-    let mut by_id = FxHashMap::<_, Batch>::default();
-    for row in rows.iter().filter(|row| row.batch.is_some()) {
-        let batch = by_id.entry((row.run, row.batch)).or_default();
-        batch.trials += 1;
-        batch.seconds += row.seconds;
-        batch.nodes += row.expanded.unwrap_or(0).max(1) as f64;
+impl Batch {
+    fn of(rows: &[&Row]) -> Self {
+        let nodes = |row: &&Row| row.expanded.unwrap_or(0).max(1) as f64;
+        Self {
+            seconds: rows.iter().map(|row| row.seconds).sum(),
+            nodes: rows.iter().map(nodes).sum(),
+        }
     }
-    let seconds: f64 = by_id.values().map(|batch| batch.seconds).sum();
-    let nodes: f64 = by_id.values().map(|batch| batch.nodes).sum();
-    let batches = Vec::from_iter(by_id.into_values().filter(|batch| batch.trials > 1));
-    if batches.is_empty() || seconds == 0.0 {
+}
+
+fn batch_variance(rows: &[&Row]) -> f64 {
+    let id = |row: &&Row| (row.run, row.batch);
+    let mut rows = Vec::from_iter(rows.iter().copied().filter(|row| row.batch.is_some()));
+    rows.sort_by_key(id);
+    let together = rows.chunk_by(|a, b| id(a) == id(b));
+    let batches = Vec::from_iter(together.filter(|rows| rows.len() > 1).map(Batch::of));
+    if batches.is_empty() {
+        return 0.0;
+    }
+    let Batch { seconds, nodes } = Batch::of(&rows);
+    if seconds == 0.0 {
         return 0.0;
     }
     let sum_of_squares =
