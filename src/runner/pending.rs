@@ -30,7 +30,7 @@ impl TrialCounts {
         self.trials - self.left
     }
 
-    fn count(&mut self, reused: Option<Outcome>) {
+    pub(super) fn count(&mut self, reused: Option<Outcome>) {
         self.trials += 1;
         match reused {
             None => self.left += 1,

@@ -2,6 +2,7 @@
 //!
 //! The games go in step: a round of the run is the next round of each game's schedule.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 use std::sync::Arc;
@@ -146,9 +147,9 @@ impl<'a> Rounds<'a> {
 
     /// What the schedules say of that round.
     pub fn status(&self) -> Option<String> {
-        let playing = self.games.iter().filter(|game| !game.current.is_empty());
-        let statuses =
-            playing.filter_map(|game| game.plan?.schedule.status(&game.played, &game.current));
+        let statuses = self
+            .playing()
+            .filter_map(|game| game.plan?.schedule.status(&game.played, &game.current));
         statuses.reduce(|a, b| format!("{a}; {b}"))
     }
 
@@ -158,7 +159,12 @@ impl<'a> Rounds<'a> {
     }
 
     pub(super) fn have_ended(&self) -> bool {
-        self.games.iter().all(|game| game.current.is_empty())
+        self.playing().next().is_none()
+    }
+
+    /// The games whose schedules have not ended.
+    fn playing(&self) -> impl Iterator<Item = &GameRounds<'a>> {
+        self.games.iter().filter(|game| !game.current.is_empty())
     }
 
     /// Takes the rows that the round lacked, as those of the folder's next run, and goes on.
@@ -174,10 +180,19 @@ impl<'a> Rounds<'a> {
     /// Goes on to the next round that lacks rows, or to the end.
     fn advance(&mut self) {
         loop {
-            self.pending = Pending::new(self.shard);
             for game in &mut self.games {
                 game.close_round();
-                game.open_round(&mut self.pending);
+                game.open_round();
+            }
+            // Trials are numbered across the games, so no game is spared that unless all are.
+            let is_all_kept = self.shard.is_none() && self.playing().all(|game| game.keeps_table);
+            self.pending = Pending::new(self.shard);
+            for game in &mut self.games {
+                if is_all_kept {
+                    game.count_kept_rows();
+                } else {
+                    game.add_trials_to(&mut self.pending);
+                }
             }
             if self.have_ended() || !self.pending.is_empty() {
                 return;
@@ -187,23 +202,41 @@ impl<'a> Rounds<'a> {
 }
 
 impl GameRounds<'_> {
-    fn open_round(&mut self, pending: &mut Pending) {
+    fn open_round(&mut self) {
         let Some(plan) = self.plan else { return };
         self.current = plan.schedule.next_round(plan, &self.played);
         for trials in &self.current {
             self.stored.check_files(trials);
             let variant = Arc::clone(&trials.variant);
-            let place = *self
-                .places
-                .entry(variant.spec.label.clone())
-                .or_insert_with(|| {
-                    self.variants.push(CountedVariant {
-                        variant,
-                        counts: TrialCounts::default(),
-                    });
-                    self.variants.len() - 1
-                });
+            if let Entry::Vacant(place) = self.places.entry(variant.spec.label.clone()) {
+                place.insert(self.variants.len());
+                let counts = TrialCounts::default();
+                self.variants.push(CountedVariant { variant, counts });
+            }
+        }
+        if !self.current.is_empty() && !plan.schedule.is_adaptive() {
+            self.keeps_table = self.stored.is_table_of(&self.current);
+        }
+    }
+
+    fn add_trials_to(&mut self, pending: &mut Pending) {
+        for trials in &self.current {
+            let place = self.places[&trials.variant.spec.label];
             self.variants[place].counts += pending.add(trials, &self.stored);
+        }
+    }
+
+    /// Gives the same counts where the table is kept, without looking up each trial.
+    fn count_kept_rows(&mut self) {
+        if self.current.is_empty() {
+            return;
+        }
+        let table = &self.stored.found.table;
+        for rows in table.rows.chunk_by(|a, b| a.variant == b.variant) {
+            let counts = &mut self.variants[self.places[&rows[0].variant]].counts;
+            for row in rows {
+                counts.count(Some(row.outcome));
+            }
         }
     }
 
@@ -212,8 +245,6 @@ impl GameRounds<'_> {
         if round.is_empty() {
             return;
         }
-        let is_sweep = self.plan.is_some_and(|plan| !plan.schedule.is_adaptive());
-        self.keeps_table = is_sweep && self.stored.is_table_of(&round);
         let played = round.into_iter().map(|trials| self.with_rows(trials));
         self.played.push(played.collect());
     }

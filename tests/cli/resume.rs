@@ -245,13 +245,22 @@ slider: { dataset: set, solvers: [{ solver: [greedy, bfs] }] }";
             .exits(0);
         edit(&sandbox);
         let [kept, rebuilt] = ["kept", "rebuilt"].map(|folder| {
+            let counts = sandbox
+                .run(&format!("run e.yaml --dry-run --results {folder}"))
+                .exits(0)
+                .stdout;
             sandbox
                 .run(&format!("run e.yaml --results {folder}"))
                 .exits(0)
                 .says(" 0 left");
             let table =
                 |game| std::fs::read(sandbox.path(&format!("{folder}/{game}.parquet"))).unwrap();
-            (table("game2048"), table("slider"), sandbox.summary())
+            (
+                counts,
+                table("game2048"),
+                table("slider"),
+                sandbox.summary(),
+            )
         });
         assert!(kept == rebuilt, "{}", sandbox.read("e.yaml"));
     }
