@@ -12,13 +12,13 @@ use crate::words::{counted, grouped, printable};
 const STEPS: u64 = 1000;
 
 /// Does some work, and says what it is if it takes a while.
-pub fn if_slow<T>(say: &str, work: impl FnOnce() -> T) -> T {
+pub fn if_slow<T>(message: &str, work: impl FnOnce() -> T) -> T {
     const SLOW: Duration = Duration::from_secs(2);
     let (working, ended) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
         scope.spawn(move || {
             if ended.recv_timeout(SLOW) == Err(RecvTimeoutError::Timeout) {
-                console::note(say);
+                console::note(message);
             }
         });
         let result = work();

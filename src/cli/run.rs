@@ -1,11 +1,12 @@
 //! `harness run`.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use super::console::{self, note, say};
 use super::progress::{self, Meter};
 use super::{Passed, args, inspect, interrupt};
-use crate::experiment::{FIXED_PARAMS, VariantSpec};
+use crate::experiment::{FIXED_PARAMS, Search, VariantSpec};
 use crate::report::{self, Table, numbers};
 use crate::runner::{Rounds, Runner, Shard};
 use crate::words::{counted, grouped};
@@ -14,11 +15,15 @@ use crate::{Experiment, Result, RunOptions, Solvers, external, files};
 pub const RESUME_ADVICE: &str =
     "Interrupted. Finished trials are stored; run the same command again to resume.";
 
-const LOADING: &str = "Reading or generating what the experiment needs…";
+/// Large tables and datasets take a while.
+pub fn load(path: &Path, solvers: &Solvers, search: Option<Search>) -> Result<Experiment> {
+    const LOADING: &str = "Reading or generating what the experiment needs…";
+    progress::if_slow(LOADING, || Experiment::load_for(path, solvers, search))
+}
 
 pub fn run(args: args::Run, solvers: &Solvers) -> Result<Passed> {
     let cancel = interrupt::catch(Some(interrupt::GRACE), Some(farewell(&args)))?;
-    let experiment = progress::if_slow(LOADING, || Experiment::load(&args.experiment, solvers))?;
+    let experiment = load(&args.experiment, solvers, None)?;
     let options = RunOptions {
         results: args.folders.results,
         jobs: args.jobs,

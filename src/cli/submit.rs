@@ -18,7 +18,7 @@ pub fn submit(args: args::Submit, solvers: &Solvers) -> Result<Passed> {
         budget,
         seed: args.seed,
     });
-    let experiment = Experiment::load_for(&args.experiment, solvers, search)?;
+    let experiment = run::load(&args.experiment, solvers, search)?;
     let options = RunOptions {
         results: args.folders.results,
         retry: args.retry,

@@ -10,7 +10,7 @@ use crate::analysis::Group;
 use crate::experiment::{Search, TunedParameter, TuningRecord};
 use crate::report;
 use crate::search::ParamValue;
-use crate::{Experiment, Result, RunOptions, Solvers, files};
+use crate::{Result, RunOptions, Solvers, files};
 
 pub fn tune(args: args::Tune, solvers: &Solvers) -> Result<Passed> {
     let cancel = interrupt::catch(Some(interrupt::GRACE), Some(run::RESUME_ADVICE))?;
@@ -18,7 +18,7 @@ pub fn tune(args: args::Tune, solvers: &Solvers) -> Result<Passed> {
         budget: args.budget,
         seed: args.seed,
     };
-    let experiment = Experiment::load_for(&args.experiment, solvers, Some(search))?;
+    let experiment = run::load(&args.experiment, solvers, Some(search))?;
     let options = RunOptions {
         results: args.folders.results,
         jobs: args.jobs,

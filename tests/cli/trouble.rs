@@ -1,5 +1,6 @@
 //! The machine's trouble is not the solver's fault.
 
+use std::process::Stdio;
 use std::time::Duration;
 
 use rustix::process::{Pid, kill_process};
@@ -197,4 +198,24 @@ fn a_program_that_cannot_run_here_is_named_for_what_it_is() {
         sandbox.write("bot", contents);
         sandbox.run("run e.yaml").exits(code).says(cause);
     }
+}
+
+#[test]
+fn an_experiment_that_is_slow_to_load_says_so() {
+    let sandbox = Sandbox::new();
+    sandbox.shell("mkfifo e.yaml").exits(0);
+    let notes = std::fs::File::create(sandbox.path("notes")).unwrap();
+    let mut command = sandbox.command(HARNESS, "run e.yaml --dry-run");
+    let run = command
+        .stdout(Stdio::piped())
+        .stderr(notes)
+        .spawn()
+        .unwrap();
+    wait_until(|| sandbox.read("notes").starts_with("Reading or generating"));
+    std::fs::write(
+        sandbox.path("e.yaml"),
+        "game2048: { runs: 3, solvers: [{ solver: dijkstra }] }",
+    )
+    .unwrap();
+    finish(run).exits(0).says("3 left");
 }
