@@ -1,5 +1,5 @@
 # Which 2048 player is best for the time it takes: harness run experiments/strength.yaml
-# See "Score against CPU time a move" and "The best at each budget" in its report.
+# See "Score against CPU time per move" and "The best at each budget" in its report.
 
 game2048:
   runs: 50

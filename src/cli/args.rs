@@ -120,7 +120,7 @@ pub struct Eval {
     /// FILE.py:FUNCTION, or a command
     #[arg(required = true)]
     pub bot: Vec<String>,
-    /// The game [default: the first]
+    /// The game [default: the first of the possible values]
     #[arg(long, ignore_case = true)]
     pub game: Option<String>,
     /// The games or puzzles to play

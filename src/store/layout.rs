@@ -31,6 +31,7 @@ pub struct Layout {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Checksums {
     Compared,
+    /// Only a file that is just as it was written is spared the comparison.
     Trusted,
 }
 
@@ -102,7 +103,7 @@ impl Layout {
         let metrics: Vec<Arc<str>> = names.map(Arc::from).collect();
         let mut columns = self.columns.clone();
         if checksums == Checksums::Trusted {
-            columns.pop();
+            columns.retain(|column| column.name != CHECKSUM.name);
         }
         columns.extend(metrics.iter().map(|name| metric_column(name)));
         table.for_each_row(&columns, &mut |number, values| {

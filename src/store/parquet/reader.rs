@@ -150,17 +150,17 @@ impl Source {
         let unusable = || ParquetError::General(format!("`{}` has the wrong type", stored.name()));
         match reader {
             _ if stored.path().parts().len() > 1 || stored.max_rep_level() > 0 => Err(unusable()),
-            ColumnReader::BoolColumnReader(reader) => fill.from(reader, Value::Bool),
+            ColumnReader::BoolColumnReader(reader) => fill.with(reader, Value::Bool),
             ColumnReader::Int32ColumnReader(reader) => {
-                fill.from(reader, |integer| Value::Integer(widen(integer)))
+                fill.with(reader, |integer| Value::Integer(widen(integer)))
             }
-            ColumnReader::Int64ColumnReader(reader) => fill.from(reader, Value::Integer),
+            ColumnReader::Int64ColumnReader(reader) => fill.with(reader, Value::Integer),
             ColumnReader::FloatColumnReader(reader) => {
-                fill.from(reader, |float| Value::Float(float.into()))
+                fill.with(reader, |float| Value::Float(float.into()))
             }
-            ColumnReader::DoubleColumnReader(reader) => fill.from(reader, Value::Float),
+            ColumnReader::DoubleColumnReader(reader) => fill.with(reader, Value::Float),
             ColumnReader::ByteArrayColumnReader(reader) => {
-                fill.from(reader, |bytes| texts.share(&bytes))
+                fill.with(reader, |bytes| texts.share(&bytes))
             }
             _ => Err(unusable()),
         }
@@ -173,7 +173,7 @@ struct Fill<Slots> {
 }
 
 impl<'a, Slots: Iterator<Item = &'a mut Value>> Fill<Slots> {
-    fn from<T: DataType>(
+    fn with<T: DataType>(
         self,
         reader: &mut ColumnReaderImpl<T>,
         convert: impl FnMut(T::T) -> Value,

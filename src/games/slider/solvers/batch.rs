@@ -20,6 +20,12 @@ impl<S> Siblings<S> {
     pub fn are_first_of_parent(&self) -> bool {
         self.parent != 0 || self.axis == 0
     }
+
+    /// The moves that are tried from their parent, along all its axes.
+    #[inline(always)]
+    pub fn moves_of_parent(&self) -> u64 {
+        if self.parent == 0 { 4 } else { 2 }
+    }
 }
 
 #[inline(always)]

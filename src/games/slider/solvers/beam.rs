@@ -60,7 +60,7 @@ impl Strategy for Beam {
                 for siblings in batch.drain(..) {
                     if siblings.are_first_of_parent() {
                         within_limits::<S>(tree.len(), context)?;
-                        context.count(if siblings.parent == 0 { 4 } else { 2 }, 1);
+                        context.count(siblings.moves_of_parent(), 1);
                     }
                     for (side, child) in siblings.states.into_iter().enumerate() {
                         let Some(distance) = distances.sum(child) else {

@@ -30,7 +30,7 @@ impl Strategy for IdaStar {
             distances,
             context,
             expanded: 0,
-            path: Path::new(),
+            path: Trail::new(),
             moves: Vec::new(),
             next_bound,
         };
@@ -57,7 +57,7 @@ struct Walk<'a, S> {
     distances: Distances,
     context: &'a mut Context,
     expanded: usize,
-    path: Path<S>,
+    path: Trail<S>,
     moves: Vec<Direction>,
     /// The lowest estimate that the current bound has cut off.
     next_bound: u32,
@@ -100,7 +100,7 @@ impl<S: State> Walk<'_, S> {
 }
 
 /// The states from the start to the current one.
-struct Path<S> {
+struct Trail<S> {
     states: Vec<S>,
     /// How many of them have each hash, which spares nearly every look at the states.
     counts: [u16; HASHES],
@@ -108,7 +108,7 @@ struct Path<S> {
 
 const HASHES: usize = 1024;
 
-impl<S: State> Path<S> {
+impl<S: State> Trail<S> {
     fn new() -> Self {
         Self {
             states: Vec::new(),

@@ -62,8 +62,8 @@ impl Layer {
         self.alive[..self.len].fill(u8::MAX);
     }
 
-    /// Drops the nodes that are not alive. Few are, so the last nodes move into their places, and
-    /// the rest stay where they are.
+    /// Drops the nodes that are not alive. Those are few, so the last nodes move into their places,
+    /// and the rest stay where they are.
     pub fn compact(&mut self) {
         fn fill<T: Copy>(field: &mut [T], holes: &[u32], movers: &[u32]) {
             for (&hole, &mover) in holes.iter().zip(movers) {

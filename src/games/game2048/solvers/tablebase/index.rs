@@ -77,7 +77,7 @@ struct Ends {
     last: Families,
 }
 
-/// Parts of boards, familyed by their tiles.
+/// Parts of boards, grouped by their tiles.
 struct Families {
     /// The first is [`NO_FAMILY`].
     all: Vec<Family>,

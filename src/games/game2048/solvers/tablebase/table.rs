@@ -57,7 +57,7 @@ impl Table {
     pub fn solve(&mut self, listing: &Listing, layer: &Layer, others: &[Self]) {
         let all: &mut [Stored] = bytemuck::cast_slice_mut(&mut self.memory);
         let (solved, mut rest) = all.split_at_mut(layer.numbers.start);
-        let risks = Risks::new(self.formation, &self.index, solved, others);
+        let risks = Solved::new(self.formation, &self.index, solved, others);
         let moves = &*MOVES;
 
         let mut jobs = Vec::new();
@@ -81,14 +81,14 @@ impl Table {
         })
     }
 
-    fn risks<'a>(&'a self, others: &'a [Self]) -> Risks<'a> {
+    fn risks<'a>(&'a self, others: &'a [Self]) -> Solved<'a> {
         let solved = bytemuck::cast_slice(&self.memory);
-        Risks::new(self.formation, &self.index, solved, others)
+        Solved::new(self.formation, &self.index, solved, others)
     }
 }
 
 /// The layers of a table that are solved so far.
-struct Risks<'a> {
+struct Solved<'a> {
     formation: Formation,
     index: &'a Index,
     solved: &'a [Stored],
@@ -98,7 +98,7 @@ struct Risks<'a> {
     sequel: Option<Box<Self>>,
 }
 
-impl<'a> Risks<'a> {
+impl<'a> Solved<'a> {
     fn new(
         formation: Formation,
         index: &'a Index,
