@@ -80,6 +80,24 @@ fn a_hint_comes_from_the_table_in_any_corner_and_with_any_large_tiles() {
 }
 
 #[test]
+fn it_does_not_lose_at_once_where_another_move_is_safer() {
+    let (sandbox, _) = with_tables("");
+    let completes_its_table = "2,4,8,4/4,8,16,16/512,256,64,4/2048,1024,128,2";
+    let looks_hopeless = "256,4096,16,32768/128,256,16384,8192/4,16384,128,0/2,32,16,1024";
+    for board in [completes_its_table, looks_hopeless] {
+        let hint = format!("2048 hint {board} --json --solver 'tablebase(tables=t)'");
+        assert_eq!(sandbox.run(&hint).exits(0).json()["move"], "R", "{board}");
+    }
+}
+
+#[test]
+fn a_value_is_not_below_zero() {
+    let (sandbox, _) = with_tables("");
+    let board = "1024,32768,4096,32768/2048,0,2048,16/0,32768,4,8192/0,0,32768,64";
+    assert_eq!(values(&sandbox, board)["D"], 0);
+}
+
+#[test]
 fn a_file_that_is_cut_off_or_damaged_is_refused_and_then_completed() {
     let (sandbox, good) = with_tables("game2048: { solvers: [{ solver: tablebase, tables: t }] }");
     let late = good.len() - 5000;
@@ -90,13 +108,14 @@ fn a_file_that_is_cut_off_or_damaged_is_refused_and_then_completed() {
             .run("run e.yaml")
             .exits(2)
             .says("e.yaml:1: ")
-            .says("unfinished or damaged");
+            .says("unfinished or damaged; to complete it, run: harness 2048 prepare --size tiny");
         sandbox.run(&format!("{PREPARE} --jobs 1")).exits(0);
         assert!(fs::read(sandbox.path("t")).unwrap() == good);
     }
     for (bytes, words) in [
         (changed(9), "version 769"),
         (changed(12), "header is damaged"),
+        ([&good[..8], &[0], &good[9..]].concat(), "header is damaged"),
         (b"my notes".to_vec(), "not a file of tables"),
     ] {
         sandbox.write("t", &bytes);

@@ -33,7 +33,7 @@ pub fn prepare(args: Prepare) -> Result<()> {
     let total = tablebase::board_count(args.size);
     let mut meter = Meter::new();
     let watch = move |progress: &Progress| show(&mut meter, progress, total);
-    threads.install(|| tablebase::prepare_file(&args.output, args.size, &cancel, watch))?;
+    threads.install(|| tablebase::write_tables(&args.output, args.size, &cancel, watch))?;
     say(format!(
         "Tables: {} ({} boards)",
         args.output.display(),

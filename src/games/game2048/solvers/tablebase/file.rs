@@ -43,12 +43,7 @@ impl Tables {
             let (mut table, listing) = Table::blank(formation)?;
             for layer in &listing.layers {
                 if !file.read_layer(table.bytes_mut(layer))? {
-                    let cause = format!(
-                        "is unfinished or damaged; `harness 2048 prepare --size {}` with it as \
-                         --output completes it",
-                        size.name()
-                    );
-                    return Err(Error::in_file(path, cause));
+                    return Err(unfinished(path, size));
                 }
             }
             all.push(table);
@@ -62,8 +57,24 @@ impl Tables {
     }
 }
 
-/// Writes the tables, keeping what is good in the file.
-pub fn prepare(
+fn unfinished(path: &Path, size: Size) -> Error {
+    let output = path.to_string_lossy();
+    let words = [
+        "harness",
+        "2048",
+        "prepare",
+        "--size",
+        size.name(),
+        "--output",
+        &output,
+    ];
+    let command = shlex::try_join(words).unwrap_or_default();
+    let cause = format!("is unfinished or damaged; to complete it, run: {command}");
+    Error::in_file(path, cause)
+}
+
+/// Keeps what is good in the file.
+pub fn write_tables(
     path: &Path,
     size: Size,
     cancel: &Cancel,
@@ -135,7 +146,9 @@ impl<'a> TableFile<'a> {
         let begun = file.read_header()?;
         if begun != size {
             let name = begun.name();
-            let cause = format!("was begun with --size {name}; give that, or another --output");
+            let cause = format!(
+                "was begun with --size {name}; give that size or another --output, or delete it"
+            );
             return Err(Error::in_file(path, cause));
         }
         Ok(file)
@@ -149,7 +162,7 @@ impl<'a> TableFile<'a> {
             return Err(Error::in_file(self.path, cause));
         }
         let [_, _, version, count] = header.map(u32::from_le_bytes);
-        if version != VERSION {
+        if version > VERSION {
             let cause = format!(
                 "has format version {version}, but this harness reads {VERSION}; upgrade it"
             );
@@ -157,7 +170,7 @@ impl<'a> TableFile<'a> {
         }
         self.hasher.update(header.as_flattened());
         let size = Size::ALL.into_iter().find(|&size| size as u32 == count);
-        size.ok_or_else(|| {
+        size.filter(|_| version == VERSION).ok_or_else(|| {
             Error::in_file(
                 self.path,
                 "its header is damaged; delete it and prepare it again",

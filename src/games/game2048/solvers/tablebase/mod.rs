@@ -14,17 +14,18 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::SystemTime;
 
 use self::file::Tables;
-pub use self::file::{Progress, board_count, prepare as prepare_file};
+pub use self::file::{Progress, board_count, write_tables};
 pub use self::formation::Size;
 use self::formation::{Formation, Shape};
 use self::search::Search;
 use self::table::LEAVING;
 use self::view::View;
+use super::nibbles::CHANCE_OF_FOUR;
 use super::{LoadedFile, Prepared};
 use crate::games::game2048::Board;
 use crate::games::game2048::play::{Appraisal, Player, Position};
 use crate::search::Counters;
-use crate::{Context, Description, Error, Param, Params, Result, Stop, files};
+use crate::{Context, Description, Direction, Error, Param, Params, Result, Stop, files};
 
 pub fn description() -> Description {
     Description::new(
@@ -35,8 +36,9 @@ pub fn description() -> Description {
         Param::file("tables").about("the file that was prepared, relative to the experiment file"),
     )
     .param(
-        Param::integer("effort", 50, 1..=1_000_000)
-            .about("boards to search for a move; it doubles with each tile of 64 or more"),
+        Param::integer("effort", 50, 1..=1_000_000).about(
+            "boards to search for a move; it doubles with each tile of 64 or more, up to eight",
+        ),
     )
 }
 
@@ -64,10 +66,8 @@ fn shared(path: &Path) -> Result<Arc<Tables>> {
     static LOADED: Mutex<Vec<(Version, Weak<Tables>)>> = Mutex::new(Vec::new());
     let version = || Ok((path.canonicalize()?, path.metadata()?.modified()?));
     let version = version().map_err(|cause: std::io::Error| {
-        Error::in_file(
-            path,
-            format!("{cause}; `harness 2048 prepare` writes the tables"),
-        )
+        let cure = "check the path, or write the tables with `harness 2048 prepare`";
+        Error::in_file(path, format!("{cause}; {cure}"))
     })?;
     let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
     let mut known = loaded.iter().filter(|(known, _)| *known == version);
@@ -92,13 +92,28 @@ impl Tablebase {
             let exponents = view.of(board).exponents;
             let formation = shape.formation_of(exponents, self.tables.size)?;
             let table = all.iter().find(|table| table.formation == formation)?;
-            let risks = table.appraise(formation.masked(exponents), all);
+            let mut risks = view.undo(table.appraise(formation.masked(exponents), all));
+            for (risk, direction) in risks.iter_mut().zip(Direction::ALL) {
+                *risk = risk.map(|risk| risk.max(risk_of_next_spawn(board, direction)));
+            }
             let limit = most_risk(formation);
             let has_good_move = risks.iter().flatten().any(|&risk| risk < limit);
-            has_good_move.then(|| view.undo(risks))
+            has_good_move.then_some(risks)
         };
         let risks_of = |shape| View::all().find_map(|view| risks_in(shape, view));
         risks_of(Shape::Five).or_else(|| risks_of(Shape::Six))
+    }
+}
+
+/// The chance that the spawn after a move ends the game. A table does not see that after the move
+/// that makes its target.
+fn risk_of_next_spawn(board: Board, direction: Direction) -> f32 {
+    match board.slide(direction) {
+        Some((slid, _)) if slid.empty_cells() == 1 => {
+            let ends = |is_four| f32::from(slid.with_spawn(0, is_four).is_dead());
+            (1.0 - CHANCE_OF_FOUR) * ends(false) + CHANCE_OF_FOUR * ends(true)
+        }
+        _ => 0.0,
     }
 }
 
@@ -113,15 +128,15 @@ fn most_risk(formation: Formation) -> f32 {
 
 impl Player for Tablebase {
     fn appraise(&mut self, position: Position, context: &mut Context) -> Result<Appraisal, Stop> {
-        let in_percent = |risk: f32| 100.0 * (1.0 - f64::from(risk));
-        let (risks, expanded) = match self.look_up(position.board) {
+        let in_percent = |shortfall: f32| 100.0 * (1.0 - f64::from(shortfall));
+        let (shortfalls, expanded) = match self.look_up(position.board) {
             Some(risks) => (risks, 1),
             None => (
                 self.search.appraise(position.board, context)?,
                 self.search.expanded,
             ),
         };
-        let values = risks.map(|risk| risk.map(in_percent));
+        let values = shortfalls.map(|shortfall| shortfall.map(in_percent));
         let counters = Counters {
             generated: 4 * expanded,
             expanded,

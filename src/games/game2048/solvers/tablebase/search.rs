@@ -25,6 +25,8 @@ const LATER_MARGIN: f32 = 7000.0;
 /// Losing costs as much as so many tiles of the exponent below.
 const LOSS_TILES: f32 = 6.0;
 const LOSS_EXPONENT: u8 = 14;
+/// A game that goes on is worth at least this much more than a lost one, however bad it looks.
+const WORTH_OF_LIVING: f32 = 20_000.0;
 /// With more empty cells than this, the last spawn is taken to be a 2.
 const CROWDED: usize = 2;
 /// The clock and Ctrl-C are looked at on boards with this depth left.
@@ -53,7 +55,7 @@ pub struct Search {
     cache: Vec<Cached>,
     /// Counts the searches to one depth, so that no earlier one answers.
     pass: u32,
-    /// The value of a lost game. No board is taken to be worse.
+    /// The value of a lost game.
     lost: f32,
     /// In the latest search.
     pub expanded: u64,
@@ -72,7 +74,7 @@ impl Search {
         }
     }
 
-    /// How far each legal move trails the best one, as a share of what losing costs.
+    /// How far each legal move trails the best one, as a share of what losing costs, up to 1.
     pub fn appraise(&mut self, board: Board, context: &Context) -> Result<[Option<f32>; 4], Stop> {
         let value_in = |view: &View| self.evaluation.value(Nibbles::like(view.of(board)));
         let view = View::corners().max_by(|a, b| value_in(a).total_cmp(&value_in(b)));
@@ -130,7 +132,7 @@ impl Search {
         }
         let mut gaps = [None; 4];
         for first in &moves {
-            gaps[first.index] = Some((moves[0].value - first.value) / cost_of_losing);
+            gaps[first.index] = Some(((moves[0].value - first.value) / cost_of_losing).min(1.0));
         }
         Ok(gaps)
     }
@@ -182,18 +184,19 @@ impl Search {
     fn best_move(&mut self, board: Nibbles, depth: i32, context: &Context) -> f32 {
         self.expanded += 1;
         let options = self.moves.all(board);
+        let floor = self.lost + WORTH_OF_LIVING;
         let mut glances = [self.lost; 4];
         let mut best_glance = self.lost;
         for (glance, option) in glances.iter_mut().zip(options) {
             if let Some((slid, _)) = option {
-                *glance = self.evaluation.value(slid);
+                *glance = higher(floor, self.evaluation.value(slid));
                 best_glance = higher(best_glance, *glance);
             }
         }
         if depth <= 0 {
             return best_glance;
         }
-        let bar = higher(self.lost, best_glance - LATER_MARGIN);
+        let bar = best_glance - LATER_MARGIN;
         let mut best = self.lost;
         for (glance, option) in glances.into_iter().zip(options) {
             if let (Some((slid, _)), true) = (option, glance > bar) {
@@ -230,12 +233,13 @@ mod tests {
                     .into_iter()
                     .filter_map(|next| Some(spawned.slide(next)?.0))
             };
-            let glance = |board| f64::from(EVALUATION.value(Nibbles::like(board)));
+            let floor = lost + f64::from(WORTH_OF_LIVING);
+            let glance = |board| floor.max(EVALUATION.value(Nibbles::like(board)).into());
             let best_glance = slid().map(glance).fold(lost, f64::max);
             if depth <= 0 {
                 return best_glance;
             }
-            let bar = lost.max(best_glance - f64::from(LATER_MARGIN));
+            let bar = best_glance - f64::from(LATER_MARGIN);
             let kept = slid().filter(|&board| glance(board) > bar);
             kept.map(|board| plain(board, depth, lost))
                 .fold(lost, f64::max)
@@ -262,7 +266,7 @@ mod tests {
             let board = Board { exponents };
             let mut search = Search::new(1);
             search.pass = 1;
-            search.lost = EVALUATION.value(Nibbles::like(board)) - 9000.0;
+            search.lost = EVALUATION.value(Nibbles::like(board)) - WORTH_OF_LIVING - 9000.0;
             let found = search.mean_over_spawns(Nibbles::like(board), depth, &Context::default());
             let expected = plain(board, depth, search.lost.into());
             prop_assert!((f64::from(found) - expected).abs() < 0.5, "{} {}", found, expected);
