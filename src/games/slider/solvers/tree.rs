@@ -26,15 +26,18 @@ impl Link {
     }
 }
 
+const FIRST_BITS: u32 = 11;
+/// While the table is small, quadrupling saves most of the moving and keeps probes short.
+const QUADRUPLING_BITS: u32 = 19;
+
 pub struct Tree<S> {
     states: Vec<S>,
     links: Vec<Link>,
-    /// An open-addressing table, at most half full, of `hash << 32 | node + 1`. A hash's top bits
-    /// are its home slot, so growing the table reads and writes it in order and never looks at a
-    /// state.
-    slots: Vec<u64>,
-    /// From a hash to its home slot.
-    shift: u32,
+    /// An open-addressing table, at most half full, of `hash << bits | node + 1`. A hash's top
+    /// bits are its home slot, and the rest spare most looks at a state.
+    slots: Vec<u32>,
+    /// There are 2^`bits` slots.
+    bits: u32,
 }
 
 impl<S: State> Tree<S> {
@@ -42,8 +45,8 @@ impl<S: State> Tree<S> {
         let mut tree = Self {
             states: Vec::new(),
             links: Vec::new(),
-            slots: vec![0; 1 << 10],
-            shift: 32 - 10,
+            slots: vec![0; 1 << FIRST_BITS],
+            bits: FIRST_BITS,
         };
         tree.insert(root, Link(0));
         tree
@@ -83,23 +86,31 @@ impl<S: State> Tree<S> {
     /// Readies the table for inserting `state` soon.
     #[inline(always)]
     pub fn expect(&self, state: S) {
-        prefetch(&self.slots[(state.hash() >> self.shift) as usize]);
+        prefetch(&self.slots[self.home(state.hash())]);
+    }
+
+    #[inline(always)]
+    fn home(&self, hash: u32) -> usize {
+        (hash >> (u32::BITS - self.bits)) as usize
     }
 
     /// Adds a state unless it is there already. Returns its node, and whether that is new.
     #[inline(always)]
     pub fn insert(&mut self, state: S, link: Link) -> (Node, bool) {
         let hash = state.hash();
-        let mut place = (hash >> self.shift) as usize;
+        let tag = hash << self.bits;
+        let mut place = self.home(hash);
         while let slot @ 1.. = self.slots[place] {
-            if (slot >> 32) as u32 == hash && self.state(slot as Node - 1) == state {
-                return (slot as Node - 1, false);
+            // Under another tag, this is past every node.
+            let node = (slot ^ tag) - 1;
+            if self.states.get(node as usize) == Some(&state) {
+                return (node, false);
             }
             place = (place + 1) & (self.slots.len() - 1);
         }
         self.states.push(state);
         self.links.push(link);
-        self.slots[place] = u64::from(hash) << 32 | self.len() as u64;
+        self.slots[place] = tag | self.len() as u32;
         if 2 * self.len() > self.slots.len() {
             self.grow();
         }
@@ -108,23 +119,20 @@ impl<S: State> Tree<S> {
 
     #[cold]
     fn grow(&mut self) {
-        // While the table is small, quadrupling saves most of the moving and keeps probes short.
-        let bits = if self.slots.len() < 1 << 20 { 2 } else { 1 };
-        let (len, mut filled) = (self.slots.len() << bits, 0);
-        let mut old = std::mem::replace(&mut self.slots, vec![0; len]);
-        // Closing the gaps first takes the unpredictable branch out of the second loop.
-        for place in 0..old.len() {
-            let slot = old[place];
-            old[filled] = slot;
-            filled += usize::from(slot != 0);
-        }
-        self.shift -= bits;
-        for &slot in &old[..filled] {
-            let mut place = (slot >> 32 >> self.shift) as usize;
-            while self.slots[place] != 0 {
-                place = (place + 1) & (len - 1);
+        /// How many states before its turn each one's slot is fetched.
+        const AHEAD: usize = 16;
+        self.bits += if self.bits < QUADRUPLING_BITS { 2 } else { 1 };
+        self.slots = vec![0; 1 << self.bits];
+        for (node, state) in self.states.iter().enumerate() {
+            if let Some(&later) = self.states.get(node + AHEAD) {
+                self.expect(later);
             }
-            self.slots[place] = slot;
+            let hash = state.hash();
+            let mut place = self.home(hash);
+            while self.slots[place] != 0 {
+                place = (place + 1) & (self.slots.len() - 1);
+            }
+            self.slots[place] = hash << self.bits | (node as u32 + 1);
         }
     }
 }
