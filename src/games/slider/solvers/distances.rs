@@ -19,11 +19,12 @@ impl Distances {
     pub fn new<S: State>(space: &Space<S>) -> Self {
         let cells = space.lanes[0].by_cell.len();
         let mut table = vec![UNREACHABLE; space.tiles() * cells];
+        let mut queue = vec![0; cells + 1];
         for (tile, distances) in table.chunks_mut(cells).enumerate() {
             let destinations = space.alike[tile]
                 .clone()
                 .map(|alike| space.goal.cell(alike) as usize);
-            spread(space, destinations.collect(), distances);
+            spread(space, destinations, &mut queue, distances);
         }
         Self { cells, table }
     }
@@ -49,26 +50,46 @@ impl Distances {
     }
 }
 
-/// Searches breadth first, backward from some destinations.
-fn spread<S: State>(space: &Space<S>, mut queue: Vec<usize>, distances: &mut [u32]) {
-    for &destination in &queue {
+/// Searches breadth first, backward from some destinations. The queue has room for every cell and
+/// one more, so that a cell can be written there before it is known to be new, without a branch.
+fn spread<S: State>(
+    space: &Space<S>,
+    destinations: impl Iterator<Item = usize>,
+    queue: &mut [usize],
+    distances: &mut [u32],
+) {
+    let (mut next, mut end) = (0, 0);
+    for destination in destinations {
         distances[destination] = 0;
+        queue[end] = destination;
+        end += 1;
     }
-    let mut next = 0;
-    while let Some(&stop) = queue.get(next) {
+    while next < end {
+        let stop = queue[next];
+        let distance = distances[stop] + 1;
         next += 1;
         for lanes in &space.lanes {
             let lane = lanes.by_cell[stop];
-            let is_near = |&side: &usize| {
+            let is_near = |side: usize| {
                 lane.ends[side].abs_diff(stop as u32) < space.tiles() as u32 * lanes.stride
             };
-            for side in (0..2).filter(is_near) {
-                for cell in lanes.cells(lane, 1 - side).take_while(|&cell| cell != stop) {
-                    if distances[cell] == UNREACHABLE {
-                        distances[cell] = distances[stop] + 1;
-                        queue.push(cell);
-                    }
-                }
+            // A tile stops here on its way to a near end, so it comes from the other side.
+            let first = if is_near(1) {
+                lane.ends[0] as usize
+            } else {
+                stop
+            };
+            let last = if is_near(0) {
+                lane.ends[1] as usize
+            } else {
+                stop
+            };
+            let mut cell = first;
+            while cell <= last {
+                queue[end] = cell;
+                end += usize::from(distances[cell] == UNREACHABLE);
+                distances[cell] = distances[cell].min(distance);
+                cell += lanes.stride as usize;
             }
         }
     }
