@@ -160,14 +160,16 @@ impl Kernel for Search<'_> {
             if remaining >= CHEAPEST_WALK {
                 engine.layer.compact();
             }
-            engine.tally_layer(remaining == 0);
             let len = engine.layer.len;
             match remaining {
-                0 => return Ok(()),
+                0 => {
+                    engine.tally_layer(true);
+                    return Ok(());
+                }
                 1 => break,
                 ..=CHEAPEST_WALK if len >= 4 * V::WIDTH || len.is_multiple_of(V::WIDTH) => break,
                 ..=DEEPEST_WALK if len >= LARGEST_LAYER => break,
-                _ => {}
+                _ => engine.tally_layer(false),
             }
         }
         let mut path = [engine.layer.load::<V>(0); DEEPEST_WALK];
@@ -181,12 +183,13 @@ impl Kernel for Search<'_> {
     }
 }
 
-/// Totals the nodes up to `path.len()` moves below `path[0]`. The rest of `path` is the walk's
-/// stack.
+/// Totals `path[0]` and the nodes up to `path.len()` moves below it. The rest of `path` is the
+/// walk's stack.
 #[inline(always)]
 fn walk<V: Vector>(path: &mut [Nodes<V>], spawns: bool) -> Totals<V> {
     debug_assert!((1..=DEEPEST_WALK).contains(&path.len()));
     let mut totals = Totals::new();
+    totals.add_inner(&path[0]);
     let mut tried = [0; DEEPEST_WALK];
     let mut level = 0;
     loop {
