@@ -38,6 +38,7 @@ pub fn main(solvers: Solvers) -> ExitCode {
     // Past a limit on file size, a write should fail with a message rather than kill the process.
     // SAFETY: ignoring a signal installs no handler.
     unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
+    keep_freed_memory();
     exit_code(dispatch(&arguments, &solvers))
 }
 
@@ -78,4 +79,15 @@ pub fn exit_code(ending: Result<Passed>) -> ExitCode {
         Ok(_) => {}
     }
     ExitCode::from(code)
+}
+
+/// Each trial's tables are freed for the next. To hand their pages back to the system, and fault
+/// them in again, can take a tenth of the time.
+fn keep_freed_memory() {
+    #[cfg(target_env = "gnu")]
+    // SAFETY: these only change the allocator's settings.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 64 << 20);
+    }
 }

@@ -76,7 +76,6 @@ pub fn solve(args: Solve, solvers: &Solvers) -> Result<Passed> {
         cancel,
         ..RunOptions::default()
     };
-    keep_freed_memory();
 
     let mut rows = try_all(first, puzzles.iter(), &options)?;
     let unproven =
@@ -110,17 +109,6 @@ fn variant_of(label: &str, limits: Limits, solvers: &Solvers) -> Result<Variant,
     let label: Label = label.parse()?;
     let solver = solvers.find(&Slider, &label.name)?;
     Variant::of_solver(&Slider, solver, &label, limits, Path::new(""))
-}
-
-/// Each puzzle's tables are freed for the next. To hand their pages back to the system, and fault
-/// them in again, would take a tenth of the time.
-fn keep_freed_memory() {
-    #[cfg(target_env = "gnu")]
-    // SAFETY: these only change the allocator's settings.
-    unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
-        libc::mallopt(libc::M_TRIM_THRESHOLD, 64 << 20);
-    }
 }
 
 /// The puzzles are sorted by name, and so are the rows.
