@@ -167,7 +167,7 @@ impl Kernel for Search<'_> {
                     return Ok(());
                 }
                 1 => break,
-                ..=CHEAPEST_WALK if len >= 4 * V::WIDTH || len.is_multiple_of(V::WIDTH) => break,
+                ..=CHEAPEST_WALK if fills_vectors::<V>(len) => break,
                 ..=DEEPEST_WALK if len >= LARGEST_LAYER => break,
                 _ => engine.tally_layer(false),
             }
@@ -181,6 +181,12 @@ impl Kernel for Search<'_> {
         }
         Ok(())
     }
+}
+
+/// Whether so few lanes would be idle that laying out another layer would cost more than they do.
+#[inline(always)]
+fn fills_vectors<V: Vector>(nodes: usize) -> bool {
+    3 * nodes >= 2 * nodes.next_multiple_of(V::WIDTH)
 }
 
 /// Totals `path[0]` and the nodes up to `path.len()` moves below it. The rest of `path` is the
