@@ -29,7 +29,11 @@ const LOSS_EXPONENT: u8 = 14;
 const WORTH_OF_LIVING: f32 = 20_000.0;
 /// With more empty cells than this, the last spawn is taken to be a 2.
 const CROWDED: usize = 2;
-/// The clock and Ctrl-C are looked at on boards with this depth left.
+/// A step deeper mostly costs a few times the last. But a move that has trailed may rejoin at a
+/// great depth, so a step is given up past so many budgets, and these boards besides.
+const MOST_BUDGETS: u64 = 16;
+const SPARE_BOARDS: u64 = 1_000_000;
+/// That, the clock and Ctrl-C are looked at on boards with at least this depth left.
 const CHECKED_DEPTH: i32 = 4;
 
 #[derive(Clone, Copy, Default)]
@@ -59,6 +63,7 @@ pub struct Search {
     lost: f32,
     /// In the latest search.
     pub expanded: u64,
+    most_expanded: u64,
 }
 
 impl Search {
@@ -71,6 +76,7 @@ impl Search {
             pass: 0,
             lost: 0.0,
             expanded: 0,
+            most_expanded: u64::MAX,
         }
     }
 
@@ -116,6 +122,7 @@ impl Search {
         let cost_of_losing = LOSS_TILES * worth(LOSS_EXPONENT);
         self.lost = moves.first().map_or(0.0, |best| best.value) - cost_of_losing;
         self.expanded = 1;
+        self.most_expanded = MOST_BUDGETS * budget + SPARE_BOARDS;
         let mut allowed = budget;
         for depth in FIRST_DEPTH..=LAST_DEPTH {
             if moves.len() < 2 || self.expanded > allowed {
@@ -145,11 +152,19 @@ impl Search {
         let mut best = f32::MIN;
         for first in moves.iter_mut() {
             if depth == FIRST_DEPTH || first.value >= best.min(former_best) - FIRST_MARGIN {
-                first.value = self.mean_over_spawns(first.board, depth, context);
-                best = best.max(first.value);
+                let value = self.mean_over_spawns(first.board, depth, context);
+                if self.has_given_up() {
+                    break;
+                }
+                first.value = value;
+                best = best.max(value);
             }
         }
         rank(moves);
+    }
+
+    fn has_given_up(&self) -> bool {
+        self.expanded > self.most_expanded
     }
 
     fn mean_over_spawns(&mut self, board: Nibbles, depth: i32, context: &Context) -> f32 {
@@ -159,8 +174,8 @@ impl Search {
         if cached.board == board && cached.pass == self.pass {
             return cached.value;
         }
-        // A stopped search unwinds with any value, since `deepen` then throws its result away.
-        if depth == CHECKED_DEPTH && context.check().is_err() {
+        // A stopped search unwinds with any value, since its result is thrown away.
+        if depth >= CHECKED_DEPTH && (self.has_given_up() || context.check().is_err()) {
             return 0.0;
         }
         let cells = board.empty_cells().len();
@@ -251,6 +266,17 @@ mod tests {
                 + four * best_move(board.with_spawn(rank, true), depth - 2)
         };
         (0..cells).map(after).sum::<f64>() / f64::from(cells)
+    }
+
+    /// From a real game. Searched to its end, the last step takes over ten minutes.
+    #[test]
+    fn a_step_that_costs_far_more_than_the_last_is_given_up() {
+        let exponents = [2, 11, 12, 15, 8, 9, 10, 6, 2, 5, 6, 3, 0, 1, 1, 3];
+        let mut search = Search::new(1200);
+        let gaps = search.appraise(Board { exponents }, &Context::default());
+        assert_eq!(gaps.unwrap()[Direction::Down as usize], Some(0.0));
+        assert!(search.has_given_up());
+        assert!(search.expanded < 6_000_000, "{}", search.expanded);
     }
 
     proptest! {
