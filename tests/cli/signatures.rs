@@ -25,7 +25,7 @@ const PINNED: &[(&str, u64, &str)] = &[
     ("montecarlo", 1, "0bac17b46f5e"),
     ("ntuple", 1, "c66f228c2f14"),
     ("ntuple", 2, "eaeab0925980"),
-    ("tablebase", 1, "1895481c2823"),
+    ("tablebase", 1, "f1dcb2f415db"),
 ];
 
 const EXPERIMENT: &str = "\
