@@ -126,7 +126,7 @@ impl<E: Evaluation> Lookahead<E> {
             return cached.value;
         }
         // A stopped search unwinds with any value, since `appraise` then throws its result away.
-        if layers == 3 && context.check().is_err() {
+        if layers >= 3 && context.check().is_err() {
             return 0.0;
         }
         let value = self.mean_over_spawns(board, layers, chance, context);
