@@ -37,7 +37,7 @@ pub fn description() -> Description {
     )
     .param(
         Param::integer("effort", 50, 1..=1_000_000).about(
-            "boards to search for a move; it doubles with each tile of 64 or more, up to eight",
+            "boards to search for a move, doubled for each of up to eight tiles of 64 or more",
         ),
     )
 }
