@@ -15,7 +15,7 @@ pub struct Prepare {
     /// The file of tables; an unfinished one is completed
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
-    /// A larger file plays better
+    /// How many tables to work out
     #[arg(long, default_value = "small")]
     size: Size,
     /// Threads to use [default: one for each core]
