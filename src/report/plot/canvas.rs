@@ -126,8 +126,11 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// The room on the left for an axis's name and ticks of six digits.
+    pub const LEFT: f64 = 86.0;
     /// The least room on the right, for half of the last tick's label.
     pub const RIGHT: f64 = 22.0;
+
     /// Returns the mapping from values to places.
     pub fn draw(self, area: &Area) -> Drawn<impl Fn(f64, f64) -> Place + use<>> {
         let (above, _) = area.split_vertically(px(self.bottom));

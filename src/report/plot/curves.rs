@@ -125,7 +125,7 @@ impl Curves {
         let frame = Frame {
             x: self.x.fit(points().map(|point| point.x), TICKS),
             y: self.y.fit(heights, TICKS),
-            left: 76.0,
+            left: Frame::LEFT,
             right: Frame::RIGHT,
             bottom: PLOT_HEIGHT,
         };

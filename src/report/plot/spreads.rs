@@ -14,6 +14,8 @@ use crate::stats::{Interval, quantile};
 const MOST_ROWS: usize = 40;
 const ROW_HEIGHT: f64 = 22.0;
 const TICK_WIDTH: f64 = 64.0;
+/// For the tick marks, and for names whose letters are wider than most.
+const NAME_MARGIN: f64 = 22.0;
 const LONGEST_NAME: usize = 40;
 
 pub struct Spread {
@@ -119,7 +121,7 @@ impl Plot for Spreads {
             let letters = self.rows.iter().map(|row| text(row).chars().count());
             LETTER_WIDTH * letters.max().unwrap_or(0).min(LONGEST_NAME) as f64
         };
-        let left = 12.0 + widest(|row| &row.name);
+        let left = NAME_MARGIN + widest(|row| &row.name);
         let right = Frame::RIGHT + widest(|row| &row.note);
         let room = (((WIDTH - left - right) / TICK_WIDTH) as usize).max(3);
         let values = self.rows.iter().flat_map(|row| row.whiskers.ends());
