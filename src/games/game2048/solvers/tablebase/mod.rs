@@ -20,10 +20,10 @@ use self::formation::{Formation, Shape};
 use self::search::Search;
 use self::table::LEAVING;
 use self::view::View;
-use super::nibbles::CHANCE_OF_FOUR;
 use super::{LoadedFile, Prepared};
 use crate::games::game2048::Board;
 use crate::games::game2048::play::{Appraisal, Player, Position};
+use crate::games::game2048::rules::risk::Risks;
 use crate::search::Counters;
 use crate::{Context, Description, Direction, Error, Param, Params, Result, Stop, files};
 
@@ -93,8 +93,11 @@ impl Tablebase {
             let formation = shape.formation_of(exponents, self.tables.size)?;
             let table = all.iter().find(|table| table.formation == formation)?;
             let mut risks = view.undo(table.appraise(formation.masked(exponents), all));
+            // A table stops at its target, and does not see the next spawn end the game.
+            let mut next_spawn = Risks::new(1);
             for (risk, direction) in risks.iter_mut().zip(Direction::ALL) {
-                *risk = risk.map(|risk| risk.max(risk_of_next_spawn(board, direction)));
+                let ending = next_spawn.of_move(board, direction).unwrap_or(0.0) as f32;
+                *risk = risk.map(|risk| risk.max(ending));
             }
             let limit = most_risk(formation);
             let has_good_move = risks.iter().flatten().any(|&risk| risk < limit);
@@ -102,18 +105,6 @@ impl Tablebase {
         };
         let risks_of = |shape| View::all().find_map(|view| risks_in(shape, view));
         risks_of(Shape::Five).or_else(|| risks_of(Shape::Six))
-    }
-}
-
-/// The chance that the spawn after a move ends the game. A table does not see that after the move
-/// that makes its target.
-fn risk_of_next_spawn(board: Board, direction: Direction) -> f32 {
-    match board.slide(direction) {
-        Some((slid, _)) if slid.empty_cells() == 1 => {
-            let ends = |is_four| f32::from(slid.with_spawn(0, is_four).is_dead());
-            (1.0 - CHANCE_OF_FOUR) * ends(false) + CHANCE_OF_FOUR * ends(true)
-        }
-        _ => 0.0,
     }
 }
 
