@@ -35,7 +35,7 @@ pub enum Size {
     Tiny = 2,
     /// Takes minutes, and 2 GiB of memory and of disk
     Small = 8,
-    /// Takes over twice as long, and 5 GiB
+    /// Takes three times as long, and 5 GiB
     Large = 10,
 }
 
