@@ -31,9 +31,6 @@ pub fn run(args: args::Run, solvers: &Solvers) -> Result<Passed> {
         retry: args.retry,
         cancel,
     };
-    if options.results.is_none() {
-        warn_of_former_folder(&experiment);
-    }
     if args.dry_run {
         dry_run(&Rounds::read(&experiment, &options, args.shard)?)?;
         return Ok(true);
@@ -89,18 +86,6 @@ fn farewell(args: &args::Run) -> &'static str {
          resume."
     } else {
         RESUME_ADVICE
-    }
-}
-
-pub fn warn_of_former_folder(experiment: &Experiment) {
-    let former = files::folder_named("results", &experiment.former_name);
-    let current = files::folder_named("results", &experiment.name);
-    if former != current && former.exists() {
-        let (former, current) = (former.display(), current.display());
-        note(format!(
-            "warning: this experiment's folder is now {current}, as its name is typed, and no \
-             longer {former}; rename that to go on from its rows"
-        ));
     }
 }
 

@@ -24,9 +24,6 @@ pub fn submit(args: args::Submit, solvers: &Solvers) -> Result<Passed> {
         retry: args.retry,
         ..RunOptions::default()
     };
-    if options.results.is_none() {
-        run::warn_of_former_folder(&experiment);
-    }
     let rounds = read_rounds(&experiment, &options)?;
     let default = || files::folder_named("report", &experiment.name);
     let report = args.folders.report.unwrap_or_else(default);

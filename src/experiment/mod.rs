@@ -51,8 +51,6 @@ const FILE_LIMIT: u64 = MIB;
 /// An experiment, read and checked, with its inputs loaded and its solvers ready.
 pub struct Experiment {
     pub(crate) name: String,
-    /// The name as YAML reads it, which earlier releases named their folders after.
-    pub(crate) former_name: String,
     /// Every game that it could have had a section for.
     pub(crate) games: Games,
     /// One for each section that it has.
@@ -157,7 +155,6 @@ impl Experiment {
             )));
         }
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let former_name = name.map_or(Ok(&*stem), |name| name.scalar("name"))?.into();
         let name = name.map_or(Ok(&*stem), |name| name.text("name"))?.into();
 
         let mut plans: Vec<Plan> = Vec::new();
@@ -180,7 +177,6 @@ impl Experiment {
         Ok(Self {
             captions: captions.unwrap_or_default(),
             name,
-            former_name,
             games,
             plans,
             root: root.clone(),

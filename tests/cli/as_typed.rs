@@ -10,12 +10,7 @@ fn a_label_finds_its_variant_however_its_numbers_are_spelled() {
     );
     sandbox.write("p.txt", PUZZLE);
     sandbox.write("bot.sh", "echo $1 >> seen; echo URD");
-    sandbox.write("results/2024.1/older", "");
-    sandbox
-        .run("run e.yaml --jobs 1")
-        .exits(0)
-        .says("now results/2024.10")
-        .says("no longer results/2024.1;");
+    sandbox.run("run e.yaml --jobs 1").exits(0);
     let seen = sandbox.read("seen");
     assert!(
         seen.contains("1000\n") && seen.contains("0.00001\n"),
