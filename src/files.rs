@@ -7,10 +7,10 @@ use std::io::{self, BufWriter, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use tempfile::NamedTempFile;
 use walkdir::WalkDir;
 
+use crate::words::excerpt;
 use crate::{Error, Result};
 
 pub const MIB: u64 = 1 << 20;
@@ -23,8 +23,7 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String> {
         .map_err(|cause| Error::in_file(path, cause))
 }
 
-/// Reads at most `limit` bytes as text with `\n` line ends, whatever encoding and line ends they
-/// came in.
+/// Reads at most `limit` bytes as text with `\n` line ends.
 pub fn read_text_from(source: impl Read, limit: u64) -> io::Result<String> {
     let mut bytes = Vec::new();
     source.take(limit + 1).read_to_end(&mut bytes)?;
@@ -37,14 +36,19 @@ pub fn read_text_from(source: impl Read, limit: u64) -> io::Result<String> {
     Ok(decode(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-/// Text from bytes in UTF-8, Windows-1252, or UTF-16 with a byte order mark, which is dropped.
+/// Text from bytes in UTF-8, or in UTF-16 with a byte order mark. Any other byte becomes U+FFFD,
+/// which does no harm in a comment. [`check_decoded`] finds it in a value.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    // A few letters fit many code pages. The detector settles that by a country's domain.
-    const WESTERN_EUROPE: &[u8] = b"uk";
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    let encoding = detector.guess(Some(WESTERN_EUROPE), Utf8Detection::Allow);
-    encoding.decode(bytes).0
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// Fails if a value came from bytes that were not UTF-8.
+pub fn check_decoded(value: &str) -> Result<(), String> {
+    if value.contains(char::REPLACEMENT_CHARACTER) {
+        let value = excerpt(value);
+        return Err(format!("`{value}` is not UTF-8; save the file as UTF-8"));
+    }
+    Ok(())
 }
 
 /// A hash of some contents, as results store it.
@@ -190,7 +194,6 @@ mod tests {
             [b"\xef\xbb\xbf", text.as_bytes()].concat(),
             [b"\xff\xfe", &little[..]].concat(),
             [b"\xfe\xff", &big[..]].concat(),
-            b"name: \xe9\nnext\n".to_vec(),
         ];
         for bytes in saved {
             assert_eq!(
@@ -199,12 +202,6 @@ mod tests {
                 "{bytes:?}"
             );
         }
-    }
-
-    #[test]
-    fn short_words_in_windows_1252_are_not_taken_for_another_code_page() {
-        let saved: [&[u8]; 5] = [b"na\xefve", b"\x9cuf", b"\xe7", b"\xb5s", b"\xa3"];
-        assert_eq!(saved.map(decode), ["naïve", "œuf", "ç", "µs", "£"]);
     }
 
     #[test]

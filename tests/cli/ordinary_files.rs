@@ -128,3 +128,26 @@ fn experiments() {
         );
     }
 }
+
+#[test]
+fn a_byte_that_is_not_utf8_costs_nothing_in_a_comment_and_is_named_in_a_value() {
+    let sandbox = Sandbox::new();
+    let section = b"game2048: { runs: 1, solvers: [{ solver: dijkstra }] }\n";
+    let stray_byte = [b"# caf\xe9\n", "name: größe\n".as_bytes(), section];
+    sandbox.write("e.yaml", stray_byte.concat());
+    sandbox.run("run e.yaml").exits(0);
+    assert!(sandbox.path("results/größe").is_dir());
+
+    sandbox.write("e.yaml", [section, &b"name: gr\xf6\xdfe\n"[..]].concat());
+    sandbox.write("p.txt", PUZZLE);
+    sandbox.write("bad.txt", b"1 2\n.\xb7\n1\n0 0 0 1\n");
+    sandbox.write("s.csv", b"caf\xe9\nfilename,moves\n\xe9.txt,URD\n");
+    for (command, place) in [
+        ("run e.yaml", "e.yaml:2: "),
+        ("slider solve bad.txt", "bad.txt:2: "),
+        ("slider score p.txt s.csv", "s.csv:3: "),
+    ] {
+        let ran = sandbox.run(command).exits(2);
+        ran.says(place).says("save the file as UTF-8");
+    }
+}

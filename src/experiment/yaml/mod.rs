@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use self::reader::{TOO_LARGE, read};
 pub use self::writer::with_tuned_values;
 use crate::words::{excerpt, suggest};
-use crate::{Error, Result};
+use crate::{Error, Result, files};
 
 /// The parser slows down with the square of the depth of brackets.
 const NESTING_LIMIT: usize = 1000;
@@ -94,11 +94,15 @@ impl Document {
         };
         let mut root = read(&text, None).map_err(refuse)?;
         spelling::add(&mut root, &text).map_err(refuse)?;
-        Ok(Self {
+        let document = Self {
             text,
             path: path.to_owned(),
             root,
-        })
+        };
+        match document.root.check_decoded() {
+            Ok(()) => Ok(document),
+            Err(fault) => Err(document.explain(fault)),
+        }
     }
 
     pub fn root(&self) -> &Node {
@@ -160,6 +164,19 @@ impl Node {
             is_string: true,
         }
     }
+
+    fn check_decoded(&self) -> Result<(), Fault> {
+        match &self.content {
+            Content::Null => Ok(()),
+            Content::Scalar(text) => files::check_decoded(text).map_err(|cause| self.fault(cause)),
+            Content::List(items) => items.iter().try_for_each(Self::check_decoded),
+            Content::Map(pairs) => pairs
+                .iter()
+                .flat_map(|(key, value)| [key, value])
+                .try_for_each(Self::check_decoded),
+        }
+    }
+
     pub fn fault(&self, cause: impl fmt::Display) -> Fault {
         Fault::At {
             node: self.number,

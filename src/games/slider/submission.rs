@@ -139,6 +139,9 @@ impl Layout {
                     "a quote opens here and is not closed on the same line",
                 ));
             }
+            for value in [&filename, &moves] {
+                files::check_decoded(value).map_err(|cause| Error::at_line(file, line, cause))?;
+            }
             if !filename.is_empty() || !moves.is_empty() {
                 entries.push(SubmittedRow {
                     line,

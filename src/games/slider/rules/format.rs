@@ -11,6 +11,9 @@ use crate::{Direction, Error, Result, files};
 impl Puzzle {
     /// Reads a puzzle, in this format or as a grid of letters. Errors call it `file`.
     pub(crate) fn parse(text: &str, file: &str) -> Result<Self> {
+        for (line, content) in (1..).zip(text.lines()) {
+            files::check_decoded(content).map_err(|cause| Error::at_line(file, line, cause))?;
+        }
         if text
             .lines()
             .find(|line| !line.trim().is_empty())
