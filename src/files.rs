@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::HashSet;
-use std::fs::{self, File, Permissions, TryLockError};
+use std::fs::{self, File, Permissions};
 use std::io::{self, BufWriter, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -160,15 +160,18 @@ impl Staged {
     pub fn remove_leftovers(folder: &Path) {
         for entry in WalkDir::new(folder).max_depth(2).into_iter().flatten() {
             let name = entry.file_name().to_string_lossy();
-            // One that is still being written is locked.
-            if name.starts_with(STAGED_PREFIX)
-                && File::open(entry.path())
-                    .is_ok_and(|file| !matches!(file.try_lock(), Err(TryLockError::WouldBlock)))
-            {
+            if name.starts_with(STAGED_PREFIX) && is_unlocked(entry.path()) {
                 let _ = fs::remove_file(entry.path());
             }
         }
     }
+}
+
+/// A staged file that is still being written is locked. On NFS, only a descriptor that is open for
+/// writing can take the lock to find that out.
+fn is_unlocked(path: &Path) -> bool {
+    let file = File::options().write(true).open(path);
+    file.is_ok_and(|file| file.try_lock().is_ok())
 }
 
 /// Replaces a file in one step, making its folder if need be. A link, pipe or device is written

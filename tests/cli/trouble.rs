@@ -219,3 +219,30 @@ fn an_experiment_that_is_slow_to_load_says_so() {
     .unwrap();
     finish(run).exits(0).says("3 left");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_save_that_is_under_way_is_no_leftover_where_locks_need_a_writer() {
+    const NFS_LOCKS: &str = "
+        #include <errno.h>
+        #include <fcntl.h>
+        #include <sys/file.h>
+        #include <sys/syscall.h>
+        #include <unistd.h>
+        int flock(int file, int how) {
+            if ((how & LOCK_EX) && (fcntl(file, F_GETFL) & O_ACCMODE) == O_RDONLY)
+                return errno = EBADF, -1;
+            return syscall(SYS_flock, file, how);
+        }";
+    let sandbox = Sandbox::new();
+    sandbox.write("nfs.c", NFS_LOCKS);
+    sandbox.write(".staged-left", "");
+    let saving = std::fs::File::create(sandbox.path(".staged-saving")).unwrap();
+    saving.lock().unwrap();
+    sandbox.shell("cc -shared -fPIC nfs.c -o nfs.so").exits(0);
+    sandbox
+        .shell("LD_PRELOAD=./nfs.so \"$0\" 2048 train --games 1 --output w")
+        .exits(0);
+    let exists = |name| sandbox.path(name).exists();
+    assert!(exists(".staged-saving") && !exists(".staged-left"));
+}
