@@ -69,6 +69,24 @@ pub fn printable(text: &str) -> String {
     text.chars().map(replace).collect()
 }
 
+/// A CSV cell that a spreadsheet shows as text: a formula gets an apostrophe before it.
+pub fn csv_text(text: &str) -> String {
+    let mark = if is_formula(text) { "'" } else { "" };
+    [mark, text].concat()
+}
+
+/// Undoes [`csv_text`].
+pub fn from_csv_text(cell: &str) -> &str {
+    let unmarked = cell.strip_prefix('\'');
+    unmarked.filter(|text| is_formula(text)).unwrap_or(cell)
+}
+
+/// Text that only seems to be marked counts too, so that the mark can always be taken off again.
+fn is_formula(text: &str) -> bool {
+    let unmarked = text.trim_start_matches('\'').trim_start();
+    unmarked.starts_with(['=', '+', '-', '@'])
+}
+
 /// `1234567` as `1,234,567`.
 pub fn grouped(number: impl std::fmt::Display) -> String {
     let digits = number.to_string();

@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::words::printable;
+use crate::words::{csv_text, printable};
 
 pub struct TableColumn {
     pub heading: String,
@@ -28,12 +28,10 @@ impl TableColumn {
         texts.into_iter().map(pad).collect()
     }
 
-    /// Text that a spreadsheet would take for a formula gets an apostrophe before it.
     fn csv_cell(&self, row: usize) -> String {
         let cell = &self.cells[row];
-        let is_formula = self.is_text && cell.trim_start().starts_with(['=', '+', '-', '@']);
-        if is_formula {
-            format!("'{cell}")
+        if self.is_text {
+            csv_text(cell)
         } else {
             cell.clone()
         }

@@ -79,3 +79,13 @@ fn a_workbook_is_named_as_one() {
             .says("save it as CSV");
     }
 }
+
+#[test]
+fn a_puzzle_named_like_a_formula_is_text_in_a_submission_and_still_scores() {
+    let sandbox = Sandbox::new();
+    sandbox.write("p/=1+1.txt", PUZZLE);
+    sandbox.run("slider solve p --output s.csv").exits(0);
+    assert_eq!(sandbox.read("s.csv"), "filename,moves\n'=1+1.txt,URD\n");
+    let scored = sandbox.run("slider score p s.csv --json").exits(0);
+    assert_eq!(scored.json()["score"], 9);
+}

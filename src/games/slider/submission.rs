@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::files::{self, MIB};
+use crate::words::{csv_text, from_csv_text};
 use crate::{Error, Result};
 
 const FILE_LIMIT: u64 = 256 * MIB;
@@ -15,13 +16,12 @@ pub struct SubmittedRow {
     pub moves: String,
 }
 
-/// The file for some `(filename, moves)` pairs. Names are written exactly, since programs look
-/// puzzles up by them.
+/// The file for some `(filename, moves)` pairs.
 pub fn render<'a>(rows: impl IntoIterator<Item = (&'a str, &'a str)>) -> Vec<u8> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     for (filename, moves) in [("filename", "moves")].into_iter().chain(rows) {
         writer
-            .write_record([filename, moves])
+            .write_record([&csv_text(filename), moves])
             .expect("writing to memory cannot fail");
     }
     writer.into_inner().expect("writing to memory cannot fail")
@@ -145,7 +145,7 @@ impl Layout {
             if !filename.is_empty() || !moves.is_empty() {
                 entries.push(SubmittedRow {
                     line,
-                    filename,
+                    filename: from_csv_text(&filename).into(),
                     moves,
                 });
             }
@@ -209,7 +209,7 @@ mod tests {
 
         #[test]
         fn written_rows_read_back(
-            rows in prop::collection::vec(("[a-z=é][a-z,;\"| ]{0,5}\\.txt", "[UDLR]{0,9}"), 0..5),
+            rows in prop::collection::vec(("'{0,2}[a-z=é][a-z,;\"| ]{0,5}\\.txt", "[UDLR]{0,9}"), 0..5),
         ) {
             let rows = Vec::from_iter(rows.iter().map(|(name, moves)| (&**name, &**moves)));
             let entries = parse(&String::from_utf8(render(rows.clone())).unwrap(), "x").unwrap();
