@@ -233,3 +233,29 @@ class Bot:
         .exits(0);
     assert_eq!(sandbox.column("game2048", "stderr"), ["new game"; 2]);
 }
+
+#[test]
+fn pytorch_is_seeded_as_it_is_imported() {
+    let source =
+        "import torch\nNET = torch.SEED\ndef move(board, legal): return legal[0], {'net': NET}";
+    let sandbox = with_bots(source, &["function: 'bot.py:move'"]);
+    sandbox.write(
+        "torch/__init__.py",
+        "SEED = 99\ndef manual_seed(value):\n    global SEED\n    SEED = value\n",
+    );
+    sandbox.run("run e.yaml").exits(0);
+    assert_eq!(sandbox.numbers("game2048", "metric_net"), [0.0; 2]);
+}
+
+#[test]
+fn annotations_that_only_a_type_checker_can_resolve_are_left_alone() {
+    // From Python 3.14 on they need no quotes, and are evaluated only when something asks.
+    const SOURCE: &str = "
+import sys
+annotation = 'Board' if sys.version_info >= (3, 14) else repr('Board')
+exec(f'def move(board: {annotation}, legal): return legal[0]')
+";
+    with_bots(SOURCE, &["function: 'bot.py:move'"])
+        .run("run e.yaml")
+        .exits(0);
+}

@@ -25,6 +25,7 @@ from typing import IO, Any
 
 LONGEST_TRACEBACK = 4000
 LONGEST_MESSAGE = 300
+SEEDING_FUNCTIONS = {"numpy.random": "seed", "torch": "manual_seed"}
 
 
 class Mistake(Exception):
@@ -32,7 +33,7 @@ class Mistake(Exception):
 
 
 class Seeder:
-    """Seeds the generators of Python, NumPy and PyTorch. NumPy's may be loaded at any time."""
+    """Seeds the generators of Python, NumPy and PyTorch. The last two may be loaded at any time."""
 
     def __init__(self) -> None:
         self.seed = 0
@@ -40,21 +41,23 @@ class Seeder:
     def start(self, seed: int) -> None:
         self.seed = seed
         random.seed(seed)
-        if "numpy.random" in sys.modules:
-            sys.modules["numpy.random"].seed(seed)
-        if hasattr(sys.modules.get("torch"), "manual_seed"):
-            sys.modules["torch"].manual_seed(seed)
+        for name in SEEDING_FUNCTIONS:
+            self.seed_module(name, sys.modules.get(name))
+
+    def seed_module(self, name: str, module: ModuleType | None) -> None:
+        if hasattr(module, SEEDING_FUNCTIONS[name]):
+            getattr(module, SEEDING_FUNCTIONS[name])(self.seed)
 
     def find_spec(self, name: str, path: Any, target: Any = None) -> Any:
-        if name != "numpy.random":
+        if name not in SEEDING_FUNCTIONS:
             return None
         spec: Any = importlib.machinery.PathFinder.find_spec(name, path)
-        if spec is not None:
+        if spec is not None and spec.loader is not None:
             load = spec.loader.exec_module
 
             def load_and_seed(module: ModuleType) -> None:
                 load(module)
-                module.seed(self.seed)
+                self.seed_module(name, module)
 
             spec.loader.exec_module = load_and_seed
         return spec
@@ -105,8 +108,12 @@ class Bot:
 
 
 def parameters(function: Any) -> dict[str, inspect.Parameter]:
+    options: dict[str, Any] = {}
+    if sys.version_info >= (3, 14):
+        # Annotations would be evaluated now, and may name what only a type checker imports.
+        options["annotation_format"] = importlib.import_module("annotationlib").Format.FORWARDREF
     try:
-        return dict(inspect.signature(function).parameters)
+        return dict(inspect.signature(function, **options).parameters)
     except ValueError:
         # Some functions that are written in C do not tell.
         return {}
