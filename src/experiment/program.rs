@@ -8,7 +8,7 @@ use super::options::{self, ProgramKey};
 use super::section::Site;
 use super::settings::setting;
 use super::sweep::Sweep;
-use super::yaml::{Fault, Fields, Node};
+use super::yaml::{Fault, Fields, Node, keyword};
 use super::{Content, Variant, VariantSpec};
 use crate::domain::{Domain, Label, Options, Protocol};
 use crate::external::{self, Life, Placeholders, Program, PythonCall, Request, Runs};
@@ -144,7 +144,7 @@ impl ProgramKeys {
     fn keyword_arguments(&self, label: &Label) -> String {
         let typed = |(name, text): (&String, &String)| {
             let is_string = self.strings.contains(&(name.clone(), text.clone()));
-            let value = text.parse::<Json>().ok();
+            let value = text.parse::<Json>().ok().or_else(|| keyword(text));
             let value = value.or_else(|| {
                 Some(
                     text.parse::<f64>()

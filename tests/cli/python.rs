@@ -259,3 +259,19 @@ exec(f'def move(board: {annotation}, legal): return legal[0]')
         .run("run e.yaml")
         .exits(0);
 }
+
+#[test]
+fn unquoted_words_for_truth_and_nothing_reach_a_function_as_such() {
+    const SOURCE: &str = "
+def move(board, legal, **given):
+    assert given == dict(a=True, b=False, c=None, d=None, e='on', f='None', g='only'), given
+    return legal[0]
+";
+    let args = "{ a: on, b: no, c: None, d: null, e: 'on', f: \"None\", g: only }";
+    let sandbox = with_bots(SOURCE, &[&format!("function: 'bot.py:move', args: {args}")]);
+    sandbox.run("run e.yaml").exits(0);
+    sandbox.edit("e.yaml", "g: only", "g: { choose: [only] }");
+    sandbox.edit("e.yaml", "[only]", "[only, other]");
+    sandbox.run("tune e.yaml --budget 40").exits(0);
+    sandbox.run("run e-tuned.yaml").exits(0);
+}

@@ -27,7 +27,7 @@ pub struct Node {
     pub content: Content,
     /// Set where a single value was typed otherwise than YAML reads it, as `2024.10` is.
     typed: Option<String>,
-    /// Whether it is no number or truth value, as when it is in quotes.
+    /// Whether it is no number or [`keyword`], as when it is in quotes.
     pub is_string: bool,
 }
 
@@ -37,6 +37,16 @@ pub enum Content {
     Scalar(String),
     List(Vec<Node>),
     Map(Vec<(Node, Node)>),
+}
+
+/// What an unquoted word such as `off` or `None` means to a Python function.
+pub fn keyword(word: &str) -> Option<serde_json::Value> {
+    match word {
+        "yes" | "Yes" | "YES" | "on" | "On" | "ON" => Some(true.into()),
+        "no" | "No" | "NO" | "off" | "Off" | "OFF" => Some(false.into()),
+        "None" | "null" | "Null" | "NULL" | "~" => Some(serde_json::Value::Null),
+        _ => None,
+    }
 }
 
 /// Something wrong with an experiment.
@@ -193,6 +203,9 @@ impl Node {
     /// A single value as a program is handed it. A fraction stays as it was typed, but for an
     /// exponent, which many programs cannot read.
     pub fn argument(&self, key: &str) -> Result<String, Fault> {
+        if let (Content::Null, Some(word)) = (&self.content, &self.typed) {
+            return Ok(word.clone());
+        }
         let (value, typed) = (self.scalar(key)?, self.text(key)?);
         let is_fraction = value != typed && value.parse::<i128>().is_err();
         Ok(match typed.parse::<f64>() {
@@ -227,7 +240,9 @@ impl Node {
                 Some(item) => Err(item.split_number()),
                 None => Ok(items),
             },
-            Content::Null => Err(self.fault(format!("`{key}` is empty; give at least one value"))),
+            Content::Null if self.typed.is_none() => {
+                Err(self.fault(format!("`{key}` is empty; give at least one value")))
+            }
             _ => Ok(std::slice::from_ref(self)),
         }
     }

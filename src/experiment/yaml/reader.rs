@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
-use super::{Content, Node};
+use super::{Content, Node, keyword};
 
 /// Aliases can blow a small file up without end. A node counts as one, and so does every 16 bytes
 /// of text.
@@ -14,6 +14,7 @@ pub const TOO_LARGE: &str = "aliases expand this file past the limit of a millio
 
 pub fn read(text: &str, stop_at: Option<usize>) -> Result<Node, serde_yaml::Error> {
     NodeReader {
+        text,
         size: &Cell::new(0),
         stop_at,
     }
@@ -22,6 +23,7 @@ pub fn read(text: &str, stop_at: Option<usize>) -> Result<Node, serde_yaml::Erro
 
 #[derive(Clone, Copy)]
 struct NodeReader<'a> {
+    text: &'a str,
     /// What has been read so far. It also numbers the nodes.
     size: &'a Cell<usize>,
     stop_at: Option<usize>,
@@ -68,6 +70,17 @@ impl<'de> Visitor<'de> for NodeReader<'_> {
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Node, E> {
         let number = self.next_number(text.len())?;
         Ok(Node::new(number, Content::Scalar(text.into())))
+    }
+
+    /// The parser does not say whether a word was quoted, but lends it from its place in the text.
+    fn visit_borrowed_str<E: de::Error>(self, word: &'de str) -> Result<Node, E> {
+        let start = word.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
+        let before = self.text.get(..start);
+        let is_plain = before.is_some_and(|before| !before.ends_with(['"', '\'']));
+        Ok(Node {
+            is_string: !is_plain || keyword(word).is_none(),
+            ..self.visit_str(word)?
+        })
     }
 
     fn visit_unit<E: de::Error>(self) -> Result<Node, E> {

@@ -6,7 +6,7 @@
 use std::fmt;
 
 use serde::Deserialize;
-use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
 use super::{Content, Node};
 
@@ -21,7 +21,12 @@ impl<'de> DeserializeSeed<'de> for Speller<'_> {
 
     fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
         match &self.0.content {
-            Content::Null => IgnoredAny::deserialize(deserializer).map(drop),
+            Content::Null => {
+                // An empty file has nothing to spell.
+                let typed = String::deserialize(deserializer).unwrap_or_default();
+                self.0.typed = (!typed.is_empty()).then_some(typed);
+                Ok(())
+            }
             Content::Scalar(value) => {
                 let typed = String::deserialize(deserializer)?;
                 self.0.typed = (typed != *value).then_some(typed);

@@ -2,7 +2,7 @@
 
 use serde_yaml::{Mapping, Value};
 
-use super::{Content, Node};
+use super::{Content, Node, keyword};
 use crate::experiment::TuningRecord;
 use crate::words::mean_the_same;
 
@@ -29,6 +29,9 @@ pub fn with_tuned_values(root: &Node, name: &str, section: &str, tuning: &Tuning
 fn to_value(key: &str, node: &Node, tuning: Option<&TuningRecord>) -> Value {
     match &node.content {
         Content::Null => Value::Null,
+        Content::Scalar(text) if node.is_string && keyword(text).is_some() => {
+            scalar(&format!("'{text}'"), false)
+        }
         Content::Scalar(_) => scalar(node.text(key).unwrap_or_default(), node.is_string),
         Content::List(items) => items
             .iter()
