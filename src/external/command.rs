@@ -32,7 +32,12 @@ impl Template {
         let words =
             shlex::split(command).ok_or("the `command` has a quote that is never closed")?;
         refuse_shell_syntax(command, &words)?;
-        Self::of_words(&words, placeholders).map_err(|cause| format!("the `command` {cause}"))
+        let mut filled = Vec::new();
+        for word in &words {
+            let spread = spread(word, placeholders);
+            filled.extend(spread.map_err(|cause| format!("the `command` {cause}"))?);
+        }
+        Ok(Self { words: filled })
     }
 
     pub fn of_words<'a>(
@@ -86,8 +91,6 @@ impl Template {
 }
 
 fn refuse_shell_syntax(command: &str, words: &[String]) -> Result<(), String> {
-    /// Each word takes a look at all before it.
-    const MOST_WORDS: usize = 200;
     const NO_SHELL: &str = "the `command` runs without a shell";
     if let Some(setting) = words.first().filter(|word| is_assignment(word)) {
         let setting = excerpt(setting);
@@ -95,10 +98,15 @@ fn refuse_shell_syntax(command: &str, words: &[String]) -> Result<(), String> {
             "{NO_SHELL}, so `{setting}` sets nothing; put it under the key `env`"
         ));
     }
-    match unquoted_words(command)
-        .take(MOST_WORDS)
-        .find(|word| is_shell_operator(word))
-    {
+    // A word that was typed with quotes before its operator is meant for the program.
+    let is_unquoted = |word: &str| {
+        let mut typed = command.split_whitespace();
+        typed.any(|typed| {
+            word.starts_with(before_quote(typed)) && is_shell_operator(before_quote(typed))
+        })
+    };
+    let mut operators = words.iter().filter(|word| is_shell_operator(word));
+    match operators.find(|word| is_unquoted(word)) {
         Some(word) => Err(format!(
             "{NO_SHELL}, so `{}` does nothing; wrap it in `sh -c '…'`",
             excerpt(word)
@@ -107,19 +115,8 @@ fn refuse_shell_syntax(command: &str, words: &[String]) -> Result<(), String> {
     }
 }
 
-/// The words as typed that begin outside of quotes, each up to its first quote or backslash.
-fn unquoted_words(command: &str) -> impl Iterator<Item = &str> {
-    let mut before = String::new();
-    command
-        .split_inclusive(char::is_whitespace)
-        .filter_map(move |word| {
-            let begins_outside = shlex::split(&before).is_some();
-            before += word;
-            word.trim_end()
-                .split(['\'', '"', '\\'])
-                .next()
-                .filter(|_| begins_outside)
-        })
+fn before_quote(typed: &str) -> &str {
+    typed.split(['\'', '"', '\\']).next().unwrap_or(typed)
 }
 
 fn is_assignment(word: &str) -> bool {
@@ -134,6 +131,27 @@ fn is_shell_operator(word: &str) -> bool {
         .trim_start_matches(['0', '1', '2'])
         .starts_with(['<', '>']);
     is_redirection || word.starts_with(['|', '&']) || word.ends_with([';', '&'])
+}
+
+/// The words for one word of a command. `{name...}` stands for the words of its value, if any.
+fn spread(word: &str, placeholders: Placeholders) -> Result<Vec<Vec<Piece>>, String> {
+    let Some((name, "")) = word
+        .strip_prefix('{')
+        .and_then(|rest| name_before("...}", rest))
+    else {
+        return Ok(vec![fill(word, placeholders)?]);
+    };
+    match placeholder(name, placeholders)? {
+        Piece::Text(value) => {
+            let unclosed = || format!("gets a `{name}` with a quote that is never closed");
+            let words = shlex::split(&value).ok_or_else(unclosed)?;
+            Ok(words
+                .into_iter()
+                .map(|word| vec![Piece::Text(word)])
+                .collect())
+        }
+        of_trial => Ok(vec![vec![of_trial]]),
+    }
 }
 
 /// Replaces each `{name}` in a word. `{{name}}` stands for those very braces, and a shell's
@@ -206,6 +224,14 @@ mod tests {
     }
 
     #[test]
+    fn three_dots_spread_a_value_over_words() {
+        assert_eq!(
+            words("sh {depth...} c").unwrap(),
+            ["sh", "a", "b", "{seed}", "c"]
+        );
+    }
+
+    #[test]
     fn mistakes_are_named() {
         assert!(
             words("sh {dept}")
@@ -233,6 +259,7 @@ mod tests {
         );
         assert!(words("env N=1 ./bot '>x' a>b 'a; b | c' \\;").is_ok());
         assert!(words(r#"sh -c "echo \"a > b\" >&2""#).is_ok());
+        assert!(words("sh -c 'make; ./bot; wait;'").is_ok());
         assert!(words("sh 'open").unwrap_err().contains("never closed"));
     }
 }
