@@ -1,6 +1,7 @@
 //! What is doubtful about the rows of some variants, or sets them apart besides their solvers.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
 
 use super::Group;
 use crate::external::UsedFiles;
@@ -8,7 +9,7 @@ use crate::store::Run;
 
 #[derive(Clone, Debug, Default)]
 pub struct Doubts {
-    /// Or instruction sets.
+    /// True if the rows come from different CPUs or instruction sets.
     pub mixes_processors: bool,
     pub mixes_builds: bool,
     pub thread_counts: BTreeSet<usize>,
@@ -16,7 +17,7 @@ pub struct Doubts {
     pub has_inflated_times: bool,
     /// The variants whose program was not the same throughout.
     pub mixed_versions: Vec<MixedVersions>,
-    /// The game's own.
+    /// Sentences about the rows, each of which starts in lower case.
     pub warnings: Vec<String>,
 }
 
@@ -30,9 +31,12 @@ impl Doubts {
     pub fn about<'a>(groups: impl IntoIterator<Item = &'a Group<'a>>) -> Self {
         let mut doubts = Self::default();
         let mut runs: Vec<&Run> = Vec::new();
+        let mut metric_names = BTreeSet::new();
         for group in groups {
             runs.extend(&group.used_runs);
             doubts.warnings.extend(group.game.warnings(group));
+            doubts.warnings.extend(first_warning(group));
+            metric_names.extend(group.metric_names());
             doubts.has_inflated_times |= group.overview.has_program_of_format_1;
             let mixed = |file| MixedVersions {
                 label: group.label().into(),
@@ -42,6 +46,7 @@ impl Doubts {
                 .mixed_versions
                 .extend(file_with_two_versions(group).map(mixed));
         }
+        doubts.warnings.extend(alike_but_for_case(metric_names));
         for [a, b] in runs.array_windows() {
             doubts.mixes_processors |=
                 a.processor != b.processor || a.instruction_set != b.instruction_set;
@@ -55,6 +60,23 @@ impl Doubts {
             .collect();
         doubts
     }
+}
+
+/// The `detail` of a trial that succeeded is a warning.
+fn first_warning(group: &Group) -> Option<String> {
+    let warning = group.overview.first_warning.as_ref()?;
+    Some(format!("for {}, {warning}.", group.label()))
+}
+
+fn alike_but_for_case(metric_names: BTreeSet<&Arc<str>>) -> Option<String> {
+    let mut seen = HashMap::new();
+    metric_names.into_iter().find_map(|name| {
+        let other = seen.insert(name.to_lowercase(), name)?;
+        Some(format!(
+            "the metrics `{other}` and `{name}` differ only in letter case, so SQL tools such as \
+             DuckDB confuse their columns; rename one."
+        ))
+    })
 }
 
 fn file_with_two_versions(group: &Group) -> Option<String> {

@@ -41,6 +41,7 @@ pub(super) struct Overview {
     pub unsuccessful: usize,
     pub has_program_of_format_1: bool,
     pub has_files: bool,
+    pub first_warning: Option<Arc<str>>,
     has_metrics: bool,
     run_numbers: BTreeSet<u64>,
 }
@@ -56,6 +57,9 @@ impl Overview {
             overview.has_files |= row.files.is_some();
             overview.has_metrics |= !row.extras().metrics.is_empty();
             overview.run_numbers.insert(row.run);
+            if row.outcome.is_success() && overview.first_warning.is_none() {
+                overview.first_warning = row.detail.clone();
+            }
         }
         overview
     }

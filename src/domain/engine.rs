@@ -169,10 +169,20 @@ impl Attempt {
     /// Adds what the solver reported of itself.
     pub fn reporting(mut self, metrics: &Metrics) -> Self {
         let sum = |a: Option<u64>, b| a.into_iter().chain(b).reduce(u64::saturating_add);
-        self.generated = sum(self.generated, metrics.generated);
-        self.expanded = sum(self.expanded, metrics.expanded);
+        self.generated = sum(self.generated, metrics.counter("generated"));
+        self.expanded = sum(self.expanded, metrics.counter("expanded"));
         self.extras.metrics = metrics.means();
+        if let Some(warning) = &metrics.warning {
+            self.warn(warning);
+        }
         self
+    }
+
+    /// A trial that succeeded keeps its first warning as its `detail`.
+    pub fn warn(&mut self, warning: &str) {
+        if self.outcome.is_success() {
+            self.detail.get_or_insert_with(|| warning.into());
+        }
     }
 
     /// Adds what was seen of an outside program: its times, its files, and clues to a failure.

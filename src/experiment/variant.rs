@@ -10,7 +10,7 @@ use crate::domain::{
 };
 use crate::external::{self, Guard, Program};
 use crate::search::Limits;
-use crate::search::metrics::{MOST_METRICS, too_many_metrics};
+use crate::search::metrics::{self, MOST_METRICS};
 use crate::{Cancel, Solvers};
 
 pub struct Variant {
@@ -170,24 +170,32 @@ impl Variant {
         Some(Identity::of(self.game, &spec))
     }
 
-    /// Fails if an attempt must not be stored as it is.
-    pub fn admit(&self, attempt: &Attempt) -> Result<(), String> {
-        self.guards.iter().try_for_each(Guard::check)?;
-        for name in attempt.extras.metrics.keys() {
-            let mut known = self
-                .metric_names
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner);
-            if known.len() == MOST_METRICS && !known.contains(name) {
-                return Err(too_many_metrics(name));
-            }
-            known.insert(Arc::clone(name));
+    /// Fails if a file has changed that must stay as it is while the variant is tried.
+    pub fn check_files(&self) -> Result<(), String> {
+        self.guards.iter().try_for_each(Guard::check)
+    }
+
+    /// Leaves out the metrics that would take the variant past the limit on their names.
+    fn limit_metrics(&self, attempt: &mut Attempt) {
+        if attempt.extras.metrics.is_empty() {
+            return;
         }
-        Ok(())
+        let mut known = (self.metric_names.lock()).unwrap_or_else(PoisonError::into_inner);
+        let is_too_many = |name: &Arc<str>, _: &mut f64| {
+            if known.len() < MOST_METRICS {
+                known.insert(Arc::clone(name));
+            }
+            !known.contains(name)
+        };
+        let dropped = attempt.extras.metrics.extract_if(.., is_too_many);
+        if let Some((name, _)) = dropped.last() {
+            attempt.warn(&metrics::left_out(&name, metrics::TOO_MANY));
+        }
     }
 
     /// The row of an attempt on an input.
-    pub fn row(&self, input: &dyn Input, attempt: Attempt) -> Row {
+    pub fn row(&self, input: &dyn Input, mut attempt: Attempt) -> Row {
+        self.limit_metrics(&mut attempt);
         let mut row = Row {
             trial: self.trial(input),
             files: attempt.files,

@@ -1,6 +1,10 @@
 //! What a program prints: an answer, and numbers of its own.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use serde::{Deserialize, Deserializer};
 use serde_json::Value as Json;
@@ -12,7 +16,7 @@ use crate::words::excerpt;
 pub const STRAY_ADVICE: &str =
     "stdout is only for answers and `name=number`, so print anything else to stderr";
 
-/// Metrics as a program gave them, not yet checked.
+/// Metrics as a program gave them, not yet checked. A value that is no number is NaN.
 pub type Reported = Vec<(String, f64)>;
 
 /// One line that answers a question.
@@ -50,7 +54,7 @@ impl Reply {
         }
         let split = line.split_once(char::is_whitespace);
         Ok(
-            match split.and_then(|(word, rest)| Some((word, pairs(rest)?))) {
+            match split.and_then(|(word, rest)| Some((word, metrics(rest)?))) {
                 Some((word, metrics)) => Self {
                     answer: word.into(),
                     metrics,
@@ -64,23 +68,17 @@ impl Reply {
     }
 
     fn parse_json(line: &str) -> Result<Self, Stop> {
-        let reply: JsonReply = serde_json::from_str(line).map_err(|cause| {
-            Stop::Invalid(why_no_json(line).unwrap_or_else(|| {
-                format!("`{}` is no answer ({cause}); {STRAY_ADVICE}", excerpt(line))
-            }))
+        let reply = serde_json::from_str(line)
+            .or_else(|_| serde_json::from_str(&with_odd_numbers_quoted(line)));
+        let reply: JsonReply = reply.map_err(|cause| {
+            let line = excerpt(line);
+            Stop::Invalid(format!("`{line}` is no answer ({cause}); {STRAY_ADVICE}"))
         })?;
         if let Some(error) = reply.error {
             return Err(Stop::Error(error));
         }
-        let mut metrics = Vec::new();
-        for (name, value) in reply.metrics {
-            let Some(number) = number(&value) else {
-                let (name, value) = (excerpt(&name), excerpt(&value.to_string()));
-                let cause = format!("the metric `{name}` is {value}, not a number");
-                return Err(Stop::Invalid(cause));
-            };
-            metrics.push((name, number));
-        }
+        let metric = |(name, value)| (name, number(&value).unwrap_or(f64::NAN));
+        let metrics = reply.metrics.into_iter().map(metric).collect();
         let answer = match (reply.ready, reply.answer) {
             (true, _) => Self::READY.into(),
             (false, Some(answer)) => spelled(answer),
@@ -104,7 +102,7 @@ fn spelled(answer: Json) -> String {
 }
 
 /// A number, a truth value as 0 or 1, or text that spells a number.
-pub fn number(value: &Json) -> Option<f64> {
+fn number(value: &Json) -> Option<f64> {
     match value {
         Json::Bool(truth) => Some(f64::from(*truth)),
         Json::String(text) => text.parse().ok(),
@@ -112,37 +110,45 @@ pub fn number(value: &Json) -> Option<f64> {
     }
 }
 
-/// Names the usual reason why a program's JSON is none.
-pub fn why_no_json(text: &str) -> Option<String> {
-    let words = text.split(|letter: char| ":,}".contains(letter));
-    let word = words
-        .map(str::trim)
-        .find(|word| ["NaN", "Infinity", "-Infinity"].contains(word))?;
-    Some(format!(
-        "`{}` holds {word}, but a metric must be a finite number",
-        excerpt(text)
-    ))
+/// JSON has no `NaN` or `Infinity`, but Python and C print them all the same. As a key's value they
+/// become text, and in a list `null`.
+pub fn with_odd_numbers_quoted(json: &str) -> Cow<'_, str> {
+    static ODD: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r#"(?-u)(":|[\[,])(\s*)(-?(?:NaN|nan|Infinity|inf))\b"#;
+        Regex::new(pattern).expect("the pattern is valid")
+    });
+    ODD.replace_all(json, |found: &regex::Captures| {
+        let (_, [before, space, number]) = found.extract();
+        match before {
+            "\":" => format!("{before}{space}\"{number}\""),
+            _ => format!("{before}{space}null"),
+        }
+    })
 }
 
-/// The metrics of a line that holds `name=number` or `name = number`, once or more, and nothing
-/// else.
-pub fn pairs(line: &str) -> Option<Reported> {
-    let mut metrics = Vec::new();
+/// The metrics of a line that holds only [`pairs`].
+pub fn metrics(line: &str) -> Option<Reported> {
+    let metric = |(name, value): (&str, &str)| (name.into(), value.parse().unwrap_or(f64::NAN));
+    Some(pairs(line)?.into_iter().map(metric).collect())
+}
+
+/// The names and values of a line that holds `name=value` or `name = value`, once or more, and
+/// nothing else.
+pub fn pairs(line: &str) -> Option<Vec<(&str, &str)>> {
+    let mut pairs = Vec::new();
     let mut rest = line.trim();
     while !rest.is_empty() {
         let (name, tail) = rest.split_once('=')?;
         let (name, tail) = (name.trim_end(), tail.trim_start());
-        if name.is_empty() || name.contains(char::is_whitespace) {
+        let (value, tail) = tail.split_once(char::is_whitespace).unwrap_or((tail, ""));
+        let is_word = |text: &str| !text.is_empty() && !text.contains([' ', '\t', '=']);
+        if !is_word(name) || !is_word(value) {
             return None;
         }
-        let (number, tail) = tail.split_once(char::is_whitespace).unwrap_or((tail, ""));
-        metrics.push((
-            name.into(),
-            number.trim_end_matches([',', ';']).parse().ok()?,
-        ));
+        pairs.push((name, value.trim_end_matches([',', ';'])));
         rest = tail.trim_start();
     }
-    (!metrics.is_empty()).then_some(metrics)
+    (!pairs.is_empty()).then_some(pairs)
 }
 
 #[cfg(test)]
@@ -168,23 +174,26 @@ mod tests {
 
     #[test]
     fn other_text_stays_whole() {
-        for line in [
-            "L is best",
-            "L x=1,234",
-            "L x=",
-            "L = 3",
-            "depth=3",
-            "L a b=3",
-        ] {
+        for line in ["L is best", "L x=", "L = 3", "depth=3", "L a b=3"] {
             assert_eq!(parse(line).unwrap().answer, line);
+        }
+    }
+
+    #[test]
+    fn an_odd_metric_does_not_cost_the_answer() {
+        for line in [
+            r#"{"move": "L", "metrics": {"x": NaN}}"#,
+            r#"{"move": "L", "metrics": {"x": [1, -Infinity]}}"#,
+            "L x=1,234",
+        ] {
+            let Reply { answer, metrics } = parse(line).unwrap();
+            assert!(answer == "L" && metrics[0].1.is_nan(), "{line}");
         }
     }
 
     #[test]
     fn what_is_wrong_with_json_is_named() {
         let refusal = |line| parse(line).unwrap_err().to_string();
-        assert!(refusal(r#"{"move": "L", "metrics": {"x": NaN}}"#).contains("holds NaN"));
-        assert!(refusal(r#"{"move": "L", "metrics": {"x": [1]}}"#).contains("`x` is [1]"));
         assert!(refusal(r#"{"action": "L"}"#).contains("no key `ready`, `move`"));
         assert!(refusal("{'debug': 1}").ends_with("to stderr"));
         assert_eq!(parse(r#"{"error": "no"}"#), Err(Stop::Error("no".into())));

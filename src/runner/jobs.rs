@@ -101,7 +101,7 @@ impl Job<'_> {
                         );
                     }
                 }
-                if let Err(reason) = self.variant.admit(&attempt) {
+                if let Err(reason) = self.variant.check_files() {
                     attempt = Attempt::error(reason);
                 }
                 let share = input.effort() / self.variant_effort;

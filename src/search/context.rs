@@ -108,8 +108,6 @@ pub struct Context {
     /// `None` until the solver counts something, so that a solver that keeps no count stores null.
     pub(crate) counters: Option<Counters>,
     pub(crate) metrics: Metrics,
-    /// Why a metric was refused.
-    refusal: Option<String>,
     trial_deadline: Option<Instant>,
     /// The earlier of that and the current move's.
     deadline: Option<Instant>,
@@ -170,11 +168,9 @@ impl Context {
     }
 
     /// Reports a number of the solver's own. The column `metric_NAME` gets the mean of a trial's
-    /// reports under that name. A value that is not finite makes the trial `invalid`.
+    /// reports under that name. A value that is not finite leaves that metric out of the trial.
     pub fn metric(&mut self, name: &str, value: f64) {
-        if let Err(refusal) = self.metrics.add(name, value) {
-            self.refusal.get_or_insert(refusal);
-        }
+        self.metrics.add(name, value);
     }
 
     /// Fails once the time is up or the run is interrupted. Call it every millisecond or so.
@@ -187,8 +183,6 @@ impl Context {
             .is_some_and(|deadline| Instant::now() >= deadline)
         {
             Err(Stop::TimeLimit)
-        } else if let Some(refusal) = &self.refusal {
-            Err(Stop::Invalid(refusal.clone()))
         } else {
             Ok(())
         }

@@ -1,4 +1,5 @@
-//! The numbers that a solver reports of itself.
+//! The numbers that a solver reports of itself. One that no column can hold is left out, and costs
+//! the trial nothing else.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -7,129 +8,149 @@ use crate::words::excerpt;
 
 /// Each name becomes a column.
 pub const MOST_METRICS: usize = 100;
-const LONGEST_NAME: usize = 100;
 /// Squares and sums of such numbers still fit a float.
-const LARGEST: f64 = 1e100;
+pub const LARGEST: f64 = 1e100;
+const LONGEST_NAME: usize = 100;
+/// These are summed into columns of their own. Any other name is averaged.
+const COUNTERS: [&str; 2] = ["generated", "expanded"];
 
-/// What has been reported during one trial. The two counters are summed, and the rest averaged.
+/// What has been reported during one trial.
 #[derive(Clone, Debug, Default)]
 pub struct Metrics {
-    pub generated: Option<u64>,
-    pub expanded: Option<u64>,
-    totals: BTreeMap<Arc<str>, Total>,
+    /// Says why the first metric that was left out is.
+    pub warning: Option<String>,
+    /// `None` once a value was unfit, since the other values alone would mislead.
+    totals: BTreeMap<Arc<str>, Option<Total>>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Total {
     sum: f64,
     count: u64,
 }
 
 impl Metrics {
-    pub fn add(&mut self, name: &str, value: f64) -> Result<(), String> {
-        check_value(name, value)?;
-        match name {
-            "generated" => return add_count(&mut self.generated, name, value),
-            "expanded" => return add_count(&mut self.expanded, name, value),
-            _ => {}
+    pub fn add(&mut self, name: &str, value: f64) {
+        if !self.totals.contains_key(name) {
+            if let Err(cause) = self.check_new_name(name) {
+                return self.warn(name, cause);
+            }
+            self.totals.insert(name.into(), Some(Total::default()));
         }
-        if let Some(total) = self.totals.get_mut(name) {
-            total.sum += value;
-            total.count += 1;
-            return Ok(());
+        let total = self.totals.get_mut(name).expect("it was just inserted");
+        match (check_value(name, value), total) {
+            (Ok(()), Some(total)) => {
+                total.sum += value;
+                total.count += 1;
+            }
+            (Ok(()), None) => {}
+            (Err(cause), total) => {
+                *total = None;
+                self.warn(name, cause);
+            }
         }
-        check_name(name)?;
-        if self.totals.len() == MOST_METRICS {
-            return Err(too_many_metrics(name));
-        }
-        let first = Total {
-            sum: value,
-            count: 1,
-        };
-        self.totals.insert(name.into(), first);
-        Ok(())
+    }
+
+    /// The sum of `generated` or `expanded`.
+    pub fn counter(&self, name: &str) -> Option<u64> {
+        let total = (*self.totals.get(name)?)?;
+        Some((total.sum as i64).cast_unsigned())
     }
 
     /// By name, less the counters.
     pub fn means(&self) -> BTreeMap<Arc<str>, f64> {
-        let mean = |total: &Total| total.sum / total.count as f64;
-        self.totals
+        let mut means = BTreeMap::new();
+        for (name, total) in &self.totals {
+            if let Some(total) = total.filter(|_| !is_counter(name)) {
+                means.insert(Arc::clone(name), total.sum / total.count as f64);
+            }
+        }
+        means
+    }
+
+    fn check_new_name(&self, name: &str) -> Result<(), &'static str> {
+        let length = name.chars().count();
+        if !(1..=LONGEST_NAME).contains(&length) || name.contains(char::is_control) {
+            return Err("a name needs 1 to 100 printable characters");
+        }
+        let counters = COUNTERS
             .iter()
-            .map(|(name, total)| (Arc::clone(name), mean(total)))
-            .collect()
+            .filter(|&&own| self.totals.contains_key(own));
+        if !is_counter(name) && self.totals.len() - counters.count() == MOST_METRICS {
+            return Err(TOO_MANY);
+        }
+        Ok(())
+    }
+
+    fn warn(&mut self, name: &str, cause: &str) {
+        self.warning.get_or_insert_with(|| left_out(name, cause));
     }
 }
 
-pub fn too_many_metrics(name: &str) -> String {
-    format!(
-        "`{}` passes the limit of {MOST_METRICS} metric names; each name becomes a column, so keep \
-         what varies out of the names",
-        excerpt(name)
-    )
+pub const TOO_MANY: &str = "it passes the limit of 100 metric names; each name becomes a column, \
+    so keep what varies out of the names";
+
+pub fn left_out(name: &str, cause: &str) -> String {
+    format!("the metric `{}` is left out, since {cause}", excerpt(name))
 }
 
-pub fn check_value(name: &str, value: f64) -> Result<(), String> {
-    if value.abs() <= LARGEST {
-        return Ok(());
-    }
-    Err(format!(
-        "`{}` is {value:e}, but a metric must be a finite number, of at most {LARGEST:e}",
-        excerpt(name)
-    ))
+fn is_counter(name: &str) -> bool {
+    COUNTERS.contains(&name)
 }
 
-fn check_name(name: &str) -> Result<(), String> {
-    let length = name.chars().count();
-    if (1..=LONGEST_NAME).contains(&length) && !name.contains(char::is_control) {
-        return Ok(());
+fn check_value(name: &str, value: f64) -> Result<(), &'static str> {
+    if value.is_nan() || value.abs() > LARGEST {
+        Err("it is no finite number of at most 1e100")
+    } else if is_counter(name) && (value < 0.0 || value.fract() != 0.0) {
+        Err("it counts nodes, and is no whole number from 0 up")
+    } else {
+        Ok(())
     }
-    Err(format!(
-        "a metric is called `{}`, but a name needs 1 to {LONGEST_NAME} printable characters",
-        excerpt(name)
-    ))
-}
-
-fn add_count(total: &mut Option<u64>, name: &str, value: f64) -> Result<(), String> {
-    if value < 0.0 || value.fract() != 0.0 {
-        return Err(format!(
-            "`{name}` is {value}, but it counts nodes, so it must be a whole number from 0 up"
-        ));
-    }
-    let sum = total.unwrap_or(0).saturating_add(value as u64);
-    *total = Some(sum.min(i64::MAX as u64));
-    Ok(())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn of(reports: &[(&str, f64)]) -> Metrics {
+        let mut metrics = Metrics::default();
+        for &(name, value) in reports {
+            metrics.add(name, value);
+        }
+        metrics
+    }
+
     #[test]
     fn counters_are_summed_and_the_rest_averaged_over_the_times_that_they_were_given() {
-        let mut metrics = Metrics::default();
-        for (name, value) in [
+        let metrics = of(&[
             ("expanded", 3.0),
             ("depth", 1.0),
             ("expanded", 4.0),
             ("depth", 2.0),
             ("rare", -8.0),
-        ] {
-            metrics.add(name, value).unwrap();
-        }
-        assert_eq!((metrics.expanded, metrics.generated), (Some(7), None));
+        ]);
+        assert_eq!(COUNTERS.map(|name| metrics.counter(name)), [None, Some(7)]);
         let means = [("depth".into(), 1.5), ("rare".into(), -8.0)];
-        assert_eq!(metrics.means(), means.into());
+        assert_eq!((metrics.means(), metrics.warning), (means.into(), None));
     }
 
     #[test]
-    fn what_no_column_can_hold_is_refused() {
-        let refusal = |name, value| Metrics::default().add(name, value).unwrap_err();
-        assert!(refusal("x", f64::NAN).starts_with("`x` is NaN"));
-        assert!(refusal("x", -1e300).contains("finite"));
-        assert!(refusal("expanded", 0.5).contains("whole number"));
-        assert!(refusal("a\nb", 1.0).contains("printable"));
-        let mut metrics = Metrics::default();
-        let accepted = (0..10_000).take_while(|index| metrics.add(&index.to_string(), 0.0).is_ok());
-        assert_eq!(accepted.count(), MOST_METRICS);
+    fn what_no_column_can_hold_costs_only_that_metric() {
+        for (name, value, cause) in [
+            ("x", f64::NAN, "finite"),
+            ("x", -1e300, "finite"),
+            ("expanded", 0.5, "whole number"),
+            ("a\nb", 1.0, "printable"),
+        ] {
+            let metrics = of(&[(name, 1.0), (name, value), (name, 1.0), ("sound", 2.0)]);
+            assert_eq!(metrics.means(), [("sound".into(), 2.0)].into());
+            assert_eq!(metrics.counter("expanded"), None);
+            assert!(metrics.warning.unwrap().contains(cause));
+        }
+        let mut metrics = of(&[("expanded", 1.0)]);
+        for index in 0..10_000 {
+            metrics.add(&index.to_string(), 0.0);
+        }
+        assert_eq!(metrics.means().len(), MOST_METRICS);
     }
 }

@@ -106,13 +106,13 @@ fn compare_takes_a_metric_without_guessing_which_way_is_better() {
 }
 
 #[test]
-fn nan_and_ten_thousand_names_get_clear_errors() {
+fn nan_and_too_many_names_cost_only_those_metrics() {
     const SOURCE: &str = "
 def move(board, legal, how):
     return legal[0], {
         'nan': {'x': float('nan')},
         'text': {'x': 'high'},
-        'many': {f'm{number}': 1 for number in range(10_000 * (how == 'many'))},
+        'many': {f'm{number}': 1 for number in range(200 * (how == 'many'))},
     }[how]
 ";
     let sandbox = Sandbox::with(
@@ -122,10 +122,11 @@ tasks: { runs: 300, objective: { maximize: n }, solvers: [{ command: 'echo n=1 m
     sandbox.write("bot.py", SOURCE);
     sandbox
         .run("run e.yaml")
-        .exits(1)
-        .says("`x` is NaN")
-        .says("`x` is \"'high'\", not a number");
-    assert_eq!(sandbox.column("game2048", "outcome"), ["invalid"; 3]);
+        .exits(0)
+        .says("(how=nan), the metric `x` is left out")
+        .says("(how=text), the metric `x` is left out");
+    assert_eq!(sandbox.column("game2048", "outcome"), ["finished"; 3]);
+    assert_eq!(sandbox.numbers("tasks", "score"), [1.0; 300]);
     for table in ["game2048", "tasks"] {
         let details = json!(sandbox.column(table, "detail")).to_string();
         assert!(
@@ -139,10 +140,6 @@ tasks: { runs: 300, objective: { maximize: n }, solvers: [{ command: 'echo n=1 m
             .matches("metric_")
             .count(),
         100
-    );
-    assert_eq!(
-        sandbox.summary()["game2048"],
-        json!({ "best": null, "decided": false, "against_baseline": {} })
     );
 }
 
@@ -173,7 +170,10 @@ fn a_rust_solver_reports_through_its_context_and_may_be_called_python() {
     let [broken, sound] = results.game2048() else {
         panic!()
     };
-    assert_eq!(broken.outcome, Outcome::Invalid);
+    assert_eq!(
+        (broken.outcome, broken.metric("step")),
+        (Outcome::Finished, None)
+    );
     assert_eq!(
         sound.metric("step"),
         Some((sound.game.moves.unwrap() + 1) as f64 / 2.0)

@@ -83,6 +83,7 @@ impl Observed {
 pub struct Ended {
     pub status: Result<ExitStatus, Stop>,
     pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
     pub observed: Observed,
 }
 
@@ -107,11 +108,7 @@ impl Program {
                 .transpose()
                 .map_err(cannot_open)?,
             stdout_mb: start.stdout_mb,
-            stderr_kept: if self.keeps_stderr {
-                STDERR_KEPT
-            } else {
-                STDERR_CLUE
-            },
+            stderr_kept: STDERR_KEPT,
         };
         let started = Process::start(self.launch(&words, start), streams, start.cancel);
         let mut process = started.map_err(|cause| {
@@ -161,17 +158,21 @@ impl Program {
                 return Ended {
                     status: Err(stop),
                     stdout: Vec::new(),
+                    stderr: Vec::new(),
                     observed: Observed::default(),
                 };
             }
         };
         let status = process.wait_for_exit(input);
         let stdout = process.take_stdout();
-        let mut observed = self.observe(process.finish(Instant::now()), start);
+        let lap = process.finish(Instant::now());
+        let stderr = lap.stderr.clone().into();
+        let mut observed = self.observe(lap, start);
         observed.hint = Some("the program had not exited when its time ran out".into());
         Ended {
             status,
             stdout,
+            stderr,
             observed,
         }
     }

@@ -35,9 +35,6 @@ pub fn warnings(group: &Group) -> Vec<String> {
             row.get(MAX_TILE)
         ));
     }
-    if let Some(doubt) = finished.iter().find_map(|row| row.detail.as_ref()) {
-        warnings.push(format!("for {label}, {doubt}."));
-    }
     warnings
 }
 

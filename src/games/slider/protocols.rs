@@ -14,7 +14,7 @@ use crate::external::reply::{self, Reply, STRAY_ADVICE};
 use crate::external::{Life, Observed, Program, Start, json_line};
 use crate::search::{ActionOrder, Metrics};
 use crate::words::excerpt;
-use crate::{Cancel, Direction, Stop};
+use crate::{Cancel, Direction, Stop, files};
 
 pub const ALL: &[Protocol] = &[
     Protocol {
@@ -67,7 +67,7 @@ impl Bot {
         let answer = reply.and_then(|reply| {
             // Of several values under one name, the last counts.
             for (name, value) in BTreeMap::from_iter(reply.metrics) {
-                metrics.add(&name, value).map_err(Stop::Invalid)?;
+                metrics.add(&name, value);
             }
             self.read_answer(&reply.answer)
         });
@@ -116,8 +116,8 @@ fn split_output(output: &[u8]) -> Reply {
         answer: String::new(),
         metrics: Vec::new(),
     };
-    for line in String::from_utf8_lossy(output).lines() {
-        match reply::pairs(line) {
+    for line in files::decode(output).lines() {
+        match reply::metrics(line) {
             Some(pairs) => reply.metrics.extend(pairs),
             None => reply.answer.extend([line, "\n"]),
         }

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::instances::Instance;
-use super::output::{Numbers, Printed};
+use super::judge::Judge;
+use super::output::Numbers;
 use super::record::{INSTANCE, INSTANCE_HASH, SCHEMA, SCORE, SEED};
-use super::section::TaskSettings;
 use crate::domain::{Attempt, Input, Outcome, Protocol, Values, one_by_one};
 use crate::experiment::MAX_SEED;
 use crate::external::{DEFAULT_LIMITS, Ended, Observed, Program, Scratch, Start};
@@ -29,25 +29,6 @@ pub const PROTOCOLS: &[Protocol] = &[Protocol {
         one_by_one(move |task: &Task, limits, cancel| task.attempt(&program, limits, cancel))
     },
 }];
-
-/// How a program's output becomes a score.
-pub struct Judge {
-    objective: String,
-    checker: Option<Program>,
-    /// What a trial's identity covers of it. Which way is better changes no row.
-    identity: Vec<u8>,
-}
-
-impl Judge {
-    pub fn new(settings: &TaskSettings, checker: Option<Program>) -> Self {
-        let identity = serde_json::to_vec(&(&settings.objective, &settings.check));
-        Self {
-            objective: settings.objective.clone(),
-            checker,
-            identity: identity.expect("text always serialises"),
-        }
-    }
-}
 
 /// The input of one trial.
 #[derive(Clone)]
@@ -141,9 +122,10 @@ impl Task {
         let mut observed = ended.observed.clone();
         let mut metrics = Metrics::default();
         let score = ended.output().and_then(|output| {
-            let verdict = self.check(output, &mut files, &mut observed, cancel)?;
-            self.score(output, &verdict, &mut metrics)
-                .map_err(Stop::Invalid)
+            let claimed = self.judge.reader.read(output, &ended.stderr, false);
+            let checked = self.check(output, &mut files, &mut observed, cancel)?;
+            let score = self.judge.score(claimed, checked, &mut metrics);
+            score.map_err(Stop::Invalid)
         });
         if let Some(Err(cause)) = self.instance.as_ref().map(|instance| instance.check()) {
             observed.edited = Some(cause);
@@ -199,22 +181,20 @@ impl Task {
         files: &mut Files,
         observed: &mut Observed,
         cancel: &Cancel,
-    ) -> Result<Printed, Stop> {
+    ) -> Result<Numbers, Stop> {
         let Some(checker) = &self.judge.checker else {
-            return Ok(Printed::default());
+            return Ok(Numbers::default());
         };
         let written = files
             .scratch()
             .and_then(|folder| fs::write(folder.join(OUTPUT_FILE), output));
         written.map_err(|cause| Stop::Error(cannot_write(cause)))?;
         let ended = self.run(checker, files, Start::new(DEFAULT_LIMITS, cancel));
-        let stderr = ended.observed.stderr.as_deref().unwrap_or_default().into();
         observed.join(ended.observed, "the checker's");
         match ended.status {
-            Ok(status) if status.success() => Ok(Printed {
-                stdout: ended.stdout,
-                stderr,
-            }),
+            Ok(status) if status.success() => {
+                Ok(self.judge.reader.read(&ended.stdout, &ended.stderr, true))
+            }
             Ok(status) => {
                 let printed = String::from_utf8_lossy(&ended.stdout);
                 let last_words = printed
@@ -231,23 +211,6 @@ impl Task {
             // That is no verdict on the answer.
             Err(stop) => Err(Stop::Error(format!("the checker did not finish: {stop}"))),
         }
-    }
-
-    fn score(
-        &self,
-        output: &[u8],
-        verdict: &Printed,
-        metrics: &mut Metrics,
-    ) -> Result<f64, String> {
-        let objective = &self.judge.objective;
-        let mut numbers = Numbers::default();
-        numbers.read(output, objective)?;
-        numbers.overrule(verdict, objective)?;
-        let score = numbers.take_objective(objective)?;
-        for (name, value) in numbers.values {
-            metrics.add(&name, value)?;
-        }
-        Ok(score)
     }
 }
 

@@ -4,6 +4,7 @@
 mod domain;
 mod engine;
 mod instances;
+mod judge;
 mod output;
 pub(crate) mod record;
 mod report;

@@ -2,130 +2,234 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::{Deserializer, Map, Value as Json};
+use regex::Regex;
+use serde_json::Deserializer;
+use serde_json::value::RawValue;
 
 use crate::external::reply;
-use crate::search::metrics::{MOST_METRICS, check_value, too_many_metrics};
+use crate::files;
+use crate::search::metrics::{LARGEST, MOST_METRICS};
 use crate::words::{excerpt, nearest};
 
-/// By name. Of several values under one name, the last counts.
+/// Finds the objective and the metrics in a process's output.
+pub struct Reader {
+    pub objective: String,
+    /// Those of the key `read`, by the name of their number.
+    pub patterns: BTreeMap<String, Regex>,
+}
+
+/// What one process printed.
 #[derive(Debug, Default)]
 pub struct Numbers {
-    pub values: BTreeMap<String, f64>,
-    /// The last line that seems to give the objective, but in no form that is read.
-    near_miss: Option<String>,
+    /// From the last line that names it. The error quotes that line.
+    pub objective: Option<Result<Number, String>>,
+    /// The last value under each other name. One that is no number is NaN.
+    pub metrics: BTreeMap<String, f64>,
+    /// The last line with a number in it, whatever that means.
+    pub line_with_number: Option<String>,
 }
 
-/// What a checker printed.
-#[derive(Default)]
-pub struct Printed {
-    pub stdout: Vec<u8>,
-    /// Only its end.
-    pub stderr: String,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Number {
+    pub value: f64,
+    /// What its last printed digit is worth.
+    step: f64,
 }
 
-impl Numbers {
-    /// Adds those of lines that hold only `name=number`, and of JSON objects that start a line.
-    /// The objective's name may have any letter case.
-    pub fn read(&mut self, output: &[u8], objective: &str) -> Result<(), String> {
-        let text = String::from_utf8_lossy(output);
-        let mut rest = text.trim_start_matches('\u{feff}').trim_start();
-        while !rest.is_empty() {
-            let (stretch, pairs) = next_stretch(rest)?;
-            if pairs.is_empty() && seems_to_give(stretch, objective) {
-                self.near_miss = Some(excerpt(stretch.trim()));
-            }
-            for (name, value) in pairs {
-                self.insert(name, value, objective)?;
-            }
-            rest = rest[stretch.len()..].trim_start();
+impl Reader {
+    /// Stdout goes before stderr. Patterns are tried on both, and go before the usual forms.
+    /// Contest checkers print their objective on stderr, so with `is_checker` it counts there too.
+    pub fn read(&self, stdout: &[u8], stderr: &[u8], is_checker: bool) -> Numbers {
+        let streams = [stdout, stderr].map(plain_text);
+        let mut numbers = self.read_usual_forms(&streams[0]);
+        if is_checker && numbers.objective.is_none() {
+            let on_stderr = self.read_usual_forms(&streams[1]);
+            numbers.objective = on_stderr.objective;
+            numbers.line_with_number = numbers.line_with_number.or(on_stderr.line_with_number);
         }
-        Ok(())
+        for (name, pattern) in &self.patterns {
+            if let Some((line, value)) = streams.iter().find_map(|text| last_match(pattern, text)) {
+                self.take(name, &without_thousands_commas(value), line, &mut numbers);
+            }
+        }
+        numbers
     }
 
-    fn insert(&mut self, name: String, value: f64, objective: &str) -> Result<(), String> {
-        /// The objective and the two counters are no metrics.
-        const MOST_NAMES: usize = MOST_METRICS + 3;
-        if self.values.len() == MOST_NAMES && !self.values.contains_key(&name) {
-            return Err(too_many_metrics(&name));
-        }
-        let is_objective = name.eq_ignore_ascii_case(objective);
-        self.values
-            .insert(if is_objective { objective.into() } else { name }, value);
-        Ok(())
-    }
-
-    /// Puts a checker's numbers in place of these. Contest checkers print the objective on stderr,
-    /// so that counts too.
-    pub fn overrule(&mut self, verdict: &Printed, objective: &str) -> Result<(), String> {
-        let (mut stdout, mut stderr) = (Self::default(), Self::default());
-        stdout.read(&verdict.stdout, objective)?;
-        let _ = stderr.read(verdict.stderr.as_bytes(), objective);
-        let score = stdout
-            .values
-            .get(objective)
-            .or(stderr.values.get(objective));
-        match (score.copied(), stdout.near_miss.or(stderr.near_miss)) {
-            (Some(score), _) => drop(self.values.insert(objective.into(), score)),
-            (None, Some(line)) => {
-                let name = excerpt(objective);
-                return Err(format!(
-                    "the checker printed `{line}`; make that `{name}=NUMBER`, on a line of its own"
-                ));
-            }
-            (None, None) => {}
-        }
-        self.values.extend(stdout.values);
-        Ok(())
-    }
-
-    pub fn take_objective(&mut self, objective: &str) -> Result<f64, String> {
-        if let Some(value) = self.values.remove(objective) {
-            return check_value(objective, value).map(|()| value);
-        }
-        let name = excerpt(objective);
-        let clue = match (
-            &self.near_miss,
-            nearest(objective, self.values.keys().map(String::as_str)),
-        ) {
-            (Some(line), _) => format!(", only `{line}`"),
-            (None, Some(other)) => format!(", only `{}`", excerpt(other)),
-            (None, None) => String::new(),
+    /// Lines that hold only `name=value`, and JSON objects that start a line.
+    fn read_usual_forms(&self, text: &str) -> Numbers {
+        let text = match text.contains('{') {
+            true => reply::with_odd_numbers_quoted(text),
+            false => text.into(),
         };
-        Err(format!(
-            "the objective `{name}` is missing from stdout{clue}; print `{name}=NUMBER` on a line \
-             of its own"
-        ))
-    }
-}
-
-/// Whether some text has a name with a digit after it, as in `Length: 500`.
-fn seems_to_give(text: &str, name: &str) -> bool {
-    let text = text.to_lowercase();
-    let after = text.split_once(&name.to_lowercase());
-    after.is_some_and(|(_, after)| after.contains(|letter: char| letter.is_ascii_digit()))
-}
-
-/// The JSON object or the line that some text starts with, and its numbers.
-fn next_stretch(text: &str) -> Result<(&str, reply::Reported), String> {
-    let line = text.split(['\n', '\r']).next().unwrap_or(text);
-    if !line.starts_with('{') {
-        return Ok((line, reply::pairs(line).unwrap_or_default()));
-    }
-    let mut objects = Deserializer::from_str(text).into_iter::<Map<String, Json>>();
-    let object = match objects.next() {
-        Some(Ok(object)) => object,
-        Some(Err(cause)) => {
-            let faulty_line = text.lines().nth(cause.line().saturating_sub(1));
-            return faulty_line
-                .and_then(reply::why_no_json)
-                .map_or(Ok((line, Vec::new())), Err);
+        let objective = self.objective.to_lowercase();
+        let mut numbers = Numbers::default();
+        let mut rest = text.trim_start();
+        while !rest.is_empty() {
+            let entry = Entry::first_of(rest);
+            if !entry.is_only_pairs && names(entry.text, &objective) {
+                numbers.objective = Some(Err(self.unreadable(entry.text)));
+            }
+            for (name, value) in &entry.pairs {
+                self.take(name, value, entry.text, &mut numbers);
+            }
+            rest = rest[entry.text.len()..].trim_start();
         }
-        None => Map::new(),
-    };
-    let number = |(name, value): (String, Json)| Some((name, value.as_f64()?));
-    let numbers = object.into_iter().filter_map(number).collect();
-    Ok((&text[..objects.byte_offset()], numbers))
+        numbers.line_with_number = lines(&text).rfind(|line| has_number(line)).map(excerpt);
+        numbers
+    }
+
+    fn take(&self, name: &str, value: &str, line: &str, numbers: &mut Numbers) {
+        /// The two counters are no metrics, and one name too many must be seen to be refused.
+        const MOST_NAMES: usize = MOST_METRICS + 3;
+        let has_room = numbers.metrics.len() < MOST_NAMES || self.patterns.contains_key(name);
+        if name.eq_ignore_ascii_case(&self.objective) {
+            numbers.objective = Some(self.objective_of(value, line));
+        } else if let Some(earlier) = numbers.metrics.get_mut(name) {
+            *earlier = value.parse().unwrap_or(f64::NAN);
+        } else if let (Ok(number), true) = (value.parse(), has_room) {
+            numbers.metrics.insert(name.into(), number);
+        }
+    }
+
+    fn objective_of(&self, text: &str, line: &str) -> Result<Number, String> {
+        let value: f64 = text.parse().map_err(|_| self.unreadable(line))?;
+        let is_rounded = text.parse().is_ok_and(|whole: i128| whole != value as i128);
+        let cause = if value.is_nan() || value.abs() > LARGEST {
+            "the objective must be a finite number of at most 1e100"
+        } else if is_rounded {
+            "the results cannot hold such a score exactly, since it is past 2^53; print a smaller \
+             one, such as the distance to a bound"
+        } else {
+            let step = step_of(text);
+            return Ok(Number { value, step });
+        };
+        Err(format!("`{}`, but {cause}", excerpt(line.trim())))
+    }
+
+    fn unreadable(&self, line: &str) -> String {
+        format!("`{}`; {}", excerpt(line.trim()), self.advice())
+    }
+
+    pub fn advice(&self) -> String {
+        let name = excerpt(&self.objective);
+        format!("print `{name}=NUMBER` on a line of its own, or give a pattern under `read`")
+    }
+
+    pub fn missing_from(&self, numbers: &Numbers) -> String {
+        let near = nearest(&self.objective, numbers.metrics.keys().map(String::as_str));
+        let clue = near.map(|other| format!(", only `{}`", excerpt(other)));
+        format!(
+            "the objective `{}` is missing from stdout{}; {}",
+            excerpt(&self.objective),
+            clue.unwrap_or_default(),
+            self.advice()
+        )
+    }
+}
+
+impl Number {
+    /// Whether the two differ by more than the rounding of their digits explains.
+    pub fn contradicts(self, other: Self) -> bool {
+        let gap = (self.value - other.value).abs();
+        let step = self.step.max(other.step);
+        gap > 0.999 * step && (step == 1.0 || gap > 1e-9 * self.value.abs())
+    }
+}
+
+/// A JSON object that starts a line, or else a line.
+struct Entry<'a> {
+    text: &'a str,
+    pairs: Vec<(String, &'a str)>,
+    is_only_pairs: bool,
+}
+
+impl<'a> Entry<'a> {
+    fn first_of(text: &'a str) -> Self {
+        Self::object(text).unwrap_or_else(|| Self::line(lines(text).next().unwrap_or(text)))
+    }
+
+    fn object(text: &'a str) -> Option<Self> {
+        text.strip_prefix('{')?;
+        let mut objects = Deserializer::from_str(text).into_iter::<BTreeMap<String, &RawValue>>();
+        let object = objects.next()?.ok()?;
+        let pair = |(name, value): (String, &'a RawValue)| (name, value.get().trim_matches('"'));
+        Some(Self {
+            text: &text[..objects.byte_offset()],
+            pairs: object.into_iter().map(pair).collect(),
+            is_only_pairs: false,
+        })
+    }
+
+    fn line(text: &'a str) -> Self {
+        let pairs = reply::pairs(text).unwrap_or_default();
+        Self {
+            text,
+            is_only_pairs: !pairs.is_empty(),
+            pairs: (pairs.into_iter())
+                .map(|(name, value)| (name.into(), value))
+                .collect(),
+        }
+    }
+}
+
+/// Without colours.
+fn plain_text(bytes: &[u8]) -> String {
+    let text = files::decode(bytes);
+    match text.contains('\x1b') {
+        true => anstream::adapter::strip_str(&text).to_string(),
+        false => text.into(),
+    }
+}
+
+/// A progress line often ends in a bare carriage return.
+fn lines(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    text.split(['\n', '\r'])
+}
+
+/// Whether some text has a name in lower case as a whole word, with a value after it.
+fn names(text: &str, name: &str) -> bool {
+    let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let text = text.to_lowercase();
+    let mut places = text.match_indices(name).map(|(start, _)| start);
+    places.any(|start| {
+        let (before, after) = (&text[..start], &text[start + name.len()..]);
+        let is_whole = !before.ends_with(is_in_word) && !after.starts_with(is_in_word);
+        let after = after.trim_start_matches(['"', '\'', ' ', '\t']);
+        is_whole && (after.starts_with(['=', ':']) || has_number(after))
+    })
+}
+
+/// `cost: 12.` has one, but `run2.log` has none.
+fn has_number(text: &str) -> bool {
+    let is_gap = |letter: char| letter.is_whitespace() || "=:,;>()[]{}\"'".contains(letter);
+    let mut words = text
+        .split(is_gap)
+        .map(|word| word.trim_end_matches(['.', '!']));
+    words.any(|word| word.parse().is_ok_and(f64::is_finite))
+}
+
+/// The last line that matches, and the pattern's group there.
+fn last_match<'a>(pattern: &Regex, text: &'a str) -> Option<(&'a str, &'a str)> {
+    let line = lines(text).rfind(|line| pattern.is_match(line))?;
+    let group = pattern.captures(line)?.get(1);
+    Some((line, group.map_or("", |group| group.as_str().trim())))
+}
+
+/// `1,234.5` as `1234.5`. Any other comma stays.
+fn without_thousands_commas(text: &str) -> String {
+    let whole = text.split('.').next().unwrap_or(text);
+    let is_grouped = whole.split(',').skip(1).all(|group| group.len() == 3);
+    match is_grouped && !whole.trim_start_matches('-').starts_with('0') {
+        true => text.replace(',', ""),
+        false => text.into(),
+    }
+}
+
+/// 0.01 for `12.50`, and 100 for `1.25e4`.
+fn step_of(number: &str) -> f64 {
+    let (digits, exponent) = number.split_once(['e', 'E']).unwrap_or((number, "0"));
+    let decimals = digits.split_once('.').map_or(0, |(_, after)| after.len());
+    10f64.powf(exponent.parse().unwrap_or(0.0) - decimals as f64)
 }
 
 #[cfg(test)]
@@ -135,45 +239,92 @@ mod tests {
     use super::*;
     use crate::testing::{mangled, seeded};
 
-    fn read(text: &str) -> Result<(f64, Vec<(String, f64)>), String> {
-        let mut numbers = Numbers::default();
-        numbers.read(text.as_bytes(), "length")?;
-        let objective = numbers.take_objective("length")?;
-        Ok((objective, Vec::from_iter(numbers.values)))
+    fn reader(patterns: &[(&str, &str)]) -> Reader {
+        let compile = |&(name, pattern): &(&str, &str)| (name.into(), pattern.parse().unwrap());
+        Reader {
+            objective: "length".into(),
+            patterns: patterns.iter().map(compile).collect(),
+        }
+    }
+
+    fn read(text: &str) -> Numbers {
+        reader(&[]).read(text.as_bytes(), b"length=1", false)
+    }
+
+    fn objective(text: &str) -> Result<f64, String> {
+        read(text).objective.unwrap().map(|number| number.value)
     }
 
     #[test]
     fn every_form_gives_the_same() {
         for text in [
             "3 1 2\nlength=12.5\nsteps=7",
-            "length=99\r\n  Length = 1.25e1\r\nsteps = 7\r\nthe length = 3\r\n",
-            "steps=7, length=12.5",
-            "3 1 2\n{\"length\": 12.5, \"steps\": 7, \"tour\": [3, 1, 2], \"how\": \"2opt\"}\n",
-            "{1, 2}\n{\n  \"length\": 12.5,\n  \"steps\": 7\n}",
+            "the length = 3\r\nlength=99\r  Length = 1.25e1\r\nsteps = 7\r\n",
+            "steps=7, length=12.5 how=2opt\nwrote the length to run2.log\nmax_length: 3",
+            "length=99\n\x1b[1;32mlength = 12.5\x1b[0m\nsteps=7",
+            "3 1 2\n{\"length\": 12.5, \"steps\": 7, \"tour\": [3, NaN], \"how\": \"2opt\"}\n",
+            "{1, 2}\n{\n  \"length\": 12.5,\n  \"steps\": 7,\n  \"first\": {\"length\": 99}\n}",
         ] {
-            assert_eq!(
-                read(text),
-                Ok((12.5, vec![("steps".into(), 7.0)])),
-                "{text}"
-            );
+            assert_eq!(objective(text), Ok(12.5), "{text}");
+            assert_eq!(read(text).metrics, [("steps".into(), 7.0)].into(), "{text}");
         }
     }
 
     #[test]
-    fn an_objective_that_is_no_number_is_named() {
-        for (text, complaint) in [
-            ("", "`length` is missing from stdout; print `length=NUMBER`"),
-            ("lenght=3", "only `lenght`"),
-            ("length: 3", "only `length: 3`"),
-            ("length=1,250", "only `length=1,250`"),
-            ("length=nan", "`length` is NaN"),
-            ("length = -inf", "`length` is -inf"),
-            ("{\"length\": NaN}", "holds NaN"),
-            ("{\n\"length\": Infinity\n}", "holds Infinity"),
+    fn a_last_line_that_cannot_be_read_is_quoted_and_no_earlier_one_stands_in() {
+        for line in [
+            "length: 12",
+            "length = 1,234",
+            "length = 12 (optimal)",
+            "length=None",
+            "length=",
+            "length=nan",
+            "length = -inf",
+            "final length=12",
+            "The length is 12.",
+            "steps=1,length=12",
+            "{'length': 12}",
+            r#"{"length": null}"#,
+            r#"{"length": 12"#,
+            r#"{"best": {"length": 12}}"#,
+            "length=4000000000000004097",
         ] {
-            let refusal = read(text).unwrap_err();
-            assert!(refusal.contains(complaint), "{refusal}");
+            let refusal = objective(&format!("length=900\n{line}\n")).unwrap_err();
+            assert!(refusal.starts_with(&format!("`{line}`")), "{refusal}");
         }
+        assert!(objective("length=900\n{\"length\": NaN}").is_err());
+    }
+
+    #[test]
+    fn an_odd_metric_is_passed_on_as_such() {
+        for text in [
+            "gap=inf\nlength=12",
+            "gap=5\ngap=None\nlength=12",
+            r#"{"length": 12, "gap": Infinity}"#,
+        ] {
+            assert_eq!(objective(text), Ok(12.0));
+            assert!(!read(text).metrics["gap"].is_finite(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_pattern_reads_its_last_match_on_either_stream() {
+        let reader = reader(&[("length", r"^o (\S+)"), ("nodes", r"(\d+) nodes")]);
+        let read = |stdout: &str| reader.read(stdout.as_bytes(), b"o 7\nc 40 nodes", false);
+        let value = |stdout| read(stdout).objective.unwrap().map(|number| number.value);
+        assert_eq!(value("o 9000\r\no 1,234\r\nc length: 3"), Ok(1234.0));
+        assert_eq!(value(""), Ok(7.0));
+        assert!(value("o 900\no 1,5").is_err() && value("o 0,125").is_err());
+        assert_eq!(read("").metrics["nodes"], 40.0);
+    }
+
+    #[test]
+    fn rounding_is_no_contradiction() {
+        let number = |text: &str| read(&format!("length={text}")).objective.unwrap().unwrap();
+        let contradict = |a, b| number(a).contradicts(number(b));
+        assert!(!contradict("500.12", "500.1234") && !contradict("1.23457e+06", "1234567"));
+        assert!(!contradict("0.30000000000000004", "0.29999999999999999"));
+        assert!(contradict("500.1", "500.2") && contradict("4000000000000", "4000000000001"));
     }
 
     proptest! {
@@ -183,7 +334,9 @@ mod tests {
         fn any_text_is_refused_or_gives_a_finite_objective(
             text in mangled("é\n{\"length\": 1,\n\"a\": 2} b=3\nlength = 4\n"),
         ) {
-            prop_assert!(read(&text).is_err() || read(&text).unwrap().0.is_finite());
+            if let Some(Ok(number)) = read(&text).objective {
+                prop_assert!(number.value.is_finite());
+            }
         }
     }
 }

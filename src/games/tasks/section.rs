@@ -3,12 +3,17 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::engine::{Judge, Task};
+use super::engine::Task;
 use super::instances;
+use super::judge::Judge;
+use super::output::Reader;
 use crate::experiment::{Content, Fault, Node, Plan, Section, SeedKeys, Seeds};
 use crate::external::{Life, Placeholders, Program, Request, Runs};
+
+use crate::words::excerpt;
 
 const RUNS_WITHOUT_INSTANCES: u64 = 100;
 const OBJECTIVE_ADVICE: &str = "write `objective: { minimize: NAME }` or `{ maximize: NAME }`, for \
@@ -21,6 +26,21 @@ pub struct TaskSettings {
     pub objective: String,
     pub maximize: bool,
     pub check: Option<String>,
+    /// The patterns, by the name of their number.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub read: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failed_score: Option<FailedScore>,
+}
+
+/// The score that means a wrong answer.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FailedScore {
+    /// The user has said that every score is a real one.
+    None,
+    #[serde(untagged)]
+    Is(f64),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -41,7 +61,10 @@ pub fn read(mut section: Section) -> Result<Plan, Fault> {
     let seeds = SeedKeys::take(&mut section);
     let objective = section.take("objective");
     let check = section.take("check");
+    let patterns = section.take("read").map(read_patterns);
+    let failed_score = section.take("failed_score").map(read_failed_score);
     section.read_solvers()?;
+    let patterns = patterns.transpose()?.unwrap_or_default();
     let lacks_objective = || {
         section
             .node
@@ -57,6 +80,10 @@ pub fn read(mut section: Section) -> Result<Plan, Fault> {
             .map(|node| node.scalar("check"))
             .transpose()?
             .map(String::from),
+        read: (patterns.iter())
+            .map(|(name, pattern)| (name.clone(), pattern.to_string()))
+            .collect(),
+        failed_score: failed_score.transpose()?,
     };
     let mut instances = vec![None];
     if let Some(source) = source {
@@ -82,7 +109,11 @@ pub fn read(mut section: Section) -> Result<Plan, Fault> {
             .node
             .fault("a command uses {instance}, but `tasks` has no `instances`"));
     }
-    let judge = Arc::new(Judge::new(&settings, checker));
+    let reader = Reader {
+        objective: settings.objective.clone(),
+        patterns,
+    };
+    let judge = Arc::new(Judge::new(&settings, reader, checker));
     let seeds = settings.seeds;
     let tasks = instances.iter().flat_map(|instance| {
         seeds.all().map(|seed| Task {
@@ -119,6 +150,42 @@ fn read_objective(node: &Node) -> Result<(String, bool), Fault> {
     Ok((name.into(), highest.is_some()))
 }
 
+fn read_patterns(node: &Node) -> Result<BTreeMap<String, Regex>, Fault> {
+    let mut patterns = BTreeMap::new();
+    for entry in node.fields("`read`")?.entries {
+        let refuse = |cause: &str| {
+            let name = excerpt(entry.name);
+            entry
+                .value
+                .fault(format!("the pattern for `{name}` {cause}"))
+        };
+        let pattern = Regex::new(entry.value.text(entry.name)?).map_err(|cause| {
+            let message = cause.to_string();
+            let last_line = message.lines().last().unwrap_or_default();
+            refuse(&format!("is no regular expression ({last_line})"))
+        })?;
+        if pattern.captures_len() < 2 {
+            return Err(refuse(
+                r"needs parentheses round the number, as in '^o (\d+)'",
+            ));
+        }
+        patterns.insert(entry.name.into(), pattern);
+    }
+    Ok(patterns)
+}
+
+fn read_failed_score(node: &Node) -> Result<FailedScore, Fault> {
+    let text = node.scalar("failed_score")?;
+    match text.parse::<f64>() {
+        Ok(score) if score.is_finite() => Ok(FailedScore::Is(score + 0.0)),
+        _ if text.eq_ignore_ascii_case("none") => Ok(FailedScore::None),
+        _ => Err(node.fault(format!(
+            "`failed_score` must be a number or `none`, not `{}`",
+            excerpt(text)
+        ))),
+    }
+}
+
 fn find_checker(node: &Node, section: &Section) -> Result<Program, Fault> {
     let none = &BTreeMap::new();
     let request = Request {
@@ -132,7 +199,7 @@ fn find_checker(node: &Node, section: &Section) -> Result<Program, Fault> {
         cwd: None,
         variables: none,
         life: Life::OneTrial,
-        keeps_stderr: true,
+        keeps_stderr: false,
         table_files: &[],
     };
     Program::find(&request).map_err(|cause| node.fault(format!("in `check`, {cause}")))

@@ -110,7 +110,7 @@ impl MoveByMove {
             let reply = self.ask(dialogue, board, played.game.score())?;
             let direction = self.direction(&reply.answer, dialogue.answers())?;
             for (name, value) in &reply.metrics {
-                played.metrics.add(name, *value).map_err(Stop::Invalid)?;
+                played.metrics.add(name, *value);
             }
             if self.on_illegal == OnIllegal::Invalid || board.slide(direction).is_some() {
                 return played.follow(&Appraisal::among([direction]));
