@@ -41,16 +41,15 @@ fn doubtful_self_reports_get_a_warning_and_keep_their_rows() {
     let results = sandbox.results("results/e");
     let row = &results.game2048()[0];
     assert_eq!((row.game.score, row.game.max_tile), (3000, 8));
-    assert_eq!(row.seconds, 1.25);
+    assert_eq!(row.metric("claimed_seconds"), None);
 
-    sandbox.edit("play.sh", "= 8", "= 256");
-    assert!(
-        !sandbox
-            .run("run e.yaml")
-            .exits(0)
-            .stdout
-            .contains("implausible")
+    sandbox.edit("play.sh", "= 8\\nTime = 1,250", "= 256\\nTime = 999");
+    sandbox.run("run e.yaml").exits(0).never_says("Warning");
+    assert_eq!(
+        sandbox.numbers("game2048", "metric_claimed_seconds"),
+        [999.0]
     );
+    assert!(sandbox.numbers("game2048", "seconds")[0] < 60.0);
 }
 
 #[test]

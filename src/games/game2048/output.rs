@@ -45,15 +45,14 @@ impl Output {
     }
 
     /// Reads `Name = value` lines in any order, case and spacing, with or without separators
-    /// between thousands. With the figures come doubts about some. `measured` is the time that
-    /// the program was seen to take.
-    pub fn parse(text: &str, measured: f64) -> Result<Reading, String> {
+    /// between thousands. With the figures come doubts about some.
+    pub fn parse(text: &str) -> Result<Reading, String> {
         let text = &text.replace(['\u{a0}', '\u{202f}'], " ");
         let mut doubts = Vec::new();
         let output = Self {
             generated: optional(text, "Generated", whole_number, &mut doubts),
             expanded: optional(text, "Expanded", whole_number, &mut doubts),
-            seconds: time(text, measured, &mut doubts),
+            seconds: optional(text, "Time", seconds, &mut doubts),
             score: required(text, "Score")?,
             max_tile: required(text, "max_tile")?,
         };
@@ -79,21 +78,6 @@ fn optional<T>(text: &str, name: &str, parse: Parse<T>, doubts: &mut Vec<String>
         doubts.push(format!("{cause}, so it is left out"));
         None
     })
-}
-
-/// Of two readings, it takes the one nearer to the time that was measured.
-fn time(text: &str, measured: f64, doubts: &mut Vec<String>) -> Option<f64> {
-    let possible = optional(text, "Time", possible_seconds, doubts)?;
-    let distance = |seconds: &f64| (seconds / measured).ln().abs();
-    let nearest = *possible
-        .iter()
-        .min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
-    if possible.len() > 1 {
-        doubts.push(format!(
-            "`Time` in output.txt {AMBIGUOUS}; it is read as {nearest} seconds"
-        ));
-    }
-    Some(nearest)
 }
 
 fn value_of<T>(text: &str, name: &str, parse: Parse<T>) -> Result<Option<T>, String> {
@@ -129,7 +113,7 @@ fn line_called<'a>(text: &'a str, name: &str) -> Result<Option<Line<'a>>, String
 
 /// The name and value of `Score = 8`, `Score: 8`, `Score - 8`, `Score -> 8` or `Score 8`.
 fn split_line(line: &str) -> Option<(&str, &str)> {
-    let separated = ["=>", "=", ":", "->", "- ", "– "]
+    let separated = ["=>", "=", ":", "->", "- "]
         .into_iter()
         .filter_map(|mark| line.split_once(mark));
     let at_first_mark = separated.min_by_key(|(name, _)| name.len());
@@ -155,10 +139,10 @@ fn whole_number(text: &str) -> Result<u64, &'static str> {
     }
 }
 
-/// What a number from 0 up may mean, in any country's spelling.
+/// What a number from 0 up may mean, with commas, points or spaces between its thousands.
 fn readings(text: &str) -> Vec<f64> {
     const LARGEST: f64 = 9e15;
-    let spellings = [[',', '.'], ['.', ','], [' ', '.'], [' ', ','], ['\'', '.']];
+    let spellings = [[',', '.'], ['.', ','], [' ', '.'], [' ', ',']];
     let read = |[thousands, decimal]: [char; 2]| {
         let (whole, fraction) = text.split_once(decimal).unwrap_or((text, ""));
         let groups = Vec::from_iter(whole.split(thousands));
@@ -181,7 +165,7 @@ fn readings(text: &str) -> Vec<f64> {
 }
 
 /// A point before three digits is a decimal one here, as `%.3f` writes it.
-fn possible_seconds(text: &str) -> Result<Vec<f64>, &'static str> {
+fn seconds(text: &str) -> Result<f64, &'static str> {
     const NO_TIME: &str = "is no time in seconds or milliseconds";
     let text = text.trim_end_matches('.');
     let (digits, unit) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
@@ -190,14 +174,10 @@ fn possible_seconds(text: &str) -> Result<Vec<f64>, &'static str> {
         "ms" | "milliseconds" => 1e-3,
         _ => return Err(NO_TIME),
     };
-    let mut possible = Vec::from_iter(readings(digits.trim()).iter().map(|number| number * size));
-    if !digits.contains(',') {
-        possible.truncate(1);
-    }
-    if possible.is_empty() {
-        Err(NO_TIME)
-    } else {
-        Ok(possible)
+    match readings(digits.trim())[..] {
+        [] => Err(NO_TIME),
+        [_, _, ..] if digits.contains(',') => Err(AMBIGUOUS),
+        [smallest, ..] => Ok(smallest * size),
     }
 }
 
@@ -214,11 +194,11 @@ mod tests {
     };
 
     fn with_line(line: &str) -> Reading {
-        Output::parse(&format!("Score = 4\nmax_tile = 4\n{line}"), 2.0).unwrap()
+        Output::parse(&format!("Score = 4\nmax_tile = 4\n{line}")).unwrap()
     }
 
     fn score(line: &str) -> Result<u64, String> {
-        Output::parse(&format!("max_tile = 8\n{line}"), 2.0).map(|reading| reading.output.score)
+        Output::parse(&format!("max_tile = 8\n{line}")).map(|reading| reading.output.score)
     }
 
     #[test]
@@ -231,7 +211,7 @@ mod tests {
              Generated => 3 104 220",
         ] {
             assert_eq!(
-                Output::parse(text, 2.0),
+                Output::parse(text),
                 Ok(Reading {
                     output: GAME,
                     doubts: vec![]
@@ -260,10 +240,7 @@ mod tests {
             ["1,200.5 seconds", "1.250"].map(read),
             [Some(1200.5), Some(1.25)]
         );
-        assert_eq!(
-            ["1,250", "2 min", "soon"].map(read),
-            [Some(1.25), None, None]
-        );
+        assert_eq!(["1,250", "2 min", "soon"].map(read), [None; 3]);
         assert!(with_line("Time = 1,250").doubts[0].contains("ambiguous"));
     }
 
@@ -291,7 +268,7 @@ mod tests {
                 .starts_with("output.txt:2:")
         );
         assert!(score("Score = 21.000").unwrap_err().contains("ambiguous"));
-        let exponent = Output::parse("max_tile = 11\nScore = 4", 2.0);
+        let exponent = Output::parse("max_tile = 11\nScore = 4");
         assert!(exponent.unwrap_err().contains("no tile"));
     }
 }

@@ -15,6 +15,9 @@ use crate::games::game2048::section::Seed;
 use crate::search::Limits;
 use crate::{Cancel, Stop};
 
+/// The metric for the line `Time`. The row's own times are measured.
+const CLAIMED_TIME: &str = "claimed_seconds";
+
 pub struct SelfPlayer {
     program: Arc<Program>,
     last_start: Mutex<Option<Instant>>,
@@ -65,10 +68,9 @@ impl SelfPlayer {
             ..Start::new(limits, cancel)
         };
         let ended = self.program.run_to_end(self.start(start), "", start);
-        let measured = ended.observed.times.wall;
         let read = ended
             .output()
-            .and_then(|_| read_output(&scratch.path, measured).map_err(Stop::Invalid));
+            .and_then(|_| read_output(&scratch.path).map_err(Stop::Invalid));
 
         let Reading { output, doubts } = read.clone().unwrap_or_default();
         let mut values = SCHEMA.blank();
@@ -76,12 +78,13 @@ impl SelfPlayer {
         values.set(MAX_TILE, output.max_tile);
         let mut attempt =
             Attempt::new(read.map(|_| Outcome::Finished), values)?.observed(ended.observed);
-        if attempt.outcome.is_success() && !doubts.is_empty() {
-            attempt.detail = Some(doubts.join("\n"));
+        if !doubts.is_empty() {
+            attempt.warn(&doubts.join("\n"));
         }
         attempt.generated = output.generated;
         attempt.expanded = output.expanded;
-        attempt.times.wall = output.seconds.unwrap_or(attempt.times.wall);
+        let claim = output.seconds.map(|seconds| (CLAIMED_TIME.into(), seconds));
+        attempt.extras.metrics.extend(claim);
         Some(attempt)
     }
 
@@ -108,9 +111,9 @@ impl SelfPlayer {
     }
 }
 
-fn read_output(folder: &Path, measured_seconds: f64) -> Result<Reading, String> {
+fn read_output(folder: &Path) -> Result<Reading, String> {
     let text = File::open(folder.join(output::FILE))
         .and_then(|file| files::read_text_from(file, MIB))
         .map_err(|cause| format!("the program left no readable output.txt: {cause}"))?;
-    Output::parse(&text, measured_seconds)
+    Output::parse(&text)
 }
