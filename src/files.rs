@@ -56,6 +56,12 @@ pub fn fingerprint(hash: blake3::Hash) -> String {
     hash.to_hex()[..32].into()
 }
 
+/// The fingerprint of all that is left to read, of which little is held at a time.
+pub fn hash_of(contents: impl Read) -> io::Result<String> {
+    let hash = blake3::Hasher::new().update_reader(contents)?.finalize();
+    Ok(fingerprint(hash))
+}
+
 pub fn host_name() -> String {
     rustix::system::uname().nodename().to_string_lossy().into()
 }

@@ -31,6 +31,7 @@ mod games;
 mod helper;
 #[doc(hidden)]
 pub mod internal;
+mod privacy;
 mod report;
 mod runner;
 mod search;

@@ -3,6 +3,7 @@
 use std::sync::PoisonError;
 
 use super::evidence::Evidence;
+use super::pairing::has_copies;
 use super::time_noise::TimeNoise;
 use super::{Doubts, Group, Measure, Sides, Verdict};
 use crate::domain::{Failure, GameInfo};
@@ -70,6 +71,8 @@ pub struct Comparison {
     pub(crate) p_value: Option<f64>,
     /// The same, with no allowance for unfinished trials.
     plain_p_value: Option<f64>,
+    /// Whether scores that may mean a wrong answer would decide the test, which then has no p-value.
+    pub(crate) hangs_on_suspects: bool,
     pub(crate) is_corrected: bool,
     pub(crate) record: Option<Record>,
     pub(crate) nodes: Option<Ratio>,
@@ -110,8 +113,17 @@ impl Comparison {
         evidence.pairing.allows_log = margin.is_none_or(Margin::is_relative);
         let samples = evidence.samples(measure);
         let difference = Difference::of(&samples);
-        let plain_p_value = difference.and_then(|difference| difference.p_value);
-        let p_value = evidence.p_value(measure, &samples, higher_is_better);
+        let mut plain_p_value = difference.and_then(|difference| difference.p_value);
+        let mut p_value = evidence.p_value(measure, &samples, higher_is_better);
+        if difference.is_some() && plain_p_value.is_none() && has_copies(groups) {
+            // Chance explains any difference between two single draws.
+            (plain_p_value, p_value) = (Some(1.0), Some(1.0));
+        }
+        let is_score = matches!(measure, Measure::Score);
+        let hangs_on_suspects = is_score && evidence.pairing.has_lone_suspect();
+        if hangs_on_suspects {
+            (plain_p_value, p_value) = (None, None);
+        }
         let values = Sides {
             a: &samples.a,
             b: &samples.b,
@@ -125,7 +137,8 @@ impl Comparison {
             can_show_likeness: evidence.unfinished == Sides::default()
                 && !samples.may_hide_values(),
             is_identical: evidence.pairing.is_identical(),
-            is_score: matches!(measure, Measure::Score),
+            is_score,
+            hangs_on_suspects,
             is_time: measure.is_time(),
             margin,
             is_sequential: samples.is_sequential,
@@ -269,7 +282,7 @@ impl Comparison {
     /// Whether B is clearly better in the measure, or in its successes where failures count
     /// against a variant.
     pub(crate) fn is_b_clearly_ahead(&self) -> bool {
-        let succeeds_more = self.success_verdict() == Verdict::Better;
+        let succeeds_more = self.success_verdict() == Verdict::Better && !self.hangs_on_suspects;
         match (self.verdict(), self.game.failure) {
             (Verdict::Better, _) => true,
             (_, Failure::KeepsScore) | (Verdict::Worse, Failure::HasNoScore) => false,

@@ -4,8 +4,9 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::Group;
-use crate::external::UsedFiles;
+use crate::external::{FileList, Isolation};
 use crate::store::Run;
+use crate::words::{counted, grouped};
 
 #[derive(Clone, Debug, Default)]
 pub struct Doubts {
@@ -34,6 +35,9 @@ impl Doubts {
         let mut metric_names = BTreeSet::new();
         for group in groups {
             runs.extend(&group.used_runs);
+            doubts.warnings.extend(suspect_scores(group));
+            doubts.warnings.extend(lack_of_repetition(group));
+            doubts.warnings.extend(isolation(group));
             doubts.warnings.extend(group.game.warnings(group));
             doubts.warnings.extend(first_warning(group));
             metric_names.extend(group.metric_names());
@@ -62,6 +66,51 @@ impl Doubts {
     }
 }
 
+fn suspect_scores(group: &Group) -> Option<String> {
+    let count = Some(group.suspects()).filter(|&count| count > 0)?;
+    Some(format!(
+        "the checker gave {} a score of 0 in {}. If that means a wrong answer, as with contest \
+         scorers, write `failed_score: 0`; if it is a real score, write `failed_score: none`.",
+        group.label(),
+        counted(count, "trial")
+    ))
+}
+
+fn lack_of_repetition(group: &Group) -> Option<String> {
+    let label = group.label();
+    match group.overview.copies {
+        0 => group.spec.is_unrepeatable.then(|| {
+            format!(
+                "{label} does not repeat: a trial that was played again, alone, gave another \
+                 result. It may go by the clock, or by random numbers that do not follow from its \
+                 seed. Its rows stand, but cannot be repeated."
+            )
+        }),
+        copies => Some(format!(
+            "{label} does not repeat, and seems to take its seed from the clock: {} of its {} are \
+             copies of another. Means and tests leave those out. Pass it {{seed}} to make every run \
+             count.",
+            grouped(copies),
+            counted(group.rows.len(), group.game.info().trial)
+        )),
+    }
+}
+
+fn isolation(group: &Group) -> Option<String> {
+    let label = group.label();
+    match group.spec.isolation {
+        Isolation::None => None,
+        Isolation::OwnProcess => Some(format!(
+            "{label} carries state from one trial to the next, so each was played in a new \
+             process. `fresh_process: true` saves the time that it takes to find that out."
+        )),
+        Isolation::Alone => Some(format!(
+            "the trials of {label} were played one at a time, since some that ran side by side \
+             did not repeat alone. They may share a file, or go by the clock."
+        )),
+    }
+}
+
 /// The `detail` of a trial that succeeded is a warning.
 fn first_warning(group: &Group) -> Option<String> {
     let warning = group.overview.first_warning.as_ref()?;
@@ -84,10 +133,11 @@ fn file_with_two_versions(group: &Group) -> Option<String> {
         return None;
     }
     let texts = HashSet::<_>::from_iter(group.rows.iter().filter_map(|row| row.files.as_deref()));
-    let lists = Vec::from_iter(texts.into_iter().filter_map(UsedFiles::parse));
+    let lists = Vec::from_iter(texts.into_iter().filter_map(FileList::parse));
     let is_own = |path: &String| lists.iter().any(|list| list.rewritten.contains(path));
     let mut hashes = HashMap::new();
-    let files = lists.iter().flat_map(UsedFiles::present);
+    let files = lists.iter().flat_map(|list| &list.used);
+    let files = files.filter(|file| file.hash.is_some());
     let differing =
         files.filter(|file| *hashes.entry(&file.path).or_insert(&file.hash) != &file.hash);
     differing

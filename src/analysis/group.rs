@@ -42,6 +42,7 @@ pub(super) struct Overview {
     pub has_program_of_format_1: bool,
     pub has_files: bool,
     pub first_warning: Option<Arc<str>>,
+    pub copies: usize,
     has_metrics: bool,
     run_numbers: BTreeSet<u64>,
 }
@@ -56,6 +57,7 @@ impl Overview {
             overview.has_program_of_format_1 |= row.is_program_of_format_1();
             overview.has_files |= row.files.is_some();
             overview.has_metrics |= !row.extras().metrics.is_empty();
+            overview.copies += usize::from(row.extras().is_copy);
             overview.run_numbers.insert(row.run);
             if row.outcome.is_success() && overview.first_warning.is_none() {
                 overview.first_warning = row.detail.clone();
@@ -94,7 +96,7 @@ impl<'a> Group<'a> {
 
     /// Over its units, or over its trials where it has a single instance.
     pub fn mean_score(&self) -> Option<Summary> {
-        let score = |row: &Row| self.game.score(row);
+        let score = |row: &Row| self.game.score(row).filter(|_| !row.extras().is_copy);
         match self.units().count() {
             1 => Summary::of(self.distinct.iter().filter_map(|row| score(row))),
             _ => Summary::of(self.units().filter_map(|unit| pairing::mean(unit, score))),
@@ -133,6 +135,19 @@ impl<'a> Group<'a> {
         let instance = |row| self.game.instance(row);
         self.distinct
             .chunk_by(move |&a, &b| instance(a).is_some() && instance(a) == instance(b))
+    }
+
+    /// The trials whose score may mean a wrong answer.
+    pub fn suspects(&self) -> usize {
+        match self.objective.suspect_score {
+            Some(_) => self.rows.iter().filter(|row| self.is_suspect(row)).count(),
+            None => 0,
+        }
+    }
+
+    pub(super) fn is_suspect(&self, row: &Row) -> bool {
+        let suspect = self.objective.suspect_score;
+        suspect.is_some() && self.game.score(row) == suspect
     }
 
     pub fn has_instances(&self) -> bool {

@@ -3,6 +3,7 @@
 use super::compare::Question;
 use super::{Comparison, Group, Measure, Sides};
 use crate::domain::{Domain, Games, Label};
+use crate::privacy::without_home;
 use crate::words::{excerpt, mean_the_same, nearest, suggest};
 use crate::{Error, Result, Results, Solvers};
 
@@ -94,7 +95,8 @@ pub fn find_variant<'a>(
 fn compare_groups(groups: Sides<&Group>, options: &CompareOptions) -> Result<Comparison> {
     let measure =
         Measure::find(options.measure.unwrap_or("score"), groups).map_err(Error::Input)?;
-    if matches!(measure, Measure::Score) && groups.a.objective != groups.b.objective {
+    let aims = groups.map(|group| (&group.objective.name, group.objective.higher_is_better));
+    if matches!(measure, Measure::Score) && aims.a != aims.b {
         let cause = "the two folders have different objectives, so their scores cannot be compared";
         return Err(Error::Input(cause.into()));
     }
@@ -147,7 +149,7 @@ impl<'a> LabelSearch<'a> {
         let groups = results.of_game(game).map(Group::all).unwrap_or_default();
         let exact = groups
             .iter()
-            .position(|group| group.label() == label.trim());
+            .position(|group| group.label() == without_home(label.trim()));
         let matches = match (exact, label.parse::<Label>()) {
             (Some(exact), _) => vec![exact],
             (None, Ok(parsed)) => (0..groups.len())

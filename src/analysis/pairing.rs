@@ -52,7 +52,7 @@ impl<'a> Pairing<'a> {
             groups,
             pairs,
             lost,
-            is_used: has_instances || (has_enough && !is_self_reported),
+            is_used: has_instances || (has_enough && !is_self_reported && !has_copies(groups)),
             has_instances,
             allows_log: true,
         }
@@ -91,10 +91,20 @@ impl<'a> Pairing<'a> {
         rows
     }
 
-    /// Each unit's mean. Those of instances become logarithms, if all are above 0.
+    /// Whether one side has a suspect score where the other has not.
+    pub fn has_lone_suspect(&self) -> bool {
+        let Sides { a, b } = self.groups;
+        let count =
+            |group: &Group, unit: Unit| unit.iter().filter(|row| group.is_suspect(row)).count();
+        let differs = |pair: &Sides<Unit>| count(a, pair.a) != count(b, pair.b);
+        a.suspects() + b.suspects() > 0 && self.pairs.iter().any(differs)
+    }
+
+    /// Each unit's mean, without copies. Those of instances become logarithms, if all are above 0.
     pub fn samples(&self, value: impl Fn(&Row) -> Option<f64>) -> Samples {
-        let is_log = self.is_log(&value);
-        let scaled = |unit| mean(unit, &value).map(|mean| if is_log { mean.ln() } else { mean });
+        let value = |row: &Row| value(row).filter(|_| !row.extras().is_copy);
+        let is_log = self.is_log(value);
+        let scaled = |unit| mean(unit, value).map(|mean| if is_log { mean.ln() } else { mean });
         let Sides { a, b } = if self.is_used {
             let both = |pair: &Sides<Unit<'a>>| Some((scaled(pair.a)?, scaled(pair.b)?));
             let (a, b) = self.pairs.iter().filter_map(both).unzip();
@@ -132,6 +142,11 @@ impl<'a> Pairing<'a> {
         }
         only
     }
+}
+
+/// Whether either side took its seeds from the clock, and so not from the harness.
+pub fn has_copies(groups: Sides<&Group>) -> bool {
+    groups.a.overview.copies + groups.b.overview.copies > 0
 }
 
 /// The sets of two or more variants that did the very same, in the experiment's order.

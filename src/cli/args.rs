@@ -97,6 +97,9 @@ pub enum Command {
     Completions(Completions),
 }
 
+const REUSE_HELP: &str =
+    "Keep outside programs' stored rows, if the files that their commands name are unchanged";
+
 pub fn threads() -> RangedU64ValueParser<usize> {
     (1..=4096).into()
 }
@@ -160,9 +163,13 @@ pub struct Run {
     /// Compute every trial anew
     #[arg(long)]
     pub fresh: bool,
-    /// Compute again the trials that ran out of time or got a wrong answer
+    #[arg(long, help = REUSE_HELP, conflicts_with = "fresh")]
+    pub reuse: bool,
+    /// Compute again the trials that ran out of time or memory, or got a wrong answer
     #[arg(long)]
     pub retry: bool,
+    #[arg(long, hide = true)]
+    pub submission: Option<u64>,
     /// Compute only share I of N; a plain run then merges the shares
     #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,
@@ -176,7 +183,7 @@ fn budgets() -> RangedU64ValueParser<usize> {
 pub struct Tune {
     /// The experiment's YAML file
     pub experiment: PathBuf,
-    /// The most trials to spend searching; raise it later to go on
+    /// The most trials to spend searching; raise it later to go on, with --reuse for a program
     #[arg(long, value_name = "N", value_parser = budgets())]
     pub budget: usize,
     /// Another number gives another search
@@ -190,9 +197,13 @@ pub struct Tune {
     /// Print JSON
     #[arg(long)]
     pub json: bool,
-    /// Compute again the trials that ran out of time or got a wrong answer
+    /// Compute again the trials that ran out of time or memory, or got a wrong answer
     #[arg(long)]
     pub retry: bool,
+    #[arg(long, help = REUSE_HELP)]
+    pub reuse: bool,
+    #[arg(long, hide = true)]
+    pub submission: Option<u64>,
     /// Compute only share I of N of the next round
     #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,
@@ -283,9 +294,11 @@ pub struct Submit {
     pub shards: u32,
     #[command(flatten)]
     pub folders: Folders,
-    /// Compute again the trials that ran out of time or got a wrong answer
+    /// Compute again the trials that ran out of time or memory, or got a wrong answer
     #[arg(long)]
     pub retry: bool,
+    #[arg(long, help = REUSE_HELP)]
+    pub reuse: bool,
     /// Tune, with this many trials for the search
     #[arg(long, value_name = "N", value_parser = budgets())]
     pub budget: Option<usize>,

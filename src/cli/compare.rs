@@ -55,6 +55,8 @@ fn gate(comparison: &Comparison) -> Result<Passed> {
     if !comparison.is_regression() && comparison.verdict() == Verdict::Untested {
         let reason = if comparison.difference.is_none() {
             format!("no {trial} has a {measure} from both")
+        } else if comparison.hangs_on_suspects {
+            "a score of 0 may mean a wrong answer; set `failed_score`".into()
         } else if comparison.hangs_on_unfinished() {
             format!("unfinished {trial}s would decide it")
         } else {

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::console::{self, note, say};
 use super::{Passed, args, interrupt};
 use crate::analysis::benchmarks::{self, Benchmark};
+use crate::privacy::without_home;
 use crate::report::Brief;
 use crate::words::{counted, grouped};
 use crate::{Result, Results, Solvers, files, report, runner};
@@ -56,12 +57,17 @@ pub fn write_report(results: &Results, folder: &Path) -> Result<()> {
 
 pub fn say_brief(brief: Brief, results: &Results, folder: &Path) -> Result<()> {
     console::print(brief.text())?;
-    say(format!("Results: {}", results.folder.display()))?;
+    say(format!("Results: {}", shown(&results.folder)))?;
     say_page(folder)
 }
 
 pub fn say_page(folder: &Path) -> Result<()> {
-    say(format!("Report:  {}", folder.join("index.html").display()))
+    say(format!("Report:  {}", shown(&folder.join("index.html"))))
+}
+
+/// A cluster's jobs print into the results folder, which holds no home path.
+pub fn shown(path: &Path) -> String {
+    without_home(&path.to_string_lossy()).into()
 }
 
 pub fn verify(args: args::Verify, solvers: &Solvers) -> Result<Passed> {

@@ -21,12 +21,15 @@ use std::process::ExitCode;
 use clap::{ArgMatches, FromArgMatches};
 
 use self::args::Command;
-use crate::{Error, Result, Solvers};
+use crate::{Error, Result, Solvers, external, helper, store};
 
 /// Whether the work, and any check that it made, came out well.
 pub type Passed = bool;
 
 /// Runs the `harness` command line, with `solvers` as those that experiments can name.
+///
+/// Call it at the start of `main`. To look after outside programs it starts your executable again,
+/// which repeats whatever comes before the call.
 ///
 /// ```no_run
 /// fn main() -> std::process::ExitCode {
@@ -34,12 +37,25 @@ pub type Passed = bool;
 /// }
 /// ```
 pub fn main(solvers: Solvers) -> ExitCode {
+    if let Some(served) = serve_as_helper() {
+        return served.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+    }
+    helper::enable();
     let arguments = args::interface(solvers.games()).get_matches();
     // Past a limit on file size, a write should fail with a message rather than kill the process.
-    // SAFETY: ignoring a signal installs no handler.
-    unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
+    // Unlike an ignored signal, a handled one is not passed on to the programs that are measured.
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
     keep_freed_memory();
     exit_code(dispatch(&arguments, &solvers))
+}
+
+/// `None` unless the harness has started this process, with one of its hidden subcommands.
+fn serve_as_helper() -> Option<std::io::Result<()>> {
+    match std::env::args_os().nth(1)?.to_str()? {
+        external::KEEPER_SUBCOMMAND => Some(external::serve_as_keeper()),
+        store::GUARD_SUBCOMMAND => Some(store::serve_as_guard()),
+        _ => None,
+    }
 }
 
 fn dispatch(arguments: &ArgMatches, solvers: &Solvers) -> Result<Passed> {

@@ -89,6 +89,14 @@ impl Meter {
                 ))
             });
         }
+        if let Some(note) = &progress.note {
+            self.bar.suspend(|| console::note(note));
+            // The trials start again, and so does the estimate of the time left.
+            self.started = Instant::now();
+        }
+        if progress.is_checking {
+            return self.show_message(1.0, "playing a few trials again, alone".into());
+        }
         let trials = format!(
             "{} of {}",
             grouped(progress.done),

@@ -6,11 +6,11 @@ use std::path::Path;
 use super::console::{self, note, say};
 use super::progress::{self, Meter};
 use super::{Passed, args, inspect, interrupt};
-use crate::experiment::{FIXED_PARAMS, Search, VariantSpec};
+use crate::experiment::Search;
 use crate::report::{self, Table, numbers};
 use crate::runner::{Rounds, Runner, Shard};
 use crate::words::{counted, grouped};
-use crate::{Experiment, Result, RunOptions, Solvers, external, files};
+use crate::{Experiment, Result, RunOptions, Solvers, files};
 
 pub const RESUME_ADVICE: &str =
     "Interrupted. Finished trials are stored; run the same command again to resume.";
@@ -29,6 +29,8 @@ pub fn run(args: args::Run, solvers: &Solvers) -> Result<Passed> {
         jobs: args.jobs,
         fresh: args.fresh,
         retry: args.retry,
+        reuse: args.reuse,
+        submission: args.submission,
         cancel,
     };
     if args.dry_run {
@@ -66,7 +68,7 @@ pub fn compute<'a>(
 }
 
 pub fn say_shard_is_stored(shard: Shard, runner: &Runner) -> Result<()> {
-    let folder = runner.rounds.folder().display();
+    let folder = inspect::shown(runner.rounds.folder());
     say(if runner.rounds.is_adaptive() {
         format!(
             "Shard {shard} of this round is stored in {folder}. Once all its shards are, run them \
@@ -90,36 +92,11 @@ fn farewell(args: &args::Run) -> &'static str {
 }
 
 fn warn_of_doubts(experiment: &Experiment) {
-    let variants = experiment.plans.iter().flat_map(|plan| &plan.variants);
-    let specs = variants.map(|variant| &variant.spec);
-    let programs = Vec::from_iter(specs.filter(|spec| spec.is_external()));
-    for doubt in BTreeSet::from_iter(programs.iter().copied().flat_map(doubts)) {
+    let doubts = experiment.variants().flat_map(|variant| &variant.doubts);
+    let notes = experiment.plans.iter().flat_map(|plan| &plan.notes);
+    for doubt in doubts.chain(notes).collect::<BTreeSet<_>>() {
         note(format!("warning: {doubt}"));
     }
-    if !programs.is_empty() && !external::can_observe() {
-        note(
-            "warning: programs cannot be observed here, so their files are a guess from the \
-             command; list any others under `inputs`",
-        );
-    }
-}
-
-/// What is likely, but not surely, a mistake in an outside program's entry.
-fn doubts(spec: &VariantSpec) -> Vec<String> {
-    let name = &spec.name;
-    let Some(command) = spec.params.get("command") else {
-        return Vec::new();
-    };
-    let variables = String::from_iter(spec.options.values().cloned());
-    let command = command.to_string() + &variables;
-    let mut doubts = Vec::new();
-    for (key, _) in spec.params.iter() {
-        let placeholder = format!("{{{key}}}");
-        if !FIXED_PARAMS.contains(&key.as_str()) && !command.contains(&placeholder) {
-            doubts.push(format!("the command of {name} does not use {placeholder}"));
-        }
-    }
-    doubts
 }
 
 fn in_words(rounds: &Rounds) -> String {
@@ -141,6 +118,7 @@ fn announce(rounds: &Rounds) {
     explain_losses(rounds);
     for (count, outcome) in [
         (counts.timed_out, "time_limit row"),
+        (counts.out_of_memory, "memory_limit row"),
         (counts.invalid, "invalid row"),
     ] {
         if count > 0 {
@@ -154,66 +132,59 @@ fn announce(rounds: &Rounds) {
         .variants()
         .filter(|counted| counted.counts.stored() > 0);
     let watched = reused.flat_map(|counted| &counted.variant.spec.watched);
-    let mut paths = BTreeSet::from_iter(watched.map(|file| file.path.clone()));
-    paths.extend(
-        rounds
-            .file_checks()
-            .flat_map(|checks| checks.unchanged.clone()),
-    );
+    let mut paths: BTreeSet<String> = watched.map(|file| file.path.clone()).collect();
+    let grounds = rounds.grounds();
+    paths.extend(grounds.unchanged);
     if counts.stored() > 0 && !paths.is_empty() {
         note(format!(
-            "Reusing rows whose watched files are unchanged: {}",
+            "Reusing rows whose files are unchanged: {}",
             listed(paths)
         ));
     }
-    let rewritten = BTreeSet::from_iter(
-        rounds
-            .file_checks()
-            .flat_map(|checks| checks.rewritten.clone()),
-    );
-    if !rewritten.is_empty() {
+    if !grounds.rewritten.is_empty() {
         note(format!(
-            "Not watched, since the program itself rewrites them: {}. After an edit, use --fresh.",
-            listed(rewritten)
+            "Not compared, since the program itself rewrites them: {}. After an edit, use --fresh.",
+            listed(grounds.rewritten)
         ));
-    }
-    if rounds.file_checks().any(|checks| checks.has_guess) {
-        note("For some rows the files are only a guess; --fresh computes them again.");
     }
 }
 
 /// Says why stored rows are not reused.
-fn explain_losses(rounds: &Rounds) {
+pub fn explain_losses(rounds: &Rounds) {
+    const WORTH_REUSING: f64 = 60.0;
     for damage in rounds.damage() {
         note(format!("warning: {damage}"));
     }
-    let changed = rounds.changed_files();
-    if !changed.is_empty() {
+    let grounds = rounds.grounds();
+    if !grounds.changed.is_empty() {
         note(format!(
             "Changed since their rows were stored: {}",
-            listed(changed)
+            listed(grounds.changed)
+        ));
+    }
+    if !grounds.edits.is_empty() {
+        note(format!(
+            "The unfinished run's outside programs start again, since these have changed: {}",
+            listed(grounds.edits)
+        ));
+    }
+    if grounds.repeated_seconds > WORTH_REUSING {
+        note(format!(
+            "Playing {} of outside programs again, which took {}. If nothing that they depend on \
+             has changed, --reuse or `reuse: true` keeps their rows.",
+            counted(grounds.repeated_trials, "trial"),
+            numbers::duration(grounds.repeated_seconds)
         ));
     }
 }
 
-/// The files of installed packages are named only if there are no others.
-fn listed(paths: BTreeSet<String>) -> String {
-    const MOST_NAMED: usize = 30;
-    const MOST_INSTALLED_NAMED: usize = 5;
-    let mut paths = Vec::from_iter(paths);
-    let is_installed = |path: &String| path.contains("site-packages/");
-    paths.sort_by_key(is_installed);
-    let own = paths.partition_point(|path| !is_installed(path));
-    let named = if own == 0 {
-        MOST_INSTALLED_NAMED
-    } else {
-        own.min(MOST_NAMED)
-    };
-    let unnamed = paths.len().saturating_sub(named);
-    paths.truncate(named);
+fn listed(names: BTreeSet<String>) -> String {
+    const MOST_NAMED: usize = 10;
+    let unnamed = names.len().saturating_sub(MOST_NAMED);
+    let named: Vec<String> = names.into_iter().take(MOST_NAMED).collect();
     match unnamed {
-        0 => paths.join(", "),
-        _ => format!("{} and {unnamed} more", paths.join(", ")),
+        0 => named.join(", "),
+        _ => format!("{} and {} more", named.join(", "), grouped(unnamed)),
     }
 }
 

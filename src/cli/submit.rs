@@ -1,6 +1,7 @@
 //! `harness submit`.
 
 use std::fs::File;
+use std::hash::{BuildHasher, RandomState};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -19,9 +20,12 @@ pub fn submit(args: args::Submit, solvers: &Solvers) -> Result<Passed> {
         seed: args.seed,
     });
     let experiment = run::load(&args.experiment, solvers, search)?;
+    let id = u64::from(RandomState::new().hash_one(0) as u32);
     let options = RunOptions {
+        submission: Some(id),
         results: args.folders.results,
         retry: args.retry,
+        reuse: args.reuse,
         ..RunOptions::default()
     };
     let rounds = read_rounds(&experiment, &options)?;
@@ -29,6 +33,7 @@ pub fn submit(args: args::Submit, solvers: &Solvers) -> Result<Passed> {
     let report = args.folders.report.unwrap_or_else(default);
     report::check_folder(&report, experiment.games)?;
     let mut submission = Submission {
+        id,
         search,
         executable: this_executable()?,
         experiment: absolute(&args.experiment)?,
@@ -37,10 +42,12 @@ pub fn submit(args: args::Submit, solvers: &Solvers) -> Result<Passed> {
         shards: args.shards,
         unfinished: rounds.unfinished_shards(args.shards),
         retry: args.retry,
+        reuse: args.reuse,
         sbatch_options: SbatchOptions::read(args.sbatch_args)?,
     };
     let array_script = submission.array_script()?;
     let merge_script = submission.merge_script()?;
+    run::explain_losses(&rounds);
     note(format!(
         "{} left, in {} of {}",
         counted(rounds.counts().left, "trial"),

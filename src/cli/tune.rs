@@ -23,6 +23,8 @@ pub fn tune(args: args::Tune, solvers: &Solvers) -> Result<Passed> {
         results: args.folders.results,
         jobs: args.jobs,
         retry: args.retry,
+        reuse: args.reuse,
+        submission: args.submission,
         cancel,
         ..RunOptions::default()
     };

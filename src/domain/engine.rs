@@ -24,6 +24,11 @@ pub trait Input: Any + Send + Sync {
         None
     }
 
+    /// Whether its seed is only a number for the row, of which a program learns nothing.
+    fn hides_seed_from(&self, _program: &Program) -> bool {
+        false
+    }
+
     /// The same input with a later seed, if it has a seed.
     fn with_later_seed(&self, _by: u64) -> Option<Arc<dyn Input>> {
         None
@@ -115,6 +120,8 @@ impl Engine for OneByOne {
     }
 }
 
+const OVER_MEMORY_LIMIT: &str = "the program used more memory than `memory_mb` allows";
+
 /// What trying a variant on one input gave.
 #[derive(Debug, Default)]
 pub struct Attempt {
@@ -125,9 +132,11 @@ pub struct Attempt {
     pub times: Times,
     /// The game's own columns. `None` leaves them blank.
     pub values: Option<Values>,
-    /// The files that an outside program used, as JSON.
-    pub files: Option<Arc<str>>,
     pub extras: Extras,
+    /// The trials that an outside program's process had played before.
+    pub earlier_trials: u32,
+    /// Whether other work took the cores or the memory that an outside program needed.
+    pub was_crowded: bool,
 }
 
 impl Attempt {
@@ -137,6 +146,7 @@ impl Attempt {
             Ok(outcome) => (outcome, None),
             Err(Stop::Cancelled) => return None,
             Err(Stop::TimeLimit) => (Outcome::TimeLimit, None),
+            Err(Stop::MemoryLimit) => (Outcome::MemoryLimit, Some(OVER_MEMORY_LIMIT.into())),
             Err(Stop::StateLimit) => (Outcome::StateLimit, None),
             Err(Stop::Invalid(reason)) => (Outcome::Invalid, Some(reason)),
             Err(Stop::Error(reason)) => (Outcome::Error, Some(reason)),
@@ -185,10 +195,15 @@ impl Attempt {
         }
     }
 
-    /// Adds what was seen of an outside program: its times, its files, and clues to a failure.
+    /// Adds what was seen of an outside program: its times, and clues to a failure.
     pub fn observed(mut self, seen: Observed) -> Self {
-        if let Some(reason) = seen.edited {
-            self = Self::error(reason);
+        if let Some(overruled) =
+            (seen.overruled).and_then(|stop| Self::new(Err(stop), Values::default()))
+        {
+            self = Self {
+                values: None,
+                ..overruled
+            };
         }
         // An error is tried again on the next run, as it should be if the machine is to blame.
         if !self.outcome.is_success()
@@ -197,7 +212,8 @@ impl Attempt {
             self = Self::error(trouble);
         }
         self.times = seen.times;
-        self.files = seen.files;
+        self.earlier_trials = seen.earlier_trials;
+        self.was_crowded = seen.was_crowded;
         self.extras.startup_seconds = seen.startup_seconds;
         self.extras.stderr = seen.stderr;
         if self.outcome.is_success() {

@@ -1,7 +1,7 @@
 //! What `harness eval` needs of a game, and the checks that any game's bots get.
 
 use crate::experiment::Variant;
-use crate::external::{Observed, Program};
+use crate::external::Observed;
 use crate::search::ActionOrder;
 use crate::{Cancel, Direction, Stop};
 
@@ -106,27 +106,6 @@ pub fn describe_failure(stop: Stop, observed: Observed) -> String {
     let attempt = Attempt::new(Err::<Outcome, _>(stop), Values::default());
     let detail = attempt.and_then(|attempt| attempt.observed(observed).detail);
     detail.unwrap_or_default()
-}
-
-/// The warning for a bot that did not repeat itself on some input. `repeats_when_fresh` tries that
-/// once more, in a new process.
-pub fn unrepeatable(
-    program: &Program,
-    input: &str,
-    repeats_when_fresh: impl FnOnce() -> bool,
-) -> String {
-    crate::external::release();
-    if program.lasts() && repeats_when_fresh() {
-        return format!(
-            "It played the same {input} differently the second time, so it carries state from one \
-             {input} to the next, and its rows depend on the threads. `--set fresh_process=true` \
-             gives each {input} a new process."
-        );
-    }
-    format!(
-        "It played the same {input} differently the second time, so its rows cannot be repeated. \
-         It may go by the clock, or by random numbers that do not follow from the seed it is given."
-    )
 }
 
 #[cfg(test)]

@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::external::Isolation;
+
 /// Starts the name of a metric's column.
 pub const METRIC_PREFIX: &str = "metric_";
 
@@ -15,6 +17,34 @@ pub struct Extras {
     /// What it wrote there, if that was to be kept.
     pub stderr: Option<Arc<str>>,
     pub metrics: BTreeMap<Arc<str>, f64>,
+    /// Whether it repeats another run, whose seed the program took from the same clock reading.
+    #[serde(skip)]
+    pub is_copy: bool,
+}
+
+/// How an outside program's trial was played. Journals keep it, so that the row can be checked
+/// before it enters a table.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Circumstances {
+    /// In seconds since 1970.
+    pub started: f64,
+    /// The trials that its process had played before.
+    pub earlier_trials: u32,
+    /// Whether nothing else was played meanwhile, which a shard cannot know.
+    pub was_alone: bool,
+    /// What the program was known to need by then.
+    pub isolation: Isolation,
+}
+
+impl Circumstances {
+    /// Whether the trial was kept apart from others as much as is needed.
+    pub fn meet(&self, needed: Isolation) -> bool {
+        match needed {
+            Isolation::None => true,
+            Isolation::OwnProcess => self.earlier_trials == 0,
+            Isolation::Alone => self.earlier_trials == 0 && self.was_alone,
+        }
+    }
 }
 
 impl Extras {
@@ -22,6 +52,7 @@ impl Extras {
         startup_seconds: None,
         stderr: None,
         metrics: BTreeMap::new(),
+        is_copy: false,
     };
 
     /// As a row holds them.

@@ -83,6 +83,9 @@ pub trait Domain: fmt::Debug + Send + Sync + RefUnwindSafe {
     /// `None` for a trial that is left out of means.
     fn score(&self, row: &Row) -> Option<f64>;
 
+    /// Tells apart inputs of equal contents whose rows differ, so that both count.
+    fn separate_twins(&self, _rows: &mut [Row]) {}
+
     /// Whether two rows of one input show the very same game or solution.
     fn played_alike(&self, _a: &Row, _b: &Row) -> bool {
         false
@@ -171,10 +174,12 @@ pub enum Failure {
 }
 
 /// What [`Domain::score`] gives.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Objective {
     pub name: String,
     pub higher_is_better: bool,
+    /// A score that would be the best there is, but may just as well mean a wrong answer.
+    pub suspect_score: Option<f64>,
 }
 
 impl Objective {

@@ -14,7 +14,7 @@ mod solvers;
 
 pub use columns::{Column, ColumnType, Field, FieldType, Schema, Text, Value, Values};
 pub use engine::{Attempt, Done, Engine, Input, MakeEngine, Options, Protocol, one_by_one};
-pub use extras::{Extras, METRIC_PREFIX};
+pub use extras::{Circumstances, Extras, METRIC_PREFIX};
 pub use game::{Domain, Failure, GameInfo, GameMeasure, Games, Key, Objective, Settings};
 pub use label::Label;
 pub use outcome::Outcome;

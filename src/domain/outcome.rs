@@ -25,15 +25,17 @@ pub enum Outcome {
     TooLong,
     /// A limit on time passed.
     TimeLimit,
+    /// An outside program passed its `memory_mb`.
+    MemoryLimit,
     /// The answer was wrong or illegal.
     Invalid,
-    /// The solver panicked, crashed or ran out of memory.
+    /// The solver panicked or crashed, or the machine was in trouble.
     #[default]
     Error,
 }
 
 impl Outcome {
-    pub(crate) const ALL: [Self; 9] = [
+    pub(crate) const ALL: [Self; 10] = [
         Self::Finished,
         Self::Solved,
         Self::Unsolvable,
@@ -41,6 +43,7 @@ impl Outcome {
         Self::StateLimit,
         Self::TooLong,
         Self::TimeLimit,
+        Self::MemoryLimit,
         Self::Invalid,
         Self::Error,
     ];
@@ -54,6 +57,7 @@ impl Outcome {
             Self::StateLimit => "state_limit",
             Self::TooLong => "too_long",
             Self::TimeLimit => "time_limit",
+            Self::MemoryLimit => "memory_limit",
             Self::Invalid => "invalid",
             Self::Error => "error",
         }
@@ -69,7 +73,12 @@ impl Outcome {
 
     /// Whether the trial failed or was cut off, and so says nothing of where it would have ended.
     pub(crate) fn is_unfinished(self) -> bool {
-        self.is_fault() || self == Self::TimeLimit
+        self.is_fault() || self.is_cut_off()
+    }
+
+    /// Whether it reached a limit on time or memory.
+    pub(crate) fn is_cut_off(self) -> bool {
+        matches!(self, Self::TimeLimit | Self::MemoryLimit)
     }
 
     /// Whether the solver is at fault, rather than beaten by the puzzle or a limit.

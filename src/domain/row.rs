@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use serde::{Deserialize, Serialize};
 
 use super::columns::FieldType;
-use super::{Column, Extras, Field, Outcome, Schema, Value, Values};
+use super::{Circumstances, Column, Extras, Field, Outcome, Schema, Value, Values};
 use crate::external;
 
 /// A hash of everything that decides a trial's result: its high half, and its low one.
@@ -38,11 +38,14 @@ pub struct Row<R = Values> {
     /// Equal for the trials of one run that were timed together. Results format 1 has none.
     #[serde(skip)]
     pub(crate) batch: Option<u64>,
-    /// The files that an outside program used, as JSON.
+    /// An outside program's executable and the files that its command names, as JSON.
     #[serde(skip)]
     pub(crate) files: Option<Arc<str>>,
     #[serde(skip)]
     pub(crate) extras: Option<Arc<Extras>>,
+    /// Set for an outside program's row until it is in a table.
+    #[serde(skip)]
+    pub(crate) circumstances: Option<Box<Circumstances>>,
     /// Whether it no longer fits the checksum that it was stored with.
     #[serde(skip)]
     pub(crate) is_changed: bool,
@@ -85,6 +88,7 @@ impl<R> Row<R> {
             batch: self.batch,
             files: self.files.clone(),
             extras: self.extras.clone(),
+            circumstances: self.circumstances.clone(),
             is_changed: self.is_changed,
             variant: self.variant.clone(),
             solver: self.solver.clone(),
@@ -139,6 +143,13 @@ impl Row {
         !self.outcome.is_success() && !is_proof
     }
 
+    /// Changes a part of what only some rows have.
+    pub(crate) fn edit_extras(&mut self, edit: impl FnOnce(&mut Extras)) {
+        let mut extras = self.extras().clone();
+        edit(&mut extras);
+        self.extras = extras.shared();
+    }
+
     /// Tells apart the rows of one trial that several runs have made.
     pub(crate) fn version(&self) -> (TrialId, u64) {
         (self.trial, self.run)
@@ -182,6 +193,7 @@ impl Row {
             batch: None,
             files: None,
             extras: None,
+            circumstances: None,
             is_changed: false,
             variant: VARIANT.read(values).clone(),
             solver: SOLVER.read(values).clone(),

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+use super::program::FIXED_PARAMS;
 use super::settings::read_margin;
-use super::{Content, FIXED_PARAMS, Fault, Node, VariantSpec};
+use super::{Content, Fault, Node, VariantSpec};
 use crate::stats::Margin;
 use crate::words::{excerpt, mean_the_same, suggest};
 

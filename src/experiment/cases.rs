@@ -23,8 +23,9 @@ impl Cases {
         let are_named = inputs[0].case().is_some();
         let mut inputs_per_case = 1;
         if are_named {
-            inputs.sort_by_cached_key(|input| (input.case().map(String::from), input.contents()));
-            inputs.dedup_by_key(|input| input.contents());
+            let key = |input: &Arc<dyn Input>| (input.case().map(String::from), input.contents());
+            inputs.sort_by_cached_key(key);
+            inputs.dedup_by_key(|input| key(input));
             inputs_per_case = inputs.partition_point(|input| input.case() == inputs[0].case());
         }
         Self {

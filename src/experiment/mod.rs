@@ -22,13 +22,12 @@ mod variant;
 mod yaml;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use baseline::{Baseline, Counterparts};
 pub use captions::Captions;
 pub use options::ProgramKey;
 pub use plan::Plan;
-pub use program::FIXED_PARAMS;
 pub use race::{Goal, RaceRecord};
 pub use schedule::{Conclusion, Played, Schedule, Trials};
 #[cfg(test)]
@@ -38,12 +37,13 @@ pub use seeds::{SeedKeys, Seeds};
 pub use settings::{MAX_SEED, choice, count, switch};
 pub use spec::{ExperimentSpec, SectionSpec, VariantSpec};
 pub use tuning::{Search, TunedParameter, TuningRecord};
-pub use variant::Variant;
+pub use variant::{Identity, Variant};
 pub use yaml::{Content, Fault, Node};
 
 use self::yaml::Document;
 use crate::domain::{Domain, Games};
 use crate::files::{self, MIB};
+use crate::privacy::all_without_home;
 use crate::{Error, Result, Solvers, words};
 
 const FILE_LIMIT: u64 = MIB;
@@ -51,6 +51,8 @@ const FILE_LIMIT: u64 = MIB;
 /// An experiment, read and checked, with its inputs loaded and its solvers ready.
 pub struct Experiment {
     pub(crate) name: String,
+    /// Where its paths start.
+    pub(crate) folder: PathBuf,
     /// Every game that it could have had a section for.
     pub(crate) games: Games,
     /// One for each section that it has.
@@ -83,11 +85,16 @@ impl Experiment {
 
     /// As the manifest records it, with a section for each game.
     pub(crate) fn spec(&self, sections: BTreeMap<String, Option<SectionSpec>>) -> ExperimentSpec {
-        ExperimentSpec {
+        all_without_home(ExperimentSpec {
             name: self.name.clone(),
             report: self.captions.clone(),
             sections,
-        }
+        })
+    }
+
+    pub(crate) fn variants(&self) -> impl Iterator<Item = &Variant> {
+        let all = self.plans.iter().flat_map(|plan| &plan.variants);
+        all.map(|variant| &**variant)
     }
 
     /// Whether it has rounds that depend on earlier ones.
@@ -177,6 +184,7 @@ impl Experiment {
         Ok(Self {
             captions: captions.unwrap_or_default(),
             name,
+            folder: files::folder_of(path).into(),
             games,
             plans,
             root: root.clone(),

@@ -8,7 +8,7 @@ use crate::domain::Options;
 use crate::search::ActionOrder;
 use crate::words::excerpt;
 
-const VARIABLE_PREFIX: &str = "env.";
+pub(super) const VARIABLE_PREFIX: &str = "env.";
 
 /// A key with one value, which becomes one of a variant's [`Options`].
 #[derive(Clone, Copy)]

@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 
 use super::options::{self, ProgramKey};
 use super::section::Site;
-use super::settings::setting;
+use super::settings::{setting, switch};
 use super::sweep::Sweep;
 use super::yaml::{Fault, Fields, Node, keyword};
 use super::{Content, Variant, VariantSpec};
@@ -29,6 +29,7 @@ pub struct ProgramKeys {
     protocol: &'static Protocol,
     inputs: Vec<String>,
     options: Options,
+    is_reused: bool,
     /// The values among `args` that are text whatever they look like, each after its name.
     strings: BTreeSet<(String, String)>,
 }
@@ -48,6 +49,7 @@ impl ProgramKeys {
         let main = fields.take(main_key);
         let args = fields.take("args");
         let inputs = fields.take("inputs");
+        let reuse = fields.take("reuse").map(|node| switch(node, "reuse"));
         let mut options = read_options(&mut fields, game, adapter.is_some())?;
         let interpreter = adapter.and_then(|_| fields.take("python"));
         let protocol = match adapter {
@@ -77,6 +79,7 @@ impl ProgramKeys {
             protocol,
             inputs: inputs.map(read_inputs).transpose()?.unwrap_or_default(),
             options,
+            is_reused: reuse.transpose()?.flatten().is_some(),
             strings: args.map(strings_among).transpose()?.unwrap_or_default(),
         };
         Ok((keys, sweeps))
@@ -106,11 +109,15 @@ impl ProgramKeys {
             variables: &options::variables(options),
             life: self.life(),
             keeps_stderr: ProgramKey::KEEP_STDERR.get(options).is_some(),
-            table_files: &site.table_files,
+            checker: site.checker.as_deref(),
         };
-        Program::find(&request)
+        let doubts = unused_arguments(&spec);
+        let mut variant = Program::find(&request)
             .and_then(|program| Variant::of_program(site.game, spec, program, self.protocol.engine))
-            .map_err(|cause| self.main.fault(cause))
+            .map_err(|cause| self.main.fault(cause))?;
+        variant.is_reused = self.is_reused;
+        variant.doubts = doubts;
+        Ok(variant)
     }
 
     fn spec(&self, label: &Label, limits: Limits) -> Result<VariantSpec, Fault> {
@@ -185,6 +192,21 @@ impl ProgramKeys {
     pub fn is_self_reported(&self) -> bool {
         self.protocol.is_self_reported
     }
+}
+
+/// A sentence for each of `args` that neither the command nor `env` passes on.
+fn unused_arguments(spec: &VariantSpec) -> Vec<String> {
+    let Some(command) = spec.params.get("command") else {
+        return Vec::new();
+    };
+    let variables: String = spec.options.values().cloned().collect();
+    let text = command.to_string().replace("...}", "}") + &variables;
+    let keys = spec.params.iter().map(|(key, _)| key.as_str());
+    let arguments = keys.filter(|key| !FIXED_PARAMS.contains(key));
+    let placeholders = arguments.map(|key| format!("{{{key}}}"));
+    let unused = placeholders.filter(|placeholder| !text.contains(placeholder));
+    let sentence = |placeholder| format!("the command of {} does not use {placeholder}", spec.name);
+    unused.map(sentence).collect()
 }
 
 fn read_options(fields: &mut Fields, game: &dyn Domain, is_python: bool) -> Result<Options, Fault> {

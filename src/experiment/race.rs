@@ -146,6 +146,11 @@ impl Race {
         let rows = rows_of(&variants, rounds);
         let (values, rule) = self.values(plan, &rows);
         standing.cases = values[0].len();
+        // Copies would pass for a steady result, so they decide nothing.
+        let mut seeds = rows.iter().flatten().filter(|_| !self.cases.are_named);
+        if seeds.any(|row| row.extras().is_copy) {
+            return standing;
+        }
         let all = || 0..variants.len();
         let those = |is_meant: &dyn Fn(&usize) -> bool| {
             all()

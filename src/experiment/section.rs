@@ -19,6 +19,7 @@ use super::yaml::{Fault, Fields, Node};
 use super::{Baseline, Plan, Schedule, Variant};
 use crate::Solvers;
 use crate::domain::{Domain, Input};
+use crate::external::Program;
 use crate::words::grouped;
 
 pub const MAX_TRIALS: u64 = 10_000_000;
@@ -28,6 +29,8 @@ pub struct Section<'a> {
     pub node: &'a Node,
     /// Where the experiment's paths start.
     pub folder: &'a Path,
+    /// The program that judges the answers of the section's own.
+    pub checker: Option<Arc<Program>>,
     pub(super) game: &'static dyn Domain,
     pub(super) solvers: &'a Solvers,
     fields: Fields<'a>,
@@ -44,8 +47,7 @@ pub struct Section<'a> {
 pub(super) struct Site {
     pub game: &'static dyn Domain,
     pub folder: PathBuf,
-    /// The files that show a folder to hold results.
-    pub table_files: Vec<String>,
+    pub checker: Option<Arc<Program>>,
 }
 
 impl<'a> Section<'a> {
@@ -60,6 +62,7 @@ impl<'a> Section<'a> {
         Ok(Self {
             node,
             folder,
+            checker: None,
             game,
             solvers,
             fields,
@@ -153,6 +156,8 @@ impl<'a> Section<'a> {
             schedule: self.schedule(&inputs)?,
             is_tuning: self.tuned_grid().is_some(),
             settings,
+            notes: Vec::new(),
+            note_outputs: None,
             variants,
             inputs,
         })
@@ -183,11 +188,10 @@ impl<'a> Section<'a> {
     }
 
     fn site(&self) -> Site {
-        let games = self.solvers.games().iter();
         Site {
             game: self.game,
             folder: self.folder.into(),
-            table_files: games.map(|game| game.schema().file_name()).collect(),
+            checker: self.checker.clone(),
         }
     }
 

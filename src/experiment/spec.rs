@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::options::VARIABLE_PREFIX;
 use super::{Baseline, Captions, Conclusion, RaceRecord, TuningRecord};
 use crate::Params;
 use crate::domain::{Domain, Options, Protocol, Settings};
-use crate::external::{self, Watched};
+use crate::external::{self, Isolation, Watched};
+use crate::privacy::Secrets;
 use crate::search::Limits;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -93,12 +95,35 @@ pub struct VariantSpec {
     pub options: Options,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub watched: Vec<Watched>,
+    /// What its trials were found to need, so as not to change each other's results.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub isolation: Isolation,
+    /// Whether a trial that was played again, alone, gave another result.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_unrepeatable: bool,
     /// Its number of rows, where the schedule did not give it one for each input.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub trials: Option<u64>,
 }
 
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
 impl VariantSpec {
+    /// Takes the values of `env` out of its options, and adds them to `secrets`.
+    pub fn hide_variables(&mut self, secrets: &mut Secrets) {
+        const HIDDEN: &str = "(not stored)";
+        for (key, value) in &mut self.options {
+            if let Some(name) = key
+                .strip_prefix(VARIABLE_PREFIX)
+                .filter(|_| value != HIDDEN)
+            {
+                secrets.add(name, &std::mem::replace(value, HIDDEN.into()));
+            }
+        }
+    }
+
     pub fn is_external(&self) -> bool {
         // A library user's solver may be called `python` too, but has no options.
         &*self.solver == external::SOLVER || !self.options.is_empty()

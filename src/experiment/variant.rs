@@ -8,17 +8,25 @@ use super::VariantSpec;
 use crate::domain::{
     Attempt, Domain, Done, Engine, Input, Label, MakeEngine, Row, SolverEntry, TrialId,
 };
-use crate::external::{self, Guard, Program};
+use crate::external::{Guard, Program, Watched};
+use crate::privacy::{Secrets, all_without_home, without_home};
 use crate::search::Limits;
 use crate::search::metrics::{self, MOST_METRICS};
 use crate::{Cancel, Solvers};
 
 pub struct Variant {
     pub game: &'static dyn Domain,
+    /// As results record it, without home paths or the values of `env`.
     pub spec: VariantSpec,
     pub engine: Arc<dyn Engine>,
     /// Set if it is an outside program.
     pub program: Option<Arc<Program>>,
+    /// Whether the user has said that an outside program's stored rows may be used again.
+    pub is_reused: bool,
+    /// What is likely, but not surely, a mistake in its item.
+    pub doubts: Vec<String>,
+    /// The spec with nothing left out, from which its identity follows.
+    whole_spec: VariantSpec,
     /// For the files that must stay as they are while it is tried.
     pub guards: Vec<Guard>,
     params_json: Arc<str>,
@@ -62,11 +70,16 @@ impl Identity {
 
 impl Variant {
     pub fn new(game: &'static dyn Domain, spec: VariantSpec, engine: Arc<dyn Engine>) -> Self {
+        let mut shown = all_without_home(spec.clone());
+        shown.hide_variables(&mut Secrets::default());
         Self {
             game,
-            params_json: spec.params.json().into(),
+            params_json: shown.params.json().into(),
             identity: Identity::of(game, &spec),
-            spec,
+            spec: shown,
+            whole_spec: spec,
+            is_reused: false,
+            doubts: Vec::new(),
             engine,
             program: None,
             guards: Vec::new(),
@@ -80,9 +93,8 @@ impl Variant {
         program: Program,
         engine: MakeEngine,
     ) -> Result<Self, String> {
-        let mut guards = program.input_guards()?;
+        let guards = program.input_guards()?;
         spec.watched = guards.iter().map(|guard| guard.watched.clone()).collect();
-        guards.extend(program.source_guards()?);
         let program = Arc::new(program);
         let engine = engine(Arc::clone(&program), &spec.options);
         Ok(Self {
@@ -152,27 +164,44 @@ impl Variant {
         self.program.as_ref().is_some_and(|program| program.lasts())
     }
 
+    /// Equal for the variants that run one program with different `args`.
+    pub fn program_name(&self) -> String {
+        let VariantSpec {
+            params, options, ..
+        } = &self.spec;
+        let [function, cwd] = ["function", "cwd"].map(|key| options.get(key));
+        format!("{:?}", (params.get("command"), function, cwd))
+    }
+
     pub fn trial(&self, input: &dyn Input) -> TrialId {
-        self.identity.trial(&match &self.program {
+        self.identity.trial(&self.contents(input))
+    }
+
+    /// What a trial's identity covers of an input.
+    pub fn contents(&self, input: &dyn Input) -> Vec<u8> {
+        match &self.program {
             Some(program) => input.contents_for(program),
             None => input.contents(),
-        })
+        }
     }
 
-    /// What results format 1 knew an outside program by: its guessed files too, and always a limit
-    /// on `seconds`.
-    pub fn identity_in_format_1(&self) -> Option<Identity> {
-        let spec = VariantSpec {
-            watched: self.program.as_ref()?.guess().ok()?.into(),
-            limits: self.spec.limits.or(external::DEFAULT_LIMITS),
-            ..self.spec.clone()
-        };
-        Some(Identity::of(self.game, &spec))
+    /// What it would be known by with other default limits, and perhaps other watched files.
+    pub fn identity_with(&self, defaults: Limits, watched: Option<&[Watched]>) -> Identity {
+        let mut spec = self.whole_spec.clone();
+        spec.limits = spec.limits.or(defaults);
+        if let Some(watched) = watched {
+            spec.watched = watched.into();
+        }
+        Identity::of(self.game, &spec)
     }
 
-    /// Fails if a file has changed that must stay as it is while the variant is tried.
-    pub fn check_files(&self) -> Result<(), String> {
-        self.guards.iter().try_for_each(Guard::check)
+    /// An outside program's list of files. Fails if one has changed that must stay as it is.
+    fn check_files(&self) -> Result<Option<Arc<str>>, String> {
+        self.guards.iter().try_for_each(Guard::check)?;
+        let program = self.program.as_ref();
+        program
+            .map(|program| program.named.after_trial())
+            .transpose()
     }
 
     /// Leaves out the metrics that would take the variant past the limit on their names.
@@ -195,13 +224,22 @@ impl Variant {
 
     /// The row of an attempt on an input.
     pub fn row(&self, input: &dyn Input, mut attempt: Attempt) -> Row {
+        let files = self.check_files().unwrap_or_else(|reason| {
+            attempt = Attempt::error(reason);
+            None
+        });
         self.limit_metrics(&mut attempt);
+        let shareable = |text: &str| match &self.program {
+            Some(program) => Arc::from(program.shareable(text)),
+            None => without_home(text).into(),
+        };
+        attempt.extras.stderr = attempt.extras.stderr.as_deref().map(shareable);
         let mut row = Row {
             trial: self.trial(input),
-            files: attempt.files,
+            files,
             extras: attempt.extras.shared(),
             outcome: attempt.outcome,
-            detail: attempt.detail.map(Into::into),
+            detail: attempt.detail.as_deref().map(shareable),
             generated: attempt.generated,
             expanded: attempt.expanded,
             seconds: attempt.times.wall,

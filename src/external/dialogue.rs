@@ -3,7 +3,6 @@
 //! Start-up is timed apart. For a program that lasts, it ends when the program says that it is
 //! ready. For any other, it ends with the first answer.
 
-use std::sync::Arc;
 use std::time::Instant;
 
 use serde::Serialize;
@@ -29,14 +28,23 @@ pub fn json_line(message: &impl Serialize) -> String {
     serde_json::to_string(message).expect("these types always serialise") + "\n"
 }
 
+fn end_startup(process: &mut Process) -> Result<Lap, Stop> {
+    let ended_at = Instant::now();
+    process.measure()?;
+    Ok(process.lap(ended_at))
+}
+
 pub struct Dialogue<'a> {
     program: &'a Program,
     start: Start<'a>,
     process: Option<Process>,
     /// Set once nothing more can be asked.
     failure: Option<Stop>,
-    /// Those that the process had used by the end of its last trial.
-    known_files: Option<Arc<str>>,
+    /// The trials that the process played before this one.
+    earlier_trials: u32,
+    /// Set if it turned out after its last answer that the program had passed its memory limit.
+    late_failure: Option<Stop>,
+    ended_at: Instant,
     startup: Option<Lap>,
     answers: u64,
     slowest_answer: Option<f64>,
@@ -57,10 +65,10 @@ impl Program {
         let resumed =
             idle::take(self.id).and_then(|idle| Dialogue::resume(self, start, idle, seed));
         let mut dialogue = resumed.unwrap_or_else(|| Dialogue::open(self, start, seed));
-        let mut result = talk(&mut dialogue);
-        if self.life != Life::OneTrial && dialogue.was_too_large() {
+        let mut result = dialogue.hold(&mut talk);
+        if dialogue.earlier_trials > 0 && dialogue.was_too_large() {
             dialogue = Dialogue::open(self, start, seed);
-            result = talk(&mut dialogue);
+            result = dialogue.hold(&mut talk);
         }
         (result, dialogue.close())
     }
@@ -114,8 +122,9 @@ impl<'a> Dialogue<'a> {
             start,
             failure: process.as_ref().err().cloned(),
             process: process.ok(),
-
-            known_files: None,
+            earlier_trials: 0,
+            late_failure: None,
+            ended_at: Instant::now(),
             startup: None,
             answers: 0,
             slowest_answer: None,
@@ -141,7 +150,7 @@ impl<'a> Dialogue<'a> {
         process.cancel = start.cancel.clone();
         process.restart_lap();
         let mut dialogue = Self {
-            known_files: idle.files,
+            earlier_trials: idle.trials,
             ..Self::new(program, start, Ok(process))
         };
         dialogue.greet(seed);
@@ -155,13 +164,14 @@ impl<'a> Dialogue<'a> {
         };
         process.limit_time(None);
         let message = json_line(&StartMessage { seed });
-        match process.ask(&message, Some(limit)).and_then(Reply::parse) {
-            Ok(reply) if reply.answer == Reply::READY => {
-                self.startup = Some(process.lap(false));
+        let reply = process.ask(&message, Some(limit)).and_then(Reply::parse);
+        match reply.and_then(|reply| Ok((reply, end_startup(process)?))) {
+            Ok((reply, lap)) if reply.answer == Reply::READY => {
+                self.startup = Some(lap);
                 process.limit_time(self.start.limits.seconds);
                 idle::note_ready(self.program.id);
             }
-            Ok(reply) => {
+            Ok((reply, _)) => {
                 self.failure = Some(Stop::Invalid(format!(
                     "the `start` message got `{}`, not {{\"ready\": true}}; {STRAY_ADVICE}",
                     excerpt(&reply.answer)
@@ -199,12 +209,15 @@ impl<'a> Dialogue<'a> {
         if self.startup.is_some() {
             let seconds = asked.elapsed().as_secs_f64();
             self.slowest_answer = Some(seconds.max(self.slowest_answer.unwrap_or(0.0)));
-        } else if line.is_ok() {
-            self.startup = Some(process.lap(false));
         }
         self.answers += u64::from(line.is_ok());
-        line.and_then(Reply::parse)
-            .inspect_err(|stop| self.failure = Some(stop.clone()))
+        let reply = line.and_then(|line| {
+            if self.startup.is_none() {
+                self.startup = Some(end_startup(process)?);
+            }
+            Reply::parse(line)
+        });
+        reply.inspect_err(|stop| self.failure = Some(stop.clone()))
     }
 
     pub fn answers(&self) -> u64 {
@@ -216,8 +229,18 @@ impl<'a> Dialogue<'a> {
         self.slowest_answer
     }
 
+    /// Lets `talk` ask its questions, and then measures what the answers took.
+    fn hold<T>(&mut self, talk: &mut impl FnMut(&mut Dialogue) -> T) -> T {
+        let result = talk(self);
+        self.ended_at = Instant::now();
+        if let (None, Some(process)) = (&self.failure, &mut self.process) {
+            self.late_failure = process.measure().err();
+        }
+        result
+    }
+
     fn was_too_large(&self) -> bool {
-        self.failure.is_some() && self.process.as_ref().is_some_and(Process::was_too_large)
+        self.process.as_ref().is_some_and(Process::was_too_large)
     }
 
     /// Keeps the process for another trial, or ends it.
@@ -228,20 +251,18 @@ impl<'a> Dialogue<'a> {
         };
         let is_kept = self.program.lasts() && self.failure.is_none();
         let mut observed = if is_kept {
-            let lap = process.lap(true);
-            let resident_bytes = lap.resident_bytes;
-            let observed = self.observe(lap);
-            if process.is_running() && observed.edited.is_none() {
+            let lap = process.lap(self.ended_at);
+            if process.is_running() {
                 idle::put(Idle {
                     program: self.program.id,
                     process,
-                    files: observed.files.clone(),
-                    resident_bytes,
+                    trials: self.earlier_trials + 1,
+                    resident_bytes: lap.resident_bytes,
                 });
             }
-            observed
+            self.observe(lap)
         } else {
-            self.observe(process.finish(Instant::now() + GRACE))
+            self.observe(process.finish(self.ended_at, Instant::now() + GRACE))
         };
         observed.hint = Some(hint);
         if let (Some(stop), None) = (&self.failure, observed.startup_seconds)
@@ -255,11 +276,12 @@ impl<'a> Dialogue<'a> {
     fn observe(&mut self, mut lap: Lap) -> Observed {
         let startup = self.startup.take();
         if let Some(startup) = &startup {
-            lap.stderr.insert_str(0, &startup.stderr);
+            lap.stderr.splice(..0, startup.stderr.iter().copied());
         }
-        let mut observed = self.program.observe(lap, self.start);
+        let mut observed = self.program.observe(&lap);
         observed.startup_seconds = startup.map(|startup| startup.times.wall);
-        observed.files = observed.files.or(self.known_files.take());
+        observed.earlier_trials = self.earlier_trials;
+        observed.overruled = self.late_failure.take();
         observed
     }
 

@@ -1,25 +1,29 @@
 //! Finding the program that a command names, and saying why it cannot start.
 
 use std::ffi::OsStr;
-use std::io;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use rustix::io::Errno;
 
-use super::sources::{first_bytes, interpreter, is_launcher, is_source};
+use super::paths::is_source;
+use crate::files;
 use crate::words::excerpt;
 
 const PATH_ADVICE: &str = "the path starts from this file's folder, or from `cwd`";
 
 /// Looks for the program of a command as a shell started in `folder` would.
 pub fn find(words: &[String], folder: &Path, path: Option<&OsStr>) -> Result<PathBuf, String> {
-    let (name, arguments) = words.split_first().ok_or("the `command` is empty")?;
+    let name = words.first().ok_or("the `command` is empty")?;
     let found = which::which_in(name, path, folder).map_err(|_| why_not_found(name, folder))?;
-    if let Some(cause) = why_not_runnable(&found, folder) {
+    if let Some(cause) = why_no_interpreter(&found, folder) {
         return Err(format!("the program `{}` {cause}", excerpt(name)));
     }
-    if is_launcher(&found)
-        && let Some(script) = script_among(arguments)
+    // As in `python3 bot.py`.
+    if let Some(script) = words.get(1).filter(|word| !word.contains([' ', '=']))
+        && !name.contains('/')
+        && is_source(Path::new(script))
         && !folder.join(script).exists()
     {
         return Err(format!(
@@ -37,15 +41,13 @@ pub fn is_bare_script(path: &Path) -> bool {
 }
 
 pub fn why_not_started(path: &Path, cause: &io::Error) -> String {
-    let system = match (Errno::from_io_error(cause), &first_bytes(path)[..]) {
-        (Some(Errno::NOEXEC), [b'M', b'Z', ..]) => "it is built for Windows",
-        (Some(Errno::NOEXEC), _) => "it is built for another processor or system",
-        (Some(Errno::NOENT), [0x7f, b'E', b'L', b'F', ..]) => {
-            "it is built for a system with another loader"
+    match Errno::from_io_error(cause) {
+        // A file that is there, but is not found, lacks its loader.
+        Some(Errno::NOEXEC | Errno::NOENT) if path.exists() => {
+            "it is built for another processor or system; build it on this machine".into()
         }
-        _ => return cause.to_string(),
-    };
-    format!("{system}; build it on this machine")
+        _ => cause.to_string(),
+    }
 }
 
 fn why_not_found(name: &str, folder: &Path) -> String {
@@ -69,37 +71,26 @@ fn why_not_found(name: &str, folder: &Path) -> String {
     format!("the program `{shown}` {cause}")
 }
 
-fn why_not_runnable(path: &Path, folder: &Path) -> Option<String> {
-    const MACOS_STARTS: [[u8; 4]; 3] = [
-        [0xcf, 0xfa, 0xed, 0xfe],
-        [0xce, 0xfa, 0xed, 0xfe],
-        [0xca, 0xfe, 0xba, 0xbe],
-    ];
+/// What is wrong with a script's `#!` line.
+fn why_no_interpreter(path: &Path, folder: &Path) -> Option<String> {
     let start = first_bytes(path);
-    if !cfg!(target_vendor = "apple") && MACOS_STARTS.iter().any(|bytes| start.starts_with(bytes)) {
-        return Some("is built for macOS; build it on this machine".into());
-    }
-    let interpreter = interpreter(path)?;
-    let first_line = start.split(|&byte| byte == b'\n').next()?;
-    if first_line.ends_with(b"\r") {
+    let text = files::decode(start.strip_prefix(b"#!")?);
+    let line = text.split('\n').next()?;
+    if line.ends_with('\r') {
         return Some(
             "has a `#!` line that ends in CRLF; save it with LF, or name its interpreter".into(),
         );
     }
-    let is_missing = !folder.join(&interpreter).exists();
-    is_missing.then(|| {
-        format!(
-            "needs `{}`, as its `#!` line says, which is not found",
-            excerpt(&interpreter)
-        )
+    let interpreter = line.split_whitespace().next()?;
+    (!folder.join(interpreter).exists()).then(|| {
+        let interpreter = excerpt(interpreter);
+        format!("needs `{interpreter}`, as its `#!` line says, which is not found")
     })
 }
 
-/// The source file that a launcher is told to run, unless a flag such as `-c` comes before it.
-fn script_among(arguments: &[String]) -> Option<&str> {
-    let may_take_value = |flag: &str| flag.len() == 2 && flag != "-u";
-    let first = arguments
-        .iter()
-        .find(|word| !word.starts_with('-') || may_take_value(word))?;
-    is_source(Path::new(first)).then_some(first)
+/// As many as the system looks at to tell how a file is run.
+fn first_bytes(path: &Path) -> Vec<u8> {
+    let mut start = Vec::new();
+    let _ = File::open(path).and_then(|file| file.take(256).read_to_end(&mut start));
+    start
 }

@@ -1,7 +1,7 @@
 //! Processes that last from one trial to the next, while they wait.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use super::{GRACE, Observed, Process};
@@ -30,8 +30,8 @@ pub type ProgramId = u64;
 pub struct Idle {
     pub program: ProgramId,
     pub process: Process,
-    /// The list of the files that it has used so far.
-    pub files: Option<Arc<str>>,
+    /// The trials that it has played.
+    pub trials: u32,
     pub resident_bytes: u64,
 }
 
@@ -108,6 +108,12 @@ pub fn lasting_failure(program: ProgramId) -> Option<(Stop, Observed)> {
     starts.last_failure.clone().filter(|_| is_hopeless)
 }
 
+pub fn end_those_of(program: ProgramId) {
+    let is_its_own = |idle: &mut Idle| idle.program == program;
+    let waiting = state().waiting.extract_if(.., is_its_own).collect();
+    end(waiting);
+}
+
 pub fn end_all() {
     let mut state = state();
     state.starts.clear();
@@ -123,7 +129,7 @@ fn end(mut all: Vec<Idle>) {
         idle.process.end_input();
     }
     for idle in all {
-        idle.process.finish(deadline);
+        idle.process.finish(Instant::now(), deadline);
     }
 }
 

@@ -1,6 +1,5 @@
-//! An outside program: its command, its process and the files that it uses.
+//! An outside program: its command, its process, its limits and its output.
 
-mod access;
 mod adapter;
 mod command;
 mod dialogue;
@@ -8,14 +7,15 @@ mod executable;
 mod feed;
 mod idle;
 mod keeper;
+mod named;
+mod paths;
 mod process;
 mod program;
 pub mod reply;
 mod scratch;
-mod sources;
 mod stream;
+mod surroundings;
 mod timing;
-mod used;
 mod watched;
 
 use std::time::Duration;
@@ -26,12 +26,14 @@ pub use self::adapter::{PythonCall, Target};
 pub use self::command::Placeholders;
 pub use self::dialogue::{Dialogue, json_line};
 use self::keeper::Keeper;
+pub use self::keeper::{SUBCOMMAND as KEEPER_SUBCOMMAND, serve_as_process as serve_as_keeper};
+pub use self::named::FileList;
+pub use self::paths::is_source;
 pub use self::process::Process;
-pub use self::program::{Ended, Life, Observed, Program, Request, Runs, Start};
+pub use self::program::{Ended, Isolation, Life, Observed, Program, Request, Runs, Start};
 pub use self::scratch::{Scratch, check_temporary_folder};
-pub use self::sources::is_source;
-pub use self::used::UsedFiles;
-pub use self::watched::{Guard, Watched};
+pub use self::surroundings::{Folders, Outputs, Stage, Surroundings};
+pub use self::watched::{Guard, Watched, hash};
 use crate::search::Limits;
 
 /// The name that experiments give as an outside program's `solver`.
@@ -44,19 +46,14 @@ pub const VERSION: u32 = 1;
 pub const PATIENCE: Duration = Duration::from_secs(60);
 /// Time to save a log, once a program's input has ended.
 const GRACE: Duration = Duration::from_millis(250);
-/// A program that hangs or eats memory must not take the sweep with it.
+/// A program that hangs must not take the sweep with it. Its keeper guards the machine's memory.
 pub const DEFAULT_LIMITS: Limits = Limits {
     states: None,
     seconds: Some(PATIENCE.as_secs_f64()),
-    memory_mb: Some(1024),
+    memory_mb: None,
     move_seconds: None,
     startup_seconds: None,
 };
-
-/// Whether the files that programs use can be seen here, or must be guessed.
-pub fn can_observe() -> bool {
-    Keeper::take().is_ok_and(|keeper| keeper.can_observe)
-}
 
 /// How many programs can run at once within the limit on open files.
 pub fn most_at_once() -> usize {

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, poll};
 
 use super::feed::Feed;
-use super::keeper::{Keeper, Launch, News, Overhead, Report, Sight};
+use super::keeper::{Excess, Keeper, Launch, News, Report, Usage};
 use super::stream::Stream;
 use super::timing::{Countdown, Mark};
 use crate::files::MIB;
@@ -20,12 +20,15 @@ use crate::{Cancel, Stop};
 
 /// How often cancelling is looked for.
 const TICK: Duration = Duration::from_millis(10);
+/// A program's children may print after it has exited, as `tee` does. They are waited for until
+/// its pipes close, or they have neither printed nor computed for this long.
+const IDLE_CHILDREN: Duration = Duration::from_secs(3);
 
 /// An answer that comes this soon is worth staying awake for, since to be woken takes about as
 /// long as a quick bot does.
 const QUICK: Duration = Duration::from_micros(150);
 /// To stay awake lost the core for this long only if other work wants it.
-const CROWDED: Duration = Duration::from_millis(1);
+const CORE_WANTED: Duration = Duration::from_millis(1);
 
 /// What becomes of a program's three streams.
 pub struct Streams {
@@ -47,26 +50,29 @@ pub struct Process {
     stdout_mb: u64,
     stderr: Stream,
     stderr_kept: usize,
-    memory_mb: Option<u64>,
-    /// Set once the program has ended.
+    /// As the keeper last told it.
+    usage: Usage,
+    /// Set once the program has exited. It moves on whenever its children do something.
+    last_active: Option<Instant>,
+    /// Set once nothing of the program is left.
     report: Option<Report>,
-    /// As the keeper last told them.
-    overhead: Overhead,
-    sight: Sight,
     lap_start: Mark,
     trial_limit: Option<Countdown>,
     answer_limit: Option<Countdown>,
+    /// The share of this lap that counts towards limits, since the rest went on waiting for a core.
+    own_share: f64,
     was_quick: bool,
-    is_machine_crowded: bool,
+    is_core_wanted: bool,
 }
 
 /// What a stretch of a process's life left, besides its answers.
 pub struct Lap {
     pub times: Times,
     /// The end of what it wrote there.
-    pub stderr: String,
-    pub sight: Sight,
+    pub stderr: Vec<u8>,
     pub resident_bytes: u64,
+    /// Whether it lacked memory, or kept within a limit only because waiting does not count.
+    pub was_crowded: bool,
 }
 
 impl Process {
@@ -80,11 +86,9 @@ impl Process {
         };
         let (stderr, far_stderr) = Stream::open()?;
 
-        let memory_mb = launch.memory_mb;
         let lap_start = Mark {
             at: Instant::now(),
-            cpu_seconds: Some(0.0),
-            overhead: Overhead::default(),
+            usage: Usage::default(),
         };
         keeper.launch(launch, [far_stdin, far_stdout, far_stderr])?;
         Ok(Self {
@@ -95,35 +99,34 @@ impl Process {
             stdout_mb: streams.stdout_mb,
             stderr,
             stderr_kept: streams.stderr_kept,
-            memory_mb,
+            usage: Usage::default(),
+            last_active: None,
             report: None,
-            overhead: Overhead::default(),
-            sight: Sight::Same,
             lap_start,
             trial_limit: None,
             answer_limit: None,
+            own_share: 1.0,
             was_quick: false,
-            is_machine_crowded: false,
+            is_core_wanted: false,
         })
     }
 
     /// Allows it this much time from now on.
     pub(super) fn limit_time(&mut self, seconds: Option<f64>) {
-        self.trial_limit = Countdown::start(seconds, self.overhead);
+        self.trial_limit = Countdown::start(seconds);
     }
 
     /// Sends some text, and gives the next line of stdout that is not blank.
     pub(super) fn ask(&mut self, text: &str, within: Option<f64>) -> Result<String, Stop> {
         self.stdin.queue(text);
-        self.answer_limit = Countdown::start(within, self.overhead);
+        self.answer_limit = Countdown::start(within);
         let asked = Instant::now();
         self.stdin.write();
-        if self.was_quick && !self.is_machine_crowded {
+        if self.was_quick && !self.is_core_wanted {
             self.stay_awake(asked);
         }
         loop {
-            let is_complete = self.final_status().is_some();
-            if let Some(line) = self.stdout.take_line(is_complete) {
+            if let Some(line) = self.stdout.take_line(!self.is_running()) {
                 self.was_quick = asked.elapsed() < QUICK;
                 self.enforce_time()?;
                 self.answer_limit = None;
@@ -145,7 +148,7 @@ impl Process {
             std::thread::yield_now();
             self.stdout.take_waiting();
         }
-        self.is_machine_crowded = asked.elapsed() > CROWDED;
+        self.is_core_wanted = asked.elapsed() > CORE_WANTED;
     }
 
     /// Sends the last of its input, and waits for it to exit.
@@ -170,38 +173,39 @@ impl Process {
     }
 
     pub(super) fn was_too_large(&self) -> bool {
-        self.report.as_ref().is_some_and(|end| end.was_too_large)
+        self.excess().is_some()
+    }
+
+    fn excess(&self) -> Option<Excess> {
+        self.report.as_ref()?.excess
     }
 
     /// Whether the limit that passed was the one on a single answer.
     pub(super) fn is_answer_late(&self) -> bool {
-        self.answer_limit
-            .is_some_and(|limit| limit.seconds_left(self.overhead) <= 0.0)
+        (self.answer_limit).is_some_and(|limit| limit.has_passed(self.own_share))
     }
 
-    /// Ends a lap and starts the next.
-    pub(super) fn lap(&mut self, with_files: bool) -> Lap {
-        let ended_at = Instant::now();
-        let usage = self.is_running().then(|| self.keeper.usage()).flatten();
-        let _ = self.ask_for_news(with_files);
-        let cpu_seconds = match &self.report {
-            Some(report) => Some(report.cpu_seconds),
-            None => usage.map(|usage| usage.cpu_seconds),
-        };
+    /// Asks the keeper what the program has used. Fails if that is too much memory.
+    pub(super) fn measure(&mut self) -> Result<(), Stop> {
+        if self.is_running() {
+            self.keeper.ask_for_usage();
+            while !self.read_news()? && self.is_running() {}
+        }
+        Ok(())
+    }
+
+    /// Ends a lap, with the usage that was last measured, and starts the next.
+    pub(super) fn lap(&mut self, ended_at: Instant) -> Lap {
         let end = Mark {
-            at: ended_at,
-            cpu_seconds,
-            overhead: self.overhead,
+            at: self.last_active.unwrap_or(ended_at).max(self.lap_start.at),
+            usage: self.usage,
         };
+        let was_spared = self.own_share < 1.0 && !self.has_passed_limit();
         let lap = Lap {
             times: end.times_since(self.lap_start),
             stderr: self.take_stderr(),
-            sight: if with_files {
-                mem::take(&mut self.sight)
-            } else {
-                Sight::Same
-            },
-            resident_bytes: usage.map_or(0, |usage| usage.resident_bytes),
+            resident_bytes: self.usage.resident_bytes,
+            was_crowded: was_spared || self.excess() == Some(Excess::MachineFull),
         };
         self.lap_start = end;
         self.restart_lap();
@@ -211,7 +215,8 @@ impl Process {
     /// Leaves the wall time since the last lap out of the next.
     pub(super) fn restart_lap(&mut self) {
         self.lap_start.at = Instant::now();
-        self.is_machine_crowded = false;
+        self.own_share = 1.0;
+        self.is_core_wanted = false;
     }
 
     /// Tells the program that no more input comes.
@@ -221,75 +226,85 @@ impl Process {
     }
 
     /// Ends its last lap and its input. It is killed unless it exits by `deadline`.
-    pub(super) fn finish(mut self, deadline: Instant) -> Lap {
-        let mut lap = self.lap(false);
+    pub(super) fn finish(mut self, ended_at: Instant, deadline: Instant) -> Lap {
+        let _ = self.measure();
+        let mut lap = self.lap(ended_at);
         self.end_input();
-        while Instant::now() < deadline && self.final_status().is_none() && self.pump().is_ok() {}
-        if self.is_running() {
-            self.keeper.kill();
-            let _ = self.read_news();
-        }
-        lap.stderr += &self.take_stderr();
-        lap.sight = if self.is_running() {
-            Sight::Lost
-        } else {
-            self.sight
-        };
+        while Instant::now() < deadline && self.is_running() && self.pump().is_ok() {}
+        let _ = self.kill();
+        lap.stderr.extend(self.take_stderr());
         self.keeper.put_back();
         lap
     }
 
-    fn take_stderr(&mut self) -> String {
-        self.read_stderr();
-        String::from_utf8_lossy(self.stderr.bytes.drain(..).as_slice()).into()
+    fn kill(&mut self) -> Result<(), Stop> {
+        if self.is_running() {
+            self.keeper.kill();
+        }
+        while self.is_running() {
+            self.read_news()?;
+        }
+        Ok(())
     }
 
-    fn read_stderr(&mut self) {
+    fn take_stderr(&mut self) -> Vec<u8> {
         self.stderr.take_waiting();
         self.stderr.keep_last(self.stderr_kept);
+        mem::take(&mut self.stderr.bytes)
     }
 
-    /// `Some` once the program has ended and all that it printed has been read.
     fn final_status(&self) -> Option<ExitStatus> {
-        let report = self
-            .report
-            .as_ref()
-            .filter(|_| self.stdout.pipe.is_none())?;
-        Some(ExitStatus::from_raw(report.status))
+        Some(ExitStatus::from_raw(self.report.as_ref()?.status))
     }
 
-    fn seconds_left(&self) -> f64 {
-        let limits = [self.trial_limit, self.answer_limit].into_iter().flatten();
-        limits
-            .map(|limit| limit.seconds_left(self.overhead))
-            .fold(f64::INFINITY, f64::min)
+    fn has_passed_limit(&self) -> bool {
+        let mut limits = [self.trial_limit, self.answer_limit].into_iter().flatten();
+        limits.any(|limit| limit.has_passed(self.own_share))
     }
 
     fn enforce_time(&mut self) -> Result<(), Stop> {
         if self.cancel.is_cancelled() {
             return Err(Stop::Cancelled);
         }
-        if self.seconds_left() > 0.0 {
+        if !self.has_passed_limit() {
             return Ok(());
         }
-        // Observing may have cost more time than was known.
-        self.ask_for_news(false)?;
-        if self.seconds_left() > 0.0 {
-            Ok(())
-        } else {
-            Err(Stop::TimeLimit)
+        if (self.last_active).is_some_and(|active| active.elapsed() > 10 * TICK) {
+            // The program exited in time, and left only idle children.
+            return self.kill();
+        }
+        self.measure()?;
+        let now = Mark {
+            at: Instant::now(),
+            usage: self.usage,
+        };
+        self.own_share = now.own_share_since(self.lap_start);
+        match self.has_passed_limit() {
+            true => Err(Stop::TimeLimit),
+            false => Ok(()),
         }
     }
 
     /// Moves what bytes it can, waiting a tick at most.
     fn pump(&mut self) -> Result<(), Stop> {
+        if !self.is_running() {
+            return Ok(());
+        }
         self.stdin.write();
         let ready = self.wait_a_tick();
+        let mut has_printed = false;
         if ready.stdout {
-            self.stdout.take_waiting();
+            has_printed |= self.stdout.take_waiting();
         }
         if ready.stderr {
-            self.read_stderr();
+            has_printed |= self.stderr.take_waiting();
+            self.stderr.keep_about(self.stderr_kept);
+        }
+        if ready.news {
+            self.read_news()?;
+        }
+        if self.is_running() && self.last_active.is_some() {
+            self.follow_children(has_printed)?;
         }
         if self.stdout.bytes.len() as u64 > self.stdout_mb * MIB {
             return Err(Stop::Invalid(format!(
@@ -297,40 +312,52 @@ impl Process {
                 self.stdout_mb
             )));
         }
-        if ready.news {
-            self.read_news()?;
-        }
         Ok(())
     }
 
-    fn ask_for_news(&mut self, with_files: bool) -> Result<(), Stop> {
-        if self.is_running() && self.keeper.ask_for_news(with_files).is_ok() {
-            self.read_news()?;
+    /// Ends the children of a program that has exited, once they have nothing more to print.
+    fn follow_children(&mut self, has_printed: bool) -> Result<(), Stop> {
+        if self.stdout.pipe.is_none() && self.stderr.pipe.is_none() {
+            return self.kill();
         }
-        Ok(())
-    }
-
-    fn read_news(&mut self) -> Result<(), Stop> {
-        let killed = |_| Stop::Error("the program's keeper was killed".into());
-        let report = match self.keeper.news().map_err(killed)? {
-            News::Running { overhead, sight } => {
-                (self.overhead, self.sight) = (overhead, sight);
-                return Ok(());
-            }
-            News::Ended(report) => self.report.insert(report),
-        };
-        (self.overhead, self.sight) = (report.overhead, mem::take(&mut report.sight));
-        if report.was_signalled {
-            return Err(Stop::Error(
-                "the program's processes were told to stop by a signal".into(),
-            ));
+        let before = self.usage;
+        self.measure()?;
+        let computed = self.usage.cpu_seconds_since(before).unwrap_or(0.0);
+        if has_printed || computed > 0.1 * TICK.as_secs_f64() {
+            self.last_active = Some(Instant::now());
         }
-        match self.memory_mb {
-            Some(limit) if report.was_too_large => Err(Stop::Error(format!(
-                "the program used more than the memory limit of {limit} MiB"
-            ))),
+        match self.last_active {
+            Some(active) if active.elapsed() > IDLE_CHILDREN => self.kill(),
             _ => Ok(()),
         }
+    }
+
+    /// Waits for the keeper's next message. Returns whether that was the program's usage.
+    fn read_news(&mut self) -> Result<bool, Stop> {
+        let killed = |_| Stop::Error("the program's keeper was killed".into());
+        match self.keeper.news().map_err(killed)? {
+            News::Usage(usage) => {
+                self.usage = usage;
+                return Ok(true);
+            }
+            News::Exited => self.last_active = Some(Instant::now()),
+            News::Ended(report) => self.take_report(report)?,
+        }
+        Ok(false)
+    }
+
+    fn take_report(&mut self, report: Report) -> Result<(), Stop> {
+        while self.stdout.take_waiting() && self.stdout.bytes.len() as u64 <= self.stdout_mb * MIB {
+        }
+        self.usage.cpu_seconds = Some(report.cpu_seconds);
+        let report = self.report.insert(report);
+        let cause = match report.excess {
+            _ if report.was_signalled => "the program's processes were told to stop by a signal",
+            Some(Excess::OverLimit) => return Err(Stop::MemoryLimit),
+            Some(Excess::MachineFull) => "the program was killed, as the machine ran out of memory",
+            None => return Ok(()),
+        };
+        Err(Stop::Error(cause.into()))
     }
 
     fn wait_a_tick(&self) -> Readable {
@@ -374,6 +401,7 @@ mod tests {
         let launch = Launch {
             executable: "/bin/sh".into(),
             arguments: vec![
+                "sh".into(),
                 "-c".into(),
                 "while read pause; do sleep $pause; echo L; done".into(),
             ],

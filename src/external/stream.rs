@@ -5,7 +5,9 @@ use std::io::{self, PipeReader};
 use std::os::fd::OwnedFd;
 
 use rustix::buffer::spare_capacity;
-use rustix::io::{Errno, ioctl_fionbio};
+use rustix::io::{Errno, ioctl_fionbio, retry_on_intr};
+
+use crate::files;
 
 #[derive(Default)]
 pub struct Stream {
@@ -33,13 +35,22 @@ impl Stream {
         Ok((Self::default(), nowhere.into()))
     }
 
-    pub fn take_waiting(&mut self) {
+    /// Returns whether any bytes came.
+    pub fn take_waiting(&mut self) -> bool {
         const PIPE_SIZE: usize = 1 << 16;
-        let Some(pipe) = &self.pipe else { return };
+        let Some(pipe) = &self.pipe else { return false };
         self.bytes.reserve(PIPE_SIZE);
-        match rustix::io::read(pipe, spare_capacity(&mut self.bytes)) {
-            Ok(1..) | Err(Errno::AGAIN | Errno::INTR) => {}
-            _ => self.pipe = None,
+        let read = retry_on_intr(|| rustix::io::read(pipe, spare_capacity(&mut self.bytes)));
+        if !matches!(read, Ok(1..) | Err(Errno::AGAIN)) {
+            self.pipe = None;
+        }
+        matches!(read, Ok(1..))
+    }
+
+    /// Keeps up to twice as many, so that a flood is not moved up for each read.
+    pub fn keep_about(&mut self, count: usize) {
+        if self.bytes.len() > 2 * count {
+            self.keep_last(count);
         }
     }
 
@@ -57,6 +68,6 @@ impl Stream {
             None => return None,
         };
         let line = self.bytes.drain(..end);
-        Some(String::from_utf8_lossy(line.as_slice()).trim().to_owned())
+        Some(files::decode(line.as_slice()).trim().to_owned())
     }
 }

@@ -1,35 +1,37 @@
-//! A program's clocks. The time that observing it costs counts on none of them.
+//! A program's clocks.
 
 use std::time::Instant;
 
-use super::keeper::Overhead;
+use super::keeper::Usage;
 use crate::search::Times;
+
+/// A program that loses less than this share of its time is taken to have had a core. The share is
+/// sampled, so a smaller one may be noise.
+const LEAST_LOST_SHARE: f64 = 0.1;
 
 /// A moment in a program's life, with what it had used by then.
 #[derive(Clone, Copy)]
 pub struct Mark {
     pub at: Instant,
-    /// `None` where the system does not tell it of a running program.
-    pub cpu_seconds: Option<f64>,
-    pub overhead: Overhead,
+    pub usage: Usage,
 }
 
 impl Mark {
     pub fn times_since(self, earlier: Self) -> Times {
-        let wall = less_overhead(
-            (self.at - earlier.at).as_secs_f64(),
-            self.overhead.seconds - earlier.overhead.seconds,
-        );
-        let cpu = self
-            .cpu_seconds
-            .zip(earlier.cpu_seconds)
-            .map(|(now, before)| {
-                let overhead = self.overhead.cpu_seconds - earlier.overhead.cpu_seconds;
-                less_overhead((now - before).max(0.0), overhead)
-            });
+        let wall = (self.at - earlier.at).as_secs_f64();
+        let cpu = self.usage.cpu_seconds_since(earlier.usage);
         Times {
             wall,
             cpu: cpu.unwrap_or(wall),
+        }
+    }
+
+    /// The share of the wall time that the program did not spend waiting for a core.
+    pub fn own_share_since(self, earlier: Self) -> f64 {
+        let wall = (self.at - earlier.at).as_secs_f64();
+        match self.usage.seconds_lost_since(earlier.usage) / wall {
+            lost @ LEAST_LOST_SHARE.. => (1.0 - lost).max(0.01),
+            _ => 1.0,
         }
     }
 }
@@ -38,27 +40,19 @@ impl Mark {
 #[derive(Clone, Copy)]
 pub struct Countdown {
     started: Instant,
-    overhead_before: f64,
     seconds: f64,
 }
 
 impl Countdown {
-    pub fn start(seconds: Option<f64>, overhead: Overhead) -> Option<Self> {
+    pub fn start(seconds: Option<f64>) -> Option<Self> {
         Some(Self {
             seconds: seconds?,
             started: Instant::now(),
-            overhead_before: overhead.seconds,
         })
     }
 
-    pub fn seconds_left(self, overhead: Overhead) -> f64 {
-        let elapsed = self.started.elapsed().as_secs_f64();
-        self.seconds - less_overhead(elapsed, overhead.seconds - self.overhead_before)
+    /// Only `own_share` of the time counts.
+    pub fn has_passed(self, own_share: f64) -> bool {
+        self.started.elapsed().as_secs_f64() * own_share >= self.seconds
     }
-}
-
-/// What observing cost is an estimate, and so may not take all of a time.
-fn less_overhead(time: f64, overhead: f64) -> f64 {
-    const LEAST_SHARE: f64 = 0.05;
-    (time - overhead).max(LEAST_SHARE * time)
 }

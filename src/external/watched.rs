@@ -1,14 +1,14 @@
-//! Files whose contents are part of a trial's identity.
+//! Files whose contents a trial depends on.
 
 use std::collections::HashMap;
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-use super::access::Stamp;
 use crate::files;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -75,18 +75,46 @@ pub fn changed_during_run(path: &str) -> String {
     format!("{path} was changed during the run; run the experiment again")
 }
 
+/// Changes whenever a file does, and is much quicker to get than its hash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Stamp {
+    device: u64,
+    inode: u64,
+    pub size: u64,
+    /// In nanoseconds since 1970. Unlike the time of the last write, it cannot be set back.
+    pub changed: i64,
+}
+
+impl Stamp {
+    /// Follows links. `None` unless a plain file is there.
+    pub fn of_file(path: &Path) -> Option<Self> {
+        let found = path.metadata().ok().filter(Metadata::is_file)?;
+        Some(Self::of(&found))
+    }
+
+    pub fn of(found: &Metadata) -> Self {
+        Self {
+            device: found.dev(),
+            inode: found.ino(),
+            size: found.len(),
+            changed: found.ctime().wrapping_mul(1_000_000_000) + found.ctime_nsec(),
+        }
+    }
+
+    pub fn is_same_file(self, other: Self) -> bool {
+        (self.device, self.inode) == (other.device, other.inode)
+    }
+}
+
 /// A file is read only once for as long as it stays the same.
 pub fn hash(path: &Path) -> io::Result<String> {
     static KNOWN: LazyLock<Mutex<HashMap<Stamp, String>>> = LazyLock::new(Mutex::default);
-    let stamp = Stamp::of(path);
-    let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(hash) = stamp.and_then(|stamp| known.get(&stamp)) {
-        return Ok(hash.clone());
+    let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    let stamp = Stamp::of_file(path);
+    if let Some(hash) = stamp.and_then(|stamp| known().get(&stamp).cloned()) {
+        return Ok(hash);
     }
-    let hash = blake3::Hasher::new()
-        .update_reader(File::open(path)?)?
-        .finalize();
-    let hash = files::fingerprint(hash);
-    known.extend(stamp.map(|stamp| (stamp, hash.clone())));
+    let hash = files::hash_of(File::open(path)?)?;
+    known().extend(stamp.map(|stamp| (stamp, hash.clone())));
     Ok(hash)
 }

@@ -113,6 +113,7 @@ impl Domain for Toy {
     fn objective(&self, _: &Settings) -> Objective {
         Objective {
             name: "pips".into(),
+            suspect_score: None,
             higher_is_better: true,
         }
     }

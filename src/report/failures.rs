@@ -108,6 +108,7 @@ fn by_cause<'a>(group: &'a Group) -> Vec<Failure<'a>> {
 fn reason(row: &Row) -> &str {
     row.detail.as_deref().unwrap_or(match row.outcome {
         Outcome::TimeLimit => "it ran out of time",
+        Outcome::MemoryLimit => "it ran out of memory",
         Outcome::StateLimit => "it reached the limit on states",
         Outcome::GaveUp => "it gave up",
         Outcome::TooLong => "its solution has more moves than the rules allow",

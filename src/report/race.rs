@@ -29,6 +29,10 @@ pub fn add(chapter: &mut Chapter, race: &RaceRecord, results: GameResults, group
         grouped(most)
     );
     let finding = Finding::new(headline, reason);
+    if groups.iter().any(|group| group.suspects() > 0) {
+        // The race took those scores for real, so the game's own ranking stands.
+        return;
+    }
     chapter.brief_findings.push(finding.text());
     if let Goal::BestWithin(_) = race.goal {
         // It takes the place of the game's own ranking.

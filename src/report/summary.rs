@@ -144,6 +144,12 @@ impl Comparison {
         if self.difference.is_none() {
             return format!("Nothing to compare: no {trial} has a {measure} from both.");
         }
+        if self.hangs_on_suspects {
+            return format!(
+                "The {measure} is untested: a score of 0 may mean a wrong answer; set \
+                 `failed_score`."
+            );
+        }
         if self.hangs_on_unfinished() {
             let trial = self.game.trial;
             return format!("The {measure} is untested: the unfinished {trial}s would decide it.");

@@ -4,10 +4,14 @@ use std::any::Any;
 use std::hash::{BuildHasher, RandomState};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::time::UNIX_EPOCH;
 
+use super::crowding::{Machine, Waiting};
 use super::suspension::Heartbeat;
-use crate::domain::{Attempt, Input, Row};
+use crate::domain::{Attempt, Circumstances, Input, Row};
 use crate::experiment::{Trials, Variant};
+use crate::external::Isolation;
+use crate::search::Limits;
 use crate::{Cancel, external};
 
 pub struct Job<'a> {
@@ -18,6 +22,76 @@ pub struct Job<'a> {
     position: f64,
     /// The likely cost of all its variant's jobs.
     variant_effort: f64,
+}
+
+/// What all the jobs of a run share.
+pub struct Setting<'a> {
+    pub cancel: &'a Cancel,
+    pub heartbeat: &'a Heartbeat,
+    pub machine: &'a Machine,
+    pub is_shard: bool,
+}
+
+struct Tried {
+    attempt: Attempt,
+    trouble: Option<Trouble>,
+    /// In seconds since 1970.
+    started: f64,
+    was_alone: bool,
+}
+
+/// What a trial is given of the machine.
+#[derive(Clone, Copy)]
+struct Room {
+    is_alone: bool,
+    /// The factor on its time limits that makes up for other programs on the machine.
+    stretch: f64,
+}
+
+/// What the machine did to a trial.
+#[derive(Clone, Copy)]
+enum Trouble {
+    Suspension,
+    /// Other work took the cores or the memory that it needed.
+    Crowding {
+        stretch: f64,
+    },
+}
+
+impl Trouble {
+    fn cure(self, room: Room) -> Room {
+        match self {
+            Self::Suspension => room,
+            Self::Crowding { stretch } => Room {
+                is_alone: true,
+                stretch: stretch.max(room.stretch),
+            },
+        }
+    }
+
+    fn in_words(self) -> &'static str {
+        match self {
+            Self::Suspension => "the run was suspended each time that it was tried",
+            Self::Crowding { .. } => {
+                "it ran out of time while other work on the machine took its core"
+            }
+        }
+    }
+}
+
+pub fn seconds_since_1970() -> f64 {
+    UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64()
+}
+
+/// Plays one trial on this thread. `None` if it is cancelled.
+pub fn play_one(variant: &Variant, input: &Arc<dyn Input>, cancel: &Cancel) -> Option<Row> {
+    let mut row = None;
+    let mut done = |_, attempt| row = Some(variant.row(&**input, attempt));
+    let inputs = std::slice::from_ref(input);
+    variant
+        .engine
+        .run(inputs, variant.spec.limits, cancel, &mut done);
+    row
 }
 
 /// Receives a row, and the trial's share of its variant's likely cost.
@@ -83,34 +157,88 @@ impl Job<'_> {
         self.inputs.iter().map(|input| input.effort()).sum::<f64>() / self.variant_effort
     }
 
-    /// Trials that a suspension has disturbed are begun again, a few times at most.
-    pub fn run(&self, cancel: &Cancel, heartbeat: &Heartbeat, report: Report) {
-        const TRIES: usize = 3;
+    /// Trials that the machine has disturbed are begun again, a few times at most.
+    pub fn run(&self, setting: &Setting, report: Report) {
+        const TRIES: usize = 5;
         let mut left = self.inputs.clone();
+        let mut room = Room {
+            is_alone: self.isolation() == Some(Isolation::Alone),
+            stretch: 1.0,
+        };
         for tries_left in (0..TRIES).rev() {
-            let started = heartbeat.now();
             let mut disturbed = Vec::new();
-            self.attempt(&left, cancel, &mut |input, mut attempt| {
-                if heartbeat.was_suspended_since(started) {
-                    if tries_left > 0 {
+            let mut next_room = room;
+            let mut settle = |input: &Arc<dyn Input>, mut tried: Tried| {
+                match tried.trouble {
+                    Some(trouble) if tries_left > 0 => {
+                        next_room = trouble.cure(next_room);
                         return disturbed.push(Arc::clone(input));
                     }
-                    if !attempt.outcome.is_success() {
-                        attempt = Attempt::error(
-                            "the run was suspended each time that it was tried".into(),
-                        );
+                    Some(trouble) if !tried.attempt.outcome.is_success() => {
+                        tried.attempt = Attempt::error(trouble.in_words().into());
                     }
-                }
-                if let Err(reason) = self.variant.check_files() {
-                    attempt = Attempt::error(reason);
+                    _ => {}
                 }
                 let share = input.effort() / self.variant_effort;
-                report(self.variant.row(&**input, attempt), share);
+                report(self.row(&**input, tried, setting), share);
+            };
+            setting.machine.take_turn(room.is_alone, |is_alone| {
+                self.try_all(&left, setting, Room { is_alone, ..room }, &mut settle);
             });
             if disturbed.is_empty() {
                 return;
             }
-            left = disturbed;
+            (left, room) = (disturbed, next_room);
+        }
+    }
+
+    fn isolation(&self) -> Option<Isolation> {
+        Some(self.variant.program.as_ref()?.isolation())
+    }
+
+    fn try_all(
+        &self,
+        inputs: &[Arc<dyn Input>],
+        setting: &Setting,
+        Room { is_alone, stretch }: Room,
+        done: &mut dyn FnMut(&Arc<dyn Input>, Tried),
+    ) {
+        let since = setting.heartbeat.now();
+        let begin = || (seconds_since_1970(), Waiting::start(self.variant));
+        let (mut started, mut waiting) = begin();
+        let limits = self.variant.spec.limits.stretched(stretch);
+        self.attempt(inputs, limits, setting.cancel, &mut |input, attempt| {
+            let trouble = if setting.heartbeat.was_suspended_since(since) {
+                Some(Trouble::Suspension)
+            } else if attempt.was_crowded && !is_alone {
+                Some(Trouble::Crowding { stretch })
+            } else {
+                let needed = waiting.stretch_needed(&attempt, setting.machine, is_alone, stretch);
+                needed.map(|stretch| Trouble::Crowding { stretch })
+            };
+            let tried = Tried {
+                attempt,
+                trouble,
+                started,
+                was_alone: is_alone,
+            };
+            done(input, tried);
+            if self.variant.program.is_some() {
+                (started, waiting) = begin();
+            }
+        });
+    }
+
+    fn row(&self, input: &dyn Input, tried: Tried, setting: &Setting) -> Row {
+        let circumstances = self.isolation().map(|isolation| Circumstances {
+            started: tried.started,
+            earlier_trials: tried.attempt.earlier_trials,
+            was_alone: tried.was_alone && !setting.is_shard,
+            isolation,
+        });
+        Row {
+            circumstances: circumstances.map(Box::new),
+            ..self.variant.row(input, tried.attempt)
         }
     }
 
@@ -118,13 +246,14 @@ impl Job<'_> {
     fn attempt(
         &self,
         inputs: &[Arc<dyn Input>],
+        limits: Limits,
         cancel: &Cancel,
         done: &mut dyn FnMut(&Arc<dyn Input>, Attempt),
     ) {
-        let Variant { engine, spec, .. } = self.variant;
+        let engine = &self.variant.engine;
         let mut is_finished = vec![false; inputs.len()];
         let ran = catch_unwind(AssertUnwindSafe(|| {
-            engine.run(inputs, spec.limits, cancel, &mut |index, attempt| {
+            engine.run(inputs, limits, cancel, &mut |index, attempt| {
                 debug_assert!(!is_finished[index], "an engine reports each input once");
                 is_finished[index] = true;
                 done(&inputs[index], attempt);
@@ -133,7 +262,7 @@ impl Job<'_> {
         let Err(panic) = ran else { return };
         for index in (0..inputs.len()).filter(|&index| !is_finished[index]) {
             if inputs.len() > 1 {
-                self.attempt(&inputs[index..=index], cancel, done);
+                self.attempt(&inputs[index..=index], limits, cancel, done);
             } else {
                 let reason = format!("the solver panicked: {}", message(&*panic));
                 done(&inputs[index], Attempt::error(reason));

@@ -18,6 +18,7 @@ pub fn describe(options: &RunOptions, shard: Option<Shard>) -> Run {
             .map_or("unknown", InstructionSet::name)
             .into(),
         threads: options.threads(),
+        submission: options.submission,
         fresh: options.fresh,
         retry: options.retry,
         shard: shard.map(|shard| shard.to_string()),

@@ -2,17 +2,21 @@
 //! all cores.
 //!
 //! [`Rounds`] follows an experiment's schedules. It asks `stored` what is reused and `pending`
-//! what is to run, and at the end `tables` says what is written.
+//! what is to run. `repeats` checks outside programs' rows, and at the end `tables` says what is
+//! written.
 
+mod crowding;
 mod jobs;
 mod machine;
+mod older;
 mod outline;
+mod outputs;
 mod pending;
 mod pool;
+mod reuse;
 mod rounds;
 mod shard;
 pub mod slurm;
-mod staleness;
 mod stored;
 mod suspension;
 mod tables;
@@ -27,10 +31,11 @@ pub use pool::{Progress, Watcher};
 pub use rounds::Rounds;
 pub use shard::Shard;
 
+use self::outputs::OutputWatch;
 use crate::domain::Row;
 use crate::experiment::Trials;
-use crate::external::{self, Scratch};
-use crate::store::{Journal, Store};
+use crate::external::{self, Scratch, Stage};
+use crate::store::{Journal, Run, Store};
 use crate::{Cancel, Experiment, Result, Results, files};
 
 /// How to run an experiment. Start from the default and set what you need.
@@ -43,10 +48,14 @@ pub struct RunOptions {
     pub jobs: Option<usize>,
     /// Compute every trial anew.
     pub fresh: bool,
-    /// Compute again the trials that ran out of time or got a wrong answer.
+    /// Compute again the trials that ran out of time or memory, or got a wrong answer.
     pub retry: bool,
+    /// Keep outside programs' stored rows, if the files that their commands name are unchanged.
+    pub reuse: bool,
     /// Stops the run. Finished trials stay stored.
     pub cancel: Cancel,
+    /// Set in the jobs of one `harness submit`.
+    pub(crate) submission: Option<u64>,
 }
 
 impl RunOptions {
@@ -97,6 +106,10 @@ pub struct Runner<'a> {
     options: &'a RunOptions,
     shard: Option<Shard>,
     journal: Journal,
+    /// Set if the experiment has outside programs.
+    outputs: Option<OutputWatch<'a>>,
+    /// Set once it has a trial to compute.
+    run: Option<Run>,
 }
 
 impl<'a> Runner<'a> {
@@ -116,55 +129,77 @@ impl<'a> Runner<'a> {
             options,
             shard,
             journal,
+            outputs: OutputWatch::start(experiment),
+            run: None,
         })
     }
 
     /// Computes the missing trials into the journal: every round's, or a shard's share of the next
     /// round. Returns how many of them failed through the solver's fault.
     pub fn compute(&mut self, watcher: Watcher) -> Result<usize> {
-        if self.rounds.missing().is_empty() {
-            return Ok(0);
-        }
         let started = Instant::now();
-        let mut run = machine::describe(self.options, self.shard);
-        self.journal.begin(&run)?;
-        self.journal.outline(&outline::of(&self.rounds))?;
+        let processes = Processes;
+        let faults = self.compute_rounds(started, watcher);
+        drop(processes);
+        if let Some(outputs) = self.outputs.as_mut() {
+            match self.run.is_some() && (faults.is_err() || self.shard.is_some()) {
+                // A journal that cannot be written has failed the run already.
+                true => drop(outputs.look(Stage::Late, &mut self.journal)),
+                false => outputs.look_among_inputs(Stage::Late),
+            }
+        }
+        let seconds = started.elapsed().as_secs_f64();
+        let run = self.run.take().map(|run| Run { seconds, ..run });
+        self.rounds.store.runs.extend(run);
+        faults
+    }
+
+    fn compute_rounds(&mut self, started: Instant, watcher: Watcher) -> Result<usize> {
+        let mut faults = 0;
+        loop {
+            if !self.rounds.missing().is_empty() {
+                faults += self.compute_round(started, watcher)?;
+            }
+            if self.rounds.missing().is_empty() {
+                return Ok(faults);
+            }
+        }
+    }
+
+    fn compute_round(&mut self, started: Instant, watcher: Watcher) -> Result<usize> {
+        if self.run.is_none() {
+            self.begin()?;
+        }
         let mut save = |finished: &[pool::Finished]| {
-            let rows = finished
-                .iter()
-                .map(|finished| (finished.game.schema(), &finished.row));
+            if let Some(outputs) = &mut self.outputs {
+                outputs.before_saving(finished, &mut self.journal)?;
+            }
+            let rows = (finished.iter()).map(|own| (own.variant.game.schema(), &own.row));
             self.journal.append(rows, started.elapsed().as_secs_f64())
         };
-
-        let _processes = Processes;
-        let mut faults = 0;
-        while !self.rounds.missing().is_empty() {
-            let round = self.rounds.status();
-            let mut watch_round = |progress: &Progress| {
-                watcher(&Progress {
-                    round: round.clone(),
-                    ..progress.clone()
-                });
-            };
-            let computed = work(
-                self.rounds.missing(),
-                self.options,
-                &mut save,
-                &mut watch_round,
-            )?;
-            faults += computed
-                .values()
-                .flatten()
-                .filter(|row| row.outcome.is_fault())
-                .count();
-            if self.shard.is_some() {
-                break;
-            }
-            self.rounds.complete(computed);
-        }
-        run.seconds = started.elapsed().as_secs_f64();
-        self.rounds.store.runs.push(run);
+        let round = self.rounds.status();
+        let mut watch_round = |progress: &Progress| {
+            watcher(&Progress {
+                round: round.clone(),
+                ..progress.clone()
+            });
+        };
+        let (missing, is_shard) = (self.rounds.missing(), self.shard.is_some());
+        let computed = work(missing, self.options, is_shard, &mut save, &mut watch_round)?;
+        let rows = computed.values().flatten();
+        let faults = rows.filter(|row| row.outcome.is_fault()).count();
+        self.rounds.complete(computed);
         Ok(faults)
+    }
+
+    fn begin(&mut self) -> Result<()> {
+        let run = self.run.insert(machine::describe(self.options, self.shard));
+        self.journal.begin(run)?;
+        self.journal.outline(&outline::of(&self.rounds))?;
+        match &self.outputs {
+            Some(outputs) => self.journal.surroundings(&outputs.surroundings),
+            None => Ok(()),
+        }
     }
 
     /// Writes the tables, once every round has its rows.
@@ -180,7 +215,7 @@ impl<'a> Runner<'a> {
 pub fn compute(trials: Trials, options: &RunOptions, watcher: Watcher) -> Result<Vec<Row>> {
     let game = trials.variant.game;
     let _processes = Processes;
-    let computed = work(&[trials], options, &mut |_| Ok(()), watcher)?;
+    let computed = work(&[trials], options, false, &mut |_| Ok(()), watcher)?;
     let mut rows = Vec::from_iter(computed.into_values().flatten());
     rows.sort_by(|a, b| game.input_name(a).cmp(&game.input_name(b)));
     Ok(rows)
@@ -198,6 +233,7 @@ impl Drop for Processes {
 fn work(
     all: &[Trials],
     options: &RunOptions,
+    is_shard: bool,
     save: pool::Save,
     watcher: Watcher,
 ) -> Result<pool::RowsByGame> {
@@ -205,6 +241,7 @@ fn work(
     pool::work(
         jobs::in_order(all, threads),
         threads,
+        is_shard,
         &options.cancel,
         save,
         watcher,

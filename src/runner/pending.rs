@@ -21,6 +21,8 @@ pub struct TrialCounts {
     pub left: usize,
     /// The reused rows that ran out of time.
     pub timed_out: usize,
+    /// The reused rows that passed `memory_mb`.
+    pub out_of_memory: usize,
     /// The reused rows with a wrong answer.
     pub invalid: usize,
 }
@@ -35,6 +37,7 @@ impl TrialCounts {
         match reused {
             None => self.left += 1,
             Some(Outcome::TimeLimit) => self.timed_out += 1,
+            Some(Outcome::MemoryLimit) => self.out_of_memory += 1,
             Some(Outcome::Invalid) => self.invalid += 1,
             Some(_) => {}
         }
@@ -46,6 +49,7 @@ impl AddAssign for TrialCounts {
         self.trials += other.trials;
         self.left += other.left;
         self.timed_out += other.timed_out;
+        self.out_of_memory += other.out_of_memory;
         self.invalid += other.invalid;
     }
 }

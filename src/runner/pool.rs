@@ -10,9 +10,11 @@ use std::time::{Duration, Instant};
 
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
-use super::jobs::Job;
+use super::crowding::Machine;
+use super::jobs::{Job, Setting};
 use super::suspension::Heartbeat;
-use crate::domain::{Domain, Row};
+use crate::domain::Row;
+use crate::experiment::Variant;
 use crate::{Cancel, Error, Result, external};
 
 /// How often cancelling is passed on and progress is told.
@@ -34,6 +36,20 @@ pub struct Progress {
     pub first_failures: Vec<String>,
     /// What the round is about, where there are several.
     pub round: Option<String>,
+    /// Whether trials are being played again, to see whether they repeat.
+    pub is_checking: bool,
+    /// What that has just shown.
+    pub note: Option<String>,
+}
+
+impl Progress {
+    pub(super) fn checking(note: Option<String>) -> Self {
+        Self {
+            is_checking: true,
+            note,
+            ..Self::default()
+        }
+    }
 }
 
 pub type Watcher<'a> = &'a mut dyn FnMut(&Progress);
@@ -42,8 +58,8 @@ pub type Save<'a> = &'a mut dyn FnMut(&[Finished]) -> Result<()>;
 /// By the key of their game.
 pub type RowsByGame = BTreeMap<&'static str, Vec<Row>>;
 
-pub struct Finished {
-    pub game: &'static dyn Domain,
+pub struct Finished<'a> {
+    pub variant: &'a Variant,
     pub row: Row,
     /// The end of its probation, if it has one.
     counts_from: Option<Instant>,
@@ -54,6 +70,7 @@ pub struct Finished {
 pub fn work(
     jobs: Vec<Job>,
     mut threads: usize,
+    is_shard: bool,
     cancel: &Cancel,
     save: Save,
     watcher: Watcher,
@@ -61,8 +78,9 @@ pub fn work(
     if jobs.iter().any(|job| job.variant.program.is_some()) {
         threads = threads.min(external::most_at_once());
     }
+    threads = threads.min(jobs.len()).max(1);
     let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(threads.min(jobs.len()).max(1))
+        .num_threads(threads)
         .stack_size(STACK_SIZE)
         .build()
         .map_err(|cause| Error::Failed(format!("cannot start {threads} threads: {cause}")))?;
@@ -73,7 +91,7 @@ pub fn work(
         let shared = &shared;
         scope.spawn(move || shared.heartbeat.beat_until(&beats_ended));
         scope.spawn(move || {
-            pool.install(|| shared.run_all(jobs));
+            pool.install(|| shared.run_all(jobs, &Machine::new(threads), is_shard));
 
             drop((running, beating));
         });
@@ -98,12 +116,12 @@ struct Shared<'a> {
     halt: Cancel,
     heartbeat: Heartbeat,
     total_weight: f64,
-    output: Mutex<Output>,
+    output: Mutex<Output<'a>>,
 }
 
 #[derive(Default)]
-struct Output {
-    unsaved: Vec<Finished>,
+struct Output<'a> {
+    unsaved: Vec<Finished<'a>>,
     progress: Progress,
     failing_variants: HashSet<Arc<str>>,
 }
@@ -121,7 +139,7 @@ impl<'a> Shared<'a> {
         }
     }
 
-    fn output(&self) -> MutexGuard<'_, Output> {
+    fn output(&self) -> MutexGuard<'_, Output<'a>> {
         self.output.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -129,18 +147,24 @@ impl<'a> Shared<'a> {
         self.halt.is_cancelled() || self.cancel.is_cancelled()
     }
 
-    fn run_all(&self, jobs: Vec<Job>) {
+    fn run_all(&self, jobs: Vec<Job<'a>>, machine: &Machine, is_shard: bool) {
         static BATCHES: AtomicU64 = AtomicU64::new(0);
+        let setting = Setting {
+            cancel: &self.halt,
+            heartbeat: &self.heartbeat,
+            machine,
+            is_shard,
+        };
         let wanted = jobs.into_iter().take_while(|_| !self.is_stopping());
         wanted.par_bridge().for_each(|job| {
             let batch = Some(BATCHES.fetch_add(1, Ordering::Relaxed));
-            job.run(&self.halt, &self.heartbeat, &mut |row, weight| {
+            job.run(&setting, &mut |row, weight| {
                 self.record(&job, Row { batch, ..row }, weight)
             });
         });
     }
 
-    fn record(&self, job: &Job, row: Row, weight: f64) {
+    fn record(&self, job: &Job<'a>, row: Row, weight: f64) {
         // A solver that is told to stop may answer anything.
         if self.is_stopping() {
             return;
@@ -163,7 +187,7 @@ impl<'a> Shared<'a> {
             .as_ref()
             .map(|_| Instant::now() + PROBATION);
         output.unsaved.push(Finished {
-            game,
+            variant: job.variant,
             row,
             counts_from,
         });
@@ -194,8 +218,8 @@ impl<'a> Shared<'a> {
                 if !finished.is_empty() {
                     saved = save(&finished);
                 }
-                for Finished { game, row, .. } in finished {
-                    rows.entry(game.info().key).or_default().push(row);
+                for Finished { variant, row, .. } in finished {
+                    rows.entry(variant.game.info().key).or_default().push(row);
                 }
                 last_save = Instant::now();
             }
@@ -223,7 +247,7 @@ impl<'a> Shared<'a> {
         }
     }
 
-    fn take_counting(&self, moment: Instant) -> Vec<Finished> {
+    fn take_counting(&self, moment: Instant) -> Vec<Finished<'a>> {
         let counts =
             |finished: &mut Finished| finished.counts_from.is_none_or(|from| from <= moment);
         self.output().unsaved.extract_if(.., counts).collect()
@@ -234,6 +258,7 @@ impl<'a> Shared<'a> {
         Progress {
             first_failures: mem::take(&mut progress.first_failures),
             round: None,
+            note: None,
             ..*progress
         }
     }

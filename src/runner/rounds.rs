@@ -3,17 +3,18 @@
 //! The games go in step: a round of the run is the next round of each game's schedule.
 
 use std::collections::hash_map::Entry;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
 use super::pending::{Pending, TrialCounts};
 use super::pool::RowsByGame;
-use super::staleness::FileChecks;
-use super::stored::{ReusePolicy, StoredRows};
-use super::{RunOptions, Shard};
+use super::reuse::{Grounds, ReusePolicy};
+use super::stored::StoredRows;
+use super::{RunOptions, Shard, outputs};
 use crate::domain::{Domain, Input};
-use crate::experiment::{Plan, Played, Trials, Variant};
+use crate::experiment::{Plan, Played, Trials, Variant, VariantSpec};
+use crate::external::{Isolation, Program};
 use crate::store::Store;
 use crate::{Experiment, Result};
 
@@ -42,6 +43,13 @@ pub struct GameRounds<'a> {
     /// Whether the stored table is the answer as it stands. Its rows are then not copied into
     /// `played`.
     pub(super) keeps_table: bool,
+    /// The variants that do not repeat, by their labels.
+    pub(super) unrepeatable: HashSet<Arc<str>>,
+    /// What each outside program has been found to need, by its name.
+    isolation: HashMap<String, Isolation>,
+    /// As they were when the tables were last written.
+    last_variants: Vec<VariantSpec>,
+    grounds: Grounds,
 }
 
 pub struct CountedVariant {
@@ -57,7 +65,8 @@ impl<'a> Rounds<'a> {
         shard: Option<Shard>,
     ) -> Result<Self> {
         let mut store = Store::read(&options.folder(experiment), experiment.games)?;
-        let mut policy = ReusePolicy::new(options, &store);
+        let folders = outputs::folders_of(experiment);
+        let mut policy = ReusePolicy::new(options, &store, folders.as_ref());
         // Or else a round with an error in it would be the next for ever.
         policy.keeps_errors = shard.is_some() && experiment.is_adaptive();
         let mut games = Vec::new();
@@ -71,6 +80,10 @@ impl<'a> Rounds<'a> {
                 played: Vec::new(),
                 current: Vec::new(),
                 keeps_table: false,
+                unrepeatable: HashSet::new(),
+                isolation: HashMap::new(),
+                last_variants: store.last_variants(game).to_vec(),
+                grounds: Grounds::default(),
             });
         }
         let mut rounds = Self {
@@ -102,37 +115,14 @@ impl<'a> Rounds<'a> {
         &self.store.damage
     }
 
-    pub fn file_checks(&self) -> impl Iterator<Item = &FileChecks> {
-        self.games.iter().map(|game| &game.stored.checks)
-    }
-
-    /// The files whose edits keep stored rows from being reused.
-    pub fn changed_files(&self) -> BTreeSet<String> {
-        let mut changed =
-            BTreeSet::from_iter(self.file_checks().flat_map(|checks| checks.changed.clone()));
-        for counted in self.variants().filter(|counted| counted.counts.left > 0) {
-            let variant = &counted.variant;
-            let Some(before) = self.store.last_spec_of(variant.game, &variant.spec.label) else {
-                continue;
-            };
-            // Format 1 lists a program's guessed files here.
-            let guess = variant
-                .program
-                .as_ref()
-                .filter(|_| self.store.is_format_1());
-            let now = guess
-                .and_then(|program| program.guess().ok())
-                .unwrap_or(&variant.spec.watched);
-            let (now, before) = (
-                BTreeSet::from_iter(now),
-                BTreeSet::from_iter(&before.watched),
-            );
-            changed.extend(
-                now.symmetric_difference(&before)
-                    .map(|file| file.path.clone()),
-            );
+    /// Why stored rows are used again or not, up to the first round that lacks rows.
+    pub fn grounds(&self) -> Grounds {
+        let mut grounds = Grounds::default();
+        for game in &self.games {
+            grounds.add(game.grounds.clone());
+            grounds.changed.extend(game.changed_inputs());
         }
-        changed
+        grounds
     }
 
     /// The shards, out of `count`, that have trials left in that round.
@@ -167,14 +157,22 @@ impl<'a> Rounds<'a> {
         self.games.iter().filter(|game| !game.current.is_empty())
     }
 
-    /// Takes the rows that the round lacked, as those of the folder's next run, and goes on.
+    /// The number that this run gets among the folder's.
+    pub(super) fn next_run(&self) -> u64 {
+        self.store.runs.len() as u64
+    }
+
+    /// Takes the rows that this process has computed of the round. A shard goes no further.
     pub(super) fn complete(&mut self, mut computed: RowsByGame) {
-        let run = self.store.runs.len() as u64;
+        let run = self.next_run();
         for game in &mut self.games {
             let rows = computed.remove(game.game.info().key).unwrap_or_default();
             game.stored.add(rows, run);
         }
-        self.advance();
+        self.pending.missing.clear();
+        if self.shard.is_none() {
+            self.advance();
+        }
     }
 
     /// Goes on to the next round that lacks rows, or to the end.
@@ -204,9 +202,11 @@ impl<'a> Rounds<'a> {
 impl GameRounds<'_> {
     fn open_round(&mut self) {
         let Some(plan) = self.plan else { return };
-        self.current = plan.schedule.next_round(plan, &self.played);
-        for trials in &self.current {
-            self.stored.check_files(trials);
+        let round = plan.schedule.next_round(plan, &self.played);
+        for trials in &round {
+            if let Some(program) = &trials.variant.program {
+                self.choose_rows(trials, program);
+            }
             let variant = Arc::clone(&trials.variant);
             if let Entry::Vacant(place) = self.places.entry(variant.spec.label.clone()) {
                 place.insert(self.variants.len());
@@ -214,9 +214,65 @@ impl GameRounds<'_> {
                 self.variants.push(CountedVariant { variant, counts });
             }
         }
+        self.current = round;
         if !self.current.is_empty() && !plan.schedule.is_adaptive() {
             self.keeps_table = self.stored.is_table_of(&self.current);
         }
+    }
+
+    /// Decides which of an outside program's rows stand. What was found out about the program as
+    /// those were made holds for its other trials too.
+    fn choose_rows(&mut self, trials: &Trials, program: &Program) {
+        let (variant, name) = (&trials.variant, trials.variant.program_name());
+        self.stored.adopt(trials, &self.last_variants);
+        let last = self.last_spec_of(variant);
+        let tabled = last.map(|spec| spec.isolation).unwrap_or_default();
+        let was_unrepeatable = last.is_some_and(|spec| spec.is_unrepeatable);
+
+        program.isolate(self.isolation.get(&name).copied().unwrap_or_default());
+        let grounds = self.stored.choose(trials, program, tabled);
+        self.grounds.add(grounds);
+        let mut needed = program.isolation();
+        let standing = trials.inputs.iter().map(|input| variant.trial(&**input));
+        for row in standing.filter_map(|trial| self.stored.reusable(trial)) {
+            needed = needed.max(
+                row.circumstances
+                    .as_ref()
+                    .map_or(tabled, |own| own.isolation),
+            );
+            if was_unrepeatable && row.circumstances.is_none() {
+                self.unrepeatable.insert(Arc::clone(&variant.spec.label));
+            }
+        }
+        if needed > program.isolation() {
+            self.isolate(&name, needed);
+            program.isolate(needed);
+            self.stored.choose(trials, program, tabled);
+        }
+    }
+
+    /// Takes effect for the rounds that are opened from now on.
+    pub(super) fn isolate(&mut self, program_name: &str, isolation: Isolation) {
+        self.isolation.insert(program_name.into(), isolation);
+    }
+
+    fn last_spec_of(&self, variant: &Variant) -> Option<&VariantSpec> {
+        let mut all = self.last_variants.iter();
+        all.find(|spec| spec.label == variant.spec.label)
+    }
+
+    /// The declared files whose edits have given variants new trials.
+    fn changed_inputs(&self) -> BTreeSet<String> {
+        let mut changed = BTreeSet::new();
+        for CountedVariant { variant, counts } in &self.variants {
+            // Format 1 lists a program's guessed files too, so one that is no longer listed is fine.
+            let last = self.last_spec_of(variant).filter(|_| counts.left > 0);
+            let Some(last) = last else { continue };
+            let now = variant.spec.watched.iter();
+            let differing = now.filter(|file| !last.watched.contains(file));
+            changed.extend(differing.map(|file| file.path.clone()));
+        }
+        changed
     }
 
     fn add_trials_to(&mut self, pending: &mut Pending) {
@@ -256,6 +312,7 @@ impl GameRounds<'_> {
                 .expect("a round closes once it has all its rows")
                 .clone();
             trials.variant.relabel(&mut row, &**input);
+            row.circumstances = None;
             row
         };
         let rows = match self.keeps_table {

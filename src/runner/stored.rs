@@ -1,67 +1,25 @@
-//! What is reused: for each trial of one game, the newest row whose files are as they were.
+//! All the rows of one game that a run knows of, and the one that stands for each trial.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::RunOptions;
-use super::staleness::{FileChecks, Verdicts};
+use super::older::{self, Former};
+use super::reuse::{Grounds, Judge, ReusePolicy};
 use crate::domain::{Input, Outcome, Row, TrialId};
-use crate::experiment::{Trials, Variant};
-use crate::external::UsedFiles;
-use crate::store::{FoundRows, Store};
-
-/// Which of the rows from earlier runs stand.
-#[derive(Clone)]
-pub struct ReusePolicy {
-    first_valid_run: u64,
-    retries: bool,
-    pub keeps_errors: bool,
-    /// The unmerged runs that have just retried, as the shards of `submit --retry` do.
-    retrying_runs: BTreeSet<u64>,
-}
-
-impl ReusePolicy {
-    pub fn new(options: &RunOptions, store: &Store) -> Self {
-        // An interrupted `--fresh` goes on in the next run.
-        let fresh = store
-            .unmerged_runs()
-            .filter(|(_, run)| run.fresh && run.shard.is_none());
-        let last_fresh = fresh.map(|(number, _)| number).max().unwrap_or(0);
-        let retrying = store.unmerged_runs().filter(|(_, run)| run.retry);
-        Self {
-            first_valid_run: if options.fresh { u64::MAX } else { last_fresh },
-            retries: options.retry,
-            keeps_errors: false,
-            retrying_runs: retrying.map(|(number, _)| number).collect(),
-        }
-    }
-
-    fn allows(&self, row: &Row) -> bool {
-        let is_final = match row.outcome {
-            Outcome::Error => self.keeps_errors,
-            Outcome::TimeLimit | Outcome::Invalid => {
-                !self.retries || self.retrying_runs.contains(&row.run)
-            }
-            _ => true,
-        };
-        is_final && row.run >= self.first_valid_run
-    }
-}
+use crate::experiment::{Trials, Variant, VariantSpec};
+use crate::external::{Isolation, Program};
+use crate::store::FoundRows;
 
 pub struct StoredRows {
     pub found: FoundRows,
-    /// The files that made some trial's row stale, and the lists of the rows that are reused.
-    pub checks: FileChecks,
     computed: Vec<Row>,
-    converted: Vec<Row>,
+    adopted: Vec<Row>,
     /// The row that stands for each trial.
     current: FxHashMap<TrialId, Place>,
-    /// A trial's rows from other versions of its program, which may come back.
+    /// An outside program's other rows for a trial. They are kept, and may come back.
     others: FxHashMap<TrialId, Vec<Place>>,
-    has_programs_of_format_1: bool,
+    has_older_programs: bool,
     policy: ReusePolicy,
 }
 
@@ -72,7 +30,7 @@ enum Place {
     Aside(u32),
     Journal(u32),
     Computed(u32),
-    Converted(u32),
+    Adopted(u32),
 }
 
 impl StoredRows {
@@ -81,15 +39,14 @@ impl StoredRows {
             .map(Place::Table)
             .chain((0..found.aside.rows.len() as u32).map(Place::Aside))
             .chain((0..found.journalled.len() as u32).map(Place::Journal));
-        let has_programs_of_format_1 = found.rows().any(Row::is_program_of_format_1);
+        let has_older_programs = found.rows().any(older::is_programs_row);
         let mut stored = Self {
             found,
-            checks: FileChecks::default(),
             computed: Vec::new(),
-            converted: Vec::new(),
+            adopted: Vec::new(),
             current: FxHashMap::default(),
             others: FxHashMap::default(),
-            has_programs_of_format_1,
+            has_older_programs,
             policy,
         };
         stored.current.reserve(stored.found.table.rows.len());
@@ -99,114 +56,112 @@ impl StoredRows {
         stored
     }
 
-    /// Of two rows with the same files, only the newer is kept.
+    /// Makes the newest row stand. Of the others, an outside program keeps one from each run.
     fn insert(&mut self, place: Place) {
         let trial = self.at(place).trial;
         let Some(known) = self.current.insert(trial, place) else {
             return;
         };
-        let mut all = self.others.remove(&trial).unwrap_or_default();
-        all.extend([known, place]);
-        all.sort_by_key(|&place| Reverse(self.at(place).run));
-        let mut seen = BTreeSet::new();
-        all.retain(|&place| seen.insert(self.at(place).files.clone()));
-        self.current.insert(trial, all.remove(0));
-        if !all.is_empty() {
-            self.others.insert(trial, all);
+        // Of two rows from one run, the later was played again to replace the earlier.
+        let [newer, older] = match self.at(place).run >= self.at(known).run {
+            true => [place, known],
+            false => [known, place],
+        };
+        self.current.insert(trial, newer);
+        let row = self.at(older);
+        if row.files.is_some() && row.outcome != Outcome::Error && row.run != self.at(newer).run {
+            let run = row.run;
+            let mut others = self.others.remove(&trial).unwrap_or_default();
+            others.retain(|&other| self.at(other).run != run);
+            others.push(older);
+            self.others.insert(trial, others);
         }
     }
 
     /// Adds what this run has computed. Those rows stand, whatever their outcome.
     pub fn add(&mut self, rows: Vec<Row>, run: u64) {
         for row in rows {
-            self.current
-                .insert(row.trial, Place::Computed(self.computed.len() as u32));
             self.computed.push(Row { run, ..row });
+            self.insert(Place::Computed(self.computed.len() as u32 - 1));
         }
     }
 
-    /// For each trial of an outside program, makes the row stand whose files are as they were.
-    pub fn check_files(&mut self, trials: &Trials) {
-        let Some(program) = &trials.variant.program else {
-            return;
-        };
-        if self.has_programs_of_format_1 {
-            self.convert(&trials.variant, &trials.inputs);
-        }
-        let ids = Vec::from_iter(
-            trials
-                .inputs
-                .iter()
-                .map(|input| trials.variant.trial(&**input)),
-        );
-        let places = ids.iter().flat_map(|&trial| self.versions(trial));
-        let lists = Vec::from_iter(places.filter_map(|place| self.at(place).files.clone()));
-        let verdicts = Verdicts::new(program, lists);
-
-        for trial in ids {
-            let versions = self.versions(trial);
-            let list_at = |&place: &Place| self.at(place).files.as_ref();
-            let allows_guess = !versions
-                .iter()
-                .any(|place| verdicts.is_observed(list_at(place)));
-            let is_valid = |place: &Place| verdicts.allow(list_at(place), allows_guess);
-            let (valid, mut stale): (Vec<_>, Vec<_>) = versions.into_iter().partition(is_valid);
-            let Some(&newest) = valid.first().or(stale.first()) else {
-                continue;
-            };
-            let list = self.at(newest).files.clone();
-            self.checks.note(&verdicts, list.as_ref());
-            match valid.first() {
-                Some(&place) => self.current.insert(trial, place),
-                None => self.current.remove(&trial),
-            };
-            stale.retain(|&place| self.at(place).outcome != Outcome::Error);
-            self.others.insert(trial, stale);
-        }
-    }
-
-    /// A trial's rows from earlier runs, newest first. None once this run has computed it.
-    fn versions(&self, trial: TrialId) -> Vec<Place> {
-        let current = self.current.get(&trial);
-        if let Some(Place::Computed(_)) = current {
-            return Vec::new();
-        }
-        let others = self.others.get(&trial).into_iter().flatten();
-        let mut all = Vec::from_iter(current.into_iter().chain(others).copied());
+    /// Takes out all the rows of a trial, newest first.
+    fn take_versions(&mut self, trial: TrialId) -> Vec<Place> {
+        let mut all = self.others.remove(&trial).unwrap_or_default();
+        all.extend(self.current.remove(&trial));
         all.sort_by_key(|&place| Reverse(self.at(place).run));
         all
     }
 
-    /// Gives a program's rows of format 1 today's identity, and their guessed files as their list.
-    fn convert(&mut self, variant: &Variant, inputs: &[Arc<dyn Input>]) {
-        let guess = variant
-            .program
-            .as_ref()
-            .and_then(|program| program.guess().ok());
-        let (Some(guess), Some(former)) = (guess, variant.identity_in_format_1()) else {
-            return;
+    /// For each trial of an outside program, makes the newest row stand that may. Rows from tables
+    /// count as played with the isolation `tabled`.
+    pub fn choose(&mut self, trials: &Trials, program: &Program, tabled: Isolation) -> Grounds {
+        let policy = self.policy.clone();
+        let mut judge = Judge::new(&policy, &trials.variant, program);
+        let needed = program.isolation();
+        let is_isolated = |row: &Row| match &row.circumstances {
+            Some(played) => played.meet(needed),
+            None => tabled >= needed,
         };
-        let files = UsedFiles::guessed(guess.iter().cloned()).to_json();
-        for input in inputs {
-            let former_trial = former.trial(&input.contents());
-            let Some(&place) = self.current.get(&former_trial) else {
-                continue;
-            };
-            let row = self.at(place);
-            let was_cut_off_by_default =
-                row.outcome == Outcome::TimeLimit && variant.spec.limits.seconds.is_none();
-            if !row.is_program_of_format_1() || row.files.is_some() || was_cut_off_by_default {
-                continue;
+        for input in trials.inputs.iter() {
+            let trial = trials.variant.trial(&**input);
+            let mut versions = self.take_versions(trial);
+            let chosen = versions.iter().position(|&place| {
+                let row = self.at(place);
+                is_isolated(row) && (matches!(place, Place::Computed(_)) || judge.accepts(row))
+            });
+            // What the user knows is the last run's row, which need not be the newest.
+            let was_last_used = |place: &&Place| !matches!(place, Place::Aside(_));
+            match (
+                chosen,
+                versions.iter().find(was_last_used).or(versions.first()),
+            ) {
+                (Some(index), _) => drop(self.current.insert(trial, versions.remove(index))),
+                (None, Some(&last)) if is_isolated(self.at(last)) => judge.explain(self.at(last)),
+                _ => {}
             }
-            let row = Row {
-                trial: variant.trial(&**input),
-                files: Some(files.clone()),
-                ..row.clone()
-            };
-            self.current.remove(&former_trial);
-            self.converted.push(row);
-            self.insert(Place::Converted(self.converted.len() as u32 - 1));
+            // A row that other trials may have disturbed is not worth keeping, unless it was stored.
+            versions.retain(|&place| {
+                let row = self.at(place);
+                row.outcome != Outcome::Error && (row.circumstances.is_none() || is_isolated(row))
+            });
+            if !versions.is_empty() {
+                self.others.insert(trial, versions);
+            }
         }
+        judge.grounds()
+    }
+
+    /// Gives a program's rows of formats 1 and 2 today's identity. `stored` are the variants in
+    /// the folder's manifest.
+    pub fn adopt(&mut self, Trials { variant, inputs }: &Trials, stored: &[VariantSpec]) {
+        if !self.has_older_programs {
+            return;
+        }
+        for former in Former::all_of(variant, stored) {
+            for input in inputs.iter() {
+                let former_trial = former.trial(variant, &**input);
+                for place in self.take_versions(former_trial) {
+                    let adopted = former.adopt(self.at(place), variant, &**input);
+                    let place = adopted.map_or(place, |row| {
+                        self.adopted.push(row);
+                        Place::Adopted(self.adopted.len() as u32 - 1)
+                    });
+                    self.insert(place);
+                }
+            }
+        }
+    }
+
+    /// Marks the row that stands for a trial as a copy of another.
+    pub fn mark_copy(&mut self, trial: TrialId) {
+        let row = match self.current.get(&trial) {
+            Some(&Place::Journal(index)) => &mut self.found.journalled[index as usize],
+            Some(&Place::Computed(index)) => &mut self.computed[index as usize],
+            _ => return,
+        };
+        row.edit_extras(|extras| extras.is_copy = true);
     }
 
     /// The row of a trial that need not be computed.
@@ -257,7 +212,7 @@ impl StoredRows {
             Place::Aside(index) => &self.found.aside.rows[index as usize],
             Place::Journal(index) => &self.found.journalled[index as usize],
             Place::Computed(index) => &self.computed[index as usize],
-            Place::Converted(index) => &self.converted[index as usize],
+            Place::Adopted(index) => &self.adopted[index as usize],
         }
     }
 }

@@ -78,8 +78,11 @@ fn section_spec(
         let spec = &counted.variant.spec;
         let rows = *row_counts.get(&spec.label)?;
         let trials = (rows != plan.inputs.len()).then_some(rows as u64);
+        let program = counted.variant.program.as_ref();
         Some(VariantSpec {
             trials,
+            isolation: program.map(|own| own.isolation()).unwrap_or_default(),
+            is_unrepeatable: rounds.unrepeatable.contains(&spec.label),
             ..spec.clone()
         })
     };

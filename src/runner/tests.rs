@@ -214,7 +214,13 @@ fn a_failed_save_stops_the_work_and_is_no_interruption() {
     let plan = &experiment(FOUR_DICE).plans[0];
     let round = plan.schedule.next_round(plan, &[]);
     let mut save = |_: &[pool::Finished]| Err(crate::Error::Failed("disk full".into()));
-    let ended = work(&round, &RunOptions::default(), &mut save, &mut |_| {});
+    let ended = work(
+        &round,
+        &RunOptions::default(),
+        false,
+        &mut save,
+        &mut |_| {},
+    );
     assert_eq!(ended.unwrap_err().to_string(), "disk full");
 }
 

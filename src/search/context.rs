@@ -35,6 +35,9 @@ pub enum Stop {
     /// The `states` limit is reached.
     #[error("out of states")]
     StateLimit,
+    /// An outside program has passed the `memory_mb` limit.
+    #[error("out of memory")]
+    MemoryLimit,
     /// The run was interrupted. No row is stored.
     #[error("cancelled")]
     Cancelled,
@@ -75,6 +78,15 @@ impl Limits {
             memory_mb: self.memory_mb.or(fallback.memory_mb),
             move_seconds: self.move_seconds.or(fallback.move_seconds),
             startup_seconds: self.startup_seconds.or(fallback.startup_seconds),
+        }
+    }
+
+    /// The same, with a factor on the time that a trial or a move may take.
+    pub fn stretched(self, factor: f64) -> Self {
+        Self {
+            seconds: self.seconds.map(|seconds| seconds * factor),
+            move_seconds: self.move_seconds.map(|seconds| seconds * factor),
+            ..self
         }
     }
 

@@ -1,6 +1,6 @@
 //! The columns of a table of trials.
 //!
-//! They come in this order: those that every game has, the game's own, those that format 2 adds,
+//! They come in this order: those that every game has, the game's own, those that later formats add,
 //! the metrics and the parameters.
 
 use std::collections::BTreeSet;
@@ -18,12 +18,13 @@ const BATCH: Field<Option<u64>> = Field::new(0, "batch");
 const FILES: Field<Option<Arc<str>>> = Field::new(1, "files");
 const STARTUP_SECONDS: Field<Option<f64>> = Field::new(2, "startup_seconds");
 const STDERR: Field<Option<Arc<str>>> = Field::new(3, "stderr");
-const CHECKSUM: Field<Option<Arc<str>>> = Field::new(4, "checksum");
+const IS_COPY: Field<Option<bool>> = Field::new(4, "is_copy");
+const CHECKSUM: Field<Option<Arc<str>>> = Field::new(5, "checksum");
 
 pub struct Layout {
     /// Up to the checksum.
     columns: Vec<Column>,
-    /// The number of those before the ones that format 2 adds.
+    /// The number of those before the ones that formats 2 and 3 add.
     base_width: usize,
 }
 
@@ -45,6 +46,7 @@ impl Layout {
             .with(FILES)
             .with_optional(STARTUP_SECONDS)
             .with_optional(STDERR)
+            .with_optional(IS_COPY)
             .with(CHECKSUM);
         let base = Row::columns(schema);
         Self {
@@ -124,6 +126,7 @@ impl Layout {
         let extras = Extras {
             startup_seconds: STARTUP_SECONDS.read(added),
             stderr: STDERR.read(added).cloned(),
+            is_copy: IS_COPY.read(added) == Some(true),
             metrics: metrics
                 .iter()
                 .zip(metric_values)
@@ -150,6 +153,7 @@ fn before_checksum(row: &Row) -> Vec<Value> {
         row.files.clone().into_value(),
         row.extras().startup_seconds.into_value(),
         row.extras().stderr.clone().into_value(),
+        row.extras().is_copy.then_some(true).into_value(),
     ]);
     values
 }
@@ -158,7 +162,7 @@ fn metric_column(name: &str) -> Column {
     Column::optional([METRIC_PREFIX, name].concat(), ColumnType::Float)
 }
 
-/// Of some rows that share them.
+/// Parses the parameters of one variant's rows.
 fn params_of(rows: &[Row]) -> Params {
     serde_json::from_str(&rows[0].params).unwrap_or_default()
 }

@@ -4,14 +4,15 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::checksum;
 use super::spare::Twin;
+use super::{checksum, older};
 use crate::domain::Games;
 use crate::experiment::ExperimentSpec;
 use crate::files::{self, MIB};
+use crate::privacy::Secrets;
 use crate::{Error, Result};
 
-pub const FORMAT_VERSION: u32 = 2;
+pub const FORMAT_VERSION: u32 = 3;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
@@ -31,6 +32,9 @@ pub struct Run {
     pub instruction_set: String,
     pub threads: usize,
     pub shard: Option<String>,
+    /// Equal for the jobs of one `harness submit`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub submission: Option<u64>,
     /// Whether it set out to compute everything anew.
     #[serde(default)]
     pub fresh: bool,
@@ -88,9 +92,31 @@ pub struct FoundManifest {
     pub damage: Option<String>,
     /// Whether the file itself is there and sound.
     pub is_sound: bool,
+    /// The values of `env` that an older format had in it.
+    pub secrets: Secrets,
 }
 
 impl FoundManifest {
+    fn new(manifest: Option<Manifest>, damage: Option<String>, is_sound: bool) -> Self {
+        let mut secrets = Secrets::default();
+        let shareable = |manifest: Manifest| Manifest {
+            experiment: older::shareable_spec(manifest.experiment, &mut secrets),
+            ..manifest
+        };
+        Self {
+            manifest: manifest.map(shareable),
+            damage,
+            is_sound,
+            secrets,
+        }
+    }
+
+    /// True also where its format is not known.
+    pub fn is_older(&self) -> bool {
+        let manifest = self.manifest.as_ref();
+        manifest.is_none_or(|manifest| manifest.format_version < FORMAT_VERSION)
+    }
+
     /// Why the file itself is of no use.
     pub fn complaint(&self, folder: &Path) -> String {
         let missing = || format!("{} is missing", Manifest::file(folder).path.display());
@@ -107,22 +133,16 @@ impl Manifest {
     pub fn find(folder: &Path, games: Games) -> Result<FoundManifest> {
         let file = Self::file(folder);
         let damage = match Self::read(&file.path, games)? {
-            Some(Ok(manifest)) => {
-                return Ok(FoundManifest {
-                    manifest: Some(manifest),
-                    damage: None,
-                    is_sound: true,
-                });
-            }
+            Some(Ok(manifest)) => return Ok(FoundManifest::new(Some(manifest), None, true)),
             Some(Err(damage)) => Some(damage),
             None => None,
         };
         let spare = Self::read(&file.spare, games)?;
-        Ok(FoundManifest {
-            manifest: spare.and_then(Result::ok),
+        Ok(FoundManifest::new(
+            spare.and_then(Result::ok),
             damage,
-            is_sound: false,
-        })
+            false,
+        ))
     }
 
     pub fn encode(&self) -> Vec<u8> {

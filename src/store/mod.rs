@@ -7,6 +7,7 @@ mod checksum;
 mod journal;
 mod layout;
 mod manifest;
+mod older;
 mod parquet;
 mod partial;
 mod results;
@@ -20,7 +21,8 @@ mod update;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-pub use journal::Journal;
+pub use self::parquet::{GUARD_SUBCOMMAND, serve_as_guard};
+pub use journal::{Journal, Traces};
 pub use manifest::{Manifest, Run};
 pub use partial::{Outline, Reuse};
 pub use results::{GameResults, Results};
@@ -32,6 +34,7 @@ use self::salvage::FoundTable;
 
 use crate::domain::{Domain, Games, Row};
 use crate::experiment::VariantSpec;
+use crate::privacy::Secrets;
 use crate::{Error, Result};
 
 /// Every intact row of one game that a folder holds.
@@ -44,6 +47,13 @@ pub struct FoundRows {
 }
 
 impl FoundRows {
+    fn make_shareable(&mut self, secrets: &Secrets) {
+        for table in [&mut self.table, &mut self.aside] {
+            table.is_as_written &= !older::make_shareable(&mut table.rows, secrets);
+        }
+        older::make_shareable(&mut self.journalled, secrets);
+    }
+
     pub fn rows(&self) -> impl Iterator<Item = &Row> {
         self.table
             .rows
@@ -60,6 +70,7 @@ pub struct Store {
     pub runs: Vec<Run>,
     /// What is wrong with its files, and what a run does about it.
     pub damage: Vec<String>,
+    pub traces: Traces,
     merged_runs: usize,
     found: FoundManifest,
     /// By the key of each game.
@@ -100,7 +111,7 @@ impl Store {
     }
 
     pub fn read(folder: &Path, games: Games) -> Result<Self> {
-        let found = Self::check(folder, games)?;
+        let mut found = Self::check(folder, games)?;
         let mut damage = Vec::new();
         let mut rows = BTreeMap::new();
         for &game in games {
@@ -133,7 +144,16 @@ impl Store {
         for (game, journalled) in journals.rows(games, &mut damage) {
             rows.entry(game).or_default().journalled = journalled;
         }
+        if found.is_older() || journals.has_older() {
+            for (_, outline) in journals.outlined_runs() {
+                older::shareable_spec(outline.experiment, &mut found.secrets);
+            }
+            for rows in rows.values_mut() {
+                rows.make_shareable(&found.secrets);
+            }
+        }
         Ok(Self {
+            traces: journals.traces(merged_runs as u64),
             folder: folder.to_owned(),
             runs,
             damage,
@@ -158,16 +178,10 @@ impl Store {
         self.finished_journals.clone()
     }
 
-    pub fn is_format_1(&self) -> bool {
-        self.found
-            .manifest
-            .as_ref()
-            .is_some_and(|manifest| manifest.format_version == 1)
-    }
-
-    /// What a label stood for when the tables were last written.
-    pub fn last_spec_of(&self, game: &dyn Domain, label: &str) -> Option<&VariantSpec> {
-        let section = self.found.manifest.as_ref()?.experiment.section(game)?;
-        section.variants.iter().find(|spec| *spec.label == *label)
+    /// A game's variants, as they were when the tables were last written.
+    pub fn last_variants(&self, game: &dyn Domain) -> &[VariantSpec] {
+        let manifest = self.found.manifest.as_ref();
+        let section = manifest.and_then(|manifest| manifest.experiment.section(game));
+        section.map_or(&[], |section| &section.variants)
     }
 }

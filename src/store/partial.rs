@@ -9,10 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use super::journal::Journals;
 use super::manifest::FORMAT_VERSION;
-use super::{Manifest, Results, Store};
+use super::{Manifest, Results, Store, older};
 use crate::Result;
 use crate::domain::{Domain, Games, Row};
 use crate::experiment::ExperimentSpec;
+use crate::privacy::Secrets;
 
 /// What a run sets out to do. Its journal starts with it.
 #[derive(Clone, Serialize, Deserialize)]
@@ -58,7 +59,8 @@ impl Results {
         }
 
         let mut store = Store::read(folder, games)?;
-        let mut experiment = outline.experiment.clone();
+        let mut experiment =
+            older::shareable_spec(outline.experiment.clone(), &mut Secrets::default());
         let mut tables = BTreeMap::new();
         for &game in games {
             let key = game.info().key;
@@ -113,6 +115,8 @@ fn rows_so_far(
             rows.extend(labels.iter().map(relabel));
         }
     }
+    // Of two rows from one run, the later was played again to replace the earlier.
+    rows.reverse();
     rows.sort_by(|a, b| {
         (&a.variant, game.input_name(a), Reverse(a.run)).cmp(&(
             &b.variant,

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use super::journal::{self, Journals};
 use super::layout::Checksums;
 use super::table;
-use super::{Manifest, Run, Store, salvage};
+use super::{Manifest, Run, Store, older, salvage};
 use crate::domain::{Domain, Games, Row, Schema, Values};
 use crate::experiment::SectionSpec;
 use crate::{Error, Result};
@@ -47,8 +47,13 @@ impl Results {
         folder: PathBuf,
         manifest: Manifest,
         games: Games,
-        tables: BTreeMap<&'static str, Vec<Row>>,
+        mut tables: BTreeMap<&'static str, Vec<Row>>,
     ) -> Self {
+        for game in games {
+            if let Some(rows) = tables.get_mut(game.info().key) {
+                game.separate_twins(rows);
+            }
+        }
         let loaded = |(key, rows)| {
             (
                 key,
@@ -99,6 +104,7 @@ impl Results {
     ) -> Result<Self> {
         let found = Store::check(folder, games)?;
         let manifest_damage = (!found.is_sound).then(|| found.complaint(folder));
+        let is_older = found.is_older();
         let Some(manifest) = found.manifest else {
             return Err(why_no_manifest(folder, games, found.damage));
         };
@@ -110,7 +116,10 @@ impl Results {
         {
             let file = table::main(folder, game.schema());
             let reading = table::read_rows(&file, &file.path, game.schema(), checksums);
-            let reading = reading.map_err(|error| Error::Input(format!("{error}; {MENDS}")))?;
+            let mut reading = reading.map_err(|error| Error::Input(format!("{error}; {MENDS}")))?;
+            if is_older {
+                older::make_shareable(&mut reading.rows, &found.secrets);
+            }
             faults.extend(salvage::faults(&file.path, &reading, game));
             if !reading.is_as_written && salvage::has_doubled_row(&reading.rows, game) {
                 faults.push(format!("{}: has a row twice", file.path.display()));

@@ -26,7 +26,6 @@ fn words_and_digits_play_as_letters_do() {
     sandbox
         .run("run e.yaml")
         .exits(1)
-        .says("1 left")
         .says("as in `actions: URDL`");
 }
 
@@ -59,7 +58,7 @@ fn a_stray_line_points_to_stderr_which_is_kept_on_request() {
 #[test]
 fn cwd_and_env_reach_the_program_and_its_identity() {
     let sandbox = with_items(&[
-        "command: ./start, cwd: engine/, env: { MODE: 1.50, LEVEL: 'n{env}' }, args: { env: 3 }",
+        "command: ./start, reuse: true, inputs: engine/model, cwd: engine/, env: { MODE: 1.50, LEVEL: 'n{env}' }, args: { env: 3 }",
     ]);
     sandbox.script(
         "engine/start",
@@ -88,7 +87,7 @@ fn a_key_at_its_default_leaves_stored_rows_valid() {
     let defaults =
         "./bot, cwd: ./, env: {}, keep_stderr: no, illegal_moves: invalid, fresh_process: false";
     sandbox.edit("e.yaml", "./bot", defaults);
-    sandbox.run("run e.yaml --dry-run").exits(0).says(" 0 left");
+    sandbox.run("run e.yaml --reuse").exits(0).says(" 0 left");
 }
 
 #[test]

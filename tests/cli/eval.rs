@@ -3,15 +3,9 @@
 use crate::sandbox::*;
 
 const BOTS: &str = r#"
-import os
 def rotated(board, legal): return {"U": "L", "L": "U", "D": "R", "R": "D"}[legal[0]]
 def stubborn(board): return "left"
 def shape(board): return board.shape
-def dice(board, legal): return legal[os.urandom(1)[0] % len(legal)]
-games = []
-class Learner:
-    def __init__(self): games.append(self)
-    def __call__(self, board, legal): return legal[len(games) % len(legal)]
 def slide(puzzle):
     from slider_bot import solve
     free = {(row, col) for row in range(puzzle.rows) for col in range(puzzle.cols) if puzzle.grid[row][col] == "."}
@@ -49,11 +43,11 @@ fn a_function_is_placed_and_leaves_an_experiment_to_go_on_from() {
     );
     let file = "eval-corner-game2048.yaml";
     sandbox
-        .run(&format!("run {file}"))
+        .run(&format!("run {file} --reuse"))
         .exits(0)
         .says("98 stored, 0 left");
 
-    eval(2).says(" 0 left").says(file);
+    eval(2).says("12 stored, 2 left").says(file);
     sandbox.edit(file, "runs: 2", "runs: 3");
     eval(2).says("eval-corner-game2048-2.yaml");
     assert!(sandbox.read(file).contains("runs: 3"));
@@ -138,7 +132,7 @@ fn what_is_wrong_is_explained_before_any_game_is_stored() {
     sandbox
         .run("eval bots.py:shape")
         .exits(1)
-        .says("line 5, in shape")
+        .says("line 4, in shape")
         .says("numpy=true");
     assert!(!sandbox.path("results").exists());
     sandbox
@@ -158,19 +152,4 @@ fn a_slow_start_is_not_taken_for_a_missing_flush() {
         .run("eval ./slow --runs 1")
         .exits(0)
         .never_says("flush");
-}
-
-#[test]
-fn a_game_that_differs_the_second_time_gets_a_warning_with_its_cause() {
-    let sandbox = with_bots();
-    let eval = |bot: &str| {
-        sandbox
-            .run(&format!("eval bots.py:{bot} --runs 1"))
-            .exits(0)
-    };
-    eval("Learner")
-        .says("carries state")
-        .says("fresh_process=true");
-    eval("Learner --set fresh_process=true").never_says("differently");
-    eval("dice").says("cannot be repeated");
 }

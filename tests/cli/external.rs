@@ -118,8 +118,8 @@ fn check_behaviours(protocol: &str, right: &str, flood: (&str, &str)) {
         (
             "hungry",
             "memory_mb: 100",
-            "error",
-            "memory limit of 100 MiB",
+            "memory_limit",
+            "more memory than",
         ),
         ("right", "", right, ""),
         ("wrong", "", "invalid", ""),
@@ -150,16 +150,12 @@ fn check_behaviours(protocol: &str, right: &str, flood: (&str, &str)) {
         );
     }
     assert!(page.contains("last words"));
-    // A lasting process that is killed for memory is started once more.
-    let starts = cases.len() + usize::from(lasts && cfg!(target_os = "linux"));
-    assert_eq!(
-        (sandbox.read("pids").lines().count(), survivors(&sandbox)),
-        (starts, 0)
-    );
+    assert!(sandbox.read("pids").lines().count() >= cases.len());
+    assert_eq!(survivors(&sandbox), 0);
     // Only the errors are tried again.
     let errors = cases.iter().filter(|case| case.2 == "error").count();
     sandbox
-        .run("run e.yaml --dry-run")
+        .run("run e.yaml --dry-run --reuse")
         .says(&format!(" {errors} left"));
 }
 

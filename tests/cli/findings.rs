@@ -124,7 +124,7 @@ fn an_experiment_sets_titles_and_names_for_plots_and_latex() {
 fn an_unfinished_run_is_reported_as_partial_and_without_stale_rows() {
     let sandbox = Sandbox::with(
         "tasks:\n  runs: 4\n  objective: { maximize: s }\n  solvers:\n  \
-         - { name: kept, command: 'echo s={seed}' }\n  - { name: edited, command: './p {seed}' }\n",
+         - { name: kept, command: 'echo s={seed}', reuse: true }\n  - { name: edited, command: './p {seed}' }\n",
     );
     sandbox.script("p", "echo s=100");
     sandbox.run("run e.yaml --shard 1/2").exits(0);

@@ -63,8 +63,8 @@ fn a_newer_format_is_refused_and_left_untouched() {
             file,
             sandbox
                 .read(file)
-                .replace("\"format_version\": 1", "\"format_version\": 3")
-                .replace("\"format_version\":1", "\"format_version\":3"),
+                .replace("\"format_version\": 1", "\"format_version\": 4")
+                .replace("\"format_version\":1", "\"format_version\":4"),
         );
         let before = sandbox.snapshot();
         for command in [
@@ -73,7 +73,7 @@ fn a_newer_format_is_refused_and_left_untouched() {
             "verify stored",
             "compare stored bfs bfs",
         ] {
-            sandbox.run(command).exits(2).says("format version 3");
+            sandbox.run(command).exits(2).says("format version 4");
         }
         assert!(sandbox.snapshot() == before);
     }
@@ -105,16 +105,19 @@ fn a_programs_rows_of_format_1_keep_their_guessed_files_and_carry_a_note() {
         .run("report stored")
         .exits(0)
         .says("may be inflated");
-    let run = || sandbox.run("run fixture.yaml --results stored").exits(0);
-    run()
-        .says("4 stored, 0 left")
-        .says("only a guess")
-        .says("may be inflated");
-    assert!(
+    sandbox
+        .run("run fixture.yaml --results stored --dry-run")
+        .says("0 stored, 4 left");
+    let run = || {
         sandbox
-            .read("stored/manifest.json")
-            .contains("\"format_version\": 2")
-    );
+            .run("run fixture.yaml --results stored --reuse")
+            .exits(0)
+    };
+    for _ in 0..2 {
+        run().says("4 stored, 0 left").says("may be inflated");
+    }
+    let manifest = sandbox.read("stored/manifest.json");
+    assert!(manifest.contains("\"format_version\": 3"));
     for (old, new) in before.iter().zip(sandbox.rows("stored")) {
         assert_eq!(old["game"], new["game"]);
     }
@@ -142,10 +145,18 @@ fn results_of_format_2_open_and_are_reused() {
         .run("verify v2/stored")
         .exits(0)
         .says("2 rows verified");
-    sandbox
-        .run("run fixture.yaml --results v2/stored --dry-run")
-        .exits(0)
-        .says("4 stored, 0 left");
+    let run = |flags: &str| {
+        let command = format!("run fixture.yaml --results v2/stored {flags}");
+        sandbox.run(&command).exits(0)
+    };
+    run("--dry-run").says("0 stored, 4 left");
+    for _ in 0..2 {
+        run("--reuse").says("4 stored, 0 left");
+    }
+    sandbox.write("bots/moves.sh", sandbox.read("bots/moves.sh") + "\n");
+    run("--reuse")
+        .says("0 stored, 4 left")
+        .says("bots/moves.sh");
 }
 
 #[test]

@@ -18,10 +18,11 @@ fn with_bot(rest: &str, runs: u32, keys: &str) -> Sandbox {
 
 #[test]
 fn a_bot_loads_once_unless_each_game_is_to_get_a_fresh_process() {
-    for (keys, loads) in [("", "x"), ("fresh_process: true", "xxxx")] {
-        let sandbox = with_bot("def Bot(board, legal): return legal[0]", 4, keys);
+    // Up to two games are played again, each in a new process.
+    for (keys, loads) in [("", 1..=3), ("fresh_process: true", 8..=10)] {
+        let sandbox = with_bot("def Bot(board, legal): return legal[0]", 8, keys);
         sandbox.run("run e.yaml --jobs 1").exits(0);
-        assert_eq!(sandbox.read("loads"), loads);
+        assert!(loads.contains(&sandbox.read("loads").len()));
     }
 }
 
@@ -35,7 +36,7 @@ fn more_bots_than_can_wait_still_load_once_each() {
     sandbox
         .shell("ulimit -n 64; \"$0\" run e.yaml --jobs 1")
         .exits(0);
-    assert_eq!(sandbox.read("loads").len(), 8);
+    assert!((8..=10).contains(&sandbox.read("loads").len()));
 }
 
 #[test]
@@ -149,7 +150,7 @@ class Bot:
 ";
     let sandbox = with_bot(BOT, 3, "limits: { memory_mb: 150 }");
     sandbox.run("run e.yaml --jobs 1").exits(0);
-    assert_eq!(sandbox.read("loads"), "xxx");
+    assert_eq!(sandbox.column("game2048", "outcome"), ["finished"; 3]);
 }
 
 #[test]
@@ -192,9 +193,7 @@ done
     assert_ne!(starts[0], starts[1]);
     let last = parse(&sandbox.read("last"));
     assert!(last["type"] == "move" && last["board"].as_array().unwrap().len() == 16);
-    let (told, reached) = (
-        last["score"].as_f64().unwrap(),
-        sandbox.numbers("game2048", "score")[1],
-    );
-    assert!(0.0 < told && told <= reached);
+    let told = last["score"].as_f64().unwrap();
+    let scores = sandbox.numbers("game2048", "score");
+    assert!(0.0 < told && scores.iter().any(|&reached| told <= reached));
 }

@@ -134,27 +134,45 @@ def move(board, legal):
 }
 
 #[test]
-fn rows_go_stale_with_a_module_that_a_later_game_imports() {
+fn pytorch_is_seeded_as_it_is_imported() {
+    let source =
+        "import torch\nNET = torch.SEED\ndef move(board, legal): return legal[0], {'net': NET}";
+    let sandbox = with_bots(source, &["function: 'bot.py:move'"]);
+    sandbox.write(
+        "torch/__init__.py",
+        "SEED = 99\ndef manual_seed(value):\n    global SEED\n    SEED = value\n",
+    );
+    sandbox.run("run e.yaml").exits(0);
+    assert_eq!(sandbox.numbers("game2048", "metric_net"), [0.0; 2]);
+}
+
+#[test]
+fn unquoted_words_for_truth_and_nothing_reach_a_function_as_such() {
     const SOURCE: &str = "
-games = []
-class Bot:
-    def __init__(self): games.append(self)
-    def __call__(self, board, legal):
-        if len(games) > 1:
-            import late
-        return legal[0]
+def move(board, legal, **given):
+    assert given == dict(a=True, b=False, c=None, d=None, e='on', f='None', g='only'), given
+    return legal[0]
 ";
-    let sandbox = with_bots(SOURCE, &["function: 'bot.py:Bot'"]);
-    sandbox.write("late.py", "");
-    sandbox.run("run e.yaml --jobs 1").exits(0);
-    sandbox.run("run e.yaml --dry-run").says(" 0 left");
-    sandbox.write("late.py", "pass");
-    sandbox
-        .run("run e.yaml --dry-run")
-        .says("stored: late.py")
-        .says("1 stored, 1 left");
-    sandbox.write("bot.py", format!("{SOURCE}\n"));
-    sandbox.run("run e.yaml --dry-run").says("0 stored, 2 left");
+    let args = "{ a: on, b: no, c: None, d: null, e: 'on', f: \"None\", g: only }";
+    let sandbox = with_bots(SOURCE, &[&format!("function: 'bot.py:move', args: {args}")]);
+    sandbox.run("run e.yaml").exits(0);
+    sandbox.edit("e.yaml", "g: only", "g: { choose: [only] }");
+    sandbox.edit("e.yaml", "[only]", "[only, other]");
+    sandbox.run("tune e.yaml --budget 40").exits(0);
+    sandbox.run("run e-tuned.yaml").exits(0);
+}
+
+#[test]
+fn annotations_that_only_a_type_checker_can_resolve_are_left_alone() {
+    // From Python 3.14 on they need no quotes, and are evaluated only when something asks.
+    const SOURCE: &str = "
+import sys
+annotation = 'Board' if sys.version_info >= (3, 14) else repr('Board')
+exec(f'def move(board: {annotation}, legal): return legal[0]')
+";
+    with_bots(SOURCE, &["function: 'bot.py:move'"])
+        .run("run e.yaml")
+        .exits(0);
 }
 
 #[test]
@@ -232,46 +250,4 @@ class Bot:
         .shell("unset PYTHONUNBUFFERED; \"$0\" run e.yaml --jobs 1")
         .exits(0);
     assert_eq!(sandbox.column("game2048", "stderr"), ["new game"; 2]);
-}
-
-#[test]
-fn pytorch_is_seeded_as_it_is_imported() {
-    let source =
-        "import torch\nNET = torch.SEED\ndef move(board, legal): return legal[0], {'net': NET}";
-    let sandbox = with_bots(source, &["function: 'bot.py:move'"]);
-    sandbox.write(
-        "torch/__init__.py",
-        "SEED = 99\ndef manual_seed(value):\n    global SEED\n    SEED = value\n",
-    );
-    sandbox.run("run e.yaml").exits(0);
-    assert_eq!(sandbox.numbers("game2048", "metric_net"), [0.0; 2]);
-}
-
-#[test]
-fn annotations_that_only_a_type_checker_can_resolve_are_left_alone() {
-    // From Python 3.14 on they need no quotes, and are evaluated only when something asks.
-    const SOURCE: &str = "
-import sys
-annotation = 'Board' if sys.version_info >= (3, 14) else repr('Board')
-exec(f'def move(board: {annotation}, legal): return legal[0]')
-";
-    with_bots(SOURCE, &["function: 'bot.py:move'"])
-        .run("run e.yaml")
-        .exits(0);
-}
-
-#[test]
-fn unquoted_words_for_truth_and_nothing_reach_a_function_as_such() {
-    const SOURCE: &str = "
-def move(board, legal, **given):
-    assert given == dict(a=True, b=False, c=None, d=None, e='on', f='None', g='only'), given
-    return legal[0]
-";
-    let args = "{ a: on, b: no, c: None, d: null, e: 'on', f: \"None\", g: only }";
-    let sandbox = with_bots(SOURCE, &[&format!("function: 'bot.py:move', args: {args}")]);
-    sandbox.run("run e.yaml").exits(0);
-    sandbox.edit("e.yaml", "g: only", "g: { choose: [only] }");
-    sandbox.edit("e.yaml", "[only]", "[only, other]");
-    sandbox.run("tune e.yaml --budget 40").exits(0);
-    sandbox.run("run e-tuned.yaml").exits(0);
 }

@@ -145,7 +145,11 @@ fn a_running_shard_keeps_out_its_twin_and_a_whole_run() {
 fn rows_that_ran_out_of_time_or_were_wrong_wait_for_retry() {
     for (mood, outcome) in [("sleep 600", "time_limit"), ("echo U", "invalid")] {
         let sandbox = stuck();
-        sandbox.edit("e.yaml", "bot.sh", "bot.sh, limits: { seconds: 1 }");
+        sandbox.edit(
+            "e.yaml",
+            "bot.sh",
+            "bot.sh, reuse: true, limits: { seconds: 1 }",
+        );
         sandbox.write("bot.sh", "${MOOD:-echo URD}");
         sandbox.shell(&format!("MOOD='{mood}' \"$0\" run e.yaml"));
         sandbox
@@ -219,7 +223,8 @@ fn an_interrupted_fresh_run_is_resumed_as_one() {
     signal(fresh, Signal::INT).exits(130);
     sandbox.write("go", "");
     sandbox.run("run e.yaml").exits(0).says("1 stored, 1 left");
-    sandbox.run("run e.yaml").exits(0).says("2 stored, 0 left");
+    let reusing = sandbox.run("run e.yaml --reuse").exits(0);
+    reusing.says("2 stored, 0 left");
 }
 
 /// A table that is just what the experiment asks for is kept whole. One without its spare is put

@@ -223,7 +223,8 @@ impl Sandbox {
     pub fn journalled(&self, name: &str) -> usize {
         let text = fs::read_to_string(self.path(name)).unwrap_or_default();
         text.lines()
-            .filter(|line| line.starts_with("game2048\t") || line.starts_with("slider\t"))
+            .filter_map(|line| line.split_once('\t'))
+            .filter(|(tag, _)| ["game2048", "slider", "tasks"].contains(tag))
             .count()
     }
 }

@@ -100,53 +100,33 @@ fn a_puzzle_is_known_by_its_contents() {
 }
 
 #[test]
-fn a_program_is_known_by_its_files() {
+fn reuse_goes_by_shell_lines_and_by_inputs_that_hold_the_results() {
     let sandbox = Sandbox::with(
-        "slider: { dataset: p.txt, solvers: [{ solver: external, command: sh src/bot.sh, inputs: [data] }] }",
-    );
-    sandbox.write("p.txt", PUZZLE);
-    for (name, text) in [
-        ("src/bot.sh", ". src/lib.sh"),
-        ("src/lib.sh", "cat data/deep/moves"),
-        ("data/deep/moves", "URD"),
-    ] {
-        sandbox.write(name, text);
-    }
-    sandbox.run("run e.yaml").exits(0);
-    sandbox.write("src/notes.md", "no source file");
-    sandbox
-        .run("run e.yaml")
-        .exits(0)
-        .says(" 0 left")
-        .says("unchanged: data/deep/moves, src/bot.sh, src/lib.sh");
-    for name in ["src/bot.sh", "src/lib.sh", "data/deep/moves"] {
-        sandbox.write(name, sandbox.read(name) + "\n");
-        sandbox.run("run e.yaml").exits(0).says(" 1 left");
-    }
-}
-
-#[test]
-fn programs_on_the_path_imported_folders_and_shell_lines_are_watched() {
-    let sandbox = Sandbox::with(
-        "slider:\n  dataset: p.txt\n  solvers:\n  - { solver: external, name: a, command: mine p.txt }\n  \
-         - { solver: external, name: b, command: sh -c 'sh code/b.sh; true' }\n  - { solver: external, name: c, command: sh -c 'echo URD', inputs: . }\n  \
+        "slider:\n  dataset: p.txt\n  solvers:\n  \
+         - { solver: external, name: b, command: sh -c 'sh code/b.sh; true' }\n  \
+         - { solver: external, name: c, command: sh -c 'echo URD', inputs: . }\n  \
          - { solver: external, name: d, command: sh -c 'echo URD', args: { depth: 1 } }\n",
     );
     sandbox.write("p.txt", PUZZLE);
-    sandbox.script("bin/mine", "echo URD");
-    sandbox.write("code/b.sh", ". code/lib/moves.sh");
-    sandbox.write("code/lib/moves.sh", "echo URD");
-    let run = || {
-        sandbox
-            .shell("PATH=$PWD/bin:$PATH \"$0\" run e.yaml")
-            .exits(0)
-    };
+    sandbox.write("code/b.sh", "echo URD");
+    let run = || sandbox.run("run e.yaml --reuse").exits(0);
     run().says("does not use {depth}");
     run().says(" 0 left");
-    for name in ["bin/mine", "code/lib/moves.sh"] {
-        sandbox.write(name, sandbox.read(name) + "\n");
-        run().says(" 2 left");
-    }
+    sandbox.write("code/b.sh", "echo UURD");
+    run().says(" 2 left");
+}
+
+#[test]
+fn named_data_that_changes_during_a_run_gets_a_warning_and_is_played_again() {
+    let sandbox = Sandbox::with(
+        "tasks: { runs: 3, objective: { minimize: x },
+           solvers: [{ command: 'sh s.sh data {seed}', reuse: true }] }",
+    );
+    sandbox.write("data", "1");
+    sandbox.write("s.sh", "[ $2 = 3 ] && echo 2 > data; echo x=$2");
+    let ran = sandbox.run("run e.yaml --jobs 1").exits(0);
+    ran.says("data was changed during the run");
+    sandbox.run("run e.yaml --dry-run").says("0 stored");
 }
 
 #[test]

@@ -18,6 +18,7 @@ fn scaled(keys: &str) -> Sandbox {
     - name: times
       command: sh solve.sh {{instance}} {{percent}} {{seed}}
       args: {{ percent: [100, 110] }}
+      reuse: true
 "
     ));
     sandbox.write(
@@ -144,11 +145,11 @@ fn the_checker_overrules_the_solver_and_its_files_count() {
     );
     assert_eq!(sandbox.summary()["tasks"]["decided"], false);
     sandbox.run("run e.yaml --dry-run").says(" 0 left");
-    sandbox.write("bonus", "8");
+    sandbox.edit("check.sh", "bonus", "./bonus");
     sandbox
         .run("run e.yaml --dry-run")
-        .says("stored: bonus")
-        .says("20 left");
+        .says("stored: check.sh")
+        .says("24 left");
     sandbox.write("check.sh", "echo Length = 5 >&2");
     sandbox.run("run e.yaml").exits(0);
     assert_eq!(sandbox.numbers("tasks", "score")[0], 5.0);
@@ -288,7 +289,7 @@ fn a_checker_that_runs_wild_or_a_score_that_is_no_number_fails_just_its_trial() 
     );
     sandbox.script(
         "check",
-        "case $(cat $1) in 1) echo s=1;; 2) exec yes;; 3) exec tail /dev/zero;; 4) echo s=nan;; esac",
+        "case $(cat $1) in 1) echo s=1;; 2) exec yes;; 3) kill -9 $$;; 4) echo s=nan;; esac",
     );
     sandbox.run("run e.yaml").exits(1);
     let scores = sandbox.column("tasks", "score");

@@ -172,9 +172,7 @@ fn a_program_in_a_scratch_folder_finds_its_files_or_is_told_how() {
     let sandbox = self_playing("command: sh run.sh");
     sandbox.write("run.sh", "./game");
     let ran = sandbox.run("run e.yaml").exits(1);
-    if cfg!(target_os = "linux") {
-        ran.says("write `inputs: game`");
-    }
+    ran.says("those that `inputs` lists");
     sandbox.edit("e.yaml", "run.sh", "run.sh, inputs: game");
     sandbox.run("run e.yaml").exits(0);
 }
@@ -186,7 +184,7 @@ fn a_program_that_cannot_run_here_is_named_for_what_it_is() {
     sandbox.edit("e.yaml", "sh bot.sh", "./bot");
     sandbox.script("bot", "");
     for (contents, code, cause) in [
-        (&b"\xcf\xfa\xed\xfe\x0c\0\0\x01"[..], 2, "built for macOS"),
+        (&b"\xcf\xfa\xed\xfe\x0c\0\0\x01"[..], 1, "or system"),
         (
             b"\x7fELF\x02\x01\x01\0\0\0\0\0",
             1,

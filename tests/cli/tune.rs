@@ -94,6 +94,7 @@ fn a_tuning_that_is_killed_or_given_a_larger_budget_ends_as_an_unbroken_one() {
         .exits(0)
         .json();
     sandbox.run("tune e.yaml --budget 101").exits(0);
+    sandbox.edit("e.yaml", "command:", "reuse: true\n      command:");
     for pause in [100, 300, 500] {
         let run = sandbox.start("tune e.yaml --budget 300");
         std::thread::sleep(std::time::Duration::from_millis(pause));

@@ -63,11 +63,10 @@ fn the_variants_that_finish_are_still_ranked() {
 #[test]
 fn only_a_limit_that_the_user_set_cuts_off_a_bot_that_keeps_answering() {
     let sandbox = Sandbox::with("game2048: { solvers: [{ solver: external, command: cat }] }");
-    let plan = sandbox
-        .run("run e.yaml --dry-run")
-        .exits(0)
-        .says("memory_mb: 1024");
-    assert!(!plan.stdout.contains("seconds"));
+    let limits = || sandbox.run("run e.yaml --dry-run").exits(0);
+    limits().never_says("seconds");
+    sandbox.edit("e.yaml", "cat", "cat, limits: { seconds: 5 }");
+    limits().says("seconds: 5");
 }
 
 #[test]

@@ -18,9 +18,11 @@ fn tampered(experiment: &str, edit: impl Fn(&mut Value) -> bool) -> Sandbox {
         .map(|(_, json)| (json, serde_json::from_str(json).unwrap()))
         .find_map(|(json, mut row)| edit(&mut row).then_some((json, row)))
         .unwrap();
-    new.as_object_mut().unwrap().remove("checksum");
+    for later_key in ["checksum", "circumstances"] {
+        new.as_object_mut().unwrap().remove(later_key);
+    }
     sandbox.edit(JOURNAL, old, &new.to_string());
-    sandbox.edit(JOURNAL, "\"format_version\":2", "\"format_version\":1");
+    sandbox.edit(JOURNAL, "\"format_version\":3", "\"format_version\":1");
     sandbox.run("run e.yaml").exits(0);
     for file in ["e.yaml", "bot2048.py"] {
         std::fs::remove_file(sandbox.path(file)).unwrap();
@@ -88,7 +90,7 @@ fn a_row_that_belies_the_manifest_is_named() {
     let sandbox = tampered(SMALL, |_| true);
     sandbox.edit(
         "results/e/manifest.json",
-        "\"format_version\": 2",
+        "\"format_version\": 3",
         "\"format_version\": 1",
     );
     sandbox.edit("results/e/manifest.json", "\"checksum\"", "\"unchecked\"");

@@ -4,6 +4,7 @@ use serde_yaml::{Mapping, Value};
 
 use super::{Content, Node, keyword};
 use crate::experiment::TuningRecord;
+use crate::privacy::without_home;
 use crate::words::mean_the_same;
 
 const MARK: &str = "as_typed_7f3a9c1e_";
@@ -66,7 +67,11 @@ fn tuned_value(key: &str, node: &Node, tuning: Option<&TuningRecord>) -> Option<
             .scalar(key)
             .is_ok_and(|text| mean_the_same(text, best))
     };
-    let is_exact = |option: &&Node| option.argument(key).is_ok_and(|text| text == *best);
+    let is_exact = |option: &&Node| {
+        option
+            .argument(key)
+            .is_ok_and(|text| without_home(&text) == *best)
+    };
     let option = options
         .iter()
         .find(is_exact)

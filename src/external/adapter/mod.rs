@@ -4,6 +4,7 @@
 //! written, and the command holds only what is the user's.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::Path;
 
 use serde_json::json;
@@ -74,12 +75,12 @@ impl PythonCall<'_> {
         Ok(words)
     }
 
-    pub(super) fn variables(&self) -> Result<Vec<(String, String)>, String> {
+    pub(super) fn variables(&self) -> Result<Vec<(String, OsString)>, String> {
         let source = [SERVER, self.adapter, "serve(make_translator)\n"].join("\n");
         let settings = json!({ "name": self.target()?.name, "options": self.options });
         Ok(vec![
-            ("HARNESS_ADAPTER".into(), source),
-            ("HARNESS_SETTINGS".into(), settings.to_string()),
+            ("HARNESS_ADAPTER".into(), source.into()),
+            ("HARNESS_SETTINGS".into(), settings.to_string().into()),
             // The order of a set of words must not differ from one process to the next.
             ("PYTHONHASHSEED".into(), "0".into()),
             // What the bot prints, also from C, must reach the log of the game that is under way.

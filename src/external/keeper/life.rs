@@ -1,33 +1,62 @@
-//! The keeper's own side.
+//! The keeper's own side. It ends when the link does, which it does even if the harness is killed.
 
 use std::io::{self, Read};
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
-
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::io::Errno;
-use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions, WaitOptions};
-use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM};
+use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 
-use super::link::{Greeting, Link, News, Order, Overhead, Report, Sight, Started};
+use super::family::Family;
+use super::link::{Link, News, Order, Ready, Report, Started};
 use super::memory::MemoryWatch;
-use super::observer::Observer;
-use super::spawn::spawn;
-use super::tree;
-use crate::helper::define_helper;
+use super::usage::Usage;
+use super::watchdog::Watchdog;
 
-define_helper!(super::ROLE, live);
+const SHORTEST_PAUSE: Duration = Duration::from_millis(10);
+/// The pause after a look at a program is at least this many times as long as the look.
+const PAUSE_PER_LOOK: u32 = 20;
 
-/// It ends when the link does, which it does even if the harness is killed.
-fn live() -> i32 {
-    let Ok(mut life) = Life::begin() else {
-        return 1;
+/// The link comes as stdin.
+pub fn serve_as_process() -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
+    // A signal to the whole process tree must not end the keeper before it has cleaned up.
+    let is_signalled = Arc::default();
+    for signal in [SIGHUP, SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, Arc::clone(&is_signalled))?;
+    }
+    let link = Link(io::stdin().as_fd().try_clone_to_owned()?.into());
+    serve(link, is_signalled, None)
+}
+
+pub fn serve_as_thread(link: Link) -> io::Result<()> {
+    // The keeper takes the children of its own thread for the program's, so it gets a new thread.
+    let watchdog = Watchdog::start()?;
+    let keeper =
+        std::thread::Builder::new().spawn(|| serve(link, Arc::default(), Some(watchdog)))?;
+    keeper.join().unwrap_or(Ok(()))
+}
+
+fn serve(link: Link, is_signalled: Arc<AtomicBool>, watchdog: Option<Watchdog>) -> io::Result<()> {
+    let (exits, notifier) = UnixStream::pair()?;
+    let handler = signal_hook::low_level::pipe::register(SIGCHLD, notifier)?;
+    let mut life = Life {
+        link,
+        exits,
+        is_signalled,
+        watchdog,
     };
-    while life.serve_one().is_ok() {}
-    0
+    let mut served = life.link.send(&Ready);
+    while served.is_ok() {
+        served = life.serve_one();
+    }
+    signal_hook::low_level::unregister(handler);
+    Ok(())
 }
 
 struct Life {
@@ -35,34 +64,19 @@ struct Life {
     /// Readable after a child has exited.
     exits: UnixStream,
     is_signalled: Arc<AtomicBool>,
-    observer: Option<Observer>,
+    watchdog: Option<Watchdog>,
+}
+
+/// A program, and what is known of it so far.
+struct Kept {
+    family: Family,
+    memory: MemoryWatch,
+    usage: Usage,
+    last_look: Instant,
+    next_look: Instant,
 }
 
 impl Life {
-    fn begin() -> io::Result<Self> {
-        #[cfg(target_os = "linux")]
-        let _ = process::set_child_subreaper(Some(process::getpid()));
-        // A signal to the whole process tree must not end the keeper before it has cleaned up.
-        let is_signalled = Arc::default();
-        for signal in [SIGHUP, SIGINT, SIGPIPE, SIGTERM] {
-            signal_hook::flag::register(signal, Arc::clone(&is_signalled))?;
-        }
-        let (exits, notifier) = UnixStream::pair()?;
-        signal_hook::low_level::pipe::register(SIGCHLD, notifier)?;
-        let mut link = Link(io::stdin().as_fd().try_clone_to_owned()?.into());
-        let is_unwanted = std::env::var_os("HARNESS_OBSERVE").is_some_and(|value| value == "0");
-        let observer = if is_unwanted { None } else { Observer::start() };
-        link.send(&Greeting {
-            can_observe: observer.is_some(),
-        })?;
-        Ok(Self {
-            link,
-            exits,
-            is_signalled,
-            observer,
-        })
-    }
-
     fn serve_one(&mut self) -> io::Result<()> {
         let mut streams = Vec::new();
         let Order::Launch(launch) = self.link.receive_with(&mut streams)? else {
@@ -70,103 +84,83 @@ impl Life {
             return Ok(());
         };
         let streams = streams.try_into().map_err(|_| Errno::MFILE.into());
-        let cpu_before = children_cpu_seconds();
-        let program = match streams.and_then(|streams| spawn(&launch, streams)) {
-            Ok(program) => program,
+        let family = match streams.and_then(|streams| Family::start(&launch, streams)) {
+            Ok(family) => family,
             Err(cause) => {
-                self.observer.as_ref().map(Observer::take);
                 let number = cause.raw_os_error().unwrap_or(Errno::INVAL.raw_os_error());
                 return self.link.send(&Started::Err(number));
             }
         };
-        let _ = self.link.send(&Started::Ok(program.as_raw_pid()));
-        let mut memory = MemoryWatch::new(launch.memory_mb);
-        self.wait_for_end(program, &mut memory);
-        let status = kill_all(program);
-
-        let overhead = self.overhead();
-        let sight = self.observer.as_ref().map_or(Sight::Lost, Observer::take);
+        if let Some(watchdog) = &mut self.watchdog {
+            watchdog.guard(Some(family.program));
+        }
+        let _ = self.link.send(&Started::Ok(family.program.as_raw_pid()));
+        let mut kept = Kept {
+            family,
+            memory: MemoryWatch::new(launch.memory_mb),
+            usage: Usage::default(),
+            last_look: Instant::now(),
+            next_look: Instant::now() + SHORTEST_PAUSE,
+        };
+        self.wait_for_end(&mut kept);
+        kept.family.end();
+        if let Some(watchdog) = &mut self.watchdog {
+            watchdog.guard(None);
+        }
+        kept.memory.check_peak(kept.family.reaped_peak_bytes);
         self.link.send(&News::Ended(Report {
-            status,
+            status: kept.family.status.unwrap_or_default(),
             was_signalled: self.is_signalled.swap(false, Ordering::Relaxed),
-            was_too_large: memory.is_exceeded,
-            cpu_seconds: children_cpu_seconds() - cpu_before,
-            sight,
-            overhead,
+            excess: kept.memory.excess,
+            cpu_seconds: kept.family.reaped_cpu_seconds,
         }))
     }
 
-    /// The program is left unreaped, so that its number cannot pass to another process.
-    fn wait_for_end(&mut self, program: Pid, memory: &mut MemoryWatch) {
-        let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        while !memory.is_exceeded {
+    /// Returns once nothing of the program is left, or what is left is to be ended.
+    fn wait_for_end(&mut self, kept: &mut Kept) {
+        while kept.memory.excess.is_none() {
             let mut waits = [
                 PollFd::new(&self.link.0, PollFlags::IN),
                 PollFd::new(&self.exits, PollFlags::IN),
             ];
-            let _ = poll(&mut waits, memory.patience().as_ref());
+            let patience = kept.next_look.saturating_duration_since(Instant::now());
+            let _ = poll(&mut waits, patience.try_into().ok().as_ref());
             let [has_order, has_exit] = waits.map(|wait| !wait.revents().is_empty());
             if has_exit {
                 let _ = self.exits.read(&mut [0; 64]);
             }
-            if (has_order && !self.answer_order())
-                || matches!(process::waitid(WaitId::Pid(program), peek), Ok(Some(_)))
-            {
+
+            let had_exited = kept.family.status.is_some();
+            kept.family.reap();
+            if kept.family.is_gone() {
                 return;
             }
-            memory.check();
+            if kept.family.status.is_some() && !had_exited {
+                let _ = self.link.send(&News::Exited);
+            }
+            if has_order && !matches!(self.link.receive(), Ok(Order::Measure)) {
+                return;
+            }
+            if has_order || Instant::now() >= kept.next_look {
+                kept.look();
+            }
+            if has_order && kept.memory.excess.is_none() {
+                let _ = self.link.send(&News::Usage(kept.usage));
+            }
         }
-    }
-
-    /// Returns whether the program may go on.
-    fn answer_order(&mut self) -> bool {
-        let Ok(Order::Tell { with_files }) = self.link.receive() else {
-            return false;
-        };
-        let sight = if with_files {
-            self.observer.as_ref().map_or(Sight::Lost, Observer::peek)
-        } else {
-            Sight::Same
-        };
-        let overhead = self.overhead();
-        self.link.send(&News::Running { overhead, sight }).is_ok()
-    }
-
-    fn overhead(&self) -> Overhead {
-        self.observer
-            .as_ref()
-            .map(Observer::overhead)
-            .unwrap_or_default()
     }
 }
 
-/// Kills and reaps a program and all that it started. Returns its status.
-fn kill_all(program: Pid) -> i32 {
-    let _ = process::kill_process_group(program, Signal::KILL);
-    let _ = process::kill_process(program, Signal::KILL);
-    let reaped =
-        rustix::io::retry_on_intr(|| process::waitpid(Some(program), WaitOptions::empty()));
-    // This fails once there are no children. Each that dies hands its own to the keeper.
-    while process::wait(WaitOptions::NOHANG).is_ok() {
-        for child in tree::children_of(process::getpid()) {
-            let _ = process::kill_process(child, Signal::KILL);
-        }
-        std::thread::sleep(std::time::Duration::from_micros(200));
+impl Kept {
+    fn look(&mut self) {
+        let started = Instant::now();
+        let members = self.family.members();
+        let elapsed = (started - self.last_look).as_secs_f64();
+        self.usage
+            .update(&members, self.family.reaped_cpu_seconds, elapsed);
+        self.memory.check(&members);
+        self.memory.check_peak(self.family.reaped_peak_bytes);
+        self.last_look = started;
+        self.next_look = Instant::now() + SHORTEST_PAUSE.max(started.elapsed() * PAUSE_PER_LOOK);
     }
-    reaped
-        .ok()
-        .flatten()
-        .map_or(0, |(_, status)| status.as_raw())
-}
-
-/// Of all children that have been reaped. Neither std nor rustix tells it.
-fn children_cpu_seconds() -> f64 {
-    // SAFETY: a zeroed `rusage` is valid, and the pointer is to a live local.
-    let usage = unsafe {
-        let mut usage: libc::rusage = std::mem::zeroed();
-        libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage);
-        usage
-    };
-    let seconds = |time: libc::timeval| time.tv_sec as f64 + time.tv_usec as f64 * 1e-6;
-    seconds(usage.ru_utime) + seconds(usage.ru_stime)
 }

@@ -14,49 +14,38 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::external::access::Accesses;
+use super::{Excess, Usage};
 
+/// A keeper's first message, so that its own start is in no program's time.
 #[derive(Serialize, Deserialize)]
-pub struct Greeting {
-    pub can_observe: bool,
-}
+pub struct Ready;
 
 #[derive(Serialize, Deserialize)]
 pub enum Order {
     /// Comes with the program's three streams, and is answered by [`Started`].
     Launch(Launch),
-    /// Answered by [`News::Running`], unless the program has ended.
-    Tell {
-        with_files: bool,
-    },
+    /// Answered by [`News::Usage`], or by [`News::Ended`].
+    Measure,
     Kill,
 }
 
 #[derive(Serialize, Deserialize)]
 pub enum News {
-    Running { overhead: Overhead, sight: Sight },
+    Usage(Usage),
+    /// The program has exited, but some of its children live on.
+    Exited,
+    /// Nothing of the program is left.
     Ended(Report),
-}
-
-/// What has been seen of the files that a program uses.
-#[derive(Default, Serialize, Deserialize)]
-pub enum Sight {
-    /// No more than was last told, or it was not asked for.
-    #[default]
-    Same,
-    /// Since the program started.
-    All(Accesses),
-    /// They could not all be seen.
-    Lost,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Launch {
     pub executable: OsString,
+    /// With the program's own name first.
     pub arguments: Vec<OsString>,
     pub folder: OsString,
     /// Besides the harness's own.
-    pub variables: Vec<(String, String)>,
+    pub variables: Vec<(String, OsString)>,
     pub memory_mb: Option<u64>,
 }
 
@@ -68,19 +57,10 @@ pub type Started = Result<i32, i32>;
 pub struct Report {
     /// As `wait` gives it.
     pub status: i32,
-    pub was_too_large: bool,
+    pub excess: Option<Excess>,
     /// Whether the keeper got a signal to stop meanwhile, and so most likely did the program.
     pub was_signalled: bool,
     /// Of all its processes.
-    pub cpu_seconds: f64,
-    pub sight: Sight,
-    pub overhead: Overhead,
-}
-
-/// The time that a program lost to being observed.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Overhead {
-    pub seconds: f64,
     pub cpu_seconds: f64,
 }
 

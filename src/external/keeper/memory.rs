@@ -1,69 +1,202 @@
-//! How much memory the keeper's descendants hold. Without Linux's `/proc` it is none.
+//! How much memory a program holds, as Linux's `/proc` shows it.
 //!
 //! Resident memory is watched rather than address space capped, because Java, Go and NumPy reserve
 //! far more than they touch and would not start under a cap.
 
 use std::fs;
-use std::time::{Duration, Instant};
+use std::path::Path;
 
-use rustix::event::Timespec;
-use rustix::process::{Pid, getpid};
+use rustix::process::Pid;
+use serde::{Deserialize, Serialize};
 
-use super::tree::descendants_of;
-use crate::files::MIB;
+use super::family::Member;
+use crate::files::{self, MIB};
 
-const SHORTEST_PAUSE: Duration = Duration::from_millis(10);
-/// A pause is at least this many times as long as the look before it.
-const PAUSE_PER_LOOK: u32 = 20;
+/// A program that holds less is never to blame for a full machine.
+const HARMLESS_BYTES: u64 = 256 * MIB;
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Excess {
+    /// It passed `memory_mb`.
+    OverLimit,
+    /// The machine was about to run out.
+    MachineFull,
+}
 
 pub struct MemoryWatch {
-    limit_mb: Option<u64>,
-    next_look: Instant,
-    pub is_exceeded: bool,
+    limit_bytes: Option<u64>,
+    pub excess: Option<Excess>,
 }
 
 impl MemoryWatch {
     pub fn new(limit_mb: Option<u64>) -> Self {
         Self {
-            limit_mb,
-            next_look: Instant::now() + SHORTEST_PAUSE,
-            is_exceeded: false,
+            limit_bytes: limit_mb.map(|limit| limit * MIB),
+            excess: None,
         }
     }
 
-    /// The time until the next look. `None` without a limit.
-    pub fn patience(&self) -> Option<Timespec> {
-        let left = self.next_look.saturating_duration_since(Instant::now());
-        self.limit_mb.and(left.try_into().ok())
+    pub fn check(&mut self, members: &[Member]) {
+        let statuses: Vec<Sizes> = members
+            .iter()
+            .map(|member| status(member.process))
+            .collect();
+        // This is quick to find, and never less than the true count.
+        let at_most: u64 = statuses.iter().map(|status| status.of("VmRSS")).sum();
+        let peaks = statuses.iter().map(|status| status.of("VmHWM"));
+        let peak = peaks.max().unwrap_or(0);
+        // A process that forks or exits during one count can inflate it, so two must agree.
+        let holds_over = |limit| at_most > limit && (0..2).all(|_| count(members) > limit);
+        if (self.limit_bytes).is_some_and(|limit| peak > limit || holds_over(limit)) {
+            self.excess = Some(Excess::OverLimit);
+        } else if at_most > HARMLESS_BYTES && Room::find().is_threatened_by(at_most) {
+            self.excess = Some(Excess::MachineFull);
+        }
     }
 
-    pub fn check(&mut self) {
-        let started = Instant::now();
-        let Some(limit_mb) = self.limit_mb.filter(|_| started >= self.next_look) else {
-            return;
-        };
-        let processes = descendants_of(getpid());
-        let passes_limit = |bytes: fn(Pid) -> Option<u64>| {
-            processes.iter().copied().filter_map(bytes).sum::<u64>() / MIB >= limit_mb
-        };
-        // The first is quick to read, and never the smaller.
-        self.is_exceeded = passes_limit(resident) && passes_limit(own_share);
-        self.next_look = Instant::now() + SHORTEST_PAUSE.max(started.elapsed() * PAUSE_PER_LOOK);
+    /// Catches a process that passed the limit and exited between two looks.
+    pub fn check_peak(&mut self, peak_bytes: u64) {
+        // A child starts out with its parent's peak, so only a higher one is surely its own.
+        let is_own = || peak_bytes > status(rustix::process::getpid()).of("VmHWM") + MIB;
+        let is_over = self.limit_bytes.is_some_and(|limit| peak_bytes > limit);
+        if cfg!(target_os = "linux") && is_over && is_own() {
+            self.excess = Some(Excess::OverLimit);
+        }
     }
 }
 
-fn resident(process: Pid) -> Option<u64> {
-    bytes_in(&format!("/proc/{process}/status"), "VmRSS:")
+/// Counts a page that members share once, and nothing for less because other trials map it too.
+fn count(members: &[Member]) -> u64 {
+    let (mut anonymous, mut mapped) = (0, 0);
+    for member in members.iter().filter(|member| !is_in_vfork(member)) {
+        let status = status(member.process);
+        let shares = Sizes::read(format!("/proc/{}/smaps_rollup", member.process));
+        anonymous += shares.get("Pss_Anon").unwrap_or(status.of("RssAnon"));
+        mapped = mapped.max(status.of("RssFile") + status.of("RssShmem"));
+    }
+    anonymous + mapped
 }
 
-/// Each shared page is divided among the processes that hold it.
-fn own_share(process: Pid) -> Option<u64> {
-    bytes_in(&format!("/proc/{process}/smaps_rollup"), "Pss:").or_else(|| resident(process))
+/// Until it starts its own program, the child of `vfork` shows its parent's very memory.
+fn is_in_vfork(member: &Member) -> bool {
+    let sizes = |process: Pid| fs::read(format!("/proc/{process}/statm")).ok();
+    (member.parent).is_some_and(|parent| sizes(parent) == sizes(member.process))
 }
 
-fn bytes_in(file: &str, label: &str) -> Option<u64> {
-    let text = fs::read_to_string(file).ok()?;
-    let figure = text.lines().find_map(|line| line.strip_prefix(label))?;
-    let kibibytes: u64 = figure.split_whitespace().next()?.parse().ok()?;
-    Some(kibibytes * 1024)
+/// The memory of the machine, or of the control group that has the least to spare.
+#[derive(Clone, Copy)]
+struct Room {
+    total: u64,
+    available: u64,
+}
+
+impl Room {
+    fn find() -> Self {
+        let machine = Sizes::read("/proc/meminfo");
+        let mut rooms = vec![Self {
+            total: machine.of("MemTotal"),
+            available: machine.of("MemAvailable"),
+        }];
+        let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+        for line in groups.lines() {
+            let (root, group, files) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
+                [_, "", group] => ("/sys/fs/cgroup", group, &CGROUP_2),
+                [_, "memory", group] => ("/sys/fs/cgroup/memory", group, &CGROUP_1),
+                _ => continue,
+            };
+            let of_group = |group: &Path| files.room(&format!("{root}{}", group.display()));
+            rooms.extend(Path::new(group).ancestors().filter_map(of_group));
+        }
+        let tightest = rooms.iter().min_by_key(|room| room.available);
+        *tightest.unwrap_or(&rooms[0])
+    }
+
+    /// Whether under a tenth is left, and a program holds more than that.
+    fn is_threatened_by(self, held: u64) -> bool {
+        self.available < self.total / 10 && held > self.available
+    }
+}
+
+/// What a version of Linux's control groups calls things.
+struct CgroupFiles {
+    limit: &'static str,
+    usage: &'static str,
+    /// The keys in `memory.stat` of the file cache, which the system frees when it must.
+    cache: [&'static str; 2],
+}
+
+const CGROUP_1: CgroupFiles = CgroupFiles {
+    limit: "memory.limit_in_bytes",
+    usage: "memory.usage_in_bytes",
+    cache: ["total_inactive_file", "total_active_file"],
+};
+const CGROUP_2: CgroupFiles = CgroupFiles {
+    limit: "memory.max",
+    usage: "memory.current",
+    cache: ["inactive_file", "active_file"],
+};
+
+impl CgroupFiles {
+    /// `None` if the group has no limit.
+    fn room(&self, folder: &str) -> Option<Room> {
+        let number = |file| {
+            let text = fs::read_to_string(format!("{folder}/{file}")).ok()?;
+            text.trim().parse::<u64>().ok()
+        };
+        let total = number(self.limit)?;
+        let stat = Sizes::read(format!("{folder}/memory.stat"));
+        let cache: u64 = self.cache.iter().map(|key| stat.of(key)).sum();
+        let available = total.saturating_sub(number(self.usage)?.saturating_sub(cache));
+        Some(Room { total, available })
+    }
+}
+
+fn status(process: Pid) -> Sizes {
+    Sizes::read(format!("/proc/{process}/status"))
+}
+
+/// Lines such as `VmRSS: 120 kB`, or `active_file 4096` in bytes.
+struct Sizes(String);
+
+impl Sizes {
+    fn read(path: impl AsRef<Path>) -> Self {
+        Self(files::decode(&fs::read(path).unwrap_or_default()).into())
+    }
+
+    fn get(&self, key: &str) -> Option<u64> {
+        let after_key = |line: &'_ str| {
+            let mut words = line
+                .strip_prefix(key)?
+                .strip_prefix([':', ' '])?
+                .split_whitespace();
+            let number: u64 = words.next()?.parse().ok()?;
+            Some(number * words.next().map_or(1, |_| 1024))
+        };
+        self.0.lines().find_map(after_key)
+    }
+
+    fn of(&self, key: &str) -> u64 {
+        self.get(key).unwrap_or(0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_control_group_is_threatened_by_what_programs_hold_and_not_by_its_cache() {
+        let group = tempfile::tempdir().unwrap();
+        let room = |limit: &str, cache: u64| {
+            let write = |name, text: &str| fs::write(group.path().join(name), text).unwrap();
+            write("memory.max", limit);
+            write("memory.current", "950\n");
+            write("memory.stat", &format!("anon 1\nactive_file {cache}\n"));
+            CGROUP_2.room(group.path().to_str().unwrap())
+        };
+        assert!(room("1000\n", 0).unwrap().is_threatened_by(900));
+        assert!(!room("1000\n", 0).unwrap().is_threatened_by(40));
+        assert!(!room("1000\n", 500).unwrap().is_threatened_by(900));
+        assert!(room("max\n", 0).is_none());
+    }
 }

@@ -1,51 +1,41 @@
-//! A small process that starts programs for the harness, one at a time, and lets nothing of them
-//! outlive the trial.
+//! What starts programs for the harness, one at a time, and lets nothing of them outlive the trial.
 //!
-//! The keeper is the program's parent, and adopts whatever the program orphans. It watches the
-//! program's memory and the files that it uses. When the program exits, or the harness says so or
-//! is gone, the keeper kills all that is left. It then waits for the next program.
+//! The keeper is the program's parent, and counts its time and memory. When the program is done, or
+//! the harness says so or is gone, the keeper ends all that is left and waits for the next program.
+//!
+//! It is a helper process, since only a process of its own can adopt one program's orphans and clean
+//! up after a harness that was killed. Where there are no helpers, the same code runs on a thread.
 
+mod family;
 mod life;
 mod link;
 mod memory;
-#[cfg_attr(
-    not(all(
-        target_os = "linux",
-        any(target_arch = "x86_64", target_arch = "aarch64")
-    )),
-    path = "no_observer.rs"
-)]
-mod observer;
-#[cfg(all(
-    target_os = "linux",
-    any(target_arch = "x86_64", target_arch = "aarch64")
-))]
-mod seccomp;
-mod spawn;
-mod tree;
+mod usage;
+mod watchdog;
 
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::process::Child;
+use std::process::{Child, Command};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rustix::process::{Pid, Signal, kill_process_group};
 
-use self::link::{Greeting, Link, Order, Started};
-pub use self::link::{Launch, News, Overhead, Report, Sight};
-pub use self::tree::Usage;
+pub use self::life::serve_as_process;
+pub use self::link::{Launch, News, Report};
+use self::link::{Link, Order, Ready, Started};
+pub use self::memory::Excess;
+pub use self::usage::Usage;
 use crate::helper;
 
-const ROLE: &str = "keeper";
+pub const SUBCOMMAND: &str = "__keeper";
 
 static IDLE: Mutex<Vec<Keeper>> = Mutex::new(Vec::new());
 
 /// The harness's end of a keeper. Dropping it ends the keeper and its program.
 pub struct Keeper {
-    /// Whether it sees which files a program uses.
-    pub can_observe: bool,
-    process: Child,
+    /// `None` if it is a thread.
+    process: Option<Child>,
     link: Link,
     /// Of the program that has yet to be reported on.
     group: Option<Pid>,
@@ -55,7 +45,7 @@ impl Keeper {
     /// An idle one, or else a new one.
     pub fn take() -> io::Result<Self> {
         let reused = idle().pop();
-        reused.map_or_else(Self::start, Ok)
+        reused.map_or_else(|| Self::start(helper::command(SUBCOMMAND)), Ok)
     }
 
     pub fn put_back(self) {
@@ -68,16 +58,18 @@ impl Keeper {
         idle().clear();
     }
 
-    fn start() -> io::Result<Self> {
+    fn start(helper: Option<Command>) -> io::Result<Self> {
         let (near, far) = UnixStream::pair()?;
-        let process = helper::command(ROLE)?.stdin(OwnedFd::from(far)).spawn()?;
         let mut keeper = Self {
-            can_observe: false,
-            process,
+            process: None,
             link: Link(near),
             group: None,
         };
-        keeper.can_observe = keeper.link.receive::<Greeting>()?.can_observe;
+        match helper {
+            Some(mut command) => keeper.process = Some(command.stdin(OwnedFd::from(far)).spawn()?),
+            None => drop(std::thread::Builder::new().spawn(|| life::serve_as_thread(Link(far)))?),
+        }
+        keeper.link.receive::<Ready>()?;
         Ok(keeper)
     }
 
@@ -91,26 +83,21 @@ impl Keeper {
         Ok(())
     }
 
-    /// Of the program, while it runs.
-    pub fn usage(&self) -> Option<Usage> {
-        Usage::below(Pid::from_child(&self.process))
-    }
-
     /// Readable once there is news.
     pub fn descriptor(&self) -> BorrowedFd<'_> {
         self.link.0.as_fd()
     }
 
-    /// Asks for the program to be killed, unless it has ended.
+    /// Asks for all that is left of the program to be ended.
     pub fn kill(&mut self) {
         let _ = self.link.send(&Order::Kill);
     }
 
-    pub fn ask_for_news(&mut self, with_files: bool) -> io::Result<()> {
-        self.link.send(&Order::Tell { with_files })
+    pub fn ask_for_usage(&mut self) {
+        let _ = self.link.send(&Order::Measure);
     }
 
-    /// Waits for the answer to that, or for the program's end.
+    /// Waits for the next news.
     pub fn news(&mut self) -> io::Result<News> {
         let news = self.link.receive()?;
         if let News::Ended(_) = news {
@@ -122,10 +109,14 @@ impl Keeper {
 
 impl Drop for Keeper {
     fn drop(&mut self) {
-        let _ = self.link.0.shutdown(std::net::Shutdown::Both);
-        let was_killed = !self.process.wait().is_ok_and(|status| status.success());
-        if let Some(group) = self.group.filter(|_| was_killed) {
+        let _ = self.link.0.shutdown(std::net::Shutdown::Write);
+        // The keeper closes its end once it has cleaned up.
+        while self.news().is_ok() {}
+        if let Some(group) = self.group {
             let _ = kill_process_group(group, Signal::KILL);
+        }
+        if let Some(process) = &mut self.process {
+            let _ = process.wait();
         }
     }
 }

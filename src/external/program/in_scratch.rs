@@ -4,8 +4,7 @@ use std::ffi::OsString;
 use std::path::{Component, Path};
 
 use super::Program;
-use crate::external::access::Accesses;
-use crate::external::{Scratch, sources};
+use crate::external::{Scratch, paths};
 
 impl Program {
     /// Seen from a scratch folder, the files beside the experiment need their whole paths.
@@ -29,7 +28,7 @@ impl Program {
         let unspaced = words.concat().replace([' ', '\'', '"'], "");
         let is_input =
             |name: &str| self.cwd.join(name).is_file() && !unspaced.contains(&format!(">{name}"));
-        let mut names = sources::possible_names(words);
+        let mut names = paths::possible_names(words);
         names.retain(|name| !words.contains(name) && is_input(name));
         let named = names.iter().map(|name| (&self.cwd, name));
         let listed = self.inputs.iter().map(|name| (&self.folder, name));
@@ -43,21 +42,5 @@ impl Program {
                 let _ = std::os::unix::fs::symlink(folder.join(first), scratch.path.join(first));
             }
         }
-    }
-
-    /// Names a file that the program expected beside it.
-    pub(super) fn missed_in(&self, scratch: &Scratch, accesses: &Accesses) -> Option<String> {
-        let missing = accesses
-            .iter()
-            .filter(|(_, access)| access.before.is_none() && !access.may_write);
-        let mut names =
-            missing.filter_map(|(path, _)| Path::new(path).strip_prefix(&scratch.path).ok());
-        let name =
-            names.find(|&name| name != scratch.answer_file && self.cwd.join(name).exists())?;
-        Some(format!(
-            "it runs in a scratch folder, where it did not find {0}; \
-             write `inputs: {0}` to have it there",
-            name.display()
-        ))
     }
 }

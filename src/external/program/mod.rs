@@ -3,19 +3,22 @@
 mod in_scratch;
 mod running;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use serde::{Deserialize, Serialize};
 
 pub use self::running::{Ended, Observed, Start};
 use super::adapter::PythonCall;
 use super::command::{Placeholders, Template};
-use super::idle::ProgramId;
-use super::used::{Base, Lister, UsedFiles};
-use super::watched::{Guard, Watched};
-use super::{executable, sources};
+use super::idle::{self, ProgramId};
+use super::named::NamedFiles;
+use super::watched::Guard;
+use super::{executable, paths};
+use crate::privacy::Secrets;
 use crate::words::excerpt;
 
 /// What an experiment says of a program.
@@ -31,8 +34,8 @@ pub struct Request<'a> {
     pub variables: &'a BTreeMap<String, String>,
     pub life: Life,
     pub keeps_stderr: bool,
-    /// The files that show a folder to hold results, which are never watched.
-    pub table_files: &'a [String],
+    /// The program that judges its answers, on whose files its rows depend too.
+    pub checker: Option<&'a Program>,
 }
 
 pub enum Runs<'a> {
@@ -49,28 +52,38 @@ pub enum Life {
     FreshEachTrial,
 }
 
+/// What it takes to keep a program's trials from changing each other's results.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Isolation {
+    #[default]
+    None,
+    /// Each trial gets a new process.
+    OwnProcess,
+    /// Also, nothing else runs meanwhile.
+    Alone,
+}
+
 #[derive(Debug)]
 pub struct Program {
     pub life: Life,
     pub is_python: bool,
+    pub named: NamedFiles,
     pub(super) id: ProgramId,
     /// The experiment's folder, and the one that it runs in, as absolute paths.
-    folder: PathBuf,
-    cwd: PathBuf,
-    base: Base,
+    pub folder: PathBuf,
+    pub cwd: PathBuf,
     executable: PathBuf,
     is_bare_script: bool,
     template: Template,
-    /// The adapter's, which the user's own override.
-    fixed_variables: Vec<(String, String)>,
+    /// The harness's own, which the user's override.
+    fixed_variables: Vec<(String, OsString)>,
     variable_names: Vec<String>,
     variable_values: Template,
+    secrets: Secrets,
     keeps_stderr: bool,
     inputs: Vec<String>,
-    input_files: BTreeSet<PathBuf>,
-    lister: Lister,
-    /// Made only if it is needed.
-    guess: OnceLock<Result<Vec<Watched>, String>>,
+    isolation: Mutex<Isolation>,
 }
 
 impl Program {
@@ -78,17 +91,23 @@ impl Program {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let unusable = |cause| format!("{}: {cause}", request.folder.display());
         let folder = std::path::absolute(request.folder).map_err(unusable)?;
-        let base = Base::new(&folder).map_err(unusable)?;
         let cwd = working_folder(&folder, request.cwd)?;
-        let (template, fixed_variables) = match &request.runs {
+        let (template, mut fixed_variables) = match &request.runs {
             Runs::Command(command) => (Template::parse(command, request.placeholders)?, Vec::new()),
             Runs::Python(call) => (
                 Template::literal(call.words([&cwd, &folder])?),
                 call.variables()?,
             ),
         };
+        if std::env::current_dir().is_ok_and(|current| current != cwd) {
+            fixed_variables.push(("PWD".into(), cwd.clone().into()));
+        }
         let variable_values = Template::of_words(request.variables.values(), request.placeholders)
             .map_err(|cause| format!("`env` {cause}"))?;
+        let mut secrets = Secrets::default();
+        for (name, value) in request.variables {
+            secrets.add(name, value);
+        }
 
         let words = template.words(&[]);
         let own_path = request.variables.get("PATH").map(OsString::from);
@@ -102,61 +121,74 @@ impl Program {
                 .ok_or(cause)?,
             Ok(executable) => executable,
         };
-        let mut named_code = Vec::from_iter(sources::named(&words, &executable, &cwd));
-        named_code.retain(|path| sources::is_code(path) && !base.is_systems(path));
+        let mut named = NamedFiles::find(&words, &executable, &cwd, &folder);
+        if let Some(checker) = request.checker {
+            named.extend(&checker.named);
+        }
         Ok(Self {
             life: request.life,
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             is_python: matches!(request.runs, Runs::Python(_)),
-            input_files: sources::of_inputs(request.inputs, &folder, request.table_files)?,
             inputs: request.inputs.into(),
-            lister: Lister::new(base.clone(), &words, &named_code),
             is_bare_script: executable::is_bare_script(&executable),
             variable_names: request.variables.keys().cloned().collect(),
             keeps_stderr: request.keeps_stderr,
-            guess: OnceLock::new(),
+            isolation: Mutex::default(),
+            named,
             folder,
             cwd,
-            base,
             executable,
             template,
             fixed_variables,
             variable_values,
+            secrets,
         })
     }
 
     /// One for each file of `inputs`.
     pub fn input_guards(&self) -> Result<Vec<Guard>, String> {
-        self.input_files
-            .iter()
-            .map(|path| Guard::new(path, &self.folder))
-            .collect()
+        let paths = paths::of_inputs(&self.inputs, &self.folder)?;
+        let guards = paths.iter().map(|path| Guard::new(path, &self.folder));
+        guards.collect()
     }
 
-    /// One for each source file that the command names. Not even the program may change those.
-    pub fn source_guards(&self) -> Result<Vec<Guard>, String> {
-        let named = sources::named(&self.template.words(&[]), &self.executable, &self.cwd);
-        let scripts = named.iter().filter(|path| sources::is_source(path));
-        scripts.map(|path| Guard::new(path, &self.folder)).collect()
+    /// Some of its output, with paths from the experiment's folder and without the values of `env`.
+    pub fn shareable(&self, text: &str) -> String {
+        let mut text = text.to_owned();
+        let real = self.folder.canonicalize().unwrap_or_default();
+        for folder in [&self.folder, &real] {
+            if folder.parent().is_some() {
+                text = text.replace(&format!("{}/", folder.display()), "");
+            }
+        }
+        self.secrets.hide_in(&text)
     }
 
-    /// The files that it is likely made of, as its command shows them, and those of `inputs`.
-    pub fn guess(&self) -> Result<&[Watched], &str> {
-        let guess = self.guess.get_or_init(|| {
-            let guessed = sources::guessed(&self.template.words(&[]), &self.executable, &self.cwd)?;
-            let all = guessed.union(&self.input_files);
-            all.map(|path| Watched::read(path, &self.folder)).collect()
-        });
-        guess.as_deref().map_err(String::as_str)
+    pub fn isolation(&self) -> Isolation {
+        *self
+            .isolation
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// What has changed of the files that one of its trials used.
-    pub fn changed(&self, files: &UsedFiles) -> BTreeSet<String> {
-        files.changed(&self.base)
+    pub fn isolate(&self, isolation: Isolation) {
+        *self
+            .isolation
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner) = isolation;
+        if isolation > Isolation::None {
+            self.end_processes();
+        }
     }
 
+    /// Its next trial then gets a new process.
+    pub fn end_processes(&self) {
+        idle::end_those_of(self.id);
+    }
+
+    /// Whether one process of it serves many trials.
     pub fn lasts(&self) -> bool {
-        self.life == Life::ManyTrials
+        self.life == Life::ManyTrials && self.isolation() == Isolation::None
     }
 
     /// Whether its command or its variables have a placeholder that each trial fills in.
@@ -199,7 +231,7 @@ mod tests {
             variables: none,
             life: Life::OneTrial,
             keeps_stderr: false,
-            table_files: &[],
+            checker: None,
         };
         Program::find(&request).unwrap_err()
     }
@@ -210,19 +242,5 @@ mod tests {
         assert!(refusal("./no-such-program").contains("not found"));
         assert!(refusal("./Cargo.toml").contains("not executable"));
         assert!(refusal("~/bot").contains("no shell expands it"));
-    }
-
-    #[test]
-    fn links_among_inputs_are_followed_unless_they_lead_back_or_nowhere() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = |name: &str| folder.path().join(name);
-        for name in ["data/a", "data/.hidden", "elsewhere/b"] {
-            crate::files::write(&path(name), "").unwrap();
-        }
-        for (link, target) in [("back", "."), ("broken", "absent"), ("out", "../elsewhere")] {
-            std::os::unix::fs::symlink(target, path(&format!("data/{link}"))).unwrap();
-        }
-        let found = sources::of_inputs(&["data".into()], folder.path(), &[]).unwrap();
-        assert_eq!(Vec::from_iter(found), [path("data/a"), path("data/out/b")]);
     }
 }

@@ -1,5 +1,6 @@
 //! Starting a program for a trial, and what is seen of it.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::path::Path;
 use std::process::ExitStatus;
@@ -8,10 +9,10 @@ use std::time::Instant;
 
 use super::Program;
 use crate::external::command::Values;
-use crate::external::keeper::{Launch, Sight};
+use crate::external::keeper::Launch;
 use crate::external::process::{Lap, Streams};
-use crate::external::watched::changed_during_run;
-use crate::external::{Process, Scratch, UsedFiles, executable, sources};
+use crate::external::{Process, Scratch, executable};
+use crate::files::{self, MIB};
 use crate::search::{Limits, Times};
 use crate::{Cancel, Stop};
 
@@ -29,8 +30,8 @@ pub struct Start<'a> {
     pub stdin: Option<&'a Path>,
     /// The most that it may print at once. With 0, its stdout is discarded.
     pub stdout_mb: u64,
-    /// Files and folders that the trial is known by already, and so are not listed.
-    pub given: &'a [&'a Path],
+    /// How much of the end of its stderr is needed, besides what explains a failure.
+    pub stderr_mb: u64,
     pub limits: Limits,
     pub cancel: &'a Cancel,
 }
@@ -42,7 +43,7 @@ impl<'a> Start<'a> {
             scratch: None,
             stdin: None,
             stdout_mb: 1,
-            given: &[],
+            stderr_mb: 0,
             limits,
             cancel,
         }
@@ -61,21 +62,19 @@ pub struct Observed {
     pub clues: Vec<String>,
     /// Set if it is to be kept.
     pub stderr: Option<Arc<str>>,
-    /// The files that it used, as JSON.
-    pub files: Option<Arc<str>>,
-    /// Set if its code changed, which voids whatever it answered.
-    pub edited: Option<String>,
+    /// Set if something has come to light that voids whatever it answered.
+    pub overruled: Option<Stop>,
+    /// The trials that its process had played before.
+    pub earlier_trials: u32,
+    /// Whether other work took the cores or the memory that it needed.
+    pub was_crowded: bool,
 }
 
 impl Observed {
-    /// Adds the files and the clues of another program that the trial ran. Its time does not count.
-    pub fn join(&mut self, other: Self, whose: &str) {
-        let lists = [self.files.take(), other.files].into_iter().flatten();
-        let files = lists.filter_map(|list| UsedFiles::parse(&list));
-        self.files = files.reduce(UsedFiles::union).map(|files| files.to_json());
-        self.edited = self.edited.take().or(other.edited);
-        self.clues
-            .extend(other.clues.iter().map(|clue| format!("{whose} {clue}")));
+    /// Adds the clues of another program that the trial ran. Its time does not count.
+    pub fn join(&mut self, other: &Self, whose: &str) {
+        let clues = other.clues.iter().map(|clue| format!("{whose} {clue}"));
+        self.clues.extend(clues);
     }
 }
 
@@ -108,7 +107,7 @@ impl Program {
                 .transpose()
                 .map_err(cannot_open)?,
             stdout_mb: start.stdout_mb,
-            stderr_kept: STDERR_KEPT,
+            stderr_kept: STDERR_KEPT.max((start.stderr_mb * MIB) as usize),
         };
         let started = Process::start(self.launch(&words, start), streams, start.cancel);
         let mut process = started.map_err(|cause| {
@@ -121,37 +120,42 @@ impl Program {
 
     fn launch(&self, words: &[String], start: Start) -> Launch {
         let values = self.variable_values.words(start.values);
+        let values = values.into_iter().map(OsString::from);
         let own_variables = self.variable_names.iter().cloned().zip(values);
-        let fixed_variables = self.fixed_variables.iter().cloned();
         let mut launch = Launch {
             executable: self.executable.clone().into(),
-            arguments: words[1..].iter().map(Into::into).collect(),
+            arguments: words.iter().map(Into::into).collect(),
             folder: self.cwd.clone().into(),
-            variables: fixed_variables.chain(own_variables).collect(),
+            variables: self.fixed_variables.clone(),
             memory_mb: start.limits.memory_mb,
         };
         if let Some(scratch) = start.scratch {
             self.link_into(scratch, words);
-            launch.arguments = words[1..]
-                .iter()
-                .map(|word| self.seen_from(scratch, word))
-                .collect();
+            for (argument, word) in launch.arguments.iter_mut().zip(words).skip(1) {
+                *argument = self.seen_from(scratch, word);
+            }
             launch.folder = scratch.path.clone().into();
+            launch.variables.push(("PWD".into(), launch.folder.clone()));
+        }
+        launch.variables.extend(own_variables);
+        // A program may find its own files by its name, which must hold wherever it runs.
+        if words[0].contains('/') || self.is_bare_script {
+            launch.arguments[0] = launch.executable.clone();
         }
         if self.is_bare_script {
-            let script = std::mem::replace(&mut launch.executable, "/bin/sh".into());
-            launch.arguments.insert(0, script);
+            launch.executable = "/bin/sh".into();
+            launch.arguments.insert(0, "sh".into());
         }
         launch
     }
 
     /// Starts it, gives it all its input, and waits for it to exit.
     pub fn run(&self, input: &str, start: Start) -> Ended {
-        self.run_to_end(self.start(start), input, start)
+        self.run_to_end(self.start(start), input)
     }
 
     /// The same for one that has been started.
-    pub fn run_to_end(&self, started: Result<Process, Stop>, input: &str, start: Start) -> Ended {
+    pub fn run_to_end(&self, started: Result<Process, Stop>, input: &str) -> Ended {
         let mut process = match started {
             Ok(process) => process,
             Err(stop) => {
@@ -164,66 +168,30 @@ impl Program {
             }
         };
         let status = process.wait_for_exit(input);
+        let ended_at = Instant::now();
         let stdout = process.take_stdout();
-        let lap = process.finish(Instant::now());
-        let stderr = lap.stderr.clone().into();
-        let mut observed = self.observe(lap, start);
+        let lap = process.finish(ended_at, ended_at);
+        let mut observed = self.observe(&lap);
         observed.hint = Some("the program had not exited when its time ran out".into());
         Ended {
             status,
             stdout,
-            stderr,
+            stderr: lap.stderr,
             observed,
         }
     }
 
-    /// There is no list of files if the lap has nothing new to say of them.
-    pub(in crate::external) fn observe(&self, lap: Lap, start: Start) -> Observed {
-        let mut observed = Observed {
+    pub(in crate::external) fn observe(&self, lap: &Lap) -> Observed {
+        let last =
+            |count: usize| files::decode(&lap.stderr[lap.stderr.len().saturating_sub(count)..]);
+        let clue = last(STDERR_CLUE);
+        let clue = Some(clue.trim()).filter(|clue| !clue.is_empty());
+        Observed {
             times: lap.times,
-            stderr: self
-                .keeps_stderr
-                .then(|| end_of(&lap.stderr, STDERR_KEPT).into()),
+            stderr: self.keeps_stderr.then(|| last(STDERR_KEPT).into()),
+            clues: clue.iter().map(|clue| format!("stderr: {clue}")).collect(),
+            was_crowded: lap.was_crowded,
             ..Observed::default()
-        };
-        let files = match lap.sight {
-            Sight::Same => None,
-            Sight::Lost => Some(self.guessed_files()),
-            Sight::All(mut accesses) => {
-                let is_given =
-                    |path: &Path| start.given.iter().any(|given| path.starts_with(given));
-                accesses.retain(|path, _| !is_given(Path::new(path)));
-                let missed = start
-                    .scratch
-                    .and_then(|scratch| self.missed_in(scratch, &accesses));
-                observed.clues.extend(missed);
-                Some(
-                    self.lister
-                        .list(&accesses, start.scratch.map(|scratch| &*scratch.path)),
-                )
-            }
-        };
-        match files.transpose() {
-            Ok(files) => observed.files = files.as_ref().map(UsedFiles::to_json),
-            Err(cause) => observed.edited = Some(cause),
-        }
-        match end_of(&lap.stderr, STDERR_CLUE).trim() {
-            "" => {}
-            clue => observed.clues.push(format!("stderr: {clue}")),
-        }
-        observed
-    }
-
-    fn guessed_files(&self) -> Result<UsedFiles, String> {
-        let files = UsedFiles::guessed(self.guess()?.iter().cloned());
-        let is_code = |path: &String| sources::is_code(&self.folder.join(path));
-        match self.changed(&files).into_iter().find(is_code) {
-            Some(path) => Err(changed_during_run(&path)),
-            None => Ok(files),
         }
     }
-}
-
-fn end_of(text: &str, bytes: usize) -> &str {
-    &text[text.ceil_char_boundary(text.len().saturating_sub(bytes))..]
 }

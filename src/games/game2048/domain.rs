@@ -85,6 +85,7 @@ impl Domain for Game2048 {
         Objective {
             name: "score".into(),
             higher_is_better: true,
+            suspect_score: None,
         }
     }
 

@@ -6,16 +6,14 @@ use super::play::Playthrough;
 use super::protocols::move_by_move::{MoveByMove, OnIllegal, line_of_tiles};
 use super::rules::board::LINES;
 use super::{Board, Game};
-use crate::domain::evaluation::{
-    Diagnosis, Evaluation, Examination, Probe, describe_failure, unrepeatable,
-};
+use crate::domain::evaluation::{Diagnosis, Evaluation, Examination, Probe, describe_failure};
 use crate::experiment::Variant;
 use crate::external::{self, Start};
 use crate::search::ActionOrder;
 use crate::{Cancel, Direction, Stop};
 
 pub const EVALUATION: Evaluation = Evaluation {
-    settings: |runs| format!("runs: {runs}  # raise it later: only the new games are played"),
+    settings: |runs| format!("runs: {runs}  # raise it later: --reuse plays only the new games"),
     rivals: "\
 - solver: dijkstra
   propagation: avg
@@ -57,12 +55,12 @@ impl Examiner<'_> {
     fn examine(&mut self, examination: &mut Examination) -> Result<(), String> {
         let first_board = line_of_tiles(Game::new(SEED).board());
         self.bot.program.check_flushing(&first_board, self.start)?;
-        let mut game = self.play(None);
+        let mut game = self.play();
         let complaint = match self.probe() {
             Ok(Some(order)) => {
                 (self.bot.actions, examination.actions) = (Some(order), Some(order));
                 external::release();
-                game = self.play(None);
+                game = self.play();
                 None
             }
             Ok(None) => None,
@@ -73,36 +71,19 @@ impl Examiner<'_> {
             (Err(failure), None) => examination
                 .warnings
                 .push(format!("It failed in a test game: {failure}")),
-            (Ok(moves), complaint) => {
-                examination.warnings.extend(complaint);
-                let repeats = || {
-                    self.play(Some(moves.len()))
-                        .is_ok_and(|again| again == moves)
-                };
-                if !repeats() {
-                    examination
-                        .warnings
-                        .push(unrepeatable(&self.bot.program, "game", repeats));
-                }
-            }
+            (Ok(()), complaint) => examination.warnings.extend(complaint),
         }
         Ok(())
     }
 
-    /// The moves of the test game, up to some number or else for some time.
-    fn play(&self, most_moves: Option<usize>) -> Result<Vec<Direction>, String> {
+    /// Plays the test game, or as much of it as fits its time.
+    fn play(&self) -> Result<(), String> {
         let first_move = std::cell::OnceCell::new();
-        let goes_on = |played: &Playthrough| match most_moves {
-            Some(most) => played.actions.len() < most,
-            None => {
-                played.actions.is_empty()
-                    || first_move.get_or_init(Instant::now).elapsed() < GAME_TIME
-            }
+        let goes_on = |played: &Playthrough| {
+            played.actions.is_empty() || first_move.get_or_init(Instant::now).elapsed() < GAME_TIME
         };
         let (bout, observed) = self.bot.play(SEED, self.start, goes_on);
-        bout.ending
-            .map_err(|stop| describe_failure(stop, observed))?;
-        Ok(bout.played.actions)
+        bout.ending.map_err(|stop| describe_failure(stop, observed))
     }
 
     /// Gives the order of its actions if it needs one, or says what is wrong.

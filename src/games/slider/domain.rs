@@ -79,6 +79,7 @@ impl Domain for Slider {
     fn objective(&self, _: &Settings) -> Objective {
         Objective {
             name: "squared length".into(),
+            suspect_score: None,
             higher_is_better: false,
         }
     }

@@ -3,9 +3,7 @@
 use super::dataset::NamedPuzzle;
 use super::protocols::Bot;
 use super::{Puzzle, recipe};
-use crate::domain::evaluation::{
-    Diagnosis, Evaluation, Examination, Probe, describe_failure, unrepeatable,
-};
+use crate::domain::evaluation::{Diagnosis, Evaluation, Examination, Probe, describe_failure};
 use crate::experiment::Variant;
 use crate::external::{Life, Start};
 use crate::search::ActionOrder;
@@ -70,17 +68,6 @@ fn check(bot: &Bot, start: Start, examination: &mut Examination) -> Result<(), S
             excerpt(probes[first].answer.trim()),
             puzzles[first]
         )),
-    }
-    let repeats = || {
-        let is_same = |(puzzle, probe): (_, &Probe)| {
-            ask(bot, puzzle, start).is_ok_and(|answer| answer == probe.answer)
-        };
-        puzzles.iter().zip(&probes).all(is_same)
-    };
-    if !repeats() {
-        examination
-            .warnings
-            .push(unrepeatable(&bot.program, "puzzle", repeats));
     }
     Ok(())
 }

@@ -67,7 +67,11 @@ impl Domain for Tasks {
 
     fn objective(&self, settings: &Settings) -> Objective {
         let settings = TaskSettings::deserialize(settings).expect("`input_count` has read them");
+        // Contest scorers print 0 for a wrong answer.
+        let is_zero_suspect =
+            settings.check.is_some() && !settings.maximize && settings.failed_score.is_none();
         Objective {
+            suspect_score: is_zero_suspect.then_some(0.0),
             name: settings.objective,
             higher_is_better: settings.maximize,
         }
@@ -75,6 +79,10 @@ impl Domain for Tasks {
 
     fn score(&self, row: &Row) -> Option<f64> {
         row.get(SCORE)
+    }
+
+    fn warnings(&self, group: &Group) -> Vec<String> {
+        report::overruled_claims(group).into_iter().collect()
     }
 
     fn verify(

@@ -16,7 +16,8 @@ use crate::search::{Limits, Metrics};
 use crate::words::excerpt;
 use crate::{Cancel, Stop};
 
-const STDOUT_MB: u64 = 64;
+/// The most that a program may print, and the most of its stderr that is read.
+const OUTPUT_MB: u64 = 64;
 const OUTPUT_FILE: &str = "output";
 
 pub const PROTOCOLS: &[Protocol] = &[Protocol {
@@ -49,10 +50,8 @@ impl Input for Task {
         .concat()
     }
 
-    /// A program that is given the instance's path may go by its name.
     fn contents_for(&self, program: &Program) -> Vec<u8> {
-        let mut programs = self.judge.checker.iter().chain([program]);
-        let sees_name = programs.any(|program| program.uses("instance"));
+        let sees_name = self.judge.shows_name_to(program);
         let instance = self.instance.as_ref().filter(|_| sees_name);
         let name = instance.map_or("", |instance| &instance.name);
         [self.contents(), name.into()].concat()
@@ -60,6 +59,10 @@ impl Input for Task {
 
     fn case(&self) -> Option<&str> {
         Some(&self.instance.as_ref()?.hash)
+    }
+
+    fn hides_seed_from(&self, program: &Program) -> bool {
+        !self.judge.with(program).any(|own| own.uses("seed"))
     }
 
     fn with_later_seed(&self, by: u64) -> Option<Arc<dyn Input>> {
@@ -116,6 +119,11 @@ impl Task {
         };
         let start = Start {
             stdin: files.instance.as_deref(),
+            stderr_mb: if self.judge.reader.patterns.is_empty() {
+                0
+            } else {
+                OUTPUT_MB
+            },
             ..Start::new(limits, cancel)
         };
         let ended = self.run(program, &files, start);
@@ -128,7 +136,7 @@ impl Task {
             score.map_err(Stop::Invalid)
         });
         if let Some(Err(cause)) = self.instance.as_ref().map(|instance| instance.check()) {
-            observed.edited = Some(cause);
+            observed.overruled = Some(Stop::Error(cause));
         }
         let mut values = SCHEMA.blank();
         values.set(SCORE, score.as_ref().ok().copied());
@@ -145,7 +153,7 @@ impl Task {
             return Ok(files);
         };
         // A file's name must not become a part of a shell script.
-        let mut programs = self.judge.checker.iter().chain([program]);
+        let mut programs = self.judge.with(program);
         let must_be_plain = programs.any(|program| program.has_in_script("instance"));
         files.instance = Some(match instance.path(must_be_plain) {
             Some(path) => path.into(),
@@ -167,14 +175,13 @@ impl Task {
                 ),
                 ("seed", &self.seed.to_string()),
             ],
-            given: &Vec::from_iter(instance.into_iter().chain(scratch)),
-            stdout_mb: STDOUT_MB,
+            stdout_mb: OUTPUT_MB,
             ..start
         };
         program.run("", start)
     }
 
-    /// What the checker prints, if there is one. Its files and its stderr join those `observed`.
+    /// What the checker prints, if there is one. Its stderr joins the clues `observed`.
     fn check(
         &self,
         output: &[u8],
@@ -189,14 +196,18 @@ impl Task {
             .scratch()
             .and_then(|folder| fs::write(folder.join(OUTPUT_FILE), output));
         written.map_err(|cause| Stop::Error(cannot_write(cause)))?;
-        let ended = self.run(checker, files, Start::new(DEFAULT_LIMITS, cancel));
-        observed.join(ended.observed, "the checker's");
+        let start = Start {
+            stderr_mb: OUTPUT_MB,
+            ..Start::new(DEFAULT_LIMITS, cancel)
+        };
+        let ended = self.run(checker, files, start);
+        observed.join(&ended.observed, "the checker's");
         match ended.status {
             Ok(status) if status.success() => {
                 Ok(self.judge.reader.read(&ended.stdout, &ended.stderr, true))
             }
             Ok(status) => {
-                let printed = String::from_utf8_lossy(&ended.stdout);
+                let printed = crate::files::decode(&ended.stdout);
                 let last_words = printed
                     .trim()
                     .lines()

@@ -1,5 +1,7 @@
 //! From what a program and its checker printed to a trial's score.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use super::output::{Numbers, Reader};
@@ -10,7 +12,7 @@ use crate::words::excerpt;
 
 pub struct Judge {
     pub reader: Reader,
-    pub checker: Option<Program>,
+    pub checker: Option<Arc<Program>>,
     /// What a trial's identity covers of it. Which way is better changes no row.
     pub identity: Vec<u8>,
     failed_score: Option<f64>,
@@ -22,7 +24,7 @@ pub fn claim_name(objective: &str) -> String {
 }
 
 impl Judge {
-    pub fn new(settings: &TaskSettings, reader: Reader, checker: Option<Program>) -> Self {
+    pub fn new(settings: &TaskSettings, reader: Reader, checker: Option<Arc<Program>>) -> Self {
         let failed_score = match settings.failed_score {
             Some(FailedScore::Is(score)) => Some(score),
             _ => None,
@@ -37,6 +39,16 @@ impl Judge {
             identity,
             failed_score,
         }
+    }
+
+    /// Whether a program or the checker is given the instance's path, and so may go by its name.
+    pub fn shows_name_to(&self, program: &Program) -> bool {
+        self.with(program).any(|program| program.uses("instance"))
+    }
+
+    /// A program, and the checker.
+    pub fn with<'a>(&'a self, program: &'a Program) -> impl Iterator<Item = &'a Program> {
+        self.checker.as_deref().into_iter().chain([program])
     }
 
     /// The checker's numbers overrule the program's. The error says why the trial is invalid.

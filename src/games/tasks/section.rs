@@ -12,7 +12,6 @@ use super::judge::Judge;
 use super::output::Reader;
 use crate::experiment::{Content, Fault, Node, Plan, Section, SeedKeys, Seeds};
 use crate::external::{Life, Placeholders, Program, Request, Runs};
-
 use crate::words::excerpt;
 
 const RUNS_WITHOUT_INSTANCES: u64 = 100;
@@ -85,35 +84,31 @@ pub fn read(mut section: Section) -> Result<Plan, Fault> {
             .collect(),
         failed_score: failed_score.transpose()?,
     };
-    let mut instances = vec![None];
+    let mut instances = Vec::new();
     if let Some(source) = source {
-        let loaded = instances::load(&section.path(source, "instances")?, section.folder)?;
-        instances = loaded.into_iter().map(Arc::new).map(Some).collect();
-        settings.instances = Some(InstanceSource {
-            path: source.text("instances")?.into(),
-            count: instances.len() as u64,
-        });
+        instances = instances::load(&section.path(source, "instances")?, section.folder)?;
+        let path = source.text("instances")?.into();
+        let count = instances.len() as u64;
+        settings.instances = Some(InstanceSource { path, count });
     }
 
-    let variants = section.variants(settings.input_count())?;
     let checker = check.map(|node| find_checker(node, &section)).transpose()?;
-    let programs = variants
-        .iter()
-        .filter_map(|variant| variant.program.as_deref());
-    if source.is_none()
-        && programs
-            .chain(&checker)
-            .any(|program| program.uses("instance"))
-    {
-        return Err(section
-            .node
-            .fault("a command uses {instance}, but `tasks` has no `instances`"));
-    }
+    section.checker = checker.map(Arc::new);
+    let variants = section.variants(settings.input_count())?;
     let reader = Reader {
         objective: settings.objective.clone(),
         patterns,
     };
-    let judge = Arc::new(Judge::new(&settings, reader, checker));
+    let judge = Arc::new(Judge::new(&settings, reader, section.checker.clone()));
+    let mut programs = variants.iter().filter_map(|own| own.program.as_deref());
+    if programs.any(|program| judge.shows_name_to(program)) {
+        const NO_INSTANCES: &str = "a command uses {instance}, but `tasks` has no `instances`";
+        source.ok_or_else(|| section.node.fault(NO_INSTANCES))?;
+    }
+    let instances: Vec<_> = match source {
+        Some(_) => instances.into_iter().map(Arc::new).map(Some).collect(),
+        None => vec![None],
+    };
     let seeds = settings.seeds;
     let tasks = instances.iter().flat_map(|instance| {
         seeds.all().map(|seed| Task {
@@ -200,7 +195,7 @@ fn find_checker(node: &Node, section: &Section) -> Result<Program, Fault> {
         variables: none,
         life: Life::OneTrial,
         keeps_stderr: false,
-        table_files: &[],
+        checker: None,
     };
     Program::find(&request).map_err(|cause| node.fault(format!("in `check`, {cause}")))
 }

@@ -91,7 +91,8 @@ impl<'a> Standings<'a> {
             let Some(known) = self.known.get(&case(rows[0])) else {
                 continue;
             };
-            let scores = || rows.iter().map(|row| row.get(SCORE));
+            let originals = || rows.iter().filter(|row| !row.extras().is_copy);
+            let scores = || originals().map(|row| row.get(SCORE));
             let own = mean(scores().flatten());
             means.extend(own);
             relative.extend(

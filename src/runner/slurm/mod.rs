@@ -16,6 +16,8 @@ const DEFAULT_MAX_ARRAY_SIZE: u32 = 1001;
 
 /// What to submit. All paths are absolute.
 pub struct Submission {
+    /// Tells its jobs that they are one run.
+    pub id: u64,
     pub executable: PathBuf,
     pub experiment: PathBuf,
     pub results: PathBuf,
@@ -24,6 +26,7 @@ pub struct Submission {
     /// The shards that have trials left.
     pub unfinished: BTreeSet<u32>,
     pub retry: bool,
+    pub reuse: bool,
     /// Set for a tuning.
     pub search: Option<Search>,
     pub sbatch_options: SbatchOptions,
@@ -84,6 +87,7 @@ impl Submission {
                 .map(|option| format!("#SBATCH {option}\n")),
         );
         let retry = if self.retry { " --retry" } else { "" };
+        let reuse = if self.reuse { " --reuse" } else { "" };
         let verb = match self.search {
             Some(Search { budget, seed }) => format!("tune --budget {budget} --seed {seed}"),
             None => "run".into(),
@@ -95,8 +99,9 @@ impl Submission {
                 quoted(&self.experiment)?
             ),
             &format!("--results {}", quoted(&self.results)?),
+            &format!("--submission {}", self.id),
             flags,
-            &format!("--jobs \"${{SLURM_CPUS_ON_NODE:-1}}\"{retry}"),
+            &format!("--jobs \"${{SLURM_CPUS_ON_NODE:-1}}\"{retry}{reuse}"),
         ];
         Ok(format!("#!/bin/sh\n{header}{}\n", command.join(" \\\n  ")))
     }

@@ -2,7 +2,8 @@
 //!
 //! A process starts with a `format`, a `run` and an `outline` line. Its rows follow, tagged with
 //! their table, among `seconds` lines that say how far it got. A `files` line gives a list of files
-//! once, for the rows to refer to. An `end` line says that the process has let go of the journal.
+//! once, for the rows to refer to. With outside programs come a `surroundings` line, and `outputs`
+//! lines that name the files they wrote. An `end` line says that the process has let go of the journal.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -11,7 +12,7 @@ use rustix::process::{Pid, test_kill_process};
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value as Json;
 
-use crate::domain::{Column, Extras, Row, Schema, Value, Values};
+use crate::domain::{Circumstances, Column, Extras, Row, Schema, Value, Values};
 use crate::files;
 use crate::store::checksum;
 use crate::store::layout::Layout;
@@ -21,6 +22,8 @@ pub const RUN: &str = "run";
 pub const OUTLINE: &str = "outline";
 pub const SECONDS: &str = "seconds";
 pub const FILES: &str = "files";
+pub const SURROUNDINGS: &str = "surroundings";
+pub const OUTPUTS: &str = "outputs";
 pub const END: &str = "end";
 /// Closes a line that was cut off. No JSON ends in it, so the line stays unreadable.
 pub const REPAIR: &str = "!\n";
@@ -69,7 +72,7 @@ pub fn line(tag: &str, value: &impl Serialize) -> String {
     format!("{tag}\t{json}\n")
 }
 
-/// What format 2 adds to a row's line.
+/// What formats 2 and 3 add to a row's line.
 #[derive(Serialize, Deserialize)]
 struct Additions {
     checksum: Option<Arc<str>>,
@@ -79,6 +82,8 @@ struct Additions {
     files: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     extras: Option<Arc<Extras>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    circumstances: Option<Box<Circumstances>>,
 }
 
 #[derive(Serialize)]
@@ -107,6 +112,7 @@ pub fn row_line(schema: &Schema, layout: &Layout, row: &Row) -> String {
         checksum: Some(layout.checksum(row)),
         batch: row.batch,
         extras: row.extras.clone(),
+        circumstances: row.circumstances.clone(),
         files: row
             .files
             .as_ref()
@@ -141,6 +147,7 @@ pub fn parse_row(
     let additions: Additions = serde_json::from_str(json).ok()?;
     row.batch = additions.batch;
     row.extras = additions.extras;
+    row.circumstances = additions.circumstances;
     row.files = additions.files.and_then(|list| lists.get(&list).cloned());
     let is_intact = additions
         .checksum

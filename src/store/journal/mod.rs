@@ -12,15 +12,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use self::lines::{
-    END, Elapsed, FILES, FORMAT, Header, OUTLINE, REPAIR, RUN, SECONDS, Writer, line,
+    END, Elapsed, FILES, FORMAT, Header, OUTLINE, OUTPUTS, REPAIR, RUN, SECONDS, SURROUNDINGS,
+    Writer, line,
 };
 use self::lock::Locked;
-pub use self::reading::{FinishedJournal, Journals};
+pub use self::reading::{FinishedJournal, Journals, Traces};
 use super::Outline;
 use super::checksum::seal;
 use super::layout::Layout;
 use super::manifest::{FORMAT_VERSION, Run, Versioned};
 use crate::domain::{Row, Schema};
+use crate::external::Surroundings;
 use crate::{Error, Result, files};
 
 const WHOLE_RUN: &str = "run";
@@ -84,6 +86,16 @@ impl Journal {
     /// Says what the run that has begun is for, so that its rows can be reported before it ends.
     pub fn outline(&mut self, outline: &Outline) -> Result<()> {
         self.write(&line(OUTLINE, &seal(outline)))
+    }
+
+    /// Says what the run's outside programs could see as it began.
+    pub fn surroundings(&mut self, surroundings: &Surroundings) -> Result<()> {
+        self.write(&line(SURROUNDINGS, &seal(surroundings)))
+    }
+
+    /// Names files that the run has written.
+    pub fn outputs(&mut self, names: &[&String]) -> Result<()> {
+        self.write(&line(OUTPUTS, &names))
     }
 
     /// Adds some rows, and waits until they are on the disk.

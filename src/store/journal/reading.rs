@@ -1,6 +1,6 @@
 //! What a folder's journals hold. A line that a kill or a full disk cut off is ignored.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -8,10 +8,13 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 
 use super::lines::{
-    self, END, Elapsed, FILES, FORMAT, Header, Lists, OUTLINE, REPAIR, RUN, SECONDS, Writer,
+    self, END, Elapsed, FILES, FORMAT, Header, Lists, OUTLINE, OUTPUTS, REPAIR, RUN, SECONDS,
+    SURROUNDINGS, Writer,
 };
 use crate::domain::{Games, Row};
+use crate::external::Surroundings;
 use crate::store::layout::Layout;
+use crate::store::manifest::FORMAT_VERSION;
 use crate::store::{Outline, Run, checksum};
 use crate::{Error, Result};
 
@@ -30,18 +33,30 @@ pub struct FinishedJournal {
     pub(super) length: u64,
 }
 
+/// What unfinished runs noted of their outside programs.
+#[derive(Default)]
+pub struct Traces {
+    /// By the number of each run that has rows.
+    pub surroundings: BTreeMap<u64, Surroundings>,
+    /// The files that any of them wrote.
+    pub outputs: BTreeSet<String>,
+}
+
 /// What one process wrote.
 #[derive(Default)]
 struct Stretch {
     is_format_1: bool,
+    is_current_format: bool,
+    surroundings: Option<Surroundings>,
+    outputs: Vec<String>,
     /// `None` once it has said that it has ended, and in format 1.
     writer: Option<Writer>,
     run: Option<Run>,
     /// As JSON, since only a report of an unfinished run needs it.
     outline: String,
     seconds: f64,
-    /// The run's place among the folder's.
-    number: u64,
+    /// The run's place among the folder's. One that left no row has none.
+    number: Option<u64>,
     lists: Lists,
     /// Each with its number in the file.
     row_lines: Vec<(usize, String)>,
@@ -87,7 +102,7 @@ impl Journals {
                 Some(known) => known.seconds = known.seconds.max(run.seconds),
                 None => runs.push(run),
             }
-            *number = place as u64;
+            *number = Some(place as u64);
         }
     }
 
@@ -119,7 +134,7 @@ impl Journals {
             Some((
                 game.info().key,
                 Row {
-                    run: stretch.number,
+                    run: stretch.number?,
                     ..row
                 },
             ))
@@ -146,6 +161,23 @@ impl Journals {
         let with_outline =
             |stretch: &Stretch| Some((stretch.run(), stretch.unseal(&stretch.outline)?));
         stretches.filter_map(with_outline).collect()
+    }
+
+    pub fn has_older(&self) -> bool {
+        let mut stretches = self.0.iter().flat_map(|file| &file.stretches);
+        stretches.any(|stretch| !stretch.is_current_format)
+    }
+
+    /// Of the runs from number `first` on.
+    pub fn traces(&mut self, first: u64) -> Traces {
+        let mut traces = Traces::default();
+        for stretch in self.0.iter_mut().flat_map(|file| &mut file.stretches) {
+            traces.outputs.extend(stretch.outputs.drain(..));
+            let has_rows = !stretch.row_lines.is_empty();
+            let number = stretch.number.filter(|&number| has_rows && number >= first);
+            (traces.surroundings).extend(number.zip(stretch.surroundings.take()));
+        }
+        traces
     }
 
     pub fn finished(&self) -> Vec<FinishedJournal> {
@@ -205,6 +237,11 @@ impl Stretch {
                     .insert(checksum::of_bytes(list.as_bytes()), list.into());
             }
             Some((OUTLINE, json)) => self.outline = json.into(),
+            Some((SURROUNDINGS, json)) => self.surroundings = self.unseal(json),
+            Some((OUTPUTS, json)) => {
+                let names: Vec<String> = serde_json::from_str(json).unwrap_or_default();
+                self.outputs.extend(names);
+            }
             Some((END, _)) => self.writer = None,
             _ => self.row_lines.push((number, line.into())),
         }
@@ -220,12 +257,11 @@ fn split(journal: &str) -> Vec<Stretch> {
         let (tag, json) = line.split_once('\t').unwrap_or_default();
         if tag == FORMAT {
             let header: Option<Header> = serde_json::from_str(json).ok();
-            let is_format_1 = header
-                .as_ref()
-                .is_some_and(|header| header.format_version == 1);
+            let version = header.as_ref().map(|header| header.format_version);
             let writer = header.and_then(|header| header.writer);
             stretches.push(Stretch {
-                is_format_1,
+                is_format_1: version == Some(1),
+                is_current_format: version == Some(FORMAT_VERSION),
                 writer,
                 ..Stretch::default()
             });

@@ -4,6 +4,6 @@ mod guard;
 mod reader;
 mod writer;
 
-pub use guard::is_safe_to_read;
+pub use guard::{SUBCOMMAND as GUARD_SUBCOMMAND, is_safe_to_read, serve as serve_as_guard};
 pub use reader::Table;
 pub use writer::encode;

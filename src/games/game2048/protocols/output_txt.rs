@@ -17,6 +17,8 @@ use crate::{Cancel, Stop};
 
 /// The metric for the line `Time`. The row's own times are measured.
 const CLAIMED_TIME: &str = "claimed_seconds";
+const SCRATCH_ADVICE: &str = "it runs in a scratch folder, which has only the files that its \
+    command names and those that `inputs` lists";
 
 pub struct SelfPlayer {
     program: Arc<Program>,
@@ -67,11 +69,14 @@ impl SelfPlayer {
             stdout_mb: 0,
             ..Start::new(limits, cancel)
         };
-        let ended = self.program.run_to_end(self.start(start), "", start);
+        let mut ended = self.program.run_to_end(self.start(start), "");
         let read = ended
             .output()
             .and_then(|_| read_output(&scratch.path).map_err(Stop::Invalid));
 
+        if matches!(read, Err(Stop::Error(_) | Stop::Invalid(_))) {
+            ended.observed.clues.push(SCRATCH_ADVICE.into());
+        }
         let Reading { output, doubts } = read.clone().unwrap_or_default();
         let mut values = SCHEMA.blank();
         values.set(SCORE, output.score);

@@ -67,7 +67,9 @@ fn ranking(contest: &Contest<Standing>) -> String {
         .comparisons
         .iter()
         .any(|against| against.unfinished != Sides::default());
-    let reason = if has_failures {
+    let reason = if close.clone().any(|against| against.hangs_on_suspects) {
+        "a score of 0 may mean a wrong answer; set `failed_score`".into()
+    } else if has_failures {
         "failed trials would decide it".into()
     } else {
         format!("one {} is too few", contest.comparisons[0].unit())
@@ -111,6 +113,7 @@ fn reason(contest: &Contest<Standing>) -> String {
         ),
     };
     let lead = match contest.comparisons.first() {
+        Some(against) if against.hangs_on_suspects => String::new(),
         Some(against) if against.only_succeeded.b > against.only_succeeded.a => {
             let fewer = counted(against.only_succeeded.b, against.unit());
             format!(

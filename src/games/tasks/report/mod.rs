@@ -7,15 +7,17 @@ mod tables;
 
 use std::collections::HashMap;
 
-use super::record::{INSTANCE, INSTANCE_HASH};
+use super::judge::claim_name;
+use super::record::{INSTANCE, INSTANCE_HASH, SCORE};
 use super::section::TaskSettings;
 use super::standings::Standings;
 use crate::analysis::{Contest, Group};
+use crate::domain::Row;
 use crate::report::page::Page;
 use crate::report::quantity::Quantity;
 use crate::report::{Chapter, reported, sweeps};
 use crate::store::GameResults;
-use crate::words::counted;
+use crate::words::{counted, grouped};
 
 pub const CSV_FILE: &str = "tasks.csv";
 
@@ -63,6 +65,22 @@ fn scope(settings: &TaskSettings, variants: usize) -> String {
         "Tasks: {variants} on {inputs}, to {aim} {}. {judge}.",
         settings.objective
     )
+}
+
+/// Counts the trials in which the checker found another score than the program printed.
+pub fn overruled_claims(group: &Group) -> Option<String> {
+    let objective = &group.objective.name;
+    let name = claim_name(objective);
+    let with_claim = |row: &&Row| Some((row.metric(&name)?, row.get(SCORE)?));
+    let mut overruled = group.rows.iter().filter_map(with_claim);
+    let (claim, found) = overruled.next()?;
+    Some(format!(
+        "the checker overruled {} in {} of {}. In the first, it claims a {objective} of {claim} \
+         where the checker finds {found}.",
+        group.label(),
+        grouped(1 + overruled.count()),
+        counted(group.rows.len(), "trial")
+    ))
 }
 
 fn equal_instances(group: &Group) -> Option<String> {

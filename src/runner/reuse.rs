@@ -1,0 +1,177 @@
+//! Which stored rows may be used again.
+//!
+//! Nothing can tell all that an outside program depends on. So its rows stand only on the user's
+//! word, or to finish the run that made them.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+
+use super::{RunOptions, older};
+use crate::domain::{Outcome, Row};
+use crate::experiment::Variant;
+use crate::external::{FileList, Folders, Outputs, Program, is_source};
+use crate::store::Store;
+
+#[derive(Clone)]
+pub struct ReusePolicy {
+    first_valid_run: u64,
+    retries: bool,
+    pub keeps_errors: bool,
+    /// The unmerged runs that have just retried, as the shards of `submit --retry` do.
+    retrying_runs: BTreeSet<u64>,
+    reuses_programs: bool,
+    /// What has been edited since each unfinished run began, by the run's number.
+    edits: BTreeMap<u64, BTreeSet<String>>,
+}
+
+impl ReusePolicy {
+    /// There are `folders` if the experiment has outside programs.
+    pub fn new(options: &RunOptions, store: &Store, folders: Option<&Folders>) -> Self {
+        // An interrupted `--fresh` goes on in the next run.
+        let fresh = store
+            .unmerged_runs()
+            .filter(|(_, run)| run.fresh && run.shard.is_none());
+        let last_fresh = fresh.map(|(number, _)| number).max().unwrap_or(0);
+        let retrying = store.unmerged_runs().filter(|(_, run)| run.retry);
+        let outputs = Outputs::new(&store.traces.outputs);
+        let mut edits = BTreeMap::new();
+        for (number, run) in store.unmerged_runs() {
+            let Some((before, folders)) = store.traces.surroundings.get(&number).zip(folders)
+            else {
+                continue;
+            };
+            let mut edited = before.edits(folders, &outputs);
+            if run.submission.is_some() && run.submission == options.submission {
+                // The jobs of one submission are one run, during which the user goes on working.
+                edited.retain(|name| is_source(name.as_ref()));
+            }
+            edits.insert(number, edited);
+        }
+        Self {
+            first_valid_run: if options.fresh { u64::MAX } else { last_fresh },
+            retries: options.retry,
+            keeps_errors: false,
+            retrying_runs: retrying.map(|(number, _)| number).collect(),
+            reuses_programs: options.reuse,
+            edits,
+        }
+    }
+
+    /// Whether a row's outcome and age let it stand.
+    pub fn allows(&self, row: &Row) -> bool {
+        let is_final = match row.outcome {
+            Outcome::Error => self.keeps_errors,
+            outcome if outcome.is_unfinished() => {
+                !self.retries || self.retrying_runs.contains(&row.run)
+            }
+            _ => true,
+        };
+        is_final && row.run >= self.first_valid_run
+    }
+}
+
+/// On what grounds outside programs' rows are used again or not, for a run to tell its user.
+#[derive(Clone, Default)]
+pub struct Grounds {
+    /// The listed files that keep rows from standing.
+    pub changed: BTreeSet<String>,
+    /// The other edits that keep an unfinished run's rows from standing.
+    pub edits: BTreeSet<String>,
+    /// The listed files of the rows that stand.
+    pub unchanged: BTreeSet<String>,
+    /// The files that those rows' programs name and rewrite.
+    pub rewritten: BTreeSet<String>,
+    /// The trials that are played again only for want of the user's word, and what they took.
+    pub repeated_trials: usize,
+    pub repeated_seconds: f64,
+}
+
+impl Grounds {
+    pub fn add(&mut self, other: Self) {
+        self.changed.extend(other.changed);
+        self.edits.extend(other.edits);
+        self.unchanged.extend(other.unchanged);
+        self.rewritten.extend(other.rewritten);
+        self.repeated_trials += other.repeated_trials;
+        self.repeated_seconds += other.repeated_seconds;
+    }
+}
+
+/// Judges the stored rows of one outside program.
+pub struct Judge<'a> {
+    policy: &'a ReusePolicy,
+    program: &'a Program,
+    has_word: bool,
+    /// The files that have changed, for each list that has been met.
+    changed: HashMap<Arc<str>, BTreeSet<String>>,
+    standing_lists: BTreeSet<Arc<str>>,
+    grounds: Grounds,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(policy: &'a ReusePolicy, variant: &Variant, program: &'a Program) -> Self {
+        Self {
+            policy,
+            program,
+            has_word: variant.is_reused || policy.reuses_programs,
+            changed: HashMap::new(),
+            standing_lists: BTreeSet::new(),
+            grounds: Grounds::default(),
+        }
+    }
+
+    /// Whether a row of an earlier run stands for its trial.
+    pub fn accepts(&mut self, row: &Row) -> bool {
+        let edits = self.policy.edits.get(&row.run);
+        let is_resumed = edits.is_some_and(BTreeSet::is_empty);
+        let stands = (self.has_word || is_resumed) && self.changed_files(row).is_empty();
+        if stands && self.policy.allows(row) {
+            self.standing_lists.extend(row.files.clone());
+        }
+        stands
+    }
+
+    /// Notes why a trial's row does not stand.
+    pub fn explain(&mut self, row: &Row) {
+        if !self.policy.allows(row) {
+            return;
+        }
+        let changed = self.changed_files(row);
+        if changed.is_empty() {
+            self.grounds.repeated_trials += 1;
+            self.grounds.repeated_seconds +=
+                row.seconds + row.extras().startup_seconds.unwrap_or(0.0);
+        }
+        match self.policy.edits.get(&row.run) {
+            _ if self.has_word => self.grounds.changed.extend(changed),
+            Some(edits) if !edits.is_subset(&self.grounds.edits) || !changed.is_empty() => {
+                self.grounds
+                    .edits
+                    .extend(edits.iter().cloned().chain(changed));
+            }
+            _ => {}
+        }
+    }
+
+    fn changed_files(&mut self, row: &Row) -> BTreeSet<String> {
+        let Some(json) = &row.files else {
+            return BTreeSet::new();
+        };
+        let compare = || match FileList::parse(json) {
+            Some(list) if !older::is_list(json) => self.program.named.changed_since(&list),
+            _ => older::changed_files(json, &self.program.folder),
+        };
+        let known = self.changed.entry(Arc::clone(json));
+        known.or_insert_with(compare).clone()
+    }
+
+    pub fn grounds(mut self) -> Grounds {
+        let lists = self.standing_lists.iter().filter(|_| self.has_word);
+        for list in lists.filter_map(|json| FileList::parse(json)) {
+            let present = list.used.into_iter().filter(|file| file.hash.is_some());
+            self.grounds.unchanged.extend(present.map(|file| file.path));
+            self.grounds.rewritten.extend(list.rewritten);
+        }
+        self.grounds
+    }
+}
