@@ -13,6 +13,7 @@ mod outline;
 mod outputs;
 mod pending;
 mod pool;
+mod repeats;
 mod reuse;
 mod rounds;
 mod shard;
@@ -32,6 +33,7 @@ pub use rounds::Rounds;
 pub use shard::Shard;
 
 use self::outputs::OutputWatch;
+use self::repeats::RepeatCheck;
 use crate::domain::Row;
 use crate::experiment::Trials;
 use crate::external::{self, Scratch, Stage};
@@ -155,10 +157,15 @@ impl<'a> Runner<'a> {
     }
 
     fn compute_rounds(&mut self, started: Instant, watcher: Watcher) -> Result<usize> {
+        let RunOptions { cancel, .. } = self.options;
+        let mut repeats = RepeatCheck::new(cancel, self.options.threads(), self.shard.is_some());
         let mut faults = 0;
         loop {
             if !self.rounds.missing().is_empty() {
                 faults += self.compute_round(started, watcher)?;
+            }
+            if self.outputs.is_some() && repeats.check(&mut self.rounds, watcher)? {
+                self.rounds.restart();
             }
             if self.rounds.missing().is_empty() {
                 return Ok(faults);

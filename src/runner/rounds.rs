@@ -11,7 +11,7 @@ use super::pending::{Pending, TrialCounts};
 use super::pool::RowsByGame;
 use super::reuse::{Grounds, ReusePolicy};
 use super::stored::StoredRows;
-use super::{RunOptions, Shard, outputs};
+use super::{RunOptions, Shard, outputs, repeats};
 use crate::domain::{Domain, Input};
 use crate::experiment::{Plan, Played, Trials, Variant, VariantSpec};
 use crate::external::{Isolation, Program};
@@ -175,6 +175,17 @@ impl<'a> Rounds<'a> {
         }
     }
 
+    /// Follows the schedules from their start, since rows of earlier rounds have changed.
+    pub(super) fn restart(&mut self) {
+        for game in &mut self.games {
+            game.variants.clear();
+            game.places.clear();
+            game.played.clear();
+            game.current.clear();
+        }
+        self.advance();
+    }
+
     /// Goes on to the next round that lacks rows, or to the end.
     fn advance(&mut self) {
         loop {
@@ -273,6 +284,31 @@ impl GameRounds<'_> {
             changed.extend(differing.map(|file| file.path.clone()));
         }
         changed
+    }
+
+    /// The outside programs' trials whose rows stand, and are in no table yet.
+    pub(super) fn unchecked(&self) -> Vec<repeats::Played> {
+        let earlier = self.played.iter().flatten().map(|played| &played.trials);
+        let mut seen = HashSet::new();
+        let mut all = Vec::new();
+        for Trials { variant, inputs } in earlier.chain(&self.current) {
+            for input in inputs.iter().filter(|_| variant.program.is_some()) {
+                let row = self.stored.reusable(variant.trial(&**input));
+                if let Some(row) = row.filter(|row| seen.insert(row.trial))
+                    && let Some(circumstances) = &row.circumstances
+                {
+                    let mut row = row.clone();
+                    variant.relabel(&mut row, &**input);
+                    all.push(repeats::Played {
+                        variant: Arc::clone(variant),
+                        input: Arc::clone(input),
+                        circumstances: **circumstances,
+                        row,
+                    });
+                }
+            }
+        }
+        all
     }
 
     fn add_trials_to(&mut self, pending: &mut Pending) {

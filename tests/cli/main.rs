@@ -22,6 +22,7 @@ mod python;
 mod races;
 mod reading;
 mod released;
+mod repeats;
 mod replay;
 mod report;
 mod resume;

@@ -1,0 +1,56 @@
+//! Runs that are copies of each other, because the program seeds from the clock's second.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::Played;
+
+/// Trials that start this close together may read the same second from the clock.
+const SAME_READING: f64 = 1.5;
+
+/// Whether runs that started in one second nearly always came to the same. They also do so for a
+/// program that uses no chance at all, which only a replay in another second tells apart.
+pub fn go_by_the_second(own: &[&Played]) -> bool {
+    const LEAST_SHARE: f64 = 0.9;
+    let (mut pairs, mut equal) = (0, 0);
+    for runs in runs_of_each_case(own) {
+        for [a, b] in runs.array_windows() {
+            if a.circumstances.started.floor() == b.circumstances.started.floor() {
+                pairs += 1;
+                equal += u32::from(a.scores_like(b));
+            }
+        }
+    }
+    pairs > 0 && f64::from(equal) >= LEAST_SHARE * f64::from(pairs)
+}
+
+/// The runs that repeat one which started just before them.
+pub fn among<'a>(own: &[&'a Played]) -> Vec<&'a Played> {
+    let mut copies = Vec::new();
+    for runs in runs_of_each_case(own) {
+        let mut originals = HashMap::<u64, f64>::new();
+        for run in runs {
+            let Some(score) = run.variant.game.score(&run.row) else {
+                continue;
+            };
+            let started = run.circumstances.started;
+            match originals.get(&score.to_bits()) {
+                Some(original) if started - original < SAME_READING => copies.push(run),
+                _ => drop(originals.insert(score.to_bits(), started)),
+            }
+        }
+    }
+    copies
+}
+
+/// The runs of one variant that differ only in a seed which the program is not given.
+fn runs_of_each_case<'a>(own: &[&'a Played]) -> impl Iterator<Item = Vec<&'a Played>> {
+    let mut by_case = BTreeMap::<_, Vec<&Played>>::new();
+    for &played in own
+        .iter()
+        .filter(|own| own.input.hides_seed_from(own.program()))
+    {
+        let case = (&played.variant.spec.label, played.input.case());
+        by_case.entry(case).or_default().push(played);
+    }
+    by_case.into_values()
+}

@@ -1,0 +1,110 @@
+//! Why a trial that is played again gives another result.
+
+use std::time::Duration;
+
+use super::Played;
+use crate::domain::{Outcome, Row, Value};
+use crate::runner::jobs::{self, seconds_since_1970};
+use crate::{Cancel, Error, Result};
+
+pub enum Diagnosis {
+    /// The result is the same, or the replay shows nothing.
+    Repeats,
+    /// What one process does depends on its earlier trials, or on what it drew as it loaded.
+    NeedsOwnProcess,
+    /// Alone it always gives one result, and beside other trials it gave another.
+    Disturbed,
+    /// It does not repeat by nature.
+    Varies {
+        /// Whether the replays in two later seconds both differed from the row.
+        from_second_to_second: bool,
+    },
+}
+
+/// Plays one trial again, while nothing else runs.
+pub struct Replays<'a> {
+    played: &'a Played,
+    cancel: &'a Cancel,
+}
+
+impl<'a> Replays<'a> {
+    pub fn new(played: &'a Played, cancel: &'a Cancel) -> Self {
+        Self { played, cancel }
+    }
+
+    pub fn diagnose(&self, may_seed_from_clock: bool) -> Result<Diagnosis> {
+        let Played {
+            row, circumstances, ..
+        } = self.played;
+        if may_seed_from_clock {
+            wait_for_second_after(self.played.ended());
+        }
+        let first = self.in_new_process()?;
+        // This machine may lack what the row's had, such as a GPU.
+        let shows_nothing = first.outcome.is_cut_off() || first.outcome == Outcome::Error;
+        if self.agree(&first, row) || shows_nothing {
+            return Ok(Diagnosis::Repeats);
+        }
+
+        let mut last = self.in_new_process()?;
+        if self.agree(&last, &first) {
+            // Two replays within a second also agree for a program that seeds from the clock.
+            wait_for_second_after(seconds_since_1970());
+            last = self.in_new_process()?;
+            match self.agree(&last, &first) {
+                true if circumstances.earlier_trials > 0 => return Ok(Diagnosis::NeedsOwnProcess),
+                true if !circumstances.was_alone => return Ok(Diagnosis::Disturbed),
+                _ => {}
+            }
+        }
+
+        // Weights that are drawn at load time would make one process's trials all alike.
+        if self.played.program().lasts() && self.agree(&self.play()?, &last) {
+            return Ok(Diagnosis::NeedsOwnProcess);
+        }
+        if may_seed_from_clock && self.agree(&last, row) {
+            // Two seconds may give one result by chance.
+            wait_for_second_after(seconds_since_1970());
+            last = self.in_new_process()?;
+        }
+        Ok(Diagnosis::Varies {
+            from_second_to_second: !self.agree(&last, row),
+        })
+    }
+
+    fn in_new_process(&self) -> Result<Row> {
+        self.played.program().end_processes();
+        self.play()
+    }
+
+    fn play(&self) -> Result<Row> {
+        let Played { variant, input, .. } = self.played;
+        let row = jobs::play_one(variant, input, self.cancel);
+        row.filter(|_| !self.cancel.is_cancelled())
+            .ok_or(Error::Interrupted)
+    }
+
+    /// Times and metrics do not count, since a metric is often a time.
+    fn agree(&self, a: &Row, b: &Row) -> bool {
+        let game = self.played.variant.game;
+        let is_time = |name: &str| {
+            let mut measures = game.info().measures.iter();
+            measures.any(|measure| measure.is_time && measure.column == name)
+        };
+        let result = |row: &Row| {
+            let values = game.schema().columns.iter().zip(row.game.as_slice());
+            let untimed = values.filter(|(column, _)| !is_time(&column.name));
+            let values: Vec<Value> = untimed.map(|(_, value)| value.clone()).collect();
+            (row.outcome, row.generated, row.expanded, values)
+        };
+        result(a) == result(b)
+    }
+}
+
+/// `moment` is in seconds since 1970.
+fn wait_for_second_after(moment: f64) {
+    /// The clock that C's `time` reads lags by up to a tick of the kernel.
+    const LAG: f64 = 0.02;
+    let left = moment.floor() + 1.0 + LAG - seconds_since_1970();
+    std::thread::sleep(Duration::from_secs_f64(left.clamp(0.0, 1.0 + LAG)));
+}
