@@ -2,147 +2,146 @@
 
 use std::fs::File;
 use std::io::{self, BufReader, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use walkdir::{DirEntry, WalkDir};
 use zip::ZipArchive;
 
-use crate::files::MIB;
 use crate::words::printable;
 use crate::{Error, Result};
 
-const TOTAL_LIMIT: u64 = 1024 * MIB;
-
 /// One of the files.
-pub struct Member<'a> {
+pub struct Member {
     /// Its path within the folder or zip.
-    pub name: &'a Path,
+    pub name: PathBuf,
     /// Where it came from, for messages.
-    pub origin: &'a str,
-    /// `None` within a zip.
-    pub path: Option<&'a Path>,
-    pub contents: &'a mut dyn Read,
+    pub origin: String,
+    pub size: u64,
+    source: Source,
 }
 
-impl Member<'_> {
+enum Source {
+    File(PathBuf),
+    Zipped {
+        archive: Arc<Mutex<ZipArchive<BufReader<File>>>>,
+        index: usize,
+    },
+}
+
+impl Member {
+    fn of_file(path: &Path, name: &Path) -> Result<Self> {
+        let found = path
+            .metadata()
+            .map_err(|cause| Error::in_file(path, cause))?;
+        Ok(Self {
+            name: name.to_owned(),
+            origin: path.display().to_string(),
+            size: found.len(),
+            source: Source::File(path.to_owned()),
+        })
+    }
+
+    /// `None` within a zip.
+    pub fn path(&self) -> Option<&Path> {
+        match &self.source {
+            Source::File(path) => Some(path),
+            Source::Zipped { .. } => None,
+        }
+    }
+
+    /// Hands its contents to `read`.
+    pub fn read<T>(&self, read: impl FnOnce(&mut dyn Read) -> io::Result<T>) -> io::Result<T> {
+        match &self.source {
+            Source::File(path) => read(&mut File::open(path)?),
+            Source::Zipped { archive, index } => {
+                let mut archive = archive.lock().unwrap_or_else(PoisonError::into_inner);
+                read(&mut AsStated {
+                    unpacked: archive.by_index(*index)?,
+                    size: self.size,
+                    read: 0,
+                })
+            }
+        }
+    }
+
     pub fn fault(&self, cause: impl std::fmt::Display) -> Error {
         Error::Input(format!("{}: {cause}", self.origin))
     }
 }
 
-type Visit<'a> = &'a mut dyn FnMut(Member) -> Result<()>;
-
-pub struct Collection {
-    /// What the files are, in the plural.
-    pub holds: &'static str,
-    /// Asked of each name at any depth of a folder or zip, but for hidden files.
-    pub is_wanted: fn(&Path) -> bool,
+/// The files at any depth of a folder or zip that are wanted and not hidden, or else the one file.
+pub fn list(path: &Path, is_wanted: fn(&Path) -> bool) -> Result<Vec<Member>> {
+    if path.is_dir() {
+        list_folder(path, is_wanted)
+    } else if is_zip(path) {
+        list_zip(path, is_wanted)
+    } else {
+        Ok(vec![Member::of_file(path, file_name(path).as_ref())?])
+    }
 }
 
-impl Collection {
-    pub fn read(&self, path: &Path, visit: Visit) -> Result<()> {
-        let is_zip = path
-            .extension()
-            .is_some_and(|end| end.eq_ignore_ascii_case("zip"));
-        if path.is_dir() {
-            self.read_folder(path, visit)
-        } else if is_zip {
-            self.read_zip(path, visit)
-        } else {
-            read_file(path, Path::new(&file_name(path)), visit)
-        }
-    }
+pub fn is_zip(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    extension.eq_ignore_ascii_case("zip") && !path.is_dir()
+}
 
-    fn read_folder(&self, folder: &Path, visit: Visit) -> Result<()> {
-        let is_shown =
-            |entry: &DirEntry| entry.depth() == 0 || !is_litter(&file_name(entry.path()));
-        let mut paths = Vec::new();
-        for entry in WalkDir::new(folder)
-            .sort_by_file_name()
-            .into_iter()
-            .filter_entry(is_shown)
-        {
-            let path = entry
-                .map_err(|cause| Error::in_file(folder, cause))?
-                .into_path();
-            // A link that leads nowhere is worth a message.
-            if (path.is_file() || !path.exists()) && (self.is_wanted)(&path) {
-                paths.push(path);
+fn list_folder(folder: &Path, is_wanted: fn(&Path) -> bool) -> Result<Vec<Member>> {
+    let is_shown = |entry: &DirEntry| entry.depth() == 0 || !is_litter(&file_name(entry.path()));
+    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
+    let mut members = Vec::new();
+    for entry in walk.into_iter().filter_entry(is_shown) {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() && is_wanted(entry.path()) => {
+                let name = entry.path().strip_prefix(folder).unwrap_or(entry.path());
+                members.push(Member::of_file(entry.path(), name)?);
+            }
+            Ok(_) => {}
+            // What such a link leads to is listed already.
+            Err(cause) if cause.loop_ancestor().is_some() => {}
+            Err(cause) => {
+                let path = cause.path().unwrap_or(folder).to_owned();
+                if path.is_dir() || (is_wanted(&path) && !is_litter(&file_name(&path))) {
+                    let cause = cause.into_io_error().unwrap_or(io::ErrorKind::Other.into());
+                    return Err(Error::in_file(&path, cause));
+                }
             }
         }
-        let sizes = paths
-            .iter()
-            .map(|path| path.metadata().map_or(0, |file| file.len()));
-        self.check_total(folder, sizes)?;
-        for path in &paths {
-            read_file(path, path.strip_prefix(folder).unwrap_or(path), visit)?;
-        }
-        Ok(())
     }
-
-    fn read_zip(&self, path: &Path, visit: Visit) -> Result<()> {
-        let unreadable = |cause: zip::result::ZipError| Error::in_file(path, cause);
-        let file = File::open(path).map_err(|cause| Error::in_file(path, cause))?;
-        let mut archive = ZipArchive::new(BufReader::new(file)).map_err(unreadable)?;
-        let mut entries = Vec::new();
-        for index in 0..archive.len() {
-            let entry = archive.by_index_raw(index).map_err(unreadable)?;
-            let name = entry.name().map_err(unreadable)?.replace('\\', "/");
-            let is_shown = !name.ends_with('/') && !name.split('/').any(is_litter);
-            if is_shown && (self.is_wanted)(Path::new(&name)) {
-                let size = entry.size();
-                entries.push(ZipEntry { index, name, size });
-            }
-        }
-        self.check_total(path, entries.iter().map(|entry| entry.size))?;
-        for entry in entries {
-            let origin = format!("{}/{}", path.display(), printable(&entry.name));
-            let fault = |cause: io::Error| Error::Input(format!("{origin}: {cause}"));
-            let unpacked = archive
-                .by_index(entry.index)
-                .map_err(|cause| fault(cause.into()))?;
-            visit(Member {
-                name: Path::new(&entry.name),
-                origin: &origin,
-                path: None,
-                contents: &mut AsStated {
-                    unpacked,
-                    size: entry.size,
-                    read: 0,
-                },
-            })?;
-        }
-        Ok(())
-    }
-
-    fn check_total(&self, path: &Path, sizes: impl Iterator<Item = u64>) -> Result<()> {
-        let total = sizes.fold(0, u64::saturating_add);
-        if total <= TOTAL_LIMIT {
-            return Ok(());
-        }
-        let (size, holds) = (total.div_ceil(MIB), self.holds);
-        let cause = format!("holds {size} MiB of {holds}, past the limit of 1 GiB");
-        Err(Error::in_file(path, cause))
-    }
+    Ok(members)
 }
 
-fn read_file(path: &Path, name: &Path, visit: Visit) -> Result<()> {
-    visit(Member {
-        name,
-        origin: &path.display().to_string(),
-        path: Some(path),
-        contents: &mut File::open(path).map_err(|cause| Error::in_file(path, cause))?,
-    })
+fn list_zip(path: &Path, is_wanted: fn(&Path) -> bool) -> Result<Vec<Member>> {
+    const LINK: &str = "is a link, and the zip holds only the name of its target; zip the target \
+        itself, as `zip -r` does without `-y`";
+    let unreadable = |cause: zip::result::ZipError| Error::in_file(path, cause);
+    let file = File::open(path).map_err(|cause| Error::in_file(path, cause))?;
+    let archive = ZipArchive::new(BufReader::new(file)).map_err(unreadable)?;
+    let archive = Arc::new(Mutex::new(archive));
+    let mut locked = archive.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut members = Vec::new();
+    for index in 0..locked.len() {
+        let entry = locked.by_index_raw(index).map_err(unreadable)?;
+        let name = entry.name().map_err(unreadable)?.replace('\\', "/");
+        if name.ends_with('/') || name.split('/').any(is_litter) || !is_wanted(name.as_ref()) {
+            continue;
+        }
+        let archive = Arc::clone(&archive);
+        let member = Member {
+            origin: format!("{}/{}", path.display(), printable(&name)),
+            name: name.into(),
+            size: entry.size(),
+            source: Source::Zipped { archive, index },
+        };
+        if entry.is_symlink() {
+            return Err(member.fault(LINK));
+        }
+        members.push(member);
+    }
+    Ok(members)
 }
 
-struct ZipEntry {
-    index: usize,
-    name: String,
-    /// As the zip states it.
-    size: u64,
-}
-
-/// The total was checked against the sizes that a zip states, so no file may exceed its own.
+/// Limits go by the sizes that a zip states, so no file may exceed its own.
 struct AsStated<R> {
     unpacked: R,
     size: u64,

@@ -10,6 +10,7 @@ mod examples;
 mod external;
 mod findings;
 mod formats;
+mod instances;
 mod lasting;
 mod layers;
 mod levels;

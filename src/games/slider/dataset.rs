@@ -4,19 +4,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Puzzle;
-use crate::collection::{Collection, Member, file_name, is_litter};
+use crate::collection::{self, Member, file_name, is_litter};
 use crate::files::{self, MIB};
 use crate::{Error, Result};
 
 const FILE_LIMIT: u64 = MIB;
-const TEXT_FILES: Collection = Collection {
-    holds: "puzzles",
-    is_wanted: is_text_puzzle,
-};
-const ALL_FILES: Collection = Collection {
-    holds: "puzzles",
-    is_wanted: may_be_puzzle,
-};
+const TOTAL_LIMIT: u64 = 1024 * MIB;
 
 /// A puzzle as a dataset holds it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,16 +47,19 @@ pub fn read_puzzle(path: &Path) -> Result<Puzzle> {
 /// Reads a dataset, sorted by name. In a folder or zip, the puzzles are the `.txt` files at any
 /// depth, or the other files if there are none.
 pub fn load(path: &Path) -> Result<Vec<NamedPuzzle>> {
+    let mut members = collection::list(path, is_text_puzzle)?;
+    let are_text_files = !members.is_empty();
+    if !are_text_files {
+        members = collection::list(path, may_be_puzzle)?;
+    }
+    check_total(path, &members)?;
     let mut found = Vec::new();
-    TEXT_FILES.read(path, &mut |member| {
-        found.push(load_member(file_name(member.name), member)?);
-        Ok(())
-    })?;
-    if found.is_empty() {
-        ALL_FILES.read(path, &mut |member| {
-            found.push(load_member(member.name.to_string_lossy().into(), member)?);
-            Ok(())
-        })?;
+    for member in members {
+        let name = match are_text_files {
+            true => file_name(&member.name),
+            false => member.name.to_string_lossy().into(),
+        };
+        found.push(load_member(name, member)?);
     }
     found.sort_by(|a, b| a.named.name.cmp(&b.named.name));
     found.dedup_by(|a, b| a.named.name == b.named.name && a.named.hash == b.named.hash);
@@ -88,11 +84,22 @@ struct Found {
     named: NamedPuzzle,
 }
 
-fn load_member(name: String, mut member: Member) -> Result<Found> {
-    let text = files::read_text_from(&mut member.contents, FILE_LIMIT);
-    let puzzle = Puzzle::parse(&text.map_err(|cause| member.fault(cause))?, member.origin)?;
+fn check_total(path: &Path, members: &[Member]) -> Result<()> {
+    let sizes = members.iter().map(|member| member.size);
+    let total = sizes.fold(0, u64::saturating_add);
+    if total <= TOTAL_LIMIT {
+        return Ok(());
+    }
+    let size = total.div_ceil(MIB);
+    let cause = format!("holds {size} MiB of puzzles, past the limit of 1 GiB");
+    Err(Error::in_file(path, cause))
+}
+
+fn load_member(name: String, member: Member) -> Result<Found> {
+    let text = member.read(|contents| files::read_text_from(contents, FILE_LIMIT));
+    let puzzle = Puzzle::parse(&text.map_err(|cause| member.fault(cause))?, &member.origin)?;
     Ok(Found {
-        origin: member.origin.into(),
+        origin: member.origin,
         named: NamedPuzzle::new(name, puzzle),
     })
 }

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::record::{INSTANCE, INSTANCE_HASH, SCHEMA, SCORE, SEED};
 use super::section::{self, TaskSettings};
-use super::{engine, report};
+use super::{engine, report, twins};
 use crate::Result;
 use crate::analysis::{Check, Group, Verification};
 use crate::domain::{
@@ -79,6 +79,10 @@ impl Domain for Tasks {
 
     fn score(&self, row: &Row) -> Option<f64> {
         row.get(SCORE)
+    }
+
+    fn separate_twins(&self, rows: &mut [Row]) {
+        twins::separate(rows);
     }
 
     fn warnings(&self, group: &Group) -> Vec<String> {

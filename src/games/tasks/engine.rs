@@ -58,7 +58,7 @@ impl Input for Task {
     }
 
     fn case(&self) -> Option<&str> {
-        Some(&self.instance.as_ref()?.hash)
+        Some(&self.instance.as_ref()?.case)
     }
 
     fn hides_seed_from(&self, program: &Program) -> bool {

@@ -12,5 +12,6 @@ mod section;
 mod standings;
 #[cfg(test)]
 mod tests;
+mod twins;
 
 pub(crate) use domain::Tasks;

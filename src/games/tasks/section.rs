@@ -7,7 +7,7 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::engine::Task;
-use super::instances;
+use super::instances::{self, Listing, Source};
 use super::judge::Judge;
 use super::output::Reader;
 use crate::experiment::{Content, Fault, Node, Plan, Section, SeedKeys, Seeds};
@@ -84,12 +84,14 @@ pub fn read(mut section: Section) -> Result<Plan, Fault> {
             .collect(),
         failed_score: failed_score.transpose()?,
     };
-    let mut instances = Vec::new();
+    let (mut listing, mut instances) = (None, Vec::new());
     if let Some(source) = source {
-        instances = instances::load(&section.path(source, "instances")?, section.folder)?;
-        let path = source.text("instances")?.into();
+        let (sources, path) = read_sources(source, &section)?;
+        let (found, members) = Listing::new(sources)?;
+        instances = instances::load(members, section.folder)?;
         let count = instances.len() as u64;
         settings.instances = Some(InstanceSource { path, count });
+        listing = Some(found);
     }
 
     let checker = check.map(|node| find_checker(node, &section)).transpose()?;
@@ -104,6 +106,7 @@ pub fn read(mut section: Section) -> Result<Plan, Fault> {
     if programs.any(|program| judge.shows_name_to(program)) {
         const NO_INSTANCES: &str = "a command uses {instance}, but `tasks` has no `instances`";
         source.ok_or_else(|| section.node.fault(NO_INSTANCES))?;
+        instances::tell_twins_apart(&mut instances);
     }
     let instances: Vec<_> = match source {
         Some(_) => instances.into_iter().map(Arc::new).map(Some).collect(),
@@ -117,7 +120,24 @@ pub fn read(mut section: Section) -> Result<Plan, Fault> {
             judge: Arc::clone(&judge),
         })
     });
-    section.plan(settings, variants, tasks)
+    let mut plan = section.plan(settings, variants, tasks)?;
+    if let Some(listing) = listing {
+        plan.notes.extend(listing.note.clone());
+        plan.note_outputs = Some(Box::new(move |stage| listing.note_outputs(stage)));
+    }
+    Ok(plan)
+}
+
+/// With them comes how they were written.
+fn read_sources(node: &Node, section: &Section) -> Result<(Vec<Source>, String), Fault> {
+    let (mut sources, mut texts) = (Vec::new(), Vec::new());
+    for item in node.items("instances")? {
+        let written = item.text("instances")?;
+        let refuse = |cause| item.fault(format!("the `instances` {written} {cause}"));
+        sources.push(Source::new(written, section.folder).map_err(refuse)?);
+        texts.push(written);
+    }
+    Ok((sources, texts.join(", ")))
 }
 
 /// Its name, and whether it is to be maximised.
