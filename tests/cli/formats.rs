@@ -174,6 +174,22 @@ fn metrics_tasks_a_race_and_a_tuning_of_format_2_open_and_are_reported() {
 }
 
 #[test]
+fn results_of_format_3_open_with_their_marks_and_their_journal() {
+    let sandbox = Sandbox::new();
+    sandbox.copy_in("tests/fixtures/v3", ".");
+    let rows = sandbox.rows("stored");
+    assert_eq!(
+        (rows.len(), &rows[5]["outcome"]),
+        (6, &"memory_limit".into())
+    );
+    sandbox.run("verify stored").exits(0);
+    let compared = sandbox.run("compare stored clock clock --json").exits(0);
+    assert_eq!(compared.json()["n"], 1);
+    let report = sandbox.run("report stored").exits(0);
+    report.says("has stored 8 of its 8 trials");
+}
+
+#[test]
 fn the_reference_run_is_current() {
     let (experiment, results) = (
         project("experiments/sweep.yaml"),
