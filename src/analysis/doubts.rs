@@ -82,14 +82,14 @@ fn lack_of_repetition(group: &Group) -> Option<String> {
         0 => group.spec.is_unrepeatable.then(|| {
             format!(
                 "{label} does not repeat: a trial that was played again, alone, gave another \
-                 result. It may go by the clock, or by random numbers that do not follow from its \
-                 seed. Its rows stand, but cannot be repeated."
+                 result. It may go by the clock, by random numbers that do not follow from its seed, \
+                 or by a file that an earlier trial left. Its rows stand, but cannot be repeated."
             )
         }),
         copies => Some(format!(
             "{label} does not repeat, and seems to take its seed from the clock: {} of its {} are \
-             copies of another. Means and tests leave those out. Pass it {{seed}} to make every run \
-             count.",
+             copies of another. Means and tests leave those out. Seed it from {{seed}} to make \
+             every run count.",
             grouped(copies),
             counted(group.rows.len(), group.game.info().trial)
         )),

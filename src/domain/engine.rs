@@ -24,11 +24,6 @@ pub trait Input: Any + Send + Sync {
         None
     }
 
-    /// Whether its seed is only a number for the row, of which a program learns nothing.
-    fn hides_seed_from(&self, _program: &Program) -> bool {
-        false
-    }
-
     /// The same input with a later seed, if it has a seed.
     fn with_later_seed(&self, _by: u64) -> Option<Arc<dyn Input>> {
         None

@@ -120,6 +120,50 @@ fn trials_that_share_a_scratch_file_give_the_rows_that_they_give_alone() {
 }
 
 #[test]
+fn collisions_that_leave_no_equal_scores_are_found_too() {
+    const AT_THE_START: &str =
+        "echo $1 > copy; sleep 0.02; n=$(cat copy); sleep 0.0$(($1 * 7 % 10))
+                                echo x=$((n * 100 + $1))";
+    const AS_FAILURES: &str = "mkdir work || exit 1; sleep 0.3; rmdir work; echo x=$(($1 * 101))";
+    for (script, runs) in [(AT_THE_START, 40), (AS_FAILURES, 6)] {
+        let sandbox = Sandbox::with(&format!(
+            "tasks: {{ runs: {runs}, objective: {{ minimize: x }},
+               solvers: [{{ command: 'sh s.sh {{seed}}' }}] }}"
+        ));
+        sandbox.write("s.sh", script);
+        sandbox.run("run e.yaml --jobs 2").exits(0);
+        let right: Vec<f64> = (1..=runs).map(|seed| f64::from(seed * 101)).collect();
+        assert_eq!(sandbox.numbers("tasks", "score"), right, "{script}");
+    }
+}
+
+#[test]
+fn a_program_that_strays_now_and_then_is_only_marked() {
+    let sandbox = Sandbox::with(
+        "tasks: { runs: 40, objective: { minimize: x }, solvers: [{ command: sh s.sh }] }",
+    );
+    sandbox.write(
+        "s.sh",
+        "echo >> calls; [ $(wc -l < calls) = 41 ] && echo x=2 || echo x=1",
+    );
+    let run = sandbox.run("run e.yaml --jobs 1");
+    run.exits(0).says("does not repeat:").never_says("copies");
+}
+
+#[test]
+fn weights_that_follow_from_the_clock_are_noticed() {
+    const SOURCE: &str = "
+import random, time
+rng = random.Random(int(time.time()))
+WEIGHTS = [rng.random() for _ in range(99)]
+def move(board, legal):
+    return max(legal, key=lambda way: WEIGHTS[(sum(map(sum, board)) + ord(way)) % 99])
+";
+    let sandbox = with_bot(SOURCE, 4);
+    sandbox.run("run e.yaml").exits(0).says("does not repeat");
+}
+
+#[test]
 fn a_sound_program_costs_few_replays_and_gets_no_mark() {
     let sandbox = Sandbox::with(
         "tasks: { runs: 100, objective: { minimize: x },
@@ -130,7 +174,7 @@ fn a_sound_program_costs_few_replays_and_gets_no_mark() {
         .run("run e.yaml --jobs 2")
         .exits(0)
         .never_says("Warning");
-    assert!((201..=214).contains(&sandbox.read("calls").len()));
+    assert!((201..=218).contains(&sandbox.read("calls").len()));
 }
 
 #[test]
@@ -138,7 +182,7 @@ fn runs_that_seed_from_the_clock_decide_nothing() {
     for keys in ["", "until: { best_within: 1% },"] {
         let sandbox = Sandbox::with(&format!(
             "tasks: {{ runs: 40, objective: {{ minimize: x }}, {keys} solvers: [
-               {{ name: a, command: sh s.sh a }}, {{ name: b, command: sh s.sh b }}] }}"
+               {{ name: a, command: sh s.sh a }}, {{ name: b, command: 'sh s.sh b {{seed}}' }}] }}"
         ));
         // The draws of a and b lie far apart, and which is the lower changes every second.
         sandbox.write(

@@ -61,10 +61,6 @@ impl Input for Task {
         Some(&self.instance.as_ref()?.case)
     }
 
-    fn hides_seed_from(&self, program: &Program) -> bool {
-        !self.judge.with(program).any(|own| own.uses("seed"))
-    }
-
     fn with_later_seed(&self, by: u64) -> Option<Arc<dyn Input>> {
         let seed = (self.seed + by) & MAX_SEED;
         Some(Arc::new(Self {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::Played;
+use crate::Result;
 
 /// Trials that start this close together may read the same second from the clock.
 const SAME_READING: f64 = 1.5;
@@ -21,6 +22,38 @@ pub fn go_by_the_second(own: &[&Played]) -> bool {
         }
     }
     pairs > 0 && f64::from(equal) >= LEAST_SHARE * f64::from(pairs)
+}
+
+/// Whether the score of a trial's case changes from one second to the next, as it does not for a
+/// program that only strays now and then. `in_later_second` plays the trial again.
+pub fn change_with_the_second(
+    own: &[&Played],
+    played: &Played,
+    mut in_later_second: impl FnMut() -> Result<Option<f64>>,
+) -> Result<bool> {
+    const MOST_REPLAYS: usize = 5;
+    let is_its_case = |runs: &Vec<&Played>| runs.iter().any(|run| std::ptr::eq(*run, played));
+    let mut runs = runs_of_each_case(own).find(is_its_case).unwrap_or_default();
+    runs.dedup_by_key(|run| run.circumstances.started.floor());
+    let scores = runs.iter().map(|run| run.variant.game.score(&run.row));
+    let mut scores: Vec<Option<f64>> = scores.collect();
+    for _ in 0..MOST_REPLAYS {
+        if are_varied(&scores) {
+            break;
+        }
+        scores.push(in_later_second()?);
+    }
+    Ok(are_varied(&scores))
+}
+
+/// Whether three or more differ from the commonest, and at least one in four.
+fn are_varied(scores: &[Option<f64>]) -> bool {
+    let mut counts = HashMap::<Option<u64>, usize>::new();
+    for score in scores {
+        *counts.entry(score.map(f64::to_bits)).or_default() += 1;
+    }
+    let uncommon = scores.len() - counts.into_values().max().unwrap_or(0);
+    uncommon >= 3 && 4 * uncommon >= scores.len()
 }
 
 /// The runs that repeat one which started just before them.
@@ -42,13 +75,10 @@ pub fn among<'a>(own: &[&'a Played]) -> Vec<&'a Played> {
     copies
 }
 
-/// The runs of one variant that differ only in a seed which the program is not given.
+/// The runs of one variant that differ only in their seeds.
 fn runs_of_each_case<'a>(own: &[&'a Played]) -> impl Iterator<Item = Vec<&'a Played>> {
     let mut by_case = BTreeMap::<_, Vec<&Played>>::new();
-    for &played in own
-        .iter()
-        .filter(|own| own.input.hides_seed_from(own.program()))
-    {
+    for &played in own {
         let case = (&played.variant.spec.label, played.input.case());
         by_case.entry(case).or_default().push(played);
     }

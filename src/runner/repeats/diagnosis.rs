@@ -1,6 +1,6 @@
 //! Why a trial that is played again gives another result.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::Played;
 use crate::domain::{Outcome, Row, Value};
@@ -15,30 +15,31 @@ pub enum Diagnosis {
     /// Alone it always gives one result, and beside other trials it gave another.
     Disturbed,
     /// It does not repeat by nature.
-    Varies {
-        /// Whether the replays in two later seconds both differed from the row.
-        from_second_to_second: bool,
-    },
+    Varies,
 }
 
 /// Plays one trial again, while nothing else runs.
 pub struct Replays<'a> {
     played: &'a Played,
     cancel: &'a Cancel,
+    /// What its replays have taken so far.
+    pub seconds: f64,
 }
 
 impl<'a> Replays<'a> {
     pub fn new(played: &'a Played, cancel: &'a Cancel) -> Self {
-        Self { played, cancel }
+        Self {
+            played,
+            cancel,
+            seconds: 0.0,
+        }
     }
 
-    pub fn diagnose(&self, may_seed_from_clock: bool) -> Result<Diagnosis> {
+    /// A trial counts as disturbed only if `confirmations` more replays agree with the first.
+    pub fn diagnose(&mut self, confirmations: usize) -> Result<Diagnosis> {
         let Played {
             row, circumstances, ..
         } = self.played;
-        if may_seed_from_clock {
-            wait_for_second_after(self.played.ended());
-        }
         let first = self.in_new_process()?;
         // This machine may lack what the row's had, such as a GPU.
         let shows_nothing = first.outcome.is_cut_off() || first.outcome == Outcome::Error;
@@ -49,37 +50,53 @@ impl<'a> Replays<'a> {
         let mut last = self.in_new_process()?;
         if self.agree(&last, &first) {
             // Two replays within a second also agree for a program that seeds from the clock.
-            wait_for_second_after(seconds_since_1970());
-            last = self.in_new_process()?;
-            match self.agree(&last, &first) {
-                true if circumstances.earlier_trials > 0 => return Ok(Diagnosis::NeedsOwnProcess),
-                true if !circumstances.was_alone => return Ok(Diagnosis::Disturbed),
-                _ => {}
+            last = self.in_later_second()?;
+            if self.agree(&last, &first) && circumstances.earlier_trials > 0 {
+                return Ok(Diagnosis::NeedsOwnProcess);
+            }
+            if self.agree(&last, &first)
+                && !circumstances.was_alone
+                && self.keeps_giving(&first, confirmations)?
+            {
+                return Ok(Diagnosis::Disturbed);
             }
         }
 
         // Weights that are drawn at load time would make one process's trials all alike.
-        if self.played.program().lasts() && self.agree(&self.play()?, &last) {
-            return Ok(Diagnosis::NeedsOwnProcess);
+        if self.played.program().lasts() {
+            let in_same_process = self.play()?;
+            if self.agree(&in_same_process, &last) {
+                return Ok(Diagnosis::NeedsOwnProcess);
+            }
         }
-        if may_seed_from_clock && self.agree(&last, row) {
-            // Two seconds may give one result by chance.
-            wait_for_second_after(seconds_since_1970());
-            last = self.in_new_process()?;
-        }
-        Ok(Diagnosis::Varies {
-            from_second_to_second: !self.agree(&last, row),
-        })
+        Ok(Diagnosis::Varies)
     }
 
-    fn in_new_process(&self) -> Result<Row> {
+    fn keeps_giving(&mut self, row: &Row, times: usize) -> Result<bool> {
+        for _ in 0..times {
+            let again = self.in_new_process()?;
+            if !self.agree(&again, row) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    pub fn in_later_second(&mut self) -> Result<Row> {
+        wait_for_second_after(seconds_since_1970());
+        self.in_new_process()
+    }
+
+    fn in_new_process(&mut self) -> Result<Row> {
         self.played.program().end_processes();
         self.play()
     }
 
-    fn play(&self) -> Result<Row> {
+    fn play(&mut self) -> Result<Row> {
         let Played { variant, input, .. } = self.played;
+        let started = Instant::now();
         let row = jobs::play_one(variant, input, self.cancel);
+        self.seconds += started.elapsed().as_secs_f64();
         row.filter(|_| !self.cancel.is_cancelled())
             .ok_or(Error::Interrupted)
     }
@@ -102,7 +119,7 @@ impl<'a> Replays<'a> {
 }
 
 /// `moment` is in seconds since 1970.
-fn wait_for_second_after(moment: f64) {
+pub fn wait_for_second_after(moment: f64) {
     /// The clock that C's `time` reads lags by up to a tick of the kernel.
     const LAG: f64 = 0.02;
     let left = moment.floor() + 1.0 + LAG - seconds_since_1970();

@@ -9,9 +9,9 @@ mod sample;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
-use std::time::Instant;
 
-use self::diagnosis::{Diagnosis, Replays};
+use self::diagnosis::{Diagnosis, Replays, wait_for_second_after};
+use self::sample::Company;
 use super::pool::{Progress, Watcher};
 use super::rounds::{GameRounds, Rounds};
 use crate::domain::{Circumstances, Input, Row};
@@ -22,6 +22,7 @@ use crate::{Cancel, Result};
 /// Beyond the replays that must be, a program's get this share of its trials' time, and this long.
 const SHARE_OF_TIME: f64 = 0.05;
 const SPARE_SECONDS: f64 = 0.25;
+const MOST_CONFIRMATIONS: usize = 30;
 
 /// A trial of the unfinished run whose row stands.
 pub struct Played {
@@ -112,7 +113,7 @@ impl<'a> RepeatCheck<'a> {
         watcher: Watcher,
     ) -> Result<bool> {
         all.sort_by(|a, b| a.circumstances.started.total_cmp(&b.circumstances.started));
-        let twins = sample::twins(&all);
+        let company = Company::of(&all);
         let mut by_program = BTreeMap::<String, Vec<&Played>>::new();
         for played in &all {
             let name = played.variant.program_name();
@@ -125,7 +126,7 @@ impl<'a> RepeatCheck<'a> {
             let mut findings = Findings::default();
             if own.len() >= 2 * checked.rows {
                 watcher(&Progress::checking(None));
-                findings = self.check_program(own, &twins, &mut checked)?;
+                findings = self.check_program(own, &company, &mut checked)?;
                 checked.rows = own.len();
             }
             match findings.isolation {
@@ -155,7 +156,7 @@ impl<'a> RepeatCheck<'a> {
     fn check_program(
         &self,
         own: &[&Played],
-        twins: &sample::Twins,
+        company: &Company,
         checked: &mut Checked,
     ) -> Result<Findings> {
         let seconds = |played: &&Played| played.ended() - played.circumstances.started;
@@ -167,34 +168,44 @@ impl<'a> RepeatCheck<'a> {
         let startup = startups.fold(0.0, f64::max);
         let may_seed_from_clock = copies::go_by_the_second(own);
 
+        // A replay must not read the same second from the clock, as it plays or as it loads.
+        let may_have_read_clock = |played: &&&Played| {
+            may_seed_from_clock || played.row.extras().startup_seconds.is_some()
+        };
+        if let Some(last) = own.iter().rfind(may_have_read_clock) {
+            wait_for_second_after(last.ended());
+        }
+        // To play everything alone costs so much that a share of it is well spent on being sure.
+        let confirmations = (own.len() / 4).min(MOST_CONFIRMATIONS);
+
         let mut findings = Findings::default();
         let mut unexplained_failures = 0;
-        let sample = sample::of(own, twins);
+        let sample = sample::of(own, company);
         let required = sample.required.max(usize::from(may_seed_from_clock));
         for (index, played) in sample.trials.into_iter().enumerate() {
             let label = &played.variant.spec.label;
+            let is_failure = !played.row.outcome.is_success();
+            let is_required = index < required || (is_failure && unexplained_failures > 0);
             let is_affordable = checked.spent_seconds + startup + played.row.seconds <= allowance;
-            if findings.unrepeatable.contains(label) || (index >= required && !is_affordable) {
+            if findings.unrepeatable.contains(label) || !(is_required || is_affordable) {
                 continue;
             }
-            let started = Instant::now();
-            let diagnosis = Replays::new(played, self.cancel).diagnose(may_seed_from_clock)?;
-            checked.spent_seconds += started.elapsed().as_secs_f64();
+            let mut replays = Replays::new(played, self.cancel);
+            let diagnosis = replays.diagnose(confirmations)?;
+            checked.spent_seconds += replays.seconds;
             findings.sampled.insert(Arc::clone(label));
             let cure = match diagnosis {
                 Diagnosis::Repeats => continue,
-                Diagnosis::Varies {
-                    from_second_to_second,
-                } => {
-                    checked.seeds_from_clock |= may_seed_from_clock && from_second_to_second;
+                Diagnosis::Varies if may_seed_from_clock && !checked.seeds_from_clock => {
+                    let replay = || Ok(played.variant.game.score(&replays.in_later_second()?));
+                    checked.seeds_from_clock = copies::change_with_the_second(own, played, replay)?;
                     None
                 }
+                Diagnosis::Varies => None,
                 Diagnosis::NeedsOwnProcess => Some(Isolation::OwnProcess),
                 Diagnosis::Disturbed if self.is_shard => continue,
                 // One crash that does not come again is no reason to play everything alone.
-                Diagnosis::Disturbed
-                    if !played.row.outcome.is_success() && unexplained_failures == 0 =>
-                {
+                Diagnosis::Disturbed if is_failure && unexplained_failures == 0 => {
                     unexplained_failures += 1;
                     continue;
                 }

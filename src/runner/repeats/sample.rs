@@ -10,7 +10,7 @@ use crate::domain::TrialId;
 const TRIALS_PER_REPLAY: usize = 20;
 const FEWEST: usize = 2;
 const MOST: usize = 20;
-/// Up to this many twins, and as many failures, come on top.
+/// Up to this many suspects of each sort come on top.
 const MOST_SUSPECTS: usize = 2;
 
 pub struct Sample<'a> {
@@ -19,47 +19,99 @@ pub struct Sample<'a> {
     pub required: usize,
 }
 
-/// Trials that ran at the same time as another with the same score. That is how it looks when one
-/// reads the other's answer from a file that they share.
-pub struct Twins(HashSet<TrialId>);
+/// For each trial that ran beside others, how like a collision that looks.
+pub struct Company(HashMap<TrialId, Closeness>);
 
-/// `all` must be in the order in which they started.
-pub fn twins(all: &[Played]) -> Twins {
-    const MOST_AT_ONCE: usize = 64;
-    let mut twins = HashSet::new();
-    for (index, first) in all.iter().enumerate() {
-        let later = all[index + 1..].iter().take(MOST_AT_ONCE);
-        let mut meanwhile = later.take_while(|next| next.circumstances.started < first.ended());
-        if let Some(twin) = meanwhile.find(|next| next.scores_like(first)) {
-            twins.extend([first.row.trial, twin.row.trial]);
+#[derive(Clone, Copy)]
+struct Closeness {
+    /// Whether another had the same score, as when one reads the other's answer from a file.
+    has_twin: bool,
+    /// The seconds to the nearest start and end of a trial of another input. A program is most
+    /// likely to use a scratch file as it starts or as it ends.
+    start_gap: f64,
+    end_gap: f64,
+}
+
+impl Company {
+    /// `all` must be in the order in which they started.
+    pub fn of(all: &[Played]) -> Self {
+        const MOST_AT_ONCE: usize = 64;
+        let mut company = HashMap::new();
+        for (index, first) in all.iter().enumerate() {
+            let later = all[index + 1..].iter().take(MOST_AT_ONCE);
+            for other in later.take_while(|next| next.circumstances.started < first.ended()) {
+                let pair = Closeness::of(first, other);
+                for trial in [first.row.trial, other.row.trial] {
+                    company.entry(trial).or_insert(pair).add(pair);
+                }
+            }
+        }
+        Self(company)
+    }
+
+    /// The first few of some trials by a measure, less those for which it is `None`.
+    fn closest<'a>(
+        &self,
+        trials: &[&'a Played],
+        measure: impl Fn(&Closeness) -> Option<f64>,
+    ) -> Vec<&'a Played> {
+        let measured =
+            |&played: &&'a Played| Some((measure(self.0.get(&played.row.trial)?)?, played));
+        let mut ranked: Vec<_> = trials.iter().filter_map(measured).collect();
+        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        ranked.truncate(MOST_SUSPECTS);
+        ranked.into_iter().map(|(_, played)| played).collect()
+    }
+}
+
+impl Closeness {
+    fn of(a: &Played, b: &Played) -> Self {
+        let is_same_input = match a.input.case() {
+            Some(case) => b.input.case() == Some(case),
+            None => a.input.contents() == b.input.contents(),
+        };
+        let gap = |a: f64, b: f64| match is_same_input {
+            true => f64::INFINITY,
+            false => (a - b).abs(),
+        };
+        Self {
+            has_twin: a.scores_like(b),
+            start_gap: gap(a.circumstances.started, b.circumstances.started),
+            end_gap: gap(a.ended(), b.ended()),
         }
     }
-    Twins(twins)
+
+    fn add(&mut self, other: Self) {
+        self.has_twin |= other.has_twin;
+        self.start_gap = self.start_gap.min(other.start_gap);
+        self.end_gap = self.end_gap.min(other.end_gap);
+    }
 }
 
 /// `own` must be in the order in which they started.
-pub fn of<'a>(own: &[&'a Played], Twins(twins): &Twins) -> Sample<'a> {
+pub fn of<'a>(own: &[&'a Played], company: &Company) -> Sample<'a> {
     // A limit would be reached again, at great cost. Such an engine plays by the clock.
     let can_repeat = |played: &&Played| {
         !played.row.outcome.is_cut_off() && !played.variant.engine.is_indivisible()
     };
     let candidates: Vec<&Played> = own.iter().copied().filter(can_repeat).collect();
-    let first_few = |is_suspect: &dyn Fn(&Played) -> bool| -> Vec<&Played> {
-        let suspects = candidates.iter().copied().filter(|own| is_suspect(own));
-        suspects.take(MOST_SUSPECTS).collect()
-    };
-    let twins = first_few(&|played| twins.contains(&played.row.trial));
-    let failures = first_few(&|played| played.row.outcome.is_fault());
+    let twins = company.closest(&candidates, |own| own.has_twin.then_some(own.start_gap));
+    let starts = company.closest(&candidates, |own| Some(own.start_gap));
+    let ends = company.closest(&candidates, |own| Some(own.end_gap));
+    let failures = candidates.iter().filter(|own| own.row.outcome.is_fault());
+    let failures: Vec<&Played> = failures.copied().take(MOST_SUSPECTS).collect();
     let count = (own.len() / TRIALS_PER_REPLAY).clamp(FEWEST, MOST);
     let mut trials = by_turns(most_telling_first(candidates.clone()));
     trials.truncate(count);
 
     // The last trial of a long-lived process stays first.
     let is_lasting = (trials.first()).is_some_and(|first| first.circumstances.earlier_trials > 0);
-    let has_company = candidates.iter().any(|own| !own.circumstances.was_alone);
-    let required = (usize::from(is_lasting) + twins.len()).max(usize::from(has_company));
     let after_first = usize::from(is_lasting);
-    trials.splice(after_first..after_first, [twins, failures].concat());
+    let has_company = candidates.iter().any(|own| !own.circumstances.was_alone);
+    let suspects = [twins, failures, starts, ends];
+    let likeliest = suspects.iter().find(|sort| !sort.is_empty() && has_company);
+    let required = (after_first + likeliest.map_or(0, Vec::len)).max(usize::from(has_company));
+    trials.splice(after_first..after_first, suspects.concat());
     let mut seen = HashSet::new();
     trials.retain(|played| seen.insert(played.row.trial));
     Sample { trials, required }
