@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::{Baseline, Schedule, Variant};
 use crate::domain::{Domain, Input, Settings};
-use crate::external::Stage;
 
 pub struct Plan {
     pub game: &'static dyn Domain,
@@ -16,9 +15,12 @@ pub struct Plan {
     pub baseline: Option<Baseline>,
     /// What the user should know of how its inputs were read.
     pub notes: Vec<String>,
-    /// Keeps the files that its programs have written so far from becoming inputs of a later run.
-    pub note_outputs: Option<Box<dyn Fn(Stage) + Send + Sync>>,
+    pub note_outputs: Option<NoteOutputs>,
 }
+
+/// Keeps the files that programs have written so far from becoming inputs of a later run. It may
+/// get a moment, in nanoseconds since 1970, from which on only programs have written.
+pub type NoteOutputs = Box<dyn Fn(Option<i64>) + Send + Sync>;
 
 impl Plan {
     pub fn most_trials(&self) -> u64 {

@@ -28,12 +28,12 @@ pub use self::dialogue::{Dialogue, json_line};
 use self::keeper::Keeper;
 pub use self::keeper::{SUBCOMMAND as KEEPER_SUBCOMMAND, serve_as_process as serve_as_keeper};
 pub use self::named::FileList;
-pub use self::paths::is_source;
+pub use self::paths::{is_source, shape};
 pub use self::process::Process;
 pub use self::program::{Ended, Isolation, Life, Observed, Program, Request, Runs, Start};
 pub use self::scratch::{Scratch, check_temporary_folder};
-pub use self::surroundings::{Folders, Outputs, Stage, Surroundings};
-pub use self::watched::{Guard, Watched, hash};
+pub use self::surroundings::{Folders, Outputs, Surroundings};
+pub use self::watched::{Guard, Stamp, Watched, hash};
 use crate::search::Limits;
 
 /// The name that experiments give as an outside program's `solver`.

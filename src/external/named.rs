@@ -156,7 +156,7 @@ impl Named {
             path: path.to_owned(),
             is_code,
             stamp,
-            hash: stamp.map(|_| hash_of(path)),
+            hash: stamp.map(|_| watched::hash_or_unreadable(path)),
         }
     }
 
@@ -164,16 +164,11 @@ impl Named {
     fn has_changed(&self) -> bool {
         let is_hash_new = |now: Stamp| {
             Some(now.size) != self.stamp.map(|stamp| stamp.size)
-                || Some(hash_of(&self.path)) != self.hash
+                || Some(watched::hash_or_unreadable(&self.path)) != self.hash
         };
         let now = Stamp::of_file(&self.path);
         now != self.stamp && now.is_none_or(is_hash_new)
     }
-}
-
-/// A program may be allowed to run, but not to be read.
-fn hash_of(path: &Path) -> String {
-    watched::hash(path).unwrap_or_else(|_| "unreadable".into())
 }
 
 fn to_json(list: &FileList) -> Arc<str> {

@@ -106,6 +106,11 @@ impl Stamp {
     }
 }
 
+/// A program may be allowed to run, but not to be read.
+pub fn hash_or_unreadable(path: &Path) -> String {
+    hash(path).unwrap_or_else(|_| "unreadable".into())
+}
+
 /// A file is read only once for as long as it stays the same.
 pub fn hash(path: &Path) -> io::Result<String> {
     static KNOWN: LazyLock<Mutex<HashMap<Stamp, String>>> = LazyLock::new(Mutex::default);

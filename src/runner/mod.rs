@@ -36,7 +36,7 @@ use self::outputs::OutputWatch;
 use self::repeats::RepeatCheck;
 use crate::domain::Row;
 use crate::experiment::Trials;
-use crate::external::{self, Scratch, Stage};
+use crate::external::{self, Scratch};
 use crate::store::{Journal, Run, Store};
 use crate::{Cancel, Experiment, Result, Results, files};
 
@@ -142,13 +142,11 @@ impl<'a> Runner<'a> {
         let started = Instant::now();
         let processes = Processes;
         let faults = self.compute_rounds(started, watcher);
+        let released = jobs::seconds_since_1970();
         drop(processes);
-        if let Some(outputs) = self.outputs.as_mut() {
-            match self.run.is_some() && (faults.is_err() || self.shard.is_some()) {
-                // A journal that cannot be written has failed the run already.
-                true => drop(outputs.look(Stage::Late, &mut self.journal)),
-                false => outputs.look_among_inputs(Stage::Late),
-            }
+        if let Some(outputs) = self.outputs.as_mut().filter(|_| self.run.is_some()) {
+            // A journal that cannot be written has failed the run already.
+            let _ = outputs.after_release(released, &mut self.journal);
         }
         let seconds = started.elapsed().as_secs_f64();
         let run = self.run.take().map(|run| Run { seconds, ..run });
@@ -181,6 +179,9 @@ impl<'a> Runner<'a> {
             if let Some(outputs) = &mut self.outputs {
                 outputs.before_saving(finished, &mut self.journal)?;
             }
+            if finished.is_empty() {
+                return Ok(());
+            }
             let rows = (finished.iter()).map(|own| (own.variant.game.schema(), &own.row));
             self.journal.append(rows, started.elapsed().as_secs_f64())
         };
@@ -204,7 +205,7 @@ impl<'a> Runner<'a> {
         self.journal.begin(run)?;
         self.journal.outline(&outline::of(&self.rounds))?;
         match &self.outputs {
-            Some(outputs) => self.journal.surroundings(&outputs.surroundings),
+            Some(outputs) => outputs.begin(&mut self.journal),
             None => Ok(()),
         }
     }

@@ -1,23 +1,33 @@
 //! Noting which files a run's outside programs write, so that a later run takes those neither for
 //! the user's edits nor for inputs.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashSet;
+use std::time::Instant;
 
+use super::jobs::seconds_since_1970;
 use super::pool::Finished;
-use crate::external::{Folders, Stage, Surroundings};
+use crate::external::{Folders, Outputs, Surroundings};
 use crate::store::Journal;
 use crate::{Experiment, Result};
 
-/// What has changed by the time that a program has played this many trials, it is taken to write.
-const EARLY_TRIALS: usize = 3;
+/// Looking at files may take this long, and this share of the run's time.
+const SPARE_SECONDS: f64 = 0.1;
+const SHARE_OF_TIME: f64 = 0.01;
+/// The times of files lag by up to a tick of the kernel.
+const LAG_SECONDS: f64 = 0.02;
 
 pub struct OutputWatch<'a> {
     experiment: &'a Experiment,
     folders: Folders,
-    pub surroundings: Surroundings,
-    noted: BTreeSet<String>,
-    /// By the name of each program.
-    trials: HashMap<String, usize>,
+    surroundings: Surroundings,
+    outputs: Outputs,
+    /// The names of the programs that have finished a trial.
+    programs: HashSet<String>,
+    started: Instant,
+    spent_seconds: f64,
+    /// A batch lasts until it has held a trial from start to end. In seconds since 1970.
+    batch_start: f64,
+    is_batch_whole: bool,
 }
 
 /// `None` if the experiment has no outside program.
@@ -37,43 +47,62 @@ impl<'a> OutputWatch<'a> {
             experiment,
             surroundings: Surroundings::record(&folders),
             folders,
-            noted: BTreeSet::new(),
-            trials: HashMap::new(),
+            outputs: Outputs::default(),
+            programs: HashSet::new(),
+            started: Instant::now(),
+            spent_seconds: 0.0,
+            batch_start: 0.0,
+            is_batch_whole: false,
         })
     }
 
-    /// Must come before some rows are saved, so that no row is stored without its outputs.
+    pub fn begin(&self, journal: &mut Journal) -> Result<()> {
+        journal.surroundings(&self.surroundings)?;
+        journal.outputs(&self.folders.own_streams())
+    }
+
+    /// What changes during a program's first trial, it is taken to write. That must be noted before
+    /// the row is saved.
     pub fn before_saving(&mut self, rows: &[Finished], journal: &mut Journal) -> Result<()> {
-        let mut is_early = false;
-        for finished in rows.iter().filter(|own| own.variant.program.is_some()) {
-            let count = self
-                .trials
-                .entry(finished.variant.program_name())
-                .or_default();
-            is_early |= *count < EARLY_TRIALS;
-            *count += 1;
+        let mut first_starts = Vec::new();
+        for Finished { variant, row, .. } in rows {
+            let Some(circumstances) = &row.circumstances else {
+                continue;
+            };
+            self.is_batch_whole |= circumstances.started >= self.batch_start;
+            if self.programs.insert(variant.program_name()) {
+                first_starts.push(circumstances.started);
+            }
         }
-        match is_early {
-            true => self.look(Stage::Early, journal),
-            false => Ok(()),
+        let allowance = SPARE_SECONDS + SHARE_OF_TIME * self.started.elapsed().as_secs_f64();
+        match first_starts.into_iter().reduce(f64::min) {
+            None if self.spent_seconds > allowance => Ok(()),
+            since => self.look(since, journal),
         }
     }
 
-    pub fn look(&mut self, stage: Stage, journal: &mut Journal) -> Result<()> {
-        self.look_among_inputs(stage);
-        let outputs = self.surroundings.outputs(&self.folders, stage);
-        let new: Vec<&String> = outputs.difference(&self.noted).collect();
-        if !new.is_empty() {
-            journal.outputs(&new)?;
-        }
-        self.noted.extend(outputs);
-        Ok(())
+    /// Programs also write as they exit, which they began to do at the moment `released`.
+    pub fn after_release(&mut self, released: f64, journal: &mut Journal) -> Result<()> {
+        self.look(Some(released), journal)
     }
 
-    pub fn look_among_inputs(&self, stage: Stage) {
+    /// Only programs are taken to have written `since` a moment, in seconds since 1970.
+    fn look(&mut self, since: Option<f64>, journal: &mut Journal) -> Result<()> {
+        let started = Instant::now();
+        let since = since.map(|seconds| ((seconds - LAG_SECONDS) * 1e9) as i64);
+        // A run that is killed in its first trials leaves no row, but may leave files among inputs.
+        let among_inputs = since.or(self.programs.is_empty().then_some(0));
         let plans = self.experiment.plans.iter();
         for note_outputs in plans.filter_map(|plan| plan.note_outputs.as_ref()) {
-            note_outputs(stage);
+            note_outputs(among_inputs);
         }
+        let changes = self.surroundings.touched(&self.folders);
+        let mut new = self.outputs.learn(&changes, since);
+        if std::mem::take(&mut self.is_batch_whole) {
+            self.batch_start = seconds_since_1970();
+            new.extend(self.outputs.learn_from_batch(changes));
+        }
+        self.spent_seconds += started.elapsed().as_secs_f64();
+        journal.outputs(&new)
     }
 }

@@ -54,6 +54,7 @@ impl Progress {
 
 pub type Watcher<'a> = &'a mut dyn FnMut(&Progress);
 /// Puts some rows on the disk.
+/// It is called several times a second, also with no rows.
 pub type Save<'a> = &'a mut dyn FnMut(&[Finished]) -> Result<()>;
 /// By the key of their game.
 pub type RowsByGame = BTreeMap<&'static str, Vec<Row>>;
@@ -215,9 +216,7 @@ impl<'a> Shared<'a> {
             }
             if saved.is_ok() && (is_over || now - last_save >= SAVE_EVERY) {
                 let finished = self.take_counting(last_uncancelled);
-                if !finished.is_empty() {
-                    saved = save(&finished);
-                }
+                saved = save(&finished);
                 for Finished { variant, row, .. } in finished {
                     rows.entry(variant.game.info().key).or_default().push(row);
                 }

@@ -12,6 +12,8 @@ use crate::experiment::Variant;
 use crate::external::{FileList, Folders, Outputs, Program, is_source};
 use crate::store::Store;
 
+const NANOSECONDS_A_SECOND: i64 = 1_000_000_000;
+
 #[derive(Clone)]
 pub struct ReusePolicy {
     first_valid_run: u64,
@@ -34,13 +36,15 @@ impl ReusePolicy {
         let last_fresh = fresh.map(|(number, _)| number).max().unwrap_or(0);
         let retrying = store.unmerged_runs().filter(|(_, run)| run.retry);
         let outputs = Outputs::new(&store.traces.outputs);
+        // Programs outlive a killed run by a moment.
+        let at_work_until = store.traces.last_written + NANOSECONDS_A_SECOND;
         let mut edits = BTreeMap::new();
         for (number, run) in store.unmerged_runs() {
             let Some((before, folders)) = store.traces.surroundings.get(&number).zip(folders)
             else {
                 continue;
             };
-            let mut edited = before.edits(folders, &outputs);
+            let mut edited = before.edits(folders, &outputs, at_work_until);
             if run.submission.is_some() && run.submission == options.submission {
                 // The jobs of one submission are one run, during which the user goes on working.
                 edited.retain(|name| is_source(name.as_ref()));

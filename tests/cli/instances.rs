@@ -68,6 +68,7 @@ fn files_that_a_solver_writes_never_become_instances() {
         "$1.sol",
         "${1%.txt}_out.txt",
         "in/best.txt",
+        "in/try_$$.txt",
         "in/out/$(basename $1)",
     ] {
         let sandbox = task(
@@ -90,6 +91,18 @@ fn files_that_a_solver_writes_never_become_instances() {
             );
         }
     }
+}
+
+#[test]
+fn what_a_killed_first_trial_wrote_is_no_instance() {
+    let sandbox = task(
+        "in",
+        "[ -e .go ] || { echo 5 > $1.sol; sleep 600; }; echo x=1",
+    );
+    sandbox.write("in/1.txt", "");
+    let line = "\"$0\" run e.yaml & until [ -e in/.harness-outputs ]; do sleep 0.05; done; \
+        kill -9 $!; wait; touch .go; \"$0\" run e.yaml";
+    sandbox.shell(line).exits(0).says("1 trial:");
 }
 
 #[test]

@@ -45,6 +45,8 @@ fn root(sandbox: &Sandbox) -> String {
 fn interrupted(ending: Signal) -> Sandbox {
     let sandbox = project("");
     sandbox.write(".stall", "");
+    sandbox.write(".kept/weights", "1");
+    sandbox.shell("ln -s .kept linked").exits(0);
     let line = format!(
         "PATH={}/.bin:$PATH exec \"$0\" run e.yaml --jobs 1",
         root(&sandbox)
@@ -110,7 +112,8 @@ fn on_the_users_word_rows_stand_while_the_named_files_are_the_same() {
 fn the_same_command_finishes_an_interrupted_run_of_a_program_that_writes_files() {
     for ending in [Signal::INT, Signal::KILL] {
         let sandbox = interrupted(ending);
-        let line = "touch helper.txt; TERM=other SSH_TTY=/dev/pts/9 harness run e.yaml 2> notes";
+        let line = "touch helper.txt; TERM=other SSH_TTY=/dev/pts/9 PARALLEL_SEQ=2 ZSH_SESSION_ID=7 \
+                    harness run e.yaml 2> notes";
         shell(&sandbox, line).exits(0);
         assert!(
             sandbox
@@ -127,7 +130,10 @@ fn an_edit_since_the_interruption_starts_the_program_again_and_is_named() {
         ("rm helper.txt;", "helper.txt"),
         ("mkdir models; touch models/new.pt;", "models/new.pt"),
         ("echo >> .bin/solve;", "solve (on the PATH)"),
+        ("echo 2 > .kept/weights;", "linked/weights"),
+        ("sleep 1.2; echo > out/0.txt;", "out/0.txt"),
         ("EXTRA=5", "$EXTRA"),
+        ("WINDOW=5", "$WINDOW"),
     ] {
         let sandbox = interrupted(Signal::KILL);
         let run = |flag| {
@@ -152,10 +158,26 @@ fn an_edit_during_the_run_is_not_taken_for_the_programs_output() {
     sandbox.shell("touch .stall; mkfifo .gate").exits(0);
     let line = "harness run e.yaml --jobs 1 & \
         until [ $(grep -c ^tasks results/e/journal/run.log) = 4 ]; do sleep 0.05; done; \
-        echo 2 > helper.txt; kill $!; wait; harness run e.yaml --dry-run";
+        echo 2 > helper.txt; touch new.pt; sleep 0.3; kill $!; wait; harness run e.yaml --dry-run";
     shell(&sandbox, line)
         .says("0 stored")
-        .says("have changed: helper.txt\n");
+        .says("have changed: helper.txt, new.pt\n");
+}
+
+#[test]
+fn a_file_that_the_program_begins_to_write_later_is_no_edit() {
+    let sandbox = Sandbox::with(
+        "tasks: { runs: 17, objective: { minimize: x }, solvers: [{ command: 'sh s.sh {seed}' }] }",
+    );
+    sandbox.write("best.csv", "");
+    sandbox.write(
+        "s.sh",
+        "[ $1 -gt 3 ] && echo $1 >> best.csv; [ $1 = 17 ] && sleep 600; sleep 0.3; echo x=1",
+    );
+    let line = "\"$0\" run e.yaml --jobs 1 & \
+        until [ $(grep -c ^tasks results/e/journal/run.log) = 16 ]; do sleep 0.05; done; \
+        kill -9 $!; wait; \"$0\" run e.yaml --dry-run";
+    sandbox.shell(line).says("16 stored");
 }
 
 #[test]

@@ -4,19 +4,25 @@ use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::hash::{BuildHasher, RandomState};
 
+use glob::Pattern;
 use serde::{Deserialize, Serialize};
 
 use crate::files;
 
-/// Variables that only name a terminal, a login or a job. One that ends in `*` is a name's start.
-const NO_EDIT: [&str; 3] = [
-    "_ ALACRITTY_* CLICOLOR* COLOR* COLUMNS DISPLAY GHOSTTY_* GNOME_* GPG_* ITERM_* KITTY_* \
-     KONSOLE_* LC_TERMINAL* LINES LS_COLORS NO_COLOR OLDPWD PROMPT_COMMAND PS1 PWD SHLVL STY TERM* \
-     TILIX_* TMUX* VSCODE_* VTE_* WAYLAND_* WEZTERM_* WINDOW* WSL_* WT_* ZELLIJ* __CF*",
-    "DBUS_* HOME HOST HOSTNAME INVOCATION_ID JOURNAL_STREAM KRB5CCNAME LOGNAME MAIL MANAGERPID \
-     MOTD_SHOWN SECURITYSESSIONID SESSION_MANAGER SHELL SHELL_SESSION_* SSH_* SUDO_* SYSTEMD_* \
-     TEMP TMP TMPDIR USER USERNAME XAUTHORITY XDG_* XPC_*",
-    "CI_* CUDA_VISIBLE_DEVICES ENVIRONMENT GITHUB_* GPU_DEVICE_ORDINAL JOB_* LSB_* LSF_* NSLOTS \
+/// Variables that only name a terminal, a login or a job. A `*` stands for any letters.
+const NO_EDIT: [&str; 4] = [
+    "_ ALACRITTY_* CLICOLOR* COLORFGBG COLORTERM COLUMNS DISPLAY GHOSTTY_* GNOME_* GPG_* ITERM_* \
+     KITTY_* KONSOLE_* LC_TERMINAL* LINES LS_COLORS NO_COLOR STY TERM TERM_* TERMCAP TERMINAL_* \
+     TERMINATOR_* TERMINFO* TILIX_* TMUX* VSCODE_* VTE_* WAYLAND_* WEZTERM_* WINDOWID WINDOWPATH \
+     WSL_* WT_* ZELLIJ* __CF*",
+    "ATUIN_* FNM_MULTISHELL_PATH JPY_* OLDPWD P9K_* PROMPT_COMMAND PS1 PWD SHLVL STARSHIP_* _P9K_*",
+    "*_SESSION_ID *_SOCK *_TTY DBUS_* DESKTOP_SESSION HOME HOST HOSTNAME INVOCATION_ID \
+     JOURNAL_STREAM KRB5CCNAME LOGNAME MAIL MANAGERPID MOTD_SHOWN SECURITYSESSIONID \
+     SESSION_MANAGER SHELL SHELL_SESSION_* SSH_* SUDO_* SYSTEMD_* TEMP TMP TMPDIR USER USERNAME \
+     XAUTHORITY XDG_* XPC_*",
+    "BUILD_ID BUILD_NUMBER BUILD_TAG BUILD_URL CI_* CUDA_VISIBLE_DEVICES ENVIRONMENT GITHUB_* \
+     GPU_DEVICE_ORDINAL JOB_ID JOB_NAME JOB_SCRIPT LSB_* LSF_* NSLOTS PARALLEL_ARGHOSTGROUPS \
+     PARALLEL_HOSTGROUPS PARALLEL_JOBSLOT PARALLEL_PID PARALLEL_SEQ PARALLEL_SSH* PARALLEL_TMP \
      PBS_* PMI* ROCR_VISIBLE_DEVICES RUNNER_* SALLOC_* SBATCH_* SGE_* SLURM* SRUN_*",
 ];
 /// One of these is set within a cluster's job.
@@ -80,9 +86,8 @@ impl Environment {
 }
 
 fn is_no_edit(name: &str) -> bool {
+    // Within `screen` this is the terminal's number. Elsewhere it is the user's own.
+    let is_screens = name == "WINDOW" && std::env::var_os("STY").is_some();
     let mut patterns = NO_EDIT.iter().flat_map(|group| group.split(' '));
-    patterns.any(|pattern| match pattern.strip_suffix('*') {
-        Some(start) => name.starts_with(start),
-        None => name == pattern,
-    })
+    is_screens || patterns.any(|own| Pattern::new(own).is_ok_and(|own| own.matches(name)))
 }

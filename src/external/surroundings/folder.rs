@@ -1,7 +1,7 @@
-//! The files round an experiment, and which of their changes are the user's edits.
+//! The files round an experiment, and which of them have changed.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
-use std::fs::{self, File, Metadata};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::fs::File;
 use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::fs::MetadataExt;
@@ -10,7 +10,7 @@ use std::time::UNIX_EPOCH;
 
 use serde::{Deserialize, Serialize};
 
-use super::Stage;
+use super::outputs::{Changes, GONE};
 use crate::external::paths;
 use crate::external::watched::{self, Stamp};
 use crate::files::{self, MIB};
@@ -53,7 +53,7 @@ impl Folders {
         files::fingerprint(blake3::hash(format!("{inode} {:?}", self.own).as_bytes()))
     }
 
-    /// Their files, the nearest first. A link to a folder counts as a file.
+    /// Their files, the nearest first. Links are followed, unless they lead back or nowhere.
     fn walk(&self) -> impl Iterator<Item = Found> {
         let roots = [&self.own].into_iter().chain(&self.others);
         let mut seen: BTreeSet<PathBuf> = roots.clone().cloned().collect();
@@ -61,19 +61,28 @@ impl Folders {
         std::iter::from_fn(move || {
             loop {
                 let path = waiting.pop_front()?;
-                let followed = path.metadata().ok().filter(Metadata::is_file);
-                let Some(found) = followed.or_else(|| path.symlink_metadata().ok()) else {
-                    continue;
-                };
-                if found.is_file() || found.is_symlink() {
+                let Ok(found) = path.metadata() else { continue };
+                if found.is_file() {
                     let (name, stamp) = (self.name_of(&path), Stamp::of(&found));
                     return Some(Found { name, path, stamp });
                 }
-                if found.is_dir() && !paths::is_generated(&path) && seen.insert(path.clone()) {
+                let is_unseen = |real: PathBuf| !self.own.starts_with(&real) && seen.insert(real);
+                if found.is_dir()
+                    && !paths::is_generated(&path)
+                    && path.canonicalize().is_ok_and(is_unseen)
+                {
                     waiting.extend(entries_of(&path));
                 }
             }
         })
+    }
+
+    /// The files that the harness's stdout and stderr go to, such as `nohup.out`.
+    pub fn own_streams(&self) -> Vec<String> {
+        let streams = stream_stamps();
+        let nearest = self.walk().take(MOST_LISTED);
+        let own = nearest.filter(|found| is_among(&streams, found));
+        own.map(|found| found.name).collect()
     }
 
     fn name_of(&self, path: &Path) -> String {
@@ -122,7 +131,7 @@ impl Snapshot {
             let Stamp { size, changed, .. } = stamp;
             let is_hashed = size <= LARGEST_HASHED && hashed_bytes < MOST_HASHED_BYTES;
             hashed_bytes += if is_hashed { size } else { 0 };
-            let hash = is_hashed.then(|| contents_of(&path));
+            let hash = is_hashed.then(|| watched::hash_or_unreadable(&path));
             files.insert(
                 name,
                 Listed {
@@ -139,51 +148,48 @@ impl Snapshot {
         }
     }
 
-    /// The files that have changed, and that the run itself is taken to have written.
-    pub fn written(&self, folders: &Folders, stage: Stage) -> BTreeSet<String> {
-        let is_written = |found: &Found| match self.files.get(&found.name) {
-            Some(listed) => stage == Stage::Early && found.stamp.changed != listed.changed,
+    /// The files that have been written, also with the same bytes, or removed. In a huge folder it
+    /// looks only at the nearest.
+    pub fn touched(&self, folders: &Folders) -> Changes {
+        let is_touched = |found: &Found| match self.files.get(&found.name) {
+            Some(listed) => found.stamp.changed != listed.changed,
             None => self.is_new(found),
         };
-        let own_streams = own_streams();
-        let mut unseen: BTreeSet<&String> = self.files.keys().collect();
-        let mut written = BTreeSet::new();
-        for found in folders.walk().take(2 * MOST_LISTED) {
-            unseen.remove(&found.name);
-            if is_written(&found) || is_among(&own_streams, &found) {
-                written.insert(found.name);
-            }
-        }
-        if stage == Stage::Early {
-            written.extend(unseen.into_iter().cloned());
-        }
-        written
+        self.changes_among(folders.walk().take(2 * MOST_LISTED), is_touched)
     }
 
     /// In a copy of the folder, as on another machine, only the files that both have are compared.
-    pub fn edited(&self, folders: &Folders, outputs: &Outputs) -> BTreeSet<String> {
+    pub fn edited(&self, folders: &Folders) -> Changes {
         let is_copy = self.folder != folders.identity();
         let is_edited = |found: &Found| match self.files.get(&found.name) {
             None => !is_copy && self.is_new(found),
             Some(listed) if listed.size != found.stamp.size => true,
             Some(listed) if !is_copy && listed.changed == found.stamp.changed => false,
             Some(Listed { hash: None, .. }) => !is_copy,
-            Some(Listed { hash, .. }) => *hash != Some(contents_of(&found.path)),
+            Some(Listed { hash, .. }) => *hash != Some(watched::hash_or_unreadable(&found.path)),
         };
-        let own_streams = own_streams();
+        let streams = stream_stamps();
+        let is_edit = |found: &Found| is_edited(found) && !is_among(&streams, found);
+        let mut edited = self.changes_among(folders.walk(), is_edit);
+        edited.retain(|_, changed| !is_copy || *changed != GONE);
+        edited
+    }
+
+    fn changes_among(
+        &self,
+        all: impl Iterator<Item = Found>,
+        is_changed: impl Fn(&Found) -> bool,
+    ) -> Changes {
         let mut unseen: BTreeSet<&String> = self.files.keys().collect();
-        let mut edited = BTreeSet::new();
-        for found in folders.walk() {
+        let mut changes = Changes::new();
+        for found in all {
             unseen.remove(&found.name);
-            if is_edited(&found) && !is_among(&own_streams, &found) {
-                edited.insert(found.name);
+            if is_changed(&found) {
+                changes.insert(found.name, found.stamp.changed);
             }
         }
-        if !is_copy {
-            edited.extend(unseen.into_iter().cloned());
-        }
-        edited.retain(|name| !outputs.include(name));
-        edited
+        changes.extend(unseen.into_iter().map(|name| (name.clone(), GONE)));
+        changes
     }
 
     /// Of a file that it does not list.
@@ -192,15 +198,8 @@ impl Snapshot {
     }
 }
 
-/// A file's hash, or where a link to a folder leads.
-fn contents_of(path: &Path) -> String {
-    let target = || fs::read_link(path).unwrap_or_default();
-    let of_target = |_| files::fingerprint(blake3::hash(target().as_os_str().as_encoded_bytes()));
-    watched::hash(path).unwrap_or_else(of_target)
-}
-
-/// The files that the harness's stdout and stderr go to, such as `nohup.out`.
-fn own_streams() -> Vec<Stamp> {
+/// Of the harness's stdout and stderr.
+fn stream_stamps() -> Vec<Stamp> {
     let (stdout, stderr) = (io::stdout(), io::stderr());
     let stamps = [stdout.as_fd(), stderr.as_fd()].map(|stream| {
         let found = File::from(stream.try_clone_to_owned().ok()?).metadata();
@@ -211,71 +210,4 @@ fn own_streams() -> Vec<Stamp> {
 
 fn is_among(stamps: &[Stamp], found: &Found) -> bool {
     stamps.iter().any(|stamp| stamp.is_same_file(found.stamp))
-}
-
-/// The files that runs were seen to write. They stand for others like them, since a killed run has
-/// not seen its last.
-#[derive(Default)]
-pub struct Outputs {
-    shapes: BTreeSet<String>,
-    /// How many there are of each kind.
-    kinds: HashMap<String, usize>,
-}
-
-impl Outputs {
-    pub fn new<'a>(names: impl IntoIterator<Item = &'a String>) -> Self {
-        let mut outputs = Self::default();
-        for name in names.into_iter().collect::<BTreeSet<_>>() {
-            outputs.shapes.insert(shape(name));
-            if let Some(kind) = kind(name) {
-                *outputs.kinds.entry(kind).or_default() += 1;
-            }
-        }
-        outputs
-    }
-
-    fn include(&self, name: &str) -> bool {
-        const FEWEST_OF_A_KIND: usize = 3;
-        let of_its_kind = kind(name).and_then(|kind| self.kinds.get(&kind).copied());
-        !paths::is_source(Path::new(name))
-            && (self.shapes.contains(&shape(name)) || of_its_kind >= Some(FEWEST_OF_A_KIND))
-    }
-}
-
-/// `out/#.txt` for `out/0017.txt`.
-fn shape(name: &str) -> String {
-    let mut shape = String::new();
-    for letter in name.chars() {
-        if !letter.is_ascii_digit() {
-            shape.push(letter);
-        } else if !shape.ends_with('#') {
-            shape.push('#');
-        }
-    }
-    shape
-}
-
-/// `out/*.tour` for `out/berlin.tour`. Files right beside the experiment are of too many sorts.
-fn kind(name: &str) -> Option<String> {
-    let (folder, file) = name.rsplit_once('/')?;
-    let extension = file.rsplit_once('.').unwrap_or_default().1;
-    Some(format!("{}/*.{extension}", shape(folder)))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn outputs_stand_for_their_like_and_for_nothing_else() {
-        let seen = "log.txt run1.txt gen.py bot/log.txt out/a.tour out/b.tour out/c.tour";
-        let seen: Vec<String> = seen.split(' ').map(String::from).collect();
-        let outputs = Outputs::new(&seen);
-        for name in ["log.txt", "run27.txt", "out/d.tour"] {
-            assert!(outputs.include(name), "{name}");
-        }
-        for name in ["weights.txt", "gen.py", "bot/weights.txt", "out/notes.txt"] {
-            assert!(!outputs.include(name), "{name}");
-        }
-    }
 }

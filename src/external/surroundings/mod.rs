@@ -3,28 +3,22 @@
 
 mod environment;
 mod folder;
+mod outputs;
 
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
 use self::environment::Environment;
+pub use self::folder::Folders;
 use self::folder::Snapshot;
-pub use self::folder::{Folders, Outputs};
+use self::outputs::Changes;
+pub use self::outputs::Outputs;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Surroundings {
     environment: Environment,
     snapshot: Snapshot,
-}
-
-/// How far a run has got, which decides what a changed file is taken for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Stage {
-    /// Its programs have played only their first few trials, so they wrote what has changed.
-    Early,
-    /// They wrote the files that are new, but the user may have edited the others.
-    Late,
 }
 
 impl Surroundings {
@@ -35,15 +29,16 @@ impl Surroundings {
         }
     }
 
-    /// The files that the run has written so far.
-    pub fn outputs(&self, folders: &Folders, stage: Stage) -> BTreeSet<String> {
-        self.snapshot.written(folders, stage)
+    /// The files that have been written or removed since.
+    pub fn touched(&self, folders: &Folders) -> Changes {
+        self.snapshot.touched(folders)
     }
 
-    /// The names of the files and variables that have been edited since.
-    pub fn edits(&self, folders: &Folders, outputs: &Outputs) -> BTreeSet<String> {
-        let mut edits = self.snapshot.edited(folders, outputs);
-        edits.extend(self.environment.edited());
-        edits
+    /// The names of the files and variables that the user has edited since. Runs were at work
+    /// `until` a moment in nanoseconds since 1970.
+    pub fn edits(&self, folders: &Folders, outputs: &Outputs, until: i64) -> BTreeSet<String> {
+        let mut files = self.snapshot.edited(folders);
+        files.retain(|name, changed| !outputs.explain(name, *changed, until));
+        files.into_keys().chain(self.environment.edited()).collect()
     }
 }

@@ -94,8 +94,11 @@ impl Journal {
     }
 
     /// Names files that the run has written.
-    pub fn outputs(&mut self, names: &[&String]) -> Result<()> {
-        self.write(&line(OUTPUTS, &names))
+    pub fn outputs(&mut self, names: &[String]) -> Result<()> {
+        match names {
+            [] => Ok(()),
+            _ => self.write(&line(OUTPUTS, &names)),
+        }
     }
 
     /// Adds some rows, and waits until they are on the disk.

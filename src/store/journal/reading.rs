@@ -12,7 +12,7 @@ use super::lines::{
     SURROUNDINGS, Writer,
 };
 use crate::domain::{Games, Row};
-use crate::external::Surroundings;
+use crate::external::{Stamp, Surroundings};
 use crate::store::layout::Layout;
 use crate::store::manifest::FORMAT_VERSION;
 use crate::store::{Outline, Run, checksum};
@@ -40,6 +40,8 @@ pub struct Traces {
     pub surroundings: BTreeMap<u64, Surroundings>,
     /// The files that any of them wrote.
     pub outputs: BTreeSet<String>,
+    /// When any of them last wrote to its journal, in nanoseconds since 1970.
+    pub last_written: i64,
 }
 
 /// What one process wrote.
@@ -170,7 +172,11 @@ impl Journals {
 
     /// Of the runs from number `first` on.
     pub fn traces(&mut self, first: u64) -> Traces {
-        let mut traces = Traces::default();
+        let stamps = self.0.iter().filter_map(|file| Stamp::of_file(&file.path));
+        let mut traces = Traces {
+            last_written: stamps.map(|stamp| stamp.changed).max().unwrap_or(0),
+            ..Traces::default()
+        };
         for stretch in self.0.iter_mut().flat_map(|file| &mut file.stretches) {
             traces.outputs.extend(stretch.outputs.drain(..));
             let has_rows = !stretch.row_lines.is_empty();

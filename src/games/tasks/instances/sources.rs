@@ -7,7 +7,6 @@ use glob::{MatchOptions, Pattern};
 
 use super::written;
 use crate::collection::{self, Member, file_name, is_zip};
-use crate::external::Stage;
 use crate::privacy::without_home;
 use crate::words::{counted, excerpt, joined};
 use crate::{Error, Result};
@@ -166,7 +165,7 @@ impl Listing {
     }
 
     /// Marks the files that have appeared among the instances as a solver's.
-    pub fn note_outputs(&self, stage: Stage) {
+    pub fn note_outputs(&self, since: Option<i64>) {
         let on_disk = self.sources.iter().filter(|source| source.path.is_dir());
         let members: Vec<Member> = on_disk.flat_map(Source::list).flatten().collect();
         let paths = members.iter().filter_map(Member::path);
@@ -175,7 +174,7 @@ impl Listing {
                 .binary_search_by(|own| (**own).cmp(path))
                 .is_err()
         };
-        written::record(paths.filter(is_new), &self.known, stage);
+        written::record(paths.filter(is_new), &self.known, since);
     }
 }
 

@@ -7,7 +7,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use crate::collection::{Member, file_name};
-use crate::external::Stage;
+use crate::external::{Stamp, shape};
 use crate::files::{self, MIB};
 use crate::words::counted;
 
@@ -15,15 +15,20 @@ const LIST: &str = ".harness-outputs";
 /// In a line of the list, this stands for the name of any instance, with or without its extension.
 const ANY_INSTANCE: &str = "{}";
 
-/// Adds files that have appeared during a run to their folders' lists.
-pub fn record<'a>(new: impl Iterator<Item = &'a Path>, instances: &[PathBuf], stage: Stage) {
+/// Adds files that have appeared during a run to their folders' lists. One that is not named after
+/// an instance may be the user's, unless it dates from `since` or later.
+pub fn record<'a>(new: impl Iterator<Item = &'a Path>, instances: &[PathBuf], since: Option<i64>) {
     let mut stems = None;
     let mut lines = BTreeMap::<&Path, BTreeSet<String>>::new();
     for path in new {
         let stems = stems.get_or_insert_with(|| Stems::of(instances.iter().map(|path| &**path)));
         let name = file_name(path);
-        // Later on, a file that is not named after an instance may be one that the user has added.
-        let line = (stems.pattern_of(&name)).or((stage == Stage::Early).then_some(name));
+        let is_written = |(since, stamp): (i64, Stamp)| stamp.changed >= since;
+        let unrelated = || {
+            let is_output = since.zip(Stamp::of_file(path)).is_some_and(is_written);
+            is_output.then(|| line_for(&name, instances))
+        };
+        let line = stems.pattern_of(&name).or_else(unrelated);
         lines
             .entry(files::folder_of(path))
             .or_default()
@@ -43,6 +48,15 @@ pub fn record<'a>(new: impl Iterator<Item = &'a Path>, instances: &[PathBuf], st
                 .open(folder.join(LIST));
             let _ = list.and_then(|mut list| list.write_all(added.as_bytes()));
         }
+    }
+}
+
+/// `out_#.txt` for `out_17.txt`, unless an instance is named so too.
+fn line_for(name: &str, instances: &[PathBuf]) -> String {
+    let own = shape(name);
+    match instances.iter().any(|path| shape(&file_name(path)) == own) {
+        true => name.into(),
+        false => own,
     }
 }
 
@@ -119,6 +133,8 @@ impl Stems {
             let (before, after) = line.split_once(ANY_INSTANCE)?;
             self.0.get(name.strip_prefix(before)?.strip_suffix(after)?)
         };
-        line == name || owners().is_some_and(|owners| owners.iter().any(|owner| owner != path))
+        line == name
+            || line == shape(&name)
+            || owners().is_some_and(|owners| owners.iter().any(|owner| owner != path))
     }
 }
