@@ -85,7 +85,23 @@ pub struct Secrets {
 }
 
 impl Secrets {
+    /// A program may print a value as it is, trimmed, or quoted as its language does.
     pub fn add(&mut self, name: &str, value: &str) {
+        let quoted = Json::from(value).to_string();
+        let quoted = &quoted[1..quoted.len() - 1];
+        let as_ascii = |unit: u16| match u8::try_from(unit) {
+            Ok(byte @ ..128) => char::from(byte).into(),
+            _ => format!("\\u{unit:04x}"),
+        };
+        let in_ascii: String = quoted.encode_utf16().map(as_ascii).collect();
+        let in_single_quotes = quoted.replace("\\\"", "\"").replace('\'', "\\'");
+        let forms = [value, value.trim(), quoted, &in_ascii, &in_single_quotes];
+        if value.chars().count() >= SHORTEST_SECRET {
+            forms.into_iter().for_each(|form| self.add_form(name, form));
+        }
+    }
+
+    fn add_form(&mut self, name: &str, value: &str) {
         let letters: Vec<char> = value.chars().collect();
         if letters.len() >= SHORTEST_SECRET {
             for stretch in letters.windows(letters.len().min(TELLING_LENGTH)) {
@@ -151,5 +167,20 @@ mod tests {
             secrets.hide_in("1: sk-0123456789abcdef, `sk-012345678…` and größe"),
             "1: $KEY, `$KEY…` and $PIN"
         );
+    }
+
+    #[test]
+    fn a_value_is_hidden_where_a_program_has_quoted_it() {
+        for (value, printed) in [
+            (r"ab\cd", r"ab\\cd"),
+            ("ab\ncd\n", r"ab\ncd\n"),
+            ("abcde\n", "abcde"),
+            ("größe", r"gr\u00f6\u00dfe"),
+            (r#"a"b'c"#, r#"a"b\'c"#),
+        ] {
+            let mut secrets = Secrets::default();
+            secrets.add("KEY", value);
+            assert_eq!(secrets.hide_in(printed), "$KEY");
+        }
     }
 }
