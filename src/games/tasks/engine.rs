@@ -2,7 +2,9 @@
 
 use std::fs;
 use std::io;
+use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
+use std::process::ExitStatus;
 use std::sync::Arc;
 
 use super::instances::Instance;
@@ -202,6 +204,9 @@ impl Task {
             Ok(status) if status.success() => {
                 Ok(self.judge.reader.read(&ended.stdout, &ended.stderr, true))
             }
+            Ok(status) if is_no_verdict(status) => Err(Stop::Error(format!(
+                "the checker did not finish ({status})"
+            ))),
             Ok(status) => {
                 let printed = crate::files::decode(&ended.stdout);
                 let last_words = printed
@@ -219,6 +224,13 @@ impl Task {
             Err(stop) => Err(Stop::Error(format!("the checker did not finish: {stop}"))),
         }
     }
+}
+
+/// Whether a checker was killed from outside, or is a script that did not find its program.
+fn is_no_verdict(status: ExitStatus) -> bool {
+    const NOT_FOUND: i32 = 127;
+    matches!(status.signal(), Some(libc::SIGKILL | libc::SIGTERM))
+        || status.code() == Some(NOT_FOUND)
 }
 
 fn cannot_write(cause: io::Error) -> String {
