@@ -126,16 +126,9 @@ pub fn with_odd_numbers_quoted(json: &str) -> Cow<'_, str> {
     })
 }
 
-/// The metrics of a line that holds only [`pairs`].
+/// The metrics of a line that holds `name=value` or `name = value`, once or more, and nothing else.
 pub fn metrics(line: &str) -> Option<Reported> {
-    let metric = |(name, value): (&str, &str)| (name.into(), value.parse().unwrap_or(f64::NAN));
-    Some(pairs(line)?.into_iter().map(metric).collect())
-}
-
-/// The names and values of a line that holds `name=value` or `name = value`, once or more, and
-/// nothing else.
-pub fn pairs(line: &str) -> Option<Vec<(&str, &str)>> {
-    let mut pairs = Vec::new();
+    let mut metrics = Vec::new();
     let mut rest = line.trim();
     while !rest.is_empty() {
         let (name, tail) = rest.split_once('=')?;
@@ -145,10 +138,11 @@ pub fn pairs(line: &str) -> Option<Vec<(&str, &str)>> {
         if !is_word(name) || !is_word(value) {
             return None;
         }
-        pairs.push((name, value.trim_end_matches([',', ';'])));
+        let number = value.trim_end_matches([',', ';']).parse();
+        metrics.push((name.into(), number.unwrap_or(f64::NAN)));
         rest = tail.trim_start();
     }
-    (!pairs.is_empty()).then_some(pairs)
+    (!metrics.is_empty()).then_some(metrics)
 }
 
 #[cfg(test)]

@@ -56,11 +56,23 @@ fn a_checker_that_prints_numbers_must_give_the_objective() {
         ("5", "`5`"),
         ("length=5", "`length`"),
         ("OK, 5 km", "`OK, 5 km`"),
+        ("length 500km", "`length 500km`"),
+        ("inf", "`inf`"),
     ] {
         let sandbox = task(&format!("check: echo {printed}"), &["echo cost=1"]);
         let message = format!("the checker gave {gave}, not `cost`");
         sandbox.run("run e.yaml").exits(1).says(&message);
         assert_eq!(sandbox.summary()["tasks"]["best"], json!(null));
+    }
+}
+
+#[test]
+fn a_checker_that_could_not_work_gives_no_verdict() {
+    for script in ["kill -9 $$", "no-such-program"] {
+        let sandbox = task("check: sh check.sh", &["echo cost=1"]);
+        sandbox.write("check.sh", script);
+        sandbox.run("run e.yaml").says("the checker did not finish");
+        assert_eq!(sandbox.column("tasks", "outcome"), ["error"; 8]);
     }
 }
 

@@ -1,6 +1,7 @@
 //! The numbers among what a program or its checker prints.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use regex::Regex;
 use serde_json::Deserializer;
@@ -49,13 +50,14 @@ impl Reader {
         }
         for (name, pattern) in &self.patterns {
             if let Some((line, value)) = streams.iter().find_map(|text| last_match(pattern, text)) {
-                self.take(name, &without_thousands_commas(value), line, &mut numbers);
+                let value = value.map(without_thousands_commas).unwrap_or_default();
+                self.take(name, &value, line, &mut numbers);
             }
         }
         numbers
     }
 
-    /// Lines that hold only `name=value`, and JSON objects that start a line.
+    /// Lines of `name=value`, and JSON objects that start a line.
     fn read_usual_forms(&self, text: &str) -> Numbers {
         let text = match text.contains('{') {
             true => reply::with_odd_numbers_quoted(text),
@@ -66,7 +68,7 @@ impl Reader {
         let mut rest = text.trim_start();
         while !rest.is_empty() {
             let entry = Entry::first_of(rest);
-            if !entry.is_only_pairs && names(entry.text, &objective) {
+            if entry.names(&objective) {
                 numbers.objective = Some(Err(self.unreadable(entry.text)));
             }
             for (name, value) in &entry.pairs {
@@ -74,19 +76,20 @@ impl Reader {
             }
             rest = rest[entry.text.len()..].trim_start();
         }
-        numbers.line_with_number = lines(&text).rfind(|line| has_number(line)).map(excerpt);
+        let with_number = lines(&text).rfind(|line| words(line).any(starts_as_number));
+        numbers.line_with_number = with_number.map(excerpt);
         numbers
     }
 
     fn take(&self, name: &str, value: &str, line: &str, numbers: &mut Numbers) {
         /// The two counters are no metrics, and one name too many must be seen to be refused.
         const MOST_NAMES: usize = MOST_METRICS + 3;
-        let has_room = numbers.metrics.len() < MOST_NAMES || self.patterns.contains_key(name);
+        let has_pattern = self.patterns.contains_key(name);
+        let is_new_metric = value.parse::<f64>().is_ok() && numbers.metrics.len() < MOST_NAMES;
         if name.eq_ignore_ascii_case(&self.objective) {
             numbers.objective = Some(self.objective_of(value, line));
-        } else if let Some(earlier) = numbers.metrics.get_mut(name) {
-            *earlier = value.parse().unwrap_or(f64::NAN);
-        } else if let (Ok(number), true) = (value.parse(), has_room) {
+        } else if has_pattern || is_new_metric || numbers.metrics.contains_key(name) {
+            let number = value.parse().unwrap_or(f64::NAN);
             numbers.metrics.insert(name.into(), number);
         }
     }
@@ -112,7 +115,14 @@ impl Reader {
 
     pub fn advice(&self) -> String {
         let name = excerpt(&self.objective);
-        format!("print `{name}=NUMBER` on a line of its own, or give a pattern under `read`")
+        match self.patterns.contains_key(&self.objective) {
+            true => "the pattern under `read` must match a whole number there".into(),
+            false => {
+                format!(
+                    "print `{name}=NUMBER` on a line of its own, or give a pattern under `read`"
+                )
+            }
+        }
     }
 
     pub fn missing_from(&self, numbers: &Numbers) -> String {
@@ -140,7 +150,7 @@ impl Number {
 struct Entry<'a> {
     text: &'a str,
     pairs: Vec<(String, &'a str)>,
-    is_only_pairs: bool,
+    is_line_of_pairs: bool,
 }
 
 impl<'a> Entry<'a> {
@@ -156,20 +166,57 @@ impl<'a> Entry<'a> {
         Some(Self {
             text: &text[..objects.byte_offset()],
             pairs: object.into_iter().map(pair).collect(),
-            is_only_pairs: false,
+            is_line_of_pairs: false,
         })
     }
 
     fn line(text: &'a str) -> Self {
-        let pairs = reply::pairs(text).unwrap_or_default();
+        let pairs = pairs(text);
         Self {
             text,
-            is_only_pairs: !pairs.is_empty(),
-            pairs: (pairs.into_iter())
-                .map(|(name, value)| (name.into(), value))
-                .collect(),
+            is_line_of_pairs: !pairs.is_empty(),
+            pairs,
         }
     }
+
+    /// Whether it has a name in lower case as a whole word, with a value after it.
+    fn names(&self, name: &str) -> bool {
+        let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+        let text = self.text.to_lowercase();
+        let mut places = text.match_indices(name).map(|(start, _)| start);
+        places.any(|start| {
+            let (before, after) = (&text[..start], &text[start + name.len()..]);
+            let is_whole = !before.ends_with(is_in_word) && !after.starts_with(is_in_word);
+            let after = after.trim_start_matches(['"', '\'', ' ', '\t']);
+            let has_number = || words(after).any(|word| word.parse().is_ok_and(f64::is_finite));
+            is_whole && (after.starts_with(['=', ':']) || (!self.is_line_of_pairs && has_number()))
+        })
+    }
+}
+
+/// The names and values of a line that starts with `name=`. A value reaches to the next name.
+fn pairs(line: &str) -> Vec<(String, &str)> {
+    static NAME: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?:^|[ \t])([^ \t=]+)[ \t]*=").expect("it is valid"));
+    let mut names = NAME.captures_iter(line).peekable();
+    let mut pairs = Vec::new();
+    if names
+        .peek()
+        .is_none_or(|first| first.get_match().start() > 0)
+    {
+        return pairs;
+    }
+    let mut is_name_whole = true;
+    while let Some(name) = names.next() {
+        let end = (names.peek()).map_or(line.len(), |next| next.get_match().start());
+        let value = line[name.get_match().end()..end].trim();
+        if is_name_whole {
+            pairs.push((name[1].into(), value.trim_end_matches([',', ';'])));
+        }
+        // In `t=5 best length=3`, the second name may be `best length`.
+        is_name_whole = !value.contains([' ', '\t']) || !value.ends_with(char::is_alphabetic);
+    }
+    pairs
 }
 
 /// Without colours.
@@ -186,33 +233,52 @@ fn lines(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     text.split(['\n', '\r'])
 }
 
-/// Whether some text has a name in lower case as a whole word, with a value after it.
-fn names(text: &str, name: &str) -> bool {
-    let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let text = text.to_lowercase();
-    let mut places = text.match_indices(name).map(|(start, _)| start);
-    places.any(|start| {
-        let (before, after) = (&text[..start], &text[start + name.len()..]);
-        let is_whole = !before.ends_with(is_in_word) && !after.starts_with(is_in_word);
-        let after = after.trim_start_matches(['"', '\'', ' ', '\t']);
-        is_whole && (after.starts_with(['=', ':']) || has_number(after))
-    })
-}
-
-/// `cost: 12.` has one, but `run2.log` has none.
-fn has_number(text: &str) -> bool {
+fn words(text: &str) -> impl Iterator<Item = &str> {
     let is_gap = |letter: char| letter.is_whitespace() || "=:,;>()[]{}\"'".contains(letter);
-    let mut words = text
-        .split(is_gap)
-        .map(|word| word.trim_end_matches(['.', '!']));
-    words.any(|word| word.parse().is_ok_and(f64::is_finite))
+    let words = text.split(is_gap);
+    words.map(|word| word.trim_end_matches(['.', '!']))
 }
 
-/// The last line that matches, and the pattern's group there.
-fn last_match<'a>(pattern: &Regex, text: &'a str) -> Option<(&'a str, &'a str)> {
+/// `12`, `500km` and `inf` do, but `run2.log` does not.
+fn starts_as_number(word: &str) -> bool {
+    let unsigned = word.trim_start_matches(['-', '+']);
+    unsigned.starts_with(|letter: char| letter.is_ascii_digit()) || word.parse::<f64>().is_ok()
+}
+
+/// The last line that matches, and the pattern's group there, unless that is part of a number.
+fn last_match<'a>(pattern: &Regex, text: &'a str) -> Option<(&'a str, Option<&'a str>)> {
     let line = lines(text).rfind(|line| pattern.is_match(line))?;
-    let group = pattern.captures(line)?.get(1);
-    Some((line, group.map_or("", |group| group.as_str().trim())))
+    let found = pattern.captures(line)?;
+    let group = found.get(1).filter(|group| {
+        // Beside what the pattern spells out, as the comma of `(\d+),`, the group ends as meant.
+        let whole = found.get_match();
+        let is_cut_before =
+            group.start() == whole.start() && ends_in_number(&line[..whole.start()]);
+        let is_cut_after = group.end() == whole.end() && continues_number(&line[whole.end()..]);
+        !is_cut_before && !is_cut_after
+    });
+    Some((line, group.map(|group| group.as_str().trim())))
+}
+
+/// Whether a number that came next would be the rest of another, as after `1,` or ` -`.
+fn ends_in_number(text: &str) -> bool {
+    matches!(
+        text.as_bytes(),
+        [.., b'0'..=b'9']
+            | [.., b'0'..=b'9', b'.' | b',' | b'e' | b'E']
+            | [.., b'0'..=b'9', b'e' | b'E', b'+' | b'-']
+            | [.., b' ' | b'=' | b':', b'-']
+            | [b'-']
+    )
+}
+
+fn continues_number(text: &str) -> bool {
+    matches!(
+        text.as_bytes(),
+        [b'0'..=b'9', ..]
+            | [b'.' | b',' | b'e' | b'E', b'0'..=b'9', ..]
+            | [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..]
+    )
 }
 
 /// `1,234.5` as `1234.5`. Any other comma stays.
@@ -261,6 +327,7 @@ mod tests {
             "3 1 2\nlength=12.5\nsteps=7",
             "the length = 3\r\nlength=99\r  Length = 1.25e1\r\nsteps = 7\r\n",
             "steps=7, length=12.5 how=2opt\nwrote the length to run2.log\nmax_length: 3",
+            "steps=7 tour=[3, 1, 2] gap= length=12.5, status=time limit\ngoal=length steps=7",
             "length=99\n\x1b[1;32mlength = 12.5\x1b[0m\nsteps=7",
             "3 1 2\n{\"length\": 12.5, \"steps\": 7, \"tour\": [3, NaN], \"how\": \"2opt\"}\n",
             "{1, 2}\n{\n  \"length\": 12.5,\n  \"steps\": 7,\n  \"first\": {\"length\": 99}\n}",
@@ -283,6 +350,9 @@ mod tests {
             "final length=12",
             "The length is 12.",
             "steps=1,length=12",
+            "steps=1 final length=12",
+            "INFO:root:length=12",
+            "....length=12",
             "{'length': 12}",
             r#"{"length": null}"#,
             r#"{"length": 12"#,
@@ -316,6 +386,24 @@ mod tests {
         assert_eq!(value(""), Ok(7.0));
         assert!(value("o 900\no 1,5").is_err() && value("o 0,125").is_err());
         assert_eq!(read("").metrics["nodes"], 40.0);
+    }
+
+    #[test]
+    fn a_pattern_never_reads_part_of_a_number() {
+        let value = |pattern: &str, line: &str| {
+            let numbers = reader(&[("length", pattern)]).read(line.as_bytes(), b"", false);
+            numbers.objective.unwrap().ok().map(|number| number.value)
+        };
+        for number in ["12.75", "1,250", "15e+06", "-3"] {
+            assert_eq!(value(r"(\d+)", &format!("o {number}")), None, "{number}");
+            assert_eq!(
+                value(r"(\d+) km", &format!("{number} km")),
+                None,
+                "{number}"
+            );
+        }
+        assert_eq!(value(r"(\d+),", "12,345"), Some(12.0));
+        assert_eq!(value(r"o (\d+)", "o 12. Done"), Some(12.0));
     }
 
     #[test]

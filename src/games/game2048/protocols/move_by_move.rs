@@ -145,7 +145,7 @@ impl MoveByMove {
                 None if self.program.is_python => {
                     "return a letter, a word such as `left`, or 0 to 3"
                 }
-                None if reply::pairs(answer).is_some() => {
+                None if reply::metrics(answer).is_some() => {
                     "a metric goes after its move, on the same line"
                 }
                 None => STRAY_ADVICE,
