@@ -42,6 +42,8 @@ fn what_is_unclear_gets_a_message() {
             "a",
             "a: mixes 1 `.sol` file and 1 `.vrp` file; say which are the instances, as in `a/*.vrp`",
         ),
+        ("gz", "gz: mixes 1 `.cnf.gz` file and 1 `.sol.gz` file"),
+        ("a/*.{vrp,tsp}", "has braces"),
         ("a/*.cnf", "a/*.cnf: holds no instances"),
         (
             "c/*.cnf",
@@ -53,6 +55,8 @@ fn what_is_unclear_gets_a_message() {
         let sandbox = task(instances, "");
         sandbox.write("a/1.vrp", "");
         sandbox.write("a/1.sol", "");
+        sandbox.write("gz/1.cnf.gz", "");
+        sandbox.write("gz/1.sol.gz", "");
         let mut links =
             zip::ZipWriter::new(std::fs::File::create(sandbox.path("links.zip")).unwrap());
         let options = zip::write::SimpleFileOptions::default();

@@ -36,6 +36,10 @@ impl Source {
         let is_fixed = |part: &&Path| from_folder(part).exists() || !is_pattern(part);
         let fixed = written.ancestors().find(is_fixed).unwrap_or(written);
         let path = from_folder(fixed);
+        let has_braces = written.to_string_lossy().contains('{');
+        if has_braces && !from_folder(written).exists() && !path.to_string_lossy().contains('{') {
+            return Err("has braces, which no pattern takes; write a list of patterns".into());
+        }
         if !path.exists() {
             return Err("does not exist; its path starts from this file's folder".into());
         }
@@ -106,7 +110,7 @@ impl Source {
         let example = counts.keys().next_back().map_or("", String::as_str);
         let is_flat = members.iter().all(|member| member.name.iter().count() == 1);
         let any = self.path.join(if is_flat { "*" } else { "**/*" });
-        let any = any.display();
+        let any = any.strip_prefix("./").unwrap_or(&any).display();
         let cause = format!(
             "mixes {kinds}; say which are the instances, as in `{any}{example}`, or `{any}` for all"
         );
@@ -202,9 +206,13 @@ fn common_folder(paths: impl Iterator<Item = PathBuf>) -> PathBuf {
     common.unwrap_or_default()
 }
 
-/// `.cnf` for `a.CNF`. In names such as `set.1` or `p0.25_a`, the dot starts no extension.
+/// `.cnf` for `a.CNF`, and `.cnf.gz` for `a.cnf.gz`. In names such as `set.1` or `p0.25_a`, the dot
+/// starts no extension.
 fn kind(name: &Path) -> String {
     let extension = name.extension().unwrap_or_default().to_string_lossy();
+    if ["bz2", "gz", "lzma", "xz", "zst"].contains(&&*extension) {
+        return format!("{}.{extension}", kind(&name.with_extension("")));
+    }
     let is_word =
         extension.starts_with(char::is_alphabetic) && extension.chars().all(char::is_alphanumeric);
     match is_word {
