@@ -2,6 +2,7 @@
 //! them with their hashes.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -61,24 +62,36 @@ struct Named {
 
 impl NamedFiles {
     /// The command runs in `cwd`, and paths are shown from `folder`.
-    pub fn find(words: &[String], executable: &Path, cwd: &Path, folder: &Path) -> Self {
+    pub fn find(
+        words: &[String],
+        executable: &Path,
+        search_path: Option<&OsStr>,
+        cwd: &Path,
+        folder: &Path,
+    ) -> Self {
         let shown = |path: &Path| {
             let path: PathBuf = path.components().collect();
             let short = path.strip_prefix(folder).unwrap_or(&path);
             without_home(&short.to_string_lossy()).into_owned()
         };
         let mut all = BTreeMap::new();
+        // Where the PATH finds a program differs from one machine to the next.
+        let on_path = |name: &str| format!("{name} (on the PATH)");
         for name in paths::possible_names(words) {
+            // As in `timeout 5 solver`.
+            let program = which::which_in(&name, search_path, cwd).ok();
+            if let Some(program) = program.filter(|_| !name.contains('/')) {
+                all.insert(on_path(&name), Named::new(&program, true));
+            }
             let path = cwd.join(name);
             let is_device = path.starts_with("/dev") || path.starts_with("/proc");
             if !paths::is_log(&path) && !is_device {
                 all.insert(shown(&path), Named::new(&path, paths::is_source(&path)));
             }
         }
-        // Where the PATH finds a program differs from one machine to the next.
         let name = match words[0].contains('/') {
             true => shown(executable),
-            false => format!("{} (on the PATH)", words[0]),
+            false => on_path(&words[0]),
         };
         all.insert(name, Named::new(executable, true));
         Self {

@@ -109,6 +109,15 @@ fn on_the_users_word_rows_stand_while_the_named_files_are_the_same() {
 }
 
 #[test]
+fn a_program_behind_a_wrapper_is_a_named_file() {
+    let sandbox = project("reuse: true");
+    sandbox.edit("e.yaml", "'solve", "'nice solve");
+    shell(&sandbox, "harness run e.yaml").exits(0);
+    let again = shell(&sandbox, "echo >> .bin/solve; harness run e.yaml");
+    again.says("0 stored").says("solve (on the PATH)");
+}
+
+#[test]
 fn the_same_command_finishes_an_interrupted_run_of_a_program_that_writes_files() {
     for ending in [Signal::INT, Signal::KILL] {
         let sandbox = interrupted(ending);

@@ -121,7 +121,7 @@ impl Program {
                 .ok_or(cause)?,
             Ok(executable) => executable,
         };
-        let mut named = NamedFiles::find(&words, &executable, &cwd, &folder);
+        let mut named = NamedFiles::find(&words, &executable, path.as_deref(), &cwd, &folder);
         if let Some(checker) = request.checker {
             named.extend(&checker.named);
         }
