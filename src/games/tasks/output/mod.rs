@@ -1,12 +1,14 @@
 //! The numbers among what a program or its checker prints.
 
+mod entry;
+mod pattern;
+
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
 
 use regex::Regex;
-use serde_json::Deserializer;
-use serde_json::value::RawValue;
 
+use self::entry::{Entry, words};
+use self::pattern::{last_match, without_thousands_commas};
 use crate::external::reply;
 use crate::files;
 use crate::search::metrics::{LARGEST, MOST_METRICS};
@@ -146,79 +148,6 @@ impl Number {
     }
 }
 
-/// A JSON object that starts a line, or else a line.
-struct Entry<'a> {
-    text: &'a str,
-    pairs: Vec<(String, &'a str)>,
-    is_line_of_pairs: bool,
-}
-
-impl<'a> Entry<'a> {
-    fn first_of(text: &'a str) -> Self {
-        Self::object(text).unwrap_or_else(|| Self::line(lines(text).next().unwrap_or(text)))
-    }
-
-    fn object(text: &'a str) -> Option<Self> {
-        text.strip_prefix('{')?;
-        let mut objects = Deserializer::from_str(text).into_iter::<BTreeMap<String, &RawValue>>();
-        let object = objects.next()?.ok()?;
-        let pair = |(name, value): (String, &'a RawValue)| (name, value.get().trim_matches('"'));
-        Some(Self {
-            text: &text[..objects.byte_offset()],
-            pairs: object.into_iter().map(pair).collect(),
-            is_line_of_pairs: false,
-        })
-    }
-
-    fn line(text: &'a str) -> Self {
-        let pairs = pairs(text);
-        Self {
-            text,
-            is_line_of_pairs: !pairs.is_empty(),
-            pairs,
-        }
-    }
-
-    /// Whether it has a name in lower case as a whole word, with a value after it.
-    fn names(&self, name: &str) -> bool {
-        let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-        let text = self.text.to_lowercase();
-        let mut places = text.match_indices(name).map(|(start, _)| start);
-        places.any(|start| {
-            let (before, after) = (&text[..start], &text[start + name.len()..]);
-            let is_whole = !before.ends_with(is_in_word) && !after.starts_with(is_in_word);
-            let after = after.trim_start_matches(['"', '\'', ' ', '\t']);
-            let has_number = || words(after).any(|word| word.parse().is_ok_and(f64::is_finite));
-            is_whole && (after.starts_with(['=', ':']) || (!self.is_line_of_pairs && has_number()))
-        })
-    }
-}
-
-/// The names and values of a line that starts with `name=`. A value reaches to the next name.
-fn pairs(line: &str) -> Vec<(String, &str)> {
-    static NAME: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?:^|[ \t])([^ \t=]+)[ \t]*=").expect("it is valid"));
-    let mut names = NAME.captures_iter(line).peekable();
-    let mut pairs = Vec::new();
-    if names
-        .peek()
-        .is_none_or(|first| first.get_match().start() > 0)
-    {
-        return pairs;
-    }
-    let mut is_name_whole = true;
-    while let Some(name) = names.next() {
-        let end = (names.peek()).map_or(line.len(), |next| next.get_match().start());
-        let value = line[name.get_match().end()..end].trim();
-        if is_name_whole {
-            pairs.push((name[1].into(), value.trim_end_matches([',', ';'])));
-        }
-        // In `t=5 best length=3`, the second name may be `best length`.
-        is_name_whole = !value.contains([' ', '\t']) || !value.ends_with(char::is_alphabetic);
-    }
-    pairs
-}
-
 /// Without colours.
 fn plain_text(bytes: &[u8]) -> String {
     let text = files::decode(bytes);
@@ -233,62 +162,10 @@ fn lines(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     text.split(['\n', '\r'])
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    let is_gap = |letter: char| letter.is_whitespace() || "=:,;>()[]{}\"'".contains(letter);
-    let words = text.split(is_gap);
-    words.map(|word| word.trim_end_matches(['.', '!']))
-}
-
 /// `12`, `500km` and `inf` do, but `run2.log` does not.
 fn starts_as_number(word: &str) -> bool {
     let unsigned = word.trim_start_matches(['-', '+']);
     unsigned.starts_with(|letter: char| letter.is_ascii_digit()) || word.parse::<f64>().is_ok()
-}
-
-/// The last line that matches, and the pattern's group there, unless that is part of a number.
-fn last_match<'a>(pattern: &Regex, text: &'a str) -> Option<(&'a str, Option<&'a str>)> {
-    let line = lines(text).rfind(|line| pattern.is_match(line))?;
-    let found = pattern.captures(line)?;
-    let group = found.get(1).filter(|group| {
-        // Beside what the pattern spells out, as the comma of `(\d+),`, the group ends as meant.
-        let whole = found.get_match();
-        let is_cut_before =
-            group.start() == whole.start() && ends_in_number(&line[..whole.start()]);
-        let is_cut_after = group.end() == whole.end() && continues_number(&line[whole.end()..]);
-        !is_cut_before && !is_cut_after
-    });
-    Some((line, group.map(|group| group.as_str().trim())))
-}
-
-/// Whether a number that came next would be the rest of another, as after `1,` or ` -`.
-fn ends_in_number(text: &str) -> bool {
-    matches!(
-        text.as_bytes(),
-        [.., b'0'..=b'9']
-            | [.., b'0'..=b'9', b'.' | b',' | b'e' | b'E']
-            | [.., b'0'..=b'9', b'e' | b'E', b'+' | b'-']
-            | [.., b' ' | b'=' | b':', b'-']
-            | [b'-']
-    )
-}
-
-fn continues_number(text: &str) -> bool {
-    matches!(
-        text.as_bytes(),
-        [b'0'..=b'9', ..]
-            | [b'.' | b',' | b'e' | b'E', b'0'..=b'9', ..]
-            | [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..]
-    )
-}
-
-/// `1,234.5` as `1234.5`. Any other comma stays.
-fn without_thousands_commas(text: &str) -> String {
-    let whole = text.split('.').next().unwrap_or(text);
-    let is_grouped = whole.split(',').skip(1).all(|group| group.len() == 3);
-    match is_grouped && !whole.trim_start_matches('-').starts_with('0') {
-        true => text.replace(',', ""),
-        false => text.into(),
-    }
 }
 
 /// 0.01 for `12.50`, and 100 for `1.25e4`.
