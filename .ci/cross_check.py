@@ -41,7 +41,9 @@ def check_reference(results: Path) -> None:
             pd.read_parquet(folder / f"{table}.parquet").drop(columns=VARYING, errors="ignore")
             for folder in [results, ROOT / "results/reference"]
         )
-        pd.testing.assert_frame_equal(ours, committed)
+        # A column that only outside programs fill changes no row of the sweep.
+        filled = ours.notna().any() | ours.columns.isin(committed.columns)
+        pd.testing.assert_frame_equal(ours.loc[:, filled], committed)
 
 
 def check_summaries(games: pd.DataFrame, report: Path) -> None:
