@@ -151,6 +151,17 @@ fn a_program_that_strays_now_and_then_is_only_marked() {
 }
 
 #[test]
+fn one_variant_that_does_not_repeat_is_found_among_others_that_do() {
+    let sandbox = Sandbox::with(
+        "tasks: { runs: 9, objective: { minimize: x },
+           solvers: [{ command: 'sh s.sh {seed} {n}', args: { n: [0, 1, 2, 3] } }] }",
+    );
+    sandbox.write("s.sh", "sleep 0.2; [ $2 = 3 ] && echo x=$$ || echo x=$1");
+    let run = sandbox.run("run e.yaml --jobs 1").exits(0);
+    run.says("n=3) does not repeat").never_says("n=0) does");
+}
+
+#[test]
 fn weights_that_follow_from_the_clock_are_noticed() {
     const SOURCE: &str = "
 import random, time

@@ -19,8 +19,10 @@ use crate::experiment::Variant;
 use crate::external::{Isolation, Program};
 use crate::{Cancel, Result};
 
-/// Beyond the replays that must be, a program's get this share of its trials' time, and this long.
+/// Beyond the replays that must be, a program's get a share of its trials' time, and this long.
 const SHARE_OF_TIME: f64 = 0.05;
+/// Only a replay shows that a variant does not repeat, so its first may cost more.
+const SHARE_FOR_FIRSTS: f64 = 0.2;
 const SPARE_SECONDS: f64 = 0.25;
 const MOST_CONFIRMATIONS: usize = 30;
 
@@ -161,22 +163,13 @@ impl<'a> RepeatCheck<'a> {
     ) -> Result<Findings> {
         let seconds = |played: &&Played| played.ended() - played.circumstances.started;
         let wall = own.iter().map(seconds).sum::<f64>() / self.threads as f64;
-        let allowance = SPARE_SECONDS + SHARE_OF_TIME * wall;
         let startups = own
             .iter()
             .filter_map(|own| own.row.extras().startup_seconds);
         let startup = startups.fold(0.0, f64::max);
         let may_seed_from_clock = copies::go_by_the_second(own);
 
-        // A replay must not read the same second from the clock, as it plays or as it loads.
-        let may_have_read_clock = |played: &&&Played| {
-            may_seed_from_clock || played.row.extras().startup_seconds.is_some()
-        };
-        if let Some(last) = own.iter().rfind(may_have_read_clock) {
-            wait_for_second_after(last.ended());
-        }
-        // To play everything alone costs so much that a share of it is well spent on being sure.
-        let confirmations = (own.len() / 4).min(MOST_CONFIRMATIONS);
+        wait_for_new_second(own, may_seed_from_clock);
 
         let mut findings = Findings::default();
         let mut unexplained_failures = 0;
@@ -186,10 +179,22 @@ impl<'a> RepeatCheck<'a> {
             let label = &played.variant.spec.label;
             let is_failure = !played.row.outcome.is_success();
             let is_required = index < required || (is_failure && unexplained_failures > 0);
-            let is_affordable = checked.spent_seconds + startup + played.row.seconds <= allowance;
+            let share = match findings.sampled.contains(label) {
+                true => SHARE_OF_TIME,
+                false => SHARE_FOR_FIRSTS,
+            };
+            let spent = checked.spent_seconds + startup + played.row.seconds;
+            let is_affordable = spent <= SPARE_SECONDS + share * wall;
             if findings.unrepeatable.contains(label) || !(is_required || is_affordable) {
                 continue;
             }
+            // One crash that does not come again is no reason to play everything alone.
+            let is_first_failure = is_failure && unexplained_failures == 0;
+            // That costs so much that a share of it is well spent on being sure.
+            let confirmations = match is_first_failure || self.is_shard {
+                true => 0,
+                false => (own.len() / 4).min(MOST_CONFIRMATIONS),
+            };
             let mut replays = Replays::new(played, self.cancel);
             let diagnosis = replays.diagnose(confirmations)?;
             checked.spent_seconds += replays.seconds;
@@ -204,8 +209,7 @@ impl<'a> RepeatCheck<'a> {
                 Diagnosis::Varies => None,
                 Diagnosis::NeedsOwnProcess => Some(Isolation::OwnProcess),
                 Diagnosis::Disturbed if self.is_shard => continue,
-                // One crash that does not come again is no reason to play everything alone.
-                Diagnosis::Disturbed if is_failure && unexplained_failures == 0 => {
+                Diagnosis::Disturbed if is_first_failure => {
                     unexplained_failures += 1;
                     continue;
                 }
@@ -222,6 +226,15 @@ impl<'a> RepeatCheck<'a> {
             (findings.unrepeatable).extend(failing.map(|own| Arc::clone(&own.variant.spec.label)));
         }
         Ok(findings)
+    }
+}
+
+/// A replay must not read the same second from the clock as its trial did, in play or at load time.
+fn wait_for_new_second(own: &[&Played], may_seed_from_clock: bool) {
+    let has_loaded = |played: &Played| played.row.extras().startup_seconds.is_some();
+    let mut latest_first = own.iter().rev();
+    if let Some(last) = latest_first.find(|played| may_seed_from_clock || has_loaded(played)) {
+        wait_for_second_after(last.ended());
     }
 }
 

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use super::Played;
 use crate::domain::TrialId;
 
-/// One trial in this many is played again, within these bounds.
+/// One trial in this many is played again, or one of each variant, within these bounds.
 const TRIALS_PER_REPLAY: usize = 20;
 const FEWEST: usize = 2;
 const MOST: usize = 20;
@@ -100,7 +100,9 @@ pub fn of<'a>(own: &[&'a Played], company: &Company) -> Sample<'a> {
     let ends = company.closest(&candidates, |own| Some(own.end_gap));
     let failures = candidates.iter().filter(|own| own.row.outcome.is_fault());
     let failures: Vec<&Played> = failures.copied().take(MOST_SUSPECTS).collect();
-    let count = (own.len() / TRIALS_PER_REPLAY).clamp(FEWEST, MOST);
+    let variants: HashSet<_> = own.iter().map(|own| &own.variant.spec.label).collect();
+    let count = (own.len() / TRIALS_PER_REPLAY).max(variants.len());
+    let count = count.clamp(FEWEST, MOST);
     let mut trials = by_turns(most_telling_first(candidates.clone()));
     trials.truncate(count);
 
