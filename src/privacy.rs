@@ -85,7 +85,7 @@ pub struct Secrets {
 }
 
 impl Secrets {
-    /// A program may print a value as it is, trimmed, or quoted as its language does.
+    /// A program may print a value as it is, trimmed, or quoted for its language or for a URL.
     pub fn add(&mut self, name: &str, value: &str) {
         let quoted = Json::from(value).to_string();
         let quoted = &quoted[1..quoted.len() - 1];
@@ -95,7 +95,21 @@ impl Secrets {
         };
         let in_ascii: String = quoted.encode_utf16().map(as_ascii).collect();
         let in_single_quotes = quoted.replace("\\\"", "\"").replace('\'', "\\'");
-        let forms = [value, value.trim(), quoted, &in_ascii, &in_single_quotes];
+        let for_url = |byte: u8| match byte.is_ascii_alphanumeric() || b"-._~".contains(&byte) {
+            true => char::from(byte).into(),
+            false => format!("%{byte:02X}"),
+        };
+        let in_query: String = value.bytes().map(for_url).collect();
+        let in_path = in_query.replace("%2F", "/");
+        let forms = [
+            value,
+            value.trim(),
+            quoted,
+            &in_ascii,
+            &in_single_quotes,
+            &in_query,
+            &in_path,
+        ];
         if value.chars().count() >= SHORTEST_SECRET {
             forms.into_iter().for_each(|form| self.add_form(name, form));
         }
@@ -175,6 +189,7 @@ mod tests {
             (r"ab\cd", r"ab\\cd"),
             ("ab\ncd\n", r"ab\ncd\n"),
             ("abcde\n", "abcde"),
+            ("a+ä/b=", "a%2B%C3%A4/b%3D"),
             ("größe", r"gr\u00f6\u00dfe"),
             (r#"a"b'c"#, r#"a"b\'c"#),
         ] {
