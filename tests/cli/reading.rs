@@ -64,6 +64,8 @@ fn a_checker_that_prints_numbers_must_give_the_objective() {
         sandbox.run("run e.yaml").exits(1).says(&message);
         assert_eq!(sandbox.summary()["tasks"]["best"], json!(null));
     }
+    let sandbox = task("check: echo 0001.txt is OK", &["echo cost=1"]);
+    sandbox.run("run e.yaml").exits(0);
 }
 
 #[test]

@@ -13,7 +13,6 @@ use super::lines;
 pub struct Entry<'a> {
     pub text: &'a str,
     pub pairs: Vec<(String, &'a str)>,
-    is_line_of_pairs: bool,
 }
 
 impl<'a> Entry<'a> {
@@ -29,31 +28,34 @@ impl<'a> Entry<'a> {
         Some(Self {
             text: &text[..objects.byte_offset()],
             pairs: object.into_iter().map(pair).collect(),
-            is_line_of_pairs: false,
         })
     }
 
     fn line(text: &'a str) -> Self {
         let pairs = pairs(text);
-        Self {
-            text,
-            is_line_of_pairs: !pairs.is_empty(),
-            pairs,
-        }
+        Self { text, pairs }
     }
 
     /// Whether it has a name in lower case as a whole word, with a value after it.
     pub fn names(&self, name: &str) -> bool {
-        let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
         let text = self.text.to_lowercase();
         let mut places = text.match_indices(name).map(|(start, _)| start);
         places.any(|start| {
             let (before, after) = (&text[..start], &text[start + name.len()..]);
-            let is_whole = !before.ends_with(is_in_word) && !after.starts_with(is_in_word);
+            let is_whole = !goes_on(before.chars().rev()) && !goes_on(after.chars());
+            let is_a_value = before.trim_end().ends_with('=');
             let after = after.trim_start_matches(['"', '\'', ' ', '\t']);
             let has_number = || words(after).any(|word| word.parse().is_ok_and(f64::is_finite));
-            is_whole && (after.starts_with(['=', ':']) || (!self.is_line_of_pairs && has_number()))
+            is_whole && (after.starts_with(['=', ':']) || (!is_a_value && has_number()))
         })
+    }
+}
+
+/// Whether the letters next to a word make it part of a longer name, such as `setup-cost`.
+fn goes_on(mut letters: impl Iterator<Item = char>) -> bool {
+    match letters.next() {
+        Some('-' | '.' | '/') => letters.next().is_some_and(char::is_alphabetic),
+        next => next.is_some_and(|letter| letter.is_alphanumeric() || letter == '_'),
     }
 }
 

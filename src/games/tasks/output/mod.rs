@@ -78,7 +78,7 @@ impl Reader {
             }
             rest = rest[entry.text.len()..].trim_start();
         }
-        let with_number = lines(&text).rfind(|line| words(line).any(starts_as_number));
+        let with_number = lines(&text).rfind(|line| words(line).any(is_quantity));
         numbers.line_with_number = with_number.map(excerpt);
         numbers
     }
@@ -162,10 +162,10 @@ fn lines(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     text.split(['\n', '\r'])
 }
 
-/// `12`, `500km` and `inf` do, but `run2.log` does not.
-fn starts_as_number(word: &str) -> bool {
-    let unsigned = word.trim_start_matches(['-', '+']);
-    unsigned.starts_with(|letter: char| letter.is_ascii_digit()) || word.parse::<f64>().is_ok()
+/// `12`, `500km` and `inf` are, but `0001.txt` is not.
+fn is_quantity(word: &str) -> bool {
+    let number = word.trim_end_matches(|letter: char| letter.is_alphabetic() || letter == '%');
+    word.parse::<f64>().is_ok() || (!number.ends_with('.') && number.parse::<f64>().is_ok())
 }
 
 /// 0.01 for `12.50`, and 100 for `1.25e4`.
@@ -204,6 +204,7 @@ mod tests {
             "3 1 2\nlength=12.5\nsteps=7",
             "the length = 3\r\nlength=99\r  Length = 1.25e1\r\nsteps = 7\r\n",
             "steps=7, length=12.5 how=2opt\nwrote the length to run2.log\nmax_length: 3",
+            "steps=7 length=12.5\nmin-length: 3\nwrote out/length.csv in 3 ms",
             "steps=7 tour=[3, 1, 2] gap= length=12.5, status=time limit\ngoal=length steps=7",
             "length=99\n\x1b[1;32mlength = 12.5\x1b[0m\nsteps=7",
             "3 1 2\n{\"length\": 12.5, \"steps\": 7, \"tour\": [3, NaN], \"how\": \"2opt\"}\n",
@@ -228,6 +229,7 @@ mod tests {
             "The length is 12.",
             "steps=1,length=12",
             "steps=1 final length=12",
+            "time=3.2s, final length 12",
             "INFO:root:length=12",
             "....length=12",
             "{'length': 12}",
