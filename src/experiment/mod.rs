@@ -27,7 +27,7 @@ use std::path::{Path, PathBuf};
 pub use baseline::{Baseline, Counterparts};
 pub use captions::Captions;
 pub use options::ProgramKey;
-pub use plan::Plan;
+pub use plan::{InputFiles, Plan};
 pub use race::{Goal, RaceRecord};
 pub use schedule::{Conclusion, Played, Schedule, Trials};
 #[cfg(test)]

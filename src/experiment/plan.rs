@@ -1,9 +1,11 @@
 //! What an experiment asks of one game, with nothing left to look up.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Baseline, Schedule, Variant};
 use crate::domain::{Domain, Input, Settings};
+use crate::external::Stems;
 
 pub struct Plan {
     pub game: &'static dyn Domain,
@@ -15,12 +17,16 @@ pub struct Plan {
     pub baseline: Option<Baseline>,
     /// What the user should know of how its inputs were read.
     pub notes: Vec<String>,
-    pub note_outputs: Option<NoteOutputs>,
+    pub input_files: Option<Box<dyn InputFiles>>,
 }
 
-/// Keeps the files that programs have written so far from becoming inputs of a later run. It may
-/// get a moment, in nanoseconds since 1970, from which on only programs have written.
-pub type NoteOutputs = Box<dyn Fn(Option<i64>) + Send + Sync>;
+/// Inputs that are files, beside which programs may write.
+pub trait InputFiles: Send + Sync {
+    fn paths(&self) -> &[PathBuf];
+
+    /// Keeps the files that programs have written so far from becoming inputs of a later run.
+    fn note_outputs(&self, stems: &Stems);
+}
 
 impl Plan {
     pub fn most_trials(&self) -> u64 {

@@ -157,7 +157,7 @@ impl<'a> Section<'a> {
             is_tuning: self.tuned_grid().is_some(),
             settings,
             notes: Vec::new(),
-            note_outputs: None,
+            input_files: None,
             variants,
             inputs,
         })

@@ -85,19 +85,6 @@ pub fn is_log(path: &Path) -> bool {
     has_extension(path, "log")
 }
 
-/// `out/#.txt` for `out/0017.txt`.
-pub fn shape(name: &str) -> String {
-    let mut shape = String::new();
-    for letter in name.chars() {
-        if !letter.is_ascii_digit() {
-            shape.push(letter);
-        } else if !shape.ends_with('#') {
-            shape.push('#');
-        }
-    }
-    shape
-}
-
 fn has_extension(path: &Path, extension: &str) -> bool {
     (path.extension()).is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }

@@ -110,6 +110,8 @@ pub struct Runner<'a> {
     journal: Journal,
     /// Set if the experiment has outside programs.
     outputs: Option<OutputWatch<'a>>,
+    /// When its trials were told to stop, in seconds since 1970.
+    halted: Option<f64>,
     /// Set once it has a trial to compute.
     run: Option<Run>,
 }
@@ -132,6 +134,7 @@ impl<'a> Runner<'a> {
             shard,
             journal,
             outputs: OutputWatch::start(experiment),
+            halted: None,
             run: None,
         })
     }
@@ -142,7 +145,7 @@ impl<'a> Runner<'a> {
         let started = Instant::now();
         let processes = Processes;
         let faults = self.compute_rounds(started, watcher);
-        let released = jobs::seconds_since_1970();
+        let released = self.halted.unwrap_or_else(jobs::seconds_since_1970);
         drop(processes);
         if let Some(outputs) = self.outputs.as_mut().filter(|_| self.run.is_some()) {
             // A journal that cannot be written has failed the run already.
@@ -187,6 +190,9 @@ impl<'a> Runner<'a> {
         };
         let round = self.rounds.status();
         let mut watch_round = |progress: &Progress| {
+            if self.options.cancel.is_cancelled() {
+                self.halted.get_or_insert_with(jobs::seconds_since_1970);
+            }
             watcher(&Progress {
                 round: round.clone(),
                 ..progress.clone()

@@ -2,11 +2,14 @@
 //! the user's edits nor for inputs.
 
 use std::collections::HashSet;
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::jobs::seconds_since_1970;
 use super::pool::Finished;
-use crate::external::{Folders, Outputs, Surroundings};
+use crate::experiment::InputFiles;
+use crate::external::{Folders, Outputs, Stems, Surroundings};
 use crate::store::Journal;
 use crate::{Experiment, Result};
 
@@ -14,12 +17,13 @@ use crate::{Experiment, Result};
 const SPARE_SECONDS: f64 = 0.1;
 const SHARE_OF_TIME: f64 = 0.01;
 /// The times of files lag by up to a tick of the kernel.
-const LAG_SECONDS: f64 = 0.02;
+const LAG_SECONDS: f64 = 0.01;
 
 pub struct OutputWatch<'a> {
     experiment: &'a Experiment,
     folders: Folders,
     surroundings: Surroundings,
+    stems: Arc<Stems>,
     outputs: Outputs,
     /// The names of the programs that have finished a trial.
     programs: HashSet<String>,
@@ -40,14 +44,27 @@ pub fn folders_of(experiment: &Experiment) -> Option<Folders> {
     (!others.is_empty()).then(|| Folders::new(&experiment.folder, others))
 }
 
+/// The names of the files that are an experiment's inputs.
+pub fn stems_of(experiment: &Experiment) -> Arc<Stems> {
+    let paths = input_files(experiment).flat_map(InputFiles::paths);
+    Arc::new(Stems::of(paths.map(PathBuf::as_path)))
+}
+
+fn input_files(experiment: &Experiment) -> impl Iterator<Item = &dyn InputFiles> {
+    let plans = experiment.plans.iter();
+    plans.filter_map(|plan| plan.input_files.as_deref())
+}
+
 impl<'a> OutputWatch<'a> {
     pub fn start(experiment: &'a Experiment) -> Option<Self> {
         let folders = folders_of(experiment)?;
+        let stems = stems_of(experiment);
         Some(Self {
             experiment,
             surroundings: Surroundings::record(&folders),
             folders,
-            outputs: Outputs::default(),
+            outputs: Outputs::new(Arc::clone(&stems), []),
+            stems,
             programs: HashSet::new(),
             started: Instant::now(),
             spent_seconds: 0.0,
@@ -71,7 +88,7 @@ impl<'a> OutputWatch<'a> {
             };
             self.is_batch_whole |= circumstances.started >= self.batch_start;
             if self.programs.insert(variant.program_name()) {
-                first_starts.push(circumstances.started);
+                first_starts.push(circumstances.started - LAG_SECONDS);
             }
         }
         let allowance = SPARE_SECONDS + SHARE_OF_TIME * self.started.elapsed().as_secs_f64();
@@ -89,15 +106,12 @@ impl<'a> OutputWatch<'a> {
     /// Only programs are taken to have written `since` a moment, in seconds since 1970.
     fn look(&mut self, since: Option<f64>, journal: &mut Journal) -> Result<()> {
         let started = Instant::now();
-        let since = since.map(|seconds| ((seconds - LAG_SECONDS) * 1e9) as i64);
-        // A run that is killed in its first trials leaves no row, but may leave files among inputs.
-        let among_inputs = since.or(self.programs.is_empty().then_some(0));
-        let plans = self.experiment.plans.iter();
-        for note_outputs in plans.filter_map(|plan| plan.note_outputs.as_ref()) {
-            note_outputs(among_inputs);
-        }
+        input_files(self.experiment).for_each(|files| files.note_outputs(&self.stems));
+        let since = since.map(|seconds| (seconds * 1e9) as i64);
         let changes = self.surroundings.touched(&self.folders);
-        let mut new = self.outputs.learn(&changes, since);
+        let mut new = self.outputs.learn(&changes, |name, change| {
+            (self.surroundings).looks_written(&self.folders, name, change, since)
+        });
         if std::mem::take(&mut self.is_batch_whole) {
             self.batch_start = seconds_since_1970();
             new.extend(self.outputs.learn_from_batch(changes));

@@ -3,13 +3,15 @@
 //! Nothing can tell all that an outside program depends on. So its rows stand only on the user's
 //! word, or to finish the run that made them.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use super::{RunOptions, older};
+use super::{RunOptions, older, outputs};
+use crate::Experiment;
 use crate::domain::{Outcome, Row};
 use crate::experiment::Variant;
-use crate::external::{FileList, Folders, Outputs, Program, is_source};
+use crate::external::{FileList, Outputs, Program, is_source};
 use crate::store::Store;
 
 const NANOSECONDS_A_SECOND: i64 = 1_000_000_000;
@@ -27,20 +29,22 @@ pub struct ReusePolicy {
 }
 
 impl ReusePolicy {
-    /// There are `folders` if the experiment has outside programs.
-    pub fn new(options: &RunOptions, store: &Store, folders: Option<&Folders>) -> Self {
+    pub fn new(options: &RunOptions, store: &Store, experiment: &Experiment) -> Self {
         // An interrupted `--fresh` goes on in the next run.
         let fresh = store
             .unmerged_runs()
             .filter(|(_, run)| run.fresh && run.shard.is_none());
         let last_fresh = fresh.map(|(number, _)| number).max().unwrap_or(0);
         let retrying = store.unmerged_runs().filter(|(_, run)| run.retry);
-        let outputs = Outputs::new(&store.traces.outputs);
+        let folders = outputs::folders_of(experiment);
+        let outputs =
+            LazyCell::new(|| Outputs::new(outputs::stems_of(experiment), &store.traces.outputs));
         // Programs outlive a killed run by a moment.
         let at_work_until = store.traces.last_written + NANOSECONDS_A_SECOND;
         let mut edits = BTreeMap::new();
         for (number, run) in store.unmerged_runs() {
-            let Some((before, folders)) = store.traces.surroundings.get(&number).zip(folders)
+            let Some((before, folders)) =
+                store.traces.surroundings.get(&number).zip(folders.as_ref())
             else {
                 continue;
             };

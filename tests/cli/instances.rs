@@ -72,7 +72,7 @@ fn files_that_a_solver_writes_never_become_instances() {
         "$1.sol",
         "${1%.txt}_out.txt",
         "in/best.txt",
-        "in/try_$$.txt",
+        "$(mktemp in/tryXXXX.txt)",
         "in/out/$(basename $1)",
     ] {
         let sandbox = task(

@@ -164,13 +164,13 @@ fn an_edit_since_the_interruption_starts_the_program_again_and_is_named() {
 fn an_edit_during_the_run_is_not_taken_for_the_programs_output() {
     let sandbox = project("");
     sandbox.edit("s.sh", "sleep 600", "cat .gate");
-    sandbox.shell("touch .stall; mkfifo .gate").exits(0);
+    sandbox.shell("touch .stall net1.pt; mkfifo .gate").exits(0);
     let line = "harness run e.yaml --jobs 1 & \
         until [ $(grep -c ^tasks results/e/journal/run.log) = 4 ]; do sleep 0.05; done; \
-        echo 2 > helper.txt; touch new.pt; sleep 0.3; kill $!; wait; harness run e.yaml --dry-run";
+        echo 2 > helper.txt; touch net2.pt; sleep 0.3; kill $!; wait; harness run e.yaml --dry-run";
     shell(&sandbox, line)
         .says("0 stored")
-        .says("have changed: helper.txt, new.pt\n");
+        .says("have changed: helper.txt, net2.pt\n");
 }
 
 #[test]
@@ -179,9 +179,11 @@ fn a_file_that_the_program_begins_to_write_later_is_no_edit() {
         "tasks: { runs: 17, objective: { minimize: x }, solvers: [{ command: 'sh s.sh {seed}' }] }",
     );
     sandbox.write("best.csv", "");
+    sandbox.write("stats.csv", "seed\n");
     sandbox.write(
         "s.sh",
-        "[ $1 -gt 3 ] && echo $1 >> best.csv; [ $1 = 17 ] && sleep 600; sleep 0.3; echo x=1",
+        "[ $1 -gt 3 ] && echo $1 > best.csv; [ $1 = 9 ] && echo $1 | tee warnings >> stats.csv
+         [ $1 = 17 ] && sleep 600; sleep 0.3; echo x=1",
     );
     let line = "\"$0\" run e.yaml --jobs 1 & \
         until [ $(grep -c ^tasks results/e/journal/run.log) = 16 ]; do sleep 0.05; done; \

@@ -2,15 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 use std::os::fd::AsFd;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::UNIX_EPOCH;
 
 use serde::{Deserialize, Serialize};
 
-use super::outputs::{Changes, GONE};
+use super::outputs::{Change, Changes};
+use crate::external::names::shape;
 use crate::external::paths;
 use crate::external::watched::{self, Stamp};
 use crate::files::{self, MIB};
@@ -113,6 +115,9 @@ pub struct Snapshot {
     files: BTreeMap<String, Listed>,
     /// When it was taken, in nanoseconds since 1970, if there are more files than it lists.
     cut_short_at: Option<i64>,
+    /// Of the files' names.
+    #[serde(skip)]
+    shapes: OnceLock<BTreeSet<String>>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -144,6 +149,7 @@ impl Snapshot {
         Self {
             folder: folders.identity(),
             cut_short_at: (files.len() == MOST_LISTED).then_some(now),
+            shapes: OnceLock::new(),
             files,
         }
     }
@@ -171,7 +177,7 @@ impl Snapshot {
         let streams = stream_stamps();
         let is_edit = |found: &Found| is_edited(found) && !is_among(&streams, found);
         let mut edited = self.changes_among(folders.walk(), is_edit);
-        edited.retain(|_, changed| !is_copy || *changed != GONE);
+        edited.retain(|_, changed| !is_copy || *changed != Change::Gone);
         edited
     }
 
@@ -183,13 +189,35 @@ impl Snapshot {
         let mut unseen: BTreeSet<&String> = self.files.keys().collect();
         let mut changes = Changes::new();
         for found in all {
-            unseen.remove(&found.name);
+            let change = match unseen.remove(&found.name) {
+                true => Change::Changed(found.stamp.changed),
+                false => Change::Came(found.stamp.changed),
+            };
             if is_changed(&found) {
-                changes.insert(found.name, found.stamp.changed);
+                changes.insert(found.name, change);
             }
         }
-        changes.extend(unseen.into_iter().map(|name| (name.clone(), GONE)));
+        changes.extend(unseen.into_iter().map(|name| (name.clone(), Change::Gone)));
         changes
+    }
+
+    /// Whether a change is of the sort that programs make, and users seldom do: a log that has only
+    /// grown, or a new file, unless it is numbered like an old one, as the next checkpoint is.
+    pub fn looks_written(&self, folders: &Folders, name: &str, change: Change) -> bool {
+        let has_only_grown = |listed: &Listed| {
+            let file = File::open(folders.own.join(name)).ok()?;
+            let is_longer = file.metadata().ok()?.len() > listed.size;
+            Some(is_longer && files::hash_of(file.take(listed.size)).ok() == listed.hash)
+        };
+        let shapes = || self.files.keys().map(|name| shape(name)).collect();
+        match change {
+            Change::Came(_) => !self.shapes.get_or_init(shapes).contains(&shape(name)),
+            Change::Changed(_) => {
+                let hashed = self.files.get(name).filter(|listed| listed.hash.is_some());
+                hashed.and_then(has_only_grown) == Some(true)
+            }
+            Change::Gone => false,
+        }
     }
 
     /// Of a file that it does not list.

@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 use self::environment::Environment;
 pub use self::folder::Folders;
 use self::folder::Snapshot;
-use self::outputs::Changes;
 pub use self::outputs::Outputs;
+use self::outputs::{Change, Changes};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Surroundings {
@@ -32,6 +32,22 @@ impl Surroundings {
     /// The files that have been written or removed since.
     pub fn touched(&self, folders: &Folders) -> Changes {
         self.snapshot.touched(folders)
+    }
+
+    /// Whether a change during the run looks like a program's. It does in any case if it is from
+    /// the moment `since` or later.
+    pub fn looks_written(
+        &self,
+        folders: &Folders,
+        name: &str,
+        change: Change,
+        since: Option<i64>,
+    ) -> bool {
+        let is_late = |since: i64| match change {
+            Change::Came(moment) | Change::Changed(moment) => moment >= since,
+            Change::Gone => false,
+        };
+        since.is_some_and(is_late) || self.snapshot.looks_written(folders, name, change)
     }
 
     /// The names of the files and variables that the user has edited since. Runs were at work

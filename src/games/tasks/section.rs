@@ -123,7 +123,7 @@ pub fn read(mut section: Section) -> Result<Plan, Fault> {
     let mut plan = section.plan(settings, variants, tasks)?;
     if let Some(listing) = listing {
         plan.notes.extend(listing.note.clone());
-        plan.note_outputs = Some(Box::new(move |since| listing.note_outputs(since)));
+        plan.input_files = Some(Box::new(listing));
     }
     Ok(plan)
 }

@@ -12,7 +12,7 @@ use super::pending::{Pending, TrialCounts};
 use super::pool::RowsByGame;
 use super::reuse::{Grounds, ReusePolicy};
 use super::stored::StoredRows;
-use super::{RunOptions, Shard, outputs};
+use super::{RunOptions, Shard};
 use crate::experiment::Trials;
 use crate::store::Store;
 use crate::{Experiment, Result};
@@ -37,8 +37,7 @@ impl<'a> Rounds<'a> {
         shard: Option<Shard>,
     ) -> Result<Self> {
         let mut store = Store::read(&options.folder(experiment), experiment.games)?;
-        let folders = outputs::folders_of(experiment);
-        let mut policy = ReusePolicy::new(options, &store, folders.as_ref());
+        let mut policy = ReusePolicy::new(options, &store, experiment);
         // Or else a round with an error in it would be the next for ever.
         policy.keeps_errors = shard.is_some() && experiment.is_adaptive();
         let mut games = Vec::new();

@@ -7,6 +7,8 @@ use glob::{MatchOptions, Pattern};
 
 use super::written;
 use crate::collection::{self, Member, file_name, is_zip};
+use crate::experiment::InputFiles;
+use crate::external::Stems;
 use crate::privacy::without_home;
 use crate::words::{counted, excerpt, joined};
 use crate::{Error, Result};
@@ -167,9 +169,14 @@ impl Listing {
         };
         Ok((listing, all))
     }
+}
 
-    /// Marks the files that have appeared among the instances as a solver's.
-    pub fn note_outputs(&self, since: Option<i64>) {
+impl InputFiles for Listing {
+    fn paths(&self) -> &[PathBuf] {
+        &self.known
+    }
+
+    fn note_outputs(&self, stems: &Stems) {
         let on_disk = self.sources.iter().filter(|source| source.path.is_dir());
         let members: Vec<Member> = on_disk.flat_map(Source::list).flatten().collect();
         let paths = members.iter().filter_map(Member::path);
@@ -178,7 +185,7 @@ impl Listing {
                 .binary_search_by(|own| (**own).cmp(path))
                 .is_err()
         };
-        written::record(paths.filter(is_new), &self.known, since);
+        written::record(paths.filter(is_new), &self.known, stems);
     }
 }
 
