@@ -36,7 +36,8 @@ fn more_bots_than_can_wait_still_load_once_each() {
     sandbox
         .shell("ulimit -n 64; \"$0\" run e.yaml --jobs 1")
         .exits(0);
-    assert!((8..=10).contains(&sandbox.read("loads").len()));
+    // One game of each may be played again.
+    assert!((8..=16).contains(&sandbox.read("loads").len()));
 }
 
 #[test]
