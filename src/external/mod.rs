@@ -29,7 +29,7 @@ pub use self::dialogue::{Dialogue, json_line};
 use self::keeper::Keeper;
 pub use self::keeper::{SUBCOMMAND as KEEPER_SUBCOMMAND, serve_as_process as serve_as_keeper};
 pub use self::named::FileList;
-pub use self::names::{Stems, shape};
+pub use self::names::{ANY_NAME, Stems, shape};
 pub use self::paths::is_source;
 pub use self::process::Process;
 pub use self::program::{Ended, Isolation, Life, Observed, Program, Request, Runs, Start};

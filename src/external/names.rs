@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 /// In a pattern, this stands for the name of any input, with or without its extension.
-const ANY_NAME: &str = "{}";
+pub const ANY_NAME: &str = "{}";
 
 /// `out/#.txt` for `out/0017.txt`.
 pub fn shape(name: &str) -> String {
@@ -53,15 +53,13 @@ impl Stems {
         Some([&name[..longest.start], ANY_NAME, &name[longest.end..]].concat())
     }
 
-    /// Whether a name or a pattern means a file. No file is named after itself.
-    pub fn matches(&self, line: &str, path: &Path) -> bool {
+    /// Whether a pattern means a file. No file is named after itself.
+    pub fn matches(&self, pattern: &str, path: &Path) -> bool {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let owner = || {
-            let (before, after) = line.split_once(ANY_NAME)?;
+            let (before, after) = pattern.split_once(ANY_NAME)?;
             self.0.get(name.strip_prefix(before)?.strip_suffix(after)?)
         };
-        line == name
-            || line == shape(&name)
-            || owner().is_some_and(|owner| owner.as_deref() != Some(path))
+        owner().is_some_and(|owner| owner.as_deref() != Some(path))
     }
 }

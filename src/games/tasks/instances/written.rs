@@ -8,7 +8,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use crate::collection::{Member, file_name};
-use crate::external::{Stems, shape};
+use crate::external::{ANY_NAME, Stems, shape};
 use crate::files::{self, MIB};
 use crate::words::counted;
 
@@ -60,9 +60,14 @@ pub fn leave_out(members: &mut Vec<Member>) -> Option<String> {
     let example = lists.keys().next()?.join(LIST);
 
     let stems = Stems::of(members.iter().filter_map(Member::path));
+    let patterns = lists.values().flatten();
+    let patterns: BTreeSet<&String> = patterns.filter(|line| line.contains(ANY_NAME)).collect();
     let is_listed = |path: &Path| {
-        let mut lines = lists.get(files::folder_of(path)).into_iter().flatten();
-        lines.any(|line| stems.matches(line, path))
+        lists.get(files::folder_of(path)).is_some_and(|list| {
+            let means_it =
+                |pattern: &&String| list.contains(*pattern) && stems.matches(pattern, path);
+            list.contains(&file_name(path)) || patterns.iter().any(means_it)
+        })
     };
     let before = members.len();
     members.retain(|member| !member.path().is_some_and(is_listed));
