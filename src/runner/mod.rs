@@ -147,9 +147,12 @@ impl<'a> Runner<'a> {
         let faults = self.compute_rounds(started, watcher);
         let released = self.halted.unwrap_or_else(jobs::seconds_since_1970);
         drop(processes);
-        if let Some(outputs) = self.outputs.as_mut().filter(|_| self.run.is_some()) {
-            // A journal that cannot be written has failed the run already.
-            let _ = outputs.after_release(released, &mut self.journal);
+        if let Some(outputs) = &mut self.outputs {
+            match self.run.is_some() && (faults.is_err() || self.shard.is_some()) {
+                // A journal that cannot be written has failed the run already.
+                true => drop(outputs.after_release(released, &mut self.journal)),
+                false => outputs.look_among_inputs(),
+            }
         }
         let seconds = started.elapsed().as_secs_f64();
         let run = self.run.take().map(|run| Run { seconds, ..run });

@@ -14,7 +14,7 @@ use crate::store::Journal;
 use crate::{Experiment, Result};
 
 /// Looking at files may take this long, and this share of the run's time.
-const SPARE_SECONDS: f64 = 0.1;
+const SPARE_SECONDS: f64 = 0.03;
 const SHARE_OF_TIME: f64 = 0.01;
 /// The times of files lag by up to a tick of the kernel.
 const LAG_SECONDS: f64 = 0.01;
@@ -103,10 +103,15 @@ impl<'a> OutputWatch<'a> {
         self.look(Some(released), journal)
     }
 
+    /// This is all that a finished run needs, since it leaves nothing to resume.
+    pub fn look_among_inputs(&self) {
+        input_files(self.experiment).for_each(|files| files.note_outputs(&self.stems));
+    }
+
     /// Only programs are taken to have written `since` a moment, in seconds since 1970.
     fn look(&mut self, since: Option<f64>, journal: &mut Journal) -> Result<()> {
         let started = Instant::now();
-        input_files(self.experiment).for_each(|files| files.note_outputs(&self.stems));
+        self.look_among_inputs();
         let since = since.map(|seconds| (seconds * 1e9) as i64);
         let changes = self.surroundings.touched(&self.folders);
         let mut new = self.outputs.learn(&changes, |name, change| {

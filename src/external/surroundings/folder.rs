@@ -1,7 +1,7 @@
 //! The files round an experiment, and which of them have changed.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, Read};
 use std::os::fd::AsFd;
 use std::os::unix::fs::MetadataExt;
@@ -82,6 +82,9 @@ impl Folders {
     /// The files that the harness's stdout and stderr go to, such as `nohup.out`.
     pub fn own_streams(&self) -> Vec<String> {
         let streams = stream_stamps();
+        if streams.is_empty() {
+            return Vec::new();
+        }
         let nearest = self.walk().take(MOST_LISTED);
         let own = nearest.filter(|found| is_among(&streams, found));
         own.map(|found| found.name).collect()
@@ -226,12 +229,12 @@ impl Snapshot {
     }
 }
 
-/// Of the harness's stdout and stderr.
+/// Of the harness's stdout and stderr, where they are plain files.
 fn stream_stamps() -> Vec<Stamp> {
     let (stdout, stderr) = (io::stdout(), io::stderr());
     let stamps = [stdout.as_fd(), stderr.as_fd()].map(|stream| {
         let found = File::from(stream.try_clone_to_owned().ok()?).metadata();
-        Some(Stamp::of(&found.ok()?))
+        Some(Stamp::of(&found.ok().filter(Metadata::is_file)?))
     });
     stamps.into_iter().flatten().collect()
 }
