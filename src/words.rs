@@ -102,6 +102,13 @@ pub fn grouped(number: impl std::fmt::Display) -> String {
     text
 }
 
+/// With its first letter as a capital.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    let first = letters.next().into_iter().flat_map(char::to_uppercase);
+    first.chain(letters).collect()
+}
+
 /// `1 puzzle`, `2,000 puzzles`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!(

@@ -4,8 +4,8 @@
 
 use std::collections::BTreeMap;
 
-use super::compare::Question;
-use super::{Comparison, Group, Sides, Verdict, adjust, pairing};
+use super::compare::scores_for_margin;
+use super::{Comparison, Group, Ranking, Sides, Verdict, adjust};
 use crate::domain::Key;
 use crate::experiment::{Baseline, Counterparts};
 use crate::stats::{self, Difference, Margin, Samples, Summary};
@@ -32,7 +32,8 @@ pub struct Audit {
 
 impl Audit {
     /// In the experiment's order.
-    pub fn all(baseline: &Baseline, groups: &[Group]) -> Vec<Self> {
+    pub fn all(baseline: &Baseline, ranking: &Ranking) -> Vec<Self> {
+        let groups = ranking.groups;
         let (own, others): (Vec<_>, Vec<_>) = groups
             .iter()
             .partition(|group| group.spec.name == baseline.name);
@@ -54,19 +55,21 @@ impl Audit {
         }
         programs
             .iter()
-            .map(|cells| Self::new(cells, groups, baseline.margin))
+            .map(|cells| Self::new(cells, ranking, baseline.margin))
             .collect()
     }
 
-    fn new(cells: &[Sides<&Group>], groups: &[Group], margin: Margin) -> Self {
+    fn new(cells: &[Sides<&Group>], ranking: &Ranking, margin: Margin) -> Self {
         let name = &cells[0].b.spec.name;
-        let variants = groups.iter().filter(|group| group.spec.name == *name);
-        let question = Question::of_scores(Some(margin));
-        let comparisons = adjust(cells.iter().map(|&cell| Comparison::new(cell, &question)));
+        let variants = ranking
+            .groups
+            .iter()
+            .filter(|group| group.spec.name == *name);
+        let comparisons = adjust(cells.iter().map(|cell| ranking.compare(cell.a, cell.b)));
         Self {
             name: name.clone(),
             unmatched: variants.count() - cells.len(),
-            pooled: pool(cells, &comparisons, margin),
+            pooled: pool(cells, margin),
             cells: comparisons,
             margin,
         }
@@ -74,8 +77,11 @@ impl Audit {
 
     pub fn agreement(&self) -> Agreement {
         let interval = self.pooled.and_then(|pooled| pooled.interval);
-        let is_within =
-            interval.is_some_and(|interval| interval.is_within(self.margin.around(1.0, true)));
+        let negligible = match self.margin {
+            Margin::Percent(_) => self.margin.around(1.0).map(f64::ln_1p),
+            Margin::Units(_) => self.margin.around(0.0),
+        };
+        let is_within = interval.is_some_and(|interval| interval.is_within(negligible));
         if self.differing().next().is_some() {
             Agreement::Differs
         } else if is_within && !self.has_gaps() {
@@ -96,7 +102,7 @@ impl Audit {
 
     /// Whether some cell has unfinished trials, or too few.
     pub fn has_gaps(&self) -> bool {
-        let has_gap = |cell: &Comparison| !cell.can_show_likeness || cell.p_value.is_none();
+        let has_gap = |cell: &Comparison| !cell.can_show_likeness || cell.p_value().is_none();
         self.cells.iter().any(has_gap)
     }
 
@@ -107,8 +113,8 @@ impl Audit {
             let interval = cell.difference?.interval?;
             let fault = stats::detectable((interval.high - interval.low) / 2.0, self.cells.len());
             Some(match self.margin {
+                Margin::Units(_) if cell.is_relative => return None,
                 Margin::Units(_) => fault,
-                Margin::Percent(_) if cell.is_log => 100.0 * fault.exp_m1(),
                 Margin::Percent(_) => 100.0 * fault / cell.means?.a.abs(),
             })
         };
@@ -124,15 +130,23 @@ impl Audit {
 
 /// Cells that share a seed share its luck, so the error is summed seed by seed before it is
 /// squared.
-fn pool(cells: &[Sides<&Group>], comparisons: &[Comparison], margin: Margin) -> Option<Difference> {
+fn pool(cells: &[Sides<&Group>], margin: Margin) -> Option<Difference> {
     let share = 1.0 / cells.len() as f64;
     let mut estimate = 0.0;
     let mut errors = BTreeMap::<Key, f64>::new();
-    for (cell, comparison) in cells.iter().zip(comparisons) {
+    for &cell in cells {
+        let scores = scores_for_margin(cell, &cell.a.objective.measure, margin);
         for (group, sign) in [(cell.a, -1.0), (cell.b, 1.0)] {
-            let values = unit_values(group, comparison.is_log);
+            let keyed =
+                |(index, value): (usize, &Option<f64>)| Some((group.case_key(index), (*value)?));
+            let values: Vec<_> = scores
+                .of(group)
+                .iter()
+                .enumerate()
+                .filter_map(keyed)
+                .collect();
             let Summary { mean, n, .. } = Summary::of(values.iter().map(|(_, value)| *value))?;
-            let (level, scale) = match (margin.is_relative() && !comparison.is_log, mean > 0.0) {
+            let (level, scale) = match (margin.is_relative(), mean > 0.0) {
                 (false, _) => (mean, 1.0),
                 (true, true) => (mean.ln(), mean),
                 (true, false) => return None,
@@ -151,18 +165,7 @@ fn pool(cells: &[Sides<&Group>], comparisons: &[Comparison], margin: Margin) -> 
             .map(|error| estimate + error * count as f64)
             .collect(),
         is_paired: true,
-        is_sequential: comparisons[0].is_sequential,
+        is_sequential: cells[0].a.is_raced,
         ..Samples::default()
     })
-}
-
-fn unit_values<'a>(group: &'a Group, is_log: bool) -> Vec<(Key<'a>, f64)> {
-    let keyed = |unit| {
-        let mean = pairing::mean(unit, |row| group.game.score(row))?;
-        Some((
-            pairing::key(group.game, unit),
-            if is_log { mean.ln() } else { mean },
-        ))
-    };
-    group.units().filter_map(keyed).collect()
 }

@@ -1,18 +1,16 @@
-//! One variant against another.
+//! One variant against another. The report, `eval`, `compare` and the gate all go by this.
 
-use std::sync::PoisonError;
+use std::ops::RangeInclusive;
 
-use super::evidence::Evidence;
-use super::pairing::has_copies;
+use super::pairing::Pairing;
+use super::scores::Scores;
+use super::significance::{PValues, Test, is_clear};
 use super::time_noise::TimeNoise;
-use super::{Doubts, Group, Measure, Sides, Verdict};
-use crate::domain::{Failure, GameInfo};
+use super::verdict::{Contrary, Untested};
+use super::{Doubts, Group, Sides, Verdict, checkers, instance_losses};
+use crate::domain::{Failure, GameInfo, Measure};
 use crate::search::Limits;
-use crate::stats::{self, ALPHA, Difference, Interval, Margin, Ratio, Samples};
-
-/// For a test that is only asked once another has found nothing, so that the two together are
-/// seldom wrong.
-const SECOND_CHANCE_LEVEL: f64 = ALPHA / 5.0;
+use crate::stats::{self, Difference, Interval, Margin, Ratio, Samples, scoring};
 
 /// The pairs in which B is better, equal and worse.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,221 +20,307 @@ pub struct Record {
     pub losses: usize,
 }
 
-/// What is asked of two variants.
-pub struct Question {
-    pub measure: Measure,
-    /// Overrides what the measure says of itself.
-    pub higher_is_better: Option<bool>,
-    pub margin: Option<Margin>,
-}
-
-impl Question {
-    pub fn of_scores(margin: Option<Margin>) -> Self {
-        Self {
-            measure: Measure::Score,
-            higher_is_better: None,
-            margin,
-        }
-    }
-}
-
 /// Variant B against variant A. It prints as `harness compare` does.
 #[derive(Clone, Debug)]
 pub struct Comparison {
     pub(crate) game: &'static GameInfo,
     pub(crate) labels: Sides<String>,
-    /// What was measured, in words.
-    pub(crate) measured: String,
-    /// Whether nothing that is unfinished, or not seen yet, could make the interval too narrow.
-    pub(crate) can_show_likeness: bool,
-    /// Whether they played the very same games, or gave the very same solutions.
-    pub(crate) is_identical: bool,
-    pub(crate) is_score: bool,
-    pub(crate) is_time: bool,
-    pub(crate) margin: Option<Margin>,
-    /// Whether the test allows for a race having chosen the number of trials.
-    pub(crate) is_sequential: bool,
-    pub(crate) higher_is_better: Option<bool>,
-    /// Whether each value is an instance's mean over its seeds.
-    pub(crate) has_instances: bool,
-    /// Whether the difference is one of logarithms. The means are then geometric.
-    pub(crate) is_log: bool,
+    pub(crate) limits: Sides<Limits>,
+    pub(crate) measure: Measure,
+    pub(crate) is_objective: bool,
+    /// Whether each value is an instance's relative score.
+    pub(crate) is_relative: bool,
+    /// What its tests count.
+    pub(crate) unit: &'static str,
+
     /// Whether rows were matched by their inputs. If not, the test is Welch's.
     pub(crate) is_paired: bool,
+    /// Whether the test allows for a race having chosen the number of trials.
+    pub(crate) is_sequential: bool,
     /// How many values were used.
     pub(crate) n: Sides<usize>,
     pub(crate) means: Option<Sides<f64>>,
+    /// The headline numbers. They go by all of each side's cases, shared or not.
+    numbers: Option<Sides<f64>>,
     pub(crate) difference: Option<Difference>,
-    /// The difference's p-value, or its correction once [`adjust`] has been at it.
-    pub(crate) p_value: Option<f64>,
-    /// The same, with no allowance for unfinished trials.
-    plain_p_value: Option<f64>,
-    /// Whether scores that may mean a wrong answer would decide the test, which then has no p-value.
-    pub(crate) hangs_on_suspects: bool,
+    p_values: PValues,
     pub(crate) is_corrected: bool,
+    /// Set if there can be no test, whatever the p-values.
+    obstacle: Option<Untested>,
+    could_become_clear: bool,
     pub(crate) record: Option<Record>,
-    pub(crate) nodes: Option<Ratio>,
-    pub(crate) time: Option<Ratio>,
-    /// Among the trials that both have, those that only one side finished or solved.
+    /// On the median instance, B − A as a share of A.
+    pub(crate) typical_change: Option<f64>,
+
+    /// Whether nothing that is unfinished, or not seen yet, could make the interval too narrow.
+    pub(crate) can_show_likeness: bool,
+    /// Whether they played the very same games, or gave the very same solutions or scores.
+    pub(crate) is_identical: bool,
+    pub(crate) margin: Option<MarginCheck>,
+    /// The instances on which B is clearly and much worse, if a gate has asked.
+    pub(crate) large_losses: Vec<String>,
+
+    /// Among the cases that both have, those that only one side finished or solved.
     pub(crate) only_succeeded: Sides<usize>,
     /// The exact McNemar test of that, where rows are paired.
     pub(crate) success_p_value: Option<f64>,
-    /// The trials that only one side has.
+    /// The cases that only one side has.
     pub(crate) unmatched: Sides<usize>,
     /// The trials that A finished or solved, and B failed or lacks.
     pub(crate) lost: Vec<String>,
-    pub(crate) limits: Sides<Limits>,
+    /// The trials that crashed, answered wrongly or were cut off.
+    pub(crate) unfinished: Sides<usize>,
+
+    /// B over A, on the cases that both finished or solved.
+    pub(crate) nodes: Option<Ratio>,
+    pub(crate) time: Option<Ratio>,
+    /// The same on all the cases that they share, as a table's totals are.
+    pub(crate) total_time: Option<Ratio>,
+    pub(crate) time_noise: TimeNoise,
     pub(crate) is_self_reported: bool,
     pub(crate) doubts: Doubts,
-    pub(crate) time_noise: TimeNoise,
-    /// The trials that failed or were cut off.
-    pub(crate) unfinished: Sides<usize>,
+}
+
+/// The differences that are still possible, beside those that are too small to matter.
+#[derive(Clone, Copy, Debug)]
+pub struct MarginCheck {
+    pub margin: Margin,
+    possible: Option<Interval>,
+    negligible: Interval,
 }
 
 impl Comparison {
-    pub(crate) fn of_scores(a: &Group, b: &Group) -> Self {
-        let compare = || Self::new(Sides { a, b }, &Question::of_scores(None));
-        let mut known = b.compared.lock().unwrap_or_else(PoisonError::into_inner);
-        known.entry(a.id).or_insert_with(compare).clone()
-    }
-
-    pub(crate) fn new(groups: Sides<&Group>, question: &Question) -> Self {
-        let Question {
-            ref measure,
-            higher_is_better,
-            margin,
-        } = *question;
+    /// `scores` must cover both groups.
+    pub(super) fn new(groups: Sides<&Group>, scores: &Scores) -> Self {
         let Sides { a, b } = groups;
-        let game = a.game.info();
-        let higher_is_better = higher_is_better.or(measure.higher_is_better(&a.objective));
-        let mut evidence = Evidence::new(groups);
-        evidence.pairing.allows_log = margin.is_none_or(Margin::is_relative);
-        let samples = evidence.samples(measure);
-        let difference = Difference::of(&samples);
-        let mut plain_p_value = difference.and_then(|difference| difference.p_value);
-        let mut p_value = evidence.p_value(measure, &samples, higher_is_better);
-        if difference.is_some() && plain_p_value.is_none() && has_copies(groups) {
+        let measure = &scores.measure;
+        let is_objective = measure.name == a.objective.measure.name;
+        let pairing = Pairing::new(groups);
+        let time_noise = TimeNoise::of(&pairing);
+        let Test {
+            samples,
+            difference,
+            mut p_values,
+            could_become_clear,
+        } = Test::new(&pairing, scores, time_noise);
+        if difference.is_some() && a.overview.copies + b.overview.copies > 0 {
             // Chance explains any difference between two single draws.
-            (plain_p_value, p_value) = (Some(1.0), Some(1.0));
+            for p_value in [
+                &mut p_values.ordinary,
+                &mut p_values.as_played,
+                &mut p_values.at_worst,
+            ] {
+                p_value.get_or_insert(1.0);
+            }
         }
-        let is_score = matches!(measure, Measure::Score);
-        let hangs_on_suspects = is_score && evidence.pairing.has_lone_suspect();
-        if hangs_on_suspects {
-            (plain_p_value, p_value) = (None, None);
-        }
+        let obstacle = match difference {
+            None => Some(Untested::NothingShared),
+            _ if is_objective && checkers::differ(groups) => Some(Untested::DifferentCheckers),
+            _ if is_objective && pairing.has_lone_suspect() => Some(Untested::SuspectScores),
+            _ if p_values.ordinary.is_none() => Some(Untested::TooFew),
+            _ if !a.has_success() && !b.has_success() => Some(Untested::Unfinished),
+            _ => None,
+        };
+        let unfinished = match a.unfinished() + b.unfinished() {
+            0 => Sides::default(),
+            _ => pairing
+                .rows(|row| row.outcome.is_unfinished())
+                .map(|rows| rows.len()),
+        };
+        let only_succeeded = pairing.only_succeeded();
         let values = Sides {
             a: &samples.a,
             b: &samples.b,
         };
-        let only_succeeded = evidence.pairing.only_succeeded();
-        let is_paired = evidence.pairing.is_used;
+        let time_ratio =
+            |measure: &Measure| Ratio::of(&time_noise.added_to(pairing.plain_samples(measure)));
+        let time = time_ratio(&Measure::SECONDS);
+        let time_until_stopped = Measure {
+            failure: Failure::Reached,
+            ..Measure::SECONDS
+        };
         Self {
-            game,
+            game: a.game.info(),
             labels: groups.map(|group| group.label().into()),
-            measured: measure.in_words(&a.objective),
-            can_show_likeness: evidence.unfinished == Sides::default()
-                && !samples.may_hide_values(),
-            is_identical: evidence.pairing.is_identical(),
-            is_score,
-            hangs_on_suspects,
-            is_time: measure.is_time(),
-            margin,
-            is_sequential: samples.is_sequential,
-            higher_is_better,
-            has_instances: evidence.pairing.has_instances,
-            is_log: samples.is_log,
-            is_paired,
-            n: values.map(Vec::len),
-            means: difference.map(|_| values.map(|values| centre(values, samples.is_log))),
-            difference,
-            p_value,
-            is_corrected: false,
-            record: higher_is_better.and_then(|higher| count_wins(&samples, higher)),
-            nodes: Ratio::of(&evidence.samples(&Measure::Expanded)),
-            time: Ratio::of(&evidence.samples(&Measure::Seconds)),
-            only_succeeded,
-            success_p_value: is_paired
-                .then(|| success_p_value(only_succeeded, samples.is_sequential)),
-            unmatched: groups.map(|group| group.units().count() - evidence.pairing.pairs.len()),
             limits: groups.map(|group| group.spec.limits),
+            measure: measure.clone(),
+            is_objective,
+            is_relative: scores.is_relative(),
+            unit: a.case_noun(),
+            is_paired: pairing.is_used,
+            is_sequential: samples.is_sequential,
+            n: values.map(Vec::len),
+            means: difference.map(|_| values.map(|own| own.iter().sum::<f64>() / own.len() as f64)),
+            numbers: is_objective
+                .then(|| groups.map(|group| scores.number(group)).both())
+                .flatten(),
+            difference,
+            p_values: if obstacle.is_none() {
+                p_values
+            } else {
+                PValues::default()
+            },
+            is_corrected: false,
+            obstacle,
+            could_become_clear,
+            record: measure
+                .higher_is_better
+                .and_then(|_| count_wins(&samples, measure.sign())),
+            typical_change: scores
+                .is_relative()
+                .then(|| typical_change(&pairing, measure))
+                .flatten(),
+            can_show_likeness: unfinished == Sides::default() && !samples.may_hide_values(),
+            is_identical: obstacle != Some(Untested::DifferentCheckers) && pairing.is_identical(),
+            margin: None,
+            large_losses: Vec::new(),
+            only_succeeded,
+            success_p_value: pairing
+                .is_used
+                .then(|| success_p_value(only_succeeded, samples.is_sequential)),
+            unmatched: groups.map(|group| group.case_count() - pairing.pairs.len()),
+            lost: pairing.lost(),
+            unfinished,
+            nodes: Ratio::of(&pairing.plain_samples(&Measure::EXPANDED)),
+            total_time: match a.overview.unsuccessful + b.overview.unsuccessful {
+                0 => time,
+                _ => time_ratio(&time_until_stopped),
+            },
+            time,
+            time_noise,
             is_self_reported: a.is_self_reported() || b.is_self_reported(),
             doubts: Doubts::about([a, b]),
-            time_noise: evidence.time_noise,
-            unfinished: evidence.unfinished,
-            plain_p_value,
-            lost: evidence.pairing.lost,
         }
     }
 
-    /// How B stands against A by the measure. By the score of puzzles, the side that solves clearly
-    /// more is better, whatever its lengths.
+    /// Sets the difference against a margin. That goes by these two variants alone, since beside a
+    /// far better third their relative scores would look alike.
+    pub(super) fn with_margin(mut self, groups: Sides<&Group>, margin: Margin) -> Self {
+        let scores = scores_for_margin(groups, &self.measure, margin);
+        let test = Test::new(&Pairing::new(groups), &scores, self.time_noise);
+        let negligible = match margin {
+            Margin::Percent(percent) if scores.is_relative() => {
+                Interval::around(0.0, scoring::loss(percent / 100.0))
+            }
+            _ => margin.around(self.means.map_or(0.0, |means| means.a)),
+        };
+        let possible = test.difference.and_then(|difference| difference.interval);
+        self.margin = Some(MarginCheck {
+            margin,
+            possible,
+            negligible,
+        });
+        self
+    }
+
+    /// Also looks at each instance by itself, as the gate does.
+    pub(super) fn with_large_losses(mut self, groups: Sides<&Group>) -> Self {
+        let can_judge = matches!(self.obstacle, None | Some(Untested::TooFew));
+        if self.is_relative && self.measure.higher_is_better.is_some() && can_judge {
+            let margin = self.margin.map(|check| check.margin);
+            self.large_losses = instance_losses::find(&Pairing::new(groups), &self.measure, margin);
+        }
+        self
+    }
+
+    /// How B stands against A. By the score, that is by their headline numbers, with failed trials
+    /// counted in.
     pub fn verdict(&self) -> Verdict {
-        self.verdict_by_solving()
-            .unwrap_or_else(|| self.verdict_by_measure())
-    }
-
-    pub(crate) fn verdict_by_solving(&self) -> Option<Verdict> {
-        let verdict = self.success_verdict();
-        let is_clear = matches!(verdict, Verdict::Better | Verdict::Worse);
-        (is_clear && self.goes_by_solving()).then_some(verdict)
-    }
-
-    fn goes_by_solving(&self) -> bool {
-        self.is_score && self.game.failure == Failure::IsUnsolved
-    }
-
-    /// The p-value below which one side succeeds clearly more. Where the lengths of solutions give
-    /// no verdict, this test is a second chance of a wrong one.
-    pub(crate) fn success_level(&self) -> f64 {
-        let are_lengths_open = self.plain_p_value.is_some_and(|p| p >= ALPHA);
-        if self.goes_by_solving() && are_lengths_open {
-            SECOND_CHANCE_LEVEL
-        } else {
-            ALPHA
-        }
-    }
-
-    pub(crate) fn verdict_by_measure(&self) -> Verdict {
-        let is_within = |(gaps, margin): (Interval, Interval)| gaps.is_within(margin);
-        if self.can_show_likeness && self.interval_and_margin().is_some_and(is_within) {
+        let is_within =
+            |(possible, negligible): (Interval, Interval)| possible.is_within(negligible);
+        if self.can_show_likeness && self.possible_and_negligible().is_some_and(is_within) {
             return Verdict::Equivalent;
         }
         self.verdict_without_margin()
     }
 
     pub(crate) fn verdict_without_margin(&self) -> Verdict {
-        let is_higher = self.mean_difference().is_some_and(|gap| gap > 0.0);
-        Verdict::new(self.p_value, is_higher, self.higher_is_better)
+        if self.why_untested().is_some() {
+            return Verdict::Untested;
+        }
+        if self.contrary() == Some(Contrary::LosesWhereShared) {
+            return Verdict::NoClearDifference;
+        }
+        let is_b_higher = self.mean_difference() > Some(0.0);
+        Verdict::new(
+            self.p_values.at_worst,
+            is_b_higher,
+            self.measure.higher_is_better,
+        )
     }
 
-    /// B − A. `None` if there is nothing to compare. For tasks with instances, whose values are all
-    /// above 0, it is the mean of the natural logarithm of B / A.
+    pub(crate) fn why_untested(&self) -> Option<Untested> {
+        let PValues {
+            as_played,
+            at_worst,
+            ..
+        } = self.p_values;
+        let hangs_on_unfinished =
+            !is_clear(at_worst) && (is_clear(as_played) || self.could_become_clear);
+        self.obstacle
+            .or(hangs_on_unfinished.then_some(Untested::Unfinished))
+    }
+
+    /// Whether B has the better number, or the better mean by a measure that has no such number.
+    /// `None` if they are equal.
+    pub(crate) fn is_b_ahead(&self) -> Option<bool> {
+        let Sides { a, b } = self.numbers.or(self.means)?;
+        (a != b).then_some((b > a) == self.measure.higher_is_better?)
+    }
+
+    /// What speaks against the side that is ahead, if the evidence points both ways.
+    pub(crate) fn contrary(&self) -> Option<Contrary> {
+        let is_b_ahead_where_shared = self.measure.sign() * self.mean_difference()? > 0.0;
+        let is_b_ahead = self.is_b_ahead();
+        if self.numbers.is_some()
+            && is_clear(self.p_values.at_worst)
+            && is_b_ahead != Some(is_b_ahead_where_shared)
+        {
+            return Some(Contrary::LosesWhereShared);
+        }
+        let (is_b_ahead, Record { wins, losses, .. }) = (is_b_ahead?, self.record?);
+        let Sides {
+            a: b_failed,
+            b: a_failed,
+        } = self.only_succeeded;
+        if (wins > losses) != is_b_ahead && is_clear(Some(stats::mcnemar(wins, losses))) {
+            Some(Contrary::LosesMore)
+        } else {
+            (a_failed != b_failed && (b_failed > a_failed) == is_b_ahead)
+                .then_some(Contrary::FailsMore)
+        }
+    }
+
+    /// B − A. `None` if there is nothing to compare. For tasks with instances, it is the difference
+    /// of their relative scores.
     pub fn mean_difference(&self) -> Option<f64> {
         self.difference.map(|difference| difference.mean)
     }
 
     /// The 95% interval of that difference, unless the verdict is `Untested`.
-    pub fn interval(&self) -> Option<std::ops::RangeInclusive<f64>> {
-        let interval = self.p_value.and(self.difference?.interval)?;
+    pub fn interval(&self) -> Option<RangeInclusive<f64>> {
+        let interval = self.p_value().and(self.difference?.interval)?;
         Some(interval.low..=interval.high)
     }
 
     /// The two-sided p-value, unless the verdict is `Untested`.
     pub fn p_value(&self) -> Option<f64> {
-        self.p_value
+        self.p_values
+            .shown()
+            .filter(|_| self.why_untested().is_none())
     }
 
-    /// Whether B is clearly worse, and by more than any margin, or fails or lacks a trial that A
-    /// solved or finished.
+    /// Whether B is clearly worse by more than any margin, is clearly and much worse on some
+    /// instance, or fails or lacks a trial that A solved or finished.
     pub fn is_regression(&self) -> bool {
-        self.is_loss_beyond_margin() || !self.lost.is_empty()
+        self.is_loss_beyond_margin() || !self.large_losses.is_empty() || !self.lost.is_empty()
     }
 
     pub(crate) fn is_loss_beyond_margin(&self) -> bool {
-        let is_beyond =
-            |(gaps, margin): (Interval, Interval)| gaps.high < margin.low || gaps.low > margin.high;
-        let is_worse = [self.verdict(), self.verdict_by_measure()] == [Verdict::Worse; 2];
-        is_worse && self.interval_and_margin().is_none_or(is_beyond)
+        let is_beyond = |(possible, negligible): (Interval, Interval)| {
+            possible.high < negligible.low || possible.low > negligible.high
+        };
+        self.verdict() == Verdict::Worse && self.possible_and_negligible().is_none_or(is_beyond)
     }
 
     /// The largest difference that is still possible, as a share of A's mean. `None` where
@@ -245,11 +329,14 @@ impl Comparison {
         let largest = self
             .possible_difference()
             .filter(|_| self.can_show_likeness)?;
-        let mean = self.means?.a.abs();
-        match self.is_log {
-            true => Some(largest.exp_m1()),
-            false => (mean > largest).then(|| largest / mean),
-        }
+        let mean = self.means?.a;
+        // What is left of a relative score once its loss is taken off.
+        let size = if self.is_relative {
+            1.0 - (mean - 1.0).abs() - largest
+        } else {
+            mean.abs()
+        };
+        (size > largest).then(|| largest / size)
     }
 
     /// The end of the interval that is further from 0.
@@ -258,69 +345,46 @@ impl Comparison {
         Some(interval.start().abs().max(interval.end().abs()))
     }
 
-    /// The differences that are still possible, and those that do not matter.
-    fn interval_and_margin(&self) -> Option<(Interval, Interval)> {
-        let interval = self.p_value.and(self.difference?.interval)?;
-        Some((interval, self.margin?.around(self.means?.a, self.is_log)))
+    fn possible_and_negligible(&self) -> Option<(Interval, Interval)> {
+        let check = self.p_value().and(self.margin)?;
+        Some((check.possible?, check.negligible))
     }
 
-    /// Whether unfinished trials would decide the test, which then has no p-value.
-    pub(crate) fn hangs_on_unfinished(&self) -> bool {
-        self.plain_p_value.is_some() && self.p_value.is_none()
-    }
-
-    /// How B stands against A by which trials were finished or solved.
+    /// How B stands against A by which trials were finished or solved. It is shown beside the
+    /// verdict, and is no part of it.
     pub(crate) fn success_verdict(&self) -> Verdict {
         Verdict::new(
-            self.success_p_value
-                .map(|p| p * (ALPHA / self.success_level())),
+            self.success_p_value,
             self.only_succeeded.b > self.only_succeeded.a,
             Some(true),
         )
-    }
-
-    /// Whether B is clearly better in the measure, or in its successes where failures count
-    /// against a variant.
-    pub(crate) fn is_b_clearly_ahead(&self) -> bool {
-        let succeeds_more = self.success_verdict() == Verdict::Better && !self.hangs_on_suspects;
-        match (self.verdict(), self.game.failure) {
-            (Verdict::Better, _) => true,
-            (_, Failure::KeepsScore) | (Verdict::Worse, Failure::HasNoScore) => false,
-            _ => succeeds_more,
-        }
-    }
-
-    /// What its tests count.
-    pub(crate) fn unit(&self) -> &'static str {
-        if self.has_instances {
-            "instance"
-        } else {
-            self.game.trial
-        }
     }
 }
 
 /// Applies Holm's correction to the comparisons that answer one question.
 pub fn adjust(comparisons: impl IntoIterator<Item = Comparison>) -> Vec<Comparison> {
-    let mut all = Vec::from_iter(comparisons);
-    stats::holm(all.iter_mut().map(|comparison| &mut comparison.p_value));
-    stats::holm(
-        all.iter_mut()
-            .map(|comparison| &mut comparison.success_p_value),
-    );
-    stats::holm(
-        all.iter_mut()
-            .map(|comparison| &mut comparison.plain_p_value),
-    );
+    let mut all: Vec<Comparison> = comparisons.into_iter().collect();
+    let mut p_values: Vec<_> = all.iter_mut().map(|own| &mut own.p_values).collect();
+    PValues::correct(&mut p_values);
+    stats::holm(all.iter_mut().map(|own| &mut own.success_p_value));
     let is_corrected = all.len() > 1;
-    let is_clear = |p_value: Option<f64>| p_value.is_some_and(|p| p < ALPHA);
     for comparison in &mut all {
-        if is_clear(comparison.plain_p_value) && !is_clear(comparison.p_value) {
-            comparison.p_value = None;
-        }
         comparison.is_corrected = is_corrected;
     }
     all
+}
+
+/// Two variants' scores on the scale of a margin.
+pub(super) fn scores_for_margin<'a>(
+    groups: Sides<&'a Group<'a>>,
+    measure: &Measure,
+    margin: Margin,
+) -> Scores<'a> {
+    let both = vec![groups.a, groups.b];
+    match margin {
+        Margin::Percent(_) => Scores::new(both, measure),
+        Margin::Units(_) => Scores::in_own_units(both, measure),
+    }
 }
 
 fn success_p_value(only: Sides<usize>, is_sequential: bool) -> f64 {
@@ -331,20 +395,19 @@ fn success_p_value(only: Sides<usize>, is_sequential: bool) -> f64 {
     }
 }
 
-fn centre(values: &[f64], is_log: bool) -> f64 {
-    let mean = values.iter().sum::<f64>() / values.len() as f64;
-    if is_log { mean.exp() } else { mean }
+fn typical_change(pairing: &Pairing, measure: &Measure) -> Option<f64> {
+    let Samples { a, b, .. } = pairing.plain_samples(measure);
+    let change = |(&a, &b): (&f64, &f64)| if a == b { 0.0 } else { (b - a) / a.abs() };
+    stats::median(a.iter().zip(&b).map(change)).filter(|change| change.is_finite())
 }
 
-fn count_wins(samples: &Samples, is_higher_better: bool) -> Option<Record> {
+fn count_wins(samples: &Samples, sign: f64) -> Option<Record> {
     let mut record = Record::default();
     for gap in samples.gaps() {
-        if gap == 0.0 {
-            record.ties += 1;
-        } else if (gap > 0.0) == is_higher_better {
-            record.wins += 1;
-        } else {
-            record.losses += 1;
+        match sign * gap {
+            0.0 => record.ties += 1,
+            0.0.. => record.wins += 1,
+            _ => record.losses += 1,
         }
     }
     samples.is_paired.then_some(record)

@@ -1,13 +1,12 @@
 //! The rows of one variant.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use super::{Comparison, pairing};
-use crate::domain::{Domain, Label, Objective, Outcome, Row};
+use crate::domain::{Domain, Key, Label, Measure, Objective, Outcome, Row};
 use crate::experiment::VariantSpec;
 use crate::stats::Summary;
+use crate::stats::scoring::Score;
 use crate::store::{GameResults, Run};
 
 pub struct Group<'a> {
@@ -16,21 +15,22 @@ pub struct Group<'a> {
     pub objective: Objective,
     /// Whether the number of its rows was chosen by looking at them.
     pub is_raced: bool,
+    pub leads_race: bool,
     /// There is at least one.
     pub rows: Vec<&'a Row>,
-    /// One row for each input, sorted by that. An input under two names is one piece of evidence.
+    /// One row for each input, sorted by that. An input under two names is one piece of evidence,
+    /// and a copy of another run is none.
     pub(super) distinct: Vec<&'a Row>,
+    /// Where each case starts among those, and where the last one ends.
+    case_bounds: Vec<u32>,
     /// Those that its rows come from.
     pub(super) used_runs: Vec<&'a Run>,
     all_runs: &'a [Run],
     pub(super) overview: Overview,
-    /// No other group has it.
-    pub(super) id: u64,
-    /// Its scores against those of other groups, by their ids. A report asks for some many times.
-    pub(super) compared: Mutex<BTreeMap<u64, Comparison>>,
 }
 
-static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+/// What a test counts: an instance with all its seeds, or else one trial.
+pub type Case<'a> = &'a [&'a Row];
 
 /// What is often asked of a group's rows, found in one pass over them.
 #[derive(Default)]
@@ -94,12 +94,33 @@ impl<'a> Group<'a> {
         groups
     }
 
-    /// Over its units, or over its trials where it has a single instance.
+    /// The scores as they are, without failed trials: over its cases, or over its trials where it
+    /// has a single instance.
     pub fn mean_score(&self) -> Option<Summary> {
-        let score = |row: &Row| self.game.score(row).filter(|_| !row.extras().is_copy);
-        match self.units().count() {
-            1 => Summary::of(self.distinct.iter().filter_map(|row| score(row))),
-            _ => Summary::of(self.units().filter_map(|unit| pairing::mean(unit, score))),
+        let measure = &self.objective.measure;
+        match self.case_count() {
+            1 => Summary::of(
+                self.distinct
+                    .iter()
+                    .filter_map(|row| self.score(measure, row).value()),
+            ),
+            _ => Summary::of(
+                self.cases()
+                    .filter_map(|case| self.case_mean(measure, case)),
+            ),
+        }
+    }
+
+    pub fn score(&self, measure: &Measure, row: &Row) -> Score {
+        self.game.measured(measure, row)
+    }
+
+    /// Over the trials that have a score.
+    pub fn case_mean(&self, measure: &Measure, case: Case) -> Option<f64> {
+        let score = |row: &&Row| self.score(measure, row).value();
+        match case {
+            [only] => score(only),
+            _ => Some(Summary::of(case.iter().filter_map(score))?.mean),
         }
     }
 
@@ -110,6 +131,13 @@ impl<'a> Group<'a> {
             distinct.sort_by_cached_key(|row| game.input_identity(row));
             distinct.dedup_by_key(|row| game.input_identity(row));
         }
+        distinct.retain(|row| !row.extras().is_copy);
+        let is_one_case =
+            |a: &&Row, b: &&Row| game.instance(a).is_some() && game.instance(a) == game.instance(b);
+        let mut case_bounds = vec![0];
+        for case in distinct.chunk_by(is_one_case) {
+            case_bounds.push(case_bounds[case_bounds.len() - 1] + case.len() as u32);
+        }
         let overview = Overview::of(&rows);
         let numbers = overview.run_numbers.iter();
         let used_runs = numbers
@@ -117,6 +145,10 @@ impl<'a> Group<'a> {
             .collect();
         Self {
             game,
+            leads_race: results
+                .spec
+                .race()
+                .is_some_and(|race| race.leader.as_ref() == Some(&spec.label)),
             spec,
             objective: game.objective(&results.spec.settings),
             is_raced: results.spec.is_raced(),
@@ -125,16 +157,51 @@ impl<'a> Group<'a> {
             used_runs,
             all_runs: results.runs,
             overview,
-            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
-            compared: Mutex::default(),
+            case_bounds,
         }
     }
 
-    /// What a test counts: each instance with all its seeds, or else each input.
-    pub fn units(&self) -> impl Iterator<Item = &[&'a Row]> {
-        let instance = |row| self.game.instance(row);
-        self.distinct
-            .chunk_by(move |&a, &b| instance(a).is_some() && instance(a) == instance(b))
+    pub fn case_count(&self) -> usize {
+        self.case_bounds.len() - 1
+    }
+
+    pub fn case(&self, index: usize) -> Case<'_> {
+        &self.distinct[self.case_bounds[index] as usize..self.case_bounds[index + 1] as usize]
+    }
+
+    /// In the order of their keys.
+    pub fn cases(&self) -> impl Iterator<Item = Case<'_>> {
+        (0..self.case_count()).map(|index| self.case(index))
+    }
+
+    /// Equal for the cases of two variants that belong together.
+    pub fn case_key(&self, index: usize) -> Key<'a> {
+        let row = self.distinct[self.case_bounds[index] as usize];
+        self.game
+            .instance(row)
+            .map_or_else(|| self.game.input_identity(row), Key::Text)
+    }
+
+    /// The instance's name, or else the input's.
+    pub fn case_name(&self, case: Case) -> String {
+        match self.game.input_name(case[0]) {
+            Key::TextAndSeed(instance, _) => instance.into(),
+            input => input.to_string(),
+        }
+    }
+
+    /// What one of its cases is called.
+    pub fn case_noun(&self) -> &'static str {
+        if self.has_instances() {
+            "instance"
+        } else {
+            self.game.info().trial
+        }
+    }
+
+    /// Whether any of its trials was finished or solved.
+    pub fn has_success(&self) -> bool {
+        self.overview.unsuccessful < self.rows.len()
     }
 
     /// The trials whose score may mean a wrong answer.

@@ -1,7 +1,7 @@
 //! Finding the two variants that a user has named, and the game that has both.
 
-use super::compare::Question;
-use super::{Comparison, Group, Measure, Sides};
+use super::scores::Scores;
+use super::{Comparison, Group, Sides, measure};
 use crate::domain::{Domain, Games, Label};
 use crate::privacy::without_home;
 use crate::words::{excerpt, mean_the_same, nearest, suggest};
@@ -62,7 +62,13 @@ pub fn compare_labels(
         let a = LabelSearch::new(game, results, labels.a, solvers);
         let b = LabelSearch::new(game, options.against.unwrap_or(results), labels.b, solvers);
         match (a.group(), b.group()) {
-            (Ok(a), Ok(b)) => found.push(compare_groups(Sides { a, b }, options)),
+            (Ok(own), Ok(other)) => {
+                found.push(compare_groups(
+                    Sides { a: own, b: other },
+                    a.reported(),
+                    options,
+                ));
+            }
             (Err(error), _) | (_, Err(error)) => misses.push(Miss {
                 closeness: a.closeness() + b.closeness(),
                 error,
@@ -92,24 +98,43 @@ pub fn find_variant<'a>(
     Ok(search.groups.swap_remove(search.matches[0]))
 }
 
-fn compare_groups(groups: Sides<&Group>, options: &CompareOptions) -> Result<Comparison> {
-    let measure =
-        Measure::find(options.measure.unwrap_or("score"), groups).map_err(Error::Input)?;
-    let aims = groups.map(|group| (&group.objective.name, group.objective.higher_is_better));
-    if matches!(measure, Measure::Score) && aims.a != aims.b {
-        let cause = "the two folders have different objectives, so their scores cannot be compared";
-        return Err(Error::Input(cause.into()));
-    }
-    let question = Question {
-        measure,
-        higher_is_better: options.higher_is_better,
-        margin: options
-            .margin
-            .map(str::parse)
-            .transpose()
-            .map_err(Error::Input)?,
+/// `reported` are the variants of A's report. They are scored too, so that the pair gets the same
+/// verdict as it does there.
+fn compare_groups<'a>(
+    groups: Sides<&'a Group<'a>>,
+    reported: impl Iterator<Item = &'a Group<'a>>,
+    options: &CompareOptions,
+) -> Result<Comparison> {
+    let aims = groups
+        .map(|group| &group.objective.measure)
+        .map(|own| (&own.name, own.higher_is_better));
+    let mut measure = match measure::find(options.measure.unwrap_or(measure::OBJECTIVE), groups)? {
+        Some(measure) => measure,
+        None if aims.a == aims.b => groups.a.objective.measure.clone(),
+        None => {
+            let cause =
+                "the two folders have different objectives, so their scores cannot be compared";
+            return Err(Error::Input(cause.into()));
+        }
     };
-    Ok(Comparison::new(groups, &question))
+    measure.higher_is_better = options.higher_is_better.or(measure.higher_is_better);
+    let margin = options
+        .margin
+        .map(str::parse)
+        .transpose()
+        .map_err(Error::Input)?;
+
+    let mut scored = vec![groups.a, groups.b];
+    if measure.depends_on_rivals(groups.a.has_instances()) {
+        let is_neither =
+            |other: &&Group| ![groups.a.label(), groups.b.label()].contains(&other.label());
+        scored.extend(reported.filter(is_neither));
+    }
+    let mut comparison = Comparison::new(groups, &Scores::new(scored, &measure));
+    if let Some(margin) = margin {
+        comparison = comparison.with_margin(groups, margin);
+    }
+    Ok(comparison.with_large_losses(groups))
 }
 
 fn find_game(key: &str, games: Games) -> Result<&'static dyn Domain> {
@@ -185,6 +210,14 @@ impl<'a> LabelSearch<'a> {
             &self.results.folder,
             format!("in {title}, {cause}"),
         ))
+    }
+
+    /// Those of the game's variants that its report shows.
+    fn reported(&self) -> impl Iterator<Item = &Group<'a>> {
+        let spec = self.results.of_game(self.game).map(|section| section.spec);
+        let is_shown =
+            move |group: &&Group| spec.is_some_and(|spec| !spec.is_search_point(&group.spec));
+        self.groups.iter().filter(is_shown)
     }
 
     /// The number of signs that the user meant this game.

@@ -1,31 +1,33 @@
-//! Stored rows become summaries, comparisons and verdicts.
+//! Stored rows become one ranking, comparisons and verdicts.
 
 mod baseline;
 pub mod benchmarks;
+mod checkers;
 mod compare;
-mod contest;
 mod doubts;
-mod evidence;
 mod group;
+mod instance_losses;
 mod lookup;
 mod measure;
 mod pairing;
+mod ranking;
+mod scores;
 mod sides;
+mod significance;
 #[cfg(test)]
 mod tests;
 mod time_noise;
-mod unfinished;
 mod verdict;
 mod verify;
 
 pub use baseline::{Agreement, Audit};
 pub use compare::{Comparison, adjust};
-pub use contest::{Contest, Leader, all_pairs};
 pub use doubts::{Doubts, MixedVersions};
-pub use group::{Cost, Group};
+pub use group::{Case, Cost, Group};
+pub use instance_losses::LARGE_SHARE;
 pub use lookup::{CompareOptions, compare_labels, find_variant};
-pub use measure::Measure;
 pub use pairing::{identical_sets, paired_values};
+pub use ranking::{Contest, Ranking, Standing};
 pub use sides::Sides;
-pub use verdict::Verdict;
+pub use verdict::{Contrary, Untested, Verdict};
 pub use verify::{Check, Verification, same};

@@ -1,162 +1,180 @@
-//! The rows of two variants, matched by their inputs.
+//! The cases of two variants, matched by their inputs.
 
 use std::collections::HashMap;
 
-use super::{Group, Sides};
-use crate::domain::{Domain, Key, Row};
-use crate::stats::{Samples, Summary};
+use super::{Case, Group, Sides};
+use crate::domain::{Measure, Row};
+use crate::stats::Samples;
 
 /// Keeps thousands of variants with equal totals from being compared pair by pair.
 const MOST_CANDIDATES: usize = 8;
 
-/// One row, or those of one instance.
-pub type Unit<'a> = &'a [&'a Row];
-
 pub struct Pairing<'a> {
     pub groups: Sides<&'a Group<'a>>,
-    pub pairs: Vec<Sides<Unit<'a>>>,
-    /// The trials that A finished or solved, and B failed or lacks.
-    pub lost: Vec<String>,
+    /// The indices of the cases that both have.
+    pub pairs: Vec<Sides<u32>>,
     /// Whether tests go by the pairs.
     pub is_used: bool,
-    pub has_instances: bool,
-    /// Whether instances may be compared by their ratios.
-    pub allows_log: bool,
 }
 
 impl<'a> Pairing<'a> {
     pub fn new(groups: Sides<&'a Group<'a>>) -> Self {
-        let game = groups.a.game;
-        let key = |unit: Unit<'a>| key(game, unit);
-        let (mut pairs, mut lost) = (Vec::new(), Vec::new());
-        let mut others = groups.b.units().peekable();
-        for a in groups.a.units() {
-            let wanted = key(a);
-            while others.next_if(|b| key(b) < wanted).is_some() {}
-            let partner = others.next_if(|b| key(b) == wanted);
-            pairs.extend(partner.map(|b| Sides { a, b }));
-            if success_share(a) > partner.map_or(0.0, success_share) {
-                let failed = partner
-                    .into_iter()
-                    .flatten()
-                    .find(|b| !b.outcome.is_success());
-                lost.push(game.input_name(failed.unwrap_or(&a[0])).to_string());
+        let Sides { a, b } = groups;
+        let mut pairs = Vec::new();
+        let mut others = (0..b.case_count())
+            .map(|index| (b.case_key(index), index))
+            .peekable();
+        for index in 0..a.case_count() {
+            let wanted = a.case_key(index);
+            while others.next_if(|(key, _)| *key < wanted).is_some() {}
+            if let Some((_, partner)) = others.next_if(|(key, _)| *key == wanted) {
+                pairs.push(Sides {
+                    a: index as u32,
+                    b: partner as u32,
+                });
             }
         }
         // Pairing a few rows out of many would throw most of the evidence away. But instances
         // differ in scale, so each can be compared only with itself.
-        let has_instances = groups.a.has_instances() || groups.b.has_instances();
-        let has_enough = 2 * pairs.len() >= groups.a.distinct.len().min(groups.b.distinct.len());
-        let is_self_reported = groups.a.is_self_reported() || groups.b.is_self_reported();
+        let has_enough = 2 * pairs.len() >= a.case_count().min(b.case_count());
+        let follows_seeds = |group: &Group| !group.is_self_reported() && group.overview.copies == 0;
+        let has_instances = a.has_instances() || b.has_instances();
         Self {
             groups,
             pairs,
-            lost,
-            is_used: has_instances || (has_enough && !is_self_reported && !has_copies(groups)),
-            has_instances,
-            allows_log: true,
+            is_used: has_instances || (has_enough && follows_seeds(a) && follows_seeds(b)),
         }
+    }
+
+    /// The rows of each pair.
+    pub fn cases(&self) -> impl Iterator<Item = Sides<Case<'a>>> {
+        let groups = self.groups;
+        self.pairs.iter().map(move |&pair| {
+            groups
+                .zip(pair)
+                .map(|(group, index)| group.case(index as usize))
+        })
+    }
+
+    /// What a test takes of each side's values, which has one for each case.
+    pub fn samples(&self, values: Sides<&[Option<f64>]>) -> Samples {
+        let Sides { a, b } = if self.is_used {
+            let both = |pair: &Sides<u32>| values.a[pair.a as usize].zip(values.b[pair.b as usize]);
+            let (a, b) = self.pairs.iter().filter_map(both).unzip();
+            Sides { a, b }
+        } else {
+            values.map(|own| own.iter().flatten().copied().collect())
+        };
+        Samples {
+            a,
+            b,
+            is_paired: self.is_used,
+            is_sequential: self.groups.a.is_raced || self.groups.b.is_raced,
+            ..Samples::default()
+        }
+    }
+
+    /// Each case's mean in a measure's own units, over the trials that have a score.
+    pub fn plain_samples(&self, measure: &Measure) -> Samples {
+        let means = self.groups.map(|group| -> Vec<_> {
+            group
+                .cases()
+                .map(|case| group.case_mean(measure, case))
+                .collect()
+        });
+        self.samples(Sides {
+            a: &means.a,
+            b: &means.b,
+        })
+    }
+
+    /// The rows of a kind among the cases that a test may use.
+    pub fn rows(&self, is_wanted: impl Fn(&Row) -> bool) -> Sides<Vec<&'a Row>> {
+        let wanted = |case: Case<'a>| case.iter().copied().filter(|row| is_wanted(row));
+        if !self.is_used {
+            return self.groups.map(|group| wanted(&group.distinct).collect());
+        }
+        let mut rows = Sides::<Vec<_>>::default();
+        for pair in self.cases() {
+            rows.a.extend(wanted(pair.a));
+            rows.b.extend(wanted(pair.b));
+        }
+        rows
     }
 
     /// Whether both sides did the very same on every input that they share.
     pub fn is_identical(&self) -> bool {
         let game = self.groups.a.game;
-        let is_same = |pair: &Sides<Unit>| {
-            let (a, b) = (pair.a[0], pair.b[0]);
+        let is_same = |(a, b): (&&Row, &&Row)| {
             a.outcome == b.outcome && !a.outcome.is_unfinished() && game.played_alike(a, b)
         };
-        let has_success = self.pairs.iter().any(|pair| success_share(pair.a) > 0.0);
-        self.is_used && has_success && self.pairs.iter().all(is_same)
-    }
-
-    /// Whether every trial of both sides was finished or solved.
-    pub fn is_all_success(&self) -> bool {
-        self.groups.map(|group| group.overview.unsuccessful) == Sides::default()
-    }
-
-    /// The rows that count, in the units that a test may use. A pair counts only if both sides have
-    /// a row that does.
-    pub fn rows(&self, counts: impl Fn(&Row) -> bool) -> Sides<Vec<&'a Row>> {
-        let counted = |unit: Unit<'a>| unit.iter().copied().filter(|row| counts(row));
-        if !self.is_used {
-            return self.groups.map(|group| counted(&group.distinct).collect());
-        }
-        let mut rows = Sides::<Vec<_>>::default();
-        for pair in &self.pairs {
-            if counted(pair.a).next().is_some() && counted(pair.b).next().is_some() {
-                rows.a.extend(counted(pair.a));
-                rows.b.extend(counted(pair.b));
-            }
-        }
-        rows
+        let are_same = |pair: Sides<Case>| {
+            pair.a.len() == pair.b.len() && pair.a.iter().zip(pair.b).all(is_same)
+        };
+        let has_success = self.cases().any(|pair| success_share(pair.a) > 0.0);
+        self.is_used && has_success && self.cases().all(are_same)
     }
 
     /// Whether one side has a suspect score where the other has not.
     pub fn has_lone_suspect(&self) -> bool {
         let Sides { a, b } = self.groups;
         let count =
-            |group: &Group, unit: Unit| unit.iter().filter(|row| group.is_suspect(row)).count();
-        let differs = |pair: &Sides<Unit>| count(a, pair.a) != count(b, pair.b);
-        a.suspects() + b.suspects() > 0 && self.pairs.iter().any(differs)
-    }
-
-    /// Each unit's mean, without copies. Those of instances become logarithms, if all are above 0.
-    pub fn samples(&self, value: impl Fn(&Row) -> Option<f64>) -> Samples {
-        let value = |row: &Row| value(row).filter(|_| !row.extras().is_copy);
-        let is_log = self.is_log(value);
-        let scaled = |unit| mean(unit, value).map(|mean| if is_log { mean.ln() } else { mean });
-        let Sides { a, b } = if self.is_used {
-            let both = |pair: &Sides<Unit<'a>>| Some((scaled(pair.a)?, scaled(pair.b)?));
-            let (a, b) = self.pairs.iter().filter_map(both).unzip();
-            Sides { a, b }
-        } else {
-            self.groups
-                .map(|group| group.units().filter_map(scaled).collect())
-        };
-        Samples {
-            a,
-            b,
-            is_paired: self.is_used,
-            is_log,
-            is_sequential: self.groups.a.is_raced || self.groups.b.is_raced,
-            ..Samples::default()
-        }
-    }
-
-    fn is_log(&self, value: impl Fn(&Row) -> Option<f64>) -> bool {
-        let units = self.pairs.iter().flat_map(|pair| [pair.a, pair.b]);
-        let mut means = units.filter_map(|unit| mean(unit, &value));
-        self.has_instances && self.allows_log && means.all(|mean| mean > 0.0)
+            |group: &Group, case: Case| case.iter().filter(|row| group.is_suspect(row)).count();
+        a.suspects() + b.suspects() > 0
+            && self
+                .cases()
+                .any(|pair| count(a, pair.a) != count(b, pair.b))
     }
 
     /// Among the pairs, those that only one side finished or solved, or finished more often.
     pub fn only_succeeded(&self) -> Sides<usize> {
         let mut only = Sides::default();
-        if self.is_all_success() {
+        if self.groups.map(|group| group.overview.unsuccessful) == only {
             return only;
         }
-        for pair in &self.pairs {
+        for pair in self.cases() {
             let share = pair.map(success_share);
             only.a += usize::from(share.a > share.b);
             only.b += usize::from(share.b > share.a);
         }
         only
     }
-}
 
-/// Whether either side took its seeds from the clock, and so not from the harness.
-pub fn has_copies(groups: Sides<&Group>) -> bool {
-    groups.a.overview.copies + groups.b.overview.copies > 0
+    /// The names of the trials that A finished or solved, and B failed or lacks.
+    pub fn lost(&self) -> Vec<String> {
+        let Sides { a, b } = self.groups;
+        if b.overview.unsuccessful == 0 && self.pairs.len() == a.case_count() {
+            return Vec::new();
+        }
+        let mut pairs = self.pairs.iter().peekable();
+        let mut lost = Vec::new();
+        for (index, own) in (0..).zip(a.cases()) {
+            let partner = pairs
+                .next_if(|pair| pair.a == index)
+                .map(|pair| b.case(pair.b as usize));
+            // B does not lack a run that is left out as a copy.
+            let share_if_absent = if b.overview.copies > 0 { 1.0 } else { 0.0 };
+            if success_share(own) > partner.map_or(share_if_absent, success_share) {
+                let failed = partner
+                    .into_iter()
+                    .flatten()
+                    .find(|row| !row.outcome.is_success());
+                lost.push(a.game.input_name(failed.unwrap_or(&own[0])).to_string());
+            }
+        }
+        lost
+    }
 }
 
 /// The sets of two or more variants that did the very same, in the experiment's order.
 pub fn identical_sets<'a>(groups: &'a [Group<'a>]) -> Vec<Vec<&'a Group<'a>>> {
-    // Only variants with equal totals need to be compared row by row.
-    let mut by_total = HashMap::<u64, Vec<usize>>::new();
+    // Only variants with equal means need to be compared row by row.
+    let mut by_mean = HashMap::<Option<u64>, Vec<usize>>::new();
     let mut sets: Vec<Vec<&Group>> = Vec::new();
     for b in groups {
-        let total: f64 = b.distinct.iter().filter_map(|row| b.game.score(row)).sum();
-        let candidates = by_total.entry(total.to_bits()).or_default();
+        let candidates = by_mean
+            .entry(b.mean_score().map(|score| score.mean.to_bits()))
+            .or_default();
         let fits = |&&place: &&usize| {
             Pairing::new(Sides {
                 a: sets[place][0],
@@ -176,38 +194,18 @@ pub fn identical_sets<'a>(groups: &'a [Group<'a>]) -> Vec<Vec<&'a Group<'a>>> {
     sets
 }
 
-/// Each side's mean on every input or instance that both have a value for.
-pub fn paired_values(a: &Group, b: &Group, value: fn(&Row) -> Option<f64>) -> Vec<Sides<f64>> {
-    let both = |pair: &Sides<Unit>| {
-        Some(Sides {
-            a: mean(pair.a, value)?,
-            b: mean(pair.b, value)?,
-        })
+/// Each side's mean on every case that both have a value for.
+pub fn paired_values(groups: Sides<&Group>, measure: &Measure) -> Vec<Sides<f64>> {
+    let both = |pair: Sides<Case>| {
+        groups
+            .zip(pair)
+            .map(|(group, case)| group.case_mean(measure, case))
+            .both()
     };
-    Pairing::new(Sides { a, b })
-        .pairs
-        .iter()
-        .filter_map(both)
-        .collect()
+    Pairing::new(groups).cases().filter_map(both).collect()
 }
 
-/// Equal for the units of two variants that belong together.
-pub fn key<'a>(game: &dyn Domain, unit: Unit<'a>) -> Key<'a> {
-    match game.instance(unit[0]) {
-        Some(instance) => Key::Text(instance),
-        None => game.input_identity(unit[0]),
-    }
-}
-
-pub fn success_share(unit: Unit) -> f64 {
-    let successes = unit.iter().filter(|row| row.outcome.is_success());
-    successes.count() as f64 / unit.len() as f64
-}
-
-/// Over the rows that have a value.
-pub fn mean(unit: Unit, value: impl Fn(&Row) -> Option<f64>) -> Option<f64> {
-    match unit {
-        [only] => value(only),
-        _ => Some(Summary::of(unit.iter().filter_map(|row| value(row)))?.mean),
-    }
+pub fn success_share(case: Case) -> f64 {
+    let successes = case.iter().filter(|row| row.outcome.is_success());
+    successes.count() as f64 / case.len() as f64
 }

@@ -14,4 +14,21 @@ impl<T> Sides<T> {
             b: change(self.b),
         }
     }
+
+    pub fn zip<U>(self, other: Sides<U>) -> Sides<(T, U)> {
+        Sides {
+            a: (self.a, other.a),
+            b: (self.b, other.b),
+        }
+    }
+}
+
+impl<T> Sides<Option<T>> {
+    /// `None` unless both sides have something.
+    pub fn both(self) -> Option<Sides<T>> {
+        Some(Sides {
+            a: self.a?,
+            b: self.b?,
+        })
+    }
 }

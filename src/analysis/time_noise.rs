@@ -6,8 +6,10 @@
 
 use std::collections::BTreeMap;
 
+use super::pairing::Pairing;
 use super::{Group, Sides};
 use crate::domain::Row;
+use crate::stats::Samples;
 
 // These are deviations of the speed of a busy virtual machine.
 /// From one run to another, however long they are.
@@ -31,9 +33,18 @@ pub struct TimeNoise {
 }
 
 impl TimeNoise {
-    /// `rows` are those whose times are compared.
-    pub fn of(groups: Sides<&Group>, rows: &Sides<Vec<&Row>>) -> Self {
-        let separation = separation(groups, rows);
+    /// Readies samples of times for a test.
+    pub fn added_to(self, samples: Samples) -> Samples {
+        Samples {
+            shared_noise_a: self.variance.a,
+            shared_noise_b: self.variance.b,
+            ..samples
+        }
+    }
+
+    pub(super) fn of(pairing: &Pairing) -> Self {
+        let rows = &pairing.rows(|row| row.outcome.is_success());
+        let separation = separation(pairing.groups, rows);
         let drift = |rows: &[&Row]| {
             let seconds = rows.iter().map(|row| row.seconds).sum();
             separation * (RUN_DEVIATION.powi(2) + momentary_variance(seconds))

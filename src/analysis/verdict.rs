@@ -39,3 +39,26 @@ impl Verdict {
         }
     }
 }
+
+/// Why a comparison is [`Verdict::Untested`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Untested {
+    /// No case has a value from both sides.
+    NothingShared,
+    TooFew,
+    DifferentCheckers,
+    SuspectScores,
+    /// Trials that ended early would decide it.
+    Unfinished,
+}
+
+/// Evidence against the side that has the better number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Contrary {
+    /// The other side is ahead on clearly more cases.
+    LosesMore,
+    /// It fails on more cases than the other side.
+    FailsMore,
+    /// The other side is clearly ahead on the cases that they share, which are not all.
+    LosesWhereShared,
+}

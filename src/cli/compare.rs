@@ -6,7 +6,9 @@ use serde_json::{Value as Json, json};
 
 use super::console::{self, note};
 use super::{Passed, args, inspect};
-use crate::analysis::{Sides, compare_labels};
+use crate::analysis::{LARGE_SHARE, Sides, compare_labels};
+use crate::report::comparison::reason_untested;
+use crate::report::findings::listed;
 use crate::stats::Ratio;
 use crate::words::counted;
 use crate::{CompareOptions, Comparison, Error, Result, Solvers, Verdict};
@@ -45,23 +47,15 @@ pub fn compare(args: args::Compare, solvers: &Solvers) -> Result<Passed> {
 }
 
 fn gate(comparison: &Comparison) -> Result<Passed> {
-    let (trial, measure) = (comparison.unit(), &comparison.measured);
-    if comparison.higher_is_better.is_none() {
+    let (trial, measure) = (comparison.unit, &comparison.measure.name);
+    if comparison.measure.higher_is_better.is_none() {
         return Err(Error::Input(format!(
             "the gate must know which way {measure} is better; add `--better higher` or `--better \
              lower`"
         )));
     }
     if !comparison.is_regression() && comparison.verdict() == Verdict::Untested {
-        let reason = if comparison.difference.is_none() {
-            format!("no {trial} has a {measure} from both")
-        } else if comparison.hangs_on_suspects {
-            "a score of 0 may mean a wrong answer; set `failed_score`".into()
-        } else if comparison.hangs_on_unfinished() {
-            format!("unfinished {trial}s would decide it")
-        } else {
-            format!("one {trial} is too few")
-        };
+        let reason = reason_untested(comparison);
         return Err(Error::Input(format!(
             "the gate has nothing to test, since {reason}"
         )));
@@ -69,10 +63,18 @@ fn gate(comparison: &Comparison) -> Result<Passed> {
     if comparison.is_loss_beyond_margin() {
         let by = comparison
             .margin
-            .map(|margin| format!(", by more than {margin}"));
+            .map(|check| format!(", by more than {}", check.margin));
         note(format!(
             "The gate fails: B's {measure} is significantly worse than A's{}.",
             by.unwrap_or_default()
+        ));
+    }
+    if !comparison.large_losses.is_empty() {
+        note(format!(
+            "The gate fails: on {}, B's {measure} is clearly worse than A's, by {}% or more: {}.",
+            counted(comparison.large_losses.len(), trial),
+            100.0 * LARGE_SHARE,
+            listed(comparison.large_losses.clone())
         ));
     }
     if let Some(example) = comparison.lost.first() {
@@ -95,17 +97,14 @@ fn to_json(comparison: &Comparison) -> Json {
         ..
     } = comparison;
     let interval = comparison.interval();
-    let tested = difference.filter(|_| comparison.p_value.is_some());
-    let mut notes = comparison.notes();
-    if comparison.unfinished != Sides::default() {
-        notes.insert(0, comparison.unfinished_sentence());
-    }
+    let tested = difference.filter(|_| comparison.p_value().is_some());
+    let notes = [comparison.conditions(), comparison.notes()].concat();
     json!({
         "game": comparison.game.key,
         "a": labels.a,
         "b": labels.b,
-        "measure": comparison.measured,
-        "scale": if comparison.is_log { "log_ratio" } else { "difference" },
+        "measure": comparison.measure.name,
+        "scale": if comparison.is_relative { "relative" } else { "difference" },
         "test": if comparison.is_paired { "paired" } else { "welch" },
         "n": n.a.min(n.b),
         "n_a": n.a,
@@ -115,7 +114,7 @@ fn to_json(comparison: &Comparison) -> Json {
         "mean_difference": comparison.mean_difference(),
         "ci_low": interval.as_ref().map(RangeInclusive::start),
         "ci_high": interval.as_ref().map(RangeInclusive::end),
-        "p_value": comparison.p_value,
+        "p_value": comparison.p_value(),
         "verdict": comparison.verdict(),
         "identical": comparison.is_identical,
         "runs_needed": tested.and_then(|difference| difference.runs_needed),
@@ -128,6 +127,7 @@ fn to_json(comparison: &Comparison) -> Json {
         "only_b_succeeded": only_succeeded.b,
         "mcnemar_p_value": comparison.success_p_value,
         "lost": comparison.lost.len(),
+        "much_worse_on": comparison.large_losses,
         "unfinished_a": comparison.unfinished.a,
         "unfinished_b": comparison.unfinished.b,
         "notes": notes,

@@ -7,11 +7,15 @@ use std::fmt;
 use std::panic::RefUnwindSafe;
 
 use super::evaluation::Evaluation;
-use super::{Protocol, Row, Schema, SolverEntry, Solvers, Values};
-use crate::analysis::{Group, Verification};
+use super::{
+    METRIC_PREFIX, Measure, Objective, Outcome, Protocol, Row, Schema, SolverEntry, Solvers, Value,
+    Values,
+};
+use crate::analysis::{Contest, Group, Ranking, Verification};
 use crate::experiment::{Fault, Plan, ProgramKey, Section};
 use crate::report::Chapter;
 use crate::report::replay::{Replay, ReplayOptions};
+use crate::stats::scoring::Score;
 use crate::store::GameResults;
 use crate::{Params, Result};
 
@@ -83,6 +87,33 @@ pub trait Domain: fmt::Debug + Send + Sync + RefUnwindSafe {
     /// `None` for a trial that is left out of means.
     fn score(&self, row: &Row) -> Option<f64>;
 
+    /// A trial's score by any measure.
+    fn measured(&self, measure: &Measure, row: &Row) -> Score {
+        let count = |count: Option<u64>| count.map(|count| count as f64);
+        let value = match &*measure.column {
+            "expanded" => count(row.expanded),
+            "generated" => count(row.generated),
+            "seconds" => Some(row.seconds),
+            "cpu_seconds" => Some(row.cpu_seconds),
+            name => match self
+                .schema()
+                .columns
+                .iter()
+                .position(|column| column.name == name)
+            {
+                Some(place) => match row.game.as_slice()[place] {
+                    Value::Integer(integer) => Some(integer as f64),
+                    Value::Float(float) => Some(float),
+                    _ => None,
+                },
+                None => name
+                    .strip_prefix(METRIC_PREFIX)
+                    .and_then(|name| row.metric(name)),
+            },
+        };
+        measure.score(row.outcome, value)
+    }
+
     /// Tells apart inputs of equal contents whose rows differ, so that both count.
     fn separate_twins(&self, _rows: &mut [Row]) {}
 
@@ -106,8 +137,8 @@ pub trait Domain: fmt::Debug + Send + Sync + RefUnwindSafe {
         Vec::new()
     }
 
-    /// The game's findings, tables and plots. There is a group for each variant.
-    fn report(&self, results: GameResults, groups: &[Group]) -> Chapter;
+    /// The game's own tables, plots and replays.
+    fn report(&self, results: GameResults, ranking: &Ranking, contest: &Contest) -> Chapter;
 
     // Commands
 
@@ -147,9 +178,14 @@ pub struct GameInfo {
     pub title: &'static str,
     /// What one trial of a variant is called.
     pub trial: &'static str,
-    pub failure: Failure,
-    /// Its own columns that variants can be compared by.
-    pub measures: &'static [GameMeasure],
+    /// The outcome of a trial that went well.
+    pub success: Outcome,
+    /// Whether `runs` gives it more inputs.
+    pub has_seeds: bool,
+    /// Whether an input that is hard for one variant is hard for the others too.
+    pub has_hard_inputs: bool,
+    /// Its own columns that variants can be compared by, besides the objective.
+    pub measures: &'static [Measure],
     /// The largest `states` limit, if its solvers obey one.
     pub max_states: Option<u64>,
     /// Whether a solver is asked for one move at a time.
@@ -160,41 +196,6 @@ pub struct GameInfo {
     pub report_files: &'static [&'static str],
     /// Its section of the file that `harness init` writes.
     pub starter: &'static str,
-}
-
-/// What a trial that fails or is cut off says of its solver.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Failure {
-    /// It keeps the score that it had reached, which is a lower bound.
-    KeepsScore,
-    /// Nothing was solved. That is to be expected of some inputs.
-    IsUnsolved,
-    /// It has no score, and counts against its variant.
-    HasNoScore,
-}
-
-/// What [`Domain::score`] gives.
-#[derive(Clone, Debug)]
-pub struct Objective {
-    pub name: String,
-    pub higher_is_better: bool,
-    /// A score that would be the best there is, but may just as well mean a wrong answer.
-    pub suspect_score: Option<f64>,
-}
-
-impl Objective {
-    /// The factor that makes higher better.
-    pub fn sign(&self) -> f64 {
-        if self.higher_is_better { 1.0 } else { -1.0 }
-    }
-}
-
-#[derive(Debug)]
-pub struct GameMeasure {
-    pub column: &'static str,
-    pub higher_is_better: bool,
-    pub is_time: bool,
-    pub of: fn(&Row) -> Option<f64>,
 }
 
 /// What an input is known by. It prints as in a message.

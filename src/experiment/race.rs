@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::cases::Cases;
 use super::settings::read_margin;
 use super::{Conclusion, Content, Fault, Node, Plan, Played, Schedule, Trials, Variant};
-use crate::domain::Row;
+use crate::domain::{Failure, Row};
 use crate::stats::Margin;
-use crate::stats::race::{Rule, next_look};
+use crate::stats::race::{FEWEST_FOR_UNKNOWN_TAILS, FIRST_LOOK, Rule, next_look};
+use crate::stats::scoring::{self, Scoring, Trial};
 use crate::words::joined;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -177,48 +178,56 @@ impl Race {
         standing
     }
 
-    /// Each variant's value for each case, where higher is better.
+    /// For each variant, the values whose mean is its headline number, turned so that higher is
+    /// better.
     fn values(&self, plan: &Plan, rows: &[Vec<&Row>]) -> (Vec<Vec<f64>>, Rule) {
-        let game = plan.game;
-        let sign = game.objective(&plan.settings).sign();
-        let scores_of = |own: &Vec<&Row>| Vec::from_iter(own.iter().map(|row| game.score(row)));
-        let scores = Vec::from_iter(rows.iter().map(scores_of));
-        let is_log = matches!(self.goal, Goal::BestWithin(Margin::Percent(_)))
-            && game.instance(rows[0][0]).is_some()
-            && scores.iter().flatten().flatten().all(|&score| score > 0.0);
-        let value_of = |case: &[f64]| {
-            let mean = case.iter().sum::<f64>() / case.len() as f64;
-            sign * if is_log { mean.ln() } else { mean }
+        let measure = plan.game.objective(&plan.settings).measure;
+        let trial = |(index, row): (usize, &&Row)| Trial {
+            case: index / self.cases.inputs_per_case,
+            score: plan.game.measured(&measure, row),
         };
-        let by_case = |own: Vec<f64>| {
-            own.chunks(self.cases.inputs_per_case)
-                .map(value_of)
-                .collect()
+        let trials: Vec<Vec<Trial>> = rows
+            .iter()
+            .map(|own| own.iter().enumerate().map(trial).collect())
+            .collect();
+        let scores = || trials.iter().flatten().map(|trial| trial.score);
+        let scoring = measure.scoring(plan.game.instance(rows[0][0]).is_some(), scores());
+        let sign = measure.sign();
+        let is_relative = scoring == Scoring::Relative;
+        // A percentage of a relative score is taken of what its loss leaves: 1 for the best.
+        let turned = |value: f64| {
+            if is_relative {
+                1.0 - (value - 1.0).abs()
+            } else {
+                sign * value
+            }
         };
-        let values = with_failures_last(&scores, sign, is_log)
+        let values = scoring
+            .values(sign, &trials)
             .into_iter()
-            .map(by_case);
-        let margin = self.goal.margin();
-        (values.collect(), Rule { margin, is_log })
+            .map(|own| own.into_iter().flatten().map(turned).collect());
+        let margin = match self.goal.margin() {
+            Margin::Units(units) if is_relative => {
+                let sizes = scores().filter_map(|score| Some(score.value()?.abs()));
+                let largest = sizes.fold(units, f64::max);
+                Margin::Units(scoring::loss(units / largest))
+            }
+            margin => margin,
+        };
+        let has_unknown_tails = measure.failure == Failure::Worst && !is_relative;
+        let fewest_cases = if has_unknown_tails {
+            FEWEST_FOR_UNKNOWN_TAILS
+        } else {
+            FIRST_LOOK
+        };
+        (
+            values.collect(),
+            Rule {
+                margin,
+                fewest_cases,
+            },
+        )
     }
-}
-
-/// Each variant's scores, where a trial without one gets a score well past the worst.
-fn with_failures_last(scores: &[Vec<Option<f64>>], sign: f64, is_log: bool) -> Vec<Vec<f64>> {
-    let worse = |a: f64, b: f64| if sign * b < sign * a { b } else { a };
-    let known = || scores.iter().flatten().flatten().copied();
-    let worst = known().reduce(worse).unwrap_or(1.0);
-    let largest = known().map(f64::abs).fold(0.0, f64::max);
-    let failure = |input: usize| {
-        if !is_log {
-            return worst - sign * if largest > 0.0 { largest } else { 1.0 };
-        }
-        let on_this_input = scores.iter().filter_map(|own| own[input]).reduce(worse);
-        on_this_input.unwrap_or(worst) * 2f64.powf(-sign)
-    };
-    let fill = |(input, score): (usize, &Option<f64>)| score.unwrap_or_else(|| failure(input));
-    let fill_all = |own: &Vec<Option<f64>>| own.iter().enumerate().map(fill).collect();
-    scores.iter().map(fill_all).collect()
 }
 
 /// For each of some variants that were in every round, its rows in the order of the cases.

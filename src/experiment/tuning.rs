@@ -153,7 +153,7 @@ impl Tuning {
     }
 
     fn tell(&self, state: &mut State, plan: &Plan, round: &[Played]) {
-        let sign = plan.game.objective(&plan.settings).sign();
+        let sign = plan.game.objective(&plan.settings).measure.sign();
         let (points, trials_each) = state.tuner.ask();
         let observe = |(index, (point, played)): (usize, (&Point, &Played))| {
             let first_input = state.inputs + index / BLOCK * trials_each;

@@ -15,6 +15,9 @@ use crate::privacy::without_home;
 /// Stands for the hash of a file that was edited while the rows were made.
 const UNSETTLED: &str = "changed during the run";
 
+/// Follows the name of a program that was found there.
+const ON_PATH: &str = " (on the PATH)";
+
 /// The column `files`, as JSON.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct FileList {
@@ -29,6 +32,13 @@ pub struct ListedFile {
     pub path: String,
     /// Null in a list of results format 2, for a file that was missing.
     pub hash: Option<String>,
+}
+
+impl ListedFile {
+    /// The name of a program that was found on the PATH.
+    pub fn name_on_path(&self) -> Option<&str> {
+        self.path.strip_suffix(ON_PATH)
+    }
 }
 
 impl FileList {
@@ -76,7 +86,7 @@ impl NamedFiles {
         };
         let mut all = BTreeMap::new();
         // Where the PATH finds a program differs from one machine to the next.
-        let on_path = |name: &str| format!("{name} (on the PATH)");
+        let on_path = |name: &str| [name, ON_PATH].concat();
         for name in paths::possible_names(words) {
             // As in `timeout 5 solver`.
             let program = which::which_in(&name, search_path, cwd).ok();

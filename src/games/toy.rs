@@ -4,13 +4,13 @@ use std::sync::{Arc, LazyLock};
 
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::{Group, Verification, same};
+use crate::analysis::{Contest, Group, Ranking, Verification, same};
 use crate::domain::{
-    Attempt, Domain, Done, Engine, Failure, Field, GameInfo, Input, Key, Objective, Outcome, Ready,
+    Attempt, Domain, Done, Engine, Field, GameInfo, Input, Key, Measure, Objective, Outcome, Ready,
     Row, Schema, Settings, SolverEntry, Values,
 };
 use crate::experiment::{Fault, MAX_TRIALS, Plan, Section, count};
-use crate::report::{Chapter, Table, comparison};
+use crate::report::{self, Chapter, comparison};
 use crate::search::{Limits, SPREAD};
 use crate::store::GameResults;
 use crate::{Cancel, Description, Param, Params, Result};
@@ -73,7 +73,9 @@ impl Domain for Toy {
             key: "toy",
             title: "Dice",
             trial: "throw",
-            failure: Failure::KeepsScore,
+            success: Outcome::Finished,
+            has_seeds: true,
+            has_hard_inputs: false,
             measures: &[],
             max_states: None,
             has_moves: false,
@@ -111,11 +113,7 @@ impl Domain for Toy {
     }
 
     fn objective(&self, _: &Settings) -> Objective {
-        Objective {
-            name: "pips".into(),
-            suspect_score: None,
-            higher_is_better: true,
-        }
+        Objective::mean_of(Measure::progress(PIPS.name))
     }
 
     fn score(&self, row: &Row) -> Option<f64> {
@@ -138,14 +136,13 @@ impl Domain for Toy {
         Ok(())
     }
 
-    fn report(&self, _: GameResults, groups: &[Group]) -> Chapter {
-        let table = Table::of(groups)
-            .text("Die", Group::label)
-            .number("Throws", |group| group.rows.len().to_string());
+    fn report(&self, _: GameResults, ranking: &Ranking, _: &Contest) -> Chapter {
+        let ranked = ranking.best_first();
+        let table = report::ranking::table(ranking, &ranked, |standing| standing);
         let mut chapter = Chapter::default();
         chapter.body.section("Dice");
         chapter.body.table("Throws", "", table.build());
-        comparison::add_all_pairs(&mut chapter.body, groups);
+        comparison::add_all_pairs(&mut chapter.body, ranking);
         chapter
     }
 }
@@ -178,6 +175,6 @@ fn a_new_game_is_run_resumed_compared_verified_and_reported() {
     );
 
     let page = scratch.report(&results);
-    assert!(page.contains("| die(sides=20) | 30 |"), "{page}");
+    assert!(page.contains("Dice: die(sides=20) is best."), "{page}");
     assert!(page.contains("Mean pips, B − A"), "{page}");
 }

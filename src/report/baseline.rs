@@ -6,7 +6,7 @@ use super::numbers::{number, or_unknown, p_value, range, signed};
 use super::page::Finding;
 use super::plot::{Axis, Spread, Spreads};
 use super::{Chapter, Table};
-use crate::analysis::{Agreement, Audit, Comparison, Group, Verdict};
+use crate::analysis::{Agreement, Audit, Comparison, Ranking, Verdict};
 use crate::experiment::Baseline;
 use crate::stats::Margin;
 use crate::words::{counted, grouped, joined};
@@ -14,9 +14,9 @@ use crate::words::{counted, grouped, joined};
 const NOTE: &str = "The p-values are corrected by Holm's method over this program's cells; the \
     intervals are not.";
 
-pub fn add(chapter: &mut Chapter, baseline: &Baseline, groups: &[Group]) {
-    let info = groups[0].game.info();
-    let audits = Audit::all(baseline, groups);
+pub fn add(chapter: &mut Chapter, baseline: &Baseline, ranking: &Ranking) {
+    let info = ranking.groups[0].game.info();
+    let audits = Audit::all(baseline, ranking);
     let findings = Vec::from_iter(audits.iter().map(|audit| finding(audit, &baseline.name)));
     chapter
         .brief_findings
@@ -136,7 +136,7 @@ fn with_size(cell: &Comparison) -> String {
 
 fn table(audit: &Audit) -> Table {
     let differing = Vec::from_iter(audit.differing().map(|cell| &cell.labels.b));
-    let verdict = |cell: &Comparison| match cell.p_value {
+    let verdict = |cell: &Comparison| match cell.p_value() {
         _ if differing.contains(&&cell.labels.b) => "differs",
         Some(_) => "no clear difference",
         None => "untested",
@@ -152,7 +152,7 @@ fn table(audit: &Audit) -> Table {
         })
         .number("Mean difference", difference)
         .number("95% interval", interval)
-        .number("Corrected p", |cell| or_unknown(cell.p_value, p_value))
+        .number("Corrected p", |cell| or_unknown(cell.p_value(), p_value))
         .text("Verdict", verdict)
         .build()
 }
@@ -162,7 +162,6 @@ fn plot(audit: &Audit, baseline: &str) -> Spreads {
         let (difference, mean) = (cell.difference?, cell.means?.a.abs());
         let show = |gap: f64| match audit.margin {
             Margin::Units(_) => gap,
-            Margin::Percent(_) if cell.is_log => 100.0 * gap.exp_m1(),
             Margin::Percent(_) => 100.0 * gap / mean,
         };
         let centre = show(difference.mean);

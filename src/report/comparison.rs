@@ -6,16 +6,25 @@ use super::Table;
 use super::numbers::{self, or_unknown, p_clause, p_value, range, signed};
 use super::page::Page;
 use super::table::Builder;
-use crate::analysis::{Comparison, Group, Sides, Verdict, all_pairs};
-use crate::domain::Failure;
+use crate::analysis::{Comparison, Contrary, Ranking, Sides, Untested, Verdict};
 use crate::stats::Interval;
-use crate::words::grouped;
+use crate::words::{counted, grouped};
 
 pub const A_AND_B: Sides<&str> = Sides { a: "A", b: "B" };
 
+/// What the differences are of.
+pub fn measured(comparison: &Comparison) -> String {
+    let prefix = if comparison.is_relative {
+        "relative "
+    } else {
+        ""
+    };
+    [prefix, &comparison.measure.name].concat()
+}
+
 /// The difference's interval and p-value, in brackets. Without a test it is empty.
 pub fn support(comparison: &Comparison) -> String {
-    let Some(p) = comparison.p_value else {
+    let Some(p) = comparison.p_value() else {
         return String::new();
     };
     let corrected = if comparison.is_corrected {
@@ -37,28 +46,59 @@ pub fn support(comparison: &Comparison) -> String {
 
 pub fn interval(comparison: &Comparison) -> String {
     let ends = comparison.interval().map(RangeInclusive::into_inner);
-    range(ends.map(|(low, high)| Interval { low, high }), |end| {
-        gap(comparison, end)
-    })
+    range(ends.map(|(low, high)| Interval { low, high }), signed)
 }
 
 pub fn difference(comparison: &Comparison) -> String {
-    or_unknown(comparison.mean_difference(), |mean| gap(comparison, mean))
+    or_unknown(comparison.mean_difference(), signed)
 }
 
-/// A difference of logarithms shows as the change from A.
-fn gap(comparison: &Comparison, difference: f64) -> String {
-    if comparison.is_log {
-        signed(100.0 * difference.exp_m1()) + "%"
-    } else {
-        signed(difference)
+/// Why a comparison is untested, to follow `since`.
+pub fn reason_untested(comparison: &Comparison) -> String {
+    let (unit, trial) = (comparison.unit, comparison.game.trial);
+    match comparison.why_untested() {
+        Some(Untested::NothingShared) => {
+            format!("no {unit} has a {} from both", comparison.measure.name)
+        }
+        Some(Untested::DifferentCheckers) => "their scores come from different checkers".into(),
+        Some(Untested::SuspectScores) => {
+            "a score of 0 may mean a wrong answer; set `failed_score`".into()
+        }
+        Some(Untested::Unfinished) => format!("unfinished {trial}s would decide it"),
+        Some(Untested::TooFew) | None => format!("one {unit} is too few"),
     }
 }
 
-/// How large a difference that is not clear may still be, as a sentence.
+/// A sentence on what speaks against the side that is ahead, if anything does.
+pub fn both_ways(comparison: &Comparison, names: Sides<&str>) -> String {
+    let (Some(contrary), None) = (comparison.contrary(), comparison.why_untested()) else {
+        return String::new();
+    };
+    let is_b_ahead = comparison.is_b_ahead() == Some(true);
+    let (ahead, behind) = if is_b_ahead {
+        (names.b, names.a)
+    } else {
+        (names.a, names.b)
+    };
+    let (record, unit) = (comparison.record.unwrap_or_default(), comparison.unit);
+    let but = match contrary {
+        Contrary::LosesMore => {
+            let (wins, all) = (
+                record.wins.max(record.losses),
+                counted(comparison.n.a, unit),
+            );
+            format!("{behind} is ahead on {} of {all}", grouped(wins))
+        }
+        Contrary::FailsMore => format!("it fails on more {unit}s than {behind}"),
+        Contrary::LosesWhereShared => {
+            format!("{behind} is ahead on the {unit}s that the test counts")
+        }
+    };
+    format!(" The evidence points both ways: {ahead} is ahead overall, but {but}.")
+}
+
+/// How large a difference that is not clear may still be, and what would settle it, as a sentence.
 pub fn outlook(comparison: &Comparison) -> String {
-    const ADVICE: &str =
-        "; `until: { best_within: 2% }` in the experiment plays on until it is decided";
     let is_open = comparison.verdict() == Verdict::NoClearDifference && !comparison.is_identical;
     let size = match (
         comparison.possible_share(),
@@ -67,20 +107,25 @@ pub fn outlook(comparison: &Comparison) -> String {
         (_, None | Some(0.0)) => return String::new(),
         _ if !is_open => return String::new(),
         (Some(share), _) => numbers::percent_at_most(share),
-        (None, Some(log)) if comparison.is_log => numbers::percent_at_most(log.exp_m1()),
         (None, Some(difference)) => numbers::number(difference),
     };
-    let is_advised = comparison.is_score && !comparison.is_sequential;
-    let advice = if is_advised { ADVICE } else { "" };
+    let advice = if !comparison.is_objective || comparison.is_sequential {
+        String::new()
+    } else if comparison.unit == comparison.game.trial && comparison.game.has_seeds {
+        "; with more `runs`, `until: { best_within: 2% }` plays on until it is decided".into()
+    } else {
+        format!("; it takes more {}s to settle that", comparison.unit)
+    };
     format!(" A difference of up to {size} is still possible{advice}.")
 }
 
-/// `equal within ±14%`, if no difference is clear, and none that is left is large.
+/// `equal within ±14%`, if each interval holds 0, and nothing that is left of it is large.
 pub fn likeness<'a>(comparisons: impl IntoIterator<Item = &'a Comparison>) -> Option<String> {
     const WIDEST: f64 = 0.25;
     let mut widest: f64 = 0.0;
     for comparison in comparisons {
         let is_open = comparison.verdict() == Verdict::NoClearDifference
+            && comparison.interval()?.contains(&0.0)
             && comparison.only_succeeded == Sides::default();
         widest = widest.max(comparison.possible_share().filter(|_| is_open)?);
     }
@@ -98,20 +143,6 @@ pub fn likeness<'a>(comparisons: impl IntoIterator<Item = &'a Comparison>) -> Op
 pub fn verdict(comparison: &Comparison, names: Sides<&str>) -> String {
     if comparison.is_identical {
         return "identical".into();
-    }
-    if let Some(verdict) = comparison.verdict_by_solving() {
-        return winner(verdict, names) + ": it solves more";
-    }
-    let is_open = matches!(
-        comparison.verdict(),
-        Verdict::NoClearDifference | Verdict::Untested
-    );
-    if let (true, Failure::HasNoScore, clear @ (Verdict::Better | Verdict::Worse)) = (
-        is_open,
-        comparison.game.failure,
-        comparison.success_verdict(),
-    ) {
-        return winner(clear, names) + ": it fails less";
     }
     likeness([comparison]).unwrap_or_else(|| winner(comparison.verdict(), names))
 }
@@ -140,7 +171,9 @@ pub fn test_columns<'a, T>(
         .number("n", |item| sample_size(of(item)))
         .number(heading, |item| difference(of(item)))
         .number("95% interval", |item| interval(of(item)))
-        .number("Corrected p", |item| or_unknown(of(item).p_value, p_value))
+        .number("Corrected p", |item| {
+            or_unknown(of(item).p_value(), p_value)
+        })
         .text("Verdict", |item| verdict(of(item), names))
 }
 
@@ -153,7 +186,7 @@ fn sample_size(comparison: &Comparison) -> String {
     }
 }
 
-/// A row for each comparison. Where trials are solved or not, it also says who solved what.
+/// A row for each comparison. Where only one side succeeded on some cases, it also counts those.
 pub fn pairs(comparisons: &[Comparison]) -> Table {
     let Some(first) = comparisons.first() else {
         return Table::default();
@@ -161,32 +194,29 @@ pub fn pairs(comparisons: &[Comparison]) -> Table {
     let mut table = Table::of(comparisons)
         .text("A", |pair| &pair.labels.a)
         .text("B", |pair| &pair.labels.b);
-    let has_failures = |pair: &Comparison| pair.unfinished != Sides::default();
-    let headings = match first.game.failure {
-        Failure::IsUnsolved => Some(["Only A solved", "Only B solved"]),
-        Failure::HasNoScore if comparisons.iter().any(has_failures) => {
-            Some(["B failed more", "A failed more"])
-        }
-        _ => None,
-    };
-    if let Some([only_a, only_b]) = headings {
+    if comparisons
+        .iter()
+        .any(|pair| pair.only_succeeded != Sides::default())
+    {
+        let heading = |side: &str| format!("Only {side} {}", first.game.success);
         table = table
-            .number(only_a, |pair| grouped(pair.only_succeeded.a))
-            .number(only_b, |pair| grouped(pair.only_succeeded.b))
-            .number("McNemar p", |pair| {
-                or_unknown(pair.success_p_value, p_value)
-            });
+            .number(&heading("A"), |pair| grouped(pair.only_succeeded.a))
+            .number(&heading("B"), |pair| grouped(pair.only_succeeded.b));
     }
-    let heading = format!("Mean {}, B − A", first.measured);
+    let heading = format!("Mean {}, B − A", measured(first));
     test_columns(table, &heading, A_AND_B, |pair| pair)
         .number("B's speed", |pair| {
-            or_unknown(pair.time, numbers::speed_in_full)
+            or_unknown(pair.total_time, numbers::speed_in_full)
         })
         .build()
 }
 
-pub fn add_all_pairs(page: &mut Page, groups: &[Group]) {
-    const NOTE: &str = "Differences and speeds are B against A. The p-values are corrected by \
-        Holm's method over all these pairs; the intervals are not.";
-    page.folded_table("All pairs", NOTE, pairs(&all_pairs(groups)));
+pub fn add_all_pairs(page: &mut Page, ranking: &Ranking) {
+    const NOTE: &str = "B ranks above A, and differences and speeds are B against A. The p-values \
+        are corrected by Holm's method over all these pairs; the intervals are not.";
+    page.folded_table(
+        "All pairs",
+        NOTE,
+        pairs(&ranking.all_pairs(&ranking.best_first())),
+    );
 }

@@ -8,6 +8,7 @@ pub mod comparison;
 mod failures;
 pub mod findings;
 mod folder;
+pub mod headline;
 mod html;
 mod latex;
 mod markdown;
@@ -18,6 +19,7 @@ pub mod plot;
 mod provenance;
 pub mod quantity;
 mod race;
+pub mod ranking;
 pub mod replay;
 pub mod reported;
 mod summary;
@@ -32,11 +34,12 @@ use std::path::Path;
 use serde_json::{Value as Json, json};
 
 use self::folder::Folder;
+use self::headline::Headline;
 use self::html::Drawings;
 use self::page::{Block, File, Finding, Page};
 use self::plot::Figure;
 pub use self::table::Table;
-use crate::analysis::{Agreement, Group, Leader};
+use crate::analysis::{Agreement, Group, Ranking};
 use crate::domain::Games;
 use crate::store::GameResults;
 use crate::words::printable;
@@ -53,8 +56,8 @@ const SUMMARY_FILE: &str = "summary.json";
 pub struct Chapter {
     /// What was run, in a sentence.
     pub scope: String,
-    /// `None` if no variant can be ranked.
-    pub leader: Option<Leader>,
+    /// Whether the first in the ranking is clearly better than every other, or has won a race.
+    pub is_decided: bool,
     /// The first is the answer.
     pub findings: Vec<Finding>,
     /// Of the variants ranked, for beside the answer.
@@ -109,10 +112,11 @@ pub fn write(results: &Results, folder: &Path) -> Result<Brief> {
     for game_results in results.by_game() {
         let groups = Group::reported(game_results);
         if !groups.is_empty() {
-            let chapter = chapter(game_results, &groups);
+            let ranking = Ranking::new(&groups);
+            let chapter = chapter(game_results, &ranking);
             summary.insert(
                 game_results.game.info().key.into(),
-                summarise(&chapter, results.is_partial),
+                summarise(&ranking, &chapter, results.is_partial),
             );
             chapters.push(chapter);
             all_groups.extend(groups);
@@ -150,24 +154,41 @@ pub fn write(results: &Results, folder: &Path) -> Result<Brief> {
 }
 
 /// The game's own chapter, with what any game's may have.
-fn chapter(results: GameResults, groups: &[Group]) -> Chapter {
-    let mut chapter = results.game.report(results, groups);
+fn chapter<'a>(results: GameResults, ranking: &'a Ranking<'a>) -> Chapter {
+    let title = results.game.info().title;
+    let contest = &ranking.contest(&ranking.standings);
+    let mut chapter = results.game.report(results, ranking, contest);
+    let headline = Headline {
+        ranking,
+        contest,
+        subject: title,
+        noun: "variant",
+        name: |group| group.label().into(),
+    };
+    chapter.findings.insert(0, headline.finding());
+    chapter.is_decided = contest.is_decided();
+    chapter.picture = ranking::picture(ranking);
+    chapter.finding_tables.folded_table(
+        &format!("{title}: the best against the rest"),
+        "B is the leader. The p-values are corrected by Holm's method over these pairs.",
+        comparison::pairs(&contest.comparisons),
+    );
     // What the experiment asked about comes before the game's own section.
     let own_section = std::mem::take(&mut chapter.body);
     if let Some(race) = results.spec.race() {
-        race::add(&mut chapter, race, results, groups);
+        race::add(&mut chapter, race, results, ranking, contest);
     }
     match &results.spec.baseline {
-        Some(baseline) => baseline::add(&mut chapter, baseline, groups),
+        Some(baseline) => baseline::add(&mut chapter, baseline, ranking),
         None if results.spec.conclusion.is_some() => {}
         None => {
-            chapter.findings.splice(..0, placement::finding(groups));
+            chapter.findings.splice(..0, placement::finding(ranking));
         }
     }
     if let Some(tuning) = results.spec.tuning() {
-        tuning::add(&mut chapter, tuning, groups);
+        tuning::add(&mut chapter, tuning, ranking);
     }
-    chapter.findings.extend(findings::identical(groups));
+    chapter.findings.extend(findings::identical(ranking.groups));
     chapter.body.append(own_section);
     chapter
 }
@@ -181,11 +202,12 @@ fn brief_text(chapter: &Chapter) -> String {
 }
 
 /// A chapter's answer, for a script to read.
-fn summarise(chapter: &Chapter, is_partial: bool) -> Json {
-    let leader = chapter.leader.as_ref();
+fn summarise(ranking: &Ranking, chapter: &Chapter, is_partial: bool) -> Json {
+    let leader = ranking.best_first()[0].group;
     let mut summary = json!({
-        "best": leader.map(|leader| &leader.label),
-        "decided": !is_partial && leader.is_some_and(|leader| leader.is_decided),
+        "best": leader.has_success().then(|| leader.label()),
+        "decided": !is_partial && chapter.is_decided,
+        "ranking": ranking::to_json(ranking),
         "against_baseline": chapter.against_baseline,
     });
     if is_partial {

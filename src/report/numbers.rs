@@ -79,53 +79,65 @@ pub fn ratio(ratio: Ratio) -> String {
     format!("{}×{}", number(ratio.value), interval.unwrap_or_default())
 }
 
+/// What a ratio of times shows.
+enum Speed {
+    Faster,
+    Slower,
+    Alike,
+    Unclear,
+}
+
+impl Speed {
+    fn of(time: Ratio) -> Self {
+        const NOTICEABLE: f64 = 1.05;
+        const NEAR: Interval = Interval {
+            low: 1.0 / 1.5,
+            high: 1.5,
+        };
+        match time.interval {
+            Some(ends) if ends.high < 1.0 && time.value <= 1.0 / NOTICEABLE => Self::Faster,
+            Some(ends) if ends.low > 1.0 && time.value >= NOTICEABLE => Self::Slower,
+            Some(ends) if !ends.is_within(NEAR) => Self::Unclear,
+            _ => Self::Alike,
+        }
+    }
+}
+
+/// Whether a ratio of times is clearly far from 1, or clearly near it.
+pub fn is_speed_known(time: Ratio) -> bool {
+    time.interval.is_some() && !matches!(Speed::of(time), Speed::Unclear)
+}
+
 /// `8,900 times faster`, `2.5 times slower` or `about as fast`, from a ratio of times.
 pub fn speed(time: Ratio) -> String {
-    const NOTICEABLE: f64 = 1.05;
-    const NEAR: Interval = Interval {
-        low: 1.0 / 1.5,
-        high: 1.5,
-    };
-    let is_clear = time
-        .interval
-        .is_some_and(|ends| ends.low > 1.0 || ends.high < 1.0);
-    let factor = time.value.max(time.value.recip());
-    let way = if time.value < 1.0 { "faster" } else { "slower" };
-    match factor {
-        _ if is_clear && factor >= NOTICEABLE => format!("{} times {way}", two_digits(factor)),
-        _ if time.interval.is_none_or(|ends| ends.is_within(NEAR)) => "about as fast".into(),
-        _ => format!("not clearly {way}"),
+    match Speed::of(time) {
+        Speed::Faster => format!("{} times faster", two_digits(time.value.recip())),
+        Speed::Slower => format!("{} times slower", two_digits(time.value)),
+        Speed::Alike => "about as fast".into(),
+        Speed::Unclear if time.value < 1.0 => "not clearly faster".into(),
+        Speed::Unclear => "not clearly slower".into(),
     }
 }
 
 /// The same with its interval: `8,900 times faster (8,100 to 9,700)`.
 pub fn speed_in_full(time: Ratio) -> String {
-    let words = speed(time);
     // Near 1, two digits would not show on which side of it an end lies.
-    let two_digits = |end: f64| {
+    let show = |end: f64| {
         if (1.0..1.1).contains(&end) {
             number(end)
         } else {
             two_digits(end)
         }
     };
-    match time.interval {
-        Some(Interval { low, high }) if words.contains("times faster") => {
-            format!(
-                "{words} ({} to {})",
-                two_digits(high.recip()),
-                two_digits(low.recip())
-            )
-        }
-        Some(_) if words.contains("times slower") => {
-            format!("{words} ({})", range(time.interval, two_digits))
-        }
-        Some(_) => format!(
-            "{words} ({} times the time)",
-            range(time.interval, two_digits)
-        ),
-        None => format!("{} times the time", two_digits(time.value)),
-    }
+    let Some(Interval { low, high }) = time.interval else {
+        return format!("{} times the time", show(time.value));
+    };
+    let ends = match Speed::of(time) {
+        Speed::Faster => format!("{} to {}", show(high.recip()), show(low.recip())),
+        Speed::Slower => range(time.interval, show),
+        Speed::Alike | Speed::Unclear => range(time.interval, show) + " times the time",
+    };
+    format!("{} ({ends})", speed(time))
 }
 
 /// Rounded to two significant digits.

@@ -3,23 +3,26 @@
 use std::sync::Arc;
 
 use super::findings::listed;
-use super::numbers::{number, or_unknown, percent, range};
+use super::numbers::percent;
 use super::page::Finding;
 use super::plot::{Axis, Curves, Point, Series, Style};
 use super::{Chapter, Table};
-use crate::analysis::{Group, Leader};
+use crate::analysis::{Comparison, Contest, Group, Ranking, Untested};
 use crate::experiment::{Goal, RaceRecord};
 use crate::store::GameResults;
 use crate::words::{counted, grouped};
 
-pub fn add(chapter: &mut Chapter, race: &RaceRecord, results: GameResults, groups: &[Group]) {
+pub fn add(
+    chapter: &mut Chapter,
+    race: &RaceRecord,
+    results: GameResults,
+    ranking: &Ranking,
+    contest: &Contest,
+) {
+    let groups = ranking.groups;
     let info = results.game.info();
     let most = results.input_count() as usize * groups.len();
-    let unit = if groups[0].has_instances() {
-        "instance"
-    } else {
-        info.trial
-    };
+    let unit = groups[0].case_noun();
     let headline = format!("{}: {}.", info.title, answer(race, unit));
     let reason = format!(
         "The race took {} in {}, which saves {} of the {} that were allowed.",
@@ -29,29 +32,38 @@ pub fn add(chapter: &mut Chapter, race: &RaceRecord, results: GameResults, group
         grouped(most)
     );
     let finding = Finding::new(headline, reason);
-    if groups.iter().any(|group| group.suspects() > 0) {
-        // The race took those scores for real, so the game's own ranking stands.
-        return;
+    let is_in_doubt = |against: &Comparison| {
+        matches!(
+            against.why_untested(),
+            Some(Untested::SuspectScores | Untested::Unfinished)
+        )
+    };
+    let is_overruled = contest.comparisons.iter().any(is_in_doubt);
+    match race.goal {
+        // The race took every score for what it seemed, so only the ranking's own finding stands.
+        Goal::BestWithin(_) if is_overruled => {
+            chapter.brief_findings.push(chapter.findings[0].text())
+        }
+        Goal::BestWithin(_) => {
+            chapter.is_decided = contest.leader.group.leads_race && race.open.is_empty();
+            chapter.brief_findings.push(finding.text());
+            let answer = &mut chapter.findings[0];
+            answer.headline = finding.headline;
+            answer.reason = format!("{} {}", answer.reason, finding.reason);
+        }
+        Goal::MeanWithin(_) => {
+            chapter.brief_findings.push(finding.text());
+            chapter.findings.insert(0, finding);
+        }
     }
-    chapter.brief_findings.push(finding.text());
-    if let Goal::BestWithin(_) = race.goal {
-        // It takes the place of the game's own ranking.
-        chapter.findings.remove(0);
-        chapter.leader = race.leader.as_ref().map(|label| Leader {
-            label: label.to_string(),
-            is_decided: race.open.is_empty(),
-        });
-    }
-    chapter.findings.insert(0, finding);
-    let note = "A variant that plays fewer trials has a less sure mean. These intervals are the \
-        ordinary ones; those of comparisons allow for the race. A trial without a score \
-        is left out here, but counted as a very bad one in the race.";
+    let note = "A variant that plays fewer trials has a less sure number. These intervals are the \
+                ordinary ones; those of comparisons allow for the race.";
     chapter.body.section(&format!("{}: the race", info.title));
     chapter.body.main_table(
         &format!("{}-race", info.key),
         "Who played how long",
         note,
-        table(race, groups),
+        table(race, ranking),
     );
     let figure =
         plot(race, unit).figure(&format!("{}-race.svg", info.key), "Each point is a round.");
@@ -84,7 +96,7 @@ fn answer(race: &RaceRecord, unit: &str) -> String {
     }
 }
 
-fn table(race: &RaceRecord, groups: &[Group]) -> Table {
+fn table(race: &RaceRecord, ranking: &Ranking) -> Table {
     let fate = |group: &Group| {
         let label = &group.spec.label;
         match race.goal {
@@ -95,27 +107,8 @@ fn table(race: &RaceRecord, groups: &[Group]) -> Table {
             _ => "dropped as clearly behind",
         }
     };
-    let mut ranked = Vec::from_iter(groups);
-    ranked.sort_by_key(|group| {
-        (
-            race.leader.as_ref() != Some(&group.spec.label),
-            std::cmp::Reverse(group.rows.len()),
-        )
-    });
-    Table::of(&ranked)
-        .text("Variant", |group| group.label())
-        .text("End", |group| fate(group))
-        .number("Trials", |group| grouped(group.rows.len()))
-        .number("Failed", |group| grouped(group.failed()))
-        .number("Mean score", |group| {
-            or_unknown(group.mean_score(), |score| number(score.mean))
-        })
-        .number("95% interval", |group| {
-            range(
-                group.mean_score().and_then(|score| score.interval()),
-                number,
-            )
-        })
+    super::ranking::table(ranking, &ranking.best_first(), |standing| standing)
+        .text("End", |standing| fate(standing.group))
         .build()
 }
 

@@ -7,7 +7,7 @@ use super::numbers::{exact, number, or_unknown};
 use super::page::{Link, Page};
 use super::table::TableColumn;
 use super::{Table, comparison};
-use crate::analysis::Group;
+use crate::analysis::{Group, Ranking};
 use crate::domain::{ColumnType, METRIC_PREFIX, ParamColumns, Value};
 use crate::files;
 use crate::stats::Summary;
@@ -62,9 +62,9 @@ fn metrics(groups: &[Group]) -> Table {
 }
 
 /// The table of all pairs, and a CSV file of a table with a row for each group.
-pub fn end_section(page: &mut Page, groups: &[Group], file: &'static str, unrounded: Table) {
-    comparison::add_all_pairs(page, groups);
-    page.attach(file, csv(unrounded, groups));
+pub fn end_section(page: &mut Page, ranking: &Ranking, file: &'static str, unrounded: Table) {
+    comparison::add_all_pairs(page, ranking);
+    page.attach(file, csv(unrounded, ranking.groups));
     page.links([Link {
         file,
         about: "each variant's figures, unrounded",

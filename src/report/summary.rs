@@ -2,27 +2,23 @@
 
 use std::fmt;
 
-use super::comparison::{A_AND_B, difference, interval, outlook, support, winner};
-use super::numbers::{self, number, or_unknown, p_clause, p_value};
+use super::comparison::{
+    A_AND_B, both_ways, difference, interval, measured, outlook, reason_untested, support,
+};
+use super::numbers::{self, number, or_unknown, p_clause, p_value, signed};
 use super::{Table, cautions};
-use crate::analysis::{Comparison, Sides, Verdict};
-use crate::domain::Failure;
-use crate::stats::ALPHA;
+use crate::analysis::{Comparison, Sides, Untested, Verdict};
+use crate::domain::{Failure, Unit};
 use crate::words::{counted, grouped, printable};
 
 impl fmt::Display for Comparison {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let labels = Table::of_pairs(["A:", &self.labels.a], &[("B:", self.labels.b.clone())]);
         writeln!(out, "{}", labels.text())?;
-        if self.unfinished != Sides::default() {
-            writeln!(out, "{}", self.unfinished_sentence())?;
+        for condition in self.conditions() {
+            writeln!(out, "{}", printable(&condition))?;
         }
-        writeln!(
-            out,
-            "{}{}",
-            self.success_sentence(),
-            self.verdict_sentence()
-        )?;
+        writeln!(out, "{}", printable(&self.verdict_sentence()))?;
         write!(out, "{}", Table::of_pairs(["", ""], &self.figures()).text())?;
         for note in self.notes() {
             writeln!(out, "Note: {}", printable(&note))?;
@@ -32,13 +28,32 @@ impl fmt::Display for Comparison {
 }
 
 impl Comparison {
-    /// What a reader should know besides the figures.
-    pub(crate) fn notes(&self) -> Vec<String> {
-        let mut notes = Vec::new();
+    /// What must be known before the verdict is read.
+    pub(crate) fn conditions(&self) -> Vec<String> {
+        let mut conditions = Vec::new();
+        if self.why_untested() == Some(Untested::DifferentCheckers) {
+            conditions.push(
+                "The checkers differ, so the scores cannot be compared; run both with one checker."
+                    .into(),
+            );
+        }
         if self.limits.a != self.limits.b {
             let Sides { a, b } = self.limits.map(numbers::limits);
-            notes.push(format!("The limits differ. A has {a}; B has {b}."));
+            conditions.push(format!("The limits differ. A has {a}; B has {b}."));
         }
+        if self.unfinished != Sides::default() {
+            conditions.push(format!(
+                "{} of A and {} of B are unfinished, since they failed or were cut off.",
+                counted(self.unfinished.a, self.game.trial),
+                grouped(self.unfinished.b)
+            ));
+        }
+        conditions
+    }
+
+    /// What else a reader should know besides the figures.
+    pub(crate) fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
         if self.is_self_reported {
             notes.push(
                 "Self-reported games follow no seed of the harness, so the rows are unpaired."
@@ -46,7 +61,7 @@ impl Comparison {
             );
         }
         if self.is_paired && self.unmatched != Sides::default() {
-            let of_a = counted(self.unmatched.a, self.unit());
+            let of_a = counted(self.unmatched.a, self.unit);
             let of_b = grouped(self.unmatched.b);
             notes.push(format!(
                 "{of_a} of A and {of_b} of B have no partner and are left out."
@@ -56,27 +71,26 @@ impl Comparison {
         if self.is_sequential {
             notes.push(
                 "A race chose the number of trials, so the interval and the p-value are \
-                widened to allow for that."
+                 widened to allow for that."
                     .into(),
             );
         }
-        if let (Some(margin), Verdict::Worse, false) = (
-            self.margin,
-            self.verdict_by_measure(),
-            self.is_loss_beyond_margin(),
-        ) {
+        if let (Some(check), Verdict::Worse, false) =
+            (self.margin, self.verdict(), self.is_loss_beyond_margin())
+        {
             notes.push(format!(
-                "Whether the loss is beyond the margin of {margin} is not shown."
+                "Whether the loss is beyond the margin of {} is not shown.",
+                check.margin
             ));
         }
-        if self.has_instances && self.n.a == 1 {
+        if self.is_relative && self.n.a == 1 {
             notes.push(
                 "A test needs several instances, whatever the number of seeds. To test on one \
                  alone, name it in the command and leave `instances` out."
                     .into(),
             );
         }
-        if self.is_time {
+        if self.measure.unit == Unit::Seconds {
             notes.extend(self.advice_on_times().map(String::from));
         }
         notes
@@ -96,154 +110,106 @@ impl Comparison {
         (self.time_noise.has_batches && is_open).then_some(BATCHES)
     }
 
-    pub(crate) fn unfinished_sentence(&self) -> String {
-        format!(
-            "{} of A and {} of B are unfinished, since they failed or were cut off.",
-            counted(self.unfinished.a, self.game.trial),
-            grouped(self.unfinished.b)
-        )
-    }
-
-    fn is_about_solving(&self) -> bool {
-        self.game.failure == Failure::IsUnsolved
-    }
-
-    fn symbol(&self) -> &'static str {
-        if self.is_time { " s" } else { "" }
-    }
-
-    fn difference_with_unit(&self) -> String {
-        let has_symbol = self.difference.is_some() && !self.is_log;
-        difference(self) + if has_symbol { self.symbol() } else { "" }
-    }
-
-    fn success_sentence(&self) -> String {
-        let amount = match self.success_verdict() {
-            Verdict::Better => "more",
-            Verdict::Worse => "fewer",
-            _ => return String::new(),
-        };
-        let verb = if self.is_about_solving() {
-            "solves"
+    /// A mean or a difference, with its unit.
+    fn amount(&self, text: String) -> String {
+        let is_time = self.measure.unit == Unit::Seconds && !self.is_relative;
+        text + if is_time && self.difference.is_some() {
+            " s"
         } else {
-            "finishes"
-        };
-        let consequence = match self.verdict_by_solving() {
-            Some(Verdict::Better) => ", so it is better, whatever its lengths",
-            Some(_) => ", so it is worse, whatever its lengths",
-            None => "",
-        };
-        format!(
-            "B {verb} clearly {amount} {}s than A{consequence}. ",
-            self.unit()
-        )
+            ""
+        }
     }
 
     fn verdict_sentence(&self) -> String {
-        let (measure, trial) = (&self.measured, self.unit());
-        if self.difference.is_none() {
-            return format!("Nothing to compare: no {trial} has a {measure} from both.");
-        }
-        if self.hangs_on_suspects {
-            return format!(
-                "The {measure} is untested: a score of 0 may mean a wrong answer; set \
-                 `failed_score`."
-            );
-        }
-        if self.hangs_on_unfinished() {
-            let trial = self.game.trial;
-            return format!("The {measure} is untested: the unfinished {trial}s would decide it.");
-        }
-        let verdict = match self.verdict_by_measure() {
-            _ if self.verdict_by_solving().is_some() => format!("The {measure} where both solved"),
-            _ if self.is_identical && self.is_score => {
-                return format!("A and B are identical: they did the very same in each {trial}.");
+        let (measure, unit) = (measured(self), self.unit);
+        let verdict = match self.verdict() {
+            _ if self.difference.is_none() => {
+                return format!("Nothing to compare: {}.", reason_untested(self));
+            }
+            _ if self.is_identical && self.is_objective => {
+                return format!("A and B are identical: they did the very same in each {unit}.");
+            }
+            Verdict::Untested => {
+                return format!(
+                    "The {measure} is untested, since {}.",
+                    reason_untested(self)
+                );
             }
             Verdict::Better => format!("B is better than A in {measure}"),
             Verdict::Worse => format!("B is worse than A in {measure}"),
             Verdict::Higher => format!("B is higher than A in {measure}"),
             Verdict::Lower => format!("B is lower than A in {measure}"),
             Verdict::Equivalent => {
-                let margin = or_unknown(self.margin, |margin| margin.to_string());
+                let margin = or_unknown(self.margin, |check| check.margin.to_string());
                 format!("B is equivalent to A in {measure}, within {margin}")
             }
             Verdict::NoClearDifference => format!("There is no clear difference in {measure}"),
-            Verdict::Untested => format!("One {trial} is too few for a test"),
         };
-        let difference = self.difference_with_unit();
         format!(
-            "{verdict}: on average, B − A is {difference}{}.{}",
+            "{verdict}: on average, B − A is {}{}.{}{}",
+            self.amount(difference(self)),
             support(self),
+            both_ways(self, A_AND_B),
             outlook(self)
         )
     }
 
     /// Each with its heading.
-    fn figures(&self) -> Vec<(&'static str, String)> {
+    fn figures(&self) -> Vec<(String, String)> {
         let means = or_unknown(self.means, |means| {
-            let Sides { a, b } = means.map(|mean| number(mean) + self.symbol());
+            let Sides { a, b } = means.map(|mean| self.amount(number(mean)));
             format!("{a} and {b}")
         });
-        let record = or_unknown(self.record, |record| {
-            format!("{}, {}, {}", record.wins, record.ties, record.losses)
+        let record = or_unknown(self.record, |own| {
+            format!("{}, {}, {}", own.wins, own.ties, own.losses)
         });
         let mut figures = vec![
             self.test_figure(),
-            (
-                if self.is_log {
-                    "geometric means of A and B"
-                } else {
-                    "means of A and B"
-                },
-                means,
-            ),
-            ("difference, B − A", self.difference_with_unit()),
-            ("95% interval", interval(self)),
-            ("p-value", or_unknown(self.p_value, p_value)),
-            ("B's wins, ties, losses", record),
-            ("nodes, B / A", or_unknown(self.nodes, numbers::ratio)),
-            ("B's speed", or_unknown(self.time, numbers::speed_in_full)),
+            ("means of A and B".into(), means),
+            ("difference, B − A".into(), self.amount(difference(self))),
+            ("95% interval".into(), interval(self)),
+            ("p-value".into(), or_unknown(self.p_value(), p_value)),
+            ("B's wins, ties, losses".into(), record),
         ];
-        figures.extend(self.success_figure());
+        if let Some(change) = self.typical_change {
+            figures.push((
+                "on the median instance".into(),
+                signed(100.0 * change) + "%",
+            ));
+        }
+        let success = self.game.success;
+        let basis = match self.only_succeeded == Sides::default() {
+            true => String::new(),
+            false => format!(", where both {success}"),
+        };
+        figures.push((
+            "nodes, B / A".into(),
+            or_unknown(self.nodes, |ratio| numbers::ratio(ratio) + &basis),
+        ));
+        figures.push((
+            "B's speed".into(),
+            or_unknown(self.time, |ratio| numbers::speed_in_full(ratio) + &basis),
+        ));
+        if let Some(p) = self.success_p_value.filter(|_| !basis.is_empty()) {
+            let Sides { a, b } = self.only_succeeded;
+            let counts = format!("{a}, {b} (exact McNemar test, {})", p_clause(p));
+            figures.push((format!("{success} by only A, only B"), counts));
+        }
         figures
     }
 
-    fn test_figure(&self) -> (&'static str, String) {
-        let trials = counted(self.n.b, self.unit());
+    fn test_figure(&self) -> (String, String) {
+        let cases = counted(self.n.b, self.unit);
         if !self.is_paired {
-            let sizes = format!("{} and {trials}, which cannot be paired", grouped(self.n.a));
-            return ("Welch's test", sizes);
+            let sizes = format!("{} and {cases}, which cannot be paired", grouped(self.n.a));
+            return ("Welch's test".into(), sizes);
         }
-        let which = if self.is_about_solving() {
-            " that both solved"
-        } else if self.is_log {
-            ", on the logarithm of B / A"
-        } else {
-            ""
+        let leaves_some_out =
+            self.measure.failure == Failure::LeftOut && self.only_succeeded != Sides::default();
+        let which = match leaves_some_out {
+            true => format!(" that both {}", self.game.success),
+            false => String::new(),
         };
-        ("paired t-test", trials + which)
-    }
-
-    fn success_figure(&self) -> Option<(&'static str, String)> {
-        let p = p_clause(self.success_p_value?);
-        let Sides { a, b } = self.only_succeeded;
-        let heading = if self.is_about_solving() {
-            "solved by only A, only B"
-        } else if a + b > 0 {
-            "finished by only A, only B"
-        } else {
-            return None;
-        };
-        let mut verdict = winner(self.success_verdict(), A_AND_B);
-        if (self.success_level()..ALPHA).contains(&self.success_p_value?) {
-            verdict += &format!(
-                ", since as a second test it takes p < {}",
-                self.success_level()
-            );
-        }
-        Some((
-            heading,
-            format!("{a}, {b} (exact McNemar test, {p}: {verdict})"),
-        ))
+        ("paired t-test".into(), cases + &which)
     }
 }

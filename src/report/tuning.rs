@@ -5,14 +5,14 @@ use super::numbers::{UNKNOWN, number, percent, range};
 use super::page::Finding;
 use super::plot::{Axis, Curves, Point, Series, Style};
 use super::{Chapter, Table};
-use crate::analysis::{Comparison, Group, Sides};
+use crate::analysis::{Comparison, Group, Ranking, Sides};
 use crate::experiment::TuningRecord;
 use crate::words::{counted, excerpt, grouped};
 
-pub fn add(chapter: &mut Chapter, tuning: &TuningRecord, groups: &[Group]) {
+pub fn add(chapter: &mut Chapter, tuning: &TuningRecord, ranking: &Ranking) {
     const NOTE: &str = "Importance is a parameter's share of the score that would be lost by moving \
         one parameter at a time across its range. It is an estimate, and rough after few trials.";
-    let find = |label: &str| groups.iter().find(|group| group.label() == label);
+    let find = |label: &str| Some(ranking.find(label)?.group);
     let Some(tuned) = find(&tuning.tuned) else {
         return;
     };
@@ -26,7 +26,9 @@ pub fn add(chapter: &mut Chapter, tuning: &TuningRecord, groups: &[Group]) {
         tuning.name,
         Vec::from_iter(values).join(", ")
     );
-    let against_start = start.map(|start| gain(start, tuned)).unwrap_or_default();
+    let against_start = start
+        .map(|start| gain(&ranking.compare(start, tuned)))
+        .unwrap_or_default();
     let finding = Finding::new(headline, confirmation(tuning, tuned) + &against_start);
     chapter.brief_findings.push(finding.text());
     chapter.findings.insert(0, finding);
@@ -41,7 +43,7 @@ pub fn add(chapter: &mut Chapter, tuning: &TuningRecord, groups: &[Group]) {
     );
     let caption = "Each point is a round's mean. The search keeps trying worse points, so its \
         choice scores more than these.";
-    let figure = progress(tuning, &tuned.objective.name)
+    let figure = progress(tuning, &tuned.objective.measure.name)
         .figure(&format!("{}-tuning.svg", info.key), caption);
     chapter.body.figures(figure);
 }
@@ -64,7 +66,7 @@ fn confirmation(tuning: &TuningRecord, tuned: &Group) -> String {
     text + &match tuned.mean_score() {
         Some(score) => format!(
             "the choice has a mean {} of {} (95% interval {}).",
-            tuned.objective.name,
+            tuned.objective.measure.name,
             number(score.mean),
             range(score.interval(), number)
         ),
@@ -72,17 +74,16 @@ fn confirmation(tuning: &TuningRecord, tuned: &Group) -> String {
     }
 }
 
-fn gain(start: &Group, tuned: &Group) -> String {
-    let comparison = Comparison::of_scores(start, tuned);
+fn gain(comparison: &Comparison) -> String {
     let names = Sides {
         a: "the start",
         b: "the choice",
     };
     format!(
         " Against the starting values that is {}{}: {}.",
-        difference(&comparison),
-        support(&comparison),
-        verdict(&comparison, names)
+        difference(comparison),
+        support(comparison),
+        verdict(comparison, names)
     )
 }
 

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::Table;
 use super::page::Page;
 use super::plot::{Figure, Pair, Scatter};
-use crate::analysis::{Comparison, Group, Sides, paired_values};
-use crate::domain::Row;
+use crate::analysis::{Contest, Group, Sides, paired_values};
+use crate::domain::Measure;
 use crate::words::{counted, excerpt, grouped};
 
 pub const MOST_WORST: usize = 3;
@@ -21,15 +21,18 @@ pub struct WeakSpot {
 /// Starts the section. `worst` gives a variant's worst inputs, the very worst first.
 pub fn add(
     page: &mut Page,
-    ranked: &[&Group],
+    contest: &Contest,
     title: &str,
     note: &str,
     worst: &dyn Fn(&Group) -> Vec<WeakSpot>,
 ) {
-    let Some(first) = ranked.first() else { return };
-    page.section(&format!("{}: where it goes wrong", first.game.info().title));
+    let ranked: Vec<&Group> = contest.ranked().iter().map(|own| own.group).collect();
+    page.section(&format!(
+        "{}: where it goes wrong",
+        ranked[0].game.info().title
+    ));
     let spots = BTreeMap::from_iter(ranked.iter().map(|group| (group.label(), worst(group))));
-    let mut table = Table::of(ranked).text("Variant", |group| group.label());
+    let mut table = Table::of(&ranked).text("Variant", |group| group.label());
     let headings: [&str; MOST_WORST] = ["Worst", "Second worst", "Third worst"];
     for (place, heading) in headings.into_iter().enumerate() {
         table = table.text(heading, |group| match spots[group.label()].get(place) {
@@ -50,20 +53,23 @@ pub fn first_few<T>(mut items: Vec<T>, order: impl Fn(&T, &T) -> std::cmp::Order
     items
 }
 
-/// The leader against the best variant that is not identical with it. `comparisons` are theirs.
-pub fn scatter(
-    ranked: &[&Group],
-    comparisons: &[Comparison],
-    what: &str,
-    value: fn(&Row) -> Option<f64>,
-) -> Option<Figure> {
+/// The leader against the best variant that is not identical with it.
+pub fn scatter(contest: &Contest, measure: &Measure) -> Option<Figure> {
+    let (comparisons, what) = (&contest.comparisons, &measure.name);
     /// Keeps the plot's size from growing with the rows.
     const MOST_POINTS: usize = 1000;
     let place = comparisons
         .iter()
         .position(|against| against.is_paired && !against.is_identical)?;
-    let (leader, rival, unit) = (ranked[0], ranked[place + 1], comparisons[place].unit());
-    let mut all = paired_values(rival, leader, value);
+    let (leader, rival) = (contest.leader.group, contest.rivals[place].group);
+    let unit = comparisons[place].unit;
+    let mut all = paired_values(
+        Sides {
+            a: rival,
+            b: leader,
+        },
+        measure,
+    );
     all.sort_unstable_by(|p, q| p.a.total_cmp(&q.a).then(p.b.total_cmp(&q.b)));
     let stride = all
         .chunk_by(PartialEq::eq)

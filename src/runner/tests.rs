@@ -102,7 +102,9 @@ fn a_schedule_gives_uneven_rows_that_verify_and_report() {
     let page = scratch.report(&results);
     for (sides, rows) in [(2, 10), (10, 20), (100, 30), (1000, 40)] {
         assert!(
-            page.contains(&format!("| die(sides={sides}) | {rows} |")),
+            page.lines()
+                .any(|line| line.starts_with(&format!("| die(sides={sides}) |"))
+                    && line.ends_with(&format!("| {rows} | 0 |"))),
             "{page}"
         );
     }

@@ -18,13 +18,9 @@ pub enum Margin {
 }
 
 impl Margin {
-    /// The differences from a mean that are within it. With `is_log`, which suits only a
-    /// percentage, they are differences of logarithms.
-    pub fn around(self, mean: f64, is_log: bool) -> Interval {
+    /// The differences from a mean that are within it.
+    pub fn around(self, mean: f64) -> Interval {
         match self {
-            Self::Percent(percent) if is_log => {
-                Interval::around(0.0, percent / 100.0).map(f64::ln_1p)
-            }
             Self::Percent(percent) => Interval::around(0.0, percent / 100.0 * mean.abs()),
             Self::Units(units) => Interval::around(0.0, units),
         }

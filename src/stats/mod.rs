@@ -2,8 +2,10 @@
 //!
 //! Intervals are at 95% and tests are two-sided.
 
+pub mod capped;
 mod margin;
 pub mod race;
+pub mod scoring;
 pub mod sequential;
 mod significance;
 mod student;
@@ -15,7 +17,7 @@ pub mod tuner;
 
 pub use margin::Margin;
 pub use significance::{Difference, Ratio, Samples, detectable, holm, mcnemar};
-pub use summary::{Summary, quantile, share_interval};
+pub use summary::{Summary, median, pooled_deviation, quantile, share_interval};
 
 /// A p-value below this is a clear difference.
 pub const ALPHA: f64 = 0.05;

@@ -11,6 +11,9 @@ use super::{ALPHA, Margin, Summary, sequential};
 
 /// Fewer cases say too little of the scores' shape.
 pub const FIRST_LOOK: usize = 16;
+/// For values whose tail is unknown. An event that comes one time in fifty is then missed one time
+/// in twenty.
+pub const FEWEST_FOR_UNKNOWN_TAILS: usize = 150;
 /// Unless so many values differ from the commonest, a rare one may not have been seen yet.
 const FEWEST_UNUSUAL: usize = 8;
 
@@ -22,8 +25,8 @@ pub fn next_look(cases: usize) -> usize {
 #[derive(Clone, Copy)]
 pub struct Rule {
     pub margin: Margin,
-    /// Whether the values are logarithms, which needs a margin in percent.
-    pub is_log: bool,
+    /// Nothing is decided on fewer cases.
+    pub fewest_cases: usize,
 }
 
 /// How the variants that are left stand. Each is known by its index.
@@ -68,7 +71,7 @@ impl Rule {
                 let pairs = values[leader].iter().zip(own);
                 let gaps =
                     Vec::from_iter(pairs.map(|(ahead, &value)| ahead - value + allowance(value)));
-                cases >= FIRST_LOOK && mean(&gaps) > error_of(&gaps, surprise).reach(level)
+                cases >= self.fewest_cases && mean(&gaps) > error_of(&gaps, surprise).reach(level)
             };
             if leads_with(&|_| 0.0) {
                 look.behind.push(rival);
@@ -82,20 +85,20 @@ impl Rule {
     /// Whether the ordinary 95% interval of the values' mean is within the margin.
     pub fn is_known(self, values: &[f64]) -> bool {
         // A sample that happens to be narrow would stop too soon, so a short one is not trusted.
-        if values.len() < 2 * FIRST_LOOK {
+        if values.len() < self.fewest_cases.max(2 * FIRST_LOOK) {
             return false;
         }
         let surprise = self.surprise(values, is_mostly_equal(values.iter().copied()));
         let reach = error_of(values, surprise).reach(ALPHA / 2.0);
-        reach < self.margin.around(mean(values), self.is_log).high
+        reach < self.margin.around(mean(values)).high
     }
 
     /// One value's part of the margin. Taken value by value, the noise in the mean that a
     /// percentage refers to is part of the test.
     fn allowance(self, value: f64, mean: f64) -> f64 {
         match self.margin {
-            Margin::Percent(percent) if !self.is_log => percent / 100.0 * value * mean.signum(),
-            margin => margin.around(mean, self.is_log).high,
+            Margin::Percent(percent) => percent / 100.0 * value * mean.signum(),
+            Margin::Units(units) => units,
         }
     }
 
@@ -105,14 +108,9 @@ impl Rule {
         const MOST_MARGINS: f64 = 50.0;
         const LEAST_MARGINS_IF_TIED: f64 = 20.0;
         let mean = mean(values);
-        let margin = self.margin.around(mean, self.is_log).high;
-        let size = if self.is_log {
-            std::f64::consts::LN_2
-        } else {
-            mean.abs()
-        };
+        let margin = self.margin.around(mean).high;
         let least = if are_tied { LEAST_MARGINS_IF_TIED } else { 0.0 };
-        size.clamp(least * margin, MOST_MARGINS * margin)
+        mean.abs().clamp(least * margin, MOST_MARGINS * margin)
     }
 }
 
@@ -148,7 +146,7 @@ mod tests {
 
     const RULE: Rule = Rule {
         margin: Margin::Percent(5.0),
-        is_log: false,
+        fewest_cases: FIRST_LOOK,
     };
 
     /// With a mean of 1, and a deviation of about `spread`.
@@ -159,6 +157,15 @@ mod tests {
 
     /// The winner, if there is one within some cases, and the trials taken.
     fn race(
+        entrants: usize,
+        most: usize,
+        draw: impl FnMut(usize) -> f64,
+    ) -> (Option<usize>, usize) {
+        race_by(RULE, entrants, most, draw)
+    }
+
+    fn race_by(
+        rule: Rule,
         entrants: usize,
         most: usize,
         mut draw: impl FnMut(usize) -> f64,
@@ -172,7 +179,7 @@ mod tests {
                 own.extend((0..more).map(|_| draw(variant)));
             }
             trials += more * left.len();
-            let look = RULE.look(&values, entrants);
+            let look = rule.look(&values, entrants);
             if look.open.is_empty() {
                 return (Some(left[look.leader]), trials);
             }
@@ -255,6 +262,28 @@ mod tests {
                     _ => usual * skewed(&mut random, 0.02),
                 };
                 race(2, 100_000, draw).0 != Some(0)
+            };
+            let wrong = (0..600).filter(|_| is_wrong()).count();
+            assert!(wrong <= 30, "{wrong}, with {usual}");
+        }
+    }
+
+    /// The second variant usually costs less, but now and then many times as much.
+    #[test]
+    fn a_rare_disaster_seldom_wins_where_tails_are_unknown() {
+        let rule = Rule {
+            fewest_cases: FEWEST_FOR_UNKNOWN_TAILS,
+            ..RULE
+        };
+        let mut random = Mt64::new(8);
+        for (usual, chance, disaster) in [(60.0, 0.05, 1200.0), (90.0, 0.025, 1000.0)] {
+            let mut is_wrong = || {
+                let draw = |variant| match variant {
+                    0 => -100.0 * skewed(&mut random, 0.03),
+                    _ if uniform(&mut random) < chance => -disaster,
+                    _ => -usual * skewed(&mut random, 0.03),
+                };
+                race_by(rule, 2, 2000, draw).0 == Some(1)
             };
             let wrong = (0..600).filter(|_| is_wrong()).count();
             assert!(wrong <= 30, "{wrong}, with {usual}");

@@ -18,8 +18,6 @@ pub struct Samples {
     /// their spread. It is relative to their mean.
     pub shared_noise_a: f64,
     pub shared_noise_b: f64,
-    /// Whether the values are natural logarithms, so that a difference stands for a ratio.
-    pub is_log: bool,
     /// Whether their number was chosen by looking at them, as in a race.
     pub is_sequential: bool,
 }
@@ -27,9 +25,6 @@ pub struct Samples {
 impl Samples {
     /// What the shared noise adds to the variance of the difference of means.
     fn shared_variance(&self) -> f64 {
-        if self.is_log {
-            return self.shared_noise_a + self.shared_noise_b;
-        }
         let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len().max(1) as f64;
         mean(&self.a).powi(2) * self.shared_noise_a + mean(&self.b).powi(2) * self.shared_noise_b
     }
@@ -50,7 +45,8 @@ impl Samples {
         self.a.len().min(self.b.len()) as f64
     }
 
-    fn valid_p_value(&self, plain: f64) -> f64 {
+    /// Allows for their number having been chosen by looking at them.
+    pub fn valid_p_value(&self, plain: f64) -> f64 {
         if self.is_sequential {
             sequential::p_value(plain, self.size())
         } else {
@@ -153,15 +149,8 @@ pub struct Ratio {
 }
 
 impl Ratio {
-    /// `None` unless both means are above 0. Logarithms give the ratio of geometric means.
+    /// `None` unless both means are above 0.
     pub fn of(samples: &Samples) -> Option<Self> {
-        if samples.is_log {
-            let difference = Difference::of(samples)?;
-            return Some(Self {
-                value: difference.mean.exp(),
-                interval: difference.interval.map(|interval| interval.map(f64::exp)),
-            });
-        }
         let mean_a = positive_mean(&samples.a)?;
         let mean_b = positive_mean(&samples.b)?;
         let relative = Samples {

@@ -44,22 +44,77 @@ impl Summary {
         })
     }
 
+    /// The chance of a mean this far from 0, if the true one is 0.
+    pub fn p_value(&self) -> Option<f64> {
+        Some(self.standard_error()?.p_value(self.mean))
+    }
+
+    /// The same, by a deviation that is known from other samples.
+    pub fn p_value_given(&self, deviation: Deviation) -> f64 {
+        let error = StandardError {
+            size: deviation.size / (self.n as f64).sqrt(),
+            degrees_of_freedom: deviation.degrees_of_freedom,
+        };
+        error.p_value(self.mean)
+    }
+
     /// Student's interval for the mean.
     pub fn interval(&self) -> Option<Interval> {
         Some(self.standard_error()?.interval(self.mean))
     }
 }
 
+#[derive(Clone, Copy)]
+pub struct Deviation {
+    pub size: f64,
+    degrees_of_freedom: f64,
+}
+
+/// The deviation within some samples, taken to be the same in all. `None` if none has two values.
+pub fn pooled_deviation<'a>(samples: impl IntoIterator<Item = &'a Summary>) -> Option<Deviation> {
+    let (mut squares, mut degrees_of_freedom) = (0.0, 0.0);
+    for sample in samples {
+        degrees_of_freedom += (sample.n - 1) as f64;
+        squares += (sample.n - 1) as f64 * sample.sd.unwrap_or(0.0).powi(2);
+    }
+    let size = (squares / degrees_of_freedom).sqrt();
+    (degrees_of_freedom > 0.0).then_some(Deviation {
+        size,
+        degrees_of_freedom,
+    })
+}
+
+pub fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let mut sorted: Vec<f64> = values.collect();
+    sorted.sort_unstable_by(f64::total_cmp);
+    (!sorted.is_empty()).then(|| quantile(&sorted, 0.5))
+}
+
 /// Clopper and Pearson's interval for a share, which covers it at least 95 times in 100.
 pub fn share_interval(successes: usize, trials: usize) -> Interval {
     let lowest = |count: usize| match Beta::new(count as f64, (trials - count + 1) as f64) {
-        Ok(beta) => beta.inverse_cdf(ALPHA / 2.0),
+        Ok(beta) => bisect(|share| beta.cdf(share) < ALPHA / 2.0),
         Err(_) => 0.0,
     };
     Interval {
         low: lowest(successes),
         high: 1.0 - lowest(trials - successes),
     }
+}
+
+/// The point from 0 to 1 at which something stops being true. statrs's own `inverse_cdf` never
+/// returns for some rare shares of a million trials.
+fn bisect(is_below: impl Fn(f64) -> bool) -> f64 {
+    let (mut low, mut high) = (0.0, 1.0);
+    for _ in 0..f64::MANTISSA_DIGITS {
+        let middle = f64::midpoint(low, high);
+        (low, high) = if is_below(middle) {
+            (middle, high)
+        } else {
+            (low, middle)
+        };
+    }
+    low
 }
 
 /// The value that a share of some sorted values lies below, interpolated.

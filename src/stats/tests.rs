@@ -176,3 +176,9 @@ fn a_shares_interval_covers_it_at_least_95_times_in_100() {
     }
     assert!((share_interval(13, 13).low - 0.7529).abs() < 1e-3);
 }
+
+#[test]
+fn a_rare_share_of_a_million_trials_has_an_interval() {
+    let ends = share_interval(100, 1_338_876).map(|share| (1e7 * share).round());
+    assert_eq!(ends.ends(), [608.0, 908.0]);
+}

@@ -14,7 +14,7 @@ fn the_python_bots_play_beside_the_built_in_solvers() {
         .says("B is better")
         .says("paired t-test");
     let json = sandbox
-        .run("compare results/bots python bfs --json")
+        .run("compare results/bots python bfs --measure length --json")
         .exits(0)
         .json();
     assert!(

@@ -36,11 +36,12 @@ fn to_solve_clearly_fewer_is_worse_whatever_the_lengths_and_the_penalty() {
         "slider:\n  dataset: { generate: { count: 80 } }\n  penalty: 0\n  solvers:\n  \
          - { solver: greedy }\n  - { solver: bfs, limits: { states: 3000 } }\n",
     );
-    assert!(answer(&page).contains("pick greedy"), "{page}");
+    assert!(answer(&page).contains("greedy is best"), "{page}");
+    assert!(answer(&page).contains("Their limits differ"), "{page}");
+    assert!(page.contains("would reward giving up"), "{page}");
     let comparison = sandbox.run("compare results/e greedy bfs --json").json();
-    assert!(comparison["ci_high"].as_f64().unwrap() < 0.0);
+    assert!(comparison["ci_low"].as_f64().unwrap() > 0.0);
     assert_eq!(comparison["verdict"], "worse");
-    assert!(page.contains("A is better: it solves more"));
     assert_eq!(sandbox.summary()["slider"]["best"], "greedy");
 
     let failed = sandbox
@@ -61,7 +62,7 @@ fn a_proof_that_there_is_no_solution_is_no_failure() {
     sandbox.run("run e.yaml").exits(0).says("Proven unsolvable");
     let page = sandbox.read("report/e/README.md");
     assert!(
-        page.contains("| bfs | 2 | 1 | 1 | 0 |") && !page.contains("## Failures"),
+        page.contains("| bfs | 1,000,009 | 2 | 0 | 1 | 1 |") && !page.contains("## Failures"),
         "{page}"
     );
 }
@@ -108,7 +109,7 @@ fn an_experiment_sets_titles_and_names_for_plots_and_latex() {
     assert!(
         sandbox
             .read("report/e/game2048.tex")
-            .contains(r"a\_b \& 50\%(depth=2) & 3 & 0 & ")
+            .contains(r"a\_b \& 50\%(depth=2) &  ")
     );
     sandbox
         .run("report results/e")
@@ -148,7 +149,8 @@ fn an_unfinished_run_is_reported_as_partial_and_without_stale_rows() {
         .says("has stored 6 of its 8 trials");
     let page = sandbox.read("report/e/README.md");
     assert!(
-        page.contains("| kept | 4 | 0 | 2.50 |") && page.contains("| edited | 2 | 0 | 200 |"),
+        page.contains("| kept | 2.50 | 0.446 to 4.55 | 4 |")
+            && page.contains("| edited | 200 | 200 to 200 | 2 |"),
         "{page}"
     );
 }
@@ -158,7 +160,11 @@ fn a_finding_says_what_it_rests_on() {
     let (_, page) = page_of(
         "game2048: { runs: 60, until: { best_within: 1% }, solvers: [{ solver: dijkstra, depth: [0, 2], order: [layered, best-first] }] }",
     );
-    assert!(page.contains("games that both have"), "{page}");
+    assert!(answer(&page).contains("order=layered) leads"), "{page}");
+    assert!(
+        answer(&page).contains("score of dijkstra(depth=2,order=layered) is"),
+        "{page}"
+    );
 
     let sandbox = Sandbox::with(
         "tasks: { instances: cases, objective: { minimize: s }, solvers: [{ command: './p {kind}', args: { kind: [frail, sound] } }] }",

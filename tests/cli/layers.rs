@@ -18,7 +18,10 @@ fn mentions(folder: &str, words: &[impl AsRef<str>]) -> Vec<String> {
     let mut found = Vec::new();
     for entry in walkdir::WalkDir::new(project("src").join(folder)) {
         let path = entry.unwrap().into_path();
-        if path.extension() != Some("rs".as_ref()) || path.ends_with("tests.rs") {
+        if path.extension() != Some("rs".as_ref())
+            || path.iter().any(|part| part == "tests.rs")
+            || path.parent().unwrap().ends_with("tests")
+        {
             continue;
         }
         let text = std::fs::read_to_string(&path).unwrap();

@@ -40,4 +40,5 @@ mod tools;
 mod trouble;
 mod tune;
 mod unfinished;
+mod verdicts;
 mod verify;

@@ -180,7 +180,7 @@ fn each_program_gets_one_verdict_against_the_baseline() {
         .says("could have gone unseen");
     assert_eq!(
         sandbox.summary()["game2048"]["against_baseline"],
-        json!({ "blind": "differs", "faithful": "matches", "broken": "undecided" })
+        json!({ "blind": "differs", "faithful": "matches", "broken": "differs" })
     );
     assert!(
         sandbox

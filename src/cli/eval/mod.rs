@@ -8,7 +8,7 @@ use std::sync::Arc;
 use self::draft::Draft;
 use super::console::{self, note, say};
 use super::{Passed, args, inspect, interrupt, run};
-use crate::analysis::Group;
+use crate::analysis::{Group, Ranking};
 use crate::domain::{Domain, Games};
 use crate::experiment::Variant;
 use crate::report::{self, placement};
@@ -36,7 +36,8 @@ pub fn eval(args: args::Eval, solvers: &Solvers) -> Result<Passed> {
     let (runner, _) = run::compute(&experiment, &options, None)?;
     let results = runner.write_tables()?;
     let mut brief = report::write(&results, &report_folder)?;
-    brief.tables = placement::text(&Vec::from_iter(results.by_game().flat_map(Group::all)));
+    let groups: Vec<Group> = results.by_game().flat_map(Group::all).collect();
+    brief.tables = placement::text(&Ranking::new(&groups));
     inspect::say_brief(brief, &results, &report_folder)?;
     say(format!(
         "To go on, edit {} and run: {}",

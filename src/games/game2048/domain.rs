@@ -3,13 +3,15 @@
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use serde::Deserialize;
 
-use super::record::{ACTIONS, DEPTH, MAX_TILE, MEASURES, MOVES, PROPAGATION, SCHEMA, SCORE, SEED};
+use super::record::{
+    ACTIONS, DEPTH, MAX_TILE, MEASURES, MOVES, OBJECTIVE, PROPAGATION, SCHEMA, SCORE, SEED,
+};
 use super::section;
 use super::{commands, engine, examine, protocols, replay, report, self_reports, verify};
-use crate::analysis::{Group, Verification};
+use crate::analysis::{Contest, Group, Ranking, Verification};
 use crate::domain::evaluation::Evaluation;
 use crate::domain::{
-    Domain, Failure, GameInfo, Key, Objective, Protocol, Row, Schema, Settings, SolverEntry, Values,
+    Domain, GameInfo, Key, Objective, Outcome, Protocol, Row, Schema, Settings, SolverEntry, Values,
 };
 use crate::experiment::{Fault, Plan, ProgramKey, Section, Seeds};
 use crate::report::Chapter;
@@ -27,7 +29,9 @@ impl Domain for Game2048 {
             key: "game2048",
             title: "2048",
             trial: "game",
-            failure: Failure::KeepsScore,
+            success: Outcome::Finished,
+            has_seeds: true,
+            has_hard_inputs: false,
             measures: MEASURES,
             max_states: None,
             has_moves: true,
@@ -82,11 +86,7 @@ impl Domain for Game2048 {
     }
 
     fn objective(&self, _: &Settings) -> Objective {
-        Objective {
-            name: "score".into(),
-            higher_is_better: true,
-            suspect_score: None,
-        }
+        Objective::mean_of(OBJECTIVE)
     }
 
     fn score(&self, row: &Row) -> Option<f64> {
@@ -118,8 +118,8 @@ impl Domain for Game2048 {
         }
     }
 
-    fn report(&self, results: GameResults, groups: &[Group]) -> Chapter {
-        report::chapter(results, groups)
+    fn report(&self, results: GameResults, ranking: &Ranking, contest: &Contest) -> Chapter {
+        report::chapter(results, ranking, contest)
     }
 
     fn replay(

@@ -5,6 +5,7 @@ pub(crate) mod commands;
 mod domain;
 mod engine;
 mod examine;
+mod figures;
 mod lanes;
 mod output;
 mod play;
@@ -16,7 +17,6 @@ mod rules;
 mod section;
 mod self_reports;
 mod solvers;
-mod standings;
 mod verify;
 pub(crate) mod workloads;
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use serde::{Deserialize, Serialize};
 
 use super::Game2048;
-use crate::domain::{Field, GameMeasure, Schema, Values};
+use crate::domain::{Field, Measure, Schema, Unit, Values};
 use crate::{Results, Row};
 
 pub const DEPTH: Field<Option<u64>> = Field::new(0, "depth");
@@ -29,25 +29,11 @@ pub static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
         .with_optional(SLOWEST_MOVE)
 });
 
-pub const MEASURES: &[GameMeasure] = &[
-    GameMeasure {
-        column: MAX_TILE.name,
-        higher_is_better: true,
-        is_time: false,
-        of: |row| Some(row.get(MAX_TILE) as f64),
-    },
-    GameMeasure {
-        column: MOVES.name,
-        higher_is_better: true,
-        is_time: false,
-        of: |row| Some(row.get(MOVES)? as f64),
-    },
-    GameMeasure {
-        column: SLOWEST_MOVE.name,
-        higher_is_better: false,
-        is_time: true,
-        of: |row| row.get(SLOWEST_MOVE),
-    },
+pub const OBJECTIVE: Measure = Measure::progress(SCORE.name);
+pub const MEASURES: &[Measure] = &[
+    Measure::progress(MAX_TILE.name),
+    Measure::progress(MOVES.name),
+    Measure::cost(SLOWEST_MOVE.name, SLOWEST_MOVE.name, Unit::Seconds),
 ];
 
 /// The columns that only the 2048 table has.

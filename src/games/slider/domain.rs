@@ -3,13 +3,17 @@
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use serde::Deserialize;
 
-use super::record::{FILENAME, LENGTH, MEASURES, MOVES, PUZZLE, PUZZLES_SCHEMA, SCHEMA};
+use super::record::{
+    FILENAME, LENGTH, MEASURES, MOVES, PUZZLE, PUZZLES_SCHEMA, SCHEMA, SOLUTION_LENGTH,
+};
+use super::scoring::DEFAULT_PENALTY;
 use super::section::{self, SliderSettings};
 use super::{commands, engine, examine, protocols, replay, report, solvers, verify};
-use crate::analysis::{Group, Verification};
+use crate::analysis::{Contest, Group, Ranking, Verification};
 use crate::domain::evaluation::Evaluation;
 use crate::domain::{
-    Domain, Failure, GameInfo, Key, Objective, Protocol, Row, Schema, Settings, SolverEntry,
+    Domain, Failure, GameInfo, Key, Measure, Objective, Outcome, Protocol, Row, Schema, Settings,
+    SolverEntry,
 };
 use crate::experiment::{Fault, Plan, ProgramKey, Section};
 use crate::report::Chapter;
@@ -26,7 +30,9 @@ impl Domain for Slider {
             key: "slider",
             title: "Tile-Slider",
             trial: "puzzle",
-            failure: Failure::IsUnsolved,
+            success: Outcome::Solved,
+            has_seeds: false,
+            has_hard_inputs: true,
             measures: MEASURES,
             max_states: Some(solvers::MAX_STATES),
             has_moves: false,
@@ -76,11 +82,20 @@ impl Domain for Slider {
         Key::Text(row.get(PUZZLE))
     }
 
-    fn objective(&self, _: &Settings) -> Objective {
+    fn objective(&self, settings: &Settings) -> Objective {
+        let settings = SliderSettings::deserialize(settings).expect("`input_count` has read them");
+        let measure = Measure {
+            name: "challenge score".into(),
+            is_squared: true,
+            failure: Failure::Penalty {
+                stated: settings.penalty as f64,
+                safe: DEFAULT_PENALTY as f64,
+            },
+            ..SOLUTION_LENGTH
+        };
         Objective {
-            name: "squared length".into(),
-            suspect_score: None,
-            higher_is_better: false,
+            is_total: true,
+            ..Objective::mean_of(measure)
         }
     }
 
@@ -102,8 +117,8 @@ impl Domain for Slider {
         verify::solutions(results, verification)
     }
 
-    fn report(&self, results: GameResults, groups: &[Group]) -> Chapter {
-        report::chapter(results, groups)
+    fn report(&self, results: GameResults, ranking: &Ranking, contest: &Contest) -> Chapter {
+        report::chapter(results, ranking, contest)
     }
 
     fn replay(

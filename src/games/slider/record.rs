@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Slider;
 use super::dataset::NamedPuzzle;
-use crate::domain::{Field, GameMeasure, Input, Schema, Values};
+use crate::domain::{Field, Input, Measure, Schema, Unit, Values};
 use crate::{Results, Row};
 
 pub const FILENAME: Field<Arc<str>> = Field::new(0, "filename");
@@ -30,12 +30,8 @@ pub static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
         .with(OPTIMAL)
 });
 
-pub const MEASURES: &[GameMeasure] = &[GameMeasure {
-    column: LENGTH.name,
-    higher_is_better: false,
-    is_time: false,
-    of: |row| Some(row.get(LENGTH)? as f64),
-}];
+pub const SOLUTION_LENGTH: Measure = Measure::cost(LENGTH.name, "length", Unit::Plain);
+pub const MEASURES: &[Measure] = &[SOLUTION_LENGTH];
 
 /// The puzzle in the challenge's format. Only the table of puzzles has it.
 pub const TEXT: Field<Arc<str>> = Field::new(2, "text");

@@ -6,9 +6,10 @@ use super::record::{INSTANCE, INSTANCE_HASH, SCHEMA, SCORE, SEED};
 use super::section::{self, TaskSettings};
 use super::{engine, report, twins};
 use crate::Result;
-use crate::analysis::{Check, Group, Verification};
+use crate::analysis::{Check, Contest, Group, Ranking, Verification};
 use crate::domain::{
-    Domain, Failure, GameInfo, Key, Objective, Protocol, Row, Schema, Settings, SolverEntry,
+    Domain, Failure, GameInfo, Key, Measure, Objective, Outcome, Protocol, Row, Schema, Settings,
+    SolverEntry, Unit,
 };
 use crate::experiment::{Fault, Plan, Section};
 use crate::report::Chapter;
@@ -23,7 +24,9 @@ impl Domain for Tasks {
             key: "tasks",
             title: "Tasks",
             trial: "trial",
-            failure: Failure::HasNoScore,
+            success: Outcome::Finished,
+            has_seeds: true,
+            has_hard_inputs: true,
             measures: &[],
             max_states: None,
             has_moves: false,
@@ -72,13 +75,25 @@ impl Domain for Tasks {
             settings.check.is_some() && !settings.maximize && settings.failed_score.is_none();
         Objective {
             suspect_score: is_zero_suspect.then_some(0.0),
-            name: settings.objective,
-            higher_is_better: settings.maximize,
+            is_total: false,
+            checker: settings.check,
+            measure: Measure {
+                column: SCORE.name.into(),
+                name: settings.objective.into(),
+                is_squared: false,
+                higher_is_better: Some(settings.maximize),
+                unit: Unit::Plain,
+                failure: Failure::Worst,
+            },
         }
     }
 
     fn score(&self, row: &Row) -> Option<f64> {
         row.get(SCORE)
+    }
+
+    fn played_alike(&self, a: &Row, b: &Row) -> bool {
+        a.get(SCORE) == b.get(SCORE)
     }
 
     fn separate_twins(&self, rows: &mut [Row]) {
@@ -105,8 +120,8 @@ impl Domain for Tasks {
         Ok(())
     }
 
-    fn report(&self, results: GameResults, groups: &[Group]) -> Chapter {
-        report::chapter(results, groups)
+    fn report(&self, results: GameResults, ranking: &Ranking, contest: &Contest) -> Chapter {
+        report::chapter(results, ranking, contest)
     }
 }
 

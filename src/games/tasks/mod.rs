@@ -9,9 +9,6 @@ mod output;
 pub(crate) mod record;
 mod report;
 mod section;
-mod standings;
-#[cfg(test)]
-mod tests;
 mod twins;
 
 pub(crate) use domain::Tasks;

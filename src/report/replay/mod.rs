@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 pub use self::allowance::Allowance;
 use super::page::Page;
 use crate::Solvers;
-use crate::analysis::{Comparison, Group};
+use crate::analysis::Group;
 use crate::domain::{Key, Row};
 use crate::words::{counted, printable};
 
@@ -87,18 +87,6 @@ impl Replay {
             &[self.scene.assets()],
         )
     }
-}
-
-/// Ranked variants, less those that are identical with the leader. `comparisons` are theirs with it.
-pub fn distinct<'a, 'g>(
-    ranked: &[&'a Group<'g>],
-    comparisons: &[Comparison],
-) -> impl Iterator<Item = &'a Group<'g>> {
-    let rivals = ranked[1..].iter().zip(comparisons);
-    let others = rivals
-        .filter(|(_, against)| !against.is_identical)
-        .map(|(rival, _)| *rival);
-    std::iter::once(ranked[0]).chain(others)
 }
 
 /// The command that shows a row, with `RESULTS` for its folder.

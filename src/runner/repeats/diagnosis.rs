@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::Played;
-use crate::domain::{Outcome, Row, Value};
+use crate::domain::{Outcome, Row, Unit, Value};
 use crate::runner::jobs::{self, seconds_since_1970};
 use crate::{Cancel, Error, Result};
 
@@ -106,7 +106,7 @@ impl<'a> Replays<'a> {
         let game = self.played.variant.game;
         let is_time = |name: &str| {
             let mut measures = game.info().measures.iter();
-            measures.any(|measure| measure.is_time && measure.column == name)
+            measures.any(|measure| measure.unit == Unit::Seconds && measure.column == name)
         };
         let result = |row: &Row| {
             let values = game.schema().columns.iter().zip(row.game.as_slice());

@@ -1,6 +1,6 @@
 //! The parts of a report for which games are played again: replays, and a sample's blunders.
 
-use crate::analysis::{Comparison, Group};
+use crate::analysis::{Contest, Group};
 use crate::domain::{Outcome, Row};
 use crate::games::game2048::record::{ACTIONS, MOVES, SCORE, SEED, SLOWEST_MOVE};
 use crate::games::game2048::replay::{self, Recorder, Recording, Review};
@@ -9,7 +9,7 @@ use crate::report::Table;
 use crate::report::findings::listed;
 use crate::report::numbers::{percent, range};
 use crate::report::page::{Embedded, Page};
-use crate::report::replay::{Allowance, LEADING, command, distinct, note_omissions};
+use crate::report::replay::{Allowance, LEADING, command, note_omissions};
 use crate::stats::{Summary, share_interval};
 use crate::words::grouped;
 
@@ -31,16 +31,16 @@ const AMONG_A_FEW: f64 = 1.5;
 /// Its part of the tenth of a second that any report may take.
 const LEAST_SECONDS: f64 = 0.06;
 
-/// `comparisons` are those of the leader with the rest.
-pub fn add(page: &mut Page, rows: &[Row], ranked: &[&Group], comparisons: &[Comparison]) {
+pub fn add(page: &mut Page, rows: &[Row], contest: &Contest) {
     let mut allowance = Allowance::for_trials(rows, LEAST_SECONDS);
     let can_replay = |group: &&Group| !group.is_self_reported();
-    let replayable = Vec::from_iter(ranked.iter().copied().filter(can_replay));
-    let leading = Vec::from_iter(
-        distinct(ranked, comparisons)
-            .filter(can_replay)
-            .take(LEADING),
-    );
+    let ranked = contest.ranked().into_iter().map(|own| own.group);
+    let replayable: Vec<&Group> = ranked.filter(can_replay).collect();
+    let leading: Vec<&Group> = contest
+        .distinct()
+        .filter(can_replay)
+        .take(LEADING)
+        .collect();
     // Replays may take half, and the sample gets what they leave.
     let half = allowance.seconds / 2.0;
     allowance.seconds -= half;

@@ -1,26 +1,25 @@
 //! Where 2048 variants go wrong: their worst games, and how long games last.
 
-use crate::analysis::{Comparison, Group};
+use crate::analysis::{Contest, Group};
 use crate::domain::{Outcome, Row};
-use crate::games::game2048::record::{MOVES, SCORE, SEED};
+use crate::games::game2048::record::{MOVES, OBJECTIVE, SCORE, SEED};
 use crate::report::page::Page;
 use crate::report::plot::{Axis, Curves, Figure, Point, Series, Style};
 use crate::report::weak_spots::{self, WeakSpot, first_few};
 use crate::stats::survival::{self, Lifetime};
 use crate::words::grouped;
 
-/// `comparisons` are those of the leader with the rest.
-pub fn add(page: &mut Page, ranked: &[&Group], comparisons: &[Comparison]) {
+pub fn add(page: &mut Page, contest: &Contest) {
     weak_spots::add(
         page,
-        ranked,
+        contest,
         "The worst games, with their scores",
         "",
         &worst_games,
     );
-    let score = |row: &Row| Some(row.get(SCORE) as f64);
-    let scatter = weak_spots::scatter(ranked, comparisons, "score", score);
-    page.figures(survival_curves(ranked).into_iter().chain(scatter));
+    let ranked: Vec<&Group> = contest.ranked().iter().map(|own| own.group).collect();
+    let scatter = weak_spots::scatter(contest, &OBJECTIVE);
+    page.figures(survival_curves(&ranked).into_iter().chain(scatter));
 }
 
 fn worst_games(group: &Group) -> Vec<WeakSpot> {

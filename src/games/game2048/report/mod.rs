@@ -1,49 +1,37 @@
 //! The 2048 part of a report.
 
 mod blunders;
-mod findings;
+mod depths;
 pub mod learning_curve;
 mod losses;
 mod plots;
 mod propagation;
 mod tables;
 
-use super::standings::Standing;
-use crate::analysis::Group;
+use super::figures::Figures;
+use crate::analysis::{Contest, Group, Ranking};
 use crate::experiment::Seeds;
 
 use crate::report::page::Page;
-use crate::report::quantity::Quantity;
-
-use crate::report::{Chapter, reported, sweeps};
+use crate::report::{self, Chapter, reported, sweeps};
 use crate::store::GameResults;
 use crate::words::counted;
 
 pub const CSV_FILE: &str = "game2048.csv";
 
-pub fn chapter(results: GameResults, groups: &[Group]) -> Chapter {
-    let standings = Vec::from_iter(groups.iter().map(Standing::of));
-    let contest = findings::by_score(standings.iter().collect());
-    let ranked = Vec::from_iter(contest.ranked().iter().map(|standing| standing.group));
-    let scores = plots::mean_scores(&standings);
+pub fn chapter(results: GameResults, ranking: &Ranking, contest: &Contest) -> Chapter {
+    let figures: Vec<Figures> = ranking.standings.iter().map(Figures::of).collect();
     let mut chapter = Chapter {
-        picture: plots::ranking(&ranked, &scores),
-        scope: scope(results, groups.len()),
-
-        cautions: Vec::from_iter(self_reported_caution(groups)),
-        body: body(groups, &standings, &scores),
-        brief: tables::brief(&standings),
+        scope: scope(results, figures.len()),
+        findings: depths::findings(ranking, &figures),
+        cautions: self_reported_caution(ranking.groups).into_iter().collect(),
+        body: body(ranking, &figures),
+        brief: tables::brief(ranking, &figures),
         ..Chapter::default()
     };
-    findings::add(&mut chapter, &standings, &contest);
-    propagation::add_findings(&mut chapter, &standings);
-    losses::add(&mut chapter.body, &ranked, &contest.comparisons);
-    blunders::add(
-        &mut chapter.body,
-        results.rows,
-        &ranked,
-        &contest.comparisons,
-    );
+    propagation::add_findings(&mut chapter, ranking, &figures);
+    losses::add(&mut chapter.body, contest);
+    blunders::add(&mut chapter.body, results.rows, contest);
     chapter
 }
 
@@ -59,20 +47,21 @@ fn scope(results: GameResults, variants: usize) -> String {
     format!("2048: {variants}, {up_to}{games} each, from seed {seed}.")
 }
 
-fn body(groups: &[Group], standings: &[Standing], scores: &Quantity) -> Page {
+fn body(ranking: &Ranking, figures: &[Figures]) -> Page {
+    let (groups, scores) = (ranking.groups, &report::ranking::quantity(ranking));
     let mut page = Page::default();
     page.section("2048");
-    tables::add_scores(&mut page, standings);
-    page.figures(plots::all(standings));
-    let has_depths = standings.iter().any(|standing| standing.depth().is_some());
+    tables::add_scores(&mut page, ranking, figures);
+    page.figures(plots::all(figures));
+    let has_depths = figures.iter().any(|own| own.depth().is_some());
     sweeps::add(&mut page, groups, &[scores], has_depths.then_some("depth"));
-    tables::add_tiles_reached(&mut page, standings);
-    if standings.len() > 1 {
-        tables::add_best_by_budget(&mut page, standings);
+    tables::add_tiles_reached(&mut page, figures);
+    if figures.len() > 1 {
+        tables::add_best_by_budget(&mut page, figures);
     }
-    tables::add_move_times(&mut page, standings);
+    tables::add_move_times(&mut page, figures);
     reported::add(&mut page, groups);
-    reported::end_section(&mut page, groups, CSV_FILE, tables::unrounded(standings));
+    reported::end_section(&mut page, ranking, CSV_FILE, tables::unrounded(figures));
     page
 }
 

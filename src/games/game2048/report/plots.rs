@@ -1,52 +1,34 @@
 //! The 2048 section's plots.
 
-use crate::analysis::Group;
+use crate::games::game2048::figures::{Family, Figures, best_by_budget};
 use crate::games::game2048::record::SCORE;
-use crate::games::game2048::standings::{Family, Standing, best_by_budget};
-use crate::report::numbers::{number, or_unknown};
 use crate::report::plot::{Axis, Curves, Figure, Point, Series, Spread, Spreads, Style};
-use crate::report::quantity::Quantity;
 use crate::stats::Interval;
 
 /// The parameters that buy score with time. Variants that differ only in those lie on one line.
 const EFFORTS: [&str; 2] = ["depth", "playouts"];
 const SCORE_AXIS: &str = "Mean score, with 95% interval";
 
-pub fn all(standings: &[Standing]) -> Vec<Figure> {
+pub fn all(figures: &[Figures]) -> Vec<Figure> {
     let plots = [
-        depth_score_of(standings, "max"),
-        depth_score_of(standings, "avg"),
-        depth_score(standings),
-        depth_time(standings),
-        score_against_time_per_game(standings),
-        score_against_time_per_move(standings),
-        distributions(standings),
+        depth_score_of(figures, "max"),
+        depth_score_of(figures, "avg"),
+        depth_score(figures),
+        depth_time(figures),
+        score_against_time_per_game(figures),
+        score_against_time_per_move(figures),
+        distributions(figures),
     ];
     plots.into_iter().flatten().collect()
 }
 
-pub fn mean_scores(standings: &[Standing]) -> Quantity {
-    let estimate = |standing: &Standing| (standing.label().into(), standing.score.into());
-    Quantity {
-        key: "score",
-        name: "Mean score".into(),
-        higher_is_better: true,
-        estimates: standings.iter().map(estimate).collect(),
-    }
-}
-
-pub fn ranking(ranked: &[&Group], scores: &Quantity) -> Option<Figure> {
-    let mean = |group: &Group| or_unknown(scores.of(group), |score| number(score.value));
-    scores.ranking(ranked, &mean, "")
-}
-
 /// A series for each solver or program, through those of its variants that have a point.
 fn series(
-    standings: &[Standing],
+    figures: &[Figures],
     varying: &[&str],
-    point: impl Fn(&Standing) -> Option<Point>,
+    point: impl Fn(&Figures) -> Option<Point>,
 ) -> Vec<Series> {
-    let mut all = Family::all(standings, varying);
+    let mut all = Family::all(figures, varying);
     // Colours go by position, and the plots by depth lack the solvers without one.
     all.sort_by_key(|family| family.members[0].depth().is_none());
     let line = |family: Family| Series {
@@ -56,11 +38,11 @@ fn series(
     all.into_iter().map(line).collect()
 }
 
-fn mean_score(standing: &Standing, x: f64) -> Point {
+fn mean_score(own: &Figures, x: f64) -> Point {
     Point {
         x,
-        y: standing.score.mean,
-        bar: standing.score.interval(),
+        y: own.score.mean,
+        bar: own.score.interval(),
         is_marked: false,
     }
 }
@@ -75,14 +57,14 @@ fn by_depth(title: &str, y: Axis, series: Vec<Series>) -> Curves {
     }
 }
 
-fn depth_score_of(standings: &[Standing], propagation: &str) -> Option<Figure> {
-    let series = series(standings, &["depth"], |standing| {
-        let Standing { score, .. } = standing;
+fn depth_score_of(figures: &[Figures], propagation: &str) -> Option<Figure> {
+    let series = series(figures, &["depth"], |own| {
+        let Figures { score, .. } = own;
         let point = Point {
             bar: score.sd.map(|sd| Interval::around(score.mean, sd)),
-            ..mean_score(standing, standing.depth()? as f64)
+            ..mean_score(own, own.depth()? as f64)
         };
-        (standing.propagation() == Some(propagation)).then_some(point)
+        (own.propagation() == Some(propagation)).then_some(point)
     });
     let title = format!("Score by depth, {propagation} propagation");
     let plot = by_depth(&title, Axis::linear("Mean score ± deviation"), series);
@@ -90,19 +72,19 @@ fn depth_score_of(standings: &[Standing], propagation: &str) -> Option<Figure> {
     plot.figure(&format!("depth-score-{propagation}.svg"), caption)
 }
 
-fn depth_score(standings: &[Standing]) -> Option<Figure> {
-    let point = |standing: &Standing| Some(mean_score(standing, standing.depth()? as f64));
-    let series = series(standings, &["depth"], point);
+fn depth_score(figures: &[Figures]) -> Option<Figure> {
+    let point = |own: &Figures| Some(mean_score(own, own.depth()? as f64));
+    let series = series(figures, &["depth"], point);
     let plot = by_depth("Score by depth", Axis::linear(SCORE_AXIS), series);
     let caption = "Bars are 95% intervals: they show how well each mean is known.";
     plot.figure("depth-score.svg", caption)
 }
 
-fn depth_time(standings: &[Standing]) -> Option<Figure> {
-    let series = series(standings, &["depth"], |standing| {
+fn depth_time(figures: &[Figures]) -> Option<Figure> {
+    let series = series(figures, &["depth"], |own| {
         Some(Point {
-            x: standing.depth()? as f64,
-            y: standing.seconds_per_game(),
+            x: own.depth()? as f64,
+            y: own.seconds_per_game(),
             ..Point::default()
         })
     });
@@ -126,19 +108,19 @@ fn against_cost(title: &str, cost: &str, series: Vec<Series>) -> Curves {
     }
 }
 
-fn score_against_time_per_game(standings: &[Standing]) -> Option<Figure> {
-    let point = |standing: &Standing| Some(mean_score(standing, standing.seconds_per_game()));
-    let series = series(standings, &EFFORTS, point);
+fn score_against_time_per_game(figures: &[Figures]) -> Option<Figure> {
+    let point = |own: &Figures| Some(mean_score(own, own.seconds_per_game()));
+    let series = series(figures, &EFFORTS, point);
     let plot = against_cost("Score against time per game", "Mean time per game", series);
     plot.figure("score-cost.svg", "Each point is a variant.")
 }
 
-fn score_against_time_per_move(standings: &[Standing]) -> Option<Figure> {
-    let best = best_by_budget(standings);
-    let series = series(standings, &EFFORTS, |standing| {
+fn score_against_time_per_move(figures: &[Figures]) -> Option<Figure> {
+    let best = best_by_budget(figures);
+    let series = series(figures, &EFFORTS, |own| {
         Some(Point {
-            is_marked: best.iter().any(|best| best.label() == standing.label()),
-            ..mean_score(standing, standing.cpu_seconds_per_move()?)
+            is_marked: best.iter().any(|best| best.label() == own.label()),
+            ..mean_score(own, own.cpu_seconds_per_move()?)
         })
     });
     let plot = against_cost(
@@ -151,15 +133,15 @@ fn score_against_time_per_move(standings: &[Standing]) -> Option<Figure> {
     plot.figure("score-move-cost.svg", caption)
 }
 
-fn distributions(standings: &[Standing]) -> Option<Figure> {
-    let spread = |standing: &Standing| {
-        let scores = standing.group.rows.iter().map(|row| row.get(SCORE) as f64);
-        Spread::of(standing.label(), scores)
+fn distributions(figures: &[Figures]) -> Option<Figure> {
+    let spread = |own: &Figures| {
+        let scores = own.group.rows.iter().map(|row| row.get(SCORE) as f64);
+        Spread::of(own.label(), scores)
     };
     let plot = Spreads {
         title: "Score distributions".into(),
         x: Axis::log("Score"),
-        rows: standings.iter().filter_map(spread).collect(),
+        rows: figures.iter().filter_map(spread).collect(),
     };
     plot.figure("score-distribution.svg", Spread::BOX_CAPTION)
 }

@@ -1,7 +1,7 @@
 //! Whether `max` or `avg` propagation is better, depth by depth.
 
-use crate::analysis::{Comparison, Sides, Verdict, adjust};
-use crate::games::game2048::standings::{Family, Standing};
+use crate::analysis::{Comparison, Ranking, Sides, Verdict, adjust};
+use crate::games::game2048::figures::{Family, Figures};
 use crate::report::comparison::{likeness, support, test_columns, winner};
 use crate::report::findings::{MOST_LISTED, listed};
 use crate::report::numbers::{or_unknown, signed};
@@ -17,11 +17,11 @@ struct AtDepth {
 }
 
 /// Adds a finding and a table for each solver that was tried with both.
-pub fn add_findings<'a>(chapter: &mut Chapter, standings: &'a [Standing<'a>]) {
-    let solvers = Family::all(standings, &["depth", "propagation"]);
+pub fn add_findings<'a>(chapter: &mut Chapter, ranking: &Ranking, figures: &'a [Figures<'a>]) {
+    let solvers = Family::all(figures, &["depth", "propagation"]);
     let compared = solvers
         .iter()
-        .map(|family| (&family.label, compare(family)));
+        .map(|family| (&family.label, compare(ranking, family)));
     for (label, depths) in compared
         .filter(|(_, depths)| !depths.is_empty())
         .take(MOST_LISTED)
@@ -34,7 +34,7 @@ pub fn add_findings<'a>(chapter: &mut Chapter, standings: &'a [Standing<'a>]) {
     }
 }
 
-fn compare(family: &Family) -> Vec<AtDepth> {
+fn compare(ranking: &Ranking, family: &Family) -> Vec<AtDepth> {
     let mut depths = Vec::new();
     let mut comparisons = Vec::new();
     for members in family.members.chunk_by(|a, b| a.depth() == b.depth()) {
@@ -49,7 +49,7 @@ fn compare(family: &Family) -> Vec<AtDepth> {
         } = NAMES.map(find)
         {
             depths.push(max.depth());
-            comparisons.push(Comparison::of_scores(max.group, avg.group));
+            comparisons.push(ranking.compare(max.group, avg.group));
         }
     }
     let both = depths.into_iter().zip(adjust(comparisons));
@@ -98,7 +98,7 @@ fn finding(label: &str, all: &[AtDepth]) -> Finding {
 
 fn widest_gap(all: &[AtDepth]) -> String {
     let gap = |at: &AtDepth| at.comparison.mean_difference().unwrap_or(0.0);
-    let decided = all.iter().filter(|at| !at.comparison.hangs_on_unfinished());
+    let decided = all.iter().filter(|at| at.comparison.p_value().is_some());
     let widest = decided.max_by(|a, b| gap(a).abs().total_cmp(&gap(b).abs()));
     let Some(widest) = widest else {
         return String::new();

@@ -1,32 +1,40 @@
 //! The 2048 section's tables.
 
-use crate::games::game2048::standings::{Standing, best_by_budget, milestones};
-use crate::report::Table;
+use crate::analysis::Ranking;
+use crate::games::game2048::figures::{Figures, best_by_budget, milestones};
 use crate::report::numbers::{count, duration, exact, number, or_unknown, percent, range};
 use crate::report::page::Page;
 use crate::report::table::Builder;
+use crate::report::{self, Table};
 use crate::words::grouped;
 
-type Columns<'a> = Builder<'a, Standing<'a>>;
+type Columns<'a> = Builder<'a, &'a Figures<'a>>;
 
-pub fn add_scores(page: &mut Page, standings: &[Standing]) {
-    const NOTE: &str = "SD is the sample deviation. A failed game ended early; it keeps the score \
-        that it reached and counts in the means.";
-    let table = scores(standings)
-        .number("95% interval", score_interval)
-        .number("Mean max tile", |row| number(row.max_tile.mean))
-        .number("Max tile SD", |row| or_unknown(row.max_tile.sd, number));
-    page.main_table("game2048", "Scores and cost", NOTE, with_cost(table));
+pub fn add_scores(page: &mut Page, ranking: &Ranking, figures: &[Figures]) {
+    let ranked = best_first(figures);
+    let table =
+        scores(ranking, &ranked).number("Max tile SD", |row| or_unknown(row.max_tile.sd, number));
+    let note = report::ranking::explanation(ranking) + " SD is the sample deviation.";
+    page.main_table("game2048", "Scores and cost", &note, with_cost(table));
 }
 
 /// The table for a terminal.
-pub fn brief(standings: &[Standing]) -> Table {
-    with_cost(scores(standings).number("Mean max tile", |row| number(row.max_tile.mean)))
+pub fn brief(ranking: &Ranking, figures: &[Figures]) -> Table {
+    with_cost(scores(ranking, &best_first(figures)))
 }
 
-pub fn add_tiles_reached(page: &mut Page, standings: &[Standing]) {
-    let mut table = counts(standings);
-    for tile in milestones(standings) {
+fn best_first<'a>(figures: &'a [Figures<'a>]) -> Vec<&'a Figures<'a>> {
+    let mut ranked: Vec<_> = figures.iter().collect();
+    ranked.sort_by_key(|own| own.standing.rank);
+    ranked
+}
+
+pub fn add_tiles_reached(page: &mut Page, figures: &[Figures]) {
+    let mut table = Table::of(figures)
+        .text("Variant", Figures::label)
+        .number("Games", |row| grouped(row.score.n))
+        .number("Failed", |row| grouped(row.group.failed()));
+    for tile in milestones(figures) {
         table = table.number(&tile.to_string(), |row| percent(row.share_reaching(tile)));
     }
     page.main_table(
@@ -37,10 +45,10 @@ pub fn add_tiles_reached(page: &mut Page, standings: &[Standing]) {
     );
 }
 
-pub fn add_best_by_budget(page: &mut Page, standings: &[Standing]) {
+pub fn add_best_by_budget(page: &mut Page, figures: &[Figures]) {
     const NOTE: &str =
         "Each has a higher mean score than every variant that takes less time per move.";
-    let best = best_by_budget(standings);
+    let best = best_by_budget(figures);
     let table = Table::of(&best)
         .number("Mean CPU time per move", |row| {
             or_unknown(row.cpu_seconds_per_move(), duration)
@@ -58,11 +66,11 @@ pub fn add_best_by_budget(page: &mut Page, standings: &[Standing]) {
     );
 }
 
-pub fn add_move_times(page: &mut Page, standings: &[Standing]) {
+pub fn add_move_times(page: &mut Page, figures: &[Figures]) {
     const NOTE: &str = "These are wall times, and start-up is in no move. Games that are played as \
         a batch have no slowest move; a limit on `move_seconds` times each.";
-    let table = Table::of(standings)
-        .text("Variant", Standing::label)
+    let table = Table::of(figures)
+        .text("Variant", Figures::label)
         .number("Mean move", |row| {
             or_unknown(row.seconds_per_move(), duration)
         })
@@ -72,32 +80,25 @@ pub fn add_move_times(page: &mut Page, standings: &[Standing]) {
         .number("Total start-up", |row| {
             or_unknown(row.cost.startup_seconds, duration)
         });
-    if standings.iter().any(|row| row.slowest_move().is_some()) {
+    if figures.iter().any(|row| row.slowest_move().is_some()) {
         page.table("Time per move", NOTE, table.build());
     } else {
         page.folded_table("Time per move", NOTE, table.build());
     }
 }
 
-fn score_interval(standing: &Standing) -> String {
-    range(standing.score.interval(), number)
+fn score_interval(own: &Figures) -> String {
+    range(own.score.interval(), number)
 }
 
-fn counts<'a>(standings: &'a [Standing]) -> Columns<'a> {
-    Table::of(standings)
-        .text("Variant", Standing::label)
-        .number("Games", |row| grouped(row.score.n))
-        .number("Failed", |row| grouped(row.group.failed()))
-}
-
-fn scores<'a>(standings: &'a [Standing]) -> Columns<'a> {
-    counts(standings)
-        .number("Mean score", |row| number(row.score.mean))
+fn scores<'a>(ranking: &Ranking, ranked: &'a [&Figures]) -> Columns<'a> {
+    report::ranking::table(ranking, ranked, |row| row.standing)
         .number("Score SD", |row| or_unknown(row.score.sd, number))
+        .number("Mean max tile", |row| number(row.max_tile.mean))
 }
 
 fn with_cost(table: Columns) -> Table {
-    let nodes = |row: &Standing| row.cost.expanded.map(|nodes| nodes as f64);
+    let nodes = |row: &Figures| row.cost.expanded.map(|nodes| nodes as f64);
     table
         .number("Total time", |row| duration(row.cost.seconds))
         .number("Total nodes", |row| or_unknown(nodes(row), count))
@@ -107,11 +108,11 @@ fn with_cost(table: Columns) -> Table {
         .build()
 }
 
-pub fn unrounded(standings: &[Standing]) -> Table {
-    let low = |row: &Standing| Some(row.score.interval()?.low);
-    let high = |row: &Standing| Some(row.score.interval()?.high);
-    let mut table = Table::of(standings)
-        .text("variant", Standing::label)
+pub fn unrounded(figures: &[Figures]) -> Table {
+    let low = |row: &Figures| Some(row.score.interval()?.low);
+    let high = |row: &Figures| Some(row.score.interval()?.high);
+    let mut table = Table::of(figures)
+        .text("variant", Figures::label)
         .number("runs", |row| row.score.n.to_string())
         .number("score_mean", |row| row.score.mean.to_string())
         .number("score_sd", |row| exact(row.score.sd))
@@ -133,7 +134,7 @@ pub fn unrounded(standings: &[Standing]) -> Table {
         .number("expanded_per_second", |row| {
             exact(row.cost.nodes_per_second())
         });
-    for tile in milestones(standings) {
+    for tile in milestones(figures) {
         let heading = format!("reached_{tile}");
         table = table.number(&heading, |row| row.share_reaching(tile).to_string());
     }

@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use self::scene::{PuzzleScene, Track};
 use super::Puzzle;
+use super::figures::Shortest;
 use super::record::{FILENAME, LENGTH, MOVES, OPTIMAL, PUZZLE, PUZZLES_SCHEMA, TEXT};
-use super::standings::Shortest;
 use crate::analysis::Group;
 use crate::domain::Row;
 use crate::report::findings::listed;

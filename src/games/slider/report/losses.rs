@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
-use crate::analysis::{Comparison, Group};
+use crate::analysis::{Contest, Group};
 use crate::domain::Row;
-use crate::games::slider::record::{COLS, FILENAME, LENGTH, ROWS, TILES};
+use crate::games::slider::figures::Shortest;
+use crate::games::slider::record::{COLS, FILENAME, LENGTH, ROWS, SOLUTION_LENGTH, TILES};
 use crate::games::slider::replay::{self, StoredPuzzles};
-use crate::games::slider::standings::Shortest;
 use crate::report::numbers::duration;
 use crate::report::page::{Embedded, Page};
 use crate::report::replay::{Allowance, command, note_omissions};
@@ -14,8 +14,7 @@ use crate::report::weak_spots::{self, WeakSpot, first_few};
 use crate::store::GameResults;
 use crate::words::counted;
 
-/// `comparisons` are those of the leader with the rest.
-pub fn add(page: &mut Page, shortest: &Shortest, ranked: &[&Group], comparisons: &[Comparison]) {
+pub fn add(page: &mut Page, shortest: &Shortest, contest: &Contest) {
     const NOTE: &str = "Failures come first, and of those the ones with the shortest known \
         solution. Then come the most moves over the shortest known, and then the slowest.";
     let worst = |group: &Group| {
@@ -24,14 +23,8 @@ pub fn add(page: &mut Page, shortest: &Shortest, ranked: &[&Group], comparisons:
             .map(|row| describe(row, shortest))
             .collect()
     };
-    weak_spots::add(page, ranked, "The worst puzzles", NOTE, &worst);
-    let length = |row: &Row| Some(row.get(LENGTH)? as f64);
-    page.figures(weak_spots::scatter(
-        ranked,
-        comparisons,
-        "solution length",
-        length,
-    ));
+    weak_spots::add(page, contest, "The worst puzzles", NOTE, &worst);
+    page.figures(weak_spots::scatter(contest, &SOLUTION_LENGTH));
 }
 
 /// Of the leading variants' worst solutions.

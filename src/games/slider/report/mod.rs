@@ -8,16 +8,15 @@ mod tables;
 
 use std::collections::HashSet;
 
+use super::figures::{Shortest, Tally};
 use super::section::SliderSettings;
-use super::standings::{Shortest, Standing, Standings};
 use super::{record, submission};
-use crate::analysis::Group;
+use crate::analysis::{Contest, Group, Ranking};
 use crate::domain::Row;
 use crate::files;
 use crate::report::page::{Link, Page};
-use crate::report::quantity::Quantity;
-use crate::report::replay::{LEADING, distinct};
-use crate::report::{Chapter, reported, sweeps};
+use crate::report::replay::LEADING;
+use crate::report::{self, Chapter, reported, sweeps};
 use crate::store::GameResults;
 use crate::words::counted;
 
@@ -30,19 +29,20 @@ const SUBMISSION_LINK: Link = Link {
         submissions",
 };
 
-pub fn chapter(results: GameResults, groups: &[Group]) -> Chapter {
+pub fn chapter(results: GameResults, ranking: &Ranking, contest: &Contest) -> Chapter {
     let settings: SliderSettings = results.settings();
-    let standings = Standings::new(groups, settings.penalty);
-    let common = standings.solved_by_all();
-    let contest = standings.contest();
-    let ranked = Vec::from_iter(contest.ranked().iter().map(|standing| standing.group));
-    let answered = plots::shares_answered(&standings.overall);
-    let lengths = plots::mean_lengths(&common);
-    let mut chapter = Chapter {
-        picture: plots::ranking(&ranked, &answered, &lengths),
+    let tally = Tally::new(ranking.groups, settings.penalty);
+    let mut body = body(ranking, &tally);
+    let shortest = Shortest::among(results.rows);
+    losses::add(&mut body, &shortest, contest);
+    let leading: Vec<&Group> = contest.distinct().take(LEADING).collect();
+    losses::add_replays(&mut body, results, &shortest, &leading);
+
+    let perfect = findings::perfect_variants(&tally.overall, settings.puzzles as usize);
+    Chapter {
         scope: format!(
             "Tile-Slider: {} on {}{} from {}.",
-            counted(groups.len(), "variant"),
+            counted(ranking.groups.len(), "variant"),
             if results.spec.is_uneven() {
                 "up to "
             } else {
@@ -51,50 +51,44 @@ pub fn chapter(results: GameResults, groups: &[Group]) -> Chapter {
             counted(settings.puzzles as usize, "puzzle"),
             settings.dataset
         ),
-        body: body(groups, &standings, &common, &[&lengths, &answered]),
-        brief: tables::brief(&standings),
+        findings: perfect
+            .into_iter()
+            .chain([findings::best_submission(&tally)])
+            .collect(),
+        brief: tables::brief(ranking, &tally),
+        body,
         ..Chapter::default()
-    };
-    findings::add(
-        &mut chapter,
-        &standings,
-        &contest,
-        settings.puzzles as usize,
-    );
-    let shortest = Shortest::among(results.rows);
-    losses::add(&mut chapter.body, &shortest, &ranked, &contest.comparisons);
-    let leading = Vec::from_iter(distinct(&ranked, &contest.comparisons).take(LEADING));
-    losses::add_replays(&mut chapter.body, results, &shortest, &leading);
-    chapter
+    }
 }
 
-fn body(
-    groups: &[Group],
-    standings: &Standings,
-    common: &[Standing],
-    quantities: &[&Quantity],
-) -> Page {
+fn body(ranking: &Ranking, figures: &Tally) -> Page {
+    let (groups, common) = (ranking.groups, &figures.solved_by_all());
+    let quantities = [
+        &report::ranking::quantity(ranking),
+        &plots::mean_lengths(common),
+        &plots::shares_answered(&figures.overall),
+    ];
     let mut page = Page::default();
     page.section("Tile-Slider");
-    tables::add_outcomes(&mut page, standings);
+    tables::add_outcomes(&mut page, ranking, figures);
     tables::add_means(&mut page, common);
-    let by_tiles = standings.by_tiles();
+    let by_tiles = figures.by_tiles();
     page.figures(
-        plots::all(&standings.overall, common)
+        plots::all(&figures.overall, common)
             .into_iter()
             .chain(plots::by_tiles(&by_tiles)),
     );
-    sweeps::add(&mut page, groups, quantities, None);
-    tables::add_classes(&mut page, "By board size", "Board", &standings.by_size());
+    sweeps::add(&mut page, groups, &quantities, None);
+    tables::add_classes(&mut page, "By board size", "Board", &figures.by_size());
     tables::add_classes(&mut page, "By number of tiles", "Tiles", &by_tiles);
     reported::add(&mut page, groups);
     reported::end_section(
         &mut page,
-        groups,
+        ranking,
         CSV_FILE,
-        tables::unrounded(&standings.overall),
+        tables::unrounded(&figures.overall),
     );
-    page.attach(SUBMISSION_FILE, submission_of(&standings.shortest_found()));
+    page.attach(SUBMISSION_FILE, submission_of(&figures.shortest_found()));
     attach_own_submissions(&mut page, groups);
     page.links([SUBMISSION_LINK]);
     page

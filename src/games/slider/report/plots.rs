@@ -1,17 +1,15 @@
 //! The Tile-Slider section's plots.
 
-use crate::analysis::Group;
 use crate::domain::Row;
+use crate::games::slider::figures::{Class, Figures};
 use crate::games::slider::record::{LENGTH, TILES};
-use crate::games::slider::standings::{Class, Standing};
-use crate::report::numbers::number;
 use crate::report::plot::{Axis, Curves, Figure, Point, Series, Spread, Spreads, Style};
 use crate::report::quantity::{Estimate, Quantity};
 use crate::stats::share_interval;
 use crate::words::counted;
 
 /// `common` has each variant's figures on the puzzles that all solved.
-pub fn all(overall: &[Standing], common: &[Standing]) -> Vec<Figure> {
+pub fn all(overall: &[Figures], common: &[Figures]) -> Vec<Figure> {
     let time_axis = Axis::log_time("Time for one puzzle");
     let by_time = solved_within(overall, "time", time_axis, |row| Some(row.seconds));
     let nodes_axis = Axis::log("Nodes expanded for one puzzle");
@@ -28,14 +26,14 @@ pub fn all(overall: &[Standing], common: &[Standing]) -> Vec<Figure> {
 
 /// `classes` are by the number of tiles. With just one, there is nothing to draw.
 pub fn by_tiles(classes: &[Class]) -> Vec<Figure> {
-    let plot = |title: &str, y: Axis, value: fn(&Standing) -> f64| {
-        let series = |(variant, first): (usize, &Standing)| {
+    let plot = |title: &str, y: Axis, value: fn(&Figures) -> f64| {
+        let series = |(variant, first): (usize, &Figures)| {
             let point = |class: &Class| {
-                let standing = &class.standings[variant];
-                let x = standing.rows.first()?.get(TILES) as f64;
+                let own = &class.figures[variant];
+                let x = own.rows.first()?.get(TILES) as f64;
                 Some(Point {
                     x,
-                    y: value(standing),
+                    y: value(own),
                     ..Point::default()
                 })
             };
@@ -49,12 +47,7 @@ pub fn by_tiles(classes: &[Class]) -> Vec<Figure> {
             x: Axis::whole("Tiles"),
             y,
             style: Style::Dodged,
-            series: classes[0]
-                .standings
-                .iter()
-                .enumerate()
-                .map(series)
-                .collect(),
+            series: classes[0].figures.iter().enumerate().map(series).collect(),
         }
     };
     if classes.len() < 2 {
@@ -63,12 +56,12 @@ pub fn by_tiles(classes: &[Class]) -> Vec<Figure> {
     let solved = plot(
         "Puzzles solved, by tiles",
         Axis::linear("Puzzles solved, %"),
-        |standing| 100.0 * standing.solved as f64 / standing.puzzles() as f64,
+        |own| 100.0 * own.solved as f64 / own.puzzles() as f64,
     );
     let time = plot(
         "Time, by tiles",
         Axis::log_time("Mean time per puzzle"),
-        |standing| standing.cost.seconds / standing.puzzles() as f64,
+        |own| own.cost.seconds / own.puzzles() as f64,
     );
     let figures = [
         solved.figure("solved-tiles.svg", "More tiles make a puzzle harder."),
@@ -81,16 +74,16 @@ pub fn by_tiles(classes: &[Class]) -> Vec<Figure> {
 }
 
 /// The share of the puzzles that are solved or proven unsolvable.
-pub fn shares_answered(overall: &[Standing]) -> Quantity {
-    let estimate = |standing: &Standing| {
-        let (answered, all) = (standing.puzzles() - standing.failed(), standing.puzzles());
+pub fn shares_answered(overall: &[Figures]) -> Quantity {
+    let estimate = |own: &Figures| {
+        let (answered, all) = (own.puzzles() - own.failed(), own.puzzles());
         let estimate = Estimate {
             value: 100.0 * answered as f64 / all as f64,
             interval: Some(share_interval(answered, all).map(|share| 100.0 * share)),
         };
-        (standing.group.label().into(), estimate)
+        (own.group.label().into(), estimate)
     };
-    let has_proofs = overall.iter().any(|standing| standing.unsolvable() > 0);
+    let has_proofs = overall.iter().any(|own| own.unsolvable() > 0);
     Quantity {
         key: "solved",
         name: if has_proofs {
@@ -104,32 +97,13 @@ pub fn shares_answered(overall: &[Standing]) -> Quantity {
     }
 }
 
-pub fn mean_lengths(common: &[Standing]) -> Quantity {
-    let estimate =
-        |standing: &Standing| Some((standing.group.label().into(), standing.length?.into()));
+pub fn mean_lengths(common: &[Figures]) -> Quantity {
+    let estimate = |own: &Figures| Some((own.group.label().into(), own.length?.into()));
     Quantity {
-        key: "score",
+        key: "length",
         name: "Mean length where all solved".into(),
         higher_is_better: false,
         estimates: common.iter().filter_map(estimate).collect(),
-    }
-}
-
-/// By the lengths, unless some variant failed.
-pub fn ranking(ranked: &[&Group], answered: &Quantity, lengths: &Quantity) -> Option<Figure> {
-    let length = |group: &Group| {
-        let mean = lengths
-            .of(group)
-            .map(|length| number(length.value) + " moves");
-        mean.unwrap_or_default()
-    };
-    if lengths.estimates.is_empty() {
-        answered.ranking(ranked, &length, "")
-    } else if ranked.iter().any(|group| group.failed() > 0) {
-        let caption = "On the right is the mean length, on the puzzles that all solved.";
-        answered.ranking(ranked, &length, caption)
-    } else {
-        lengths.ranking(ranked, &length, "")
     }
 }
 
@@ -141,15 +115,15 @@ fn solved_caption(cost: &str) -> String {
 }
 
 fn solved_within(
-    standings: &[Standing],
+    figures: &[Figures],
     what: &str,
     x: Axis,
     cost: fn(&Row) -> Option<f64>,
 ) -> Curves {
-    let series = |standing: &Standing| {
-        let solved = standing.rows.iter().filter(|row| row.outcome.is_success());
+    let series = |own: &Figures| {
+        let solved = own.rows.iter().filter(|row| row.outcome.is_success());
         Series {
-            name: standing.group.label().into(),
+            name: own.group.label().into(),
             points: cumulative(solved.copied().filter_map(cost).collect()),
         }
     };
@@ -158,7 +132,7 @@ fn solved_within(
         x,
         y: Axis::linear("Puzzles solved"),
         style: Style::Continuous,
-        series: standings.iter().map(series).collect(),
+        series: figures.iter().map(series).collect(),
     }
 }
 
@@ -184,10 +158,10 @@ fn cumulative(mut costs: Vec<f64>) -> Vec<Point> {
     points
 }
 
-fn lengths(overall: &[Standing], common: &[Standing]) -> Option<Figure> {
+fn lengths(overall: &[Figures], common: &[Figures]) -> Option<Figure> {
     const NONE_SHARED: &str = "No puzzle was solved by every variant, so each is shown on its own \
         puzzles and they cannot be compared.";
-    let (standings, scope) = match common.first().map_or(0, Standing::puzzles) {
+    let (figures, scope) = match common.first().map_or(0, Figures::puzzles) {
         0 => (overall, NONE_SHARED.into()),
         shared => (
             common,
@@ -197,14 +171,14 @@ fn lengths(overall: &[Standing], common: &[Standing]) -> Option<Figure> {
             ),
         ),
     };
-    let spread = |standing: &Standing| {
-        let lengths = standing.rows.iter().filter_map(|row| row.get(LENGTH));
-        Spread::of(standing.group.label(), lengths.map(|length| length as f64))
+    let spread = |own: &Figures| {
+        let lengths = own.rows.iter().filter_map(|row| row.get(LENGTH));
+        Spread::of(own.group.label(), lengths.map(|length| length as f64))
     };
     let plot = Spreads {
         title: "Solution lengths".into(),
         x: Axis::linear("Moves"),
-        rows: standings.iter().filter_map(spread).collect(),
+        rows: figures.iter().filter_map(spread).collect(),
     };
     plot.figure(
         "solution-lengths.svg",

@@ -1,51 +1,60 @@
 //! The Tile-Slider section's tables.
 
 use crate::Outcome;
-use crate::games::slider::standings::{Class, Standing, Standings};
-use crate::report::Table;
+use crate::analysis::{Ranking, Standing};
+use crate::games::slider::figures::{Class, Figures, Tally};
 use crate::report::numbers::{count, duration, exact, number, or_unknown};
 use crate::report::page::Page;
 use crate::report::table::Builder;
+use crate::report::{self, Table};
 use crate::words::grouped;
 
-type Columns<'a> = Builder<'a, &'a Standing<'a>>;
+/// A variant's place in the ranking, and its figures on all its puzzles.
+type Ranked<'a> = (&'a Standing<'a>, &'a Figures<'a>);
 
 const GAP_NOTE: &str = "The gap is the mean number of moves over the shortest, on the n solved \
     puzzles whose shortest length some variant has proven.";
 
-pub fn add_outcomes(page: &mut Page, standings: &Standings) {
-    let rows = Vec::from_iter(&standings.overall);
-    let mut table = counts(&rows);
+pub fn add_outcomes(page: &mut Page, ranking: &Ranking, tally: &Tally) {
+    let rows = best_first(ranking, tally);
+    let mut table = counts(ranking, &rows);
     for outcome in failures() {
-        let is_claimed = |row: &&Standing| row.group.count(outcome) > row.unsolvable();
-        if outcome == Outcome::Unsolvable {
-            if rows.iter().any(is_claimed) {
-                let claims = |row: &&Standing| grouped(row.group.count(outcome) - row.unsolvable());
-                table = table.number("unproven claim", claims);
-            }
-        } else if rows.iter().any(|row| row.group.count(outcome) > 0) {
-            table = table.number(outcome.name(), |row| grouped(row.group.count(outcome)));
+        let (heading, proofs): (_, fn(&Figures) -> usize) = match outcome {
+            Outcome::Unsolvable => ("unproven claim", |own| own.unsolvable()),
+            _ => (outcome.name(), |_| 0),
+        };
+        let count = |(_, own): &Ranked| own.group.count(outcome) - proofs(own);
+        if rows.iter().any(|row| count(row) > 0) {
+            table = table.number(heading, |row| grouped(count(row)));
         }
     }
-    let note = format!(
-        "The score is the sum of the squared lengths, plus {} for each puzzle not solved; \
-         lower is better. {GAP_NOTE}",
-        grouped(standings.penalty)
+    let explanation = report::ranking::explanation(ranking);
+    let note = format!("The score is the sum of the squared lengths. {explanation} {GAP_NOTE}");
+    page.main_table(
+        "slider",
+        "Outcomes and cost",
+        &note,
+        with_costs(table, |(_, own)| own),
     );
-    page.main_table("slider", "Outcomes and cost", &note, with_totals(table));
 }
 
 /// The table for a terminal.
-pub fn brief(standings: &Standings) -> Table {
-    with_totals(counts(&Vec::from_iter(&standings.overall)))
+pub fn brief(ranking: &Ranking, tally: &Tally) -> Table {
+    with_costs(counts(ranking, &best_first(ranking, tally)), |(_, own)| own)
+}
+
+fn best_first<'a>(ranking: &'a Ranking, tally: &'a Tally) -> Vec<Ranked<'a>> {
+    let mut rows: Vec<Ranked> = ranking.standings.iter().zip(&tally.overall).collect();
+    rows.sort_by_key(|(standing, _)| standing.rank);
+    rows
 }
 
 /// `common` has each variant's figures on the puzzles that all solved.
-pub fn add_means(page: &mut Page, common: &[Standing]) {
-    if common.iter().all(|standing| standing.rows.is_empty()) {
+pub fn add_means(page: &mut Page, common: &[Figures]) {
+    if common.iter().all(|own| own.rows.is_empty()) {
         return;
     }
-    let nodes = |row: &Standing| Some(row.cost.expanded? as f64 / row.puzzles() as f64);
+    let nodes = |row: &Figures| Some(row.cost.expanded? as f64 / row.puzzles() as f64);
     let table = Table::of(common)
         .text("Variant", |row| row.group.label())
         .number("Puzzles", |row| grouped(row.puzzles()))
@@ -66,18 +75,21 @@ pub fn add_means(page: &mut Page, common: &[Standing]) {
 }
 
 pub fn add_classes(page: &mut Page, title: &str, heading: &str, classes: &[Class]) {
-    let (mut names, mut rows) = (Vec::new(), Vec::new());
+    let mut rows = Vec::new();
     for class in classes {
-        names.extend(class.standings.iter().map(|_| &class.name));
-        rows.extend(&class.standings);
+        rows.extend(class.figures.iter().map(|own| (&class.name, own)));
     }
-    let mut table = Table::of(&names).text(heading, |name| name).build();
-    table.columns.extend(with_totals(counts(&rows)).columns);
-    page.folded_table(title, GAP_NOTE, table);
+    let table = Table::of(&rows)
+        .text(heading, |(name, _)| name)
+        .text("Variant", |(_, own)| own.group.label())
+        .number("Challenge score", |(_, own)| grouped(own.score))
+        .number("Puzzles", |(_, own)| grouped(own.puzzles()))
+        .number("Solved", |(_, own)| grouped(own.solved));
+    page.folded_table(title, GAP_NOTE, with_costs(table, |(_, own)| own));
 }
 
-pub fn unrounded(standings: &[Standing]) -> Table {
-    let mut table = Table::of(standings)
+pub fn unrounded(figures: &[Figures]) -> Table {
+    let mut table = Table::of(figures)
         .text("variant", |row| row.group.label())
         .number("puzzles", |row| row.puzzles().to_string())
         .number("solved", |row| row.solved.to_string())
@@ -109,37 +121,34 @@ fn failures() -> impl Iterator<Item = Outcome> {
         .filter(|outcome| !outcome.is_success())
 }
 
-fn counts<'a>(rows: &'a [&Standing]) -> Columns<'a> {
-    let mut table = Table::of(rows)
-        .text("Variant", |row| row.group.label())
-        .number("Puzzles", |row| grouped(row.puzzles()))
-        .number("Solved", |row| grouped(row.solved));
-    if rows.iter().any(|row| row.unsolvable() > 0) {
-        table = table.number("Proven unsolvable", |row| grouped(row.unsolvable()));
+fn counts<'a>(ranking: &Ranking, rows: &'a [Ranked]) -> Builder<'a, Ranked<'a>> {
+    let table = report::ranking::table(ranking, rows, |(standing, _)| standing)
+        .number("Solved", |(_, own)| grouped(own.solved));
+    match rows.iter().any(|(_, own)| own.unsolvable() > 0) {
+        true => table.number("Proven unsolvable", |(_, own)| grouped(own.unsolvable())),
+        false => table,
     }
-    table.number("Failed", |row| grouped(row.failed()))
 }
 
-fn with_totals(table: Columns) -> Table {
-    let nodes = |row: &Standing| Some(row.cost.expanded? as f64);
+fn with_costs<'a, T>(table: Builder<'a, T>, of: fn(&'a T) -> &'a Figures<'a>) -> Table {
+    let nodes = |own: &Figures| Some(own.cost.expanded? as f64);
     table
-        .number("Total score", |row| grouped(row.score))
-        .number("Mean gap (n)", |row| gap(row))
-        .number("Total nodes", |row| or_unknown(nodes(row), count))
-        .number("Total time", |row| duration(row.cost.seconds))
+        .number("Mean gap (n)", |row| gap(of(row)))
+        .number("Total nodes", |row| or_unknown(nodes(of(row)), count))
+        .number("Total time", |row| duration(of(row).cost.seconds))
         .build()
 }
 
-fn gap(standing: &Standing) -> String {
-    or_unknown(standing.gap, |gap| {
+fn gap(own: &Figures) -> String {
+    or_unknown(own.gap, |gap| {
         format!("{:.2} ({})", gap.mean, grouped(gap.n))
     })
 }
 
-fn mean_length(standing: &Standing) -> Option<f64> {
-    Some(standing.length?.mean)
+fn mean_length(own: &Figures) -> Option<f64> {
+    Some(own.length?.mean)
 }
 
-fn length_deviation(standing: &Standing) -> Option<f64> {
-    standing.length?.sd
+fn length_deviation(own: &Figures) -> Option<f64> {
+    own.length?.sd
 }

@@ -1,92 +1,51 @@
 //! Where variants of a task go wrong.
 
-use crate::analysis::{Comparison, Group};
-use crate::domain::Row;
-use crate::games::tasks::record::{INSTANCE, SCORE};
-use crate::games::tasks::standings::Standings;
-use crate::report::numbers::{number, percent};
+use crate::analysis::{Case, Contest, Group, Ranking};
+use crate::report::numbers::number;
 use crate::report::page::Page;
 use crate::report::weak_spots::{self, WeakSpot, first_few};
-use crate::stats::Summary;
 use crate::words::counted;
 
-/// One variant on an instance with all its seeds, or else on one seed.
-struct Case<'a> {
-    rows: &'a [&'a Row],
-    failed: usize,
-    mean: Option<f64>,
-    /// Higher is worse.
-    shortfall: f64,
-}
-
-/// `comparisons` are those of the leader with the rest.
-pub fn add(page: &mut Page, standings: &Standings, ranked: &[&Group], comparisons: &[Comparison]) {
-    let (title, note) = if standings.has_instances {
-        (
+pub fn add(page: &mut Page, ranking: &Ranking, contest: &Contest) {
+    let leader = contest.leader.group;
+    let (title, note) = match leader.has_instances() {
+        true => (
             "The worst instances",
-            "Failures come first, then the largest gaps to the best known.",
-        )
-    } else {
-        (
-            "The worst seeds",
-            "Failures come first, then the worst scores.",
-        )
+            "These have the worst relative scores.",
+        ),
+        false => ("The worst seeds", ""),
     };
-    weak_spots::add(page, ranked, title, note, &|group| {
-        worst_cases(standings, group)
+    weak_spots::add(page, contest, title, note, &|group| {
+        worst_cases(ranking, group)
     });
-    let objective = &ranked[0].objective.name;
-    page.figures(weak_spots::scatter(ranked, comparisons, objective, |row| {
-        row.get(SCORE)
-    }));
+    page.figures(weak_spots::scatter(contest, &leader.objective.measure));
 }
 
-fn worst_cases(standings: &Standings, group: &Group) -> Vec<WeakSpot> {
-    let cases = Vec::from_iter(group.units().map(|rows| Case::new(standings, group, rows)));
-    let name = |case: &Case| group.game.input_name(case.rows[0]).to_string();
-    let worst = first_few(cases, |a, b| {
-        let by_shortfall = b.shortfall.total_cmp(&a.shortfall);
-        b.failed
-            .cmp(&a.failed)
-            .then(by_shortfall)
-            .then_with(|| name(a).cmp(&name(b)))
+fn worst_cases(ranking: &Ranking, group: &Group) -> Vec<WeakSpot> {
+    let sign = group.objective.measure.sign();
+    let valued = group.cases().zip(ranking.values(group));
+    let cases: Vec<(Case, f64)> = valued
+        .filter_map(|(case, value)| Some((case, (*value)?)))
+        .collect();
+    let worst = first_few(cases, |(a, a_value), (b, b_value)| {
+        let by_name = || group.case_name(a).cmp(&group.case_name(b));
+        (sign * a_value)
+            .total_cmp(&(sign * b_value))
+            .then_with(by_name)
     });
-    let describe = |case: &Case| WeakSpot {
-        input: case.rows[0]
-            .get(INSTANCE)
-            .map_or_else(|| name(case), ToString::to_string),
-        how: case.in_words(standings),
+    let describe = |(case, value): (Case, f64)| {
+        let failed = case.iter().filter(|row| row.is_failure()).count();
+        let how = match group.case_mean(&group.objective.measure, case) {
+            Some(mean) if failed == 0 && group.has_instances() => {
+                format!("{}, relative {value:.4}", number(mean))
+            }
+            Some(mean) if failed == 0 => number(mean),
+            _ => format!("{} failed", counted(failed, "trial")),
+        };
+        WeakSpot {
+            input: group.case_name(case),
+            how,
+        }
     };
-    worst.iter().map(describe).collect()
-}
-
-impl<'a> Case<'a> {
-    fn new(standings: &Standings, group: &Group, rows: &'a [&'a Row]) -> Self {
-        let mean = Summary::of(rows.iter().filter_map(|row| row.get(SCORE))).map(|all| all.mean);
-        let shortfall = match mean.zip(standings.best_known(rows[0])) {
-            None => f64::INFINITY,
-            Some((mean, _)) if !standings.has_instances => -group.objective.sign() * mean,
-            Some((mean, best)) if standings.are_all_positive => (mean / best - 1.0).abs(),
-            Some((mean, best)) => (mean - best).abs(),
-        };
-        let failed = rows.iter().filter(|row| row.is_failure()).count();
-        Self {
-            rows,
-            failed,
-            mean,
-            shortfall,
-        }
-    }
-
-    fn in_words(&self, standings: &Standings) -> String {
-        let mean = match self.mean {
-            Some(mean) if self.failed == 0 => number(mean),
-            _ => return format!("{} failed", counted(self.failed, "trial")),
-        };
-        match (standings.has_instances, standings.are_all_positive) {
-            (false, _) => mean,
-            (true, true) => format!("{mean}, {} off the best", percent(self.shortfall)),
-            (true, false) => format!("{mean}, {} off the best", number(self.shortfall)),
-        }
-    }
+    worst.into_iter().map(describe).collect()
 }

@@ -1,6 +1,5 @@
 //! The tasks part of a report.
 
-mod findings;
 mod losses;
 mod plots;
 mod tables;
@@ -10,36 +9,38 @@ use std::collections::HashMap;
 use super::judge::claim_name;
 use super::record::{INSTANCE, INSTANCE_HASH, SCORE};
 use super::section::TaskSettings;
-use super::standings::Standings;
-use crate::analysis::{Contest, Group};
+use crate::analysis::{Contest, Group, Ranking};
 use crate::domain::Row;
 use crate::report::page::Page;
-use crate::report::quantity::Quantity;
-use crate::report::{Chapter, reported, sweeps};
+use crate::report::{self, Chapter, reported, sweeps};
 use crate::store::GameResults;
 use crate::words::{counted, grouped};
 
 pub const CSV_FILE: &str = "tasks.csv";
 
-pub fn chapter(results: GameResults, groups: &[Group]) -> Chapter {
-    let standings = Standings::new(groups);
-    let contest = standings.contest();
-    let ranked = contest.iter().flat_map(Contest::ranked);
-    let ranked = Vec::from_iter(ranked.map(|standing| standing.group));
-    let scores = plots::mean_scores(&standings);
-    let mut chapter = Chapter {
-        picture: plots::ranking(&ranked, &scores),
+pub fn chapter(results: GameResults, ranking: &Ranking, contest: &Contest) -> Chapter {
+    let groups = ranking.groups;
+    let mut body = Page::default();
+    body.section("Tasks");
+    tables::add_scores(&mut body, ranking);
+    body.figures(plots::all(ranking));
+    sweeps::add(
+        &mut body,
+        groups,
+        &[&report::ranking::quantity(ranking)],
+        None,
+    );
+    reported::add(&mut body, groups);
+    tables::add_best_found(&mut body, groups);
+    reported::end_section(&mut body, ranking, CSV_FILE, tables::unrounded(ranking));
+    losses::add(&mut body, ranking, contest);
+    Chapter {
         scope: scope(&results.settings(), groups.len()),
-        cautions: Vec::from_iter(equal_instances(&groups[0])),
-        body: body(groups, &standings, &scores),
-        brief: tables::scores(&standings),
+        cautions: equal_instances(&groups[0]).into_iter().collect(),
+        brief: tables::scores(ranking),
+        body,
         ..Chapter::default()
-    };
-    findings::add(&mut chapter, contest.as_ref());
-    if let Some(contest) = &contest {
-        losses::add(&mut chapter.body, &standings, &ranked, &contest.comparisons);
     }
-    chapter
 }
 
 fn scope(settings: &TaskSettings, variants: usize) -> String {
@@ -69,7 +70,7 @@ fn scope(settings: &TaskSettings, variants: usize) -> String {
 
 /// Counts the trials in which the checker found another score than the program printed.
 pub fn overruled_claims(group: &Group) -> Option<String> {
-    let objective = &group.objective.name;
+    let objective = &group.objective.measure.name;
     let name = claim_name(objective);
     let with_claim = |row: &&Row| Some((row.metric(&name)?, row.get(SCORE)?));
     let mut overruled = group.rows.iter().filter_map(with_claim);
@@ -95,16 +96,4 @@ fn equal_instances(group: &Group) -> Option<String> {
             )
         })
     })
-}
-
-fn body(groups: &[Group], standings: &Standings, scores: &Quantity) -> Page {
-    let mut page = Page::default();
-    page.section("Tasks");
-    tables::add_scores(&mut page, standings);
-    page.figures(plots::all(standings));
-    sweeps::add(&mut page, groups, &[scores], None);
-    reported::add(&mut page, groups);
-    tables::add_best_known(&mut page, standings);
-    reported::end_section(&mut page, groups, CSV_FILE, tables::unrounded(standings));
-    page
 }

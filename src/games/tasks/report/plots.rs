@@ -1,102 +1,47 @@
 //! The tasks section's plots.
 
-use crate::analysis::Group;
-use crate::games::tasks::record::SCORE;
-use crate::games::tasks::standings::{Standing, Standings};
-use crate::report::numbers::{number, or_unknown};
+use crate::analysis::{Ranking, Standing};
 use crate::report::plot::{Axis, Curves, Figure, Point, Series, Spread, Spreads, Style};
-use crate::report::quantity::{Estimate, Quantity};
-use crate::stats::Summary;
-use crate::words::{excerpt, grouped};
+use crate::report::ranking::number_name;
+use crate::words::{capitalised, excerpt};
 
-pub fn all(standings: &Standings) -> Vec<Figure> {
-    let plots = [distributions(standings), score_against_time(standings)];
+pub fn all(ranking: &Ranking) -> Vec<Figure> {
+    let plots = [distributions(ranking), score_against_time(ranking)];
     plots.into_iter().flatten().collect()
 }
 
-pub fn mean_scores(standings: &Standings) -> Quantity {
-    let estimate =
-        |standing: &Standing| Some((standing.label().into(), estimate(standings, standing)?));
-    let objective = &standings.all[0].group.objective;
-    Quantity {
-        key: "score",
-        name: match shows_gaps(standings) {
-            true => "Mean gap to the best known, %".into(),
-            false => format!("Mean {}", excerpt(&objective.name)),
-        },
-        higher_is_better: objective.higher_is_better && !shows_gaps(standings),
-        estimates: standings.all.iter().filter_map(estimate).collect(),
-    }
-}
-
-/// The spread of plain scores over instances shows only how those differ in scale.
-fn estimate(standings: &Standings, standing: &Standing) -> Option<Estimate> {
-    let mut estimate = Estimate::from(Summary::of(shown_values(standings, standing))?);
-    if standings.has_instances && !shows_gaps(standings) {
-        estimate.interval = None;
-    }
-    Some(estimate)
-}
-
-pub fn ranking(ranked: &[&Group], scores: &Quantity) -> Option<Figure> {
-    let note = |group: &Group| match group.failed() {
-        0 => or_unknown(scores.of(group), |score| number(score.value)),
-        failed => format!("{} failed", grouped(failed)),
-    };
-    scores.ranking(ranked, &note, "")
-}
-
-/// Instances differ in scale, so there the gap to the best known is shown where it can be.
-fn shows_gaps(standings: &Standings) -> bool {
-    standings.has_instances && standings.are_all_positive
-}
-
-fn shown_values(standings: &Standings, standing: &Standing) -> Vec<f64> {
-    if shows_gaps(standings) {
-        let percent = |relative: &f64| 100.0 * (relative - 1.0).abs();
-        return standing.relative.iter().map(percent).collect();
-    }
-    standing
-        .group
-        .rows
-        .iter()
-        .filter_map(|row| row.get(SCORE))
-        .collect()
-}
-
-fn axis(standings: &Standings) -> Axis {
-    if shows_gaps(standings) {
-        Axis::linear("Gap to the best known, %")
-    } else {
-        Axis::linear(&excerpt(&standings.all[0].group.objective.name))
-    }
-}
-
-fn distributions(standings: &Standings) -> Option<Figure> {
+fn distributions(ranking: &Ranking) -> Option<Figure> {
     let spread = |standing: &Standing| {
-        Spread::of(
-            standing.label(),
-            shown_values(standings, standing).into_iter(),
-        )
+        let values = ranking.values(standing.group).iter().flatten();
+        Spread::of(standing.group.label(), values.copied())
+    };
+    let first = &ranking.groups[0];
+    let name = match first.has_instances() {
+        true => capitalised(&number_name(ranking)),
+        false => excerpt(&first.objective.measure.name),
     };
     let plot = Spreads {
         title: "Score distributions".into(),
-        x: axis(standings),
-        rows: standings.all.iter().filter_map(spread).collect(),
+        x: Axis::fitted(&name),
+        rows: ranking
+            .best_first()
+            .into_iter()
+            .filter_map(spread)
+            .collect(),
     };
     plot.figure("tasks-distribution.svg", Spread::BOX_CAPTION)
 }
 
-fn score_against_time(standings: &Standings) -> Option<Figure> {
+fn score_against_time(ranking: &Ranking) -> Option<Figure> {
     let mut series: Vec<Series> = Vec::new();
-    for standing in &standings.all {
-        let Some(score) = estimate(standings, standing) else {
+    for standing in &ranking.standings {
+        let Some(value) = standing.value else {
             continue;
         };
         let point = Point {
             x: standing.seconds_per_trial(),
-            y: score.value,
-            bar: score.interval,
+            y: value,
+            bar: standing.interval,
             is_marked: false,
         };
         let name = &standing.group.spec.name;
@@ -111,12 +56,12 @@ fn score_against_time(standings: &Standings) -> Option<Figure> {
     let plot = Curves {
         title: "Score against time".into(),
         x: Axis::log_time("Mean time per trial"),
-        y: axis(standings),
+        y: Axis::fitted(&capitalised(&number_name(ranking))),
         style: Style::Measured,
         series,
     };
     plot.figure(
         "tasks-cost.svg",
-        "Each point is a variant's mean. Bars are 95% intervals.",
+        "Each point is a variant. Bars are 95% intervals.",
     )
 }

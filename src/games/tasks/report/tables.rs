@@ -1,50 +1,35 @@
 //! The tasks section's tables.
 
-use crate::games::tasks::record::{INSTANCE, SEED};
-use crate::games::tasks::standings::{Standing, Standings};
-use crate::report::Table;
-use crate::report::numbers::{duration, exact, number, or_unknown, range};
-use crate::report::page::Page;
-use crate::stats::Interval;
-use crate::words::grouped;
+use std::collections::BTreeMap;
 
-pub fn add_scores(page: &mut Page, standings: &Standings) {
-    let case = if standings.has_instances {
-        "instance"
-    } else {
-        "seed"
-    };
-    let mut note = String::from("A failed trial has no score, and is left out of the means.");
-    if standings.has_instances {
-        note += " Each instance counts once, with its mean over its seeds.";
-    }
-    if standings.are_all_positive {
-        note += &format!(
-            " The relative score is the score over the best that any variant got on that {case}, \
-             so 1 is the best known."
-        );
-    }
-    page.main_table("tasks", "Scores and cost", &note, scores(standings));
+use crate::analysis::{Group, Ranking, Standing};
+use crate::domain::Row;
+use crate::games::tasks::record::{INSTANCE, SCORE, SEED};
+use crate::report::numbers::{duration, exact, number, or_unknown};
+use crate::report::page::Page;
+use crate::report::{self, Table};
+use crate::stats::Summary;
+use crate::words::excerpt;
+
+pub fn add_scores(page: &mut Page, ranking: &Ranking) {
+    let note = report::ranking::explanation(ranking);
+    page.main_table("tasks", "Scores and cost", &note, scores(ranking));
 }
 
-pub fn scores(standings: &Standings) -> Table {
-    let objective = &standings.all[0].group.objective.name;
-    let mut table = Table::of(&standings.all)
-        .text("Variant", Standing::label)
-        .number("Trials", |row| grouped(row.group.rows.len()))
-        .number("Failed", |row| grouped(row.group.failed()))
-        .number(&format!("Mean {objective}"), |row| {
-            or_unknown(mean(row), number)
-        });
-    // The spread over instances shows only how they differ in scale.
-    if !standings.has_instances {
-        table = table
-            .number("SD", |row| or_unknown(deviation(row), number))
-            .number("95% interval", |row| range(interval(row), number));
+pub fn scores(ranking: &Ranking) -> Table {
+    let (ranked, first) = (ranking.best_first(), &ranking.groups[0]);
+    let mut table = report::ranking::table(ranking, &ranked, |standing| standing);
+    let objective = excerpt(&first.objective.measure.name);
+    let mean = |row: &&Standing| or_unknown(finished(row), |score| number(score.mean));
+    if ranking.groups.iter().any(|group| group.failed() > 0) {
+        table = table.number(&format!("Mean {objective} if finished"), mean);
+    } else if first.has_instances() {
+        table = table.number(&format!("Mean {objective}"), mean);
     }
-    if standings.are_all_positive {
-        table = table.number("Mean relative to best", |row| {
-            or_unknown(row.mean_relative(), |relative| format!("{relative:.4}"))
+    // The spread over instances shows only how they differ in scale.
+    if !first.has_instances() {
+        table = table.number("SD", |row| {
+            or_unknown(finished(row).and_then(|score| score.sd), number)
         });
     }
     table
@@ -52,35 +37,48 @@ pub fn scores(standings: &Standings) -> Table {
         .build()
 }
 
-pub fn add_best_known(page: &mut Page, standings: &Standings) {
-    if !standings.has_instances {
-        return;
+pub fn add_best_found(page: &mut Page, groups: &[Group]) {
+    let sign = groups[0].objective.measure.sign();
+    let mut bests = BTreeMap::<&str, (&Row, f64)>::new();
+    for &row in groups.iter().flat_map(|group| &group.rows) {
+        if let (Some(instance), Some(score)) = (row.get(INSTANCE), row.get(SCORE)) {
+            let best = bests.entry(instance).or_insert((row, score));
+            if sign * score > sign * best.1 {
+                *best = (row, score);
+            }
+        }
     }
-    let mut all = Vec::from_iter(standings.known.values());
-    all.sort_by_key(|known| known.best.get(INSTANCE));
-    let table = Table::of(&all)
-        .text("Instance", |known| exact(known.best.get(INSTANCE)))
-        .number("Best known", |known| known.best_score().to_string())
-        .text("Found by", |known| &known.best.variant)
-        .number("Seed", |known| known.best.get(SEED).to_string());
-    page.folded_table("The best known on each instance", "", table.build());
+    let bests: Vec<_> = bests.into_iter().collect();
+    let table = Table::of(&bests)
+        .text("Instance", |(instance, _)| instance)
+        .number("Best found", |(_, (_, score))| score.to_string())
+        .text("Found by", |(_, (row, _))| &row.variant)
+        .number("Seed", |(_, (row, _))| row.get(SEED).to_string());
+    page.folded_table("The best score found on each instance", "", table.build());
 }
 
-pub fn unrounded(standings: &Standings) -> Table {
-    let interval = |row| interval(row).filter(|_| !standings.has_instances);
-    Table::of(&standings.all)
-        .text("variant", Standing::label)
+pub fn unrounded(ranking: &Ranking) -> Table {
+    let has_instances = ranking.groups[0].has_instances();
+    let interval = |row| finished(row)?.interval().filter(|_| !has_instances);
+    Table::of(&ranking.standings)
+        .text("variant", |row| row.group.label())
         .number("trials", |row| row.group.rows.len().to_string())
         .number("failed", |row| row.group.failed().to_string())
-        .number("score_mean", |row| exact(mean(row)))
-        .number("score_sd", |row| exact(deviation(row)))
+        .number("score_mean", |row| {
+            exact(finished(row).map(|score| score.mean))
+        })
+        .number("score_sd", |row| {
+            exact(finished(row).and_then(|score| score.sd))
+        })
         .number("score_ci_low", |row| {
             exact(interval(row).map(|ends| ends.low))
         })
         .number("score_ci_high", |row| {
             exact(interval(row).map(|ends| ends.high))
         })
-        .number("relative_mean", |row| exact(row.mean_relative()))
+        .number("relative_mean", |row| {
+            exact(row.value.filter(|_| has_instances))
+        })
         .number("generated_total", |row| exact(row.cost.generated))
         .number("expanded_total", |row| exact(row.cost.expanded))
         .number("seconds_total", |row| row.cost.seconds.to_string())
@@ -88,14 +86,7 @@ pub fn unrounded(standings: &Standings) -> Table {
         .build()
 }
 
-fn mean(standing: &Standing) -> Option<f64> {
-    Some(standing.score?.mean)
-}
-
-fn deviation(standing: &Standing) -> Option<f64> {
-    standing.score?.sd
-}
-
-fn interval(standing: &Standing) -> Option<Interval> {
-    standing.score?.interval()
+/// The scores of the trials that did not fail.
+fn finished(standing: &Standing) -> Option<Summary> {
+    standing.group.mean_score()
 }

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::record::{DEPTH, MAX_TILE, MOVES, PROPAGATION, SCORE, SLOWEST_MOVE};
-use crate::analysis::{Cost, Group};
+use crate::analysis::{Cost, Group, Standing};
 
 use crate::stats::Summary;
 
-pub struct Standing<'a> {
+pub struct Figures<'a> {
+    pub standing: &'a Standing<'a>,
     pub group: &'a Group<'a>,
     pub score: Summary,
     pub max_tile: Summary,
@@ -18,8 +19,9 @@ pub struct Standing<'a> {
     slowest_move: Option<f64>,
 }
 
-impl<'a> Standing<'a> {
-    pub fn of(group: &'a Group<'a>) -> Self {
+impl<'a> Figures<'a> {
+    pub fn of(standing: &'a Standing<'a>) -> Self {
+        let group = standing.group;
         const HAS_ROWS: &str = "a group has rows";
         let (mut scores, mut max_tiles) = (Vec::new(), Vec::new());
         let mut max_tile_counts = BTreeMap::new();
@@ -35,10 +37,11 @@ impl<'a> Standing<'a> {
             }
         }
         Self {
+            standing,
             group,
             score: Summary::of(scores).expect(HAS_ROWS),
             max_tile: Summary::of(max_tiles).expect(HAS_ROWS),
-            cost: Cost::of(&group.rows),
+            cost: standing.cost,
             max_tile_counts,
             moves,
             slowest_move,
@@ -49,14 +52,8 @@ impl<'a> Standing<'a> {
         self.group.label()
     }
 
-    /// Whether enough of its games were finished for any test.
-    pub fn is_rankable(&self) -> bool {
-        let unfinished = self.group.unfinished();
-        unfinished == 0 || self.score.n - unfinished >= 2
-    }
-
     pub fn depth(&self) -> Option<u64> {
-        self.group.rows[0].get(DEPTH)
+        depth_of(self.group)
     }
 
     pub fn propagation(&self) -> Option<&str> {
@@ -91,12 +88,14 @@ impl<'a> Standing<'a> {
     }
 }
 
+pub fn depth_of(group: &Group) -> Option<u64> {
+    group.rows[0].get(DEPTH)
+}
+
 /// The tiles worth a column: 512 to 2048, and on up to the largest that was reached.
-pub fn milestones(standings: &[Standing]) -> Vec<u64> {
+pub fn milestones(figures: &[Figures]) -> Vec<u64> {
     const POSSIBLE: [u64; 9] = [512, 1024, 2048, 4096, 8192, 16384, 32768, 65536, 131072];
-    let reached = standings
-        .iter()
-        .flat_map(|standing| standing.max_tile_counts.keys());
+    let reached = figures.iter().flat_map(|own| own.max_tile_counts.keys());
     let largest = reached.copied().fold(2048, u64::max);
     POSSIBLE
         .into_iter()
@@ -109,22 +108,19 @@ pub struct Family<'a> {
     /// What their labels have in common.
     pub label: String,
     /// In order of depth.
-    pub members: Vec<&'a Standing<'a>>,
+    pub members: Vec<&'a Figures<'a>>,
 }
 
 impl<'a> Family<'a> {
-    pub fn all(
-        standings: impl IntoIterator<Item = &'a Standing<'a>>,
-        varying: &[&str],
-    ) -> Vec<Self> {
+    pub fn all(figures: impl IntoIterator<Item = &'a Figures<'a>>, varying: &[&str]) -> Vec<Self> {
         let mut all: Vec<Self> = Vec::new();
-        for standing in standings {
-            let label = standing.group.label_without(varying);
+        for own in figures {
+            let label = own.group.label_without(varying);
             match all.iter_mut().find(|family| family.label == label) {
-                Some(family) => family.members.push(standing),
+                Some(family) => family.members.push(own),
                 None => all.push(Self {
                     label,
-                    members: vec![standing],
+                    members: vec![own],
                 }),
             }
         }
@@ -136,24 +132,23 @@ impl<'a> Family<'a> {
 }
 
 /// The variants that score more than all that take less CPU time per move, quickest first.
-pub fn best_by_budget<'a>(standings: &'a [Standing<'a>]) -> Vec<&'a Standing<'a>> {
-    let is_mostly_finished =
-        |standing: &&Standing| 2 * standing.group.unfinished() < standing.score.n;
-    let with_time = |standing: &'a Standing<'a>| Some((standing.cpu_seconds_per_move()?, standing));
+pub fn best_by_budget<'a>(figures: &'a [Figures<'a>]) -> Vec<&'a Figures<'a>> {
+    let is_mostly_finished = |own: &&Figures| 2 * own.group.unfinished() < own.score.n;
+    let with_time = |own: &'a Figures<'a>| Some((own.cpu_seconds_per_move()?, own));
     let mut timed = Vec::from_iter(
-        standings
+        figures
             .iter()
             .filter(is_mostly_finished)
             .filter_map(with_time),
     );
     timed.sort_by(|(a, _), (b, _)| a.total_cmp(b));
-    let mut best: Vec<&Standing> = Vec::new();
-    for (_, standing) in timed {
+    let mut best: Vec<&Figures> = Vec::new();
+    for (_, own) in timed {
         if best
             .last()
-            .is_none_or(|quicker| standing.score.mean > quicker.score.mean)
+            .is_none_or(|quicker| own.score.mean > quicker.score.mean)
         {
-            best.push(standing);
+            best.push(own);
         }
     }
     best

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::record::{COLS, FILENAME, LENGTH, OPTIMAL, PUZZLE, ROWS, TILES};
-use super::scoring::{self, DEFAULT_PENALTY};
-use crate::analysis::{Comparison, Contest, Cost, Group, Verdict};
+use super::scoring;
+use crate::analysis::{Cost, Group};
 use crate::domain::Row;
 use crate::stats::Summary;
 
 /// The figures of one variant, on all its puzzles or on some.
-pub struct Standing<'a> {
+pub struct Figures<'a> {
     pub group: &'a Group<'a>,
     pub rows: Vec<&'a Row>,
     pub solved: usize,
@@ -21,7 +21,7 @@ pub struct Standing<'a> {
     pub cost: Cost,
 }
 
-impl Standing<'_> {
+impl Figures<'_> {
     pub fn puzzles(&self) -> usize {
         self.rows.len()
     }
@@ -34,32 +34,26 @@ impl Standing<'_> {
     pub fn unsolvable(&self) -> usize {
         self.puzzles() - self.solved - self.failed()
     }
-
-    /// The challenge's score with its usual penalty at least, so that no solution is worse than none.
-    fn score_per_puzzle(&self, penalty: u64) -> f64 {
-        let lengths = self.rows.iter().map(|row| row.get(LENGTH));
-        scoring::score(lengths, penalty.max(DEFAULT_PENALTY)) as f64 / self.puzzles() as f64
-    }
 }
 
 /// The puzzles of one board size or tile count.
 pub struct Class<'a> {
     pub name: String,
-    pub standings: Vec<Standing<'a>>,
+    pub figures: Vec<Figures<'a>>,
 }
 
-pub struct Standings<'a> {
+pub struct Tally<'a> {
     /// One for each variant, over all its rows.
-    pub overall: Vec<Standing<'a>>,
+    pub overall: Vec<Figures<'a>>,
     pub penalty: u64,
     groups: &'a [Group<'a>],
     /// The shortest length of each puzzle that some variant has proven one for.
     proven: HashMap<&'a str, u64>,
 }
 
-impl<'a> Standings<'a> {
+impl<'a> Tally<'a> {
     pub fn new(groups: &'a [Group<'a>], penalty: u64) -> Self {
-        let mut standings = Self {
+        let mut figures = Self {
             overall: Vec::new(),
             penalty,
             groups,
@@ -67,33 +61,15 @@ impl<'a> Standings<'a> {
         };
         for row in groups.iter().flat_map(|group| &group.rows) {
             if let (true, Some(length)) = (row.get(OPTIMAL), row.get(LENGTH)) {
-                standings.proven.insert(row.get(PUZZLE), length);
+                figures.proven.insert(row.get(PUZZLE), length);
             }
         }
-        standings.overall = standings.on_rows(|_| true);
-        standings
-    }
-
-    /// The lowest score per puzzle against the rest. Among equals the quicker leads.
-    pub fn contest(&'a self) -> Contest<'a, Standing<'a>> {
-        let scored =
-            |standing: &'a Standing<'a>| (standing.score_per_puzzle(self.penalty), standing);
-        let mut ranked = Vec::from_iter(self.overall.iter().map(scored));
-        ranked.sort_by(|(score_a, a), (score_b, b)| {
-            let by_time = a.cost.seconds.total_cmp(&b.cost.seconds);
-            score_a
-                .total_cmp(score_b)
-                .then(a.failed().cmp(&b.failed()))
-                .then(by_time)
-        });
-        let ranked = ranked.into_iter().map(|(_, standing)| standing).collect();
-        let solves_more =
-            |against: &Comparison| against.verdict_by_solving() == Some(Verdict::Worse);
-        Contest::settled(ranked, |standing| standing.group, solves_more)
+        figures.overall = figures.on_rows(|_| true);
+        figures
     }
 
     /// On the puzzles that all variants solved. Only on those are means fair.
-    pub fn solved_by_all(&self) -> Vec<Standing<'a>> {
+    pub fn solved_by_all(&self) -> Vec<Figures<'a>> {
         let mut solvers = HashMap::<&str, usize>::new();
         for row in self.rows().filter(|row| row.get(LENGTH).is_some()) {
             *solvers.entry(row.get(FILENAME)).or_default() += 1;
@@ -151,24 +127,24 @@ impl<'a> Standings<'a> {
         let keys = BTreeSet::from_iter(self.rows().map(&key));
         let class = |wanted: K| Class {
             name: name(&wanted),
-            standings: self.on_rows(|row| key(row) == wanted),
+            figures: self.on_rows(|row| key(row) == wanted),
         };
         keys.into_iter().map(class).collect()
     }
 
-    /// A standing for each variant, on those of its rows that are wanted.
-    fn on_rows(&self, is_wanted: impl Fn(&Row) -> bool) -> Vec<Standing<'a>> {
-        let standing = |group: &'a Group| {
+    /// A own for each variant, on those of its rows that are wanted.
+    fn on_rows(&self, is_wanted: impl Fn(&Row) -> bool) -> Vec<Figures<'a>> {
+        let own = |group: &'a Group| {
             let rows = group.rows.iter().copied().filter(|row| is_wanted(row));
-            self.standing(group, rows.collect())
+            self.own(group, rows.collect())
         };
-        self.groups.iter().map(standing).collect()
+        self.groups.iter().map(own).collect()
     }
 
-    fn standing(&self, group: &'a Group<'a>, rows: Vec<&'a Row>) -> Standing<'a> {
+    fn own(&self, group: &'a Group<'a>, rows: Vec<&'a Row>) -> Figures<'a> {
         let lengths = || rows.iter().map(|row| row.get(LENGTH));
         let gap = |row: &&Row| Some(row.get(LENGTH)? as f64 - self.proven_length(row)? as f64);
-        Standing {
+        Figures {
             group,
             solved: lengths().flatten().count(),
             score: scoring::score(lengths(), self.penalty),
@@ -222,51 +198,5 @@ impl Shape {
             rows,
             cols,
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use rand_mt::Mt64;
-
-    use super::*;
-    use crate::domain::Outcome;
-    use crate::games::ALL;
-    use crate::games::slider::record::SCHEMA;
-    use crate::testing::Scratch;
-    use crate::{CompareOptions, Results};
-
-    #[test]
-    fn equal_solvers_that_fail_at_random_get_a_verdict_about_one_time_in_twenty() {
-        const REPEATS: usize = 2000;
-        let experiment =
-            "slider: { dataset: { generate: { count: 1 } }, solvers: [{ solver: greedy }] }";
-        let manifest = Scratch::new().run(experiment).manifest;
-        let mut random = Mt64::new(5);
-        let mut row = |variant: &str, puzzle: u64| {
-            let length = (random.next_u64() % 10 < 7).then(|| 10 + random.next_u64() % 20);
-            let mut game = SCHEMA.blank();
-            game.set(PUZZLE, puzzle.to_string().into());
-            game.set(LENGTH, length);
-            let outcome = length.map_or(Outcome::GaveUp, |_| Outcome::Solved);
-            Row {
-                variant: variant.into(),
-                outcome,
-                game,
-                ..Row::default()
-            }
-        };
-        let is_wrong = |_: &usize| {
-            let rows = ["a", "b"]
-                .map(|variant| Vec::from_iter((0..60).map(|puzzle| row(variant, puzzle))));
-            let tables = [("slider", rows.concat())].into();
-            let results = Results::new("folder".into(), manifest.clone(), ALL, tables);
-            let comparison = results
-                .compare("a", "b", &CompareOptions::default())
-                .unwrap();
-            comparison.verdict() != Verdict::NoClearDifference
-        };
-        let wrong = (0..REPEATS).filter(is_wrong).count();
-        assert!((60..125).contains(&wrong), "{wrong}");
     }
 }

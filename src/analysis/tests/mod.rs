@@ -1,3 +1,6 @@
+mod laws;
+mod simulated;
+
 use std::ops::Range;
 
 use rand_mt::Mt64;
@@ -99,7 +102,11 @@ fn equal_variants_with_uneven_rows_are_told_apart_in_one_report_of_twenty_at_mos
             all.extend(rows(variant, seeds, |_| random.next_u64() % 1000));
         }
         let results = results(&manifest, all);
-        let pairs = all_pairs(&Group::all(results.of_game(&Toy).unwrap()));
+        let pairs = {
+            let groups = Group::all(results.of_game(&Toy).unwrap());
+            let ranking = Ranking::new(&groups);
+            ranking.all_pairs(&ranking.best_first())
+        };
         false_alarms += usize::from(
             pairs
                 .iter()
@@ -308,10 +315,8 @@ fn sides_that_mostly_crash_are_not_called_alike() {
         }
         all
     };
-    assert_eq!(
-        compare(crashing("a"), crashing("b")).verdict(),
-        Verdict::Untested
-    );
+    let comparison = compare(crashing("a"), crashing("b"));
+    assert!(!comparison.is_identical && !comparison.can_show_likeness);
 }
 
 /// How often each verdict is given to a program whose cells score some factors of the baseline's.
@@ -338,7 +343,7 @@ fn agreements(factors: [f64; 6], shares_luck: bool) -> [usize; 3] {
         let section = results.of_game(&Toy).unwrap();
         let audits = Audit::all(
             section.spec.baseline.as_ref().unwrap(),
-            &Group::all(section),
+            &Ranking::new(&Group::all(section)),
         );
         counts[audits[0].agreement() as usize] += 1;
     }

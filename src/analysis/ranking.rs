@@ -1,0 +1,190 @@
+//! A game's variants in the order of their headline numbers, and the comparisons among them.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use super::scores::Scores;
+use super::{Comparison, Cost, Group, Sides, Verdict, adjust};
+use crate::stats::scoring::Scoring;
+use crate::stats::{Interval, Summary};
+
+/// Past this many variants, a table of all pairs is too long to read.
+const MOST_PAIRED: usize = 20;
+
+pub struct Ranking<'a> {
+    /// In the experiment's order.
+    pub groups: &'a [Group<'a>],
+    /// One for each of those.
+    pub standings: Vec<Standing<'a>>,
+    scores: Scores<'a>,
+    /// Each label's place in `groups`.
+    places: HashMap<&'a str, usize>,
+    /// By the places of A and B. A report asks for some many times.
+    compared: RefCell<HashMap<(usize, usize), Comparison>>,
+}
+
+pub struct Standing<'a> {
+    pub group: &'a Group<'a>,
+    /// From 0 for the best.
+    pub rank: usize,
+    /// The headline number.
+    pub value: Option<f64>,
+    /// `None` for a total, which is exact for its inputs.
+    pub interval: Option<Interval>,
+    pub cost: Cost,
+}
+
+/// A leader against each of some others, corrected together.
+pub struct Contest<'a> {
+    pub leader: &'a Standing<'a>,
+    /// Best first.
+    pub rivals: Vec<&'a Standing<'a>>,
+    /// One for each rival, in which the rival is A and the leader is B.
+    pub comparisons: Vec<Comparison>,
+}
+
+impl<'a> Ranking<'a> {
+    /// There must be a group. Among equal numbers a race's leader comes first, then the variant with
+    /// fewer failures, and then the quicker.
+    pub fn new(groups: &'a [Group<'a>]) -> Self {
+        let measure = &groups[0].objective.measure;
+        let scores = Scores::new(groups.iter().collect(), measure);
+        let mut standings: Vec<_> = groups
+            .iter()
+            .map(|group| Standing::new(group, &scores))
+            .collect();
+        let mut ranked: Vec<&mut Standing> = standings.iter_mut().collect();
+        // Adding zero turns -0 into 0.
+        let merit = |own: &Standing| {
+            own.value
+                .map_or(f64::MIN, |value| measure.sign() * value + 0.0)
+        };
+        ranked.sort_by(|a, b| {
+            let by_race = b.group.leads_race.cmp(&a.group.leads_race);
+            let by_failures = a.group.failed().cmp(&b.group.failed());
+            let by_time = a.cost.seconds.total_cmp(&b.cost.seconds);
+            merit(b)
+                .total_cmp(&merit(a))
+                .then(by_race)
+                .then(by_failures)
+                .then(by_time)
+        });
+        for (rank, standing) in ranked.into_iter().enumerate() {
+            standing.rank = rank;
+        }
+        let places = groups.iter().map(Group::label).zip(0..).collect();
+        Self {
+            groups,
+            standings,
+            scores,
+            places,
+            compared: RefCell::default(),
+        }
+    }
+
+    pub fn scoring(&self) -> Scoring {
+        self.scores.scoring
+    }
+
+    /// The values whose mean is a variant's number: one for each of its cases.
+    pub fn values(&self, group: &Group) -> &[Option<f64>] {
+        self.scores.of(group)
+    }
+
+    pub fn best_first(&self) -> Vec<&Standing<'a>> {
+        let mut ranked: Vec<_> = self.standings.iter().collect();
+        ranked.sort_by_key(|standing| standing.rank);
+        ranked
+    }
+
+    pub fn find(&self, label: &str) -> Option<&Standing<'a>> {
+        Some(&self.standings[*self.places.get(label)?])
+    }
+
+    /// Not corrected for other tests.
+    pub fn compare(&self, a: &Group, b: &Group) -> Comparison {
+        let places = Sides { a, b }.map(|group| self.places[group.label()]);
+        let groups = places.map(|place| &self.groups[place]);
+        let mut compared = self.compared.borrow_mut();
+        let known = compared.entry((places.a, places.b));
+        known
+            .or_insert_with(|| Comparison::new(groups, &self.scores))
+            .clone()
+    }
+
+    /// The best of some variants against the others.
+    pub fn contest<'s>(&self, among: impl IntoIterator<Item = &'s Standing<'s>>) -> Contest<'s> {
+        let mut rivals: Vec<_> = among.into_iter().collect();
+        rivals.sort_by_key(|standing| standing.rank);
+        let leader = rivals.remove(0);
+        let comparisons = adjust(
+            rivals
+                .iter()
+                .map(|rival| self.compare(rival.group, leader.group)),
+        );
+        Contest {
+            leader,
+            rivals,
+            comparisons,
+        }
+    }
+
+    /// Every two of some variants, with the better ranked as B, unless there are too many.
+    pub fn all_pairs(&self, best_first: &[&Standing]) -> Vec<Comparison> {
+        if best_first.len() > MOST_PAIRED {
+            return Vec::new();
+        }
+        let mut comparisons = Vec::new();
+        for (index, b) in best_first.iter().enumerate() {
+            comparisons.extend(
+                best_first[index + 1..]
+                    .iter()
+                    .map(|a| self.compare(a.group, b.group)),
+            );
+        }
+        adjust(comparisons)
+    }
+}
+
+impl<'a> Standing<'a> {
+    pub fn seconds_per_trial(&self) -> f64 {
+        self.cost.seconds / self.group.rows.len() as f64
+    }
+
+    fn new(group: &'a Group<'a>, scores: &Scores) -> Self {
+        let value = scores.number(group);
+        let summary = scores.summary(group).filter(|_| !group.objective.is_total);
+        let around = |(summary, value): (Summary, f64)| {
+            Some(summary.interval()?.map(|end| end + (value - summary.mean)))
+        };
+        Self {
+            group,
+            rank: 0,
+            value,
+            interval: summary.zip(value).and_then(around),
+            cost: Cost::of(&group.rows),
+        }
+    }
+}
+
+impl<'a> Contest<'a> {
+    /// The leader, and then its rivals.
+    pub fn ranked(&self) -> Vec<&'a Standing<'a>> {
+        [&[self.leader], &self.rivals[..]].concat()
+    }
+
+    /// The same, less those that are identical with the leader.
+    pub fn distinct(&self) -> impl Iterator<Item = &'a Group<'a>> {
+        let rivals = self.rivals.iter().zip(&self.comparisons);
+        let others = rivals.filter(|(_, against)| !against.is_identical);
+        [self.leader.group]
+            .into_iter()
+            .chain(others.map(|(rival, _)| rival.group))
+    }
+
+    /// Whether the leader is clearly better than every other.
+    pub fn is_decided(&self) -> bool {
+        let is_better = |against: &Comparison| against.verdict() == Verdict::Better;
+        self.leader.group.has_success() && self.comparisons.iter().all(is_better)
+    }
+}

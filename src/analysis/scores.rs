@@ -1,0 +1,147 @@
+//! Some variants' values by one measure, case by case, with failures counted in.
+
+use std::collections::HashMap;
+
+use super::pairing::Pairing;
+use super::{Group, Sides};
+use crate::domain::{Key, Measure};
+use crate::stats::Summary;
+use crate::stats::scoring::{Scoring, Trial};
+
+pub struct Scores<'a> {
+    pub measure: Measure,
+    pub scoring: Scoring,
+    /// The group with the most cases.
+    fullest: &'a Group<'a>,
+    /// A value for each of a group's cases, by the group's address. Labels would not do, since two
+    /// folders may share them.
+    values: HashMap<usize, Vec<Option<f64>>>,
+}
+
+impl<'a> Scores<'a> {
+    /// Relative scores and the cost of a failure depend on all of `groups`.
+    pub fn new(groups: Vec<&'a Group<'a>>, measure: &Measure) -> Self {
+        let has_instances = groups.iter().any(|group| group.has_instances());
+        Self::on_scale(groups, measure, has_instances)
+    }
+
+    /// The scores in their own units, even those of instances.
+    pub fn in_own_units(groups: Vec<&'a Group<'a>>, measure: &Measure) -> Self {
+        Self::on_scale(groups, measure, false)
+    }
+
+    fn on_scale(groups: Vec<&'a Group<'a>>, measure: &Measure, is_relative: bool) -> Self {
+        let keys = all_keys(&groups);
+        let trials: Vec<_> = groups
+            .iter()
+            .map(|group| trials(group, measure, &keys))
+            .collect();
+        drop(keys);
+        let scores = trials.iter().flatten().map(|trial| trial.score);
+        let scoring = measure.scoring(is_relative, scores);
+        let values = scoring.values(measure.sign(), &trials);
+        let fullest = groups.iter().max_by_key(|group| group.case_count());
+        Self {
+            values: groups
+                .iter()
+                .map(|group| address(group))
+                .zip(values)
+                .collect(),
+            measure: measure.clone(),
+            scoring,
+            fullest: fullest.expect("there is a group to score"),
+        }
+    }
+
+    pub fn is_relative(&self) -> bool {
+        self.scoring == Scoring::Relative
+    }
+
+    /// One for each of a group's cases.
+    pub fn of(&self, group: &Group) -> &[Option<f64>] {
+        &self.values[&address(group)]
+    }
+
+    pub fn summary(&self, group: &Group) -> Option<Summary> {
+        Summary::of(self.of(group).iter().flatten().copied())
+    }
+
+    /// A group's headline number: the mean of its values, or the total over its rows.
+    ///
+    /// A variant that played fewer inputs than another, as in a race, may have met only easy ones.
+    /// So it gets the other's number, plus its own mean difference on the inputs that they share.
+    pub fn number(&self, group: &Group) -> Option<f64> {
+        let fullest = self.fullest;
+        if !group.game.info().has_hard_inputs || group.case_count() == fullest.case_count() {
+            return self.own_number(group);
+        }
+        let pairing = Pairing::new(Sides {
+            a: fullest,
+            b: group,
+        });
+        let samples = pairing.samples(Sides {
+            a: self.of(fullest),
+            b: self.of(group),
+        });
+        let Some(gaps) = Summary::of(samples.gaps()) else {
+            return self.own_number(group);
+        };
+        let weight = if self.is_total(group) {
+            fullest.rows.len()
+        } else {
+            1
+        };
+        Some(self.own_number(fullest)? + gaps.mean * weight as f64)
+    }
+
+    fn is_total(&self, group: &Group) -> bool {
+        group.objective.is_total && self.measure.name == group.objective.measure.name
+    }
+
+    fn own_number(&self, group: &Group) -> Option<f64> {
+        match self.scoring {
+            Scoring::Penalty(penalty) if self.is_total(group) => {
+                let costs = group
+                    .rows
+                    .iter()
+                    .map(|row| group.score(&self.measure, row).value());
+                Some(costs.map(|cost| cost.unwrap_or(penalty)).sum())
+            }
+            _ => Some(self.summary(group)?.mean),
+        }
+    }
+}
+
+fn address(group: &Group) -> usize {
+    std::ptr::from_ref(group).addr()
+}
+
+/// The key of each case that some group has, sorted.
+fn all_keys<'a>(groups: &[&Group<'a>]) -> Vec<Key<'a>> {
+    let mut all = Vec::new();
+    for group in groups {
+        let own = (0..group.case_count()).map(|index| group.case_key(index));
+        if !own.clone().eq(all.iter().copied()) {
+            all.extend(own);
+            all.sort();
+            all.dedup();
+        }
+    }
+    all
+}
+
+fn trials<'a>(group: &Group<'a>, measure: &Measure, keys: &[Key<'a>]) -> Vec<Trial> {
+    let mut trials = Vec::with_capacity(group.distinct.len());
+    let mut case = 0;
+    for (index, rows) in group.cases().enumerate() {
+        let key = group.case_key(index);
+        while keys[case] != key {
+            case += 1;
+        }
+        trials.extend(rows.iter().map(|row| Trial {
+            case,
+            score: group.score(measure, row),
+        }));
+    }
+    trials
+}

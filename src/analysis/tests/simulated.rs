@@ -1,0 +1,140 @@
+//! Results that are made up from tables of scores, for tests.
+
+use std::collections::HashMap;
+use std::sync::{LazyLock, Mutex};
+
+use crate::Results;
+use crate::analysis::Group;
+use crate::domain::{Outcome, Row};
+use crate::games::{ALL, game2048, slider, tasks};
+use crate::store::Manifest;
+use crate::testing::Scratch;
+
+/// One variant's scores, trial by trial. `None` is a failure.
+pub type Sheet = Vec<Option<f64>>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Section {
+    Game2048,
+    Slider,
+    Seeds { maximize: bool },
+    Instances { maximize: bool },
+}
+
+impl Section {
+    pub const ALL: [Self; 6] = [
+        Self::Game2048,
+        Self::Slider,
+        Self::Seeds { maximize: false },
+        Self::Seeds { maximize: true },
+        Self::Instances { maximize: false },
+        Self::Instances { maximize: true },
+    ];
+
+    /// The trials of one case.
+    pub fn seeds(self) -> usize {
+        if let Self::Instances { .. } = self {
+            3
+        } else {
+            1
+        }
+    }
+
+    pub fn sign(self) -> f64 {
+        match self {
+            Self::Game2048
+            | Self::Seeds { maximize: true }
+            | Self::Instances { maximize: true } => 1.0,
+            _ => -1.0,
+        }
+    }
+
+    pub fn opposite(self) -> Option<Self> {
+        match self {
+            Self::Game2048 | Self::Slider => None,
+            Self::Seeds { maximize } => Some(Self::Seeds {
+                maximize: !maximize,
+            }),
+            Self::Instances { maximize } => Some(Self::Instances {
+                maximize: !maximize,
+            }),
+        }
+    }
+
+    /// The nearest score that its table can hold. A puzzle's score is its solution's length.
+    pub fn storable(self, score: f64) -> f64 {
+        match self {
+            Self::Game2048 => score.round().max(0.0),
+            Self::Slider => score.round().clamp(0.0, 1000.0),
+            _ => score,
+        }
+    }
+
+    /// The variants are labelled `v0`, `v1` and so on.
+    pub fn results(self, sheets: &[Sheet]) -> Results {
+        let mut rows = Vec::new();
+        for (variant, sheet) in sheets.iter().enumerate() {
+            let row = |(trial, &score)| Row {
+                variant: format!("v{variant}").into(),
+                ..self.row(trial, score)
+            };
+            rows.extend(sheet.iter().enumerate().map(row));
+        }
+        let key = self.yaml().split(':').next().unwrap();
+        Results::new("folder".into(), self.manifest(), ALL, [(key, rows)].into())
+    }
+
+    pub fn groups(self, results: &Results) -> Vec<Group<'_>> {
+        results.by_game().flat_map(Group::all).collect()
+    }
+
+    fn row(self, trial: usize, score: Option<f64>) -> Row {
+        let case = || format!("{:03}", trial / self.seeds()).into();
+        let mut game;
+        match self {
+            Self::Game2048 => {
+                game = game2048::record::SCHEMA.blank();
+                game.set(game2048::record::SEED, trial as u64);
+                game.set(game2048::record::SCORE, score.unwrap_or(0.0) as u64);
+            }
+            Self::Slider => {
+                game = slider::record::SCHEMA.blank();
+                game.set(slider::record::PUZZLE, case());
+                game.set(slider::record::LENGTH, score.map(|length| length as u64));
+            }
+            _ => {
+                game = tasks::record::SCHEMA.blank();
+                game.set(tasks::record::SEED, trial as u64);
+                game.set(tasks::record::SCORE, score);
+                game.set(tasks::record::INSTANCE_HASH, (self.seeds() > 1).then(case));
+            }
+        }
+        Row {
+            outcome: score.map_or(Outcome::Error, |_| Outcome::Finished),
+            game,
+            ..Row::default()
+        }
+    }
+
+    fn yaml(self) -> &'static str {
+        match self {
+            Self::Game2048 => "game2048: { runs: 1, solvers: [{ solver: dijkstra, depth: 0 }] }",
+            Self::Slider => {
+                "slider: { dataset: { generate: { count: 1 } }, solvers: [{ solver: greedy }] }"
+            }
+            _ if self.sign() > 0.0 => {
+                "tasks: { runs: 1, objective: { maximize: x }, solvers: [{ command: echo x=1 }] }"
+            }
+            _ => "tasks: { runs: 1, objective: { minimize: x }, solvers: [{ command: echo x=1 }] }",
+        }
+    }
+
+    fn manifest(self) -> Manifest {
+        static KNOWN: LazyLock<Mutex<HashMap<Section, Manifest>>> = LazyLock::new(Mutex::default);
+        let mut known = KNOWN.lock().unwrap();
+        known
+            .entry(self)
+            .or_insert_with(|| Scratch::new().run(self.yaml()).manifest)
+            .clone()
+    }
+}

@@ -1,0 +1,147 @@
+//! The ranking as a table, a picture and JSON, for any game.
+
+use serde_json::{Value as Json, json};
+
+use super::numbers::{number, or_unknown, range};
+use super::plot::{Axis, Figure, Spread, Spreads};
+use super::quantity::{Estimate, Quantity};
+use super::table::{Builder, Table};
+use crate::analysis::{Ranking, Standing};
+use crate::domain::Failure;
+use crate::stats::scoring::Scoring;
+use crate::words::{capitalised, excerpt, grouped};
+
+/// What the headline number is called in a sentence.
+pub fn number_name(ranking: &Ranking) -> String {
+    let objective = &ranking.groups[0].objective;
+    let name = excerpt(&objective.measure.name);
+    match ranking.scoring() {
+        Scoring::Relative => format!("relative {name}"),
+        _ if objective.is_total => name,
+        _ => format!("mean {name}"),
+    }
+}
+
+/// A headline number, or an end of its interval.
+pub fn show(ranking: &Ranking, value: f64) -> String {
+    match ranking.scoring() {
+        Scoring::Relative => format!("{value:.4}"),
+        Scoring::Penalty(_) => grouped(value.round()),
+        Scoring::PastTheWorst => number(value),
+    }
+}
+
+/// How the headline number comes about, for below a table.
+pub fn explanation(ranking: &Ranking) -> String {
+    let measure = &ranking.groups[0].objective.measure;
+    let is_higher_better = measure.sign() > 0.0;
+    let rule = match (ranking.scoring(), measure.failure) {
+        (Scoring::Relative, _) => format!(
+            "Each trial is set against the best that any variant got on its instance and seed. The \
+             best counts as 1, a tenth worse as {}, and a failure as {}. Each instance counts once.",
+            if is_higher_better { "0.91" } else { "1.09" },
+            if is_higher_better { 0 } else { 2 },
+        ),
+        (Scoring::Penalty(used), Failure::Penalty { stated, .. }) if used != stated => format!(
+            "Each {} that is not solved costs {} here, since the `penalty` of {} is less than some \
+             solutions cost, and would reward giving up.",
+            ranking.groups[0].case_noun(),
+            grouped(used),
+            grouped(stated),
+        ),
+        (Scoring::Penalty(used), _) => {
+            format!(
+                "Each {} that is not solved costs {}.",
+                ranking.groups[0].case_noun(),
+                grouped(used)
+            )
+        }
+        (_, Failure::Reached) => "A failed trial counts with the score that it had reached.".into(),
+        _ => "A failed trial counts as worse than the second-worst score of all, by that score's size."
+            .into(),
+    };
+    let way = if is_higher_better { "Higher" } else { "Lower" };
+    format!("{way} is better. {rule}")
+}
+
+/// Starts a table that has a row for each variant: its label, its number and its trials.
+pub fn table<'t, T>(
+    ranking: &Ranking,
+    best_first: &'t [T],
+    standing: impl Fn(&'t T) -> &'t Standing<'t>,
+) -> Builder<'t, T> {
+    let show = |value| show(ranking, value);
+    let mut table = Table::of(best_first)
+        .text("Variant", |row| standing(row).group.label())
+        .number(&capitalised(&number_name(ranking)), |row| {
+            or_unknown(standing(row).value, show)
+        });
+    if !ranking.groups[0].objective.is_total {
+        table = table.number("95% interval", |row| range(standing(row).interval, show));
+    }
+    let trials = capitalised(ranking.groups[0].game.info().trial) + "s";
+    table
+        .number(&trials, |row| grouped(standing(row).group.rows.len()))
+        .number("Failed", |row| grouped(standing(row).group.failed()))
+}
+
+/// Each variant's headline number, for plots.
+pub fn quantity(ranking: &Ranking) -> Quantity {
+    let estimate = |standing: &Standing| {
+        let estimate = Estimate {
+            value: standing.value?,
+            interval: standing.interval,
+        };
+        Some((standing.group.label().into(), estimate))
+    };
+    Quantity {
+        key: "score",
+        name: capitalised(&number_name(ranking)),
+        higher_is_better: ranking.groups[0].objective.measure.sign() > 0.0,
+        estimates: ranking.standings.iter().filter_map(estimate).collect(),
+    }
+}
+
+pub fn picture(ranking: &Ranking) -> Option<Figure> {
+    const MOST_SHOWN: usize = 16;
+    let spread = |standing: &&Standing| {
+        let value = standing.value?;
+        let failures = match standing.group.failed() {
+            0 => String::new(),
+            failed => format!(", {} failed", grouped(failed)),
+        };
+        Some(Spread {
+            note: show(ranking, value) + &failures,
+            ..Spread::point(standing.group.label(), value, standing.interval)
+        })
+    };
+    let ranked = ranking.best_first();
+    let rows: Vec<Spread> = ranked.iter().take(MOST_SHOWN).filter_map(spread).collect();
+    let info = ranking.groups[0].game.info();
+    let title = match ranked.len() {
+        ..=MOST_SHOWN => format!("{}: best first", info.title),
+        all => format!("{}: the best {MOST_SHOWN} of {all} variants", info.title),
+    };
+    let name = capitalised(&number_name(ranking));
+    // Penalties can make one total a thousand times another.
+    let is_wide = matches!(&rows[..], [best, .., worst] if best.centre > 0.0 && worst.centre > 10.0 * best.centre);
+    let (x, caption) = match ranking.groups[0].objective.is_total {
+        true if is_wide => (Axis::log(&name), "Lower is better."),
+        true => (Axis::fitted(&name), "Lower is better."),
+        false => (Axis::fitted(&name), "Whiskers are 95% intervals."),
+    };
+    Spreads { title, x, rows }.figure(&format!("{}-ranking.svg", info.key), caption)
+}
+
+/// As `summary.json` has it.
+pub fn to_json(ranking: &Ranking) -> Json {
+    let entry = |standing: &Standing| {
+        json!({
+            "variant": standing.group.label(),
+            "value": standing.value,
+            "trials": standing.group.rows.len(),
+            "failed": standing.group.failed(),
+        })
+    };
+    ranking.best_first().into_iter().map(entry).collect()
+}
