@@ -17,6 +17,7 @@ mod significance;
 #[cfg(test)]
 mod tests;
 mod time_noise;
+mod tuning;
 mod verdict;
 mod verify;
 
@@ -29,5 +30,6 @@ pub use lookup::{CompareOptions, compare_labels, find_variant};
 pub use pairing::{identical_sets, paired_values};
 pub use ranking::{Contest, Ranking, Standing};
 pub use sides::Sides;
+pub use tuning::Confirmation;
 pub use verdict::{Contrary, Untested, Verdict};
 pub use verify::{Check, Verification, same};

@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 
 use super::console::{self, say};
 use super::{Passed, args, generated, inspect, interrupt, run};
-use crate::analysis::Group;
+use crate::analysis::{Confirmation, Group, Ranking};
 use crate::experiment::{Search, TunedParameter, TuningRecord};
 use crate::report;
 use crate::search::ParamValue;
@@ -43,8 +43,12 @@ pub fn tune(args: args::Tune, solvers: &Solvers) -> Result<Passed> {
         .by_game()
         .filter_map(|section| Some((section, section.spec.tuning()?)));
     let (section, tuning) = tunings.next().expect("the experiment has a tuning");
+    let groups = Group::reported(section);
+    let ranking = Ranking::new(&groups);
+    let confirmed = Confirmation::new(tuning, &ranking).expect("the choice has been confirmed");
     let name = format!("{}-tuned", experiment.name);
-    let text = experiment.with_tuned_values(&name, section.game.info().key, tuning);
+    let values = confirmed.values().into_iter().collect();
+    let text = experiment.with_tuned_values(&name, section.game.info().key, &values);
     // Its paths start from the same folder as the original's.
     let file = generated::save(
         args.experiment.parent().unwrap_or(Path::new("")),
@@ -52,19 +56,21 @@ pub fn tune(args: args::Tune, solvers: &Solvers) -> Result<Passed> {
         "tune",
         &text,
     )?;
-    let groups = Group::reported(section);
-    let tuned = groups.iter().find(|group| *group.label() == *tuning.tuned);
-    let tuned = tuned.expect("the choice has been confirmed");
     if args.json {
-        console::say_json(&to_json(tuning, tuned, &file))?;
+        console::say_json(&to_json(tuning, &confirmed, &file))?;
     } else {
         inspect::say_brief(brief, &results, &report_folder)?;
         say(format!("Tuned:   {}", file.display()))?;
     }
-    Ok(!tuned.rows.iter().any(|row| row.outcome.is_fault()))
+    Ok(!confirmed
+        .kept()
+        .rows
+        .iter()
+        .any(|row| row.outcome.is_fault()))
 }
 
-fn to_json(tuning: &TuningRecord, tuned: &Group, file: &Path) -> Json {
+fn to_json(tuning: &TuningRecord, confirmed: &Confirmation, file: &Path) -> Json {
+    let tuned = confirmed.kept();
     let typed = |text: &str| match ParamValue::infer(text) {
         ParamValue::Text(text) if text.contains('.') || text.parse::<bool>().is_ok() => {
             text.parse().unwrap_or(Json::String(text))
@@ -83,7 +89,8 @@ fn to_json(tuning: &TuningRecord, tuned: &Group, file: &Path) -> Json {
     let score = tuned.mean_score();
     let interval = score.and_then(|score| score.interval());
     json!({
-        "best": each(&|parameter| typed(&parameter.best)),
+        "best": each(&|parameter| typed(confirmed.value(parameter))),
+        "keeps_start": confirmed.keeps_start(),
         "importance": each(&|parameter| parameter.importance.into()),
         "trials": tuning.trials,
         "confirmed": {

@@ -73,14 +73,14 @@ impl Experiment {
         Self::from_text(files::read_text(path, FILE_LIMIT)?, path, solvers, search)
     }
 
-    /// As YAML, under another name, with what was found for a section's tuned parameters.
+    /// As YAML, under another name, with a value for each of a section's tuned parameters.
     pub(crate) fn with_tuned_values(
         &self,
         name: &str,
         section: &str,
-        tuning: &TuningRecord,
+        values: &BTreeMap<&str, &str>,
     ) -> String {
-        yaml::with_tuned_values(&self.root, name, section, tuning)
+        yaml::with_tuned_values(&self.root, name, section, values)
     }
 
     /// As the manifest records it, with a section for each game.

@@ -87,14 +87,25 @@ impl Tuned {
         }
     }
 
-    /// Its `start`, or else the middle of its range or its first option.
+    /// That of its `start`, or else of the middle of its range or its first option.
+    pub fn first_coordinate(&self) -> f64 {
+        self.start_coordinate().unwrap_or(match self.values {
+            Values::Between(_) => 0.5,
+            Values::Among(_) => 0.0,
+        })
+    }
+
     pub fn first_value(&self) -> String {
-        self.start.clone().unwrap_or_else(|| self.value(0.5))
+        self.value(self.first_coordinate())
     }
 
     /// As labels show it.
     pub fn value(&self, coordinate: f64) -> String {
         match &self.values {
+            // Rounding must not move the start.
+            _ if self.start_coordinate() == Some(coordinate) => {
+                self.start.clone().unwrap_or_default()
+            }
             Values::Between(bounds) => bounds.value(coordinate).to_string(),
             Values::Among(options) => options[coordinate as usize].clone(),
         }

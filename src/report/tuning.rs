@@ -5,29 +5,41 @@ use super::numbers::{UNKNOWN, number, percent, range};
 use super::page::Finding;
 use super::plot::{Axis, Curves, Point, Series, Style};
 use super::{Chapter, Table};
-use crate::analysis::{Comparison, Group, Ranking, Sides};
+use crate::analysis::{Comparison, Confirmation, Group, Ranking, Sides};
 use crate::experiment::TuningRecord;
 use crate::words::{counted, excerpt, grouped};
 
 pub fn add(chapter: &mut Chapter, tuning: &TuningRecord, ranking: &Ranking) {
     const NOTE: &str = "Importance is a parameter's share of the score that would be lost by moving \
         one parameter at a time across its range. It is an estimate, and rough after few trials.";
-    let find = |label: &str| Some(ranking.find(label)?.group);
-    let Some(tuned) = find(&tuning.tuned) else {
+    let Some(confirmed) = Confirmation::new(tuning, ranking) else {
         return;
     };
-    let values = tuning
+    let (name, tuned) = (&tuning.name, confirmed.tuned);
+    let spelled = |(name, value): (&str, &str)| format!("{name}={value}");
+    let found = tuning
         .parameters
         .iter()
-        .map(|each| format!("{}={}", each.name, each.best));
-    let start = tuning.start.as_deref().and_then(find);
-    let headline = format!(
-        "Tuning {} chose {}.",
-        tuning.name,
-        Vec::from_iter(values).join(", ")
-    );
-    let against_start = start
-        .map(|start| gain(&ranking.compare(start, tuned)))
+        .map(|each| spelled((&each.name, &each.best)));
+    let found = found.collect::<Vec<_>>().join(", ");
+    let headline = match confirmed.keeps_start() {
+        false => format!("Tuning {name} chose {found}."),
+        true => {
+            let start = confirmed
+                .values()
+                .into_iter()
+                .map(spelled)
+                .collect::<Vec<_>>()
+                .join(", ");
+            format!(
+                "Tuning {name} keeps the start, {start}, since the search's choice, {found}, proved worse."
+            )
+        }
+    };
+    let against_start = confirmed
+        .against_start
+        .as_ref()
+        .map(gain)
         .unwrap_or_default();
     let finding = Finding::new(headline, confirmation(tuning, tuned) + &against_start);
     chapter.brief_findings.push(finding.text());
@@ -42,7 +54,7 @@ pub fn add(chapter: &mut Chapter, tuning: &TuningRecord, ranking: &Ranking) {
         parameters(tuning),
     );
     let caption = "Each point is a round's mean. The search keeps trying worse points, so its \
-        choice scores more than these.";
+        choice does better than these.";
     let figure = progress(tuning, &tuned.objective.measure.name)
         .figure(&format!("{}-tuning.svg", info.key), caption);
     chapter.body.figures(figure);
@@ -53,7 +65,7 @@ fn confirmation(tuning: &TuningRecord, tuned: &Group) -> String {
     let mut text = format!("The search took {}", counted(tuning.trials, trial));
     if tuning.failures > 0 {
         text += &format!(
-            ", of which {} failed and counted as worst",
+            ", of which {} failed and counted against their points",
             grouped(tuning.failures)
         );
     }

@@ -71,10 +71,8 @@ fn a_race_that_is_cut_short_sharded_or_killed_ends_as_an_unbroken_one() {
             .exits(0)
             .says("of this round");
     }
-    for pause in [30, 90, 150] {
-        let run = sandbox.start("run e.yaml");
-        std::thread::sleep(std::time::Duration::from_millis(pause));
-        signal(run, Signal::KILL);
+    for _ in 0..2 {
+        sandbox.kill_during_work("run e.yaml --jobs 1");
     }
     sandbox.run("run e.yaml --jobs 3").exits(0);
     assert_eq!(sandbox.rows("results/e"), sandbox.rows("whole"));

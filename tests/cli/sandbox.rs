@@ -188,6 +188,28 @@ impl Sandbox {
         rows
     }
 
+    /// Kills a run of `results/e` as soon as it has saved some more rows, and checks that it had
+    /// not finished by then.
+    #[track_caller]
+    pub fn kill_during_work(&self, arguments: &str) {
+        let saves = || {
+            let journal = fs::read_to_string(self.path("results/e/journal/run.log"));
+            journal.unwrap_or_default().matches("\nseconds\t").count()
+        };
+        let before = saves();
+        let mut run = self.start(arguments);
+        while saves() <= before {
+            assert!(
+                run.try_wait().unwrap().is_none(),
+                "it ended before it could be killed"
+            );
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+        run.kill().unwrap();
+        assert_eq!(run.wait().unwrap().code(), None, "it ended before the kill");
+        assert!(saves() > before, "it had written its tables");
+    }
+
     /// One column of a table of `results/e`, as another tool would read it.
     #[track_caller]
     pub fn column(&self, table: &str, name: &str) -> Vec<Value> {

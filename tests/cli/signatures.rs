@@ -1,7 +1,7 @@
 //! Stored rows are reused for as long as a solver's version stands, so its behaviour must stand
 //! with it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde_json::Value;
 
@@ -57,6 +57,12 @@ fn no_solver_changes_without_its_version() {
     for (solver, signature) in &signatures {
         let found = (solver.as_str(), versions[solver], signature.as_str());
         assert!(PINNED.contains(&found), "not pinned: {found:?}");
+        let alike = PINNED.iter().filter(|(_, _, pinned)| pinned == signature);
+        assert_eq!(
+            alike.count(),
+            1,
+            "{solver} plays as another version does; add a variant that shows the change"
+        );
     }
 
     let listing = sandbox.run("solvers").stdout;
@@ -69,16 +75,6 @@ fn no_solver_changes_without_its_version() {
         listed.count(),
         signatures.len(),
         "every built-in solver needs a signature"
-    );
-}
-
-#[test]
-fn the_experiment_tells_every_version_from_every_other() {
-    let distinct = BTreeSet::from_iter(PINNED.iter().map(|(_, _, signature)| signature));
-    assert_eq!(
-        distinct.len(),
-        PINNED.len(),
-        "add a variant that shows the change"
     );
 }
 

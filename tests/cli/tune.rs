@@ -72,7 +72,7 @@ fn a_tuning_finds_the_best_confirms_it_and_writes_an_experiment() {
         page.contains("the choice is better") && page.contains("| Importance |"),
         "{page}"
     );
-    assert!(page.contains("failed and counted as worst") && !page.contains("| mine("));
+    assert!(page.contains("failed and counted against") && !page.contains("| mine("));
     sandbox.run("verify results/e").exits(0);
 
     assert!(sandbox.read("e-tuned.yaml").contains("fixed: 0.50\n"));
@@ -95,10 +95,8 @@ fn a_tuning_that_is_killed_or_given_a_larger_budget_ends_as_an_unbroken_one() {
         .json();
     sandbox.run("tune e.yaml --budget 101").exits(0);
     sandbox.edit("e.yaml", "command:", "reuse: true\n      command:");
-    for pause in [100, 300, 500] {
-        let run = sandbox.start("tune e.yaml --budget 300");
-        std::thread::sleep(std::time::Duration::from_millis(pause));
-        signal(run, Signal::KILL);
+    for _ in 0..3 {
+        sandbox.kill_during_work("tune e.yaml --budget 300");
     }
     assert_eq!(
         sandbox
@@ -235,6 +233,46 @@ echo 7";
         .run("tune e.yaml --budget 40 --results local")
         .exits(0);
     assert_eq!(sandbox.rows("results/e"), sandbox.rows("local"));
+}
+
+fn three_choices(starts: [&str; 3], script: &str) -> Sandbox {
+    let [a, b, c] = starts.map(|start| format!("{{ choose: [0, 1, 2, 3, 4]{start} }}"));
+    let sandbox = Sandbox::with(&format!(
+        "tasks: {{ runs: 10, objective: {{ minimize: x }}, solvers: [{{ command: './p {{a}}{{b}}{{c}} {{seed}}', args: {{ a: {a}, b: {b}, c: {c} }} }}] }}"
+    ));
+    sandbox.script("p", script);
+    sandbox
+}
+
+#[test]
+fn a_start_that_no_surface_would_find_wins_the_race() {
+    let starts = [", start: 4", ", start: 1", ", start: 2"];
+    let sandbox = three_choices(
+        starts,
+        "[ $1 = 412 ] && echo x=5 || echo x=$((20 + 1$1 / 100 + 1$1 % 10))",
+    );
+    let json = sandbox
+        .run("tune e.yaml --budget 100 --json")
+        .exits(0)
+        .json();
+    assert_eq!(
+        (&json["best"], &json["keeps_start"]),
+        (&json!({ "a": 4, "b": 1, "c": 2 }), &json!(false))
+    );
+}
+
+#[test]
+fn a_choice_that_is_shown_worse_than_the_start_is_not_written() {
+    // The start is the worst on the search's seeds, and the best on the confirmation's.
+    let sandbox = three_choices(
+        [", start: 4"; 3],
+        "[ $2 -gt 10 ] && echo x=1$1 || echo x=$((2000 - 1$1))",
+    );
+    sandbox
+        .run("tune e.yaml --budget 100")
+        .exits(0)
+        .says("keeps the start, a=4, b=4, c=4");
+    assert_eq!(sandbox.read("e-tuned.yaml").matches(": 4\n").count(), 3);
 }
 
 #[test]

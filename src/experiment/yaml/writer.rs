@@ -1,16 +1,20 @@
 //! An experiment written out again, with a value in place of each tuned parameter.
 
+use std::collections::BTreeMap;
+
 use serde_yaml::{Mapping, Value};
 
 use super::{Content, Node, keyword};
-use crate::experiment::TuningRecord;
 use crate::privacy::without_home;
 use crate::words::mean_the_same;
 
 const MARK: &str = "as_typed_7f3a9c1e_";
 
+/// The value of each tuned parameter, by its name.
+type Tuned<'a> = BTreeMap<&'a str, &'a str>;
+
 /// Comments are lost, and aliases are spelled out.
-pub fn with_tuned_values(root: &Node, name: &str, section: &str, tuning: &TuningRecord) -> String {
+pub fn with_tuned_values(root: &Node, name: &str, section: &str, tuning: &Tuned) -> String {
     let mut experiment = Mapping::from_iter([("name".into(), name.into())]);
     for entry in root
         .fields("")
@@ -27,7 +31,7 @@ pub fn with_tuned_values(root: &Node, name: &str, section: &str, tuning: &Tuning
     text.replace(MARK, "")
 }
 
-fn to_value(key: &str, node: &Node, tuning: Option<&TuningRecord>) -> Value {
+fn to_value(key: &str, node: &Node, tuning: Option<&Tuned>) -> Value {
     match &node.content {
         Content::Null => Value::Null,
         Content::Scalar(text) if node.is_string && keyword(text).is_some() => {
@@ -51,12 +55,10 @@ fn to_value(key: &str, node: &Node, tuning: Option<&TuningRecord>) -> Value {
     }
 }
 
-fn tuned_value(key: &str, node: &Node, tuning: Option<&TuningRecord>) -> Option<Value> {
-    let parameters = &tuning?.parameters;
-    let best = &parameters
+fn tuned_value(key: &str, node: &Node, tuning: Option<&Tuned>) -> Option<Value> {
+    let (_, &best) = tuning?
         .iter()
-        .find(|parameter| parameter.name.eq_ignore_ascii_case(key))?
-        .best;
+        .find(|(name, _)| name.eq_ignore_ascii_case(key))?;
     let mut fields = node.fields(key).ok()?;
     if fields.take("tune").is_some() {
         return Some(scalar(best, false));
@@ -70,7 +72,7 @@ fn tuned_value(key: &str, node: &Node, tuning: Option<&TuningRecord>) -> Option<
     let is_exact = |option: &&Node| {
         option
             .argument(key)
-            .is_ok_and(|text| without_home(&text) == *best)
+            .is_ok_and(|text| without_home(&text) == best)
     };
     let option = options
         .iter()

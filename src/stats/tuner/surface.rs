@@ -1,7 +1,8 @@
 //! A smooth estimate of the score at any point: the mean of a Gaussian process.
 
+use nalgebra::{Cholesky, DMatrix, DVector, DVectorView, Dyn};
+
 use super::learned::Learned;
-use super::matrix::{self, Matrix, dot};
 use super::{Dimension, Point};
 
 /// The squared distance between two options of a choice.
@@ -50,7 +51,7 @@ struct Slant {
 struct Slopes {
     relevances: Vec<f64>,
     /// For each axis, towards each dimension.
-    slants: Matrix,
+    slants: DMatrix<f64>,
     signal: f64,
     noise: f64,
     luck: f64,
@@ -80,7 +81,12 @@ impl Shape {
         }
     }
 
-    /// Learned again with little prejudice, so that a dimension without effect can drop out.
+    /// The variance of a single score.
+    pub fn noise(&self) -> f64 {
+        self.noise.exp()
+    }
+
+    /// Refits the length scales under a wide prior, so that irrelevant parameters get no weight.
     pub fn refined(mut self, samples: &[Sample]) -> Self {
         const STEPS: usize = 8;
         for relevance in &mut self.relevances {
@@ -106,7 +112,9 @@ impl Shape {
         }
         if samples.len() >= FEWEST_FOR_SLANTS {
             for slant in &mut self.slants {
-                slant.amount.climb(slopes.slants[slant.axis][slant.towards]);
+                slant
+                    .amount
+                    .climb(slopes.slants[(slant.axis, slant.towards)]);
             }
         }
         self.signal.climb(slopes.signal);
@@ -115,11 +123,12 @@ impl Shape {
     }
 
     fn slopes(&self, samples: &[Sample]) -> Slopes {
-        let Fit { surface, inverse } = self.fit(samples);
+        let Fit { surface, factor } = self.fit(samples);
+        let inverse = factor.inverse();
         let (weights, count) = (&surface.weights, self.dimensions.len());
         let mut slopes = Slopes {
             relevances: vec![0.0; count],
-            slants: vec![vec![0.0; count]; count],
+            slants: DMatrix::zeros(count, count),
             signal: 0.0,
             noise: 0.0,
             luck: 0.0,
@@ -128,8 +137,8 @@ impl Shape {
         for (row, a) in samples.iter().enumerate() {
             // The slope by this sample's squared distance to each other one.
             let mut by_distance = Vec::with_capacity(samples.len());
-            for (column, likeness) in surface.likenesses(a.point).into_iter().enumerate() {
-                let by_covariance = (weights[row] * weights[column] - inverse[row][column]) / 2.0;
+            for (column, likeness) in surface.likenesses(a.point).iter().enumerate() {
+                let by_covariance = (weights[row] * weights[column] - inverse[(column, row)]) / 2.0;
                 slopes.signal += by_covariance * surface.signal * likeness;
                 slopes.luck += by_covariance * luck * shared_luck(a, &samples[column]);
                 if row == column {
@@ -137,17 +146,17 @@ impl Shape {
                 }
                 by_distance.push(-by_covariance * surface.signal * likeness * likeness);
             }
-            for (axis, coordinates) in surface.coordinates.iter().enumerate() {
+            for (axis, coordinates) in surface.coordinates.column_iter().enumerate() {
                 let (dimension, own) = (self.dimensions[axis], coordinates[row]);
                 let relevance = surface.relevances[axis];
                 let (mut by_relevance, mut by_coordinate) = (0.0, 0.0);
-                for (slope, &other) in by_distance.iter().zip(coordinates) {
+                for (slope, &other) in by_distance.iter().zip(coordinates.as_slice()) {
                     by_relevance += slope * squared_distance(dimension, own, other);
                     // It is the first of one pair, and the second of another.
                     by_coordinate += slope * 4.0 * (own - other);
                 }
                 slopes.relevances[axis] += relevance * by_relevance;
-                for (slope, along) in slopes.slants[axis].iter_mut().zip(a.point) {
+                for (slope, along) in slopes.slants.row_mut(axis).iter_mut().zip(a.point) {
                     *slope += relevance * by_coordinate * along;
                 }
             }
@@ -155,24 +164,20 @@ impl Shape {
         slopes
     }
 
-    fn axes(&self) -> Matrix {
-        let mut axes = matrix::symmetric(self.dimensions.len(), |row, column| {
-            f64::from(row == column)
-        });
+    /// A row for each.
+    fn axes(&self) -> DMatrix<f64> {
+        let mut axes = DMatrix::identity(self.dimensions.len(), self.dimensions.len());
         for slant in &self.slants {
-            axes[slant.axis][slant.towards] = slant.amount.value;
+            axes[(slant.axis, slant.towards)] = slant.amount.value;
         }
         axes
     }
 
     pub fn fit(&self, samples: &[Sample]) -> Fit {
         let axes = self.axes();
-        let along = |axis: &Vec<f64>| {
-            samples
-                .iter()
-                .map(|sample| dot(axis, sample.point))
-                .collect()
-        };
+        let points = DMatrix::from_fn(samples.len(), axes.ncols(), |sample, index| {
+            samples[sample].point[index]
+        });
         let mut surface = Surface {
             dimensions: self.dimensions.clone(),
             relevances: self
@@ -180,10 +185,10 @@ impl Shape {
                 .iter()
                 .map(|learned| learned.exp())
                 .collect(),
-            coordinates: axes.iter().map(along).collect(),
+            coordinates: points * axes.transpose(),
             axes,
             signal: self.signal.exp(),
-            weights: Vec::new(),
+            weights: DVector::zeros(0),
         };
         let (noise, luck) = (self.noise.exp(), self.luck.exp());
         let covariances = |(row, a): (usize, &Sample)| {
@@ -194,10 +199,14 @@ impl Shape {
             own[row] += noise / a.trials as f64;
             own
         };
-        let inverse = matrix::inverse(&samples.iter().enumerate().map(covariances).collect());
-        let scores = Vec::from_iter(samples.iter().map(|sample| sample.score));
-        surface.weights = inverse.iter().map(|row| dot(row, &scores)).collect();
-        Fit { surface, inverse }
+        let columns: Vec<_> = samples.iter().enumerate().map(covariances).collect();
+        // Rounding can leave a pivot at 0 or below.
+        let factor = Cholesky::new_with_substitute(DMatrix::from_columns(&columns), noise / 1e3)
+            .expect("the substitute is above 0");
+        let scores =
+            DVector::from_iterator(samples.len(), samples.iter().map(|sample| sample.score));
+        surface.weights = factor.solve(&scores);
+        Fit { surface, factor }
     }
 }
 
@@ -219,15 +228,15 @@ fn squared_distance(dimension: Dimension, a: f64, b: f64) -> f64 {
 pub struct Fit {
     pub surface: Surface,
     /// Of the samples' covariances.
-    inverse: Matrix,
+    factor: Cholesky<f64, Dyn>,
 }
 
 impl Fit {
     /// The variance of the estimate at a point.
     pub fn variance(&self, point: &Point) -> f64 {
         let covariances = self.surface.covariances(point);
-        let weighted = Vec::from_iter(self.inverse.iter().map(|row| dot(row, &covariances)));
-        (self.surface.signal + LEVEL - dot(&weighted, &covariances)).max(1e-12)
+        let explained = self.factor.solve(&covariances).dot(&covariances);
+        (self.surface.signal + LEVEL - explained).max(1e-12)
     }
 }
 
@@ -235,40 +244,40 @@ impl Fit {
 pub struct Surface {
     dimensions: Vec<Dimension>,
     relevances: Vec<f64>,
-    axes: Matrix,
-    /// Along each axis, those of all samples.
-    coordinates: Vec<Vec<f64>>,
+    axes: DMatrix<f64>,
+    /// A row for each sample, and a column for each axis.
+    coordinates: DMatrix<f64>,
     signal: f64,
-    weights: Vec<f64>,
+    weights: DVector<f64>,
 }
 
 impl Surface {
     /// Less a constant.
     pub fn score(&self, point: &Point) -> f64 {
-        self.signal * dot(&self.likenesses(point), &self.weights)
+        self.signal * self.likenesses(point).dot(&self.weights)
     }
 
     /// To each sample, from 1 down to 0: the rational quadratic kernel.
-    fn likenesses(&self, point: &Point) -> Vec<f64> {
-        let mut distances = vec![0.0; self.coordinates[0].len()];
-        for (index, coordinates) in self.coordinates.iter().enumerate() {
-            let (dimension, relevance) = (self.dimensions[index], self.relevances[index]);
-            let own = dot(&self.axes[index], point);
-            for (distance, &other) in distances.iter_mut().zip(coordinates) {
+    fn likenesses(&self, point: &Point) -> DVector<f64> {
+        let along_axes = &self.axes * DVectorView::from_slice(point, point.len());
+        let mut distances = vec![0.0; self.coordinates.nrows()];
+        for (axis, coordinates) in self.coordinates.column_iter().enumerate() {
+            let (dimension, relevance) = (self.dimensions[axis], self.relevances[axis]);
+            let own = along_axes[axis];
+            for (distance, &other) in distances.iter_mut().zip(coordinates.as_slice()) {
                 *distance += relevance * squared_distance(dimension, own, other);
             }
         }
-        distances
-            .into_iter()
-            .map(|distance| 1.0 / (1.0 + distance))
-            .collect()
+        DVector::from_vec(
+            distances
+                .into_iter()
+                .map(|distance| 1.0 / (1.0 + distance))
+                .collect(),
+        )
     }
 
-    fn covariances(&self, point: &Point) -> Vec<f64> {
-        let likenesses = self.likenesses(point).into_iter();
-        likenesses
-            .map(|likeness| self.signal * likeness + LEVEL)
-            .collect()
+    fn covariances(&self, point: &Point) -> DVector<f64> {
+        (self.likenesses(point) * self.signal).add_scalar(LEVEL)
     }
 }
 

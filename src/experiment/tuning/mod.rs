@@ -1,18 +1,22 @@
-//! The rounds of `harness tune`: a search within a budget, and one more round to confirm its
-//! choice.
+//! The rounds of `harness tune`: a search and a race within a budget, and one more round to confirm
+//! the winner.
+
+mod record;
+mod search;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use serde::{Deserialize, Serialize};
-
+pub use self::record::{TunedParameter, TuningRecord, TuningRound};
+use self::search::{Probe, Rules, State};
 use super::cases::Cases;
 use super::item::Grid;
 use super::section::{MAX_TRIALS, Site};
 use super::tuned::Tuned;
 use super::{Conclusion, Fault, Plan, Played, Schedule, Trials, Variant};
-use crate::domain::{Input, Label, Row};
+use crate::domain::{Input, Label};
 use crate::stats::Summary;
-use crate::stats::tuner::{BLOCK, Observation, Point, Score, Tuner};
+use crate::stats::scoring::Trial;
+use crate::stats::tuner::{Point, Tuner};
 use crate::words::grouped;
 
 const TUNED_SUFFIX: &str = "-tuned";
@@ -27,41 +31,6 @@ pub struct Search {
     pub seed: u64,
 }
 
-/// How a tuning ended.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct TuningRecord {
-    /// What the labels of the points that were searched start with.
-    pub name: String,
-    /// The labels of its choice and of the starting values, as they were confirmed.
-    pub tuned: Arc<str>,
-    pub start: Option<Arc<str>>,
-    /// Spent searching.
-    pub trials: usize,
-    pub failures: usize,
-    /// Whether it was confirmed on puzzles or instances that the search never met.
-    pub is_held_out: bool,
-    pub parameters: Vec<TunedParameter>,
-    pub rounds: Vec<TuningRound>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct TunedParameter {
-    pub name: String,
-    pub best: String,
-    pub start: Option<String>,
-    pub range: String,
-    /// Its share of how much all of them matter.
-    pub importance: f64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct TuningRound {
-    /// By its end.
-    pub trials: usize,
-    /// Over its trials that have one.
-    pub mean_score: Option<f64>,
-}
-
 pub struct Tuning {
     grid: Grid,
     site: Site,
@@ -72,14 +41,6 @@ pub struct Tuning {
     search: Search,
     /// Saves going through all earlier rounds again for each new one.
     state: Mutex<State>,
-}
-
-struct State {
-    tuner: Tuner,
-    /// Those that it has been told.
-    rounds: usize,
-    /// The inputs that those have used.
-    inputs: usize,
 }
 
 impl Tuning {
@@ -111,7 +72,7 @@ impl Tuning {
             )));
         }
         Ok(Self {
-            state: Mutex::new(State::new(grid, search)),
+            state: Mutex::new(first_state(grid, search)),
             first_held_out: if is_split {
                 cases.len() - cases.len() / 3
             } else {
@@ -136,44 +97,34 @@ impl Tuning {
     fn state(&self, plan: &Plan, rounds: &[Vec<Played>]) -> MutexGuard<'_, State> {
         let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
         if rounds.len() < state.rounds {
-            *state = State::new(&self.grid, self.search);
+            *state = first_state(&self.grid, self.search);
         }
-        while state.rounds < rounds.len() && !self.next_points(&state).is_empty() {
-            let round = &rounds[state.rounds];
-            self.tell(&mut state, plan, round);
+        let measure = &plan.game.objective(&plan.settings).measure;
+        let has_instances =
+            self.cases.are_named && self.cases.inputs(0..1)[0].with_later_seed(1).is_some();
+        let rules = Rules {
+            sign: measure.sign(),
+            scoring: &|trials: &[Vec<Trial>]| {
+                measure.scoring(
+                    has_instances,
+                    trials.iter().flatten().map(|trial| trial.score),
+                )
+            },
+            case_of: &|input| self.case_of(input),
+            name_of: &|point| self.label("", Some(point)).to_string(),
+        };
+        while state.rounds < rounds.len() && !state.next.is_empty() {
+            let scores = |played: &Played| {
+                played
+                    .rows
+                    .iter()
+                    .map(|row| plan.game.measured(measure, row))
+                    .collect()
+            };
+            let round = rounds[state.rounds].iter().map(scores).collect();
+            state.tell(round, &rules);
         }
         state
-    }
-
-    /// As many of the next round's as the budget allows.
-    fn next_points<'a>(&self, state: &'a State) -> &'a [Point] {
-        let (points, trials_each) = state.tuner.ask();
-        let affordable = (self.search.budget - state.tuner.trials()) / trials_each;
-        &points[..points.len().min(affordable)]
-    }
-
-    fn tell(&self, state: &mut State, plan: &Plan, round: &[Played]) {
-        let sign = plan.game.objective(&plan.settings).measure.sign();
-        let (points, trials_each) = state.tuner.ask();
-        let observe = |(index, (point, played)): (usize, (&Point, &Played))| {
-            let first_input = state.inputs + index / BLOCK * trials_each;
-            let score = |(input, row): (usize, &Row)| {
-                let finished = plan.game.score(row).filter(|_| row.outcome.is_success());
-                Score {
-                    value: finished.map_or(f64::NEG_INFINITY, |score| sign * score),
-                    scale: self.case_of(input) as u64,
-                }
-            };
-            Observation {
-                point: point.clone(),
-                block: first_input as u64,
-                scores: (first_input..).zip(&played.rows).map(score).collect(),
-            }
-        };
-        let observations = points.iter().zip(round).enumerate().map(observe).collect();
-        state.inputs += points.len().div_ceil(BLOCK) * trials_each;
-        state.rounds += 1;
-        state.tuner.tell(observations);
     }
 
     fn case_of(&self, input: usize) -> usize {
@@ -218,26 +169,20 @@ impl Tuning {
     }
 
     fn search_round(&self, state: &State) -> Vec<Trials> {
-        let (_, trials_each) = state.tuner.ask();
-        let trials = |(index, point): (usize, &Point)| {
-            let first_input = state.inputs + index / BLOCK * trials_each;
-            Trials {
-                variant: self.variant(&self.label("", Some(point))),
-                inputs: (first_input..first_input + trials_each)
-                    .map(|index| self.input(index))
-                    .collect(),
-            }
+        let trials = |probe: &Probe| Trials {
+            variant: self.variant(&self.label("", Some(&probe.point))),
+            inputs: probe
+                .inputs
+                .clone()
+                .map(|index| self.input(index))
+                .collect(),
         };
-        self.next_points(state)
-            .iter()
-            .enumerate()
-            .map(trials)
-            .collect()
+        state.next.iter().map(trials).collect()
     }
 
     /// The section's other solvers play it too.
     fn confirming_round(&self, plan: &Plan, state: &State) -> Vec<Trials> {
-        let tuned = self.label(TUNED_SUFFIX, Some(&state.tuner.best()));
+        let tuned = self.label(TUNED_SUFFIX, state.winner.as_ref());
         let own = [tuned]
             .into_iter()
             .chain(self.start_label())
@@ -258,18 +203,17 @@ impl Tuning {
     }
 }
 
-impl State {
-    fn new(grid: &Grid, search: Search) -> Self {
-        let axes = grid
-            .tuned()
-            .map(|(_, tuned)| (tuned.dimension(), tuned.start_coordinate()));
-        let (dimensions, start) = axes.unzip();
-        Self {
-            tuner: Tuner::new(dimensions, start, search.seed),
-            rounds: 0,
-            inputs: 0,
-        }
-    }
+fn first_state(grid: &Grid, search: Search) -> State {
+    let tuned = || grid.tuned().map(|(_, tuned)| tuned);
+    let dimensions = tuned().map(Tuned::dimension).collect();
+    let lean = tuned().map(Tuned::start_coordinate).collect();
+    let has_start = tuned().any(|tuned| tuned.start.is_some());
+    let start = has_start.then(|| tuned().map(Tuned::first_coordinate).collect());
+    State::new(
+        Tuner::new(dimensions, lean, search.seed),
+        search.budget,
+        start,
+    )
 }
 
 impl Schedule for Tuning {
@@ -301,12 +245,12 @@ impl Schedule for Tuning {
     fn conclusion(&self, plan: &Plan, rounds: &[Vec<Played>]) -> Option<Conclusion> {
         let state = self.state(plan, rounds);
         let searched = &rounds[..state.rounds];
-        let best = state.tuner.best();
+        let best = state.winner.clone()?;
         let importances = state.tuner.importances(&best);
         let parameter = |(index, (name, tuned)): (usize, (&str, &Tuned))| TunedParameter {
             name: name.into(),
             best: tuned.value(best[index]),
-            start: tuned.start.clone(),
+            start: self.start_label().map(|_| tuned.first_value()),
             range: tuned.in_words(),
             importance: importances[index],
         };
