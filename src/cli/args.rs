@@ -1,4 +1,4 @@
-//! The commands of `harness` and their flags. A game's own commands are in its folder.
+//! The commands of `harness` and their flags. A game's own are in its folder here.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -11,7 +11,7 @@ use crate::experiment::MAX_SEED;
 use crate::runner::Shard;
 use crate::words::joined;
 
-/// The whole command line, with the games' commands.
+/// The whole command line.
 pub fn interface(games: Games) -> clap::Command {
     let titles = joined(games.iter().map(|game| game.info().title.into()), "and");
     let about = format!(
@@ -24,7 +24,6 @@ pub fn interface(games: Games) -> clap::Command {
         .about(about)
         .mut_subcommand("eval", with_game_keys)
         .mut_subcommand("compare", with_game_keys)
-        .subcommands(games.iter().filter_map(|game| game.command()))
 }
 
 /// Takes a game's key or title, and gives its key.
@@ -95,6 +94,10 @@ pub enum Command {
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  source <(harness completions bash)")]
     Completions(Completions),
+    #[command(name = "2048", subcommand)]
+    Game2048(super::game2048::Command),
+    #[command(subcommand)]
+    Slider(super::slider::Command),
 }
 
 const REUSE_HELP: &str =

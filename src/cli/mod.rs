@@ -1,9 +1,10 @@
-//! Arguments, the terminal and exit codes, for the commands that serve any game.
+//! Arguments, the terminal and exit codes: every command.
 
 pub mod args;
 mod compare;
 pub mod console;
 pub mod eval;
+pub mod game2048;
 mod generated;
 mod inspect;
 pub mod interactive;
@@ -13,6 +14,7 @@ mod replay;
 mod run;
 pub mod screen;
 pub mod setup;
+mod slider;
 mod submit;
 mod tune;
 
@@ -59,13 +61,6 @@ fn serve_as_helper() -> Option<std::io::Result<()>> {
 }
 
 fn dispatch(arguments: &ArgMatches, solvers: &Solvers) -> Result<Passed> {
-    for game in solvers.games() {
-        if let Some(command) = game.command()
-            && let Some(arguments) = arguments.subcommand_matches(command.get_name())
-        {
-            return game.run_command(arguments, solvers);
-        }
-    }
     match Command::from_arg_matches(arguments).unwrap_or_else(|error| error.exit()) {
         Command::Eval(args) => eval::eval(args, solvers),
         Command::Run(args) => run::run(args, solvers),
@@ -77,6 +72,8 @@ fn dispatch(arguments: &ArgMatches, solvers: &Solvers) -> Result<Passed> {
         Command::Submit(args) => submit::submit(args, solvers),
         Command::BenchReport(args) => inspect::bench_report(args),
         Command::Init(args) => setup::init(args, solvers.games()),
+        Command::Game2048(command) => command.run(solvers),
+        Command::Slider(command) => command.run(solvers),
         Command::Solvers => setup::solvers(solvers),
         Command::Completions(args) => setup::completions(args, solvers.games()),
     }

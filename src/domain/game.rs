@@ -6,12 +6,11 @@
 use std::fmt;
 use std::panic::RefUnwindSafe;
 
-use super::evaluation::Evaluation;
 use super::{
-    METRIC_PREFIX, Measure, Objective, Outcome, Protocol, Row, Schema, SolverEntry, Solvers, Value,
-    Values,
+    METRIC_PREFIX, Measure, Objective, Outcome, Protocol, Row, Schema, SolverEntry, Value, Values,
 };
 use crate::analysis::{Contest, Group, Ranking, Verification};
+use crate::experiment::evaluation::Evaluation;
 use crate::experiment::{Fault, Plan, ProgramKey, Section};
 use crate::report::Chapter;
 use crate::report::replay::{Replay, ReplayOptions};
@@ -156,16 +155,6 @@ pub trait Domain: fmt::Debug + Send + Sync + RefUnwindSafe {
     /// `None` if `harness eval` cannot place a bot in it.
     fn evaluation(&self) -> Option<&'static Evaluation> {
         None
-    }
-
-    /// The game's own subcommand of `harness`.
-    fn command(&self) -> Option<clap::Command> {
-        None
-    }
-
-    /// Runs that subcommand. Returns whether the work, and any check that it made, came out well.
-    fn run_command(&self, _arguments: &clap::ArgMatches, _solvers: &Solvers) -> Result<bool> {
-        unreachable!("a game without a command is never asked to run one")
     }
 }
 

@@ -2,7 +2,6 @@
 
 mod columns;
 mod engine;
-pub mod evaluation;
 mod extras;
 mod game;
 mod label;

@@ -3,6 +3,8 @@
 mod baseline;
 mod captions;
 mod cases;
+pub mod draft;
+pub mod evaluation;
 mod item;
 mod options;
 mod plan;

@@ -4,6 +4,7 @@ mod baseline;
 pub mod benchmarks;
 mod captions;
 mod cautions;
+pub mod colours;
 pub mod comparison;
 mod failures;
 pub mod findings;

@@ -7,8 +7,8 @@ use super::play::{Appraisal, Position};
 use super::protocols::move_by_move::MoveByMove;
 use super::{Board, Game2048, engine};
 use crate::cli::eval;
-use crate::domain::evaluation::describe_failure;
 use crate::experiment::Variant;
+use crate::experiment::evaluation::describe_failure;
 use crate::external::{self, Program, Start};
 use crate::{Cancel, Context, Error, Result, Solvers, Stop};
 

@@ -1,24 +1,23 @@
 //! 2048 as the harness sees it: a trial is the game of one seed.
 
-use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use serde::Deserialize;
 
 use super::record::{
     ACTIONS, DEPTH, MAX_TILE, MEASURES, MOVES, OBJECTIVE, PROPAGATION, SCHEMA, SCORE, SEED,
 };
 use super::section;
-use super::{commands, engine, examine, protocols, replay, report, self_reports, verify};
+use super::{engine, examine, protocols, replay, report, self_reports, verify};
 use crate::analysis::{Contest, Group, Ranking, Verification};
-use crate::domain::evaluation::Evaluation;
 use crate::domain::{
     Domain, GameInfo, Key, Objective, Outcome, Protocol, Row, Schema, Settings, SolverEntry, Values,
 };
+use crate::experiment::evaluation::Evaluation;
 use crate::experiment::{Fault, Plan, ProgramKey, Section, Seeds};
 use crate::report::Chapter;
 use crate::report::replay::{Replay, ReplayOptions};
 use crate::search::ParamValue;
 use crate::store::GameResults;
-use crate::{Params, Result, Solvers};
+use crate::{Params, Result};
 
 #[derive(Debug)]
 pub struct Game2048;
@@ -134,14 +133,5 @@ impl Domain for Game2048 {
 
     fn evaluation(&self) -> Option<&'static Evaluation> {
         Some(&examine::EVALUATION)
-    }
-
-    fn command(&self) -> Option<clap::Command> {
-        Some(commands::Command::command())
-    }
-
-    fn run_command(&self, arguments: &ArgMatches, solvers: &Solvers) -> Result<bool> {
-        let command = commands::Command::from_arg_matches(arguments);
-        command.unwrap_or_else(|error| error.exit()).run(solvers)
     }
 }

@@ -1,22 +1,22 @@
 //! The game 2048: its rules and the trait that its solvers implement.
 
-mod adviser;
-pub(crate) mod commands;
+pub(crate) mod adviser;
 mod domain;
-mod engine;
+pub(crate) mod drawing;
+pub(crate) mod engine;
 mod examine;
 mod figures;
 mod lanes;
-mod output;
-mod play;
+pub(crate) mod output;
+pub(crate) mod play;
 mod protocols;
 pub(crate) mod record;
 mod replay;
-mod report;
-mod rules;
+pub(crate) mod report;
+pub(crate) mod rules;
 mod section;
 mod self_reports;
-mod solvers;
+pub(crate) mod solvers;
 mod verify;
 pub(crate) mod workloads;
 

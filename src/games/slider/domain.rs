@@ -1,6 +1,5 @@
 //! Tile-Slider as the harness sees it: a trial is one puzzle.
 
-use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use serde::Deserialize;
 
 use super::record::{
@@ -8,18 +7,18 @@ use super::record::{
 };
 use super::scoring::DEFAULT_PENALTY;
 use super::section::{self, SliderSettings};
-use super::{commands, engine, examine, protocols, replay, report, solvers, verify};
+use super::{engine, examine, protocols, replay, report, solvers, verify};
+use crate::Result;
 use crate::analysis::{Contest, Group, Ranking, Verification};
-use crate::domain::evaluation::Evaluation;
 use crate::domain::{
     Domain, Failure, GameInfo, Key, Measure, Objective, Outcome, Protocol, Row, Schema, Settings,
     SolverEntry,
 };
+use crate::experiment::evaluation::Evaluation;
 use crate::experiment::{Fault, Plan, ProgramKey, Section};
 use crate::report::Chapter;
 use crate::report::replay::{Replay, ReplayOptions};
 use crate::store::GameResults;
-use crate::{Result, Solvers};
 
 #[derive(Debug)]
 pub struct Slider;
@@ -133,14 +132,5 @@ impl Domain for Slider {
 
     fn evaluation(&self) -> Option<&'static Evaluation> {
         Some(&examine::EVALUATION)
-    }
-
-    fn command(&self) -> Option<clap::Command> {
-        Some(commands::Command::command())
-    }
-
-    fn run_command(&self, arguments: &ArgMatches, solvers: &Solvers) -> Result<bool> {
-        let command = commands::Command::from_arg_matches(arguments);
-        command.unwrap_or_else(|error| error.exit()).run(solvers)
     }
 }

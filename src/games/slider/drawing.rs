@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::report::steps::tile_letter;
 use super::{Cell, Puzzle};
-use crate::cli::console::{Colours, painted};
+use crate::report::colours::{Colours, painted};
 use crate::report::replay::Room;
 
 /// Each cell takes so many letters.

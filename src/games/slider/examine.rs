@@ -3,8 +3,8 @@
 use super::dataset::NamedPuzzle;
 use super::protocols::Bot;
 use super::{Puzzle, recipe};
-use crate::domain::evaluation::{Diagnosis, Evaluation, Examination, Probe, describe_failure};
 use crate::experiment::Variant;
+use crate::experiment::evaluation::{Diagnosis, Evaluation, Examination, Probe, describe_failure};
 use crate::external::{Life, Start};
 use crate::search::ActionOrder;
 use crate::words::excerpt;

@@ -1,22 +1,21 @@
 //! The Tile-Slider puzzle: its rules, its file format and the trait that its solvers implement.
 
-mod commands;
-mod dataset;
+pub(crate) mod dataset;
 mod domain;
-mod drawing;
-mod engine;
+pub(crate) mod drawing;
+pub(crate) mod engine;
 mod examine;
 mod figures;
 mod protocols;
-mod recipe;
+pub(crate) mod recipe;
 pub(crate) mod record;
 mod replay;
-mod report;
+pub(crate) mod report;
 mod rules;
-mod scoring;
+pub(crate) mod scoring;
 mod section;
-mod solvers;
-mod submission;
+pub(crate) mod solvers;
+pub(crate) mod submission;
 mod verify;
 pub(crate) mod workloads;
 
@@ -26,7 +25,7 @@ pub use rules::{Cell, Puzzle};
 use crate::{Context, Direction, Stop};
 
 /// The longest solution that the challenge accepts.
-const MAX_MOVES: usize = 1000;
+pub(crate) const MAX_MOVES: usize = 1000;
 
 /// What a solver found.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use super::review::{Disagreement, Judgement};
 use super::{Recording, Review};
 use crate::Direction;
 use crate::domain::Row;
-use crate::games::game2048::commands::drawing::draw_board;
+use crate::games::game2048::drawing::draw_board;
 use crate::games::game2048::record::SEED;
 use crate::games::game2048::rules::risk::Blunder;
 use crate::report::replay::{Assets, Room, Scene};

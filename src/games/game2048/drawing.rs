@@ -1,7 +1,7 @@
 //! A game of 2048 in a terminal.
 
-use crate::cli::console::{self, Colours, painted};
 use crate::games::game2048::{Board, Game};
+use crate::report::colours::{self, Colours, painted};
 
 pub fn draw(game: &Game, seed: u64) -> String {
     let (score, moves) = (game.score(), game.moves());
@@ -18,7 +18,7 @@ pub fn draw_board(board: Board) -> String {
     let mut lines = String::new();
     for row in board.exponents.chunks(4) {
         // In colour, a tile is three lines high.
-        let margin = if console::has_colour() {
+        let margin = if colours::has_colour() {
             draw_line(row, |_| String::new())
         } else {
             String::new()

@@ -1,7 +1,6 @@
 //! `harness 2048`, and the `2048` program.
 
 pub mod assignment;
-pub mod drawing;
 mod hint;
 mod prepare;
 mod train;

@@ -1,16 +1,14 @@
 //! `harness eval`.
 
-mod draft;
-
 use std::path::Path;
 use std::sync::Arc;
 
-use self::draft::Draft;
 use super::console::{self, note, say};
-use super::{Passed, args, inspect, interrupt, run};
+use super::{Passed, args, generated, inspect, interrupt, run};
 use crate::analysis::{Group, Ranking};
 use crate::domain::{Domain, Games};
 use crate::experiment::Variant;
+use crate::experiment::draft::Draft;
 use crate::report::{self, placement};
 use crate::{Cancel, Error, Result, RunOptions, Solvers, external, files};
 
@@ -26,7 +24,7 @@ pub fn eval(args: args::Eval, solvers: &Solvers) -> Result<Passed> {
     }
 
     let experiment = draft.read(solvers)?;
-    let file = draft.save()?;
+    let file = generated::save(Path::new(""), &draft.name(), "eval", &draft.text())?;
     let options = RunOptions {
         results: args.folders.results.clone(),
         jobs: args.jobs,

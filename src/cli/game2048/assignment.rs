@@ -9,12 +9,12 @@ use std::time::{Duration, Instant};
 use clap::{Parser, Subcommand};
 use crossterm::event::KeyCode;
 
-use super::drawing::draw;
 use crate::cli::interactive::{self, Playable};
 use crate::cli::screen::Screen;
 use crate::cli::{self, args, console, interrupt};
 use crate::domain::Label;
 use crate::experiment::{MAX_SEED, Variant};
+use crate::games::game2048::drawing::draw;
 use crate::games::game2048::output::{self, Output};
 use crate::games::game2048::play::Playthrough;
 use crate::games::game2048::{Game, Game2048, engine};

@@ -9,8 +9,8 @@ use std::path::Path;
 
 use clap::Parser;
 
-use super::dataset;
 use crate::cli::{Passed, setup};
+use crate::games::slider::dataset;
 use crate::{Error, Result, Solvers};
 
 /// Generate, solve, score and play Tile-Slider puzzles

@@ -1,10 +1,9 @@
 //! The experiment file that `harness eval` writes for a bot.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use crate::cli::generated;
 use crate::domain::Domain;
-use crate::domain::evaluation::Evaluation;
+use crate::experiment::evaluation::Evaluation;
 use crate::external::{self, Target};
 
 use crate::{Error, Experiment, Result, Solvers};
@@ -87,12 +86,7 @@ impl Draft {
         })
     }
 
-    /// Writes it into the current folder.
-    pub fn save(&self) -> Result<PathBuf> {
-        generated::save(Path::new(""), &self.name(), "eval", &self.text())
-    }
-
-    fn text(&self) -> String {
+    pub fn text(&self) -> String {
         let item = Vec::from_iter(
             self.keys
                 .iter()

@@ -5,7 +5,7 @@ use crate::external::Observed;
 use crate::search::ActionOrder;
 use crate::{Cancel, Direction, Stop};
 
-use super::{Attempt, Outcome, Values};
+use crate::domain::{Attempt, Outcome, Values};
 
 pub struct Evaluation {
     /// The game's keys, as YAML, for some number of trials.
