@@ -1,5 +1,4 @@
-//! Helper processes: this very executable, started again with a hidden subcommand for one small
-//! job.
+//! Helper processes: this very executable, started again with a hidden subcommand.
 //!
 //! Only a program that hands its arguments to `harness::main` understands such a subcommand. One
 //! that merely calls the library has no helpers, and their jobs are done in its own process.

@@ -31,6 +31,7 @@ mod games;
 mod helper;
 #[doc(hidden)]
 pub mod internal;
+mod library;
 mod privacy;
 mod report;
 mod runner;
@@ -41,15 +42,16 @@ mod store;
 mod testing;
 mod words;
 
-pub use analysis::{CompareOptions, Comparison, Verdict, Verification};
+pub use analysis::{Comparison, Verdict, Verification};
 pub use cli::main;
-pub use domain::{Outcome, Row, Solvers};
+pub use domain::{Outcome, Row};
 pub use error::{Error, Result};
-pub use experiment::Experiment;
 pub use games::game2048::record::Game2048Record;
 pub use games::slider::record::SliderRecord;
 pub use games::tasks::record::TaskRecord;
 pub use games::{game2048, slider};
+pub use library::{CompareOptions, Experiment, Results, Solvers};
+/// The version of polars whose frames [`Results::table`] gives.
+pub use polars;
 pub use runner::RunOptions;
 pub use search::{Cancel, Context, Description, Direction, Param, Params, Stop};
-pub use store::Results;

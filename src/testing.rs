@@ -6,11 +6,41 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
 
+use crate::domain::{Domain, Registry, Row, RowOf, Runnable};
+use crate::experiment::{Configurable, ExperimentFile, Plan};
+use crate::games::toy::Toy;
+use crate::store::{Manifest, StoredResults, frame_of};
 use crate::{Experiment, Results, RunOptions, Solvers};
 
 #[track_caller]
 pub fn experiment(yaml: &str) -> Experiment {
     Experiment::from_yaml(yaml, &Solvers::built_in()).unwrap()
+}
+
+pub fn games() -> Vec<&'static dyn Domain> {
+    Solvers::built_in().domains()
+}
+
+/// The plan of an experiment that has only one game's section.
+#[track_caller]
+pub fn plan<G: Configurable>(yaml: &str, solvers: &Registry<G>) -> Plan<G> {
+    let file = ExperimentFile::<Plan<G>>::parse(yaml.into(), "e.yaml".as_ref(), &[solvers], None);
+    *file.unwrap().plans.remove(0)
+}
+
+pub fn toy_rows(results: &Results) -> Vec<RowOf<Toy>> {
+    Row::all_of(results.stored.rows())
+}
+
+/// Results that are in no folder.
+pub fn made_up<G: Runnable>(manifest: &Manifest, rows: &[RowOf<G>]) -> Results {
+    let frames = [(G::GAME.info().key, frame_of(rows))].into();
+    Results::new(StoredResults::new(
+        "folder".into(),
+        manifest.clone(),
+        &games(),
+        frames,
+    ))
 }
 
 /// A folder for one experiment's results and report.

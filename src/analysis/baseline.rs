@@ -4,9 +4,9 @@
 
 use std::collections::BTreeMap;
 
+use super::cases::CaseKey;
 use super::compare::scores_for_margin;
 use super::{Comparison, Group, Ranking, Sides, Verdict, adjust};
-use crate::domain::Key;
 use crate::experiment::{Baseline, Counterparts};
 use crate::stats::{self, Difference, Margin, Samples, Summary};
 
@@ -133,17 +133,13 @@ impl Audit {
 fn pool(cells: &[Sides<&Group>], margin: Margin) -> Option<Difference> {
     let share = 1.0 / cells.len() as f64;
     let mut estimate = 0.0;
-    let mut errors = BTreeMap::<Key, f64>::new();
+    let mut errors = BTreeMap::<CaseKey, f64>::new();
     for &cell in cells {
         let scores = scores_for_margin(cell, &cell.a.objective.measure, margin);
         for (group, sign) in [(cell.a, -1.0), (cell.b, 1.0)] {
-            let keyed =
-                |(index, value): (usize, &Option<f64>)| Some((group.case_key(index), (*value)?));
-            let values: Vec<_> = scores
-                .of(group)
-                .iter()
-                .enumerate()
-                .filter_map(keyed)
+            let keyed = group.cases.keys().zip(scores.of(group));
+            let values: Vec<_> = keyed
+                .filter_map(|(key, value)| Some((key, (*value)?)))
                 .collect();
             let Summary { mean, n, .. } = Summary::of(values.iter().map(|(_, value)| *value))?;
             let (level, scale) = match (margin.is_relative(), mean > 0.0) {

@@ -25,7 +25,7 @@ fn hashes(group: &Group, command: &str) -> BTreeSet<String> {
     let list = group
         .rows
         .iter()
-        .find_map(|row| FileList::parse(row.files.as_deref()?));
+        .find_map(|row| FileList::parse(row.files()?));
     let is_in_name = |letter: char| !letter.is_whitespace() && !"/'\"=;&|()<>".contains(letter);
     let last_name = |path: &str| {
         path.rsplit(|letter| !is_in_name(letter))

@@ -7,7 +7,7 @@ use super::scores::Scores;
 use super::significance::{PValues, Test, is_clear};
 use super::time_noise::TimeNoise;
 use super::verdict::{Contrary, Untested};
-use super::{Doubts, Group, Sides, Verdict, checkers, instance_losses};
+use super::{Caveats, Group, Sides, Verdict, checkers, instance_losses};
 use crate::domain::{Failure, GameInfo, Measure};
 use crate::search::Limits;
 use crate::stats::{self, Difference, Interval, Margin, Ratio, Samples, scoring};
@@ -78,7 +78,7 @@ pub struct Comparison {
     pub(crate) total_time: Option<Ratio>,
     pub(crate) time_noise: TimeNoise,
     pub(crate) is_self_reported: bool,
-    pub(crate) doubts: Doubts,
+    pub(crate) caveats: Caveats,
 }
 
 /// The differences that are still possible, beside those that are too small to matter.
@@ -124,7 +124,7 @@ impl Comparison {
         let unfinished = match a.unfinished() + b.unfinished() {
             0 => Sides::default(),
             _ => pairing
-                .rows(|row| row.outcome.is_unfinished())
+                .rows(|row| row.outcome().is_unfinished())
                 .map(|rows| rows.len()),
         };
         let only_succeeded = pairing.only_succeeded();
@@ -178,7 +178,7 @@ impl Comparison {
             success_p_value: pairing
                 .is_used
                 .then(|| success_p_value(only_succeeded, samples.is_sequential)),
-            unmatched: groups.map(|group| group.case_count() - pairing.pairs.len()),
+            unmatched: groups.map(|group| group.cases.len() - pairing.pairs.len()),
             lost: pairing.lost(),
             unfinished,
             nodes: Ratio::of(&pairing.plain_samples(&Measure::EXPANDED)),
@@ -189,7 +189,7 @@ impl Comparison {
             time,
             time_noise,
             is_self_reported: a.is_self_reported() || b.is_self_reported(),
-            doubts: Doubts::about([a, b]),
+            caveats: Caveats::about([a, b]),
         }
     }
 

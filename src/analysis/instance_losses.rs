@@ -4,7 +4,7 @@
 //! these very instances, and their seeds can settle that one by one.
 
 use super::pairing::Pairing;
-use super::{Case, Sides};
+use super::{Case, Sides, case_name};
 use crate::domain::Measure;
 use crate::stats::scoring::{self, Scoring, Trial};
 use crate::stats::{self, ALPHA, Margin, Summary};
@@ -34,7 +34,8 @@ pub fn find(pairing: &Pairing, measure: &Measure, margin: Option<Margin>) -> Vec
         let size = pairing
             .groups
             .a
-            .case_mean(measure, case.a)
+            .scorer(measure)
+            .mean(case.a)
             .unwrap_or(0.0)
             .abs();
         let allowed = match margin {
@@ -43,7 +44,7 @@ pub fn find(pairing: &Pairing, measure: &Measure, margin: Option<Margin>) -> Vec
             None => 0.0,
         };
         if loss.mean >= scoring::loss(allowed.max(LARGE_SHARE)) {
-            found.push((loss.mean, pairing.groups.a.case_name(case.a)));
+            found.push((loss.mean, case_name(case.a)));
         }
     }
     found.sort_by(|(a, a_name), (b, b_name)| b.total_cmp(a).then(a_name.cmp(b_name)));
@@ -57,10 +58,13 @@ fn losses_by_seed(
     measure: &Measure,
 ) -> Vec<Option<Summary>> {
     let seeds = |case: &Sides<Case>| case.a.len().min(case.b.len());
+    let scorers = pairing.groups.map(|group| group.scorer(measure));
     let mut trials = [Vec::new(), Vec::new()];
     for (a, b) in cases.iter().flat_map(|case| case.a.iter().zip(case.b)) {
-        for (own, row) in trials.iter_mut().zip([a, b]) {
-            let score = pairing.groups.a.score(measure, row);
+        for (own, score) in trials
+            .iter_mut()
+            .zip([scorers.a.score(*a), scorers.b.score(*b)])
+        {
             own.push(Trial {
                 case: own.len(),
                 score,

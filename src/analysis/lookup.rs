@@ -2,71 +2,46 @@
 
 use super::scores::Scores;
 use super::{Comparison, Group, Sides, measure};
-use crate::domain::{Domain, Games, Label};
+use crate::domain::{Catalogue, Domain, Games, Label};
 use crate::privacy::without_home;
+use crate::store::StoredResults;
 use crate::words::{excerpt, mean_the_same, nearest, suggest};
-use crate::{Error, Result, Results, Solvers};
+use crate::{Error, Result};
 
-/// How to compare two variants. Start from the default and set what you need.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct CompareOptions<'a> {
-    /// Takes B from other results.
-    pub against: Option<&'a Results>,
-    /// The game, named as its section of an experiment is, where several have both labels.
+/// What is asked of two variants, in the user's own words.
+#[derive(Clone, Copy, Default)]
+pub struct Question<'a> {
     pub game: Option<&'a str>,
-    /// A column, such as `seconds`, `max_tile` or `metric_depth`. The default is `score`.
     pub measure: Option<&'a str>,
-    /// Which way is better. For a metric, the verdict is otherwise `Higher` or `Lower`.
     pub higher_is_better: Option<bool>,
-    /// A difference that is too small to matter, such as `5%` or `200`. The verdict can then be
-    /// `Equivalent`, and only a loss beyond it is a regression.
     pub margin: Option<&'a str>,
 }
 
-impl Results {
-    /// Tests whether the variant labelled `b` is better than `a`, as `harness compare` does.
-    ///
-    /// ```
-    /// use harness::{CompareOptions, Results, Verdict};
-    ///
-    /// # let scratch = tempfile::tempdir().unwrap();
-    /// # let mut options = harness::RunOptions::default();
-    /// # options.results = Some(scratch.path().into());
-    /// # let solvers = harness::Solvers::built_in();
-    /// # let experiment = harness::Experiment::load("experiments/quick.yaml", &solvers)?;
-    /// let results: Results = experiment.run(&options)?;
-    /// let (a, b) = ("dijkstra(depth=0)", "dijkstra(depth=2)");
-    /// let comparison = results.compare(a, b, &CompareOptions::default())?;
-    /// assert_eq!(comparison.verdict(), Verdict::Better);
-    /// # Ok::<(), harness::Error>(())
-    /// ```
-    pub fn compare(&self, a: &str, b: &str, options: &CompareOptions) -> Result<Comparison> {
-        compare_labels(self, Sides { a, b }, options, &Solvers::of(self.games))
-    }
-}
-
-/// Compares within the one game that has both labels. `solvers` know the defaults in labels.
+/// Compares within the one game that has both labels. Each game's catalogue knows the defaults that
+/// a label may leave out.
 pub fn compare_labels(
-    results: &Results,
+    folders: Sides<&StoredResults>,
     labels: Sides<&str>,
-    options: &CompareOptions,
-    solvers: &Solvers,
+    question: Question,
+    catalogues: &[&dyn Catalogue],
 ) -> Result<Comparison> {
-    let games = match options.game {
-        Some(key) => vec![find_game(key, results.games)?],
-        None => results.games.to_vec(),
+    let named = question
+        .game
+        .map(|key| find_game(key, &folders.a.games))
+        .transpose()?;
+    let is_meant = |solvers: &&&dyn Catalogue| {
+        named.is_none_or(|game| game.info().key == solvers.game().info().key)
     };
     let (mut found, mut misses) = (Vec::new(), Vec::new());
-    for game in games {
-        let a = LabelSearch::new(game, results, labels.a, solvers);
-        let b = LabelSearch::new(game, options.against.unwrap_or(results), labels.b, solvers);
+    for &solvers in catalogues.iter().filter(is_meant) {
+        let a = LabelSearch::new(folders.a, labels.a, solvers);
+        let b = LabelSearch::new(folders.b, labels.b, solvers);
         match (a.group(), b.group()) {
             (Ok(own), Ok(other)) => {
                 found.push(compare_groups(
                     Sides { a: own, b: other },
                     a.reported(),
-                    options,
+                    question,
                 ));
             }
             (Err(error), _) | (_, Err(error)) => misses.push(Miss {
@@ -88,12 +63,11 @@ pub fn compare_labels(
 
 /// The variant of one game that a label means.
 pub fn find_variant<'a>(
-    game: &'static dyn Domain,
-    results: &'a Results,
+    results: &'a StoredResults,
     label: &'a str,
-    solvers: &Solvers,
+    solvers: &dyn Catalogue,
 ) -> Result<Group<'a>> {
-    let mut search = LabelSearch::new(game, results, label, solvers);
+    let mut search = LabelSearch::new(results, label, solvers);
     search.group()?;
     Ok(search.groups.swap_remove(search.matches[0]))
 }
@@ -103,12 +77,12 @@ pub fn find_variant<'a>(
 fn compare_groups<'a>(
     groups: Sides<&'a Group<'a>>,
     reported: impl Iterator<Item = &'a Group<'a>>,
-    options: &CompareOptions,
+    question: Question,
 ) -> Result<Comparison> {
     let aims = groups
         .map(|group| &group.objective.measure)
         .map(|own| (&own.name, own.higher_is_better));
-    let mut measure = match measure::find(options.measure.unwrap_or(measure::OBJECTIVE), groups)? {
+    let mut measure = match measure::find(question.measure.unwrap_or(measure::OBJECTIVE), groups)? {
         Some(measure) => measure,
         None if aims.a == aims.b => groups.a.objective.measure.clone(),
         None => {
@@ -117,8 +91,8 @@ fn compare_groups<'a>(
             return Err(Error::Input(cause.into()));
         }
     };
-    measure.higher_is_better = options.higher_is_better.or(measure.higher_is_better);
-    let margin = options
+    measure.higher_is_better = question.higher_is_better.or(measure.higher_is_better);
+    let margin = question
         .margin
         .map(str::parse)
         .transpose()
@@ -137,7 +111,7 @@ fn compare_groups<'a>(
     Ok(comparison.with_large_losses(groups))
 }
 
-fn find_game(key: &str, games: Games) -> Result<&'static dyn Domain> {
+pub fn find_game(key: &str, games: Games) -> Result<&'static dyn Domain> {
     let found = games
         .iter()
         .find(|game| game.info().key.eq_ignore_ascii_case(key));
@@ -156,7 +130,7 @@ struct Miss {
 /// The search for one label among one game's variants.
 struct LabelSearch<'a> {
     game: &'static dyn Domain,
-    results: &'a Results,
+    results: &'a StoredResults,
     label: &'a str,
     groups: Vec<Group<'a>>,
     /// The places of the groups that the label may mean.
@@ -165,12 +139,8 @@ struct LabelSearch<'a> {
 
 impl<'a> LabelSearch<'a> {
     /// An exact label wins. Otherwise it means the variants whose parameters it spells.
-    fn new(
-        game: &'static dyn Domain,
-        results: &'a Results,
-        label: &'a str,
-        solvers: &Solvers,
-    ) -> Self {
+    fn new(results: &'a StoredResults, label: &'a str, solvers: &dyn Catalogue) -> Self {
+        let game = solvers.game();
         let groups = results.of_game(game).map(Group::all).unwrap_or_default();
         let exact = groups
             .iter()
@@ -235,19 +205,22 @@ impl<'a> LabelSearch<'a> {
 }
 
 /// Whether a label, with defaults filled in, gives a variant's parameters.
-fn spells(label: &Label, group: &Group, solvers: &Solvers) -> bool {
+fn spells(label: &Label, group: &Group, solvers: &dyn Catalogue) -> bool {
     let spec = &group.spec;
     let is_called = |name: &str| mean_the_same(name, &label.name);
     if !is_called(&spec.name) && !is_called(&spec.solver) {
         return false;
     }
-    match solvers.find(group.game, &spec.solver) {
-        Ok(solver) => solver
-            .description
+    match solvers
+        .descriptions()
+        .into_iter()
+        .find(|solver| solver.name == *spec.solver)
+    {
+        Some(solver) => solver
             .resolve(&label.params)
             .is_ok_and(|params| params == spec.params),
         // This solver's defaults are not known, so only what is written must agree.
-        Err(_) => label.params.iter().all(|(name, text)| {
+        None => label.params.iter().all(|(name, text)| {
             spec.params
                 .get(name)
                 .is_some_and(|value| mean_the_same(&value.to_string(), text))

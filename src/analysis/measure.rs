@@ -23,8 +23,13 @@ pub fn find(name: &str, groups: Sides<&Group>) -> Result<Option<Measure>> {
         Measure::CPU_SECONDS,
     ];
     all.extend_from_slice(groups.a.game.info().measures);
-    let metrics = BTreeSet::from_iter([groups.a, groups.b].map(Group::metric_names).concat());
-    all.extend(metrics.into_iter().map(|name| Measure::metric(name)));
+    let metrics: BTreeSet<&str> = groups
+        .a
+        .table
+        .metric_names()
+        .chain(groups.b.table.metric_names())
+        .collect();
+    all.extend(metrics.into_iter().map(Measure::metric));
 
     let spellings = [name.to_owned(), [METRIC_PREFIX, name].concat()];
     let find_by = |is_meant: fn(&str, &str) -> bool| {

@@ -2,9 +2,10 @@
 
 mod baseline;
 pub mod benchmarks;
+mod cases;
+mod caveats;
 mod checkers;
 mod compare;
-mod doubts;
 mod group;
 mod instance_losses;
 mod lookup;
@@ -22,14 +23,15 @@ mod verdict;
 mod verify;
 
 pub use baseline::{Agreement, Audit};
+pub use cases::{Case, case_name};
+pub use caveats::Caveats;
 pub use compare::{Comparison, adjust};
-pub use doubts::{Doubts, MixedVersions};
-pub use group::{Case, Cost, Group};
+pub use group::{Cost, Group};
 pub use instance_losses::LARGE_SHARE;
-pub use lookup::{CompareOptions, compare_labels, find_variant};
+pub use lookup::{Question, compare_labels, find_game, find_variant};
 pub use pairing::{identical_sets, paired_values};
 pub use ranking::{Contest, Ranking, Standing};
 pub use sides::Sides;
 pub use tuning::Confirmation;
 pub use verdict::{Contrary, Untested, Verdict};
-pub use verify::{Check, Verification, same};
+pub use verify::{Check, Verifiable, Verification, same};

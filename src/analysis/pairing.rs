@@ -2,8 +2,11 @@
 
 use std::collections::HashMap;
 
+use polars::prelude::{Column, DataFrame, DataFrameJoinOps, IdxSize, PolarsResult};
+
+use super::cases::Cases;
 use super::{Case, Group, Sides};
-use crate::domain::{Measure, Row};
+use crate::domain::{Cells, Measure, StoredRow};
 use crate::stats::Samples;
 
 /// Keeps thousands of variants with equal totals from being compared pair by pair.
@@ -20,23 +23,13 @@ pub struct Pairing<'a> {
 impl<'a> Pairing<'a> {
     pub fn new(groups: Sides<&'a Group<'a>>) -> Self {
         let Sides { a, b } = groups;
-        let mut pairs = Vec::new();
-        let mut others = (0..b.case_count())
-            .map(|index| (b.case_key(index), index))
-            .peekable();
-        for index in 0..a.case_count() {
-            let wanted = a.case_key(index);
-            while others.next_if(|(key, _)| *key < wanted).is_some() {}
-            if let Some((_, partner)) = others.next_if(|(key, _)| *key == wanted) {
-                pairs.push(Sides {
-                    a: index as u32,
-                    b: partner as u32,
-                });
-            }
-        }
+        let pairs = pairs(Sides {
+            a: &a.cases,
+            b: &b.cases,
+        });
         // Pairing a few rows out of many would throw most of the evidence away. But instances
         // differ in scale, so each can be compared only with itself.
-        let has_enough = 2 * pairs.len() >= a.case_count().min(b.case_count());
+        let has_enough = 2 * pairs.len() >= a.cases.len().min(b.cases.len());
         let follows_seeds = |group: &Group| !group.is_self_reported() && group.overview.copies == 0;
         let has_instances = a.has_instances() || b.has_instances();
         Self {
@@ -52,7 +45,7 @@ impl<'a> Pairing<'a> {
         self.pairs.iter().map(move |&pair| {
             groups
                 .zip(pair)
-                .map(|(group, index)| group.case(index as usize))
+                .map(|(group, index)| group.cases.get(index as usize))
         })
     }
 
@@ -77,10 +70,8 @@ impl<'a> Pairing<'a> {
     /// Each case's mean in a measure's own units, over the trials that have a score.
     pub fn plain_samples(&self, measure: &Measure) -> Samples {
         let means = self.groups.map(|group| -> Vec<_> {
-            group
-                .cases()
-                .map(|case| group.case_mean(measure, case))
-                .collect()
+            let scorer = group.scorer(measure);
+            group.cases.iter().map(|case| scorer.mean(case)).collect()
         });
         self.samples(Sides {
             a: &means.a,
@@ -89,10 +80,10 @@ impl<'a> Pairing<'a> {
     }
 
     /// The rows of a kind among the cases that a test may use.
-    pub fn rows(&self, is_wanted: impl Fn(&Row) -> bool) -> Sides<Vec<&'a Row>> {
-        let wanted = |case: Case<'a>| case.iter().copied().filter(|row| is_wanted(row));
+    pub fn rows(&self, is_wanted: impl Fn(StoredRow) -> bool) -> Sides<Vec<StoredRow<'a>>> {
+        let wanted = |case: Case<'a>| case.iter().copied().filter(|&row| is_wanted(row));
         if !self.is_used {
-            return self.groups.map(|group| wanted(&group.distinct).collect());
+            return self.groups.map(|group| wanted(&group.cases.rows).collect());
         }
         let mut rows = Sides::<Vec<_>>::default();
         for pair in self.cases() {
@@ -104,26 +95,32 @@ impl<'a> Pairing<'a> {
 
     /// Whether both sides did the very same on every input that they share.
     pub fn is_identical(&self) -> bool {
-        let game = self.groups.a.game;
-        let is_same = |(a, b): (&&Row, &&Row)| {
-            a.outcome == b.outcome && !a.outcome.is_unfinished() && game.played_alike(a, b)
-        };
-        let are_same = |pair: Sides<Case>| {
-            pair.a.len() == pair.b.len() && pair.a.iter().zip(pair.b).all(is_same)
-        };
+        let cells = |name: &&str| self.groups.map(|group| group.table.cells(name));
+        let mut columns = self.groups.a.game.info().play.iter().map(cells);
         let has_success = self.cases().any(|pair| success_share(pair.a) > 0.0);
-        self.is_used && has_success && self.cases().all(are_same)
+        let end_alike =
+            |a: StoredRow, b: StoredRow| a.outcome() == b.outcome() && !a.outcome().is_unfinished();
+        let agree = |cells: Sides<&Cells>| {
+            self.holds_for_all_rows(|a, b| {
+                let (a, b) = (cells.a.value(a.index), cells.b.value(b.index));
+                a == b || a.is_null() || b.is_null()
+            })
+        };
+        self.is_used && has_success && self.holds_for_all_rows(end_alike) && columns.all(agree)
+    }
+
+    fn holds_for_all_rows(&self, holds: impl Fn(StoredRow, StoredRow) -> bool) -> bool {
+        let are_same = |pair: Sides<Case>| {
+            pair.a.len() == pair.b.len() && pair.a.iter().zip(pair.b).all(|(&a, &b)| holds(a, b))
+        };
+        self.cases().all(are_same)
     }
 
     /// Whether one side has a suspect score where the other has not.
     pub fn has_lone_suspect(&self) -> bool {
         let Sides { a, b } = self.groups;
-        let count =
-            |group: &Group, case: Case| case.iter().filter(|row| group.is_suspect(row)).count();
-        a.suspects() + b.suspects() > 0
-            && self
-                .cases()
-                .any(|pair| count(a, pair.a) != count(b, pair.b))
+        let differs = |pair: Sides<Case>| a.suspects_among(pair.a) != b.suspects_among(pair.b);
+        a.suspects() + b.suspects() > 0 && self.cases().any(differs)
     }
 
     /// Among the pairs, those that only one side finished or solved, or finished more often.
@@ -143,27 +140,58 @@ impl<'a> Pairing<'a> {
     /// The names of the trials that A finished or solved, and B failed or lacks.
     pub fn lost(&self) -> Vec<String> {
         let Sides { a, b } = self.groups;
-        if b.overview.unsuccessful == 0 && self.pairs.len() == a.case_count() {
+        if b.overview.unsuccessful == 0 && self.pairs.len() == a.cases.len() {
             return Vec::new();
         }
         let mut pairs = self.pairs.iter().peekable();
         let mut lost = Vec::new();
-        for (index, own) in (0..).zip(a.cases()) {
+        for (index, own) in (0..).zip(a.cases.iter()) {
             let partner = pairs
                 .next_if(|pair| pair.a == index)
-                .map(|pair| b.case(pair.b as usize));
+                .map(|pair| b.cases.get(pair.b as usize));
             // B does not lack a run that is left out as a copy.
             let share_if_absent = if b.overview.copies > 0 { 1.0 } else { 0.0 };
             if success_share(own) > partner.map_or(share_if_absent, success_share) {
                 let failed = partner
                     .into_iter()
                     .flatten()
-                    .find(|row| !row.outcome.is_success());
-                lost.push(a.game.input_name(failed.unwrap_or(&own[0])).to_string());
+                    .find(|row| !row.outcome().is_success());
+                lost.push(failed.unwrap_or(&own[0]).input_name().to_string());
             }
         }
         lost
     }
+}
+
+/// The indices of the cases that both sides have, in the order of their keys.
+fn pairs(cases: Sides<&Cases>) -> Vec<Sides<u32>> {
+    // Variants mostly meet the same inputs, or one stops sooner.
+    if cases.a.keys().zip(cases.b.keys()).all(|(a, b)| a == b) {
+        let count = cases.a.len().min(cases.b.len()) as u32;
+        return (0..count)
+            .map(|index| Sides { a: index, b: index })
+            .collect();
+    }
+    // The join fails only where one side has seeds and the other instances, which share no case.
+    join(cases).unwrap_or_default()
+}
+
+fn join(cases: Sides<&Cases>) -> PolarsResult<Vec<Sides<u32>>> {
+    let frame = |cases: &Cases, side: &str| {
+        let indices: Vec<IdxSize> = (0..cases.len() as IdxSize).collect();
+        DataFrame::new(
+            cases.len(),
+            vec![cases.key_column("key"), Column::new(side.into(), indices)],
+        )
+    };
+    let joined = frame(cases.a, "a")?.inner_join(&frame(cases.b, "b")?, ["key"], ["key"])?;
+    let indices = joined["a"]
+        .idx()?
+        .into_no_null_iter()
+        .zip(joined["b"].idx()?.into_no_null_iter());
+    let mut pairs: Vec<_> = indices.map(|(a, b)| Sides { a, b }).collect();
+    pairs.sort_unstable_by_key(|pair| pair.a);
+    Ok(pairs)
 }
 
 /// The sets of two or more variants that did the very same, in the experiment's order.
@@ -196,16 +224,17 @@ pub fn identical_sets<'a>(groups: &'a [Group<'a>]) -> Vec<Vec<&'a Group<'a>>> {
 
 /// Each side's mean on every case that both have a value for.
 pub fn paired_values(groups: Sides<&Group>, measure: &Measure) -> Vec<Sides<f64>> {
+    let scorers = groups.map(|group| group.scorer(measure));
     let both = |pair: Sides<Case>| {
-        groups
+        scorers
             .zip(pair)
-            .map(|(group, case)| group.case_mean(measure, case))
+            .map(|(scorer, case)| scorer.mean(case))
             .both()
     };
     Pairing::new(groups).cases().filter_map(both).collect()
 }
 
 pub fn success_share(case: Case) -> f64 {
-    let successes = case.iter().filter(|row| row.outcome.is_success());
+    let successes = case.iter().filter(|row| row.outcome().is_success());
     successes.count() as f64 / case.len() as f64
 }

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use super::cases::CaseKey;
 use super::pairing::Pairing;
 use super::{Group, Sides};
-use crate::domain::{Key, Measure};
+use crate::domain::Measure;
 use crate::stats::Summary;
 use crate::stats::scoring::{Scoring, Trial};
 
@@ -40,7 +41,7 @@ impl<'a> Scores<'a> {
         let scores = trials.iter().flatten().map(|trial| trial.score);
         let scoring = measure.scoring(is_relative, scores);
         let values = scoring.values(measure.sign(), &trials);
-        let fullest = groups.iter().max_by_key(|group| group.case_count());
+        let fullest = groups.iter().max_by_key(|group| group.cases.len());
         Self {
             values: groups
                 .iter()
@@ -72,7 +73,7 @@ impl<'a> Scores<'a> {
     /// So it gets the other's number, plus its own mean difference on the inputs that they share.
     pub fn number(&self, group: &Group) -> Option<f64> {
         let fullest = self.fullest;
-        if !group.game.info().has_hard_inputs || group.case_count() == fullest.case_count() {
+        if !group.game.info().has_hard_inputs || group.cases.len() == fullest.cases.len() {
             return self.own_number(group);
         }
         let pairing = Pairing::new(Sides {
@@ -101,10 +102,8 @@ impl<'a> Scores<'a> {
     fn own_number(&self, group: &Group) -> Option<f64> {
         match self.scoring {
             Scoring::Penalty(penalty) if self.is_total(group) => {
-                let costs = group
-                    .rows
-                    .iter()
-                    .map(|row| group.score(&self.measure, row).value());
+                let scorer = group.scorer(&self.measure);
+                let costs = group.rows.iter().map(|&row| scorer.score(row).value());
                 Some(costs.map(|cost| cost.unwrap_or(penalty)).sum())
             }
             _ => Some(self.summary(group)?.mean),
@@ -117,10 +116,10 @@ fn address(group: &Group) -> usize {
 }
 
 /// The key of each case that some group has, sorted.
-fn all_keys<'a>(groups: &[&Group<'a>]) -> Vec<Key<'a>> {
+fn all_keys<'a>(groups: &[&Group<'a>]) -> Vec<CaseKey<'a>> {
     let mut all = Vec::new();
     for group in groups {
-        let own = (0..group.case_count()).map(|index| group.case_key(index));
+        let own = group.cases.keys();
         if !own.clone().eq(all.iter().copied()) {
             all.extend(own);
             all.sort();
@@ -130,17 +129,17 @@ fn all_keys<'a>(groups: &[&Group<'a>]) -> Vec<Key<'a>> {
     all
 }
 
-fn trials<'a>(group: &Group<'a>, measure: &Measure, keys: &[Key<'a>]) -> Vec<Trial> {
-    let mut trials = Vec::with_capacity(group.distinct.len());
+fn trials<'a>(group: &Group<'a>, measure: &Measure, keys: &[CaseKey<'a>]) -> Vec<Trial> {
+    let scorer = group.scorer(measure);
+    let mut trials = Vec::with_capacity(group.cases.rows.len());
     let mut case = 0;
-    for (index, rows) in group.cases().enumerate() {
-        let key = group.case_key(index);
+    for (key, rows) in group.cases.keys().zip(group.cases.iter()) {
         while keys[case] != key {
             case += 1;
         }
-        trials.extend(rows.iter().map(|row| Trial {
+        trials.extend(rows.iter().map(|&row| Trial {
             case,
-            score: group.score(measure, row),
+            score: scorer.score(row),
         }));
     }
     trials

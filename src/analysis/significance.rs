@@ -114,8 +114,8 @@ fn pushed(pairing: &Pairing, scores: &Scores, push: f64) -> Option<Sides<Vec<Opt
     if groups.a.unfinished() + groups.b.unfinished() == 0 {
         return None;
     }
-    let is_open = |case: Case| case.iter().any(|row| measure.is_open(row.outcome));
-    let mut open = groups.map(|group| -> Vec<bool> { group.cases().map(is_open).collect() });
+    let is_open = |case: Case| case.iter().any(|row| measure.is_open(row.outcome()));
+    let mut open = groups.map(|group| -> Vec<bool> { group.cases.iter().map(is_open).collect() });
     if measure.failure == Failure::LeftOut && pairing.is_used {
         // A failure that both sides share favours neither.
         for (pair, cases) in pairing.pairs.iter().zip(pairing.cases()) {

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use super::pairing::Pairing;
 use super::{Group, Sides};
-use crate::domain::Row;
+use crate::domain::StoredRow;
 use crate::stats::Samples;
 
 // These are deviations of the speed of a busy virtual machine.
@@ -43,10 +43,10 @@ impl TimeNoise {
     }
 
     pub(super) fn of(pairing: &Pairing) -> Self {
-        let rows = &pairing.rows(|row| row.outcome.is_success());
+        let rows = &pairing.rows(|row| row.outcome().is_success());
         let separation = separation(pairing.groups, rows);
-        let drift = |rows: &[&Row]| {
-            let seconds = rows.iter().map(|row| row.seconds).sum();
+        let drift = |rows: &[StoredRow]| {
+            let seconds = rows.iter().map(|row| row.seconds()).sum();
             separation * (RUN_DEVIATION.powi(2) + momentary_variance(seconds))
         };
         let batches = Sides {
@@ -69,21 +69,23 @@ fn momentary_variance(seconds: f64) -> f64 {
 }
 
 /// From 0, where the sides have equal shares of every run, to 1, where each has a run of its own.
-fn separation(groups: Sides<&Group>, rows: &Sides<Vec<&Row>>) -> f64 {
+fn separation(groups: Sides<&Group>, rows: &Sides<Vec<StoredRow>>) -> f64 {
     let mut counts = BTreeMap::<_, Sides<usize>>::new();
     // Format 1 ran the variants in a fixed order, so there not even one run is common ground.
-    let moment = |group: &Group, row: &Row, side: char| {
+    let moment = |group: &Group, row: StoredRow, side: char| {
         let run = group.run_of(row).map(|run| run.id.clone());
-        (run, row.batch.is_none().then_some(side))
+        (run, row.batch().is_none().then_some(side))
     };
-    let are_alike = |x: &&Row, y: &&Row| x.run == y.run && x.batch.is_none() == y.batch.is_none();
+    let are_alike = |x: &StoredRow, y: &StoredRow| {
+        x.run() == y.run() && x.batch().is_none() == y.batch().is_none()
+    };
     for alike in rows.a.chunk_by(are_alike) {
         counts.entry(moment(groups.a, alike[0], 'a')).or_default().a += alike.len();
     }
     for alike in rows.b.chunk_by(are_alike) {
         counts.entry(moment(groups.b, alike[0], 'b')).or_default().b += alike.len();
     }
-    let share = |count: usize, all: &[&Row]| count as f64 / all.len().max(1) as f64;
+    let share = |count: usize, all: &[StoredRow]| count as f64 / all.len().max(1) as f64;
     let imbalance =
         |count: &Sides<usize>| (share(count.b, &rows.b) - share(count.a, &rows.a)).powi(2);
     counts.values().map(imbalance).sum::<f64>() / 2.0
@@ -96,18 +98,18 @@ struct Batch {
 }
 
 impl Batch {
-    fn of(rows: &[&Row]) -> Self {
-        let nodes = |row: &&Row| row.expanded.unwrap_or(0).max(1) as f64;
+    fn of(rows: &[StoredRow]) -> Self {
+        let nodes = |row: &StoredRow| row.expanded().unwrap_or(0).max(1) as f64;
         Self {
-            seconds: rows.iter().map(|row| row.seconds).sum(),
+            seconds: rows.iter().map(|row| row.seconds()).sum(),
             nodes: rows.iter().map(nodes).sum(),
         }
     }
 }
 
-fn batch_variance(rows: &[&Row]) -> f64 {
-    let id = |row: &&Row| (row.run, row.batch);
-    let mut rows = Vec::from_iter(rows.iter().copied().filter(|row| row.batch.is_some()));
+fn batch_variance(rows: &[StoredRow]) -> f64 {
+    let id = |row: &StoredRow| (row.run(), row.batch());
+    let mut rows = Vec::from_iter(rows.iter().copied().filter(|row| row.batch().is_some()));
     rows.sort_by_key(id);
     let together = rows.chunk_by(|a, b| id(a) == id(b));
     let batches = Vec::from_iter(together.filter(|rows| rows.len() > 1).map(Batch::of));

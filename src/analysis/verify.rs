@@ -4,9 +4,20 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
 
 use super::Group;
-use crate::domain::{Domain, Outcome, Row};
-use crate::store::GameResults;
-use crate::{Result, Results};
+use crate::Result;
+use crate::domain::{Domain, Outcome, StoredRow};
+use crate::store::{GameResults, StoredResults};
+
+/// A game whose rows can be checked against its rules.
+pub trait Verifiable: Domain {
+    /// Checks each row, by way of [`Verification::record`]. With `sample`, it may replay only that many.
+    fn verify(
+        &self,
+        results: GameResults,
+        sample: Option<usize>,
+        verification: &mut Verification,
+    ) -> Result<()>;
+}
 
 /// What replaying some results showed.
 #[derive(Debug, Default)]
@@ -37,32 +48,34 @@ impl From<Result<(), String>> for Check {
     }
 }
 
-impl Results {
-    /// Replays the rows, as `harness verify` does. With `sample`, only that many games are played
-    /// again, and always the same ones.
-    pub fn verify(&self, sample: Option<usize>) -> Result<Verification> {
-        let mut verification = Verification::default();
-        verification
-            .differences
-            .extend(self.manifest_damage.iter().chain(&self.unfit_rows).cloned());
-        for results in self.by_game() {
-            verification.check_against_manifest(results);
-            results.game.verify(results, sample, &mut verification)?;
+impl Verification {
+    pub(crate) fn of(
+        results: &StoredResults,
+        games: &[&'static dyn Verifiable],
+        sample: Option<usize>,
+    ) -> Result<Self> {
+        let mut verification = Self {
+            differences: results.unfit_rows.clone(),
+            ..Self::default()
+        };
+        for &game in games {
+            if let Some(section) = results.of_game(game) {
+                verification.check_against_manifest(section);
+                game.verify(section, sample, &mut verification)?;
+            }
         }
         Ok(verification)
     }
-}
 
-impl Verification {
-    pub(crate) fn record(&mut self, game: &dyn Domain, row: &Row, check: Check) {
+    pub(crate) fn record(&mut self, results: GameResults, row: StoredRow, check: Check) {
         let mut differ = |how: &str| {
-            let input = game.input_name(row);
+            let input = row.input_name();
             self.differences
-                .push(format!("{}, {input}: {how}", row.variant));
+                .push(format!("{}, {input}: {how}", row.variant()));
         };
         match check {
             Check::Differs(how) => differ(&how),
-            _ if row.is_changed => differ("the row has changed since it was stored"),
+            _ if results.has_changed(row) => differ("the row has changed since it was stored"),
             Check::Confirmed => self.confirmed += 1,
             Check::Impossible(reason) => *self.unchecked.entry(reason).or_default() += 1,
             Check::Unplayable(reason) => {
@@ -70,7 +83,7 @@ impl Verification {
                     .unchecked
                     .entry("their solver cannot be started")
                     .or_default() += 1;
-                let complaint = format!("{}: cannot be played again: {reason}", row.variant);
+                let complaint = format!("{}: cannot be played again: {reason}", row.variant());
                 if self.differences.last() != Some(&complaint) {
                     self.differences.push(complaint);
                 }
@@ -89,7 +102,7 @@ impl Verification {
             } else {
                 0
             };
-            self.check_names(&group);
+            self.check_names(results, &group);
             self.check_row_count(&group, expected);
         }
         for label in absent {
@@ -97,30 +110,26 @@ impl Verification {
         }
     }
 
-    fn check_names(&mut self, group: &Group) {
-        let Group { game, spec, .. } = group;
+    fn check_names(&mut self, results: GameResults, group: &Group) {
+        let spec = &group.spec;
         let params = spec.params.json();
         // Even without a limit, an outside program is cut off if it hangs.
         let can_run_out_of_time = spec.limits.has_clock() || spec.is_external();
-        for row in &group.rows {
-            let mut described = row.game.clone();
-            game.describe(&spec.params, &mut described);
-            let how = if row.solver != spec.solver || *row.params != params || described != row.game
-            {
+        for &row in &group.rows {
+            let how = if row.solver() != &*spec.solver || row.params() != params {
                 "its solver or parameters are not those of its variant"
-            } else if row.outcome == Outcome::TimeLimit && !can_run_out_of_time {
+            } else if row.outcome() == Outcome::TimeLimit && !can_run_out_of_time {
                 "it ran out of time, but its variant has no time limit"
             } else {
                 continue;
             };
-            self.record(*game, row, Check::Differs(how.into()));
+            self.record(results, row, Check::Differs(how.into()));
         }
     }
 
     fn check_row_count(&mut self, group: &Group, expected: u64) {
         let rows = group.rows.len();
-        let trials =
-            BTreeSet::from_iter(group.rows.iter().map(|row| group.game.input_name(row))).len();
+        let trials = BTreeSet::from_iter(group.rows.iter().map(|row| row.input_name())).len();
         if rows as u64 != expected || trials != rows {
             self.differences.push(format!(
                 "{}: has {rows} rows for {trials} trials, but the experiment has {expected}",

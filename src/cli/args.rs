@@ -27,11 +27,16 @@ pub fn interface(games: Games) -> clap::Command {
 }
 
 /// Takes a game's key or title, and gives its key.
-fn game_keys(games: Games) -> impl TypedValueParser<Value = String> {
-    let infos = || games.iter().map(|game| game.info());
-    let values = infos().map(|info| PossibleValue::new(info.key).alias(info.title));
+fn game_keys(games: Games) -> impl TypedValueParser<Value = String> + use<> {
+    let infos: Vec<_> = games.iter().map(|game| game.info()).collect();
+    let values = infos
+        .iter()
+        .map(|info| PossibleValue::new(info.key).alias(info.title));
     PossibleValuesParser::new(values).map(move |word| {
-        match infos().find(|info| info.title.eq_ignore_ascii_case(&word)) {
+        match infos
+            .iter()
+            .find(|info| info.title.eq_ignore_ascii_case(&word))
+        {
             Some(info) => info.key.into(),
             None => word,
         }

@@ -6,19 +6,22 @@ use serde_json::{Value as Json, json};
 
 use super::console::{self, note};
 use super::{Passed, args, inspect};
-use crate::analysis::{LARGE_SHARE, Sides, compare_labels};
+use crate::analysis::{LARGE_SHARE, Question, Sides, compare_labels};
 use crate::report::comparison::reason_untested;
 use crate::report::findings::listed;
 use crate::stats::Ratio;
 use crate::words::counted;
-use crate::{CompareOptions, Comparison, Error, Result, Solvers, Verdict};
+use crate::{Comparison, Error, Result, Solvers, Verdict};
 
 pub fn compare(args: args::Compare, solvers: &Solvers) -> Result<Passed> {
     let open = |folder| inspect::open(folder, solvers);
     let results = open(&args.results)?;
     let against = args.against.as_deref().map(open).transpose()?;
-    let options = CompareOptions {
-        against: against.as_ref(),
+    let folders = Sides {
+        a: &results,
+        b: against.as_ref().unwrap_or(&results),
+    };
+    let question = Question {
         game: args.game.as_deref(),
         measure: Some(&args.measure),
         margin: args.margin.as_deref(),
@@ -28,7 +31,12 @@ pub fn compare(args: args::Compare, solvers: &Solvers) -> Result<Passed> {
         a: &*args.variant_a,
         b: &*args.variant_b,
     };
-    let comparison = compare_labels(&results, labels, &options, solvers)?;
+    let comparison = compare_labels(
+        folders,
+        labels,
+        question,
+        &solvers.each(|listed| listed.catalogue),
+    )?;
     if args.json {
         console::say_json(&to_json(&comparison))?;
     } else {

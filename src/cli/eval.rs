@@ -1,29 +1,28 @@
 //! `harness eval`.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use super::console::{self, note, say};
 use super::{Passed, args, generated, inspect, interrupt, run};
 use crate::analysis::{Group, Ranking};
-use crate::domain::{Domain, Games};
-use crate::experiment::Variant;
+use crate::domain::Domain;
 use crate::experiment::draft::Draft;
-use crate::report::{self, placement};
+use crate::experiment::evaluation::Examiner;
+use crate::report::placement;
 use crate::{Cancel, Error, Result, RunOptions, Solvers, external, files};
 
 pub fn eval(args: args::Eval, solvers: &Solvers) -> Result<Passed> {
     let cancel = interrupt::catch(Some(interrupt::GRACE), Some(run::RESUME_ADVICE))?;
-    let game = choose_game(args.game.as_deref(), solvers.games());
-    let mut draft = Draft::new(game, &args.bot, &args.set, args.runs)?;
+    let (game, examiner) = choose_game(args.game.as_deref(), solvers)?;
+    let mut draft = Draft::new(game, examiner.evaluation(), &args.bot, &args.set, args.runs)?;
     let default = || files::folder_named("report", &draft.name());
     let report_folder = args.folders.report.clone().unwrap_or_else(default);
-    report::check_folder(&report_folder, solvers.games())?;
-    if !examine(&mut draft, solvers, &cancel)? {
+    solvers.check_report_folder(&report_folder)?;
+    if !examine(&mut draft, examiner, &cancel)? {
         return Ok(false);
     }
 
-    let experiment = draft.read(solvers)?;
+    let experiment = draft.read(&solvers.readers())?;
     let file = generated::save(Path::new(""), &draft.name(), "eval", &draft.text())?;
     let options = RunOptions {
         results: args.folders.results.clone(),
@@ -33,7 +32,7 @@ pub fn eval(args: args::Eval, solvers: &Solvers) -> Result<Passed> {
     };
     let (runner, _) = run::compute(&experiment, &options, None)?;
     let results = runner.write_tables()?;
-    let mut brief = report::write(&results, &report_folder)?;
+    let mut brief = solvers.write_report(&results, &report_folder)?;
     let groups: Vec<Group> = results.by_game().flat_map(Group::all).collect();
     brief.tables = placement::text(&Ranking::new(&groups));
     inspect::say_brief(brief, &results, &report_folder)?;
@@ -45,32 +44,30 @@ pub fn eval(args: args::Eval, solvers: &Solvers) -> Result<Passed> {
     Ok(results.faults() == 0)
 }
 
-/// The variant that `harness eval BOT` would play, with `keys` as its `--set`.
-pub fn variant_of_bot(
-    game: &'static dyn Domain,
-    bot: &str,
-    keys: &[(String, String)],
-    solvers: &Solvers,
-) -> Result<Arc<Variant>> {
-    let experiment = Draft::new(game, &[bot.into()], keys, 1)?.read(solvers)?;
-    Ok(Arc::clone(&experiment.plans[0].variants[0]))
-}
-
-fn choose_game(key: Option<&str>, games: Games) -> &'static dyn Domain {
-    let is_meant =
-        |game: &&&dyn Domain| key.is_none_or(|key| game.info().key.eq_ignore_ascii_case(key));
-    *games
-        .iter()
-        .find(is_meant)
-        .expect("the argument is one of the games")
+/// The first game that takes a bot, unless one is named.
+fn choose_game<'a>(
+    key: Option<&str>,
+    solvers: &'a Solvers,
+) -> Result<(&'static dyn Domain, &'a dyn Examiner)> {
+    let mut games = solvers
+        .games()
+        .into_iter()
+        .filter_map(|listed| Some((listed.game, listed.examiner?)));
+    let found =
+        games.find(|(game, _)| key.is_none_or(|key| game.info().key.eq_ignore_ascii_case(key)));
+    found.ok_or_else(|| {
+        Error::Input(format!(
+            "`{}` has no built-in players to place a bot among; `harness init` writes an experiment \
+             with an example of that section",
+            key.unwrap_or_default()
+        ))
+    })
 }
 
 /// Says what is wrong with the bot. Returns whether it can play.
-fn examine(draft: &mut Draft, solvers: &Solvers, cancel: &Cancel) -> Result<bool> {
-    let experiment = draft.read(solvers)?;
-    let bot = &experiment.plans[0].variants[0];
-    note(format!("Trying {} on a few positions.", bot.spec.label));
-    let examination = (draft.evaluation.examine)(bot, cancel);
+fn examine(draft: &mut Draft, examiner: &dyn Examiner, cancel: &Cancel) -> Result<bool> {
+    let announce = |label: &str| note(format!("Trying {label} on a few positions."));
+    let examination = examiner.examine(draft, cancel, &announce)?;
     external::release();
     if cancel.is_cancelled() {
         return Err(Error::Interrupted);
@@ -88,7 +85,7 @@ fn examine(draft: &mut Draft, solvers: &Solvers, cancel: &Cancel) -> Result<bool
     if let Some(fault) = &examination.fault {
         console::note_lines(&format!(
             "error: {} cannot play yet.\n{fault}",
-            bot.spec.label
+            draft.bot_name()
         ));
         if let Some(advice) = draft.advice() {
             note(advice);

@@ -8,21 +8,19 @@ use super::{Passed, args, interrupt};
 use crate::analysis::benchmarks::{self, Benchmark};
 use crate::privacy::without_home;
 use crate::report::Brief;
+use crate::store::StoredResults;
 use crate::words::{counted, grouped};
-use crate::{Result, Results, Solvers, files, report, runner};
+use crate::{Result, Solvers, files, report, runner};
 
-pub fn open(folder: &Path, solvers: &Solvers) -> Result<Results> {
-    let results = Results::read(folder, solvers.games())?;
-    if let Some(damage) = &results.manifest_damage {
-        note(format!("warning: {damage}; its spare copy is used"));
-    }
+pub fn open(folder: &Path, solvers: &Solvers) -> Result<StoredResults> {
+    let results = StoredResults::read(folder, &solvers.domains())?;
     warn_of_unfinished_run(&results)?;
     Ok(results)
 }
 
 /// The same, but an unfinished run's rows so far take the place of the tables.
-pub fn open_newest(folder: &Path, solvers: &Solvers) -> Result<Results> {
-    match Results::read_partial(folder, solvers.games())? {
+pub fn open_newest(folder: &Path, solvers: &Solvers) -> Result<StoredResults> {
+    match solvers.read_partial(folder)? {
         Some(partial) if partial.rows().next().is_some() => {
             for damage in &partial.unfit_rows {
                 note(format!("warning: {damage}"));
@@ -33,7 +31,7 @@ pub fn open_newest(folder: &Path, solvers: &Solvers) -> Result<Results> {
     }
 }
 
-fn warn_of_unfinished_run(results: &Results) -> Result<()> {
+fn warn_of_unfinished_run(results: &StoredResults) -> Result<()> {
     if results.has_unfinished_run()? {
         note(format!(
             "warning: {} also holds an unfinished run, whose rows `harness run` has yet to merge",
@@ -47,15 +45,15 @@ pub fn report(args: args::Report, solvers: &Solvers) -> Result<Passed> {
     interrupt::catch(Some(Duration::ZERO), None)?;
     let results = open_newest(&args.results, solvers)?;
     let default = || files::folder_named("report", &results.manifest.experiment.name);
-    write_report(&results, &args.report.unwrap_or_else(default))?;
+    write_report(&results, &args.report.unwrap_or_else(default), solvers)?;
     Ok(true)
 }
 
-pub fn write_report(results: &Results, folder: &Path) -> Result<()> {
-    say_brief(report::write(results, folder)?, results, folder)
+pub fn write_report(results: &StoredResults, folder: &Path, solvers: &Solvers) -> Result<()> {
+    say_brief(solvers.write_report(results, folder)?, results, folder)
 }
 
-pub fn say_brief(brief: Brief, results: &Results, folder: &Path) -> Result<()> {
+pub fn say_brief(brief: Brief, results: &StoredResults, folder: &Path) -> Result<()> {
     console::print(brief.text())?;
     say(format!("Results: {}", shown(&results.folder)))?;
     say_page(folder)
@@ -72,9 +70,9 @@ pub fn shown(path: &Path) -> String {
 
 pub fn verify(args: args::Verify, solvers: &Solvers) -> Result<Passed> {
     interrupt::catch(Some(Duration::ZERO), None)?;
-    let results = Results::read_as_found(&args.results, solvers.games())?;
+    let results = StoredResults::read_as_found(&args.results, &solvers.domains())?;
     warn_of_unfinished_run(&results)?;
-    let verification = results.verify(args.sample)?;
+    let verification = solvers.verify(&results, args.sample)?;
     for difference in &verification.differences {
         say(difference)?;
     }

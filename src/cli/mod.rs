@@ -23,7 +23,7 @@ use std::process::ExitCode;
 use clap::{ArgMatches, FromArgMatches};
 
 use self::args::Command;
-use crate::{Error, Result, Solvers, external, helper, store};
+use crate::{Error, Result, Solvers, external, helper};
 
 /// Whether the work, and any check that it made, came out well.
 pub type Passed = bool;
@@ -39,25 +39,20 @@ pub type Passed = bool;
 /// }
 /// ```
 pub fn main(solvers: Solvers) -> ExitCode {
-    if let Some(served) = serve_as_helper() {
-        return served.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+    // The harness starts itself again in this way, to look after outside programs.
+    if std::env::args_os()
+        .nth(1)
+        .is_some_and(|first| first == external::KEEPER_SUBCOMMAND)
+    {
+        return external::serve_as_keeper().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
     helper::enable();
-    let arguments = args::interface(solvers.games()).get_matches();
+    let arguments = args::interface(&solvers.domains()).get_matches();
     // Past a limit on file size, a write should fail with a message rather than kill the process.
     // Unlike an ignored signal, a handled one is not passed on to the programs that are measured.
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
     keep_freed_memory();
     exit_code(dispatch(&arguments, &solvers))
-}
-
-/// `None` unless the harness has started this process, with one of its hidden subcommands.
-fn serve_as_helper() -> Option<std::io::Result<()>> {
-    match std::env::args_os().nth(1)?.to_str()? {
-        external::KEEPER_SUBCOMMAND => Some(external::serve_as_keeper()),
-        store::GUARD_SUBCOMMAND => Some(store::serve_as_guard()),
-        _ => None,
-    }
 }
 
 fn dispatch(arguments: &ArgMatches, solvers: &Solvers) -> Result<Passed> {
@@ -71,11 +66,11 @@ fn dispatch(arguments: &ArgMatches, solvers: &Solvers) -> Result<Passed> {
         Command::Compare(args) => compare::compare(args, solvers),
         Command::Submit(args) => submit::submit(args, solvers),
         Command::BenchReport(args) => inspect::bench_report(args),
-        Command::Init(args) => setup::init(args, solvers.games()),
+        Command::Init(args) => setup::init(args, solvers),
         Command::Game2048(command) => command.run(solvers),
         Command::Slider(command) => command.run(solvers),
         Command::Solvers => setup::solvers(solvers),
-        Command::Completions(args) => setup::completions(args, solvers.games()),
+        Command::Completions(args) => setup::completions(args, &solvers.domains()),
     }
 }
 

@@ -7,18 +7,18 @@ use super::console::{self, note, say};
 use super::progress::{self, Meter};
 use super::{Passed, args, inspect, interrupt};
 use crate::experiment::Search;
-use crate::report::{self, Table, numbers};
-use crate::runner::{Rounds, Runner, Shard};
+use crate::report::{Table, numbers};
+use crate::runner::{Plans, Rounds, Runner, Shard};
 use crate::words::{counted, grouped};
-use crate::{Experiment, Result, RunOptions, Solvers, files};
+use crate::{Result, RunOptions, Solvers, files};
 
 pub const RESUME_ADVICE: &str =
     "Interrupted. Finished trials are stored; run the same command again to resume.";
 
 /// Large tables and datasets take a while.
-pub fn load(path: &Path, solvers: &Solvers, search: Option<Search>) -> Result<Experiment> {
+pub fn load(path: &Path, solvers: &Solvers, search: Option<Search>) -> Result<Plans> {
     const LOADING: &str = "Reading or generating what the experiment needs…";
-    progress::if_slow(LOADING, || Experiment::load_for(path, solvers, search))
+    progress::if_slow(LOADING, || solvers.load(path, search))
 }
 
 pub fn run(args: args::Run, solvers: &Solvers) -> Result<Passed> {
@@ -40,7 +40,7 @@ pub fn run(args: args::Run, solvers: &Solvers) -> Result<Passed> {
     let default = || files::folder_named("report", &experiment.name);
     let report_folder = args.folders.report.unwrap_or_else(default);
     if args.shard.is_none() {
-        report::check_folder(&report_folder, experiment.games)?;
+        solvers.check_report_folder(&report_folder)?;
     }
     let (runner, faults) = compute(&experiment, &options, args.shard)?;
     if let Some(shard) = args.shard {
@@ -48,17 +48,24 @@ pub fn run(args: args::Run, solvers: &Solvers) -> Result<Passed> {
         return Ok(faults == 0);
     }
     let results = runner.write_tables()?;
-    inspect::write_report(&results, &report_folder)?;
+    inspect::write_report(&results, &report_folder, solvers)?;
     Ok(results.faults() == 0)
 }
 
 /// Computes what is missing. With the runner comes the number of trials whose solver is at fault.
 pub fn compute<'a>(
-    experiment: &'a Experiment,
+    experiment: &'a Plans,
     options: &'a RunOptions,
     shard: Option<Shard>,
 ) -> Result<(Runner<'a>, usize)> {
-    warn_of_doubts(experiment);
+    let warnings: BTreeSet<&str> = experiment
+        .plans
+        .iter()
+        .flat_map(|plan| plan.warnings())
+        .collect();
+    for warning in warnings {
+        note(format!("warning: {warning}"));
+    }
     let mut runner = Runner::start(experiment, options, shard)?;
     announce(&runner.rounds);
     let reused_faults = runner.rounds.counts().invalid;
@@ -88,14 +95,6 @@ fn farewell(args: &args::Run) -> &'static str {
          resume."
     } else {
         RESUME_ADVICE
-    }
-}
-
-fn warn_of_doubts(experiment: &Experiment) {
-    let doubts = experiment.variants().flat_map(|variant| &variant.doubts);
-    let notes = experiment.plans.iter().flat_map(|plan| &plan.notes);
-    for doubt in doubts.chain(notes).collect::<BTreeSet<_>>() {
-        note(format!("warning: {doubt}"));
     }
 }
 
@@ -130,8 +129,9 @@ fn announce(rounds: &Rounds) {
     }
     let reused = rounds
         .variants()
+        .into_iter()
         .filter(|counted| counted.counts.stored() > 0);
-    let watched = reused.flat_map(|counted| &counted.variant.spec.watched);
+    let watched = reused.flat_map(|counted| &counted.spec.watched);
     let mut paths: BTreeSet<String> = watched.map(|file| file.path.clone()).collect();
     let grounds = rounds.grounds();
     paths.extend(grounds.unchanged);
@@ -190,14 +190,17 @@ fn listed(names: BTreeSet<String>) -> String {
 
 fn dry_run(rounds: &Rounds) -> Result<()> {
     explain_losses(rounds);
-    for game in rounds.games.iter().filter(|game| !game.variants.is_empty()) {
-        let heading = format!("{} variant", game.game.info().title);
-        let table = Table::of(&game.variants)
-            .text(&heading, |row| &row.variant.spec.label)
+    for variants in rounds
+        .variants()
+        .chunk_by(|a, b| a.game.info().key == b.game.info().key)
+    {
+        let heading = format!("{} variant", variants[0].game.info().title);
+        let table = Table::of(variants)
+            .text(&heading, |row| &row.spec.label)
             .number("Trials", |row| grouped(row.counts.trials))
             .number("Stored", |row| grouped(row.counts.stored()))
             .number("Left", |row| grouped(row.counts.left))
-            .text("Limits", |row| numbers::limits(row.variant.spec.limits));
+            .text("Limits", |row| numbers::limits(row.spec.limits));
         console::print(table.build().text() + "\n")?;
     }
     say(in_words(rounds))

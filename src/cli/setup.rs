@@ -4,7 +4,8 @@ use std::path::Path;
 
 use super::console::{self, say};
 use super::{Passed, args};
-use crate::domain::{Domain, Games};
+use crate::domain::Games;
+use crate::library::Listed;
 use crate::report::Table;
 use crate::{Error, Param, Result, Solvers, external, files};
 
@@ -24,10 +25,10 @@ pub fn check_new_file(path: &Path, force: bool, cure: &str) -> Result<()> {
     Ok(())
 }
 
-pub fn init(args: args::Init, games: Games) -> Result<Passed> {
+pub fn init(args: args::Init, solvers: &Solvers) -> Result<Passed> {
     check_new_file(&args.file, args.force, "--force replaces it")?;
     let mut parts = vec![STARTER_HEADER];
-    parts.extend(games.iter().map(|game| game.info().starter));
+    parts.extend(solvers.each(|listed| listed.starter));
     files::write(&args.file, parts.join("\n"))?;
     let name = args.file.display().to_string();
     let quoted = shlex::try_quote(&name).unwrap_or_default();
@@ -36,34 +37,29 @@ pub fn init(args: args::Init, games: Games) -> Result<Passed> {
 }
 
 pub fn solvers(solvers: &Solvers) -> Result<Passed> {
-    let lists = solvers
-        .games()
-        .iter()
-        .map(|&game| list_solvers(game, solvers));
-    console::print(Vec::from_iter(lists).join("\n"))?;
+    console::print(solvers.each(list_solvers).join("\n"))?;
     Ok(true)
 }
 
-fn list_solvers(game: &dyn Domain, solvers: &Solvers) -> String {
+fn list_solvers(listed: Listed) -> String {
     let mut rows = Vec::new();
-    for entry in solvers.entries(game) {
-        let solver = &entry.description;
+    for solver in listed.catalogue.descriptions() {
         rows.push((format!("  {}", solver.name), solver.about.clone()));
         for param in &solver.params {
             rows.push((format!("    {}", param.name), describe(param)));
         }
     }
-    let protocols = Vec::from_iter(game.protocols().iter().map(|protocol| protocol.name));
+    let protocols = (listed.protocols)();
     if !protocols.is_empty() {
         let keys = "`command`, `args` and `protocol`";
         let about = format!("your own program: {keys} ({})", protocols.join(" or "));
         rows.push((format!("  {}", external::SOLVER), about));
     }
-    if game.python_adapter().is_some() {
+    if listed.takes_python {
         let about = "your own Python function: `function`, `args` and `python`";
         rows.push((format!("  {}", external::PYTHON), about.into()));
     }
-    Table::of_pairs([game.info().key, ""], &rows).text()
+    Table::of_pairs([listed.game.info().key, ""], &rows).text()
 }
 
 fn describe(param: &Param) -> String {

@@ -10,9 +10,9 @@ use super::console::{self, note, say};
 use super::{Passed, args, inspect, run};
 use crate::experiment::Search;
 use crate::runner::slurm::{SbatchOptions, Submission, Submitted};
-use crate::runner::{Rounds, Shard};
+use crate::runner::{Plans, Rounds, Shard};
 use crate::words::counted;
-use crate::{Error, Experiment, Result, RunOptions, Solvers, files, report};
+use crate::{Error, Result, RunOptions, Solvers, files};
 
 pub fn submit(args: args::Submit, solvers: &Solvers) -> Result<Passed> {
     let search = args.budget.map(|budget| Search {
@@ -31,7 +31,7 @@ pub fn submit(args: args::Submit, solvers: &Solvers) -> Result<Passed> {
     let rounds = read_rounds(&experiment, &options)?;
     let default = || files::folder_named("report", &experiment.name);
     let report = args.folders.report.unwrap_or_else(default);
-    report::check_folder(&report, experiment.games)?;
+    solvers.check_report_folder(&report)?;
     let mut submission = Submission {
         id,
         search,
@@ -94,14 +94,14 @@ pub fn submit(args: args::Submit, solvers: &Solvers) -> Result<Passed> {
 }
 
 /// As a shard finds them, were it the only one.
-fn read_rounds<'a>(experiment: &'a Experiment, options: &RunOptions) -> Result<Rounds<'a>> {
+fn read_rounds<'a>(experiment: &'a Plans, options: &RunOptions) -> Result<Rounds<'a>> {
     Rounds::read(experiment, options, Some(Shard { index: 1, count: 1 }))
 }
 
 /// Submits an array for each round, and waits for it, since its rows decide the next.
 fn submit_rounds(
     submission: &mut Submission,
-    experiment: &Experiment,
+    experiment: &Plans,
     options: &RunOptions,
 ) -> Result<()> {
     note("Each round waits for the one before, so keep this command running; it can be resumed.");

@@ -8,7 +8,6 @@ use super::console::{self, say};
 use super::{Passed, args, generated, inspect, interrupt, run};
 use crate::analysis::{Confirmation, Group, Ranking};
 use crate::experiment::{Search, TunedParameter, TuningRecord};
-use crate::report;
 use crate::search::ParamValue;
 use crate::{Result, RunOptions, Solvers, files};
 
@@ -30,7 +29,7 @@ pub fn tune(args: args::Tune, solvers: &Solvers) -> Result<Passed> {
     };
     let default = || files::folder_named("report", &experiment.name);
     let report_folder = args.folders.report.unwrap_or_else(default);
-    report::check_folder(&report_folder, experiment.games)?;
+    solvers.check_report_folder(&report_folder)?;
     let (runner, _) = run::compute(&experiment, &options, args.shard)?;
     if let Some(shard) = args.shard {
         run::say_shard_is_stored(shard, &runner)?;
@@ -38,7 +37,7 @@ pub fn tune(args: args::Tune, solvers: &Solvers) -> Result<Passed> {
     }
 
     let results = runner.write_tables()?;
-    let brief = report::write(&results, &report_folder)?;
+    let brief = solvers.write_report(&results, &report_folder)?;
     let mut tunings = results
         .by_game()
         .filter_map(|section| Some((section, section.spec.tuning()?)));
@@ -66,7 +65,7 @@ pub fn tune(args: args::Tune, solvers: &Solvers) -> Result<Passed> {
         .kept()
         .rows
         .iter()
-        .any(|row| row.outcome.is_fault()))
+        .any(|row| row.outcome().is_fault()))
 }
 
 fn to_json(tuning: &TuningRecord, confirmed: &Confirmation, file: &Path) -> Json {

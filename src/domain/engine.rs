@@ -1,16 +1,18 @@
 //! What makes a trial: a variant's engine, tried on an input.
 
-use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Extras, Outcome, Values};
+use super::{Extras, Key, Outcome, Runnable};
 use crate::external::{self, Observed, Program};
 use crate::search::{Counters, Limits, Metrics, Times};
 use crate::{Cancel, Stop};
 
 /// What a variant is tried on, such as a seed or a puzzle.
-pub trait Input: Any + Send + Sync {
+pub trait Input: Clone + Send + Sync {
+    /// Tells the trials of one variant apart, sorts them, and names them in messages.
+    fn name(&self) -> Key<'_>;
+
     /// What a trial's identity covers of it.
     fn contents(&self) -> Vec<u8>;
 
@@ -25,7 +27,7 @@ pub trait Input: Any + Send + Sync {
     }
 
     /// The same input with a later seed, if it has a seed.
-    fn with_later_seed(&self, _by: u64) -> Option<Arc<dyn Input>> {
+    fn with_later_seed(&self, _by: u64) -> Option<Self> {
         None
     }
 
@@ -33,33 +35,22 @@ pub trait Input: Any + Send + Sync {
     fn effort(&self) -> f64 {
         1.0
     }
-
-    /// Fills in the columns that say which input was tried.
-    fn identify(&self, values: &mut Values);
-
-    /// Its row in the game's table of inputs, if there is such a table.
-    fn to_values(&self) -> Values {
-        Values::default()
-    }
-}
-
-impl dyn Input {
-    /// The input as its own game knows it.
-    pub fn downcast<T: Input>(&self) -> &T {
-        let any: &dyn Any = self;
-        any.downcast_ref()
-            .expect("an engine is given only its own game's inputs")
-    }
 }
 
 /// Receives the index of an input, and its result.
-pub type Done<'a> = &'a mut dyn FnMut(usize, Attempt);
+pub type Done<'a, G> = &'a mut dyn FnMut(usize, AttemptOf<G>);
+pub type AttemptOf<G> = Attempt<<G as Runnable>::Record>;
 
 /// A variant that is ready to be tried, from any thread.
-pub trait Engine: Any + Send + Sync {
+pub trait Engine<G: Runnable>: Send + Sync {
     /// Tries each input, and reports every one that is not cancelled. Under a time limit, a solver
     /// in this process gets only one.
-    fn run(&self, inputs: &[Arc<dyn Input>], limits: Limits, cancel: &Cancel, done: Done);
+    fn run(&self, inputs: &[G::Input], limits: Limits, cancel: &Cancel, done: Done<G>);
+
+    /// `None` for an outside program.
+    fn player(&self) -> Option<G::Player> {
+        None
+    }
 
     /// How many inputs it pays to pass at once.
     fn batch_size(&self) -> usize {
@@ -73,41 +64,39 @@ pub trait Engine: Any + Send + Sync {
 }
 
 /// One way in which an outside program plays a game.
-pub struct Protocol {
+pub struct Protocol<G> {
     pub name: &'static str,
     /// Those that each trial fills in.
     pub placeholders: &'static [&'static str],
-    /// Whether the program plays by itself, so that its rows are only what it says.
-    pub is_self_reported: bool,
     /// Whether it answers many times in a trial. Only a silence is then taken for a hang.
     pub answers_in_turns: bool,
     /// Whether one process serves many trials.
     pub lasts: bool,
-    pub engine: MakeEngine,
+    pub engine: MakeEngine<G>,
 }
 
-pub type MakeEngine = fn(Arc<Program>, &Options) -> Arc<dyn Engine>;
+pub type MakeEngine<G> = fn(Arc<Program>, &Options) -> Arc<dyn Engine<G>>;
 
 /// The keys of an outside program that are not at their defaults, as checked text.
 pub type Options = BTreeMap<String, String>;
 
 /// An engine that tries one input at a time. The function gives `None` for a cancelled trial.
-pub fn one_by_one<I: Input>(
-    try_one: impl Fn(&I, Limits, &Cancel) -> Option<Attempt> + Send + Sync + 'static,
-) -> Arc<dyn Engine> {
-    let on_any =
-        move |input: &dyn Input, limits, cancel: &Cancel| try_one(input.downcast(), limits, cancel);
-    Arc::new(OneByOne(Box::new(on_any)))
+pub fn one_by_one<G: Runnable>(
+    try_one: impl Fn(&G::Input, Limits, &Cancel) -> Option<AttemptOf<G>> + Send + Sync + 'static,
+) -> Arc<dyn Engine<G>> {
+    Arc::new(OneByOne(try_one))
 }
 
-type TryOne = dyn Fn(&dyn Input, Limits, &Cancel) -> Option<Attempt> + Send + Sync;
+struct OneByOne<F>(F);
 
-struct OneByOne(Box<TryOne>);
-
-impl Engine for OneByOne {
-    fn run(&self, inputs: &[Arc<dyn Input>], limits: Limits, cancel: &Cancel, done: Done) {
+impl<G, F> Engine<G> for OneByOne<F>
+where
+    G: Runnable,
+    F: Fn(&G::Input, Limits, &Cancel) -> Option<AttemptOf<G>> + Send + Sync,
+{
+    fn run(&self, inputs: &[G::Input], limits: Limits, cancel: &Cancel, done: Done<G>) {
         for (index, input) in inputs.iter().enumerate() {
-            match self.0(&**input, limits, cancel) {
+            match self.0(input, limits, cancel) {
                 Some(attempt) => done(index, attempt),
                 None => return,
             }
@@ -119,14 +108,14 @@ const OVER_MEMORY_LIMIT: &str = "the program used more memory than `memory_mb` a
 
 /// What trying a variant on one input gave.
 #[derive(Debug, Default)]
-pub struct Attempt {
+pub struct Attempt<R> {
     pub outcome: Outcome,
     pub detail: Option<String>,
     pub generated: Option<u64>,
     pub expanded: Option<u64>,
     pub times: Times,
-    /// The game's own columns. `None` leaves them blank.
-    pub values: Option<Values>,
+    /// The game's own columns, less those that say which input and variant were tried.
+    pub record: R,
     pub extras: Extras,
     /// The trials that an outside program's process had played before.
     pub earlier_trials: u32,
@@ -134,9 +123,9 @@ pub struct Attempt {
     pub was_crowded: bool,
 }
 
-impl Attempt {
+impl<R: Default> Attempt<R> {
     /// `None` if the trial was cancelled, since it then says nothing about the solver.
-    pub fn new(ending: Result<Outcome, Stop>, values: Values) -> Option<Self> {
+    pub fn new(ending: Result<Outcome, Stop>, record: R) -> Option<Self> {
         let (outcome, detail) = match ending {
             Ok(outcome) => (outcome, None),
             Err(Stop::Cancelled) => return None,
@@ -149,7 +138,7 @@ impl Attempt {
         Some(Self {
             outcome,
             detail,
-            values: Some(values),
+            record,
             ..Self::default()
         })
     }
@@ -193,12 +182,9 @@ impl Attempt {
     /// Adds what was seen of an outside program: its times, and clues to a failure.
     pub fn observed(mut self, seen: Observed) -> Self {
         if let Some(overruled) =
-            (seen.overruled).and_then(|stop| Self::new(Err(stop), Values::default()))
+            (seen.overruled).and_then(|stop| Self::new(Err(stop), R::default()))
         {
-            self = Self {
-                values: None,
-                ..overruled
-            };
+            self = overruled;
         }
         // An error is tried again on the next run, as it should be if the machine is to blame.
         if !self.outcome.is_success()

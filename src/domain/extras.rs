@@ -5,21 +5,29 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::record;
 use crate::external::Isolation;
 
 /// Starts the name of a metric's column.
 pub const METRIC_PREFIX: &str = "metric_";
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Extras {
-    /// The time that an outside program took to get ready, which the row's `seconds` leaves out.
-    pub startup_seconds: Option<f64>,
-    /// What it wrote there, if that was to be kept.
-    pub stderr: Option<Arc<str>>,
-    pub metrics: BTreeMap<Arc<str>, f64>,
-    /// Whether it repeats another run, whose seed the program took from the same clock reading.
-    #[serde(skip)]
-    pub is_copy: bool,
+record! {
+    Extras;
+    #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+    pub struct Extras {
+        /// An outside program's executable and the files that its command names, as JSON.
+        #[serde(skip)]
+        pub files: Option<Arc<str>>,
+        /// The time that an outside program took to get ready, which the row's `seconds` leaves out.
+        pub startup_seconds: Option<f64>,
+        /// What it wrote there, if that was to be kept.
+        pub stderr: Option<Arc<str>>,
+        /// Set if it repeats another run, whose seed the program took from the same clock reading.
+        #[serde(skip)]
+        pub is_copy: Option<bool>,
+        ..
+        pub metrics: BTreeMap<Arc<str>, f64>,
+    }
 }
 
 /// How an outside program's trial was played. Journals keep it, so that the row can be checked
@@ -52,7 +60,8 @@ impl Extras {
         startup_seconds: None,
         stderr: None,
         metrics: BTreeMap::new(),
-        is_copy: false,
+        files: None,
+        is_copy: None,
     };
 
     /// As a row holds them.

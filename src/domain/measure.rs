@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{METRIC_PREFIX, Outcome};
+use super::{METRIC_PREFIX, Outcome, Record, Row};
 use crate::stats::scoring::{Score, Scoring};
 
 /// A column that variants can be compared by.
@@ -98,6 +98,11 @@ impl Measure {
             Failure::LeftOut if !outcome.is_success() => Score::Unknown,
             _ => value.map_or(Score::Unknown, Score::Is),
         }
+    }
+
+    /// The same for a row that is in no table yet. The column must be among its game's own.
+    pub fn score_of<R: Record>(&self, row: &Row<R>) -> Score {
+        self.score(row.outcome, row.game.number(&self.column))
     }
 
     /// Whether a trial with this outcome might have come to another value than it counts with.

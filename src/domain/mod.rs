@@ -1,6 +1,6 @@
 //! What the harness needs of a game, and the row that every trial becomes.
 
-mod columns;
+mod cell;
 mod engine;
 mod extras;
 mod game;
@@ -9,16 +9,23 @@ mod measure;
 mod outcome;
 mod param_columns;
 mod params;
+mod record;
+mod registry;
 mod row;
-mod solvers;
+mod table;
 
-pub use columns::{Column, ColumnType, Field, FieldType, Schema, Text, Value, Values};
-pub use engine::{Attempt, Done, Engine, Input, MakeEngine, Options, Protocol, one_by_one};
+pub use cell::{Cell, Cells, ColumnSpec, Kind};
+pub use engine::{
+    Attempt, AttemptOf, Done, Engine, Input, MakeEngine, Options, Protocol, one_by_one,
+};
 pub use extras::{Circumstances, Extras, METRIC_PREFIX};
-pub use game::{Domain, GameInfo, Games, Key, Settings};
+pub use game::{Domain, GameInfo, Games, InputColumns, Key, RowOf, Runnable, Settings};
 pub use label::Label;
 pub use measure::{Failure, Measure, Objective, Unit};
 pub use outcome::Outcome;
-pub use param_columns::ParamColumns;
+pub use param_columns::param_columns;
+pub(crate) use record::record;
+pub use record::{Part, Record};
+pub use registry::{Catalogue, Ready, Registry, SolverEntry};
 pub use row::{Row, TrialId};
-pub use solvers::{Ready, SolverEntry, Solvers};
+pub use table::{Scorer, Source, StoredRow, StoredTable};

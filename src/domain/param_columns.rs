@@ -1,69 +1,58 @@
 //! A typed column for each parameter that some variants have.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
+use std::str::FromStr;
 
-use super::{Column, ColumnType, Value};
+use polars::prelude::Column;
+
 use crate::Params;
 use crate::search::ParamValue;
 
-/// The narrowest type that holds all of each parameter's values, by name.
-pub struct ParamColumns(BTreeMap<String, ColumnType>);
-
-impl ParamColumns {
-    pub fn of<'a>(variants: impl IntoIterator<Item = &'a Params>) -> Self {
-        let mut types = BTreeMap::new();
-        for (name, value) in variants.into_iter().flat_map(Params::iter) {
-            let own = type_of(value);
-            let common = types.entry(name.clone()).or_insert(own);
-            *common = match (*common, own) {
-                (common, own) if common == own => own,
-                (ColumnType::Integer, ColumnType::Float)
-                | (ColumnType::Float, ColumnType::Integer) => ColumnType::Float,
-                _ => ColumnType::Text,
-            };
+/// Each has a row for each variant, and the narrowest type that holds all its values.
+pub fn param_columns(variants: &[&Params]) -> Vec<Column> {
+    let names: BTreeSet<&String> = variants
+        .iter()
+        .flat_map(|params| params.iter())
+        .map(|(name, _)| name)
+        .collect();
+    let column = |name: &String| {
+        let values: Vec<Option<&ParamValue>> =
+            variants.iter().map(|params| params.get(name)).collect();
+        let are_all =
+            |test: fn(&ParamValue) -> bool| values.iter().flatten().all(|value| test(value));
+        let name = format!("param_{name}").into();
+        if are_all(|value| matches!(value, ParamValue::Integer(_))) {
+            Column::new(name, parsed::<i64>(&values))
+        } else if are_all(is_number) {
+            Column::new(name, parsed::<f64>(&values))
+        } else if are_all(|value| value.to_string().parse::<bool>().is_ok()) {
+            Column::new(name, parsed::<bool>(&values))
+        } else {
+            Column::new(name, parsed::<String>(&values))
         }
-        Self(types)
-    }
-
-    pub fn columns(&self) -> impl Iterator<Item = Column> {
-        let column = |(name, &holds)| Column::optional(format!("param_{name}"), holds);
-        self.0.iter().map(column)
-    }
-
-    /// One for each column.
-    pub fn values(&self, params: &Params) -> Vec<Value> {
-        let value = |(name, &holds): (&String, _)| {
-            let text = params.get(name).map(ToString::to_string);
-            text.and_then(|text| parse(&text, holds))
-                .unwrap_or(Value::Null)
-        };
-        self.0.iter().map(value).collect()
-    }
+    };
+    names.into_iter().map(column).collect()
 }
 
-fn type_of(value: &ParamValue) -> ColumnType {
-    // An argument such as `0.50` is kept as text, since a program gets it as it was typed.
-    let is_fraction = |text: &str| text.contains('.') && text.parse().is_ok_and(f64::is_finite);
+fn is_number(value: &ParamValue) -> bool {
     match value {
-        ParamValue::Integer(_) => ColumnType::Integer,
-        ParamValue::Number(_) => ColumnType::Float,
-        ParamValue::Text(text) if is_fraction(text) => ColumnType::Float,
-        ParamValue::Text(text) if text.parse::<bool>().is_ok() => ColumnType::Bool,
-        ParamValue::Text(_) => ColumnType::Text,
+        ParamValue::Integer(_) | ParamValue::Number(_) => true,
+        // An argument such as `0.50` is kept as text, since a program gets it as it was typed.
+        ParamValue::Text(text) => text.contains('.') && text.parse().is_ok_and(f64::is_finite),
     }
 }
 
-fn parse(text: &str, holds: ColumnType) -> Option<Value> {
-    match holds {
-        ColumnType::Count | ColumnType::Integer => text.parse().ok().map(Value::Integer),
-        ColumnType::Float => text.parse().ok().map(Value::Float),
-        ColumnType::Bool => text.parse().ok().map(Value::Bool),
-        ColumnType::Text => Some(Value::Text(text.into())),
-    }
+fn parsed<T: FromStr>(values: &[Option<&ParamValue>]) -> Vec<Option<T>> {
+    values
+        .iter()
+        .map(|value| (*value)?.to_string().parse().ok())
+        .collect()
 }
 
 #[cfg(test)]
 mod tests {
+    use polars::prelude::{DataFrame, df};
+
     use super::*;
 
     #[test]
@@ -73,12 +62,16 @@ mod tests {
             r#"{"a": 5, "b": "0.50", "c": "false", "d": "deep"}"#,
         ]
         .map(|json| serde_json::from_str::<Params>(json).unwrap());
-        let columns = ParamColumns::of(&variants);
-        let values =
-            variants.map(|params| serde_json::to_string(&columns.values(&params)).unwrap());
+        let expected = df!(
+            "param_a" => [-1i64, 5],
+            "param_b" => [2.0, 0.5],
+            "param_c" => [true, false],
+            "param_d" => ["3", "deep"],
+            "param_e" => [Some("007"), None],
+        );
         assert_eq!(
-            values,
-            [r#"[-1,2.0,true,"3","007"]"#, r#"[5,0.5,false,"deep",null]"#]
+            DataFrame::new(2, param_columns(&variants.each_ref())).unwrap(),
+            expected.unwrap()
         );
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Fault, Node, Plan};
+use super::{Fault, Node, VariantSpec};
 use crate::domain::Label;
 use crate::words::{excerpt, mean_the_same, suggest};
 
@@ -19,7 +19,8 @@ pub struct Captions {
 }
 
 impl Captions {
-    pub(super) fn read(node: &Node, plans: &[Plan]) -> Result<Self, Fault> {
+    /// `plans` has the variants of each game.
+    pub(super) fn read(node: &Node, plans: &[Vec<&VariantSpec>]) -> Result<Self, Fault> {
         let mut fields = node.fields("`report`")?;
         let (title, titles, names) = (
             fields.take("title"),
@@ -50,10 +51,10 @@ impl Captions {
         Ok(captions)
     }
 
-    fn check_distinct(&self, plan: &Plan) -> Result<(), String> {
+    fn check_distinct(&self, variants: &[&VariantSpec]) -> Result<(), String> {
         let mut labels = BTreeMap::new();
-        for variant in &plan.variants {
-            let (label, name) = (&variant.spec.label, self.name_of(&variant.spec.label));
+        for VariantSpec { label, .. } in variants {
+            let name = self.name_of(label);
             if let Some(other) = labels.insert(name.clone(), label) {
                 return Err(format!(
                     "{other} and {label} would both be shown as `{name}`"
@@ -83,9 +84,8 @@ impl Captions {
     }
 }
 
-fn read_names(node: &Node, plans: &[Plan]) -> Result<BTreeMap<String, String>, Fault> {
-    let variants = plans.iter().flat_map(|plan| &plan.variants);
-    let labels = Vec::from_iter(variants.map(|variant| &*variant.spec.label));
+fn read_names(node: &Node, plans: &[Vec<&VariantSpec>]) -> Result<BTreeMap<String, String>, Fault> {
+    let labels: Vec<&str> = plans.iter().flatten().map(|spec| &*spec.label).collect();
     let mut names = BTreeMap::new();
     for entry in node.fields("`names`")?.entries {
         let pattern = entry.key.text("a key")?;

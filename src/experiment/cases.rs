@@ -3,27 +3,26 @@
 //! A case is a puzzle, an instance with all its seeds, or else one seed.
 
 use std::ops::Range;
-use std::sync::Arc;
 
-use crate::domain::Input;
+use crate::domain::{Input, Runnable};
 
-pub struct Cases {
+pub struct Cases<G: Runnable> {
     /// Case by case.
-    inputs: Vec<Arc<dyn Input>>,
+    inputs: Vec<G::Input>,
     pub inputs_per_case: usize,
     /// Whether they are puzzles or instances.
     pub are_named: bool,
 }
 
-impl Cases {
+impl<G: Runnable> Cases<G> {
     /// Named cases are shuffled by their hashes, so that no order of names makes the first ones
     /// alike. One under two names is taken once.
-    pub fn new(inputs: &[Arc<dyn Input>]) -> Self {
+    pub fn new(inputs: &[G::Input]) -> Self {
         let mut inputs = inputs.to_vec();
         let are_named = inputs[0].case().is_some();
         let mut inputs_per_case = 1;
         if are_named {
-            let key = |input: &Arc<dyn Input>| (input.case().map(String::from), input.contents());
+            let key = |input: &G::Input| (input.case().map(String::from), input.contents());
             inputs.sort_by_cached_key(key);
             inputs.dedup_by_key(|input| key(input));
             inputs_per_case = inputs.partition_point(|input| input.case() == inputs[0].case());
@@ -35,11 +34,16 @@ impl Cases {
         }
     }
 
+    /// Whether each is tried with seeds, as a puzzle is not.
+    pub fn are_instances(&self) -> bool {
+        self.are_named && self.inputs[0].name().seed().is_some()
+    }
+
     pub fn len(&self) -> usize {
         self.inputs.len() / self.inputs_per_case
     }
 
-    pub fn inputs(&self, cases: Range<usize>) -> &[Arc<dyn Input>] {
+    pub fn inputs(&self, cases: Range<usize>) -> &[G::Input] {
         &self.inputs[cases.start * self.inputs_per_case..cases.end * self.inputs_per_case]
     }
 }

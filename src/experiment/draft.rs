@@ -2,14 +2,17 @@
 
 use std::path::Path;
 
-use crate::domain::Domain;
+use std::sync::Arc;
+
+use super::{AnyPlan, Configurable, ExperimentFile, Plan, SectionReader, Variant};
+use crate::domain::{Domain, Registry};
 use crate::experiment::evaluation::Evaluation;
 use crate::external::{self, Target};
 
-use crate::{Error, Experiment, Result, Solvers};
+use crate::{Error, Result};
 
 pub struct Draft {
-    pub evaluation: &'static Evaluation,
+    evaluation: Evaluation,
     game: &'static dyn Domain,
     runs: u64,
     bot_name: String,
@@ -22,17 +25,11 @@ pub struct Draft {
 impl Draft {
     pub fn new(
         game: &'static dyn Domain,
+        evaluation: Evaluation,
         bot: &[String],
         keys: &[(String, String)],
         runs: u64,
     ) -> Result<Self> {
-        let evaluation = game.evaluation().ok_or_else(|| {
-            Error::Input(format!(
-                "`{}` has no built-in players to place a bot among; `harness init` writes an \
-                 experiment with an example of that section",
-                game.info().key
-            ))
-        })?;
         let bot = Bot::parse(bot)?;
         let mut draft = Self {
             evaluation,
@@ -73,8 +70,22 @@ impl Draft {
         ))
     }
 
-    pub fn read(&self, solvers: &Solvers) -> Result<Experiment> {
-        let read = Experiment::from_text(self.text(), Path::new("draft"), solvers, None);
+    pub fn bot_name(&self) -> &str {
+        &self.bot_name
+    }
+
+    /// The bot's first variant.
+    pub fn bot<G: Configurable>(&self, solvers: &Registry<G>) -> Result<Arc<Variant<G>>> {
+        Ok(Arc::clone(
+            &self.read::<Plan<G>>(&[solvers])?.plans[0].variants[0],
+        ))
+    }
+
+    pub fn read<P: AnyPlan + ?Sized>(
+        &self,
+        readers: &[&dyn SectionReader<P>],
+    ) -> Result<ExperimentFile<P>> {
+        let read = ExperimentFile::parse(self.text(), Path::new("draft"), readers, None);
         // The user has seen no file yet.
         read.map_err(|error| {
             let message = error.to_string();

@@ -1,19 +1,56 @@
 //! What `harness eval` needs of a game, and the checks that any game's bots get.
 
-use crate::experiment::Variant;
+use super::draft::Draft;
+use super::{Configurable, Variant};
 use crate::external::Observed;
 use crate::search::ActionOrder;
-use crate::{Cancel, Direction, Stop};
+use crate::{Cancel, Direction, Result, Stop};
 
-use crate::domain::{Attempt, Outcome, Values};
+use crate::domain::{Attempt, Outcome, Registry};
 
+/// A game in which `harness eval` can place a bot.
+pub trait Evaluable: Configurable {
+    const EVALUATION: Evaluation;
+
+    /// Tries an outside program on a few inputs.
+    fn examine(bot: &Variant<Self>, cancel: &Cancel) -> Examination;
+}
+
+/// The same without the types of the game.
+pub trait Examiner {
+    fn evaluation(&self) -> Evaluation;
+    /// Calls `announce` with the bot's label, once the draft has been read.
+    fn examine(
+        &self,
+        draft: &Draft,
+        cancel: &Cancel,
+        announce: &dyn Fn(&str),
+    ) -> Result<Examination>;
+}
+
+impl<G: Evaluable> Examiner for Registry<G> {
+    fn evaluation(&self) -> Evaluation {
+        G::EVALUATION
+    }
+
+    fn examine(
+        &self,
+        draft: &Draft,
+        cancel: &Cancel,
+        announce: &dyn Fn(&str),
+    ) -> Result<Examination> {
+        let bot = draft.bot(self)?;
+        announce(&bot.spec.label);
+        Ok(G::examine(&bot, cancel))
+    }
+}
+
+#[derive(Clone, Copy)]
 pub struct Evaluation {
     /// The game's keys, as YAML, for some number of trials.
     pub settings: fn(runs: u64) -> String,
     /// The items of `solvers` that a bot is placed among, as YAML.
     pub rivals: &'static str,
-    /// Tries an outside program on a few inputs.
-    pub examine: fn(&Variant, &Cancel) -> Examination,
 }
 
 #[derive(Debug, Default)]
@@ -103,7 +140,7 @@ impl Diagnosis {
 
 /// A failure, with all that a row would say of it.
 pub fn describe_failure(stop: Stop, observed: Observed) -> String {
-    let attempt = Attempt::new(Err::<Outcome, _>(stop), Values::default());
+    let attempt = Attempt::new(Err::<Outcome, _>(stop), ());
     let detail = attempt.and_then(|attempt| attempt.observed(observed).detail);
     detail.unwrap_or_default()
 }

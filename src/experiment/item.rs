@@ -1,6 +1,7 @@
 //! One item of a `solvers:` list, which stands for the product of its lists.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::program::ProgramKeys;
 use super::section::Site;
@@ -8,7 +9,7 @@ use super::settings::read_limits;
 use super::sweep::Sweep;
 use super::tuned::Tuned;
 use super::yaml::{Content, Fault, Fields, Node};
-use super::{Section, Variant};
+use super::{Configurable, Section, Variant};
 use crate::domain::{Label, SolverEntry};
 use crate::external;
 use crate::search::Limits;
@@ -18,21 +19,21 @@ const AN_ITEM: &str = "an item of `solvers`";
 
 /// The variants of one solver in one item, checked but not yet spelled out.
 #[derive(Clone)]
-pub struct Grid {
+pub struct Grid<G: Configurable> {
     pub item: Node,
     pub name: String,
-    source: Source,
+    source: Source<G>,
     pub sweeps: Vec<Sweep>,
     limits: Limits,
 }
 
 #[derive(Clone)]
-enum Source {
-    Listed(SolverEntry),
-    External(ProgramKeys),
+enum Source<G: Configurable> {
+    Listed(Arc<SolverEntry<G>>),
+    External(ProgramKeys<G>),
 }
 
-impl Source {
+impl<G: Configurable> Source<G> {
     /// Drops the limits that it cannot be held to, and says why if there was one.
     fn fit(&self, mut limits: Limits) -> (Limits, Option<&'static str>) {
         const STATES: &str =
@@ -55,21 +56,21 @@ impl Source {
 }
 
 /// What an item's `solver` names.
-enum Kind<'a> {
-    Listed(&'a SolverEntry),
+enum Kind<'a, G> {
+    Listed(&'a Arc<SolverEntry<G>>),
     Command,
     Python { adapter: &'static str },
 }
 
-impl<'a> Kind<'a> {
+impl<'a, G: Configurable> Kind<'a, G> {
     /// A library user's solver hides `python`.
-    fn read(node: &Node, section: &Section<'a>) -> Result<Self, Fault> {
+    fn read(node: &Node, section: &Section<'a, G>) -> Result<Self, Fault> {
         let name = node.scalar("solver")?;
         if name.eq_ignore_ascii_case(external::SOLVER) {
             return Ok(Self::Command);
         }
-        let adapter = section.game.python_adapter();
-        let cause = match (section.solvers.find(section.game, name), adapter) {
+        let adapter = G::PYTHON_ADAPTER;
+        let cause = match (section.solvers.find(name), adapter) {
             (Ok(entry), _) => return Ok(Self::Listed(entry)),
             (_, Some(adapter)) if name.eq_ignore_ascii_case(external::PYTHON) => {
                 return Ok(Self::Python { adapter });
@@ -80,7 +81,7 @@ impl<'a> Kind<'a> {
         Err(
             node.fault(match nearest(name, outside.into_iter().flatten()) {
                 Some(meant) => format!("there is no solver `{name}`; did you mean `{meant}`?"),
-                None if section.solvers.entries(section.game).is_empty() => {
+                None if section.solvers.is_empty() => {
                     format!("{} needs only `command`, and no `solver`", AN_ITEM)
                 }
                 None => cause,
@@ -89,14 +90,14 @@ impl<'a> Kind<'a> {
     }
 }
 
-impl Grid {
+impl<G: Configurable> Grid<G> {
     /// Reads an item. It has a grid for each solver that it names.
     pub fn read_all(
         item: &Node,
         section_limits: Limits,
-        section: &Section,
+        section: &Section<G>,
     ) -> Result<Vec<Self>, Fault> {
-        let has_only_programs = section.solvers.entries(section.game).is_empty();
+        let has_only_programs = section.solvers.is_empty();
         if let Content::Scalar(label) = &item.content {
             let name = excerpt(label.split('(').next().unwrap_or(label));
             let key = if has_only_programs {
@@ -119,22 +120,21 @@ impl Grid {
             None if has_only_programs => vec![Kind::Command],
             None => return Err(lacks_solver(item, &fields)),
         };
-        let read = |kind| Self::read(item, kind, fields.clone(), section_limits, section);
+        let read = |kind| Self::read(item, kind, fields.clone(), section_limits);
         kinds.into_iter().map(read).collect()
     }
 
     fn read(
         item: &Node,
-        kind: Kind,
+        kind: Kind<G>,
         mut fields: Fields,
         section_limits: Limits,
-        section: &Section,
     ) -> Result<Self, Fault> {
         let own_name = fields.take("name").map(read_name).transpose()?;
         let limits_node = fields.take("limits");
-        let own_limits = read_limits(limits_node, section.game)?;
+        let own_limits = read_limits::<G>(limits_node)?;
         let program = |adapter| {
-            let (keys, sweeps) = ProgramKeys::read(item, fields.clone(), section.game, adapter)?;
+            let (keys, sweeps) = ProgramKeys::read(item, fields.clone(), adapter)?;
             Ok::<_, Fault>((Source::External(keys), sweeps))
         };
         let (name, (source, sweeps)) = match kind {
@@ -178,12 +178,10 @@ impl Grid {
         }
     }
 
-    pub fn variant(&self, label: &Label, site: &Site) -> Result<Variant, Fault> {
+    pub fn variant(&self, label: &Label, site: &Site) -> Result<Variant<G>, Fault> {
         match &self.source {
-            Source::Listed(entry) => {
-                Variant::of_solver(site.game, entry, label, self.limits, &site.folder)
-                    .map_err(|cause| self.item.fault(cause))
-            }
+            Source::Listed(entry) => Variant::of_solver(entry, label, self.limits, &site.folder)
+                .map_err(|cause| self.item.fault(cause)),
             Source::External(keys) => keys.variant(label, self.limits, site),
         }
     }
@@ -216,7 +214,7 @@ fn read_name(node: &Node) -> Result<&str, Fault> {
     }
 }
 
-fn read_params(solver: &SolverEntry, fields: &Fields) -> Result<Vec<Sweep>, Fault> {
+fn read_params<G>(solver: &SolverEntry<G>, fields: &Fields) -> Result<Vec<Sweep>, Fault> {
     let mut sweeps = Vec::new();
     for entry in &fields.entries {
         let found = solver.description.find(entry.name, fields.known());

@@ -9,8 +9,8 @@ use super::section::Site;
 use super::settings::{setting, switch};
 use super::sweep::Sweep;
 use super::yaml::{Fault, Fields, Node, keyword};
-use super::{Content, Variant, VariantSpec};
-use crate::domain::{Domain, Label, Options, Protocol};
+use super::{Configurable, Content, Variant, VariantSpec};
+use crate::domain::{Label, Options, Protocol};
 use crate::external::{self, Life, Placeholders, Program, PythonCall, Request, Runs};
 use crate::search::{Limits, ParamValue};
 use crate::words::excerpt;
@@ -21,12 +21,12 @@ pub const FIXED_PARAMS: [&str; 2] = ["command", "protocol"];
 const DEFAULT_PYTHON: &str = "python3";
 
 #[derive(Clone)]
-pub struct ProgramKeys {
+pub struct ProgramKeys<G: Configurable> {
     /// The `command`, or the `function`.
     main: Node,
     /// The game's part of the adapter, for a function.
     adapter: Option<&'static str>,
-    protocol: &'static Protocol,
+    protocol: &'static Protocol<G>,
     inputs: Vec<String>,
     options: Options,
     is_reused: bool,
@@ -34,12 +34,11 @@ pub struct ProgramKeys {
     strings: BTreeSet<(String, String)>,
 }
 
-impl ProgramKeys {
+impl<G: Configurable> ProgramKeys<G> {
     /// With the keys come the sweeps of `args`. With an adapter, the item names a function.
     pub fn read(
         item: &Node,
         mut fields: Fields,
-        game: &dyn Domain,
         adapter: Option<&'static str>,
     ) -> Result<(Self, Vec<Sweep>), Fault> {
         let (what, main_key) = match adapter {
@@ -50,16 +49,19 @@ impl ProgramKeys {
         let args = fields.take("args");
         let inputs = fields.take("inputs");
         let reuse = fields.take("reuse").map(|node| switch(node, "reuse"));
-        let mut options = read_options(&mut fields, game, adapter.is_some())?;
+        let mut options = read_options::<G>(&mut fields, adapter.is_some())?;
         let interpreter = adapter.and_then(|_| fields.take("python"));
         let protocol = match adapter {
-            Some(_) => game.protocols().iter().find(|protocol| protocol.lasts),
-            None => read_protocol(fields.take("protocol"), game)?,
+            Some(_) => G::PROTOCOLS.iter().find(|protocol| protocol.lasts),
+            None => read_protocol(fields.take("protocol"))?,
         };
         fields.finish(&format!("{what}, whose own parameters go under `args`,"))?;
         let main = main.ok_or_else(|| item.fault(format!("{what} needs `{main_key}`")))?;
         let protocol = protocol.ok_or_else(|| {
-            item.fault(format!("no outside program can play {}", game.info().title))
+            item.fault(format!(
+                "no outside program can play {}",
+                G::GAME.info().title
+            ))
         })?;
 
         if adapter.is_some() {
@@ -85,7 +87,7 @@ impl ProgramKeys {
         Ok((keys, sweeps))
     }
 
-    pub fn variant(&self, label: &Label, limits: Limits, site: &Site) -> Result<Variant, Fault> {
+    pub fn variant(&self, label: &Label, limits: Limits, site: &Site) -> Result<Variant<G>, Fault> {
         let spec = self.spec(label, limits)?;
         let options = &spec.options;
         let runs = match self.adapter {
@@ -111,12 +113,12 @@ impl ProgramKeys {
             keeps_stderr: ProgramKey::KEEP_STDERR.get(options).is_some(),
             checker: site.checker.as_deref(),
         };
-        let doubts = unused_arguments(&spec);
+        let warnings = unused_arguments(&spec);
         let mut variant = Program::find(&request)
-            .and_then(|program| Variant::of_program(site.game, spec, program, self.protocol.engine))
+            .and_then(|program| Variant::of_program(spec, program, self.protocol.engine))
             .map_err(|cause| self.main.fault(cause))?;
         variant.is_reused = self.is_reused;
-        variant.doubts = doubts;
+        variant.warnings = warnings;
         Ok(variant)
     }
 
@@ -190,7 +192,7 @@ impl ProgramKeys {
     }
 
     pub fn is_self_reported(&self) -> bool {
-        self.protocol.is_self_reported
+        Some(self.protocol.name) == G::GAME.info().self_reporting_protocol
     }
 }
 
@@ -209,14 +211,14 @@ fn unused_arguments(spec: &VariantSpec) -> Vec<String> {
     unused.map(sentence).collect()
 }
 
-fn read_options(fields: &mut Fields, game: &dyn Domain, is_python: bool) -> Result<Options, Fault> {
+fn read_options<G: Configurable>(fields: &mut Fields, is_python: bool) -> Result<Options, Fault> {
     let variables = fields.take("env").map(options::read_variables);
     let mut options = variables.transpose()?.unwrap_or_default();
     let mut keys = vec![ProgramKey::CWD, ProgramKey::KEEP_STDERR];
-    if game.protocols().iter().any(|protocol| protocol.lasts) {
+    if G::PROTOCOLS.iter().any(|protocol| protocol.lasts) {
         keys.push(ProgramKey::FRESH_PROCESS);
     }
-    keys.extend(game.program_keys());
+    keys.extend(G::PROGRAM_KEYS);
     for key in keys
         .iter()
         .filter(|key| is_python || !key.is_only_for_python)
@@ -228,11 +230,10 @@ fn read_options(fields: &mut Fields, game: &dyn Domain, is_python: bool) -> Resu
     Ok(options)
 }
 
-fn read_protocol(
+fn read_protocol<G: Configurable>(
     node: Option<&Node>,
-    game: &dyn Domain,
-) -> Result<Option<&'static Protocol>, Fault> {
-    let protocols = game.protocols();
+) -> Result<Option<&'static Protocol<G>>, Fault> {
+    let protocols = G::PROTOCOLS;
     let names = Vec::from_iter(protocols.iter().map(|protocol| protocol.name));
     Ok(match setting(node, Param::choice("protocol", &names))? {
         Some(name) => protocols

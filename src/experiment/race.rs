@@ -7,8 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::cases::Cases;
 use super::settings::read_margin;
-use super::{Conclusion, Content, Fault, Node, Plan, Played, Schedule, Trials, Variant};
-use crate::domain::{Failure, Row};
+use super::{
+    Conclusion, Content, Fault, Node, Plan, Played, Schedule, TrialResult, Trials, Variant,
+};
+use crate::domain::{Failure, Runnable};
 use crate::stats::Margin;
 use crate::stats::race::{FEWEST_FOR_UNKNOWN_TAILS, FIRST_LOOK, Rule, next_look};
 use crate::stats::scoring::{self, Scoring, Trial};
@@ -64,37 +66,37 @@ pub struct RaceRound {
     pub cases: usize,
 }
 
-pub struct Race {
+pub struct Race<G: Runnable> {
     pub goal: Goal,
-    pub cases: Cases,
+    pub cases: Cases<G>,
 }
 
 /// Where a race stands after a round.
-struct Standing<'a> {
+struct Standing<'a, G: Runnable> {
     cases: usize,
-    leader: Option<&'a Arc<Variant>>,
-    close: Vec<&'a Arc<Variant>>,
-    open: Vec<&'a Arc<Variant>>,
+    leader: Option<&'a Arc<Variant<G>>>,
+    close: Vec<&'a Arc<Variant<G>>>,
+    open: Vec<&'a Arc<Variant<G>>>,
     /// Those that play on, if any question is open.
-    left: Vec<&'a Arc<Variant>>,
+    left: Vec<&'a Arc<Variant<G>>>,
 }
 
-impl Schedule for Race {
-    fn next_round(&self, plan: &Plan, earlier_rounds: &[Vec<Played>]) -> Vec<Trials> {
+impl<G: Runnable> Schedule<G> for Race<G> {
+    fn next_round(&self, plan: &Plan<G>, earlier_rounds: &[Vec<Played<G>>]) -> Vec<Trials<G>> {
         let standing = self.standing(plan, earlier_rounds);
         let end = next_look(standing.cases).min(self.cases.len());
         if standing.open.is_empty() || end == standing.cases {
             return Vec::new();
         }
         let inputs: Arc<[_]> = self.cases.inputs(standing.cases..end).into();
-        let trials = |variant: &Arc<Variant>| Trials {
+        let trials = |variant: &Arc<Variant<G>>| Trials {
             variant: Arc::clone(variant),
             inputs: Arc::clone(&inputs),
         };
         standing.left.into_iter().map(trials).collect()
     }
 
-    fn status(&self, earlier_rounds: &[Vec<Played>], round: &[Trials]) -> Option<String> {
+    fn status(&self, earlier_rounds: &[Vec<Played<G>>], round: &[Trials<G>]) -> Option<String> {
         const MOST_NAMED: usize = 5;
         let entrants = earlier_rounds.first().map_or(round.len(), Vec::len);
         let count = format!("{} of {entrants} left", round.len());
@@ -107,12 +109,12 @@ impl Schedule for Race {
         })
     }
 
-    fn conclusion(&self, plan: &Plan, rounds: &[Vec<Played>]) -> Option<Conclusion> {
+    fn conclusion(&self, plan: &Plan<G>, rounds: &[Vec<Played<G>>]) -> Option<Conclusion> {
         let standing = self.standing(plan, rounds);
-        let label = |variant: &Arc<Variant>| Arc::clone(&variant.spec.label);
+        let label = |variant: &Arc<Variant<G>>| Arc::clone(&variant.spec.label);
         let mut cases = 0;
-        let describe = |round: &Vec<Played>| {
-            cases += round[0].rows.len() / self.cases.inputs_per_case;
+        let describe = |round: &Vec<Played<G>>| {
+            cases += round[0].results.len() / self.cases.inputs_per_case;
             RaceRound {
                 variants: round.len(),
                 cases,
@@ -128,8 +130,8 @@ impl Schedule for Race {
     }
 }
 
-impl Race {
-    fn standing<'a>(&self, plan: &'a Plan, rounds: &'a [Vec<Played>]) -> Standing<'a> {
+impl<G: Runnable> Race<G> {
+    fn standing<'a>(&self, plan: &'a Plan<G>, rounds: &'a [Vec<Played<G>>]) -> Standing<'a, G> {
         let variants = match rounds.last() {
             Some(last) => Vec::from_iter(last.iter().map(|played| &played.trials.variant)),
             None => Vec::from_iter(&plan.variants),
@@ -149,7 +151,7 @@ impl Race {
         standing.cases = values[0].len();
         // Copies would pass for a steady result, so they decide nothing.
         let mut seeds = rows.iter().flatten().filter(|_| !self.cases.are_named);
-        if seeds.any(|row| row.extras().is_copy) {
+        if seeds.any(|row| row.is_copy) {
             return standing;
         }
         let all = || 0..variants.len();
@@ -180,18 +182,18 @@ impl Race {
 
     /// For each variant, the values whose mean is its headline number, turned so that higher is
     /// better.
-    fn values(&self, plan: &Plan, rows: &[Vec<&Row>]) -> (Vec<Vec<f64>>, Rule) {
-        let measure = plan.game.objective(&plan.settings).measure;
-        let trial = |(index, row): (usize, &&Row)| Trial {
+    fn values(&self, plan: &Plan<G>, rows: &[Vec<TrialResult>]) -> (Vec<Vec<f64>>, Rule) {
+        let measure = &plan.objective.measure;
+        let trial = |(index, row): (usize, &TrialResult)| Trial {
             case: index / self.cases.inputs_per_case,
-            score: plan.game.measured(&measure, row),
+            score: row.score,
         };
         let trials: Vec<Vec<Trial>> = rows
             .iter()
             .map(|own| own.iter().enumerate().map(trial).collect())
             .collect();
         let scores = || trials.iter().flatten().map(|trial| trial.score);
-        let scoring = measure.scoring(plan.game.instance(rows[0][0]).is_some(), scores());
+        let scoring = measure.scoring(self.cases.are_instances(), scores());
         let sign = measure.sign();
         let is_relative = scoring == Scoring::Relative;
         // A percentage of a relative score is taken of what its loss leaves: 1 for the best.
@@ -230,15 +232,19 @@ impl Race {
     }
 }
 
-/// For each of some variants that were in every round, its rows in the order of the cases.
-fn rows_of<'a>(variants: &[&Arc<Variant>], rounds: &'a [Vec<Played>]) -> Vec<Vec<&'a Row>> {
-    let mut by_label = HashMap::<&str, Vec<&Row>>::new();
+/// For each of some variants that were in every round, its results in the order of the cases.
+fn rows_of<G: Runnable>(
+    variants: &[&Arc<Variant<G>>],
+    rounds: &[Vec<Played<G>>],
+) -> Vec<Vec<TrialResult>> {
+    let mut by_label = HashMap::<&str, Vec<TrialResult>>::new();
     for played in rounds.iter().flatten() {
         by_label
             .entry(&played.trials.variant.spec.label)
             .or_default()
-            .extend(&played.rows);
+            .extend(&played.results);
     }
-    let take = |variant: &&Arc<Variant>| by_label.remove(&*variant.spec.label).unwrap_or_default();
+    let take =
+        |variant: &&Arc<Variant<G>>| by_label.remove(&*variant.spec.label).unwrap_or_default();
     variants.iter().map(take).collect()
 }

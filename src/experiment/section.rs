@@ -16,60 +16,60 @@ use super::schedule::OneRound;
 use super::settings::read_limits;
 use super::tuning::{Search, Tuning};
 use super::yaml::{Fault, Fields, Node};
-use super::{Baseline, Plan, Schedule, Variant};
-use crate::Solvers;
-use crate::domain::{Domain, Input};
+use super::{Baseline, Configurable, Plan, Schedule, SectionSource, Variant};
+use crate::domain::Registry;
 use crate::external::Program;
 use crate::words::grouped;
 
 pub const MAX_TRIALS: u64 = 10_000_000;
 const MAX_VARIANTS: u64 = 10_000;
 
-pub struct Section<'a> {
+pub struct Section<'a, G: Configurable> {
     pub node: &'a Node,
     /// Where the experiment's paths start.
     pub folder: &'a Path,
     /// The program that judges the answers of the section's own.
     pub checker: Option<Arc<Program>>,
-    pub(super) game: &'static dyn Domain,
-    pub(super) solvers: &'a Solvers,
+    pub(super) solvers: &'a Registry<G>,
     fields: Fields<'a>,
-    grids: Vec<Grid>,
+    grids: Vec<Grid<G>>,
     until: Option<&'a Node>,
     baseline: Option<&'a Node>,
     /// Set under `harness tune`.
-    pub(super) search: Option<Search>,
+    search: Option<Search>,
     /// Those of the sections before it, which count towards the same limit.
     earlier_trials: u64,
 }
 
 /// What it takes, besides an item, to make a variant.
 pub(super) struct Site {
-    pub game: &'static dyn Domain,
     pub folder: PathBuf,
     pub checker: Option<Arc<Program>>,
 }
 
-impl<'a> Section<'a> {
+impl<'a, G: Configurable> Section<'a, G> {
     pub(super) fn new(
-        game: &'static dyn Domain,
         node: &'a Node,
-        folder: &'a Path,
-        solvers: &'a Solvers,
-        earlier_trials: u64,
+        source: SectionSource<'a>,
+        solvers: &'a Registry<G>,
     ) -> Result<Self, Fault> {
-        let fields = node.fields(&format!("`{}`", game.info().key))?;
+        let SectionSource {
+            folder,
+            search,
+            earlier_trials,
+            ..
+        } = source;
+        let fields = node.fields(&format!("`{}`", G::GAME.info().key))?;
         Ok(Self {
             node,
             folder,
             checker: None,
-            game,
             solvers,
             fields,
             grids: Vec::new(),
             until: None,
             baseline: None,
-            search: None,
+            search,
             earlier_trials,
         })
     }
@@ -81,11 +81,11 @@ impl<'a> Section<'a> {
 
     /// Reads the keys that every game has, and refuses any key that the game has not taken.
     pub fn read_solvers(&mut self) -> Result<(), Fault> {
-        let what = format!("`{}`", self.game.info().key);
+        let what = format!("`{}`", G::GAME.info().key);
         let (limits, items) = (self.take("limits"), self.take("solvers"));
         (self.until, self.baseline) = (self.take("until"), self.take("baseline"));
         self.fields.finish(&what)?;
-        let limits = read_limits(limits, self.game)?;
+        let limits = read_limits::<G>(limits)?;
         let items = items.ok_or_else(|| self.node.fault(format!("{what} needs `solvers`")))?;
         for item in items.items("solvers")? {
             self.grids.extend(Grid::read_all(item, limits, self)?);
@@ -94,7 +94,7 @@ impl<'a> Section<'a> {
     }
 
     /// Spells out the variants, once their number is known to be within the limits.
-    pub fn variants(&self, input_count: u64) -> Result<Vec<Arc<Variant>>, Fault> {
+    pub fn variants(&self, input_count: u64) -> Result<Vec<Arc<Variant<G>>>, Fault> {
         debug_assert!(!self.grids.is_empty(), "`read_solvers` comes first");
         self.check_size(input_count)?;
         let mut variants = Vec::new();
@@ -135,20 +135,19 @@ impl<'a> Section<'a> {
     }
 
     /// `settings` must be a struct with named fields.
-    pub fn plan<I: Input>(
+    pub fn plan(
         &self,
         settings: impl Serialize,
-        variants: Vec<Arc<Variant>>,
-        inputs: impl IntoIterator<Item = I>,
-    ) -> Result<Plan, Fault> {
+        variants: Vec<Arc<Variant<G>>>,
+        inputs: impl IntoIterator<Item = G::Input>,
+    ) -> Result<Plan<G>, Fault> {
         let Ok(serde_json::Value::Object(settings)) = serde_json::to_value(settings) else {
             unreachable!("a struct serialises as an object")
         };
-        let share = |input: I| Arc::new(input) as Arc<dyn Input>;
-        let inputs: Arc<[_]> = inputs.into_iter().map(share).collect();
+        let inputs: Arc<[_]> = inputs.into_iter().collect();
         let specs = Vec::from_iter(variants.iter().map(|variant| &variant.spec));
         Ok(Plan {
-            game: self.game,
+            objective: G::GAME.objective(&settings),
             baseline: self
                 .baseline
                 .map(|node| Baseline::read(node, &specs))
@@ -163,7 +162,7 @@ impl<'a> Section<'a> {
         })
     }
 
-    fn schedule(&self, inputs: &[Arc<dyn Input>]) -> Result<Box<dyn Schedule>, Fault> {
+    fn schedule(&self, inputs: &[G::Input]) -> Result<Box<dyn Schedule<G>>, Fault> {
         Ok(match (self.tuned_grid().zip(self.search), self.until) {
             (None, None) => Box::new(OneRound),
             (None, Some(until)) => Box::new(Race {
@@ -183,13 +182,12 @@ impl<'a> Section<'a> {
         })
     }
 
-    fn tuned_grid(&self) -> Option<&Grid> {
+    fn tuned_grid(&self) -> Option<&Grid<G>> {
         self.grids.iter().find(|grid| grid.tuned().next().is_some())
     }
 
     fn site(&self) -> Site {
         Site {
-            game: self.game,
             folder: self.folder.into(),
             checker: self.checker.clone(),
         }
@@ -218,12 +216,12 @@ impl<'a> Section<'a> {
 }
 
 /// Fails unless a tuned item is the only one, and has its name to itself.
-fn check_alone(tuned: &Grid, all: &[Grid]) -> Result<(), Fault> {
+fn check_alone<G: Configurable>(tuned: &Grid<G>, all: &[Grid<G>]) -> Result<(), Fault> {
     for other in all.iter().filter(|&other| !std::ptr::eq(other, tuned)) {
         if other.tuned().next().is_some() {
             return Err(other.item.fault("only one solver can be tuned at a time"));
         }
-        if Tuning::takes_name(&tuned.name, &other.name) {
+        if Tuning::<G>::takes_name(&tuned.name, &other.name) {
             let cause = format!(
                 "the tuning needs the name `{}`; give this item another `name`",
                 other.name

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::section::{MAX_TRIALS, trial_limit};
 use super::settings::{MAX_SEED, count};
-use super::{Fault, Node, Section};
+use super::{Configurable, Fault, Node, Section};
 
 const DEFAULT_SEED: u64 = 1;
 
@@ -30,7 +30,7 @@ pub struct SeedKeys<'a> {
 }
 
 impl<'a> SeedKeys<'a> {
-    pub fn take(section: &mut Section<'a>) -> Self {
+    pub fn take<G: Configurable>(section: &mut Section<'a, G>) -> Self {
         Self {
             seed: section.take("seed"),
             runs: section.take("runs"),

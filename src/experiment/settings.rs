@@ -2,31 +2,30 @@
 
 use std::ops::RangeInclusive;
 
+use super::Configurable;
 use super::yaml::{Fault, NO_COMMAS, Node};
 use crate::Param;
-use crate::domain::Domain;
 use crate::search::{Limits, ParamValue};
 use crate::stats::Margin;
 
 /// The largest seed that fits a signed 64-bit column.
 pub const MAX_SEED: u64 = i64::MAX as u64;
 
-pub fn read_limits(node: Option<&Node>, game: &dyn Domain) -> Result<Limits, Fault> {
+pub fn read_limits<G: Configurable>(node: Option<&Node>) -> Result<Limits, Fault> {
     let Some(node) = node else {
         return Ok(Limits::default());
     };
     let mut fields = node.fields("`limits`")?;
-    let max_states = game.info().max_states;
+    let max_states = G::MAX_STATES;
     let states = max_states.and_then(|_| fields.take("states"));
     let seconds = fields.take("seconds");
     let memory = fields.take("memory_mb");
-    let has_moves = game.info().has_moves;
-    let move_seconds = has_moves.then(|| fields.take("move_seconds")).flatten();
-    let has_startup = game.protocols().iter().any(|protocol| protocol.lasts);
+    let move_seconds = G::HAS_MOVES.then(|| fields.take("move_seconds")).flatten();
+    let has_startup = G::PROTOCOLS.iter().any(|protocol| protocol.lasts);
     let startup = has_startup
         .then(|| fields.take("startup_seconds"))
         .flatten();
-    fields.finish(&format!("`limits` for {}", game.info().title))?;
+    fields.finish(&format!("`limits` for {}", G::GAME.info().title))?;
     Ok(Limits {
         states: count(states, "states", 1..=max_states.unwrap_or(1))?,
         seconds: duration(seconds, "seconds")?,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::options::VARIABLE_PREFIX;
 use super::{Baseline, Captions, Conclusion, RaceRecord, TuningRecord};
 use crate::Params;
-use crate::domain::{Domain, Options, Protocol, Settings};
+use crate::domain::{Domain, Options, Settings};
 use crate::external::{self, Isolation, Watched};
 use crate::privacy::Secrets;
 use crate::search::Limits;
@@ -132,8 +132,8 @@ impl VariantSpec {
     /// Whether the program played by itself, and its rows are only what it said.
     pub fn is_self_reported(&self, game: &dyn Domain) -> bool {
         let written = self.params.get("protocol").map(ToString::to_string);
-        let is_used = |protocol: &&Protocol| Some(protocol.name) == written.as_deref();
-        let protocol = game.protocols().iter().find(is_used);
-        self.is_external() && protocol.is_some_and(|protocol| protocol.is_self_reported)
+        self.is_external()
+            && written.is_some()
+            && written.as_deref() == game.info().self_reporting_protocol
     }
 }

@@ -1,13 +1,18 @@
 use std::collections::HashSet;
 
 use super::*;
+use crate::games::game2048;
 use crate::search::Limits;
-use crate::testing::experiment;
+use crate::testing::{experiment, plan};
+use crate::{Experiment, Solvers};
 
 fn variants(yaml: &str) -> Vec<VariantSpec> {
-    let plans = experiment(yaml).plans;
-    let variants = plans.iter().flat_map(|plan| &plan.variants);
-    variants.map(|variant| variant.spec.clone()).collect()
+    let plans = experiment(yaml).0.plans;
+    plans
+        .iter()
+        .flat_map(|plan| plan.specs())
+        .cloned()
+        .collect()
 }
 
 fn labels(yaml: &str) -> Vec<String> {
@@ -27,8 +32,8 @@ fn refusal(yaml: &str) -> String {
 
 /// The identity of the first variant's first trial.
 fn first_trial(yaml: &str) -> String {
-    let plan = &experiment(yaml).plans[0];
-    plan.variants[0].trial(&*plan.inputs[0]).to_string()
+    let plan = plan(yaml, &game2048::engine::built_in());
+    plan.variants[0].trial(&plan.inputs[0]).to_string()
 }
 
 #[test]
@@ -110,7 +115,10 @@ fn a_fault_names_its_line() {
 fn the_limit_on_trials_counts_all_sections() {
     let toy = "toy: { throws: 10000, solvers: [{ solver: die, sides: { from: 1, to: 1000 } }] }";
     let games = "game2048: { runs: 1, solvers: [{ solver: dijkstra }] }";
-    assert_eq!(experiment(toy).plans[0].most_trials(), MAX_TRIALS);
+    assert_eq!(
+        experiment(toy).0.plans.last().unwrap().most_trials(),
+        MAX_TRIALS
+    );
     assert!(refusal(&format!("{toy}\n{games}")).contains("brings the trials to 10,000,001"));
 }
 
@@ -122,10 +130,11 @@ fn a_game_without_protocols_refuses_outside_programs() {
 
 #[test]
 fn the_starters_of_all_games_make_one_experiment() {
-    let games = Solvers::built_in().games();
-    let yaml = String::from_iter(games.iter().map(|game| game.info().starter));
+    let starters = Solvers::built_in().each(|listed| listed.starter);
+    let mut plans = experiment(&starters.concat()).0.plans;
+    plans.retain(|plan| plan.most_trials() > 0);
     // A task needs the user's own program, so its starter is a comment.
-    assert_eq!(experiment(&yaml).plans.len(), games.len() - 1);
+    assert_eq!(plans.len(), starters.len() - 1);
 }
 
 #[test]
@@ -149,7 +158,7 @@ game2048:
         "1000", "0.00001", "3.10", "1.0", "0.0025", "1e4", "16", "true",
     ];
     assert_eq!(labels(yaml), values.map(|value| format!("1.10(n={value})")));
-    assert_eq!(experiment(yaml).name, "2024.10");
+    assert_eq!(experiment(yaml).0.name, "2024.10");
 }
 
 #[test]

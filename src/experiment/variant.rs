@@ -5,26 +5,26 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::VariantSpec;
+use crate::Cancel;
 use crate::domain::{
-    Attempt, Domain, Done, Engine, Input, Label, MakeEngine, Row, SolverEntry, TrialId,
+    Attempt, AttemptOf, Domain, Done, Engine, Input, Label, MakeEngine, Registry, Row, RowOf,
+    Runnable, SolverEntry, TrialId,
 };
 use crate::external::{Guard, Program, Watched};
 use crate::privacy::{Secrets, all_without_home, without_home};
 use crate::search::Limits;
 use crate::search::metrics::{self, MOST_METRICS};
-use crate::{Cancel, Solvers};
 
-pub struct Variant {
-    pub game: &'static dyn Domain,
+pub struct Variant<G: Runnable> {
     /// As results record it, without home paths or the values of `env`.
     pub spec: VariantSpec,
-    pub engine: Arc<dyn Engine>,
+    pub engine: Arc<dyn Engine<G>>,
     /// Set if it is an outside program.
     pub program: Option<Arc<Program>>,
     /// Whether the user has said that an outside program's stored rows may be used again.
     pub is_reused: bool,
     /// What is likely, but not surely, a mistake in its item.
-    pub doubts: Vec<String>,
+    pub warnings: Vec<String>,
     /// The spec with nothing left out, from which its identity follows.
     whole_spec: VariantSpec,
     /// For the files that must stay as they are while it is tried.
@@ -68,18 +68,17 @@ impl Identity {
     }
 }
 
-impl Variant {
-    pub fn new(game: &'static dyn Domain, spec: VariantSpec, engine: Arc<dyn Engine>) -> Self {
+impl<G: Runnable> Variant<G> {
+    pub fn new(spec: VariantSpec, engine: Arc<dyn Engine<G>>) -> Self {
         let mut shown = all_without_home(spec.clone());
         shown.hide_variables(&mut Secrets::default());
         Self {
-            game,
             params_json: shown.params.json().into(),
-            identity: Identity::of(game, &spec),
+            identity: Identity::of(G::GAME, &spec),
             spec: shown,
             whole_spec: spec,
             is_reused: false,
-            doubts: Vec::new(),
+            warnings: Vec::new(),
             engine,
             program: None,
             guards: Vec::new(),
@@ -88,10 +87,9 @@ impl Variant {
     }
 
     pub fn of_program(
-        game: &'static dyn Domain,
         mut spec: VariantSpec,
         program: Program,
-        engine: MakeEngine,
+        engine: MakeEngine<G>,
     ) -> Result<Self, String> {
         let guards = program.input_guards()?;
         spec.watched = guards.iter().map(|guard| guard.watched.clone()).collect();
@@ -100,14 +98,13 @@ impl Variant {
         Ok(Self {
             program: Some(program),
             guards,
-            ..Self::new(game, spec, engine)
+            ..Self::new(spec, engine)
         })
     }
 
     /// A listed solver with the parameters of a label. Paths among them start from `folder`.
     pub fn of_solver(
-        game: &'static dyn Domain,
-        solver: &SolverEntry,
+        solver: &SolverEntry<G>,
         label: &Label,
         limits: Limits,
         folder: &Path,
@@ -126,15 +123,15 @@ impl Variant {
         };
         Ok(Self {
             guards: ready.guards,
-            ..Self::new(game, spec, ready.engine)
+            ..Self::new(spec, ready.engine)
         })
     }
 
     /// Stands in for one that could not be made. Each of its trials is an error.
-    pub fn failing(game: &'static dyn Domain, label: &Label, cause: String) -> Self {
+    pub fn failing(label: &Label, cause: String) -> Self {
         struct Failing(String);
-        impl Engine for Failing {
-            fn run(&self, inputs: &[Arc<dyn Input>], _: Limits, _: &Cancel, done: Done) {
+        impl<G: Runnable> Engine<G> for Failing {
+            fn run(&self, inputs: &[G::Input], _: Limits, _: &Cancel, done: Done<G>) {
                 for index in 0..inputs.len() {
                     done(index, Attempt::error(self.0.clone()));
                 }
@@ -145,18 +142,14 @@ impl Variant {
             name: label.name.clone(),
             ..VariantSpec::default()
         };
-        Self::new(game, spec, Arc::new(Failing(cause)))
+        Self::new(spec, Arc::new(Failing(cause)))
     }
 
     /// The variant that a label on a command line stands for.
-    pub fn of_label(
-        game: &'static dyn Domain,
-        label: &str,
-        solvers: &Solvers,
-    ) -> Result<Self, String> {
+    pub fn of_label(label: &str, limits: Limits, solvers: &Registry<G>) -> Result<Self, String> {
         let label: Label = label.parse()?;
-        let solver = solvers.find(game, &label.name)?;
-        Self::of_solver(game, solver, &label, Limits::default(), Path::new(""))
+        let solver = solvers.find(&label.name)?;
+        Self::of_solver(solver, &label, limits, Path::new(""))
     }
 
     /// Whether it is a program whose process serves many trials.
@@ -173,12 +166,12 @@ impl Variant {
         format!("{:?}", (params.get("command"), function, cwd))
     }
 
-    pub fn trial(&self, input: &dyn Input) -> TrialId {
+    pub fn trial(&self, input: &G::Input) -> TrialId {
         self.identity.trial(&self.contents(input))
     }
 
     /// What a trial's identity covers of an input.
-    pub fn contents(&self, input: &dyn Input) -> Vec<u8> {
+    pub fn contents(&self, input: &G::Input) -> Vec<u8> {
         match &self.program {
             Some(program) => input.contents_for(program),
             None => input.contents(),
@@ -192,7 +185,7 @@ impl Variant {
         if let Some(watched) = watched {
             spec.watched = watched.into();
         }
-        Identity::of(self.game, &spec)
+        Identity::of(G::GAME, &spec)
     }
 
     /// An outside program's list of files. Fails if one has changed that must stay as it is.
@@ -205,7 +198,7 @@ impl Variant {
     }
 
     /// Leaves out the metrics that would take the variant past the limit on their names.
-    fn limit_metrics(&self, attempt: &mut Attempt) {
+    fn limit_metrics(&self, attempt: &mut AttemptOf<G>) {
         if attempt.extras.metrics.is_empty() {
             return;
         }
@@ -223,11 +216,11 @@ impl Variant {
     }
 
     /// The row of an attempt on an input.
-    pub fn row(&self, input: &dyn Input, mut attempt: Attempt) -> Row {
-        let files = self.check_files().unwrap_or_else(|reason| {
-            attempt = Attempt::error(reason);
-            None
-        });
+    pub fn row(&self, input: &G::Input, mut attempt: AttemptOf<G>) -> RowOf<G> {
+        match self.check_files() {
+            Ok(files) => attempt.extras.files = files,
+            Err(reason) => attempt = Attempt::error(reason),
+        }
         self.limit_metrics(&mut attempt);
         let shareable = |text: &str| match &self.program {
             Some(program) => Arc::from(program.shareable(text)),
@@ -236,7 +229,12 @@ impl Variant {
         attempt.extras.stderr = attempt.extras.stderr.as_deref().map(shareable);
         let mut row = Row {
             trial: self.trial(input),
-            files,
+            run: 0,
+            batch: None,
+            circumstances: None,
+            variant: Arc::clone(&self.spec.label),
+            solver: Arc::clone(&self.spec.solver),
+            params: Arc::clone(&self.params_json),
             extras: attempt.extras.shared(),
             outcome: attempt.outcome,
             detail: attempt.detail.as_deref().map(shareable),
@@ -244,27 +242,23 @@ impl Variant {
             expanded: attempt.expanded,
             seconds: attempt.times.wall,
             cpu_seconds: attempt.times.cpu,
-            game: attempt.values.unwrap_or_else(|| self.game.schema().blank()),
-            ..Row::default()
+            game: attempt.record,
         };
-        self.relabel(&mut row, input);
+        G::describe(&self.spec.params, &mut row.game);
+        G::identify(input, &mut row.game);
         row
     }
 
-    /// Whether [`relabel`](Self::relabel) would leave one of its trials' rows as it is.
-    pub fn has_labelled(&self, row: &Row, input: &dyn Input) -> bool {
-        let mut values = row.game.clone();
-        input.identify(&mut values);
-        row.variant == self.spec.label && row.params == self.params_json && values == row.game
-    }
-
-    /// Names a row after this variant and an input, whatever they were called when it was made.
-    pub fn relabel(&self, row: &mut Row, input: &dyn Input) {
+    /// A row named after this variant and an input, whatever they were called when it was made.
+    pub fn relabelled(&self, row: &RowOf<G>, input: &G::Input) -> RowOf<G> {
         debug_assert_eq!(row.trial, self.trial(input));
-        row.variant = Arc::clone(&self.spec.label);
-        row.solver = Arc::clone(&self.spec.solver);
-        row.params = Arc::clone(&self.params_json);
-        self.game.describe(&self.spec.params, &mut row.game);
-        input.identify(&mut row.game);
+        let mut row = row.clone();
+        if row.variant != self.spec.label || row.params != self.params_json {
+            row.variant = Arc::clone(&self.spec.label);
+            row.params = Arc::clone(&self.params_json);
+            G::describe(&self.spec.params, &mut row.game);
+        }
+        G::identify(input, &mut row.game);
+        row
     }
 }

@@ -1,43 +1,47 @@
 //! The least that a game can be, for tests: one throw of a die for each seed.
 
-use std::sync::{Arc, LazyLock};
-
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::{Contest, Group, Ranking, Verification, same};
+use crate::analysis::{Contest, Group, Ranking, Verifiable, Verification, same};
 use crate::domain::{
-    Attempt, Domain, Done, Engine, Field, GameInfo, Input, Key, Measure, Objective, Outcome, Ready,
-    Row, Schema, Settings, SolverEntry, Values,
+    Attempt, Domain, Done, Engine, GameInfo, Input, InputColumns, Key, Measure, Objective, Outcome,
+    Ready, Record, Registry, Runnable, Settings, SolverEntry, record,
 };
-use crate::experiment::{Fault, MAX_TRIALS, Plan, Section, count};
-use crate::report::{self, Chapter, comparison};
+use crate::experiment::{Configurable, Fault, MAX_TRIALS, Plan, Section, count};
+use crate::report::{self, Chapter, Reported, comparison};
 use crate::search::{Limits, SPREAD};
 use crate::store::GameResults;
 use crate::{Cancel, Description, Param, Params, Result};
 
-pub const SEED: Field<u64> = Field::new(0, "seed");
-pub const PIPS: Field<u64> = Field::new(1, "pips");
-static SCHEMA: LazyLock<Schema> = LazyLock::new(|| Schema::new("toy").with(SEED).with(PIPS));
-
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Toy;
+
+record! {
+    Own, ToyRow;
+    #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+    pub struct ToyRecord {
+        pub seed: u64,
+        pub pips: u64,
+    }
+}
 
 #[derive(Serialize, Deserialize)]
 struct ToySettings {
     throws: u64,
 }
 
+#[derive(Clone)]
 pub struct Throw {
     pub seed: u64,
 }
 
 impl Input for Throw {
-    fn contents(&self) -> Vec<u8> {
-        self.seed.to_le_bytes().into()
+    fn name(&self) -> Key<'_> {
+        Key::Seed(self.seed)
     }
 
-    fn identify(&self, values: &mut Values) {
-        values.set(SEED, self.seed);
+    fn contents(&self) -> Vec<u8> {
+        self.seed.to_le_bytes().into()
     }
 }
 
@@ -57,14 +61,23 @@ impl Die {
     }
 }
 
-impl Engine for Die {
-    fn run(&self, inputs: &[Arc<dyn Input>], _: Limits, _: &Cancel, done: Done) {
-        for (index, input) in inputs.iter().enumerate() {
-            let mut values = SCHEMA.blank();
-            values.set(PIPS, self.pips(input.downcast::<Throw>().seed));
-            done(index, Attempt::new(Ok(Outcome::Finished), values).unwrap());
+impl Engine<Toy> for Die {
+    fn run(&self, inputs: &[Throw], _: Limits, _: &Cancel, done: Done<Toy>) {
+        for (index, &Throw { seed }) in inputs.iter().enumerate() {
+            let record = ToyRecord {
+                seed,
+                pips: self.pips(seed),
+            };
+            done(index, Attempt::new(Ok(Outcome::Finished), record).unwrap());
         }
     }
+}
+
+pub fn built_in() -> Registry<Toy> {
+    Registry::new([SolverEntry {
+        description: Description::new("die", "").param(Param::integer("sides", 6, 1..=1000)),
+        prepare: Box::new(|params, _| Ok(Ready::new(Die::new(params)))),
+    }])
 }
 
 impl Domain for Toy {
@@ -74,52 +87,53 @@ impl Domain for Toy {
             title: "Dice",
             trial: "throw",
             success: Outcome::Finished,
-            has_seeds: true,
             has_hard_inputs: false,
+            columns: ToyRecord::COLUMNS,
+            input: InputColumns {
+                name: None,
+                hash: None,
+                seed: Some("seed"),
+            },
+            play: &["pips"],
             measures: &[],
-            max_states: None,
-            has_moves: false,
-            replay_flag: None,
-            report_files: &[],
-            starter: "toy: { solvers: [{ solver: die }] }\n",
+            inputs_table: None,
+            self_reporting_protocol: None,
         }
-    }
-
-    fn built_in_solvers(&self) -> Vec<SolverEntry> {
-        vec![SolverEntry {
-            description: Description::new("die", "").param(Param::integer("sides", 6, 1..=1000)),
-            prepare: Arc::new(|params, _| Ok(Ready::new(Die::new(params)))),
-        }]
-    }
-
-    fn read_section(&self, mut section: Section) -> Result<Plan, Fault> {
-        let throws = count(section.take("throws"), "throws", 1..=MAX_TRIALS)?.unwrap_or(10);
-        section.read_solvers()?;
-        let variants = section.variants(throws)?;
-        let inputs = (0..throws).map(|seed| Throw { seed });
-        section.plan(ToySettings { throws }, variants, inputs)
     }
 
     fn input_count(&self, settings: &Settings) -> serde_json::Result<u64> {
         ToySettings::deserialize(settings).map(|settings| settings.throws)
     }
 
-    fn schema(&self) -> &Schema {
-        &SCHEMA
-    }
-
-    fn input_name<'a>(&self, row: &'a Row) -> Key<'a> {
-        Key::Seed(row.get(SEED))
-    }
-
     fn objective(&self, _: &Settings) -> Objective {
-        Objective::mean_of(Measure::progress(PIPS.name))
+        Objective::mean_of(Measure::progress("pips"))
     }
+}
 
-    fn score(&self, row: &Row) -> Option<f64> {
-        Some(row.get(PIPS) as f64)
+impl Runnable for Toy {
+    const GAME: &'static Self = &Self;
+    type Input = Throw;
+    type Record = ToyRecord;
+    type Player = ();
+
+    fn identify(throw: &Throw, record: &mut ToyRecord) {
+        record.seed = throw.seed;
     }
+}
 
+impl Configurable for Toy {
+    const STARTER: &'static str = "toy: { solvers: [{ solver: die }] }\n";
+
+    fn read_section(mut section: Section<Self>) -> Result<Plan<Self>, Fault> {
+        let throws = count(section.take("throws"), "throws", 1..=MAX_TRIALS)?.unwrap_or(10);
+        section.read_solvers()?;
+        let variants = section.variants(throws)?;
+        let inputs = (0..throws).map(|seed| Throw { seed });
+        section.plan(ToySettings { throws }, variants, inputs)
+    }
+}
+
+impl Verifiable for Toy {
     fn verify(
         &self,
         results: GameResults,
@@ -128,15 +142,24 @@ impl Domain for Toy {
     ) -> Result<()> {
         for group in Group::all(results) {
             for row in group.rows {
-                let pips = Die::new(&group.spec.params).pips(row.get(SEED));
-                let check = same(PIPS.name, Some(row.get(PIPS)), Some(pips));
-                verification.record(self, row, check.into());
+                let pips = Die::new(&group.spec.params).pips(row.seed());
+                verification.record(
+                    results,
+                    row,
+                    same("pips", Some(row.pips()), Some(pips)).into(),
+                );
             }
         }
         Ok(())
     }
+}
 
-    fn report(&self, _: GameResults, ranking: &Ranking, _: &Contest) -> Chapter {
+impl Reported for Toy {
+    fn report_files(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    fn chapter(&self, _: GameResults, ranking: &Ranking, _: &Contest) -> Chapter {
         let ranked = ranking.best_first();
         let table = report::ranking::table(ranking, &ranked, |standing| standing);
         let mut chapter = Chapter::default();
@@ -156,7 +179,7 @@ fn a_new_game_is_run_resumed_compared_verified_and_reported() {
     scratch.run("toy: { throws: 20, solvers: [{ solver: die, sides: [6, 20] }] }");
     scratch.run("toy: { throws: 30, solvers: [{ solver: die, sides: [6, 20] }] }");
     let results = Results::open(scratch.results()).unwrap();
-    let rows_of_run = |run| results.rows().filter(|row| row.run == run).count();
+    let rows_of_run = |run| results.stored.rows().filter(|row| row.run() == run).count();
     assert_eq!([0, 1].map(rows_of_run), [40, 20]);
 
     let comparison = results
@@ -168,6 +191,7 @@ fn a_new_game_is_run_resumed_compared_verified_and_reported() {
             .to_string()
             .contains("B is better than A in pips")
     );
+
     let verification = results.verify(None).unwrap();
     assert_eq!(
         (verification.confirmed, verification.differences.len()),

@@ -2,15 +2,14 @@
 
 use super::Chapter;
 use super::findings::{MOST_LISTED, listed};
-use crate::Results;
-use crate::analysis::{Doubts, Group, MixedVersions};
+use crate::analysis::{Caveats, Group};
 use crate::domain::GameInfo;
 use crate::experiment::Conclusion;
-use crate::store::GameResults;
+use crate::store::{GameResults, StoredResults};
 use crate::words::{counted, grouped};
 
 /// That of a run which has not finished.
-pub fn partial(results: &Results) -> Option<String> {
+pub fn partial(results: &StoredResults) -> Option<String> {
     if !results.is_partial {
         return None;
     }
@@ -64,8 +63,8 @@ pub fn unfinished(groups: &[Group]) -> Vec<String> {
     }
 }
 
-pub fn others(results: &Results, groups: &[Group], chapters: &[Chapter]) -> Vec<String> {
-    let mut cautions = of_doubts(&Doubts::about(groups));
+pub fn others(results: &StoredResults, groups: &[Group], chapters: &[Chapter]) -> Vec<String> {
+    let mut cautions = of_caveats(&Caveats::about(groups));
     for game_results in results
         .by_game()
         .filter(|results| results.spec.has_unequal_variants())
@@ -78,7 +77,7 @@ pub fn others(results: &Results, groups: &[Group], chapters: &[Chapter]) -> Vec<
     cautions.extend(chapters.iter().flat_map(|chapter| chapter.cautions.clone()));
     let failing = groups.iter().filter(|group| group.failed() > 0);
     let rows = failing.flat_map(|group| &group.rows);
-    let faults = rows.filter(|row| row.outcome.is_fault()).count();
+    let faults = rows.filter(|row| row.outcome().is_fault()).count();
     if faults > 0 {
         cautions.push(format!(
             "In {} the outcome is error or invalid. The report gives the reasons under Failures.",
@@ -88,34 +87,28 @@ pub fn others(results: &Results, groups: &[Group], chapters: &[Chapter]) -> Vec<
     cautions
 }
 
-pub fn of_doubts(doubts: &Doubts) -> Vec<String> {
-    let mut cautions = Vec::from_iter(mixed_machines(doubts));
-    if doubts.thread_counts.len() > 1 {
+pub fn of_caveats(caveats: &Caveats) -> Vec<String> {
+    let mut cautions = Vec::from_iter(mixed_machines(caveats));
+    if caveats.thread_counts.len() > 1 {
         cautions.push(format!(
             "The thread counts differ ({}), and trials that run side by side slow each other down.",
-            listed(doubts.thread_counts.iter().map(usize::to_string))
+            listed(caveats.thread_counts.iter().map(usize::to_string))
         ));
     }
-    if doubts.has_inflated_times {
+    if caveats.has_inflated_times {
         cautions.push(
             "The times of outside programs that an earlier release stored may be inflated, since \
              they include a copy of the harness's memory; --fresh measures them again."
                 .into(),
         );
     }
-    let warnings = doubts.warnings.iter().take(MOST_LISTED);
+    let warnings = caveats.warnings.iter().take(MOST_LISTED);
     cautions.extend(warnings.map(|warning| format!("Warning: {warning}")));
-    for MixedVersions { label, file } in doubts.mixed_versions.iter().take(MOST_LISTED) {
-        cautions.push(format!(
-            "Warning: {file} was changed during the run, so the rows of {label} mix two versions \
-             of it; run the experiment again."
-        ));
-    }
     cautions
 }
 
-fn mixed_machines(doubts: &Doubts) -> Option<String> {
-    let what = match (doubts.mixes_processors, doubts.mixes_builds) {
+fn mixed_machines(caveats: &Caveats) -> Option<String> {
+    let what = match (caveats.mixes_processors, caveats.mixes_builds) {
         (true, true) => "processors and builds",
         (true, false) => "processors or instruction sets",
         (false, true) => "builds",

@@ -111,7 +111,7 @@ pub fn outlook(comparison: &Comparison) -> String {
     };
     let advice = if !comparison.is_objective || comparison.is_sequential {
         String::new()
-    } else if comparison.unit == comparison.game.trial && comparison.game.has_seeds {
+    } else if comparison.unit == comparison.game.trial && comparison.game.input.seed.is_some() {
         "; with more `runs`, `until: { best_within: 2% }` plays on until it is decided".into()
     } else {
         format!("; it takes more {}s to settle that", comparison.unit)

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::Table;
 use super::page::{Link, Page};
 use crate::analysis::Group;
-use crate::domain::{Outcome, Row};
+use crate::domain::{Outcome, StoredRow};
 use crate::words::{grouped, joined};
 
 const CSV_FILE: &str = "failures.csv";
@@ -20,7 +20,7 @@ const NOTE: &str = "Reasons that differ only in their numbers or moves count as 
 /// Trials of one variant that failed for one cause.
 struct Failure<'a> {
     group: &'a Group<'a>,
-    rows: Vec<&'a Row>,
+    rows: Vec<StoredRow<'a>>,
     /// The first row's, in full.
     reason: &'a str,
 }
@@ -32,10 +32,10 @@ pub fn add(page: &mut Page, groups: &[Group]) {
         return;
     }
     // A long table is cut short, and these matter most.
-    failures.sort_by_key(|failure| !failure.rows[0].outcome.is_fault());
+    failures.sort_by_key(|failure| !failure.rows[0].outcome().is_fault());
     let table = Table::of(&failures)
         .text("Variant", |failure| failure.group.label())
-        .text("Outcome", |failure| failure.rows[0].outcome)
+        .text("Outcome", |failure| failure.rows[0].outcome())
         .number("Trials", |failure| grouped(failure.rows.len()))
         .text("Which", Failure::examples)
         .text("Reason", |failure| headline(failure.reason));
@@ -63,13 +63,17 @@ pub fn add(page: &mut Page, groups: &[Group]) {
 }
 
 impl Failure<'_> {
-    fn input(&self, row: &Row) -> String {
-        self.group.game.input_name(row).to_string()
+    fn input(&self, row: StoredRow) -> String {
+        row.input_name().to_string()
     }
 
     fn examples(&self) -> String {
         const MOST_NAMED: usize = 3;
-        let named = self.rows.iter().take(MOST_NAMED).map(|row| self.input(row));
+        let named = self
+            .rows
+            .iter()
+            .take(MOST_NAMED)
+            .map(|&row| self.input(row));
         let others = self.rows.len().saturating_sub(MOST_NAMED);
         let rest = (others > 0).then(|| format!("{} more", grouped(others)));
         joined(named.chain(rest), "and")
@@ -78,9 +82,9 @@ impl Failure<'_> {
 
 /// The commonest first.
 fn by_cause<'a>(group: &'a Group) -> Vec<Failure<'a>> {
-    let mut by_outcome = BTreeMap::<Outcome, BTreeMap<String, Vec<&Row>>>::new();
+    let mut by_outcome = BTreeMap::<Outcome, BTreeMap<String, Vec<StoredRow>>>::new();
     for &row in group.rows.iter().filter(|row| row.is_failure()) {
-        let causes = by_outcome.entry(row.outcome).or_default();
+        let causes = by_outcome.entry(row.outcome()).or_default();
         causes.entry(cause(reason(row))).or_default().push(row);
     }
     let mut failures = Vec::new();
@@ -88,7 +92,7 @@ fn by_cause<'a>(group: &'a Group) -> Vec<Failure<'a>> {
         let mut common = Vec::from_iter(causes.into_values());
         common.sort_by_key(|rows| Reverse(rows.len()));
         let rare = common.split_off(MOST_CAUSES.min(common.len())).concat();
-        let failure = |rows: Vec<&'a Row>| Failure {
+        let failure = |rows: Vec<StoredRow<'a>>| Failure {
             group,
             reason: reason(rows[0]),
             rows,
@@ -105,8 +109,8 @@ fn by_cause<'a>(group: &'a Group) -> Vec<Failure<'a>> {
     failures
 }
 
-fn reason(row: &Row) -> &str {
-    row.detail.as_deref().unwrap_or(match row.outcome {
+fn reason(row: StoredRow<'_>) -> &str {
+    row.detail().unwrap_or(match row.outcome() {
         Outcome::TimeLimit => "it ran out of time",
         Outcome::MemoryLimit => "it ran out of memory",
         Outcome::StateLimit => "it reached the limit on states",
@@ -140,9 +144,9 @@ fn every_trial(failures: &[Failure]) -> Table {
     Table::of(&trials)
         .text("game", |(failure, _)| failure.group.game.info().key)
         .text("variant", |(failure, _)| failure.group.label())
-        .text("input", |(failure, row)| failure.input(row))
-        .text("outcome", |(_, row)| row.outcome)
-        .text("reason", |(_, row)| headline(reason(row)))
+        .text("input", |&(failure, row)| failure.input(row))
+        .text("outcome", |(_, row)| row.outcome())
+        .text("reason", |&(_, row)| headline(reason(row)))
         .build()
 }
 

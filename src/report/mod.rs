@@ -40,17 +40,26 @@ use self::html::Drawings;
 use self::page::{Block, File, Finding, Page};
 use self::plot::Figure;
 pub use self::table::Table;
-use crate::analysis::{Agreement, Group, Ranking};
-use crate::domain::Games;
-use crate::store::GameResults;
+use crate::Result;
+use crate::analysis::{Agreement, Contest, Group, Ranking};
+use crate::domain::Domain;
+use crate::store::{GameResults, StoredResults};
 use crate::words::printable;
-use crate::{Result, Results};
 
 /// Lists the files that a report wrote, and that the next one may replace.
 const LEDGER: &str = ".report-files";
 const HTML_PAGE: &str = "index.html";
 const MARKDOWN_PAGE: &str = "README.md";
 const SUMMARY_FILE: &str = "summary.json";
+
+/// What a report needs of a game, besides its measures.
+pub trait Reported: Domain {
+    /// The files that its chapter always writes.
+    fn report_files(&self) -> &'static [&'static str];
+
+    /// Its own tables, plots and replays.
+    fn chapter(&self, results: GameResults, ranking: &Ranking, contest: &Contest) -> Chapter;
+}
 
 /// What one game adds to a report.
 #[derive(Default)]
@@ -77,16 +86,9 @@ pub struct Chapter {
     pub against_baseline: BTreeMap<String, Agreement>,
 }
 
-impl Results {
-    /// Draws the report into a folder. It replaces only files that an earlier report wrote there.
-    pub fn write_report(&self, folder: impl AsRef<Path>) -> Result<()> {
-        write(self, folder.as_ref()).map(drop)
-    }
-}
-
 /// Fails if a report could not be written to the folder, so that a run can say so before its work.
-pub fn check_folder(folder: &Path, games: Games) -> Result<()> {
-    let games_files = games.iter().flat_map(|game| game.info().report_files);
+pub fn check_folder(folder: &Path, games: &[&dyn Reported]) -> Result<()> {
+    let games_files = games.iter().flat_map(|game| game.report_files());
     let names = [HTML_PAGE, MARKDOWN_PAGE, SUMMARY_FILE]
         .into_iter()
         .chain(games_files.copied());
@@ -106,15 +108,22 @@ impl Brief {
     }
 }
 
-pub fn write(results: &Results, folder: &Path) -> Result<Brief> {
+pub fn write(
+    results: &StoredResults,
+    games: &[&'static dyn Reported],
+    folder: &Path,
+) -> Result<Brief> {
     let mut chapters = Vec::new();
     let mut all_groups = Vec::new();
     let mut summary = serde_json::Map::new();
-    for game_results in results.by_game() {
+    for (game, game_results) in games
+        .iter()
+        .filter_map(|&game| Some((game, results.of_game(game)?)))
+    {
         let groups = Group::reported(game_results);
         if !groups.is_empty() {
             let ranking = Ranking::new(&groups);
-            let chapter = chapter(game_results, &ranking);
+            let chapter = chapter(game, game_results, &ranking);
             summary.insert(
                 game_results.game.info().key.into(),
                 summarise(&ranking, &chapter, results.is_partial),
@@ -155,10 +164,10 @@ pub fn write(results: &Results, folder: &Path) -> Result<Brief> {
 }
 
 /// The game's own chapter, with what any game's may have.
-fn chapter<'a>(results: GameResults, ranking: &'a Ranking<'a>) -> Chapter {
+fn chapter<'a>(game: &dyn Reported, results: GameResults, ranking: &'a Ranking<'a>) -> Chapter {
     let title = results.game.info().title;
     let contest = &ranking.contest(&ranking.standings);
-    let mut chapter = results.game.report(results, ranking, contest);
+    let mut chapter = game.chapter(results, ranking, contest);
     let headline = Headline {
         ranking,
         contest,

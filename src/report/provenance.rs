@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use super::Table;
 use super::numbers::{self, UNKNOWN, duration};
 use super::page::Page;
-use crate::Results;
 use crate::experiment::{Captions, VariantSpec};
-use crate::store::Run;
+use crate::store::{Run, StoredResults};
 use crate::words::grouped;
 
 /// A run that the tables have rows of.
@@ -17,10 +16,10 @@ struct UsedRun<'a> {
     rows: usize,
 }
 
-fn used_runs(results: &Results) -> Vec<UsedRun<'_>> {
+fn used_runs(results: &StoredResults) -> Vec<UsedRun<'_>> {
     let mut row_counts = BTreeMap::<u64, usize>::new();
     for row in results.rows() {
-        *row_counts.entry(row.run).or_default() += 1;
+        *row_counts.entry(row.run()).or_default() += 1;
     }
     let with_run = |(number, rows)| {
         let run = results.manifest.runs.get(number as usize)?;
@@ -29,7 +28,7 @@ fn used_runs(results: &Results) -> Vec<UsedRun<'_>> {
     row_counts.into_iter().filter_map(with_run).collect()
 }
 
-pub fn add(page: &mut Page, results: &Results) {
+pub fn add(page: &mut Page, results: &StoredResults) {
     let specs = Vec::from_iter(results.by_game().flat_map(|results| {
         let spec = results.spec;
         spec.variants

@@ -26,9 +26,9 @@ pub fn add(
     let headline = format!("{}: {}.", info.title, answer(race, unit));
     let reason = format!(
         "The race took {} in {}, which saves {} of the {} that were allowed.",
-        counted(results.rows.len(), info.trial),
+        counted(results.table.len(), info.trial),
         counted(race.rounds.len(), "round"),
-        percent(1.0 - results.rows.len() as f64 / most as f64),
+        percent(1.0 - results.table.len() as f64 / most as f64),
         grouped(most)
     );
     let finding = Finding::new(headline, reason);

@@ -67,7 +67,7 @@ impl Comparison {
                 "{of_a} of A and {of_b} of B have no partner and are left out."
             ));
         }
-        notes.extend(cautions::of_doubts(&self.doubts));
+        notes.extend(cautions::of_caveats(&self.caveats));
         if self.is_sequential {
             notes.push(
                 "A race chose the number of trials, so the interval and the p-value are \

@@ -139,7 +139,7 @@ const TIME: &str = "time";
 /// Without an interval, since times have noise that the trials' spread does not show.
 fn mean_times(groups: &[Group]) -> Quantity {
     let estimate = |group: &Group| {
-        let value = Summary::of(group.rows.iter().map(|row| row.seconds))?.mean;
+        let value = Summary::of(group.rows.iter().map(|row| row.seconds()))?.mean;
         Some((
             group.label().into(),
             Estimate {

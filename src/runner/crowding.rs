@@ -3,7 +3,7 @@
 use std::sync::{PoisonError, RwLock};
 use std::time::Instant;
 
-use crate::domain::{Attempt, Outcome};
+use crate::domain::{Outcome, Runnable};
 use crate::experiment::Variant;
 
 /// The share of a limit that a trial may lose to waiting for a core.
@@ -49,7 +49,7 @@ pub struct Waiting {
 }
 
 impl Waiting {
-    pub fn start(variant: &Variant) -> Self {
+    pub fn start<G: Runnable>(variant: &Variant<G>) -> Self {
         let limits = variant.spec.limits;
         let own_seconds = limits.seconds.filter(|_| variant.program.is_none());
         let limit = own_seconds
@@ -67,12 +67,12 @@ impl Waiting {
     /// grow to make up for that. They had grown by `stretch` already.
     pub fn stretch_needed(
         &self,
-        attempt: &Attempt,
+        outcome: Outcome,
         machine: &Machine,
         was_alone: bool,
         stretch: f64,
     ) -> Option<f64> {
-        if attempt.outcome != Outcome::TimeLimit {
+        if outcome != Outcome::TimeLimit {
             return None;
         }
         let Some(now) = seconds_waited() else {

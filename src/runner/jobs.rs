@@ -1,27 +1,47 @@
-//! Trials in bundles that one thread takes at a time.
+//! Playing some of one variant's trials on one thread.
 
 use std::any::Any;
-use std::hash::{BuildHasher, RandomState};
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
+use std::sync::{Mutex, PoisonError};
 use std::time::UNIX_EPOCH;
 
 use super::crowding::{Machine, Waiting};
+use super::pool::Finished;
 use super::suspension::Heartbeat;
-use crate::domain::{Attempt, Circumstances, Input, Row};
+use crate::Cancel;
+use crate::domain::{Attempt, AttemptOf, Circumstances, Input, Row, RowOf, Runnable};
 use crate::experiment::{Trials, Variant};
 use crate::external::Isolation;
 use crate::search::Limits;
-use crate::{Cancel, external};
+use crate::store::RowLine;
 
-pub struct Job<'a> {
-    pub variant: &'a Variant,
-    pub inputs: Vec<Arc<dyn Input>>,
-    /// The share of its variant's likely cost that comes before it. Taking jobs in this order moves
-    /// all variants along at one pace, which is what makes the time left predictable.
-    position: f64,
-    /// The likely cost of all its variant's jobs.
-    variant_effort: f64,
+/// One variant's trials of a round, whatever its game. They are numbered from 0, slowest first.
+pub trait JobSource: Sync {
+    fn len(&self) -> usize;
+    /// A trial's share of the likely cost of all.
+    fn share(&self, input: usize) -> f64;
+    /// How many trials it pays to play at once.
+    fn batch_size(&self) -> usize;
+    fn is_program(&self) -> bool;
+    /// Whether it is a program whose process serves many trials.
+    fn lasts(&self) -> bool;
+    /// The trials are timed together, and their rows get the number `batch`.
+    fn run<'a>(
+        &'a self,
+        inputs: Range<usize>,
+        batch: u64,
+        setting: &Setting,
+        report: &mut dyn FnMut(Finished<'a>),
+    );
+}
+
+pub struct Work<'a, G: Runnable> {
+    variant: &'a Variant<G>,
+    inputs: Vec<&'a G::Input>,
+    effort: f64,
+    /// Where a row goes once it has been saved.
+    saved: &'a Mutex<Vec<RowOf<G>>>,
 }
 
 /// What all the jobs of a run share.
@@ -32,8 +52,8 @@ pub struct Setting<'a> {
     pub is_shard: bool,
 }
 
-struct Tried {
-    attempt: Attempt,
+struct Tried<G: Runnable> {
+    attempt: AttemptOf<G>,
     trouble: Option<Trouble>,
     /// In seconds since 1970.
     started: f64,
@@ -84,9 +104,13 @@ pub fn seconds_since_1970() -> f64 {
 }
 
 /// Plays one trial on this thread. `None` if it is cancelled.
-pub fn play_one(variant: &Variant, input: &Arc<dyn Input>, cancel: &Cancel) -> Option<Row> {
+pub fn play_one<G: Runnable>(
+    variant: &Variant<G>,
+    input: &G::Input,
+    cancel: &Cancel,
+) -> Option<RowOf<G>> {
     let mut row = None;
-    let mut done = |_, attempt| row = Some(variant.row(&**input, attempt));
+    let mut done = |_, attempt| row = Some(variant.row(input, attempt));
     let inputs = std::slice::from_ref(input);
     variant
         .engine
@@ -94,73 +118,106 @@ pub fn play_one(variant: &Variant, input: &Arc<dyn Input>, cancel: &Cancel) -> O
     row
 }
 
-/// Receives a row, and the trial's share of its variant's likely cost.
-type Report<'a> = &'a mut dyn FnMut(Row, f64);
-
 /// With the likely slowest first, no long trial is left to run alone at the end.
-pub fn slowest_first(inputs: &[Arc<dyn Input>]) -> Vec<&Arc<dyn Input>> {
-    let mut order = Vec::from_iter(inputs);
+pub fn slowest_first<I: Input>(inputs: &[I]) -> Vec<&I> {
+    let mut order: Vec<&I> = inputs.iter().collect();
     order.sort_by(|a, b| b.effort().total_cmp(&a.effort()));
     order
 }
 
-/// All the jobs of some trials, in the order in which to take them.
-///
-/// Among jobs that are equally far along, the order is random. What one job leaves behind, such as
-/// cold caches, then favours no variant.
-pub fn in_order(all: &[Trials], threads: usize) -> Vec<Job<'_>> {
-    let random = RandomState::new();
-    // Were too many lasting programs to take turns, each trial would have to load its own.
-    let lasting = all.iter().filter(|trials| trials.variant.lasts()).count();
-    let is_crowded = lasting.saturating_sub(1) * threads > external::most_idle();
-    let jobs = all
-        .iter()
-        .flat_map(|trials| split(trials, threads, is_crowded));
-    let mut drawn = Vec::from_iter((0u64..).map(|index| random.hash_one(index)).zip(jobs));
-    drawn.sort_unstable_by(|(a_lot, a), (b_lot, b)| {
-        a.position.total_cmp(&b.position).then(a_lot.cmp(b_lot))
-    });
-    drawn.into_iter().map(|(_, job)| job).collect()
-}
-
-fn split(trials: &Trials, threads: usize, is_crowded: bool) -> Vec<Job<'_>> {
-    let variant = &*trials.variant;
-    let batch_size = if is_crowded && variant.lasts() {
-        usize::MAX
-    } else if variant.spec.limits.has_clock() {
-        // A time limit is one trial's wall time, so under one, trials are not played together.
-        1
-    } else {
-        variant.engine.batch_size()
-    };
-    let job_size = batch_size.min(trials.inputs.len().div_ceil(threads)).max(1);
-    let variant_effort = trials.inputs.iter().map(|input| input.effort()).sum();
-    let mut jobs = Vec::new();
-    let mut position = 0.0;
-    for inputs in slowest_first(&trials.inputs).chunks(job_size) {
-        let inputs = inputs.iter().copied().cloned().collect();
-        let job = Job {
-            variant,
-            inputs,
-            position,
-            variant_effort,
-        };
-        position += job.weight();
-        jobs.push(job);
+impl<G: Runnable> JobSource for Work<'_, G> {
+    fn len(&self) -> usize {
+        self.inputs.len()
     }
-    jobs
+
+    fn share(&self, input: usize) -> f64 {
+        self.inputs[input].effort() / self.effort
+    }
+
+    fn batch_size(&self) -> usize {
+        // A time limit is one trial's wall time, so under one, trials are not played together.
+        if self.variant.spec.limits.has_clock() {
+            1
+        } else {
+            self.variant.engine.batch_size()
+        }
+    }
+
+    fn is_program(&self) -> bool {
+        self.variant.program.is_some()
+    }
+
+    fn lasts(&self) -> bool {
+        self.variant.lasts()
+    }
+
+    fn run<'a>(
+        &'a self,
+        inputs: Range<usize>,
+        batch: u64,
+        setting: &Setting,
+        report: &mut dyn FnMut(Finished<'a>),
+    ) {
+        let inputs = self.inputs[inputs].iter().copied().cloned().collect();
+        self.play(inputs, setting, &mut |input, row| {
+            report(self.finished(
+                input,
+                Row {
+                    batch: Some(batch),
+                    ..row
+                },
+            ));
+        });
+    }
 }
 
-impl Job<'_> {
-    /// Its share of its variant's likely cost.
-    pub fn weight(&self) -> f64 {
-        self.inputs.iter().map(|input| input.effort()).sum::<f64>() / self.variant_effort
+impl<'a, G: Runnable> Work<'a, G> {
+    pub fn boxed(
+        trials: &'a Trials<G>,
+        saved: &'a Mutex<Vec<RowOf<G>>>,
+    ) -> Box<dyn JobSource + 'a> {
+        Box::new(Self {
+            variant: &trials.variant,
+            inputs: slowest_first(&trials.inputs),
+            effort: trials.inputs.iter().map(Input::effort).sum(),
+            saved,
+        })
+    }
+
+    fn finished(&self, input: &G::Input, row: RowOf<G>) -> Finished<'a> {
+        let Row {
+            variant, outcome, ..
+        } = &row;
+        let failure = row.detail.as_ref().filter(|_| !outcome.is_success());
+        let saved = self.saved;
+        Finished {
+            line: RowLine::of::<G>(&row),
+            outcome: *outcome,
+            share: input.effort() / self.effort,
+            label: &self.variant.spec.label,
+            failure: failure
+                .map(|detail| format!("{variant}, {}: {outcome}: {detail}", input.name())),
+            program: row
+                .circumstances
+                .as_ref()
+                .map(|own| (self.variant.program_name(), own.started)),
+            keep: Box::new(move || {
+                saved
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .push(row)
+            }),
+        }
     }
 
     /// Trials that the machine has disturbed are begun again, a few times at most.
-    pub fn run(&self, setting: &Setting, report: Report) {
+    fn play(
+        &self,
+        mut left: Vec<G::Input>,
+        setting: &Setting,
+        report: &mut dyn FnMut(&G::Input, RowOf<G>),
+    ) {
         const TRIES: usize = 5;
-        let mut left = self.inputs.clone();
         let mut room = Room {
             is_alone: self.isolation() == Some(Isolation::Alone),
             stretch: 1.0,
@@ -168,19 +225,18 @@ impl Job<'_> {
         for tries_left in (0..TRIES).rev() {
             let mut disturbed = Vec::new();
             let mut next_room = room;
-            let mut settle = |input: &Arc<dyn Input>, mut tried: Tried| {
+            let mut settle = |input: &G::Input, mut tried: Tried<G>| {
                 match tried.trouble {
                     Some(trouble) if tries_left > 0 => {
                         next_room = trouble.cure(next_room);
-                        return disturbed.push(Arc::clone(input));
+                        return disturbed.push(input.clone());
                     }
                     Some(trouble) if !tried.attempt.outcome.is_success() => {
                         tried.attempt = Attempt::error(trouble.in_words().into());
                     }
                     _ => {}
                 }
-                let share = input.effort() / self.variant_effort;
-                report(self.row(&**input, tried, setting), share);
+                report(input, self.row(input, tried, setting));
             };
             setting.machine.take_turn(room.is_alone, |is_alone| {
                 self.try_all(&left, setting, Room { is_alone, ..room }, &mut settle);
@@ -198,10 +254,10 @@ impl Job<'_> {
 
     fn try_all(
         &self,
-        inputs: &[Arc<dyn Input>],
+        inputs: &[G::Input],
         setting: &Setting,
         Room { is_alone, stretch }: Room,
-        done: &mut dyn FnMut(&Arc<dyn Input>, Tried),
+        done: &mut dyn FnMut(&G::Input, Tried<G>),
     ) {
         let since = setting.heartbeat.now();
         let begin = || (seconds_since_1970(), Waiting::start(self.variant));
@@ -213,7 +269,8 @@ impl Job<'_> {
             } else if attempt.was_crowded && !is_alone {
                 Some(Trouble::Crowding { stretch })
             } else {
-                let needed = waiting.stretch_needed(&attempt, setting.machine, is_alone, stretch);
+                let needed =
+                    waiting.stretch_needed(attempt.outcome, setting.machine, is_alone, stretch);
                 needed.map(|stretch| Trouble::Crowding { stretch })
             };
             let tried = Tried {
@@ -229,7 +286,7 @@ impl Job<'_> {
         });
     }
 
-    fn row(&self, input: &dyn Input, tried: Tried, setting: &Setting) -> Row {
+    fn row(&self, input: &G::Input, tried: Tried<G>, setting: &Setting) -> RowOf<G> {
         let circumstances = self.isolation().map(|isolation| Circumstances {
             started: tried.started,
             earlier_trials: tried.attempt.earlier_trials,
@@ -245,10 +302,10 @@ impl Job<'_> {
     /// After a panic the unfinished inputs are tried one by one, so that only the guilty one fails.
     fn attempt(
         &self,
-        inputs: &[Arc<dyn Input>],
+        inputs: &[G::Input],
         limits: Limits,
         cancel: &Cancel,
-        done: &mut dyn FnMut(&Arc<dyn Input>, Attempt),
+        done: &mut dyn FnMut(&G::Input, AttemptOf<G>),
     ) {
         let engine = &self.variant.engine;
         let mut is_finished = vec![false; inputs.len()];

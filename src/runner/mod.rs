@@ -2,17 +2,16 @@
 //! all cores.
 //!
 //! [`Rounds`] follows an experiment's schedules. It asks `stored` what is reused and `pending`
-//! what is to run. `repeats` checks outside programs' rows, and at the end `tables` says what is
-//! written.
+//! what is to run, and `repeats` checks outside programs' rows.
 
 mod crowding;
 mod jobs;
 mod machine;
 mod older;
-mod outline;
 mod outputs;
 mod pending;
 mod pool;
+mod queue;
 mod repeats;
 mod reuse;
 mod rounds;
@@ -20,25 +19,26 @@ mod shard;
 pub mod slurm;
 mod stored;
 mod suspension;
-mod tables;
 #[cfg(test)]
 mod tests;
 
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 pub use machine::processor;
 pub use pool::{Progress, Watcher};
-pub use rounds::Rounds;
+pub use rounds::{Plans, Playable, Rounds};
 pub use shard::Shard;
 
+use self::jobs::{JobSource, Work};
 use self::outputs::OutputWatch;
 use self::repeats::RepeatCheck;
-use crate::domain::Row;
+use crate::domain::{RowOf, Runnable};
 use crate::experiment::Trials;
 use crate::external::{self, Scratch};
-use crate::store::{Journal, Run, Store};
-use crate::{Cancel, Experiment, Result, Results, files};
+use crate::store::{Journal, Run, Store, StoredResults};
+use crate::{Cancel, Result, files};
 
 /// How to run an experiment. Start from the default and set what you need.
 #[derive(Clone, Debug, Default)]
@@ -65,7 +65,7 @@ impl RunOptions {
         thread_count(self.jobs)
     }
 
-    fn folder(&self, experiment: &Experiment) -> PathBuf {
+    fn folder(&self, experiment: &Plans) -> PathBuf {
         let default = || files::folder_named("results", &experiment.name);
         self.results.clone().unwrap_or_else(default)
     }
@@ -79,27 +79,11 @@ pub fn thread_count(jobs: Option<usize>) -> usize {
     }
 }
 
-impl Experiment {
-    /// Computes the trials that the results folder lacks, stores them, and returns all of the
-    /// experiment's rows.
-    ///
-    /// ```
-    /// use harness::{Experiment, RunOptions, Solvers};
-    ///
-    /// # let scratch = tempfile::tempdir().unwrap();
-    /// let experiment = Experiment::load("experiments/quick.yaml", &Solvers::built_in())?;
-    /// let mut options = RunOptions::default();
-    /// options.results = Some(scratch.path().join("results"));
-    /// let results = experiment.run(&options)?;
-    /// assert!(results.game2048().iter().all(|row| row.game.score > 0));
-    /// results.write_report(scratch.path().join("report"))?;
-    /// # Ok::<(), harness::Error>(())
-    /// ```
-    pub fn run(&self, options: &RunOptions) -> Result<Results> {
-        let mut runner = Runner::start(self, options, None)?;
-        runner.compute(&mut |_| {})?;
-        runner.write_tables()
-    }
+/// Computes and stores all that an experiment's folder lacks.
+pub fn run(experiment: &Plans, options: &RunOptions) -> Result<StoredResults> {
+    let mut runner = Runner::start(experiment, options, None)?;
+    runner.compute(&mut |_| {})?;
+    runner.write_tables()
 }
 
 /// A run that holds its folder.
@@ -118,13 +102,13 @@ pub struct Runner<'a> {
 
 impl<'a> Runner<'a> {
     pub fn start(
-        experiment: &'a Experiment,
+        experiment: &'a Plans,
         options: &'a RunOptions,
         shard: Option<Shard>,
     ) -> Result<Self> {
         let folder = options.folder(experiment);
         // A folder that is not ours to write to must not even get a lock.
-        Store::check(&folder, experiment.games)?;
+        Store::check(&folder, &experiment.games())?;
         let journal = Journal::lock(&folder, shard.map(Shard::file_stem).as_deref())?;
         Scratch::remove_leftovers();
         let rounds = Rounds::read(experiment, options, shard)?;
@@ -165,13 +149,13 @@ impl<'a> Runner<'a> {
         let mut repeats = RepeatCheck::new(cancel, self.options.threads(), self.shard.is_some());
         let mut faults = 0;
         loop {
-            if !self.rounds.missing().is_empty() {
+            if self.rounds.has_missing() {
                 faults += self.compute_round(started, watcher)?;
             }
             if self.outputs.is_some() && repeats.check(&mut self.rounds, watcher)? {
                 self.rounds.restart();
             }
-            if self.rounds.missing().is_empty() {
+            if !self.rounds.has_missing() {
                 return Ok(faults);
             }
         }
@@ -188,7 +172,7 @@ impl<'a> Runner<'a> {
             if finished.is_empty() {
                 return Ok(());
             }
-            let rows = (finished.iter()).map(|own| (own.variant.game.schema(), &own.row));
+            let rows = finished.iter().map(|own| &own.line);
             self.journal.append(rows, started.elapsed().as_secs_f64())
         };
         let round = self.rounds.status();
@@ -201,18 +185,22 @@ impl<'a> Runner<'a> {
                 ..progress.clone()
             });
         };
-        let (missing, is_shard) = (self.rounds.missing(), self.shard.is_some());
-        let computed = work(missing, self.options, is_shard, &mut save, &mut watch_round)?;
-        let rows = computed.values().flatten();
-        let faults = rows.filter(|row| row.outcome.is_fault()).count();
-        self.rounds.complete(computed);
+        let is_shard = self.shard.is_some();
+        let faults = work(
+            &self.rounds.missing(),
+            self.options,
+            is_shard,
+            &mut save,
+            &mut watch_round,
+        )?;
+        self.rounds.complete();
         Ok(faults)
     }
 
     fn begin(&mut self) -> Result<()> {
         let run = self.run.insert(machine::describe(self.options, self.shard));
         self.journal.begin(run)?;
-        self.journal.outline(&outline::of(&self.rounds))?;
+        self.journal.outline(&self.rounds.outline())?;
         match &self.outputs {
             Some(outputs) => outputs.begin(&mut self.journal),
             None => Ok(()),
@@ -220,22 +208,30 @@ impl<'a> Runner<'a> {
     }
 
     /// Writes the tables, once every round has its rows.
-    pub fn write_tables(self) -> Result<Results> {
+    pub fn write_tables(self) -> Result<StoredResults> {
         let merged = self.rounds.store.finished_journals();
-        let results = tables::write(self.rounds)?;
+        let results = self.rounds.write()?;
         self.journal.remove(&merged)?;
         Ok(results)
     }
 }
 
-/// Runs some trials, storing nothing. The rows come back sorted.
-pub fn compute(trials: Trials, options: &RunOptions, watcher: Watcher) -> Result<Vec<Row>> {
-    let game = trials.variant.game;
+/// Runs some trials, storing nothing. The rows come back in no order.
+pub fn compute<G: Runnable>(
+    trials: &Trials<G>,
+    options: &RunOptions,
+    watcher: Watcher,
+) -> Result<Vec<RowOf<G>>> {
     let _processes = Processes;
-    let computed = work(&[trials], options, false, &mut |_| Ok(()), watcher)?;
-    let mut rows = Vec::from_iter(computed.into_values().flatten());
-    rows.sort_by(|a, b| game.input_name(a).cmp(&game.input_name(b)));
-    Ok(rows)
+    let rows = Mutex::default();
+    work(
+        &[Work::boxed(trials, &rows)],
+        options,
+        false,
+        &mut |_| Ok(()),
+        watcher,
+    )?;
+    Ok(rows.into_inner().unwrap_or_else(PoisonError::into_inner))
 }
 
 /// Lets programs last from round to round, and ends them however the work does.
@@ -247,16 +243,17 @@ impl Drop for Processes {
     }
 }
 
+/// Returns how many trials failed through their solver's fault.
 fn work(
-    all: &[Trials],
+    all: &[Box<dyn JobSource + '_>],
     options: &RunOptions,
     is_shard: bool,
     save: pool::Save,
     watcher: Watcher,
-) -> Result<pool::RowsByGame> {
+) -> Result<usize> {
     let threads = options.threads();
     pool::work(
-        jobs::in_order(all, threads),
+        queue::in_order(all, threads),
         threads,
         is_shard,
         &options.cancel,

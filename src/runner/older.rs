@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::domain::{Input, Outcome, Row, TrialId};
+use crate::domain::{Input, Outcome, Row, RowOf, Runnable, TrialId};
 use crate::experiment::{Identity, Variant, VariantSpec};
 use crate::external::{self, Watched};
 use crate::search::Limits;
@@ -15,8 +15,8 @@ use crate::search::Limits;
 /// Both formats had this limit by default, and so in a trial's identity.
 const MEMORY_MB: Option<u64> = Some(1024);
 
-pub fn is_programs_row(row: &Row) -> bool {
-    row.is_program_of_format_1() || row.files.as_deref().is_some_and(is_list)
+pub fn is_programs_row<R>(row: &Row<R>) -> bool {
+    row.is_program_of_format_1() || row.files().is_some_and(|files| is_list(files))
 }
 
 /// Whether a row's `files` are all that its program was seen or guessed to use.
@@ -33,7 +33,7 @@ pub struct Former {
 
 impl Former {
     /// `stored` are the variants in the folder's manifest.
-    pub fn all_of(variant: &Variant, stored: &[VariantSpec]) -> Vec<Self> {
+    pub fn all_of<G: Runnable>(variant: &Variant<G>, stored: &[VariantSpec]) -> Vec<Self> {
         let defaults = Limits {
             memory_mb: MEMORY_MB,
             ..Limits::default()
@@ -61,7 +61,7 @@ impl Former {
         all
     }
 
-    pub fn trial(&self, variant: &Variant, input: &dyn Input) -> TrialId {
+    pub fn trial<G: Runnable>(&self, variant: &Variant<G>, input: &G::Input) -> TrialId {
         match self.files {
             Some(_) => self.identity.trial(&input.contents()),
             None => self.identity.trial(&variant.contents(input)),
@@ -69,17 +69,23 @@ impl Former {
     }
 
     /// One of its rows under today's identity, unless it cannot stand for that trial.
-    pub fn adopt(&self, row: &Row, variant: &Variant, input: &dyn Input) -> Option<Row> {
+    pub fn adopt<G: Runnable>(
+        &self,
+        row: &RowOf<G>,
+        variant: &Variant<G>,
+        input: &G::Input,
+    ) -> Option<RowOf<G>> {
         // Format 1 cut every game off after a minute, which today only the user's limit does.
         let was_cut_off_by_default = self.files.is_some()
             && row.outcome == Outcome::TimeLimit
             && variant.spec.limits.seconds.is_none();
-        let files = row.files.clone().or(self.files.clone())?;
-        (is_programs_row(row) && !was_cut_off_by_default).then(|| Row {
+        let files = row.files().or(self.files.as_ref())?;
+        let mut adopted = Row {
             trial: variant.trial(input),
-            files: Some(files),
             ..row.clone()
-        })
+        };
+        adopted.edit_extras(|extras| extras.files = Some(Arc::clone(files)));
+        (is_programs_row(row) && !was_cut_off_by_default).then_some(adopted)
     }
 }
 

@@ -6,12 +6,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
+use super::Plans;
 use super::jobs::seconds_since_1970;
 use super::pool::Finished;
+use crate::Result;
 use crate::experiment::InputFiles;
 use crate::external::{Folders, Outputs, Stems, Surroundings};
 use crate::store::Journal;
-use crate::{Experiment, Result};
 
 /// Looking at files may take this long, and this share of the run's time.
 const SPARE_SECONDS: f64 = 0.03;
@@ -20,7 +21,7 @@ const SHARE_OF_TIME: f64 = 0.01;
 const LAG_SECONDS: f64 = 0.01;
 
 pub struct OutputWatch<'a> {
-    experiment: &'a Experiment,
+    experiment: &'a Plans,
     folders: Folders,
     surroundings: Surroundings,
     stems: Arc<Stems>,
@@ -35,9 +36,9 @@ pub struct OutputWatch<'a> {
 }
 
 /// `None` if the experiment has no outside program.
-pub fn folders_of(experiment: &Experiment) -> Option<Folders> {
+pub fn folders_of(experiment: &Plans) -> Option<Folders> {
     let mut others = Vec::new();
-    for program in experiment.variants().filter_map(|own| own.program.as_ref()) {
+    for program in experiment.plans.iter().flat_map(|plan| plan.programs()) {
         others.push(&*program.cwd);
         others.extend(program.named.source_folders());
     }
@@ -45,18 +46,18 @@ pub fn folders_of(experiment: &Experiment) -> Option<Folders> {
 }
 
 /// The names of the files that are an experiment's inputs.
-pub fn stems_of(experiment: &Experiment) -> Arc<Stems> {
+pub fn stems_of(experiment: &Plans) -> Arc<Stems> {
     let paths = input_files(experiment).flat_map(InputFiles::paths);
     Arc::new(Stems::of(paths.map(PathBuf::as_path)))
 }
 
-fn input_files(experiment: &Experiment) -> impl Iterator<Item = &dyn InputFiles> {
+fn input_files(experiment: &Plans) -> impl Iterator<Item = &dyn InputFiles> {
     let plans = experiment.plans.iter();
-    plans.filter_map(|plan| plan.input_files.as_deref())
+    plans.filter_map(|plan| plan.input_files())
 }
 
 impl<'a> OutputWatch<'a> {
-    pub fn start(experiment: &'a Experiment) -> Option<Self> {
+    pub fn start(experiment: &'a Plans) -> Option<Self> {
         let folders = folders_of(experiment)?;
         let stems = stems_of(experiment);
         Some(Self {
@@ -82,13 +83,10 @@ impl<'a> OutputWatch<'a> {
     /// the row is saved.
     pub fn before_saving(&mut self, rows: &[Finished], journal: &mut Journal) -> Result<()> {
         let mut first_starts = Vec::new();
-        for Finished { variant, row, .. } in rows {
-            let Some(circumstances) = &row.circumstances else {
-                continue;
-            };
-            self.is_batch_whole |= circumstances.started >= self.batch_start;
-            if self.programs.insert(variant.program_name()) {
-                first_starts.push(circumstances.started - LAG_SECONDS);
+        for (name, started) in rows.iter().filter_map(|own| own.program.as_ref()) {
+            self.is_batch_whole |= *started >= self.batch_start;
+            if self.programs.insert(name.clone()) {
+                first_starts.push(started - LAG_SECONDS);
             }
         }
         let allowance = SPARE_SECONDS + SHARE_OF_TIME * self.started.elapsed().as_secs_f64();

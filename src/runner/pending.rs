@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::Shard;
 use super::jobs::slowest_first;
 use super::stored::StoredRows;
-use crate::domain::{Outcome, TrialId};
+use crate::domain::{Outcome, Runnable, TrialId};
 use crate::experiment::Trials;
 
 /// How many trials are in which state. In a shard, only its share is counted.
@@ -68,8 +68,6 @@ impl Sum for TrialCounts {
 /// same, so shards that take turns get shares that do too.
 #[derive(Default)]
 pub struct Pending {
-    /// What this process is to compute.
-    pub missing: Vec<Trials>,
     shard: Option<Shard>,
     /// Equal trials under two names have one number, and are computed once.
     numbers: FxHashMap<TrialId, u32>,
@@ -86,15 +84,20 @@ impl Pending {
         }
     }
 
-    /// Adds some of the round's trials, and counts those among them that are this process's.
-    pub fn add(&mut self, trials: &Trials, stored: &StoredRows) -> TrialCounts {
+    /// Adds some of the round's trials, and counts those among them that are this process's. With
+    /// the counts comes what it is to compute of them.
+    pub fn add<G: Runnable>(
+        &mut self,
+        trials: &Trials<G>,
+        stored: &StoredRows<G>,
+    ) -> (TrialCounts, Option<Trials<G>>) {
         let variant = &trials.variant;
         let common_number = variant.engine.is_indivisible().then(|| self.take_number());
         let mut counts = TrialCounts::default();
         let mut inputs = Vec::new();
         self.numbers.reserve(trials.inputs.len());
         for input in slowest_first(&trials.inputs) {
-            let trial = variant.trial(&**input);
+            let trial = variant.trial(input);
             let known = self.numbers.get(&trial).copied();
             let number = known
                 .or(common_number)
@@ -108,17 +111,20 @@ impl Pending {
             if self.shard.is_none_or(|shard| shard.has(number)) {
                 counts.count(reused);
                 if reused.is_none() && known.is_none() {
-                    inputs.push(Arc::clone(input));
+                    inputs.push(input.clone());
                 }
             }
         }
-        if !inputs.is_empty() {
-            self.missing.push(Trials {
-                variant: Arc::clone(variant),
-                inputs: inputs.into(),
-            });
-        }
-        counts
+        let missing = (!inputs.is_empty()).then(|| Trials {
+            variant: Arc::clone(variant),
+            inputs: inputs.into(),
+        });
+        (counts, missing)
+    }
+
+    /// Frees what only adding needs.
+    pub fn close(&mut self) {
+        self.numbers = FxHashMap::default();
     }
 
     /// Whether every trial has a row, in every shard.

@@ -1,20 +1,21 @@
 //! Threads that work through jobs, while the calling thread saves their rows and tells how far
 //! they are.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::mem;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use super::crowding::Machine;
-use super::jobs::{Job, Setting};
+use super::jobs::Setting;
+use super::queue::Job;
 use super::suspension::Heartbeat;
-use crate::domain::Row;
-use crate::experiment::Variant;
+use crate::domain::Outcome;
+use crate::store::RowLine;
 use crate::{Cancel, Error, Result, external};
 
 /// How often cancelling is passed on and progress is told.
@@ -56,16 +57,23 @@ pub type Watcher<'a> = &'a mut dyn FnMut(&Progress);
 /// Puts some rows on the disk.
 /// It is called several times a second, also with no rows.
 pub type Save<'a> = &'a mut dyn FnMut(&[Finished]) -> Result<()>;
-/// By the key of their game.
-pub type RowsByGame = BTreeMap<&'static str, Vec<Row>>;
-
+/// A trial of any game that has its row.
 pub struct Finished<'a> {
-    pub variant: &'a Variant,
-    pub row: Row,
-    /// The end of its probation, if it has one.
-    counts_from: Option<Instant>,
+    pub line: RowLine,
+    pub outcome: Outcome,
+    /// Of its variant's likely cost.
+    pub share: f64,
+    pub label: &'a str,
+    /// Which trial failed and why, if it did and gave a reason.
+    pub failure: Option<String>,
+    /// An outside program's name, and when its trial started, in seconds since 1970.
+    pub program: Option<(String, f64)>,
+    /// Hands the row to its game, once it has been saved.
+    pub keep: Box<dyn FnOnce() + Send + 'a>,
 }
 
+/// Returns how many trials failed through their solver's fault.
+///
 /// Runs all jobs. Whether they finish, are cancelled or cannot be saved, every thread has ended
 /// when it returns.
 pub fn work(
@@ -75,8 +83,8 @@ pub fn work(
     cancel: &Cancel,
     save: Save,
     watcher: Watcher,
-) -> Result<RowsByGame> {
-    if jobs.iter().any(|job| job.variant.program.is_some()) {
+) -> Result<usize> {
+    if jobs.iter().any(|job| job.source.is_program()) {
         threads = threads.min(external::most_at_once());
     }
     threads = threads.min(jobs.len()).max(1);
@@ -88,7 +96,7 @@ pub fn work(
     let shared = Shared::new(&jobs, cancel);
     let (running, ended) = mpsc::channel::<()>();
     let (beating, beats_ended) = mpsc::channel::<()>();
-    let rows = std::thread::scope(|scope| {
+    let faults = std::thread::scope(|scope| {
         let shared = &shared;
         scope.spawn(move || shared.heartbeat.beat_until(&beats_ended));
         scope.spawn(move || {
@@ -103,7 +111,7 @@ pub fn work(
         return Err(Error::Interrupted);
     }
     match total - done {
-        0 => Ok(rows),
+        0 => Ok(faults),
         lost => Err(Error::Failed(format!(
             "a solver answered `Stop::Cancelled` in {lost} trials that nothing had cancelled"
         ))),
@@ -122,9 +130,10 @@ struct Shared<'a> {
 
 #[derive(Default)]
 struct Output<'a> {
-    unsaved: Vec<Finished<'a>>,
+    /// Each with the end of its probation, if it has one.
+    unsaved: Vec<(Finished<'a>, Option<Instant>)>,
     progress: Progress,
-    failing_variants: HashSet<Arc<str>>,
+    failing_variants: HashSet<&'a str>,
 }
 
 impl<'a> Shared<'a> {
@@ -135,7 +144,10 @@ impl<'a> Shared<'a> {
             cancel,
             halt: Cancel::default(),
             heartbeat: Heartbeat::new(),
-            total_weight: jobs.iter().map(Job::weight).sum(),
+            total_weight: jobs
+                .iter()
+                .flat_map(|job| job.inputs.clone().map(|input| job.source.share(input)))
+                .sum(),
             output: Mutex::new(output),
         }
     }
@@ -158,50 +170,37 @@ impl<'a> Shared<'a> {
         };
         let wanted = jobs.into_iter().take_while(|_| !self.is_stopping());
         wanted.par_bridge().for_each(|job| {
-            let batch = Some(BATCHES.fetch_add(1, Ordering::Relaxed));
-            job.run(&setting, &mut |row, weight| {
-                self.record(&job, Row { batch, ..row }, weight)
-            });
+            let batch = BATCHES.fetch_add(1, Ordering::Relaxed);
+            job.source
+                .run(job.inputs, batch, &setting, &mut |finished| {
+                    self.record(finished)
+                });
         });
     }
 
-    fn record(&self, job: &Job<'a>, row: Row, weight: f64) {
+    fn record(&self, mut finished: Finished<'a>) {
         // A solver that is told to stop may answer anything.
         if self.is_stopping() {
             return;
         }
-        let game = job.variant.game;
         let mut output = self.output();
         output.progress.done += 1;
-        output.progress.share += weight / self.total_weight;
-        if let Some(detail) = &row.detail
-            && !row.outcome.is_success()
-            && output.failing_variants.insert(row.variant.clone())
+        output.progress.share += finished.share / self.total_weight;
+        if let Some(failure) = finished.failure.take()
+            && output.failing_variants.insert(finished.label)
         {
-            let input = game.input_name(&row);
-            let failure = format!("{}, {input}: {}: {detail}", row.variant, row.outcome);
             output.progress.first_failures.push(failure);
         }
-        let counts_from = job
-            .variant
+        let counts_from = finished
             .program
-            .as_ref()
-            .map(|_| Instant::now() + PROBATION);
-        output.unsaved.push(Finished {
-            variant: job.variant,
-            row,
-            counts_from,
-        });
+            .is_some()
+            .then(|| Instant::now() + PROBATION);
+        output.unsaved.push((finished, counts_from));
     }
 
-    /// Returns the saved rows, once `ended` has lost its sender.
-    fn supervise(
-        &self,
-        ended: &mpsc::Receiver<()>,
-        save: Save,
-        watcher: Watcher,
-    ) -> Result<RowsByGame> {
-        let mut rows = RowsByGame::new();
+    /// Returns the number of faults among the saved rows, once `ended` has lost its sender.
+    fn supervise(&self, ended: &mpsc::Receiver<()>, save: Save, watcher: Watcher) -> Result<usize> {
+        let mut faults = 0;
         let mut saved = Ok(());
         let mut last_save = Instant::now();
         let mut last_uncancelled = Instant::now();
@@ -217,8 +216,9 @@ impl<'a> Shared<'a> {
             if saved.is_ok() && (is_over || now - last_save >= SAVE_EVERY) {
                 let finished = self.take_counting(last_uncancelled);
                 saved = save(&finished);
-                for Finished { variant, row, .. } in finished {
-                    rows.entry(variant.game.info().key).or_default().push(row);
+                for Finished { outcome, keep, .. } in finished {
+                    faults += usize::from(outcome.is_fault());
+                    keep();
                 }
                 last_save = Instant::now();
             }
@@ -227,7 +227,7 @@ impl<'a> Shared<'a> {
             }
             watcher(&self.take_progress());
             if is_over {
-                return saved.map(|()| rows);
+                return saved.map(|()| faults);
             }
         }
     }
@@ -238,8 +238,8 @@ impl<'a> Shared<'a> {
         let failures = output
             .unsaved
             .iter()
-            .filter(|finished| !finished.row.outcome.is_success());
-        if let Some(end) = failures.filter_map(|finished| finished.counts_from).max()
+            .filter(|(finished, _)| !finished.outcome.is_success());
+        if let Some(end) = failures.filter_map(|&(_, counts_from)| counts_from).max()
             && !self.is_stopping()
         {
             std::thread::sleep(end.saturating_duration_since(Instant::now()));
@@ -247,9 +247,11 @@ impl<'a> Shared<'a> {
     }
 
     fn take_counting(&self, moment: Instant) -> Vec<Finished<'a>> {
-        let counts =
-            |finished: &mut Finished| finished.counts_from.is_none_or(|from| from <= moment);
-        self.output().unsaved.extract_if(.., counts).collect()
+        let mut output = self.output();
+        let counting = output
+            .unsaved
+            .extract_if(.., |(_, from)| from.is_none_or(|from| from <= moment));
+        counting.map(|(finished, _)| finished).collect()
     }
 
     fn take_progress(&self) -> Progress {

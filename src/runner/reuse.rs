@@ -7,10 +7,8 @@ use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
-use super::{RunOptions, older, outputs};
-use crate::Experiment;
+use super::{Plans, RunOptions, older, outputs};
 use crate::domain::{Outcome, Row};
-use crate::experiment::Variant;
 use crate::external::{FileList, Outputs, Program, is_source};
 use crate::store::Store;
 
@@ -29,7 +27,7 @@ pub struct ReusePolicy {
 }
 
 impl ReusePolicy {
-    pub fn new(options: &RunOptions, store: &Store, experiment: &Experiment) -> Self {
+    pub fn new(options: &RunOptions, store: &Store, experiment: &Plans) -> Self {
         // An interrupted `--fresh` goes on in the next run.
         let fresh = store
             .unmerged_runs()
@@ -66,15 +64,15 @@ impl ReusePolicy {
     }
 
     /// Whether a row's outcome and age let it stand.
-    pub fn allows(&self, row: &Row) -> bool {
-        let is_final = match row.outcome {
+    pub fn allows(&self, outcome: Outcome, run: u64) -> bool {
+        let is_final = match outcome {
             Outcome::Error => self.keeps_errors,
             outcome if outcome.is_unfinished() => {
-                !self.retries || self.retrying_runs.contains(&row.run)
+                !self.retries || self.retrying_runs.contains(&run)
             }
             _ => true,
         };
-        is_final && row.run >= self.first_valid_run
+        is_final && run >= self.first_valid_run
     }
 }
 
@@ -117,11 +115,12 @@ pub struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(policy: &'a ReusePolicy, variant: &Variant, program: &'a Program) -> Self {
+    /// `is_reused` is the variant's key `reuse`.
+    pub fn new(policy: &'a ReusePolicy, is_reused: bool, program: &'a Program) -> Self {
         Self {
             policy,
             program,
-            has_word: variant.is_reused || policy.reuses_programs,
+            has_word: is_reused || policy.reuses_programs,
             changed: HashMap::new(),
             standing_lists: BTreeSet::new(),
             grounds: Grounds::default(),
@@ -129,26 +128,25 @@ impl<'a> Judge<'a> {
     }
 
     /// Whether a row of an earlier run stands for its trial.
-    pub fn accepts(&mut self, row: &Row) -> bool {
+    pub fn accepts<R>(&mut self, row: &Row<R>) -> bool {
         let edits = self.policy.edits.get(&row.run);
         let is_resumed = edits.is_some_and(BTreeSet::is_empty);
         let stands = (self.has_word || is_resumed) && self.changed_files(row).is_empty();
-        if stands && self.policy.allows(row) {
-            self.standing_lists.extend(row.files.clone());
+        if stands && self.policy.allows(row.outcome, row.run) {
+            self.standing_lists.extend(row.files().cloned());
         }
         stands
     }
 
     /// Notes why a trial's row does not stand.
-    pub fn explain(&mut self, row: &Row) {
-        if !self.policy.allows(row) {
+    pub fn explain<R>(&mut self, row: &Row<R>) {
+        if !self.policy.allows(row.outcome, row.run) {
             return;
         }
         let changed = self.changed_files(row);
         if changed.is_empty() {
             self.grounds.repeated_trials += 1;
-            self.grounds.repeated_seconds +=
-                row.seconds + row.extras().startup_seconds.unwrap_or(0.0);
+            self.grounds.repeated_seconds += row.total_seconds();
         }
         match self.policy.edits.get(&row.run) {
             _ if self.has_word => self.grounds.changed.extend(changed),
@@ -161,8 +159,8 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn changed_files(&mut self, row: &Row) -> BTreeSet<String> {
-        let Some(json) = &row.files else {
+    fn changed_files<R>(&mut self, row: &Row<R>) -> BTreeSet<String> {
+        let Some(json) = row.files() else {
             return BTreeSet::new();
         };
         let compare = || match FileList::parse(json) {

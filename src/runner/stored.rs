@@ -6,15 +6,15 @@ use rustc_hash::FxHashMap;
 
 use super::older::{self, Former};
 use super::reuse::{Grounds, Judge, ReusePolicy};
-use crate::domain::{Input, Outcome, Row, TrialId};
-use crate::experiment::{Trials, Variant, VariantSpec};
+use crate::domain::{Outcome, RowOf, Runnable, TrialId};
+use crate::experiment::{Trials, VariantSpec};
 use crate::external::{Isolation, Program};
 use crate::store::FoundRows;
 
-pub struct StoredRows {
-    pub found: FoundRows,
-    computed: Vec<Row>,
-    adopted: Vec<Row>,
+pub struct StoredRows<G: Runnable> {
+    pub found: FoundRows<G::Record>,
+    computed: Vec<RowOf<G>>,
+    adopted: Vec<RowOf<G>>,
     /// The row that stands for each trial.
     current: FxHashMap<TrialId, Place>,
     /// An outside program's other rows for a trial. They are kept, and may come back.
@@ -24,8 +24,8 @@ pub struct StoredRows {
 }
 
 /// Where a row is, by its index there.
-#[derive(Clone, Copy)]
-enum Place {
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Place {
     Table(u32),
     Aside(u32),
     Journal(u32),
@@ -33,11 +33,11 @@ enum Place {
     Adopted(u32),
 }
 
-impl StoredRows {
-    pub fn new(found: FoundRows, policy: ReusePolicy) -> Self {
-        let places = (0..found.table.rows.len() as u32)
+impl<G: Runnable> StoredRows<G> {
+    pub fn new(found: FoundRows<G::Record>, policy: ReusePolicy) -> Self {
+        let places = (0..found.table.len() as u32)
             .map(Place::Table)
-            .chain((0..found.aside.rows.len() as u32).map(Place::Aside))
+            .chain((0..found.aside.len() as u32).map(Place::Aside))
             .chain((0..found.journalled.len() as u32).map(Place::Journal));
         let has_older_programs = found.rows().any(older::is_programs_row);
         let mut stored = Self {
@@ -49,7 +49,7 @@ impl StoredRows {
             has_older_programs,
             policy,
         };
-        stored.current.reserve(stored.found.table.rows.len());
+        stored.current.reserve(stored.found.table.len());
         for place in places {
             stored.insert(place);
         }
@@ -69,7 +69,7 @@ impl StoredRows {
         };
         self.current.insert(trial, newer);
         let row = self.at(older);
-        if row.files.is_some() && row.outcome != Outcome::Error && row.run != self.at(newer).run {
+        if row.files().is_some() && row.outcome != Outcome::Error && row.run != self.at(newer).run {
             let run = row.run;
             let mut others = self.others.remove(&trial).unwrap_or_default();
             others.retain(|&other| self.at(other).run != run);
@@ -79,10 +79,17 @@ impl StoredRows {
     }
 
     /// Adds what this run has computed. Those rows stand, whatever their outcome.
-    pub fn add(&mut self, rows: Vec<Row>, run: u64) {
-        for row in rows {
-            self.computed.push(Row { run, ..row });
-            self.insert(Place::Computed(self.computed.len() as u32 - 1));
+    pub fn add(&mut self, mut rows: Vec<RowOf<G>>, run: u64) {
+        rows.iter_mut().for_each(|row| row.run = run);
+        let first = self.computed.len();
+        // To append the first rows would hold them twice for a moment.
+        match first {
+            0 => self.computed = rows,
+            _ => self.computed.append(&mut rows),
+        }
+        self.current.reserve(self.computed.len() - first);
+        for index in first..self.computed.len() {
+            self.insert(Place::Computed(index as u32));
         }
     }
 
@@ -96,16 +103,16 @@ impl StoredRows {
 
     /// For each trial of an outside program, makes the newest row stand that may. Rows from tables
     /// count as played with the isolation `tabled`.
-    pub fn choose(&mut self, trials: &Trials, program: &Program, tabled: Isolation) -> Grounds {
+    pub fn choose(&mut self, trials: &Trials<G>, program: &Program, tabled: Isolation) -> Grounds {
         let policy = self.policy.clone();
-        let mut judge = Judge::new(&policy, &trials.variant, program);
+        let mut judge = Judge::new(&policy, trials.variant.is_reused, program);
         let needed = program.isolation();
-        let is_isolated = |row: &Row| match &row.circumstances {
+        let is_isolated = |row: &RowOf<G>| match &row.circumstances {
             Some(played) => played.meet(needed),
             None => tabled >= needed,
         };
         for input in trials.inputs.iter() {
-            let trial = trials.variant.trial(&**input);
+            let trial = trials.variant.trial(input);
             let mut versions = self.take_versions(trial);
             let chosen = versions.iter().position(|&place| {
                 let row = self.at(place);
@@ -135,15 +142,15 @@ impl StoredRows {
 
     /// Gives a program's rows of formats 1 and 2 today's identity. `stored` are the variants in
     /// the folder's manifest.
-    pub fn adopt(&mut self, Trials { variant, inputs }: &Trials, stored: &[VariantSpec]) {
+    pub fn adopt(&mut self, Trials { variant, inputs }: &Trials<G>, stored: &[VariantSpec]) {
         if !self.has_older_programs {
             return;
         }
         for former in Former::all_of(variant, stored) {
             for input in inputs.iter() {
-                let former_trial = former.trial(variant, &**input);
+                let former_trial = former.trial(variant, input);
                 for place in self.take_versions(former_trial) {
-                    let adopted = former.adopt(self.at(place), variant, &**input);
+                    let adopted = former.adopt(self.at(place), variant, input);
                     let place = adopted.map_or(place, |row| {
                         self.adopted.push(row);
                         Place::Adopted(self.adopted.len() as u32 - 1)
@@ -161,55 +168,31 @@ impl StoredRows {
             Some(&Place::Computed(index)) => &mut self.computed[index as usize],
             _ => return,
         };
-        row.edit_extras(|extras| extras.is_copy = true);
+        row.edit_extras(|extras| extras.is_copy = Some(true));
     }
 
-    /// The row of a trial that need not be computed.
-    pub fn reusable(&self, trial: TrialId) -> Option<&Row> {
+    /// Where the row of a trial is, if it need not be computed.
+    pub fn standing(&self, trial: TrialId) -> Option<Place> {
         let place = *self.current.get(&trial)?;
         let row = self.at(place);
-        (matches!(place, Place::Computed(_)) || self.policy.allows(row)).then_some(row)
+        (matches!(place, Place::Computed(_)) || self.policy.allows(row.outcome, row.run))
+            .then_some(place)
     }
 
-    /// Whether the table is just what these trials would make it: each has its row there, under
-    /// its own names, and there is no other row.
-    pub fn is_table_of(&self, all: &[Trials]) -> bool {
-        let has_own_row = |variant: &Variant, input: &dyn Input| {
-            let trial = variant.trial(input);
-            matches!(self.current.get(&trial), Some(Place::Table(_)))
-                && (self.reusable(trial)).is_some_and(|row| variant.has_labelled(row, input))
-        };
-        let table = &self.found.table;
-        let count: usize = all.iter().map(|trials| trials.inputs.len()).sum();
-        table.is_as_written
-            && table.rows.len() == count
-            && all.iter().all(|Trials { variant, inputs }| {
-                inputs.iter().all(|input| has_own_row(variant, &**input))
-            })
+    pub fn reusable(&self, trial: TrialId) -> Option<&RowOf<G>> {
+        Some(self.at(self.standing(trial)?))
     }
 
-    /// All that are worth keeping and are not in the table, in no order.
-    pub fn outside_table(&self) -> impl Iterator<Item = &Row> {
-        let outside = self
-            .places()
-            .filter(|place| !matches!(place, Place::Table(_)));
-        outside.map(|place| self.at(place))
-    }
-
-    /// All that are worth keeping, in no order.
-    pub fn all(&self) -> impl Iterator<Item = &Row> {
-        self.places().map(|place| self.at(place))
-    }
-
-    fn places(&self) -> impl Iterator<Item = Place> {
+    /// Of all the rows that are worth keeping, in no order.
+    pub fn places(&self) -> impl Iterator<Item = Place> {
         let others = self.others.values().flatten();
         self.current.values().chain(others).copied()
     }
 
-    fn at(&self, place: Place) -> &Row {
+    pub fn at(&self, place: Place) -> &RowOf<G> {
         match place {
-            Place::Table(index) => &self.found.table.rows[index as usize],
-            Place::Aside(index) => &self.found.aside.rows[index as usize],
+            Place::Table(index) => &self.found.table[index as usize],
+            Place::Aside(index) => &self.found.aside[index as usize],
             Place::Journal(index) => &self.found.journalled[index as usize],
             Place::Computed(index) => &self.computed[index as usize],
             Place::Adopted(index) => &self.adopted[index as usize],

@@ -5,12 +5,12 @@ use rustix::process::{Signal, getpid, kill_process};
 
 use super::pending::TrialCounts;
 use super::*;
-use crate::domain::{Done, Engine, Input, Outcome};
+use crate::domain::{Done, Engine, Outcome};
 use crate::experiment::{Plan, Played, Schedule, Variant};
-use crate::games::ALL;
-use crate::games::toy::{PIPS, SEED, Throw, Toy};
+use crate::games::toy::{self, Throw, Toy, ToyRecord};
 use crate::search::Limits;
-use crate::testing::{Scratch, experiment};
+use crate::testing::{Scratch, experiment, games, plan, toy_rows};
+use crate::{Experiment, Results};
 
 const FOUR_DICE: &str =
     "toy: { throws: 40, solvers: [{ solver: die, sides: [100, 2, 1000, 10] }] }";
@@ -19,14 +19,23 @@ const ROUND_SIZE: usize = 10;
 /// Each round is the next few inputs, for all but the worst variant of the round before.
 struct Knockout;
 
-impl Schedule for Knockout {
-    fn next_round(&self, plan: &Plan, earlier_rounds: &[Vec<Played>]) -> Vec<Trials> {
+impl Schedule<Toy> for Knockout {
+    fn next_round(
+        &self,
+        plan: &Plan<Toy>,
+        earlier_rounds: &[Vec<Played<Toy>>],
+    ) -> Vec<Trials<Toy>> {
         let variants = match earlier_rounds.last() {
             None => plan.variants.clone(),
             Some(last) => {
                 let mut ranked = Vec::from_iter(last);
-                ranked
-                    .sort_by_key(|played| played.rows.iter().map(|row| row.get(PIPS)).sum::<u64>());
+                ranked.sort_by_key(|played| {
+                    played
+                        .results
+                        .iter()
+                        .filter_map(|own| own.score.value())
+                        .sum::<f64>() as u64
+                });
                 ranked[1..]
                     .iter()
                     .map(|played| played.trials.variant.clone())
@@ -43,22 +52,37 @@ impl Schedule for Knockout {
     }
 }
 
-fn knockout() -> Experiment {
+fn toy_plan(yaml: &str) -> Plan<Toy> {
+    plan(yaml, &toy::built_in())
+}
+
+fn experiment_of(plan: Plan<Toy>) -> Experiment {
     let mut experiment = experiment(FOUR_DICE);
-    experiment.plans[0].schedule = Box::new(Knockout);
+    *experiment.0.plans.last_mut().unwrap() = Box::new(plan);
     experiment
+}
+
+fn knockout_plan() -> Plan<Toy> {
+    Plan {
+        schedule: Box::new(Knockout),
+        ..toy_plan(FOUR_DICE)
+    }
+}
+
+fn knockout() -> Experiment {
+    experiment_of(knockout_plan())
 }
 
 /// Calls `hook` with each seed before the real engine gets it.
 struct Hooked {
-    engine: Arc<dyn Engine>,
+    engine: Arc<dyn Engine<Toy>>,
     hook: fn(u64),
 }
 
-impl Engine for Hooked {
-    fn run(&self, inputs: &[Arc<dyn Input>], limits: Limits, cancel: &Cancel, done: Done) {
+impl Engine<Toy> for Hooked {
+    fn run(&self, inputs: &[Throw], limits: Limits, cancel: &Cancel, done: Done<Toy>) {
         for input in inputs {
-            (self.hook)(input.downcast::<Throw>().seed);
+            (self.hook)(input.seed);
         }
         self.engine.run(inputs, limits, cancel, done);
     }
@@ -68,25 +92,27 @@ impl Engine for Hooked {
     }
 }
 
-fn with_hook(mut experiment: Experiment, hook: fn(u64)) -> Experiment {
-    for variant in &mut experiment.plans[0].variants {
+fn with_hook(mut plan: Plan<Toy>, hook: fn(u64)) -> Experiment {
+    for variant in &mut plan.variants {
         let engine = Arc::new(Hooked {
             engine: variant.engine.clone(),
             hook,
         });
-        *variant = Arc::new(Variant::new(&Toy, variant.spec.clone(), engine));
+        *variant = Arc::new(Variant::new(variant.spec.clone(), engine));
     }
-    experiment
+    experiment_of(plan)
 }
 
 /// Each row, less what may differ from run to run.
-fn throws(results: &Results) -> Vec<(String, u64, u64)> {
-    let throw = |row: &Row| (row.variant.to_string(), row.get(SEED), row.get(PIPS));
-    results.rows().map(throw).collect()
+fn throws(results: &Results) -> Vec<(Arc<str>, ToyRecord)> {
+    toy_rows(results)
+        .into_iter()
+        .map(|row| (row.variant, row.game))
+        .collect()
 }
 
 fn counts(experiment: &Experiment, options: &RunOptions) -> TrialCounts {
-    Rounds::read(experiment, options, None).unwrap().counts()
+    Rounds::read(&experiment.0, options, None).unwrap().counts()
 }
 
 #[test]
@@ -130,7 +156,7 @@ fn a_schedule_killed_midway_resumes_to_the_same_rows() {
     assert_eq!((found.stored(), found.left), (40 + 30 + 6, 14));
     let resumed = knockout().run(&scratch.options()).unwrap();
     assert_eq!(
-        resumed.rows().filter(|row| row.run == 0).count(),
+        resumed.stored.rows().filter(|row| row.run() == 0).count(),
         found.stored()
     );
     let unbroken = knockout().run(&Scratch::new().options()).unwrap();
@@ -144,19 +170,20 @@ fn run_until_killed(folder: PathBuf) {
         jobs: Some(1),
         ..RunOptions::default()
     };
-    let experiment = with_hook(knockout(), |seed| {
+    let experiment = with_hook(knockout_plan(), |seed| {
         if seed == 23 {
             std::thread::sleep(std::time::Duration::from_secs(60));
         }
     });
-    let mut runner = Runner::start(&experiment, &options, None).unwrap();
+    let mut runner = Runner::start(&experiment.0, &options, None).unwrap();
     let ended = runner.compute(&mut |progress| {
-        let saved = Store::read(&folder, ALL)
+        let saved = Store::read(&folder, &games())
             .unwrap()
-            .take_rows(&Toy)
+            .take_rows::<Toy>()
+            .unwrap()
             .journalled;
         let has_stalled = progress.total == 2 * ROUND_SIZE && progress.done == 6;
-        if has_stalled && saved.iter().filter(|row| row.get(SEED) >= 20).count() == progress.done {
+        if has_stalled && saved.iter().filter(|row| row.game.seed >= 20).count() == progress.done {
             kill_process(getpid(), Signal::KILL).unwrap();
         }
     });
@@ -170,7 +197,7 @@ fn shards_share_out_one_round_at_a_time() {
     let mut left = vec![counts(&experiment, &options).left];
     for index in [1, 2, 2, 1] {
         let mut runner =
-            Runner::start(&experiment, &options, Some(Shard { index, count: 2 })).unwrap();
+            Runner::start(&experiment.0, &options, Some(Shard { index, count: 2 })).unwrap();
         runner.compute(&mut |_| {}).unwrap();
         left.push(counts(&experiment, &options).left);
     }
@@ -186,12 +213,14 @@ fn shards_share_out_one_round_at_a_time() {
 fn a_panic_in_a_batch_fails_one_trial_which_the_next_run_tries_again() {
     let scratch = Scratch::new();
     let yaml = "toy: { throws: 9, solvers: [{ solver: die }] }";
-    let panicking = with_hook(experiment(yaml), |seed| assert_ne!(seed, 4));
+    let panicking = with_hook(toy_plan(yaml), |seed| assert_ne!(seed, 4));
     let results = panicking.run(&scratch.options()).unwrap();
-    let errors = results.rows().filter(|row| row.outcome == Outcome::Error);
-    assert_eq!(Vec::from_iter(errors.map(|row| row.get(SEED))), [4]);
+    let errors = toy_rows(&results)
+        .into_iter()
+        .filter(|row| row.outcome == Outcome::Error);
+    assert_eq!(Vec::from_iter(errors.map(|row| row.game.seed)), [4]);
     assert_eq!(counts(&experiment(yaml), &scratch.options()).left, 1);
-    assert_eq!(scratch.run(yaml).faults(), 0);
+    assert_eq!(scratch.run(yaml).stored.faults(), 0);
 }
 
 #[test]
@@ -200,7 +229,7 @@ fn equal_trials_under_two_names_are_computed_once() {
     let twins =
         experiment("toy: { throws: 5, solvers: [{ solver: die }, { solver: die, name: twin }] }");
     let options = scratch.options();
-    let mut runner = Runner::start(&twins, &options, None).unwrap();
+    let mut runner = Runner::start(&twins.0, &options, None).unwrap();
     let mut computed = 0;
     runner
         .compute(&mut |progress| computed = progress.done)
@@ -213,11 +242,11 @@ fn equal_trials_under_two_names_are_computed_once() {
 
 #[test]
 fn a_failed_save_stops_the_work_and_is_no_interruption() {
-    let plan = &experiment(FOUR_DICE).plans[0];
-    let round = plan.schedule.next_round(plan, &[]);
+    let plan = toy_plan(FOUR_DICE);
+    let (round, rows) = (plan.schedule.next_round(&plan, &[]), Mutex::default());
     let mut save = |_: &[pool::Finished]| Err(crate::Error::Failed("disk full".into()));
     let ended = work(
-        &round,
+        &[Work::boxed(&round[0], &rows)],
         &RunOptions::default(),
         false,
         &mut save,
@@ -228,11 +257,19 @@ fn a_failed_save_stops_the_work_and_is_no_interruption() {
 
 #[test]
 fn no_variant_always_comes_after_another() {
-    let plan =
-        &experiment("toy: { throws: 600, solvers: [{ solver: die, sides: [1, 2, 3] }] }").plans[0];
-    let round = plan.schedule.next_round(plan, &[]);
-    let jobs = jobs::in_order(&round, 1);
-    let labels = Vec::from_iter(jobs.iter().map(|job| &*job.variant.spec.label));
+    let plan = toy_plan("toy: { throws: 600, solvers: [{ solver: die, sides: [1, 2, 3] }] }");
+    let (round, rows) = (plan.schedule.next_round(&plan, &[]), Mutex::default());
+    let sources: Vec<_> = round
+        .iter()
+        .map(|trials| Work::boxed(trials, &rows))
+        .collect();
+    let label_of = |job: &queue::Job| {
+        let place = sources
+            .iter()
+            .position(|source| std::ptr::addr_eq(&**source, job.source));
+        &*round[place.unwrap()].variant.spec.label
+    };
+    let labels: Vec<&str> = queue::in_order(&sources, 1).iter().map(label_of).collect();
     let follows_first = |label| {
         labels
             .array_windows()

@@ -1,10 +1,10 @@
-//! `manifest.json`: the format version, the experiment, and the runs that made the rows.
+//! `manifest.json`: the format version, the experiment, the runs that made the rows, and each table's hash.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::spare::Twin;
 use super::{checksum, older};
 use crate::domain::Games;
 use crate::experiment::ExperimentSpec;
@@ -13,12 +13,25 @@ use crate::privacy::Secrets;
 use crate::{Error, Result};
 
 pub const FORMAT_VERSION: u32 = 3;
+pub const FILE: &str = "manifest.json";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
     pub format_version: u32,
     pub experiment: ExperimentSpec,
     pub runs: Vec<Run>,
+    /// By their paths within the folder. Formats 1 and 2 list none.
+    #[serde(default)]
+    pub tables: BTreeMap<String, TableEntry>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TableEntry {
+    /// Of the whole file.
+    pub hash: String,
+    /// A hash of the trials that it was written for, where its rows follow from those alone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trials: Option<String>,
 }
 
 /// One process that computed rows.
@@ -86,29 +99,37 @@ impl Versioned {
 /// What a folder has of its manifest.
 #[derive(Default)]
 pub struct FoundManifest {
-    /// The file's, or else its spare's.
     pub manifest: Option<Manifest>,
     /// What is wrong with the file, if it is there.
     pub damage: Option<String>,
-    /// Whether the file itself is there and sound.
-    pub is_sound: bool,
     /// The values of `env` that an older format had in it.
     pub secrets: Secrets,
 }
 
 impl FoundManifest {
-    fn new(manifest: Option<Manifest>, damage: Option<String>, is_sound: bool) -> Self {
+    fn sound(manifest: Manifest) -> Self {
         let mut secrets = Secrets::default();
-        let shareable = |manifest: Manifest| Manifest {
-            experiment: older::shareable_spec(manifest.experiment, &mut secrets),
-            ..manifest
-        };
+        let experiment = older::shareable_spec(manifest.experiment, &mut secrets);
         Self {
-            manifest: manifest.map(shareable),
-            damage,
-            is_sound,
+            manifest: Some(Manifest {
+                experiment,
+                ..manifest
+            }),
+            damage: None,
             secrets,
         }
+    }
+
+    /// The hash that a table was written with.
+    pub fn hash_of(&self, name: &str) -> Option<&str> {
+        Some(&self.manifest.as_ref()?.tables.get(name)?.hash)
+    }
+
+    /// Format 1 has no checksums.
+    pub fn may_be_format_1(&self) -> bool {
+        self.manifest
+            .as_ref()
+            .is_none_or(|manifest| manifest.format_version == 1)
     }
 
     /// True also where its format is not known.
@@ -119,47 +140,32 @@ impl FoundManifest {
 
     /// Why the file itself is of no use.
     pub fn complaint(&self, folder: &Path) -> String {
-        let missing = || format!("{} is missing", Manifest::file(folder).path.display());
+        let missing = || format!("{} is missing", folder.join(FILE).display());
         self.damage.clone().unwrap_or_else(missing)
     }
 }
 
 impl Manifest {
-    pub fn file(folder: &Path) -> Twin {
-        Twin::new(folder, "manifest.json")
-    }
-
     /// Fails only if it is of a later format, or the system will not let it be read.
     pub fn find(folder: &Path, games: Games) -> Result<FoundManifest> {
-        let file = Self::file(folder);
-        let damage = match Self::read(&file.path, games)? {
-            Some(Ok(manifest)) => return Ok(FoundManifest::new(Some(manifest), None, true)),
-            Some(Err(damage)) => Some(damage),
-            None => None,
-        };
-        let spare = Self::read(&file.spare, games)?;
-        Ok(FoundManifest::new(
-            spare.and_then(Result::ok),
-            damage,
-            false,
-        ))
+        let path = folder.join(FILE);
+        if !path.exists() {
+            return Ok(FoundManifest::default());
+        }
+        let text = files::read_text(&path, 1024 * MIB)?;
+        Versioned::refuse_newer(&text, &path)?;
+        Ok(match Self::parse(&text, games) {
+            Ok(manifest) => FoundManifest::sound(manifest),
+            Err(cause) => FoundManifest {
+                damage: Some(format!("{}: {cause}", path.display())),
+                ..FoundManifest::default()
+            },
+        })
     }
 
     pub fn encode(&self) -> Vec<u8> {
         let json = serde_json::to_string_pretty(&checksum::seal(self));
         (json.expect("these types always serialise") + "\n").into()
-    }
-
-    fn read(path: &Path, games: Games) -> Result<Option<Result<Self, String>>> {
-        if !path.exists() {
-            return Ok(None);
-        }
-        let text = files::read_text(path, 1024 * MIB)?;
-        Versioned::refuse_newer(&text, path)?;
-        let parsed = Self::parse(&text, games);
-        Ok(Some(
-            parsed.map_err(|cause| format!("{}: {cause}", path.display())),
-        ))
     }
 
     fn parse(text: &str, games: Games) -> Result<Self, String> {

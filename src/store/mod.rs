@@ -4,6 +4,7 @@
 //! tables anew and the journals are removed.
 
 mod checksum;
+mod conform;
 mod journal;
 mod layout;
 mod manifest;
@@ -11,55 +12,41 @@ mod older;
 mod parquet;
 mod partial;
 mod results;
-mod salvage;
-mod spare;
 mod table;
 #[cfg(test)]
 mod tests;
 mod update;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-pub use self::parquet::{GUARD_SUBCOMMAND, serve_as_guard};
-pub use journal::{Journal, Traces};
+pub use journal::{Journal, RowLine, Traces};
+#[cfg(test)]
+pub use layout::frame_of;
 pub use manifest::{Manifest, Run};
-pub use partial::{Outline, Reuse};
-pub use results::{GameResults, Results};
+pub use partial::{Journalled, Outline, Reuse};
+pub use results::{GameResults, StoredResults};
 pub use update::Update;
 
 use self::journal::{FinishedJournal, Journals};
 use self::manifest::FoundManifest;
-use self::salvage::FoundTable;
-
-use crate::domain::{Domain, Games, Row};
+use self::table::{Checksums, OpenTable, Unopened};
+use crate::domain::{Domain, Games, Row, RowOf, Runnable, StoredTable};
 use crate::experiment::VariantSpec;
-use crate::privacy::Secrets;
 use crate::{Error, Result};
 
 /// Every intact row of one game that a folder holds.
 #[derive(Default)]
-pub struct FoundRows {
-    pub table: FoundTable,
-    pub aside: FoundTable,
+pub struct FoundRows<R> {
+    pub table: Vec<Row<R>>,
+    pub aside: Vec<Row<R>>,
     /// Not yet in any table.
-    pub journalled: Vec<Row>,
+    pub journalled: Vec<Row<R>>,
 }
 
-impl FoundRows {
-    fn make_shareable(&mut self, secrets: &Secrets) {
-        for table in [&mut self.table, &mut self.aside] {
-            table.is_as_written &= !older::make_shareable(&mut table.rows, secrets);
-        }
-        older::make_shareable(&mut self.journalled, secrets);
-    }
-
-    pub fn rows(&self) -> impl Iterator<Item = &Row> {
-        self.table
-            .rows
-            .iter()
-            .chain(&self.aside.rows)
-            .chain(&self.journalled)
+impl<R> FoundRows<R> {
+    pub fn rows(&self) -> impl Iterator<Item = &Row<R>> {
+        self.table.iter().chain(&self.aside).chain(&self.journalled)
     }
 }
 
@@ -68,14 +55,16 @@ pub struct Store {
     pub folder: PathBuf,
     /// Those that the tables refer to, and then those that only journals know of.
     pub runs: Vec<Run>,
-    /// What is wrong with its files, and what a run does about it.
-    pub damage: Vec<String>,
     pub traces: Traces,
+    /// What is wrong with its tables and manifest, and what a run does about it.
+    damage: Vec<String>,
+    /// The paths within the folder of the files that are damaged.
+    damaged_files: BTreeSet<String>,
     merged_runs: usize,
     found: FoundManifest,
-    /// By the key of each game.
-    rows: BTreeMap<&'static str, FoundRows>,
-    finished_journals: Vec<FinishedJournal>,
+    /// By their paths within the folder.
+    tables: BTreeMap<String, OpenTable>,
+    journals: Journals,
 }
 
 impl Store {
@@ -89,83 +78,168 @@ impl Store {
         }
         journal::check_versions(folder)?;
         let found = Manifest::find(folder, games)?;
-        if found.manifest.is_some() || salvage::holds_results(folder, games) {
+        if found.manifest.is_some() || holds_results(folder, games) {
             return Ok(found);
         }
         if let Some(damage) = found.damage {
             return Err(Error::Input(damage));
         }
-        let trials = games.iter().map(|game| game.schema());
-        let inputs = games.iter().filter_map(|game| game.inputs_schema());
-        for file in trials
-            .chain(inputs)
-            .map(|schema| table::main(folder, schema))
-        {
-            if file.path.exists() {
-                let cause =
-                    "has no manifest.json beside it; move it away, or choose another --results";
-                return Err(Error::in_file(&file.path, cause));
-            }
+        let tables = games
+            .iter()
+            .flat_map(|game| [Some(game.info().key), game.info().inputs_table]);
+        let mut paths = tables
+            .flatten()
+            .map(|name| folder.join(table::file_name(name)));
+        match paths.find(|path| path.exists()) {
+            Some(path) => Err(Error::in_file(
+                &path,
+                "has no manifest.json beside it; move it away, or choose another --results",
+            )),
+            None => Ok(found),
         }
-        Ok(found)
     }
 
     pub fn read(folder: &Path, games: Games) -> Result<Self> {
-        let mut found = Self::check(folder, games)?;
-        let mut damage = Vec::new();
-        let mut rows = BTreeMap::new();
+        let found = Self::check(folder, games)?;
+        let mut store = Self {
+            folder: folder.to_owned(),
+            runs: found
+                .manifest
+                .as_ref()
+                .map_or_else(Vec::new, |manifest| manifest.runs.clone()),
+            traces: Traces::default(),
+            damage: Vec::new(),
+            damaged_files: BTreeSet::new(),
+            merged_runs: 0,
+            found,
+            tables: BTreeMap::new(),
+            journals: Journals::read(folder, games)?,
+        };
         for &game in games {
-            let table = FoundTable::read(&table::main(folder, game.schema()), game, &mut damage)?;
-            let aside = FoundTable::read(&table::aside(folder, game.schema()), game, &mut damage)?;
-            rows.insert(
-                game.info().key,
-                FoundRows {
-                    table,
-                    aside,
-                    journalled: Vec::new(),
-                },
-            );
+            store.open_table(game, table::file_name(game.info().key))?;
+            store.open_table(game, table::aside_name(game.info().key))?;
         }
-        let mut runs = found
-            .manifest
-            .as_ref()
-            .map_or_else(Vec::new, |manifest| manifest.runs.clone());
-        salvage::add_lost_runs(&mut runs, rows.values().flat_map(FoundRows::rows));
-        if !found.is_sound && !runs.is_empty() {
-            damage.push(format!(
-                "{}; the rows are kept, and it is written again",
-                found.complaint(folder)
+        store.add_lost_runs();
+        if store.found.manifest.is_none() && !store.runs.is_empty() {
+            let complaint = store.found.complaint(folder);
+            store.damage.push(format!(
+                "{complaint}; the rows are kept, and it is written again"
             ));
         }
-        let merged_runs = runs.len();
+        store.merged_runs = store.runs.len();
+        store.journals.add_runs_to(&mut store.runs);
+        store.traces = store.journals.traces(store.merged_runs as u64);
+        if store.journals.has_older() {
+            for (_, outline) in store.journals.outlined_runs() {
+                older::shareable_spec(outline.experiment, &mut store.found.secrets);
+            }
+        }
+        Ok(store)
+    }
 
-        let mut journals = Journals::read(folder)?;
-        journals.add_runs_to(&mut runs);
-        for (game, journalled) in journals.rows(games, &mut damage) {
-            rows.entry(game).or_default().journalled = journalled;
-        }
-        if found.is_older() || journals.has_older() {
-            for (_, outline) in journals.outlined_runs() {
-                older::shareable_spec(outline.experiment, &mut found.secrets);
+    fn open_table(&mut self, game: &dyn Domain, name: String) -> Result<()> {
+        let opened = OpenTable::open(
+            &self.folder,
+            &name,
+            game.info(),
+            &self.found,
+            Checksums::IfTheFileDiffers,
+        );
+        let faults = match opened {
+            Ok(table) => {
+                let faults = table
+                    .faults()
+                    .into_iter()
+                    .map(|fault| format!("{fault}, and will be computed again"))
+                    .collect();
+                self.tables.insert(name.clone(), table);
+                faults
             }
-            for rows in rows.values_mut() {
-                rows.make_shareable(&found.secrets);
+            // To delete what is aside is to be rid of its rows.
+            Err(Unopened::Missing)
+                if self.found.hash_of(&name).is_none() || name.starts_with(table::ASIDE) =>
+            {
+                Vec::new()
             }
+            Err(Unopened::Refused(error)) => return Err(error),
+            Err(cause) => vec![format!(
+                "{}; its trials are computed again",
+                cause.at(&self.folder.join(&name))
+            )],
+        };
+        if !faults.is_empty() {
+            self.damaged_files.insert(name);
         }
-        Ok(Self {
-            traces: journals.traces(merged_runs as u64),
-            folder: folder.to_owned(),
-            runs,
-            damage,
-            merged_runs,
-            found,
-            rows,
-            finished_journals: journals.finished(),
+        self.damage.extend(faults);
+        Ok(())
+    }
+
+    /// Makes sure that every row's run is among the folder's.
+    fn add_lost_runs(&mut self) {
+        /// Format 1 has no checksums, so a number past this may be damage.
+        const MOST_RUNS: u64 = 1_000_000;
+        let doubtful = self.tables.values().filter(|table| !table.is_as_written);
+        let numbers = doubtful.flat_map(|own| own.intact_rows().map(|row| row.run()));
+        let count = numbers
+            .filter(|&run| run < MOST_RUNS)
+            .max()
+            .map_or(0, |last| last + 1);
+        for number in self.runs.len() as u64..count {
+            self.runs.push(Run::lost(format!("lost-{number}")));
+        }
+    }
+
+    /// Decodes all of a game's intact rows. It is asked once for each game.
+    pub fn take_rows<G: Runnable>(&mut self) -> Result<FoundRows<G::Record>> {
+        let key = G::GAME.info().key;
+        let mut take = |name| {
+            self.tables
+                .remove(&name)
+                .map(|own| own.intact_records())
+                .unwrap_or_default()
+        };
+        let (table, aside) = (take(table::file_name(key)), take(table::aside_name(key)));
+        let mut journalled: Vec<RowOf<G>> = self.journals.rows::<G>()?;
+        if self.journals.has_older() {
+            journalled
+                .iter_mut()
+                .for_each(|row| older::make_shareable(row, &self.found.secrets));
+        }
+        Ok(FoundRows {
+            table,
+            aside,
+            journalled,
         })
     }
 
-    pub fn take_rows(&mut self, game: &dyn Domain) -> FoundRows {
-        self.rows.remove(game.info().key).unwrap_or_default()
+    /// What is wrong with its files, and what a run does about it. A journal's rows count once they
+    /// have been taken.
+    pub fn damage(&self) -> Vec<String> {
+        [self.damage.clone(), self.journals.damage()].concat()
+    }
+
+    /// Whether every table is just as the last run wrote it, and no other run has left anything.
+    pub fn is_as_written(&self) -> bool {
+        let Some(manifest) = &self.found.manifest else {
+            return false;
+        };
+        let is_there = |(name, listed): (&String, &manifest::TableEntry)| {
+            self.tables.contains_key(name) || table::has_hash(&self.folder.join(name), &listed.hash)
+        };
+        self.journals.is_empty()
+            && self.damage.is_empty()
+            && self.tables.values().all(|table| table.is_as_written)
+            && manifest.tables.iter().all(is_there)
+    }
+
+    /// A game's table, and the digest of the trials that it was written for, if it has one.
+    pub fn table_of(&self, game: &dyn Domain) -> Option<(&StoredTable, Option<&str>)> {
+        let name = table::file_name(game.info().key);
+        let listed = self.found.manifest.as_ref()?.tables.get(&name);
+        Some((
+            &self.tables.get(&name)?.table,
+            listed.and_then(|entry| entry.trials.as_deref()),
+        ))
     }
 
     /// The runs that only journals know of, with their numbers.
@@ -173,9 +247,9 @@ impl Store {
         (0..).zip(&self.runs).skip(self.merged_runs)
     }
 
-    /// The journals that no other process is still writing to.
+    /// The journals that no other process was still writing to as they were read.
     pub fn finished_journals(&self) -> Vec<FinishedJournal> {
-        self.finished_journals.clone()
+        self.journals.finished()
     }
 
     /// A game's variants, as they were when the tables were last written.
@@ -184,4 +258,20 @@ impl Store {
         let section = manifest.and_then(|manifest| manifest.experiment.section(game));
         section.map_or(&[], |section| &section.variants)
     }
+}
+
+/// Whether a folder without a manifest is ours all the same.
+fn holds_results(folder: &Path, games: Games) -> bool {
+    let has_rows = |game: &&dyn Domain| {
+        let name = table::file_name(game.info().key);
+        OpenTable::open(
+            folder,
+            &name,
+            game.info(),
+            &FoundManifest::default(),
+            Checksums::IfTheFileDiffers,
+        )
+        .is_ok()
+    };
+    journal::has_entries(folder) || games.iter().any(has_rows)
 }

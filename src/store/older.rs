@@ -1,6 +1,10 @@
-//! Formats 1 and 2 stored home paths and the values of `env`. They are taken out as those are read.
+//! What formats 1 and 2 had that format 3 has not: home paths and the values of `env`, which are
+//! taken out as they are read, and a spare copy of each file.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use polars::prelude::{DataFrame, IntoColumn, NewChunkedArray, StringChunked};
 
 use crate::domain::Row;
 use crate::experiment::ExperimentSpec;
@@ -15,34 +19,53 @@ pub fn shareable_spec(mut spec: ExperimentSpec, secrets: &mut Secrets) -> Experi
     all_without_home(spec)
 }
 
-/// Returns whether any row had something to hide.
-pub fn make_shareable(rows: &mut [Row], secrets: &Secrets) -> bool {
-    let mut has_changed = false;
-    let mut replace = |text: &mut Arc<str>, hide: &dyn Fn(&str) -> String| {
-        let hidden = hide(text);
-        if hidden != **text {
-            (*text, has_changed) = (hidden.into(), true);
+/// What a column's text becomes.
+fn shareable(column: &str, text: &str, secrets: &Secrets) -> String {
+    match column {
+        "detail" | "stderr" => secrets.hide_in(text),
+        _ => without_home(text).into(),
+    }
+}
+
+pub fn shareable_frame(mut frame: DataFrame, secrets: &Secrets) -> DataFrame {
+    for name in ["variant", "params", "files", "detail", "stderr"] {
+        let Some(texts) = frame.column(name).ok().and_then(|column| column.str().ok()) else {
+            continue;
+        };
+        let hidden = texts
+            .iter()
+            .map(|text| Some(shareable(name, text?, secrets)));
+        let column = StringChunked::from_iter_options(name.into(), hidden).into_column();
+        frame
+            .with_column(column)
+            .expect("it is as long as the column that it replaces");
+    }
+    frame
+}
+
+/// The same for a row of a journal.
+pub fn make_shareable<R>(row: &mut Row<R>, secrets: &Secrets) {
+    let hide = |column: &str, text: Option<&mut Arc<str>>| {
+        if let Some(text) = text {
+            *text = shareable(column, text, secrets).into();
         }
     };
-    let (of_paths, of_output) = (
-        |text: &str| without_home(text).into_owned(),
-        |text: &str| secrets.hide_in(text),
-    );
-    for row in rows {
-        let texts = [&mut row.variant, &mut row.params].into_iter();
-        for text in texts
-            .chain(&mut row.files)
-            .filter(|text| text.contains('/'))
-        {
-            replace(text, &of_paths);
-        }
-        if let Some(detail) = &mut row.detail {
-            replace(detail, &of_output);
-        }
-        if let Some(mut stderr) = row.extras().stderr.clone() {
-            replace(&mut stderr, &of_output);
-            row.edit_extras(|extras| extras.stderr = Some(stderr));
-        }
-    }
-    has_changed
+    hide("variant", Some(&mut row.variant));
+    hide("params", Some(&mut row.params));
+    hide("detail", row.detail.as_mut());
+    row.edit_extras(|extras| {
+        hide("files", extras.files.as_mut());
+        hide("stderr", extras.stderr.as_mut());
+    });
+}
+
+/// The spare copies, which are out of date once the tables have been written again.
+pub fn spare_copies(results: &Path) -> Vec<PathBuf> {
+    let mut paths = crate::files::list(&spare_folder(results)).unwrap_or_default();
+    paths.retain(|path| path.extension() == Some("copy".as_ref()));
+    paths
+}
+
+pub fn spare_folder(results: &Path) -> PathBuf {
+    results.join("spare")
 }

@@ -1,19 +1,19 @@
 //! The rows so far of a run that has not finished.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
+use polars::prelude::{DataFrame, PolarsResult, SortMultipleOptions, UniqueKeepStrategy};
 use serde::{Deserialize, Serialize};
 
 use super::journal::Journals;
 use super::manifest::FORMAT_VERSION;
-use super::{Manifest, Results, Store, older};
-use crate::Result;
-use crate::domain::{Domain, Games, Row};
+use super::{Manifest, Store, StoredResults, layout, older};
+use crate::domain::{Domain, GameInfo, Games, Row, Runnable, StoredTable};
 use crate::experiment::ExperimentSpec;
 use crate::privacy::Secrets;
+use crate::{Error, Result};
 
 /// What a run sets out to do. Its journal starts with it.
 #[derive(Clone, Serialize, Deserialize)]
@@ -33,11 +33,74 @@ pub struct Reuse {
     pub label: Arc<str>,
 }
 
-impl Results {
+/// The runs whose rows an unfinished run counts.
+pub struct Counted<'a> {
+    /// The ids of the run and its fellow shards.
+    own: HashSet<&'a str>,
+    reused: &'a BTreeSet<Reuse>,
+}
+
+/// A game whose rows can be read from journals, as any [`Runnable`] one's can.
+pub trait Journalled: Domain {
+    fn rows_so_far(&self, store: &mut Store, counted: &Counted) -> Result<DataFrame>;
+}
+
+impl<G: Runnable> Journalled for G {
+    fn rows_so_far(&self, store: &mut Store, counted: &Counted) -> Result<DataFrame> {
+        let mut labels = HashMap::<(&str, &str), Vec<&Arc<str>>>::new();
+        for reuse in counted
+            .reused
+            .iter()
+            .filter(|reuse| reuse.game == self.info().key)
+        {
+            labels
+                .entry((&reuse.run, &reuse.stored_label))
+                .or_default()
+                .push(&reuse.label);
+        }
+        let found = store.take_rows::<G>()?;
+        let mut rows = Vec::new();
+        for row in found
+            .table
+            .into_iter()
+            .chain(found.aside)
+            .chain(found.journalled)
+        {
+            let run = store.runs.get(row.run as usize).map_or("", |run| &run.id);
+            if counted.own.contains(run) {
+                rows.push(row);
+            } else if let Some(labels) = labels.get(&(run, &*row.variant)) {
+                rows.extend(labels.iter().map(|&label| Row {
+                    variant: Arc::clone(label),
+                    ..row.clone()
+                }));
+            }
+        }
+        newest(layout::frame_of(&rows), self.info())
+            .map_err(|cause| Error::in_file(&store.folder, cause))
+    }
+}
+
+/// The newest row of each variant and input, sorted by those. Of two rows from one run, the later
+/// was played again to replace the earlier.
+fn newest(frame: DataFrame, game: &GameInfo) -> PolarsResult<DataFrame> {
+    let names = [Some("variant"), game.input.name, game.input.seed];
+    let trial: Vec<String> = names.into_iter().flatten().map(String::from).collect();
+    let order = trial.iter().map(String::as_str).chain(["run"]);
+    let sorted = frame.sort(order, SortMultipleOptions::new().with_maintain_order(true))?;
+    sorted.unique_stable(Some(&trial), UniqueKeepStrategy::Last, None)
+}
+
+impl StoredResults {
     /// `None` unless the folder's newest run is unfinished, and has said what it is for.
-    pub(crate) fn read_partial(folder: &Path, games: Games) -> Result<Option<Self>> {
+    /// `journalled` are the same games as `games`.
+    pub fn read_partial(
+        folder: &Path,
+        games: Games,
+        journalled: &[&dyn Journalled],
+    ) -> Result<Option<Self>> {
         let found = Store::check(folder, games)?;
-        let journals = Journals::read(folder)?;
+        let journals = Journals::read(folder, games)?;
         let merged = found
             .manifest
             .map(|manifest| manifest.runs)
@@ -48,82 +111,48 @@ impl Results {
         else {
             return Ok(None);
         };
-        let mut own_runs = HashSet::from([&*newest.id]);
+        let mut counted = Counted {
+            own: HashSet::from([&*newest.id]),
+            reused: &outline.reused,
+        };
         for (run, other) in &outlined {
             if newest.shard.is_some()
                 && run.shard.is_some()
                 && other.experiment == outline.experiment
             {
-                own_runs.insert(&run.id);
+                counted.own.insert(&run.id);
             }
         }
 
         let mut store = Store::read(folder, games)?;
         let mut experiment =
             older::shareable_spec(outline.experiment.clone(), &mut Secrets::default());
-        let mut tables = BTreeMap::new();
-        for &game in games {
-            let key = game.info().key;
-            let Some(Some(section)) = experiment.sections.get_mut(key) else {
+        let mut frames = BTreeMap::new();
+        for game in journalled {
+            let Some(Some(section)) = experiment.sections.get_mut(game.info().key) else {
                 continue;
             };
-            let rows = rows_so_far(&mut store, game, &own_runs, &outline.reused);
-            let by_variant = rows.chunk_by(|a, b| a.variant == b.variant);
-            let counts =
-                HashMap::<_, _>::from_iter(by_variant.map(|rows| (&rows[0].variant, rows.len())));
+            let frame = game.rows_so_far(&mut store, &counted)?;
+            let table = StoredTable::of_trials(game.info(), frame.clone());
+            let counts: HashMap<_, _> = table
+                .by_variant()
+                .into_iter()
+                .map(|(label, rows)| (label, rows.len()))
+                .collect();
             for spec in &mut section.variants {
                 spec.trials = Some(counts.get(&spec.label).copied().unwrap_or(0) as u64);
             }
-            tables.insert(key, rows);
+            frames.insert(game.info().key, frame);
         }
+        let damage = store.damage();
         let manifest = Manifest {
             format_version: FORMAT_VERSION,
             experiment,
             runs: store.runs,
+            tables: BTreeMap::new(),
         };
-        let mut results = Self::new(folder.to_owned(), manifest, games, tables);
-        (results.is_partial, results.unfit_rows) = (true, store.damage);
+        let mut results = Self::new(folder.to_owned(), manifest, games, frames);
+        (results.is_partial, results.unfit_rows) = (true, damage);
         Ok(Some(results))
     }
-}
-
-/// The newest row of each variant and input, sorted by those.
-fn rows_so_far(
-    store: &mut Store,
-    game: &dyn Domain,
-    own_runs: &HashSet<&str>,
-    reused: &BTreeSet<Reuse>,
-) -> Vec<Row> {
-    let mut labels = HashMap::<(&str, &str), Vec<&Arc<str>>>::new();
-    for reuse in reused.iter().filter(|reuse| reuse.game == game.info().key) {
-        labels
-            .entry((&reuse.run, &reuse.stored_label))
-            .or_default()
-            .push(&reuse.label);
-    }
-    let found = store.take_rows(game);
-    let mut rows = Vec::new();
-    for row in found.rows() {
-        let run = store.runs.get(row.run as usize).map_or("", |run| &run.id);
-        if own_runs.contains(run) {
-            rows.push(row.clone());
-        } else if let Some(labels) = labels.get(&(run, &*row.variant)) {
-            let relabel = |&label: &&Arc<str>| Row {
-                variant: Arc::clone(label),
-                ..row.clone()
-            };
-            rows.extend(labels.iter().map(relabel));
-        }
-    }
-    // Of two rows from one run, the later was played again to replace the earlier.
-    rows.reverse();
-    rows.sort_by(|a, b| {
-        (&a.variant, game.input_name(a), Reverse(a.run)).cmp(&(
-            &b.variant,
-            game.input_name(b),
-            Reverse(b.run),
-        ))
-    });
-    rows.dedup_by(|a, b| a.variant == b.variant && game.input_name(a) == game.input_name(b));
-    rows
 }

@@ -3,22 +3,37 @@ use std::fs;
 
 use super::update::Step;
 use super::*;
-use crate::domain::{Domain, TrialId};
-use crate::games::{ALL, toy::Toy};
+use crate::Results;
+use crate::domain::TrialId;
+use crate::games::toy::{Toy, ToyRecord};
 use crate::runner::{Rounds, Runner};
-use crate::testing::{Scratch, experiment};
+use crate::testing::{Scratch, experiment, games, toy_rows};
+
+type Row = RowOf<Toy>;
+
+fn write_table(folder: &Path, frame: polars::prelude::DataFrame) {
+    let mut file = fs::File::create(folder.join("toy.parquet")).unwrap();
+    parquet::write(&mut file, [Ok(frame)].into_iter()).unwrap();
+}
+
+fn append(journal: &mut Journal, row: &Row, seconds: f64) {
+    journal.append([&RowLine::of::<Toy>(row)], seconds).unwrap();
+}
 
 fn dice(sides: &str) -> String {
     format!("toy: {{ throws: 3, solvers: [{{ solver: die, sides: {sides} }}] }}")
 }
 
-fn found_rows(folder: &Path) -> FoundRows {
-    Store::read(folder, ALL).unwrap().take_rows(&Toy)
+fn found_rows(folder: &Path) -> FoundRows<ToyRecord> {
+    Store::read(folder, &games())
+        .unwrap()
+        .take_rows::<Toy>()
+        .unwrap()
 }
 
 /// Each trial that the folder holds anywhere, with the id of the run that made it.
 fn trials(folder: &Path) -> BTreeSet<(TrialId, String)> {
-    let runs = Store::read(folder, ALL).unwrap().runs;
+    let runs = Store::read(folder, &games()).unwrap().runs;
     found_rows(folder)
         .rows()
         .map(|row| (row.trial, runs[row.run as usize].id.clone()))
@@ -31,7 +46,7 @@ fn folder_with_rows_everywhere() -> Scratch {
     scratch.run(&dice("[2, 3]"));
     scratch.run(&dice("4"));
     let (experiment, options) = (experiment(&dice("5")), scratch.options());
-    let mut runner = Runner::start(&experiment, &options, None).unwrap();
+    let mut runner = Runner::start(&experiment.0, &options, None).unwrap();
     runner.compute(&mut |_| {}).unwrap();
     drop(runner);
     scratch
@@ -39,23 +54,24 @@ fn folder_with_rows_everywhere() -> Scratch {
 
 /// The update after which the dice of 2 and 5 sides are in the table.
 fn update_moving_rows_both_ways(folder: &Path) -> Update {
-    let store = Store::read(folder, ALL).unwrap();
+    let store = Store::read(folder, &games()).unwrap();
     let found = found_rows(folder);
-    let all = found.rows().cloned();
-    let (table, aside): (Vec<Row>, Vec<Row>) =
-        all.partition(|row| row.variant.contains(['2', '5']));
+    let (table, aside): (Vec<&Row>, Vec<&Row>) = found
+        .rows()
+        .partition(|row| row.variant.contains(['2', '5']));
     let spec = store.found.manifest.clone().unwrap().experiment;
-    let mut update = Update::new(store, spec).unwrap();
+    let mut update = Update::new(store).unwrap();
     update
-        .set_rows(Toy.schema(), &found, &table, aside)
+        .set_rows::<Toy>(table.into_iter().cloned(), None, aside, &found.aside)
         .unwrap();
+    update.finish(spec).unwrap();
     update
 }
 
 #[test]
 fn a_failure_at_any_step_of_a_commit_loses_no_row() {
-    // The manifest, what is aside meanwhile, the table, and what stays aside, each with its spare.
-    const STEPS: usize = 8;
+    // The manifest, what is aside meanwhile, the table, what stays aside, and the manifest again.
+    const STEPS: usize = 5;
     for failing in 0..=STEPS {
         let scratch = folder_with_rows_everywhere();
         let folder = scratch.results();
@@ -66,11 +82,11 @@ fn a_failure_at_any_step_of_a_commit_loses_no_row() {
         assert_eq!(update.steps.len(), STEPS);
         // A folder cannot be removed as a file.
         update.steps.insert(failing, Step::Remove(folder.clone()));
-        assert!(update.commit().is_err());
+        assert!(update.take_steps().is_err());
         assert_eq!(trials(&folder), before, "step {failing}");
 
         let all = experiment(&dice("[2, 3, 4, 5]"));
-        let rounds = Rounds::read(&all, &scratch.options(), None).unwrap();
+        let rounds = Rounds::read(&all.0, &scratch.options(), None).unwrap();
         assert_eq!(rounds.counts().left, 0, "step {failing}");
         let verification = all.run(&scratch.options()).unwrap().verify(None).unwrap();
         assert_eq!(
@@ -98,37 +114,36 @@ fn an_update_that_is_dropped_leaves_no_trace() {
 #[test]
 fn rows_read_back_from_a_table_and_a_journal_as_they_were() {
     let scratch = Scratch::new();
-    let mut rows = scratch.run(&dice("6")).rows().cloned().collect::<Vec<_>>();
+    let mut rows = toy_rows(&scratch.run(&dice("6")));
     rows[1].detail = Some("two\nlines\twith \"quotes\"".into());
     rows[1].expanded = Some(i64::MAX as u64);
     rows[2].seconds = 0.1 + 0.2;
-    rows[2].files = Some(r#"{"is_guess":false,"used":[]}"#.into());
+    rows[2].edit_extras(|extras| {
+        extras.files = Some(r#"{"is_guess":false,"used":[]}"#.into());
+        extras.metrics.insert("depth".into(), -0.5);
+    });
 
     let folder = scratch.results().join("copy");
     let mut journal = Journal::lock(&folder, None).unwrap();
     journal.begin(&Run::default()).unwrap();
-    journal
-        .append(rows.iter().map(|row| (Toy.schema(), row)), 1.0)
-        .unwrap();
+    rows.iter().for_each(|row| append(&mut journal, row, 1.0));
     assert_eq!(found_rows(&folder).journalled, rows);
 
-    let bytes = layout::Layout::of(Toy.schema()).encode(&rows).unwrap();
-    fs::write(folder.join("toy.parquet"), bytes).unwrap();
-    assert_eq!(found_rows(&folder).table.rows, rows);
+    write_table(&folder, frame_of(&rows));
+    assert_eq!(found_rows(&folder).table, rows);
 }
 
 #[test]
 fn a_manifest_whose_settings_no_game_wrote_is_refused() {
     let scratch = Scratch::new();
     scratch.run(&dice("6"));
-    let file = Manifest::file(&scratch.results());
-    let text = fs::read_to_string(&file.path).unwrap();
+    let path = scratch.results().join(manifest::FILE);
+    let text = fs::read_to_string(&path).unwrap();
     fs::write(
-        &file.path,
+        &path,
         text.replace("\"throws\": 3", "\"throws\": \"three\""),
     )
     .unwrap();
-    fs::remove_file(&file.spare).unwrap();
     let error = Results::open(scratch.results()).unwrap_err().to_string();
     assert!(
         error.contains("this is no manifest of harness results"),
@@ -138,11 +153,11 @@ fn a_manifest_whose_settings_no_game_wrote_is_refused() {
 
 /// Begins a shard's journal with rows of a die, as a process whose lock no other can see.
 fn shard_on_another_node(scratch: &Scratch) -> (Journal, Vec<Row>) {
-    let rows = Vec::from_iter(Scratch::new().run(&dice("6")).rows().cloned());
+    let rows = toy_rows(&Scratch::new().run(&dice("6")));
     let elsewhere = scratch.results().with_file_name("elsewhere");
     let mut journal = Journal::lock(&elsewhere, Some("shard-1-of-2")).unwrap();
     journal.begin(&Run::default()).unwrap();
-    journal.append([(Toy.schema(), &rows[0])], 1.0).unwrap();
+    append(&mut journal, &rows[0], 1.0);
     show_journal(scratch);
     (journal, rows)
 }
@@ -159,14 +174,14 @@ fn a_merge_leaves_the_journal_of_a_live_shard_whose_lock_it_cannot_see() {
     let scratch = Scratch::new();
     let (mut journal, rows) = shard_on_another_node(&scratch);
     let merged = scratch.run(&dice("6"));
-    assert_eq!(merged.rows().filter(|row| row.run == 0).count(), 1);
+    assert_eq!(merged.stored.rows().filter(|row| row.run() == 0).count(), 1);
     assert!(scratch.results().join(SHARD).exists());
-    assert!(!merged.has_unfinished_run().unwrap());
+    assert!(!merged.stored.has_unfinished_run().unwrap());
 
-    journal.append([(Toy.schema(), &rows[1])], 2.0).unwrap();
+    append(&mut journal, &rows[1], 2.0);
     drop(journal);
     show_journal(&scratch);
-    assert!(merged.has_unfinished_run().unwrap());
+    assert!(merged.stored.has_unfinished_run().unwrap());
     scratch.run(&dice("6"));
     assert!(!scratch.results().join(SHARD).exists());
 }
@@ -177,17 +192,16 @@ fn a_journal_that_is_removed_under_its_writer_begins_again() {
     let (mut journal, rows) = shard_on_another_node(&scratch);
     let elsewhere = scratch.results().with_file_name("elsewhere");
     fs::remove_dir_all(&elsewhere).unwrap();
-    journal.append([(Toy.schema(), &rows[1])], 2.0).unwrap();
+    append(&mut journal, &rows[1], 2.0);
     assert_eq!(found_rows(&elsewhere).journalled, [rows[1].clone()]);
 }
 
 #[test]
 fn a_doubled_row_does_not_stand_in_for_a_missing_one() {
     let scratch = Scratch::new();
-    let mut rows = Vec::from_iter(scratch.run(&dice("6")).rows().cloned());
+    let mut rows = toy_rows(&scratch.run(&dice("6")));
     rows[2] = rows[0].clone();
-    let bytes = layout::Layout::of(Toy.schema()).encode(&rows).unwrap();
-    fs::write(scratch.results().join("toy.parquet"), bytes).unwrap();
+    write_table(&scratch.results(), frame_of(&rows));
     assert!(
         Results::open(scratch.results())
             .unwrap_err()
@@ -197,17 +211,17 @@ fn a_doubled_row_does_not_stand_in_for_a_missing_one() {
 }
 
 #[test]
-fn a_table_that_is_deleted_or_stripped_of_its_checksums_comes_back_from_its_spare() {
+fn a_table_that_is_deleted_or_stripped_of_its_checksums_is_played_again() {
     let scratch = Scratch::new();
-    let rows = Vec::from_iter(scratch.run(&dice("6")).rows().cloned());
-    let path = scratch.results().join("toy.parquet");
-    let stripped = parquet::encode(
-        &Row::columns(Toy.schema()),
-        rows[..1].iter().map(Row::to_values),
+    let run = || toy_rows(&scratch.run(&dice("6")));
+    let mut rows = run();
+    rows[0].game.pips = 99;
+    write_table(
+        &scratch.results(),
+        frame_of(&rows).drop("checksum").unwrap(),
     );
-    fs::write(&path, stripped.unwrap()).unwrap();
     assert!(Results::open(scratch.results()).is_err());
-    assert!(scratch.run(&dice("6")).rows().eq(&rows));
-    fs::remove_file(&path).unwrap();
-    assert!(scratch.run(&dice("6")).rows().eq(&rows));
+    assert!(run().iter().all(|row| row.run == 1 && row.game.pips <= 6));
+    fs::remove_file(scratch.results().join("toy.parquet")).unwrap();
+    assert!(run().iter().all(|row| row.run == 2));
 }

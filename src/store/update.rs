@@ -2,22 +2,22 @@
 //!
 //! Every new file is written in full before the first takes its place. They then take their places
 //! in an order that keeps each row in at least one file, and each row's run in the manifest, at
-//! every moment. A spare copy goes just before its file, so that it is never the older.
+//! every moment. So the manifest is written twice: first with the new runs, and last with the new
+//! experiment and the tables' hashes.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
-use super::layout::Layout;
-use super::manifest::FORMAT_VERSION;
-use super::salvage::FoundTable;
-use super::spare::{self, Twin};
-use super::table;
-use super::{FoundRows, Manifest, Store};
-use crate::domain::{Row, Schema, Values};
+use polars::prelude::{DataFrame, PolarsResult};
+
+use super::layout::{self, Layout};
+use super::manifest::{self, FORMAT_VERSION, TableEntry};
+use super::{Manifest, Run, Store, older, parquet, table};
+use crate::domain::{Row, RowOf, Runnable};
 use crate::experiment::ExperimentSpec;
-use crate::files::Staged;
+use crate::files::{self, Staged};
 use crate::{Error, Result};
 
 pub(super) enum Step {
@@ -28,141 +28,190 @@ pub(super) enum Step {
 
 pub struct Update {
     folder: PathBuf,
-    manifest: Manifest,
+    runs: Vec<Run>,
+    /// The manifest that the folder has.
+    last: Option<Manifest>,
+    /// The tables as they will be. Those that are not set again stay as they are.
+    tables: BTreeMap<String, TableEntry>,
+    damaged_files: BTreeSet<String>,
     pub(super) steps: Vec<Step>,
 }
 
 impl Update {
     /// The caller must hold the lock of a whole run.
-    pub fn new(store: Store, experiment: ExperimentSpec) -> Result<Self> {
+    pub fn new(store: Store) -> Result<Self> {
         Staged::remove_leftovers(&store.folder);
-        let manifest = Manifest {
-            format_version: FORMAT_VERSION,
-            experiment,
-            runs: store.runs,
-        };
-        let file = Manifest::file(&store.folder);
+        let last = store.found.manifest;
         let mut update = Self {
             folder: store.folder,
-            manifest,
+            runs: store.runs,
+            tables: last
+                .as_ref()
+                .map(|last| last.tables.clone())
+                .unwrap_or_default(),
+            last,
+            damaged_files: store.damaged_files,
             steps: Vec::new(),
         };
         if store.found.damage.is_some() {
-            update.keep_damaged(&file)?;
+            update.damaged_files.insert(manifest::FILE.into());
         }
-        update.replace_if_different(&file, Ok(update.manifest.encode()))?;
+        for name in update.damaged_files.clone() {
+            update.keep_damaged(&name)?;
+        }
+        if let Some(last) = update.last.clone().filter(|last| last.runs != update.runs) {
+            let step = update.manifest_step(&Manifest {
+                runs: update.runs.clone(),
+                ..last
+            })?;
+            update.steps.push(step);
+        }
         Ok(update)
     }
 
-    /// Makes `rows` a game's table, and `aside` what is set aside. Between them they must hold
-    /// every trial that was found.
-    pub fn set_rows(
+    /// Makes `rows` a game's table, and `aside` what is set aside. Between them they must hold every
+    /// trial that was found. `trials` is the digest of the plan, if the rows follow from that alone.
+    pub fn set_rows<G: Runnable>(
         &mut self,
-        schema: &Schema,
-        found: &FoundRows,
-        rows: &[Row],
-        mut aside: Vec<Row>,
+        rows: impl Iterator<Item = RowOf<G>> + Clone,
+        trials: Option<String>,
+        mut aside: Vec<&RowOf<G>>,
+        aside_before: &[RowOf<G>],
     ) -> Result<()> {
-        let layout = Layout::of(schema);
-        let aside_file = table::aside(&self.folder, schema);
-        aside.sort_by_key(Row::version);
-
+        let key = G::GAME.info().key;
+        aside.sort_by_key(|row| row.version());
         // A row that comes back must stay aside until the table that holds it is in place.
-        let staying: HashSet<_> = aside.iter().map(Row::version).collect();
-        let returning = found
-            .aside
-            .rows
-            .iter()
-            .filter(|row| !staying.contains(&row.version()));
-        let mut aside_meanwhile = Vec::from_iter(aside.iter().chain(returning).cloned());
-        aside_meanwhile.sort_by_key(Row::version);
+        let staying: HashSet<_> = aside.iter().map(|row| row.version()).collect();
+        let mut aside_meanwhile = aside.clone();
+        aside_meanwhile.extend(
+            aside_before
+                .iter()
+                .filter(|row| !staying.contains(&row.version())),
+        );
+        aside_meanwhile.sort_by_key(|row| row.version());
 
-        self.change_table(&aside_file, &layout, &found.aside, &aside_meanwhile)?;
-        self.change_table(
-            &table::main(&self.folder, schema),
-            &layout,
-            &found.table,
-            rows,
+        self.set_trials::<G>(
+            &table::aside_name(key),
+            aside_meanwhile.iter().copied().cloned(),
         )?;
+        self.set_trials::<G>(&table::file_name(key), rows)?;
+        if let Some(entry) = self.tables.get_mut(&table::file_name(key)) {
+            entry.trials = trials;
+        }
         if aside.len() != aside_meanwhile.len() {
-            self.replace_table(&aside_file, &layout, &aside)?;
+            self.set_trials::<G>(&table::aside_name(key), aside.into_iter().cloned())?;
         }
         Ok(())
     }
 
-    pub fn set_inputs(
+    pub fn set_inputs(&mut self, table: &str, inputs: DataFrame) -> Result<()> {
+        let frames = (inputs.height() > 0).then_some(Ok(inputs));
+        self.set(&table::file_name(table), &mut frames.into_iter())
+    }
+
+    fn set_trials<G: Runnable>(
         &mut self,
-        schema: &Schema,
-        inputs: impl Iterator<Item = Values>,
+        name: &str,
+        rows: impl Iterator<Item = RowOf<G>> + Clone,
     ) -> Result<()> {
-        let file = table::main(&self.folder, schema);
-        let mut inputs = inputs.peekable();
-        if inputs.peek().is_none() {
-            self.remove(&file);
-            return Ok(());
-        }
-        self.replace_if_different(&file, table::encode_inputs(schema, inputs))
+        let layout = Layout::of(rows.clone())
+            .map_err(|cause| Error::writing(&self.folder.join(name), cause))?;
+        let to_frame = |group: Vec<Row<G::Record>>| layout.frame(&group);
+        self.set(name, &mut layout::groups(rows).map(to_frame))
     }
 
-    fn change_table(
+    /// A file that would stay the same is left as it is.
+    fn set(
         &mut self,
-        file: &Twin,
-        layout: &Layout,
-        found: &FoundTable,
-        rows: &[Row],
+        name: &str,
+        frames: &mut dyn Iterator<Item = PolarsResult<DataFrame>>,
     ) -> Result<()> {
-        if found.is_damaged {
-            self.keep_damaged(file)?;
-        } else if found.is_as_written && (std::ptr::eq(&*found.rows, rows) || found.rows == rows) {
+        let path = self.folder.join(name);
+        let mut frames = frames.peekable();
+        if frames.peek().is_none() {
+            self.tables.remove(name);
+            self.steps.push(Step::Remove(path));
             return Ok(());
         }
-        self.replace_table(file, layout, rows)
-    }
-
-    fn replace_table(&mut self, file: &Twin, layout: &Layout, rows: &[Row]) -> Result<()> {
-        if rows.is_empty() {
-            self.remove(file);
-            return Ok(());
-        }
-        let bytes = layout
-            .encode(rows)
-            .map_err(|cause| Error::writing(&file.path, cause))?;
-        self.replace(file, &bytes)
-    }
-
-    fn replace_if_different(&mut self, file: &Twin, bytes: io::Result<Vec<u8>>) -> Result<()> {
-        let bytes = bytes.map_err(|cause| Error::writing(&file.path, cause))?;
-        if file.is_as_written(&bytes[..]) && spare::holds(&file.path, &bytes[..]) {
-            return Ok(());
-        }
-        self.replace(file, &bytes)
-    }
-
-    fn replace(&mut self, file: &Twin, bytes: &[u8]) -> Result<()> {
-        for path in [&file.spare, &file.path] {
-            let staged = Staged::new(path, |out| out.write_all(bytes))?;
+        let mut hasher = blake3::Hasher::new();
+        let staged = Staged::new(&path, |file| {
+            parquet::write(
+                &mut Hashing {
+                    file,
+                    hasher: &mut hasher,
+                },
+                frames,
+            )
+        })?;
+        let hash = files::fingerprint(hasher.finalize());
+        let before = self.tables.insert(
+            name.into(),
+            TableEntry {
+                hash: hash.clone(),
+                trials: None,
+            },
+        );
+        if before.is_none_or(|before| before.hash != hash) || !table::has_hash(&path, &hash) {
             self.steps.push(Step::Replace(staged.durable()?));
         }
         Ok(())
     }
 
-    fn remove(&mut self, file: &Twin) {
-        self.steps
-            .extend([&file.path, &file.spare].map(|path| Step::Remove(path.clone())));
+    fn keep_damaged(&mut self, name: &str) -> Result<()> {
+        let path = self.folder.join(name);
+        if path.exists() {
+            let copy = |out: &mut dyn Write| io::copy(&mut File::open(&path)?, out).map(drop);
+            self.steps.push(Step::Replace(Staged::new(
+                &path.with_added_extension("damaged"),
+                copy,
+            )?));
+        }
+        Ok(())
     }
 
-    fn keep_damaged(&mut self, file: &Twin) -> Result<()> {
-        if !file.path.exists() {
-            return Ok(());
+    fn manifest_step(&self, manifest: &Manifest) -> Result<Step> {
+        let staged = Staged::new(&self.folder.join(manifest::FILE), |out| {
+            out.write_all(&manifest.encode())
+        })?;
+        Ok(Step::Replace(staged.durable()?))
+    }
+
+    /// Adds the last steps, after which the folder holds this experiment.
+    pub(super) fn finish(&mut self, experiment: ExperimentSpec) -> Result<()> {
+        let manifest = Manifest {
+            format_version: FORMAT_VERSION,
+            experiment,
+            runs: self.runs.clone(),
+            tables: self.tables.clone(),
+        };
+        if self.last.as_ref() != Some(&manifest) {
+            // With no manifest to add the runs to, this one comes first. Tables that do not fit its
+            // hashes yet are checked row by row.
+            let place = if self.last.is_some() {
+                self.steps.len()
+            } else {
+                self.damaged_files.len().min(self.steps.len())
+            };
+            self.steps.insert(place, self.manifest_step(&manifest)?);
         }
-        let copy = |out: &mut dyn io::Write| io::copy(&mut File::open(&file.path)?, out).map(drop);
-        self.steps
-            .push(Step::Replace(Staged::new(&file.damaged_path(), copy)?));
+        // Where something was damaged, an older format's spare copy may be all that is left of it.
+        if self.damaged_files.is_empty() {
+            self.steps.extend(
+                older::spare_copies(&self.folder)
+                    .into_iter()
+                    .map(Step::Remove),
+            );
+        }
         Ok(())
     }
 
     /// Makes the changes, in the order in which they were asked for.
-    pub fn commit(self) -> Result<Manifest> {
+    pub fn commit(mut self, experiment: ExperimentSpec) -> Result<()> {
+        self.finish(experiment)?;
+        self.take_steps()
+    }
+
+    pub(super) fn take_steps(self) -> Result<()> {
         for step in self.steps {
             match step {
                 Step::Replace(staged) => staged.commit()?,
@@ -172,13 +221,33 @@ impl Update {
                 Step::Remove(_) => {}
             }
         }
-        let aside = table::aside_folder(&self.folder);
+        let aside = self.folder.join(table::ASIDE);
+        // Each of these stays if it is not empty.
         let _ = fs::remove_dir(&aside);
+        let _ = fs::remove_dir(older::spare_folder(&self.folder));
         // The new names must be on the disk before the journals go. Not every file system can
         // sync a folder.
-        for folder in [spare::folder(&self.folder), aside, self.folder] {
+        for folder in [aside, self.folder] {
             let _ = File::open(folder).and_then(|folder| folder.sync_all());
         }
-        Ok(self.manifest)
+        Ok(())
+    }
+}
+
+/// Hashes what is written to a file.
+struct Hashing<'a> {
+    file: &'a mut dyn Write,
+    hasher: &'a mut blake3::Hasher,
+}
+
+impl Write for Hashing<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = self.file.write(bytes)?;
+        self.hasher.update(&bytes[..written]);
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
     }
 }

@@ -1,5 +1,7 @@
 //! Damage is found and mended.
 
+use harness::polars::prelude::{Column, DataType};
+
 use crate::sandbox::*;
 
 fn stored() -> Sandbox {
@@ -12,17 +14,14 @@ fn stored() -> Sandbox {
 fn a_changed_row_is_named_and_computed_again() {
     let sandbox = stored();
     let rows = sandbox.rows("results/e");
-    // Times do not compress, so the bytes of one are easy to find.
-    let time = sandbox.results("results/e").game2048()[2]
-        .seconds
-        .to_le_bytes();
-    let mut table = sandbox.snapshot()["results/e/game2048.parquet"].clone();
-    let place = table
-        .windows(4)
-        .position(|bytes| *bytes == time[1..5])
+    // As if it had been edited in a notebook.
+    let mut table = sandbox.frame("results/e/game2048.parquet");
+    let mut scores: Vec<i64> = table["score"].i64().unwrap().into_no_null_iter().collect();
+    scores[2] += 4;
+    table
+        .with_column(Column::new("score".into(), scores))
         .unwrap();
-    table[place + 1] ^= 1;
-    sandbox.write("results/e/game2048.parquet", table);
+    sandbox.save_frame("results/e/game2048.parquet", table);
 
     let name = "dijkstra(depth=1,propagation=avg), seed 3: the row has changed";
     sandbox.run("report results/e").exits(2).says(name);
@@ -40,35 +39,54 @@ fn a_changed_row_is_named_and_computed_again() {
 }
 
 #[test]
-fn a_table_that_cannot_be_read_costs_no_row() {
+fn a_table_that_another_tool_saved_again_is_whole() {
     let sandbox = stored();
-    let before = sandbox.snapshot();
-    sandbox.write(
-        "results/e/slider.parquet",
-        &before["results/e/slider.parquet"][..900],
-    );
+    let rows = sandbox.rows("results/e");
+    let mut table = sandbox.frame("results/e/game2048.parquet").reverse();
+    for (name, data_type) in [("score", DataType::Int32), ("moves", DataType::Float64)] {
+        table
+            .with_column(table[name].cast(&data_type).unwrap())
+            .unwrap();
+    }
+    table
+        .with_column(table["seed"].clone().with_name("index".into()))
+        .unwrap();
+    sandbox.save_frame("results/e/game2048.parquet", table);
+    assert_eq!(sandbox.run("report results/e").exits(0).stderr, "");
+    sandbox.run("verify results/e").exits(0);
+    sandbox.run("run e.yaml").exits(0).says(" 0 left");
+    assert_eq!(sandbox.rows("results/e"), rows);
+}
+
+#[test]
+fn a_table_that_cannot_be_read_is_kept_aside_and_played_again() {
+    let sandbox = stored();
+    let rows = sandbox.rows("results/e");
+    let stump = sandbox.snapshot()["results/e/slider.parquet"][..900].to_vec();
+    sandbox.write("results/e/slider.parquet", &stump);
     sandbox
-        .run("run e.yaml")
-        .exits(0)
-        .says("spare copy")
-        .says(" 0 left");
-    std::fs::remove_file(sandbox.path("results/e/slider.parquet.damaged")).unwrap();
-    assert!(sandbox.snapshot() == before);
+        .run("report results/e")
+        .exits(2)
+        .says("slider.parquet: cannot be read");
+    let ran = sandbox.run("run e.yaml").exits(0);
+    ran.says("slider.parquet: cannot be read")
+        .says("24 stored, 10 left");
+    assert_eq!(
+        sandbox.snapshot()["results/e/slider.parquet.damaged"],
+        stump
+    );
+    assert_eq!(sandbox.rows("results/e"), rows);
 }
 
 #[test]
 fn a_lost_manifest_costs_no_row() {
-    for loss in [
-        "rm manifest.json",
-        "truncate -s 99 manifest.json",
-        "rm -r manifest.json spare",
-    ] {
+    for loss in ["rm manifest.json", "truncate -s 99 manifest.json"] {
         let sandbox = stored();
         let rows = sandbox.rows("results/e");
         sandbox.shell(&format!("cd results/e; {loss}")).exits(0);
         sandbox
             .run("report results/e")
-            .exits(if loss.contains("spare") { 2 } else { 0 })
+            .exits(2)
             .says("manifest.json");
         sandbox
             .run("run e.yaml")

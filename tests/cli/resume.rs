@@ -227,8 +227,8 @@ fn an_interrupted_fresh_run_is_resumed_as_one() {
     reusing.says("2 stored, 0 left");
 }
 
-/// A table that is just what the experiment asks for is kept whole. One without its spare is put
-/// together again row by row, and must come out the same.
+/// A table that is just what the experiment asks for is kept whole. In a folder with a damaged
+/// file it is put together again row by row, and must come out the same.
 #[test]
 fn a_table_that_is_kept_equals_one_that_is_rebuilt() {
     let start =
@@ -246,7 +246,7 @@ slider: { dataset: set, solvers: [{ solver: [greedy, bfs] }] }";
         sandbox.write("set/p.txt", PUZZLE);
         sandbox.run("run e.yaml --results kept").exits(0);
         sandbox
-            .shell("cp -r kept rebuilt && rm rebuilt/spare/*.parquet.copy")
+            .shell("cp -r kept rebuilt && mkdir rebuilt/aside && touch rebuilt/aside/tasks.parquet")
             .exits(0);
         edit(&sandbox);
         let [kept, rebuilt] = ["kept", "rebuilt"].map(|folder| {

@@ -8,6 +8,7 @@ use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
 use harness::Results;
+use harness::polars::prelude::{AnyValue, DataFrame, ParquetReader, ParquetWriter, SerReader};
 pub use rustix::process::Signal;
 use rustix::process::{Pid, kill_process};
 use serde_json::Value;
@@ -210,25 +211,34 @@ impl Sandbox {
         assert!(saves() > before, "it had written its tables");
     }
 
-    /// One column of a table of `results/e`, as another tool would read it.
+    /// A parquet file, as another tool would read it.
+    #[track_caller]
+    pub fn frame(&self, name: &str) -> DataFrame {
+        ParquetReader::new(fs::File::open(self.path(name)).unwrap())
+            .finish()
+            .unwrap()
+    }
+
+    /// Saves a parquet file with polars' own defaults.
+    pub fn save_frame(&self, name: &str, mut frame: DataFrame) {
+        ParquetWriter::new(fs::File::create(self.path(name)).unwrap())
+            .finish(&mut frame)
+            .unwrap();
+    }
+
+    /// One column of a table of `results/e`.
     #[track_caller]
     pub fn column(&self, table: &str, name: &str) -> Vec<Value> {
-        use parquet::file::reader::SerializedFileReader;
-        use parquet::record::Field;
-        let file = fs::File::open(self.path(&format!("results/e/{table}.parquet"))).unwrap();
-        let to_json = |row: parquet::record::Row| {
-            let found = row.get_column_iter().find(|(column, _)| *column == name);
-            match found.unwrap().1 {
-                Field::Null => Value::Null,
-                Field::Bool(truth) => (*truth).into(),
-                Field::Long(integer) => (*integer).into(),
-                Field::Double(float) => (*float).into(),
-                Field::Str(text) => text.as_str().into(),
-                other => panic!("{other} has a type that no table uses"),
-            }
+        let frame = self.frame(&format!("results/e/{table}.parquet"));
+        let to_json = |index| match frame[name].get(index).unwrap() {
+            AnyValue::Null => Value::Null,
+            AnyValue::Boolean(truth) => truth.into(),
+            AnyValue::Int64(integer) => integer.into(),
+            AnyValue::Float64(float) => float.into(),
+            AnyValue::String(text) => text.into(),
+            other => panic!("{other} has a type that no table uses"),
         };
-        let rows = SerializedFileReader::new(file).unwrap().into_iter();
-        rows.map(Result::unwrap).map(to_json).collect()
+        (0..frame.height()).map(to_json).collect()
     }
 
     #[track_caller]

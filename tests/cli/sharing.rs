@@ -12,9 +12,14 @@ fn all_text(sandbox: &Sandbox, folders: &[&str]) -> String {
             continue;
         }
         if bytes.starts_with(b"PAR1") {
-            let file = std::fs::File::open(sandbox.path(&name)).unwrap();
-            let table = parquet::file::reader::SerializedFileReader::new(file).unwrap();
-            text.extend(table.into_iter().map(|row| row.unwrap().to_string()));
+            for column in sandbox
+                .frame(&name)
+                .columns()
+                .iter()
+                .filter_map(|column| column.try_str())
+            {
+                text.extend(column.iter().flatten());
+            }
         } else {
             text += &String::from_utf8_lossy(&bytes);
         }

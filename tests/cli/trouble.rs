@@ -131,7 +131,7 @@ fn what_a_killed_run_left_goes_at_the_next() {
     signal(run, Signal::KILL);
     let staged = [
         "results/e/.staged-a",
-        "results/e/spare/.staged-b",
+        "results/e/aside/.staged-b",
         "report/e/submissions/.staged-c",
     ];
     for name in staged {

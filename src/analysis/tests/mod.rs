@@ -7,18 +7,17 @@ use rand_mt::Mt64;
 
 use super::compare::Record;
 use super::*;
-use crate::domain::{Domain, Outcome, Row};
-use crate::games::ALL;
-use crate::games::toy::{PIPS, SEED, Toy};
+use crate::domain::{Outcome, RowOf};
+use crate::games::toy::{Toy, ToyRecord};
 use crate::stats::tuner::random::normal;
 use crate::store::{Manifest, Run};
-use crate::testing::Scratch;
-use crate::{Error, Results};
+use crate::testing::{Scratch, made_up, toy_rows};
+use crate::{CompareOptions, Error, Results};
+
+type Row = RowOf<Toy>;
 
 fn row(variant: &str, seed: u64, pips: u64) -> Row {
-    let mut game = Toy.schema().blank();
-    game.set(SEED, seed);
-    game.set(PIPS, pips);
+    let game = ToyRecord { seed, pips };
     Row {
         variant: variant.into(),
         outcome: Outcome::Finished,
@@ -35,16 +34,13 @@ fn rows(variant: &str, seeds: Range<u64>, mut pips: impl FnMut(u64) -> u64) -> V
 fn manifest() -> Manifest {
     Scratch::new()
         .run("toy: { solvers: [{ solver: die }] }")
+        .stored
         .manifest
+        .clone()
 }
 
 fn results(manifest: &Manifest, rows: Vec<Row>) -> Results {
-    Results::new(
-        "folder".into(),
-        manifest.clone(),
-        ALL,
-        [("toy", rows)].into(),
-    )
+    made_up::<Toy>(manifest, &rows)
 }
 
 fn compare(a: Vec<Row>, b: Vec<Row>) -> Comparison {
@@ -103,7 +99,7 @@ fn equal_variants_with_uneven_rows_are_told_apart_in_one_report_of_twenty_at_mos
         }
         let results = results(&manifest, all);
         let pairs = {
-            let groups = Group::all(results.of_game(&Toy).unwrap());
+            let groups = Group::all(results.stored.of_game(&Toy).unwrap());
             let ranking = Ranking::new(&groups);
             ranking.all_pairs(&ranking.best_first())
         };
@@ -141,9 +137,9 @@ fn the_game_is_the_one_that_has_the_labels_unless_it_is_named() {
 #[test]
 fn verify_names_a_missing_row_and_a_doubled_one() {
     let stored = Scratch::new().run("toy: { solvers: [{ solver: die }] }");
-    let rows = Vec::from_iter(stored.rows().cloned());
+    let rows = toy_rows(&stored);
     let differences = |rows| {
-        results(&stored.manifest, rows)
+        results(&stored.stored.manifest, rows)
             .verify(None)
             .unwrap()
             .differences
@@ -273,8 +269,8 @@ fn equal_times_are_seldom_told_apart_and_twice_the_time_nearly_always_is() {
 /// Games that score about `mean`, of which those that pass `limit` are cut off there.
 fn limited(variant: &str, random: &mut Mt64, mean: f64, limit: u64) -> Vec<Row> {
     let mut all = rows(variant, 0..60, |_| (mean * factor(random, 0.4)) as u64);
-    for row in all.iter_mut().filter(|row| row.get(PIPS) > limit) {
-        row.game.set(PIPS, limit);
+    for row in all.iter_mut().filter(|row| row.game.pips > limit) {
+        row.game.pips = limit;
         row.outcome = Outcome::TimeLimit;
     }
     all
@@ -339,8 +335,8 @@ fn agreements(factors: [f64; 6], shares_luck: bool) -> [usize; 3] {
                 all.extend(rows(&format!("{name}(sides={sides})"), 0..60, pips));
             }
         }
-        let results = results(&stored.manifest, all);
-        let section = results.of_game(&Toy).unwrap();
+        let results = results(&stored.stored.manifest, all);
+        let section = results.stored.of_game(&Toy).unwrap();
         let audits = Audit::all(
             section.spec.baseline.as_ref().unwrap(),
             &Ranking::new(&Group::all(section)),

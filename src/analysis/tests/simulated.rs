@@ -3,12 +3,14 @@
 use std::collections::HashMap;
 use std::sync::{LazyLock, Mutex};
 
-use crate::Results;
 use crate::analysis::Group;
-use crate::domain::{Outcome, Row};
-use crate::games::{ALL, game2048, slider, tasks};
+use crate::domain::{Outcome, Row, Runnable};
+use crate::games::game2048::Game2048;
+use crate::games::slider::Slider;
+use crate::games::tasks::Tasks;
 use crate::store::Manifest;
-use crate::testing::Scratch;
+use crate::testing::{Scratch, made_up};
+use crate::{Game2048Record, Results, SliderRecord, TaskRecord};
 
 /// One variant's scores, trial by trial. `None` is a failure.
 pub type Sheet = Vec<Option<f64>>;
@@ -72,48 +74,46 @@ impl Section {
 
     /// The variants are labelled `v0`, `v1` and so on.
     pub fn results(self, sheets: &[Sheet]) -> Results {
-        let mut rows = Vec::new();
-        for (variant, sheet) in sheets.iter().enumerate() {
-            let row = |(trial, &score)| Row {
-                variant: format!("v{variant}").into(),
-                ..self.row(trial, score)
-            };
-            rows.extend(sheet.iter().enumerate().map(row));
+        let case = |trial: u64| format!("{:03}", trial / self.seeds() as u64).into();
+        match self {
+            Self::Game2048 => self.of_records::<Game2048>(sheets, |seed, score| Game2048Record {
+                seed,
+                score: score.unwrap_or(0.0) as u64,
+                ..Game2048Record::default()
+            }),
+            Self::Slider => self.of_records::<Slider>(sheets, |trial, score| SliderRecord {
+                puzzle: case(trial),
+                length: score.map(|length| length as u64),
+                ..SliderRecord::default()
+            }),
+            _ => self.of_records::<Tasks>(sheets, |seed, score| TaskRecord {
+                seed,
+                score,
+                instance_hash: (self.seeds() > 1).then(|| case(seed)),
+                ..TaskRecord::default()
+            }),
         }
-        let key = self.yaml().split(':').next().unwrap();
-        Results::new("folder".into(), self.manifest(), ALL, [(key, rows)].into())
     }
 
     pub fn groups(self, results: &Results) -> Vec<Group<'_>> {
-        results.by_game().flat_map(Group::all).collect()
+        results.stored.by_game().flat_map(Group::all).collect()
     }
 
-    fn row(self, trial: usize, score: Option<f64>) -> Row {
-        let case = || format!("{:03}", trial / self.seeds()).into();
-        let mut game;
-        match self {
-            Self::Game2048 => {
-                game = game2048::record::SCHEMA.blank();
-                game.set(game2048::record::SEED, trial as u64);
-                game.set(game2048::record::SCORE, score.unwrap_or(0.0) as u64);
-            }
-            Self::Slider => {
-                game = slider::record::SCHEMA.blank();
-                game.set(slider::record::PUZZLE, case());
-                game.set(slider::record::LENGTH, score.map(|length| length as u64));
-            }
-            _ => {
-                game = tasks::record::SCHEMA.blank();
-                game.set(tasks::record::SEED, trial as u64);
-                game.set(tasks::record::SCORE, score);
-                game.set(tasks::record::INSTANCE_HASH, (self.seeds() > 1).then(case));
-            }
+    fn of_records<G: Runnable>(
+        self,
+        sheets: &[Sheet],
+        record: impl Fn(u64, Option<f64>) -> G::Record,
+    ) -> Results {
+        let mut rows = Vec::new();
+        for (variant, sheet) in sheets.iter().enumerate() {
+            rows.extend((0..).zip(sheet).map(|(trial, &score)| Row {
+                variant: format!("v{variant}").into(),
+                outcome: score.map_or(Outcome::Error, |_| Outcome::Finished),
+                game: record(trial, score),
+                ..Row::default()
+            }));
         }
-        Row {
-            outcome: score.map_or(Outcome::Error, |_| Outcome::Finished),
-            game,
-            ..Row::default()
-        }
+        made_up::<G>(&self.manifest(), &rows)
     }
 
     fn yaml(self) -> &'static str {
@@ -134,7 +134,7 @@ impl Section {
         let mut known = KNOWN.lock().unwrap();
         known
             .entry(self)
-            .or_insert_with(|| Scratch::new().run(self.yaml()).manifest)
+            .or_insert_with(|| Scratch::new().run(self.yaml()).stored.manifest.clone())
             .clone()
     }
 }

@@ -17,8 +17,9 @@ use crate::experiment::{MAX_SEED, Variant};
 use crate::games::game2048::drawing::draw;
 use crate::games::game2048::output::{self, Output};
 use crate::games::game2048::play::Playthrough;
-use crate::games::game2048::{Game, Game2048, engine};
-use crate::{Context, Direction, Error, Result, Solvers, files};
+use crate::games::game2048::{Game, engine};
+use crate::search::Limits;
+use crate::{Context, Direction, Error, Result, files};
 
 const SLOW_MOVE: Duration = Duration::from_millis(150);
 
@@ -79,7 +80,7 @@ fn solve(propagation: String, depth: String, is_slow: bool, seed: u64) -> Result
         name: "dijkstra".into(),
         params: [("propagation".into(), propagation), ("depth".into(), depth)].into(),
     };
-    let variant = Variant::of_label(&Game2048, &label.to_string(), &Solvers::built_in())
+    let variant = Variant::of_label(&label.to_string(), Limits::default(), &engine::built_in())
         .map_err(Error::Input)?;
     let mut player = engine::player(&*variant.engine);
     let mut view = View::open(is_slow)?;

@@ -56,7 +56,7 @@ struct MoveValue {
 pub fn hint(args: Hint, solvers: &Solvers) -> Result<()> {
     interrupt::catch(Some(Duration::ZERO), None)?;
     let board: Board = args.board.join(" ").parse()?;
-    let adviser = Adviser::new("--solver", &args.solver, &args.set, solvers)?;
+    let adviser = Adviser::new("--solver", &args.solver, &args.set, &solvers.game2048)?;
     let appraisal = match board.is_dead() {
         true => Appraisal::default(),
         false => adviser.appraise(&[board])?[0],

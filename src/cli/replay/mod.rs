@@ -9,11 +9,11 @@ use std::time::Duration;
 use super::console::{self, say};
 use super::{Passed, args, inspect, interrupt, setup};
 use crate::analysis::{Group, find_variant};
-use crate::domain::{Key, Row};
-use crate::report::replay::{Replay, ReplayOptions, Room};
-use crate::store::GameResults;
+use crate::domain::{Key, StoredRow};
+use crate::report::replay::{Replay, ReplayOptions, Replayer, Room};
+use crate::store::{GameResults, StoredResults};
 use crate::words::{counted, excerpt, joined, mean_the_same, nearest};
-use crate::{Error, Result, Results, Solvers, files};
+use crate::{Error, Result, Solvers, files};
 
 pub fn replay(args: args::Replay, solvers: &Solvers) -> Result<Passed> {
     let is_interactive = io::stdin().is_terminal() && io::stdout().is_terminal();
@@ -32,14 +32,17 @@ pub fn replay(args: args::Replay, solvers: &Solvers) -> Result<Passed> {
             Key::Text(name.as_deref().expect("clap wants one of them")),
         ),
     };
-    let (section, group) = find_group(&results, &args.variant, flag, solvers)?;
+    let Found {
+        section,
+        group,
+        replayer,
+    } = find_group(&results, &args.variant, flag, solvers)?;
     let row = find_row(&group, wanted).map_err(|cause| Error::in_file(&results.folder, cause))?;
     let options = ReplayOptions {
         horizon: args.horizon,
         judge: args.judge.as_deref(),
-        solvers,
     };
-    let replay = group.game.replay(section, &group, row, &options)?;
+    let replay = replayer.replay(section, &group, row, &options)?;
 
     if let Some(file) = &args.html {
         files::write(file, replay.page())?;
@@ -63,48 +66,50 @@ pub fn replay(args: args::Replay, solvers: &Solvers) -> Result<Passed> {
     Ok(true)
 }
 
+/// A variant that can be replayed.
+struct Found<'a> {
+    section: GameResults<'a>,
+    group: Group<'a>,
+    replayer: &'a dyn Replayer,
+}
+
 fn find_group<'a>(
-    results: &'a Results,
+    results: &'a StoredResults,
     label: &'a str,
     flag: &str,
-    solvers: &Solvers,
-) -> Result<(GameResults<'a>, Group<'a>)> {
-    let flag_of = |section: &GameResults| section.game.info().replay_flag;
-    let find = |section: GameResults<'a>| {
-        Ok((
-            section,
-            find_variant(section.game, results, label, solvers)?,
-        ))
-    };
-    let asked = results
-        .by_game()
-        .find(|section| flag_of(section) == Some(flag))
-        .map(find);
-    let miss = match asked {
-        Some(Ok(found)) => return Ok(found),
-        Some(Err(miss)) => Some(miss),
-        None => None,
-    };
-    let elsewhere = results.by_game().find_map(|section| find(section).ok());
-    let cause = match (elsewhere, miss) {
-        (Some((section, _)), _) => {
-            format!(
-                "`{}` is a variant of {}",
-                excerpt(label),
-                section.game.info().title
-            )
+    solvers: &'a Solvers,
+) -> Result<Found<'a>> {
+    let (mut ways, mut miss, mut elsewhere) = (Vec::new(), None, None);
+    for listed in solvers.games() {
+        let Some(section) = results.of_game(listed.game) else {
+            continue;
+        };
+        let title = listed.game.info().title;
+        ways.extend(
+            listed
+                .replayer
+                .map(|replayer| format!("{title} with {}", replayer.flag())),
+        );
+        let replayer = listed.replayer.filter(|replayer| replayer.flag() == flag);
+        match (find_variant(results, label, listed.catalogue), replayer) {
+            (Ok(group), Some(replayer)) => {
+                return Ok(Found {
+                    section,
+                    group,
+                    replayer,
+                });
+            }
+            (Ok(_), None) => elsewhere = elsewhere.or(Some(title)),
+            (Err(error), Some(_)) => miss = Some(error),
+            (Err(_), None) => {}
         }
+    }
+    let cause = match (elsewhere, miss) {
+        (Some(title), _) => format!("`{}` is a variant of {title}", excerpt(label)),
         (None, Some(miss)) => return Err(miss),
         (None, None) => format!("nothing here is replayed by {flag}"),
     };
-    let describe = |section: GameResults| {
-        Some(format!(
-            "{} with {}",
-            section.game.info().title,
-            flag_of(&section)?
-        ))
-    };
-    let cure = match joined(results.by_game().filter_map(describe), "and") {
+    let cure = match joined(ways, "and") {
         ways if ways.is_empty() => "no moves are stored here, so nothing can be replayed".into(),
         ways => format!("what can be replayed here is {ways}"),
     };
@@ -112,12 +117,11 @@ fn find_group<'a>(
 }
 
 /// A name may lack its folders, its extension or its leading zeros, if it then fits just one row.
-fn find_row<'a>(group: &Group<'a>, wanted: Key) -> Result<&'a Row, String> {
-    let name_of = |row: &'a Row| group.game.input_name(row);
-    if let Some(row) = group.rows.iter().find(|row| name_of(row) == wanted) {
+fn find_row<'a>(group: &Group<'a>, wanted: Key) -> Result<StoredRow<'a>, String> {
+    if let Some(&row) = group.rows.iter().find(|row| row.input_name() == wanted) {
         return Ok(row);
     }
-    let mut names = Vec::from_iter(group.rows.iter().map(|row| name_of(row).to_string()));
+    let mut names = Vec::from_iter(group.rows.iter().map(|row| row.input_name().to_string()));
     let mut suggestion = String::new();
     if let Key::Text(text) = wanted {
         let fitting =

@@ -1,16 +1,15 @@
 //! `harness slider solve`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::cli::args::threads;
 use crate::cli::console::{self, note, say};
 use crate::cli::progress::Meter;
 use crate::cli::{Passed, interrupt};
-use crate::domain::{Input, Label, Outcome, Row};
+use crate::domain::{Outcome, RowOf};
 use crate::experiment::{Trials, Variant};
 use crate::games::slider::dataset::{self, NamedPuzzle};
-use crate::games::slider::record::{self, FILENAME, LENGTH, OPTIMAL};
 use crate::games::slider::solvers::LOWER_BOUND;
 use crate::games::slider::{Slider, scoring, submission};
 use crate::search::Limits;
@@ -57,7 +56,7 @@ pub fn solve(args: Solve, solvers: &Solvers) -> Result<Passed> {
         ..Limits::default()
     };
     let variant = |label: &str| {
-        variant_of(label, limits, solvers)
+        Variant::of_label(label, limits, &solvers.slider)
             .map_err(|cause| Error::Input(format!("--solver: {cause}")))
     };
     // The fallback starts with a try at a proof, and shares out a puzzle's time by itself.
@@ -95,7 +94,10 @@ pub fn solve(args: Solve, solvers: &Solvers) -> Result<Passed> {
     }
 
     name_doubtful(&rows);
-    let csv = submission::render(rows.iter().map(record::submitted));
+    let games = rows.iter().map(|row| &row.game);
+    let csv = submission::render(
+        games.map(|game| (&*game.filename, game.moves.as_deref().unwrap_or_default())),
+    );
     if let Some(output) = &args.output {
         files::write(output, csv)?;
         say(format!("{} Wrote {}", summary(&rows), output.display()))?;
@@ -105,31 +107,27 @@ pub fn solve(args: Solve, solvers: &Solvers) -> Result<Passed> {
     Ok(!rows.iter().any(|row| row.outcome.is_fault()))
 }
 
-fn variant_of(label: &str, limits: Limits, solvers: &Solvers) -> Result<Variant, String> {
-    let label: Label = label.parse()?;
-    let solver = solvers.find(&Slider, &label.name)?;
-    Variant::of_solver(&Slider, solver, &label, limits, Path::new(""))
-}
-
 /// The puzzles are sorted by name, and so are the rows.
 fn try_all<'a>(
-    variant: Variant,
+    variant: Variant<Slider>,
     puzzles: impl Iterator<Item = &'a Arc<NamedPuzzle>>,
     options: &RunOptions,
-) -> Result<Vec<Row>> {
+) -> Result<Vec<RowOf<Slider>>> {
     let trials = Trials {
         variant: Arc::new(variant),
-        inputs: puzzles
-            .map(|named| Arc::clone(named) as Arc<dyn Input>)
-            .collect(),
+        inputs: puzzles.cloned().collect(),
     };
     let mut meter = Meter::new();
-    runner::compute(trials, options, &mut |progress| meter.show_trials(progress))
+    let mut rows = runner::compute(&trials, options, &mut |progress| {
+        meter.show_trials(progress)
+    })?;
+    rows.sort_by(|a, b| a.game.filename.cmp(&b.game.filename));
+    Ok(rows)
 }
 
 /// Names the puzzles without an answer, and the answers that were left without their proof.
-fn name_doubtful(rows: &[Row]) {
-    let bound = |row: &Row| {
+fn name_doubtful(rows: &[RowOf<Slider>]) {
+    let bound = |row: &RowOf<Slider>| {
         row.metric(LOWER_BOUND)
             .map(|moves| format!("; at least {moves} are needed"))
     };
@@ -138,25 +136,25 @@ fn name_doubtful(rows: &[Row]) {
         .filter(|row| !row.outcome.is_success())
         .take(MOST_NAMED)
     {
-        note(format!("{}: {}", row.get(FILENAME), row.outcome));
+        note(format!("{}: {}", row.game.filename, row.outcome));
     }
-    let unproven = rows.iter().filter(|row| !row.get(OPTIMAL));
-    let described = unproven.filter_map(|row| Some((row, row.get(LENGTH)?, bound(row)?)));
+    let unproven = rows.iter().filter(|row| !row.game.optimal);
+    let described = unproven.filter_map(|row| Some((row, row.game.length?, bound(row)?)));
     for (row, length, bound) in described.take(MOST_NAMED) {
         note(format!(
             "{}: {length} moves, not proven shortest{bound}",
-            row.get(FILENAME)
+            row.game.filename
         ));
     }
 }
 
-fn summary(rows: &[Row]) -> String {
-    let lengths = || rows.iter().map(|row| row.get(LENGTH));
+fn summary(rows: &[RowOf<Slider>]) -> String {
+    let lengths = || rows.iter().map(|row| row.game.length);
     format!(
         "Solved {} of {}, for a score of {}. Proven shortest: {}.",
         grouped(lengths().flatten().count()),
         counted(rows.len(), "puzzle"),
         grouped(scoring::score(lengths(), scoring::DEFAULT_PENALTY)),
-        grouped(rows.iter().filter(|row| row.get(OPTIMAL)).count())
+        grouped(rows.iter().filter(|row| row.game.optimal).count())
     )
 }

@@ -12,7 +12,7 @@ use super::cases::Cases;
 use super::item::Grid;
 use super::section::{MAX_TRIALS, Site};
 use super::tuned::Tuned;
-use super::{Conclusion, Fault, Plan, Played, Schedule, Trials, Variant};
+use super::{Conclusion, Configurable, Fault, Plan, Played, Schedule, Trials, Variant};
 use crate::domain::{Input, Label};
 use crate::stats::Summary;
 use crate::stats::scoring::Trial;
@@ -31,10 +31,10 @@ pub struct Search {
     pub seed: u64,
 }
 
-pub struct Tuning {
-    grid: Grid,
+pub struct Tuning<G: Configurable> {
+    grid: Grid<G>,
     site: Site,
-    cases: Cases,
+    cases: Cases<G>,
     /// The search takes the cases before this one, and the confirmation the rest. With 0, both take
     /// all, and only their seeds differ.
     first_held_out: usize,
@@ -43,11 +43,11 @@ pub struct Tuning {
     state: Mutex<State>,
 }
 
-impl Tuning {
+impl<G: Configurable> Tuning<G> {
     pub(super) fn new(
-        grid: &Grid,
+        grid: &Grid<G>,
         site: Site,
-        cases: Cases,
+        cases: Cases<G>,
         search: Search,
     ) -> Result<Self, Fault> {
         if let Some(sweep) = grid.sweeps.iter().find(|sweep| sweep.len() > 1) {
@@ -94,14 +94,13 @@ impl Tuning {
     }
 
     /// Once it has been told those of the rounds that belong to the search.
-    fn state(&self, plan: &Plan, rounds: &[Vec<Played>]) -> MutexGuard<'_, State> {
+    fn state(&self, plan: &Plan<G>, rounds: &[Vec<Played<G>>]) -> MutexGuard<'_, State> {
         let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
         if rounds.len() < state.rounds {
             *state = first_state(&self.grid, self.search);
         }
-        let measure = &plan.game.objective(&plan.settings).measure;
-        let has_instances =
-            self.cases.are_named && self.cases.inputs(0..1)[0].with_later_seed(1).is_some();
+        let measure = &plan.objective.measure;
+        let has_instances = self.cases.are_instances();
         let rules = Rules {
             sign: measure.sign(),
             scoring: &|trials: &[Vec<Trial>]| {
@@ -114,13 +113,7 @@ impl Tuning {
             name_of: &|point| self.label("", Some(point)).to_string(),
         };
         while state.rounds < rounds.len() && !state.next.is_empty() {
-            let scores = |played: &Played| {
-                played
-                    .rows
-                    .iter()
-                    .map(|row| plan.game.measured(measure, row))
-                    .collect()
-            };
+            let scores = |played: &Played<G>| played.results.iter().map(|own| own.score).collect();
             let round = rounds[state.rounds].iter().map(scores).collect();
             state.tell(round, &rules);
         }
@@ -136,7 +129,7 @@ impl Tuning {
     }
 
     /// One of the search's own inputs. Its seed lies past any that an experiment's `runs` reach.
-    fn input(&self, index: usize) -> Arc<dyn Input> {
+    fn input(&self, index: usize) -> G::Input {
         /// Seeds from 1 then stay within a C `int`.
         const STRETCHES: u64 = 200;
         let case = self.case_of(index);
@@ -144,7 +137,7 @@ impl Tuning {
         let offset = MAX_TRIALS * (1 + self.search.seed % STRETCHES) + index as u64;
         first
             .with_later_seed(offset)
-            .unwrap_or_else(|| Arc::clone(first))
+            .unwrap_or_else(|| first.clone())
     }
 
     fn label(&self, suffix: &str, point: Option<&Point>) -> Label {
@@ -156,11 +149,9 @@ impl Tuning {
         label
     }
 
-    fn variant(&self, label: &Label) -> Arc<Variant> {
+    fn variant(&self, label: &Label) -> Arc<Variant<G>> {
         let made = self.grid.variant(label, &self.site);
-        Arc::new(
-            made.unwrap_or_else(|fault| Variant::failing(self.site.game, label, fault.cause())),
-        )
+        Arc::new(made.unwrap_or_else(|fault| Variant::failing(label, fault.cause())))
     }
 
     fn start_label(&self) -> Option<Label> {
@@ -168,7 +159,7 @@ impl Tuning {
         has_start.then(|| self.label(START_SUFFIX, None))
     }
 
-    fn search_round(&self, state: &State) -> Vec<Trials> {
+    fn search_round(&self, state: &State) -> Vec<Trials<G>> {
         let trials = |probe: &Probe| Trials {
             variant: self.variant(&self.label("", Some(&probe.point))),
             inputs: probe
@@ -181,7 +172,7 @@ impl Tuning {
     }
 
     /// The section's other solvers play it too.
-    fn confirming_round(&self, plan: &Plan, state: &State) -> Vec<Trials> {
+    fn confirming_round(&self, plan: &Plan<G>, state: &State) -> Vec<Trials<G>> {
         let tuned = self.label(TUNED_SUFFIX, state.winner.as_ref());
         let own = [tuned]
             .into_iter()
@@ -203,7 +194,7 @@ impl Tuning {
     }
 }
 
-fn first_state(grid: &Grid, search: Search) -> State {
+fn first_state<G: Configurable>(grid: &Grid<G>, search: Search) -> State {
     let tuned = || grid.tuned().map(|(_, tuned)| tuned);
     let dimensions = tuned().map(Tuned::dimension).collect();
     let lean = tuned().map(Tuned::start_coordinate).collect();
@@ -216,8 +207,8 @@ fn first_state(grid: &Grid, search: Search) -> State {
     )
 }
 
-impl Schedule for Tuning {
-    fn next_round(&self, plan: &Plan, earlier_rounds: &[Vec<Played>]) -> Vec<Trials> {
+impl<G: Configurable> Schedule<G> for Tuning<G> {
+    fn next_round(&self, plan: &Plan<G>, earlier_rounds: &[Vec<Played<G>>]) -> Vec<Trials<G>> {
         let state = self.state(plan, earlier_rounds);
         match self.search_round(&state) {
             round if !round.is_empty() => round,
@@ -226,14 +217,14 @@ impl Schedule for Tuning {
         }
     }
 
-    fn status(&self, earlier_rounds: &[Vec<Played>], round: &[Trials]) -> Option<String> {
+    fn status(&self, earlier_rounds: &[Vec<Played<G>>], round: &[Trials<G>]) -> Option<String> {
         if round[0].variant.spec.name != self.grid.name {
             return Some("confirming the choice".into());
         }
         let spent: usize = earlier_rounds
             .iter()
             .flatten()
-            .map(|played| played.rows.len())
+            .map(|played| played.results.len())
             .sum();
         Some(format!(
             "{} of a budget of {} spent",
@@ -242,7 +233,7 @@ impl Schedule for Tuning {
         ))
     }
 
-    fn conclusion(&self, plan: &Plan, rounds: &[Vec<Played>]) -> Option<Conclusion> {
+    fn conclusion(&self, plan: &Plan<G>, rounds: &[Vec<Played<G>>]) -> Option<Conclusion> {
         let state = self.state(plan, rounds);
         let searched = &rounds[..state.rounds];
         let best = state.winner.clone()?;
@@ -255,16 +246,16 @@ impl Schedule for Tuning {
             importance: importances[index],
         };
         let mut trials = 0;
-        let describe = |round: &Vec<Played>| {
-            let rows = || round.iter().flat_map(|played| &played.rows);
+        let describe = |round: &Vec<Played<G>>| {
+            let rows = || round.iter().flat_map(|played| &played.results);
             trials += rows().count();
-            let scores = Summary::of(rows().filter_map(|row| plan.game.score(row)));
+            let scores = Summary::of(rows().filter_map(|row| row.score.value()));
             TuningRound {
                 trials,
                 mean_score: scores.map(|scores| scores.mean),
             }
         };
-        let rows = searched.iter().flatten().flat_map(|played| &played.rows);
+        let rows = searched.iter().flatten().flat_map(|played| &played.results);
         Some(Conclusion::Tuning(TuningRecord {
             name: self.grid.name.clone(),
             tuned: self.label(TUNED_SUFFIX, Some(&best)).to_string().into(),

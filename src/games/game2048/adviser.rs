@@ -6,13 +6,15 @@ use std::sync::Arc;
 use super::play::{Appraisal, Position};
 use super::protocols::move_by_move::MoveByMove;
 use super::{Board, Game2048, engine};
-use crate::cli::eval;
+use crate::domain::Registry;
 use crate::experiment::Variant;
-use crate::experiment::evaluation::describe_failure;
+use crate::experiment::draft::Draft;
+use crate::experiment::evaluation::{Evaluable, describe_failure};
 use crate::external::{self, Program, Start};
-use crate::{Cancel, Context, Error, Result, Solvers, Stop};
+use crate::search::Limits;
+use crate::{Cancel, Context, Error, Result, Stop};
 
-pub struct Adviser(Arc<Variant>);
+pub struct Adviser(Arc<Variant<Game2048>>);
 
 impl Adviser {
     /// `text` is what `flag` was given: a solver's label, or a bot as `harness eval` takes it, with
@@ -21,14 +23,17 @@ impl Adviser {
         flag: &str,
         text: &str,
         keys: &[(String, String)],
-        solvers: &Solvers,
+        solvers: &Registry<Game2048>,
     ) -> Result<Self> {
         let name = text.split('(').next().unwrap_or(text).trim();
-        let is_bot = name.contains(['/', ':', '.', ' ']) && solvers.find(&Game2048, name).is_err();
+        let is_bot = name.contains(['/', ':', '.', ' ']) && solvers.find(name).is_err();
         let variant = if is_bot {
-            eval::variant_of_bot(&Game2048, text, keys, solvers).map_err(|error| error.to_string())
+            let draft = Draft::new(&Game2048, Game2048::EVALUATION, &[text.into()], keys, 1);
+            draft
+                .and_then(|draft| draft.bot(solvers))
+                .map_err(|error| error.to_string())
         } else if keys.is_empty() {
-            Variant::of_label(&Game2048, text, solvers).map(Arc::new)
+            Variant::of_label(text, Limits::default(), solvers).map(Arc::new)
         } else {
             Err(
                 "--set is for a bot; write a solver's parameters as in `expectimax(depth=3)`"

@@ -1,31 +1,29 @@
 //! Solvers that play inside this process: the built-in ones, and a library user's.
 
-use std::any::Any;
-use std::fmt::Display;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use super::play::{Chooser, Player, Playthrough, play_all, play_timed};
-use super::record::{ACTIONS, MAX_TILE, MOVES, SCHEMA, SCORE, SLOWEST_MOVE};
+use super::record::Game2048Record;
 use super::rules::lines::SLIDES;
 use super::section::Seed;
 use super::solvers::{self, MakePlayer};
 use super::{Game2048, Solver};
-use crate::domain::{Attempt, Done, Engine, Input, Outcome, Ready, SolverEntry};
+use crate::domain::{Attempt, AttemptOf, Done, Engine, Outcome, Ready, Registry, SolverEntry};
 use crate::experiment::VariantSpec;
 use crate::external::Watched;
 use crate::search::Limits;
-use crate::{Cancel, Context, Description, Direction, Params, Solvers, Stop};
+use crate::{Cancel, Context, Description, Direction, Params, Stop};
 
-pub fn built_in() -> Vec<SolverEntry> {
+pub fn built_in() -> Registry<Game2048> {
     let entry = |(description, prepare): (Description, solvers::Prepare)| SolverEntry {
         description,
-        prepare: Arc::new(move |params: &Params, folder: &Path| prepare(params, folder).map(ready)),
+        prepare: Box::new(move |params: &Params, folder: &Path| prepare(params, folder).map(ready)),
     };
-    solvers::all().into_iter().map(entry).collect()
+    Registry::new(solvers::all().into_iter().map(entry))
 }
 
-fn ready(prepared: solvers::Prepared) -> Ready {
+fn ready(prepared: solvers::Prepared) -> Ready<Game2048> {
     let watched = prepared.file.map(|file| Watched {
         path: file.path,
         hash: file.hash,
@@ -40,65 +38,17 @@ fn ready(prepared: solvers::Prepared) -> Ready {
     }
 }
 
-impl Solvers {
-    /// Adds a 2048 solver. `make` is called for every game.
-    pub fn with_game2048<S: Solver + 'static>(
-        self,
-        description: Description,
-        make: impl Fn(&Params) -> S + Send + Sync + 'static,
-    ) -> Self {
-        let make = Arc::new(make);
-        self.with(&Game2048, description, move |params| {
-            let make = Arc::clone(&make);
-            Ok(InProcess::of_solver(move || make(&params)))
-        })
-    }
-
-    /// Adds a 2048 solver that has something to load, and may fail to. `load` is called once for
-    /// each variant, before any game, and every game gets a clone of what it gives.
-    ///
-    /// ```
-    /// use harness::game2048::{Board, Solver};
-    /// use harness::{Context, Description, Direction, Param, Solvers, Stop};
-    ///
-    /// /// Plays the first legal move among its letters.
-    /// #[derive(Clone)]
-    /// struct Preference(String);
-    /// # impl Solver for Preference {
-    /// #     fn choose(&mut self, board: Board, _: &mut Context) -> Result<Direction, Stop> {
-    /// #         Ok(board.legal_moves().min_by_key(|move_| self.0.find(move_.letter())).unwrap())
-    /// #     }
-    /// # }
-    ///
-    /// let about = Description::new("preference", "").param(Param::file("letters"));
-    /// let solvers = Solvers::built_in().with_loaded_game2048(about, |params| {
-    ///     std::fs::read_to_string(params.path("letters")).map(Preference)
-    /// });
-    /// ```
-    pub fn with_loaded_game2048<S: Solver + Clone + Send + Sync + 'static, E: Display>(
-        self,
-        description: Description,
-        load: impl Fn(&Params) -> Result<S, E> + Send + Sync + 'static,
-    ) -> Self {
-        self.with(&Game2048, description, move |params| {
-            let solver = load(&params).map_err(|cause| cause.to_string())?;
-            Ok(InProcess::of_solver(move || solver.clone()))
-        })
-    }
+/// A player of an engine whose solver is in a [`Registry`].
+pub fn player(engine: &dyn Engine<Game2048>) -> Box<dyn Player> {
+    engine
+        .player()
+        .expect("listed solvers play in this process")
 }
 
-/// A player of an engine whose solver is one of [`Solvers`].
-pub fn player(engine: &dyn Engine) -> Box<dyn Player> {
-    let engine: &dyn Any = engine;
-    let engine: &InProcess = engine
-        .downcast_ref()
-        .expect("listed solvers play in this process");
-    (engine.make)()
-}
-
-/// Fails unless this build has the very solver that played, and can start it.
-pub fn of_stored(spec: &VariantSpec, solvers: &Solvers) -> Result<Arc<dyn Engine>, String> {
-    let solver = solvers.find(&Game2048, &spec.solver)?;
+/// Fails unless the very solver that played is built in, and can start.
+pub fn of_stored(spec: &VariantSpec) -> Result<Arc<dyn Engine<Game2048>>, String> {
+    let solvers = built_in();
+    let solver = solvers.find(&spec.solver)?;
     let (played, built) = (spec.version, solver.description.version);
     if played != built {
         return Err(format!(
@@ -113,14 +63,14 @@ pub fn of_stored(spec: &VariantSpec, solvers: &Solvers) -> Result<Arc<dyn Engine
     Ok((solver.prepare)(&params, Path::new(""))?.engine)
 }
 
-struct InProcess {
+pub struct InProcess {
     make: MakePlayer,
     /// Set where the harness could not play the game again from its seed alone.
     stores_actions: bool,
 }
 
 impl InProcess {
-    fn of_solver<S: Solver + 'static>(make: impl Fn() -> S + Send + Sync + 'static) -> Self {
+    pub fn of_solver<S: Solver + 'static>(make: impl Fn() -> S + Send + Sync + 'static) -> Self {
         Self {
             make: Box::new(move || Box::new(Chooser(make()))),
             stores_actions: true,
@@ -128,9 +78,13 @@ impl InProcess {
     }
 }
 
-impl Engine for InProcess {
-    fn run(&self, inputs: &[Arc<dyn Input>], limits: Limits, cancel: &Cancel, done: Done) {
-        let seeds = Vec::from_iter(inputs.iter().map(|input| input.downcast::<Seed>().0));
+impl Engine<Game2048> for InProcess {
+    fn player(&self) -> Option<Box<dyn Player>> {
+        Some((self.make)())
+    }
+
+    fn run(&self, inputs: &[Seed], limits: Limits, cancel: &Cancel, done: Done<Game2048>) {
+        let seeds: Vec<u64> = inputs.iter().map(|seed| seed.0).collect();
         build_tables();
         let mut player = (self.make)();
         let mut ended = |index, played, ending| {
@@ -171,16 +125,16 @@ pub fn attempt(
     played: &Playthrough,
     ending: Result<(), Stop>,
     stores_actions: bool,
-) -> Option<Attempt> {
-    let mut values = SCHEMA.blank();
-    values.set(SCORE, played.game.score());
-    values.set(MAX_TILE, played.game.board().max_tile().into());
-    values.set(MOVES, Some(played.game.moves()));
-    values.set(SLOWEST_MOVE, played.slowest_move);
-    if stores_actions {
-        values.set(ACTIONS, Some(Direction::spell(&played.actions).into()));
-    }
-    let attempt = Attempt::new(ending.map(|()| Outcome::Finished), values)?;
+) -> Option<AttemptOf<Game2048>> {
+    let record = Game2048Record {
+        score: played.game.score(),
+        max_tile: played.game.board().max_tile().into(),
+        moves: Some(played.game.moves()),
+        actions: stores_actions.then(|| Direction::spell(&played.actions).into()),
+        slowest_move_seconds: played.slowest_move,
+        ..Game2048Record::default()
+    };
+    let attempt = Attempt::new(ending.map(|()| Outcome::Finished), record)?;
     Some(
         attempt
             .costing(played.counters, played.times)

@@ -5,14 +5,16 @@ use std::time::{Duration, Instant};
 use super::play::Playthrough;
 use super::protocols::move_by_move::{MoveByMove, OnIllegal, line_of_tiles};
 use super::rules::board::LINES;
-use super::{Board, Game};
+use super::{Board, Game, Game2048};
 use crate::experiment::Variant;
-use crate::experiment::evaluation::{Diagnosis, Evaluation, Examination, Probe, describe_failure};
+use crate::experiment::evaluation::{
+    Diagnosis, Evaluable, Evaluation, Examination, Probe, describe_failure,
+};
 use crate::external::{self, Start};
 use crate::search::ActionOrder;
 use crate::{Cancel, Direction, Stop};
 
-pub const EVALUATION: Evaluation = Evaluation {
+const EVALUATION: Evaluation = Evaluation {
     settings: |runs| format!("runs: {runs}  # raise it later: --reuse plays only the new games"),
     rivals: "\
 - solver: dijkstra
@@ -20,7 +22,6 @@ pub const EVALUATION: Evaluation = Evaluation {
   depth: [0, 2, 4, 6]  # 0 plays at random
 - solver: expectimax
   depth: [1, 2]",
-    examine,
 };
 
 const SEED: u64 = 0;
@@ -31,18 +32,22 @@ const PYTHON_ADVICE: &str = "The function is given four lists of four tile value
     A parameter without a default that is called `legal` gets the legal moves as letters; \
     `legal_actions` gets them as numbers, under `--set actions=URDL` or another order.";
 
-fn examine(variant: &Variant, cancel: &Cancel) -> Examination {
-    let program = variant.program.clone().expect("a bot is a program");
-    let mut examination = Examination::default();
-    if variant.spec.is_self_reported(variant.game) {
-        return examination;
+impl Evaluable for Game2048 {
+    const EVALUATION: Evaluation = EVALUATION;
+
+    fn examine(variant: &Variant<Self>, cancel: &Cancel) -> Examination {
+        let program = variant.program.clone().expect("a bot is a program");
+        let mut examination = Examination::default();
+        if variant.spec.is_self_reported(&Self) {
+            return examination;
+        }
+        let mut examiner = Examiner {
+            bot: MoveByMove::new(program, &variant.spec.options),
+            start: Start::new(variant.spec.limits, cancel),
+        };
+        examination.fault = examiner.examine(&mut examination).err();
+        examination
     }
-    let mut examiner = Examiner {
-        bot: MoveByMove::new(program, &variant.spec.options),
-        start: Start::new(variant.spec.limits, cancel),
-    };
-    examination.fault = examiner.examine(&mut examination).err();
-    examination
 }
 
 struct Examiner<'a> {
@@ -82,8 +87,8 @@ impl Examiner<'_> {
         let goes_on = |played: &Playthrough| {
             played.actions.is_empty() || first_move.get_or_init(Instant::now).elapsed() < GAME_TIME
         };
-        let (bout, observed) = self.bot.play(SEED, self.start, goes_on);
-        bout.ending.map_err(|stop| describe_failure(stop, observed))
+        let (game, observed) = self.bot.play(SEED, self.start, goes_on);
+        game.ending.map_err(|stop| describe_failure(stop, observed))
     }
 
     /// Gives the order of its actions if it needs one, or says what is wrong.

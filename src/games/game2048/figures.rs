@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::record::{DEPTH, MAX_TILE, MOVES, PROPAGATION, SCORE, SLOWEST_MOVE};
+use super::record::Game2048Row;
 use crate::analysis::{Cost, Group, Standing};
 
 use crate::stats::Summary;
@@ -28,12 +28,12 @@ impl<'a> Figures<'a> {
         let mut moves = 0.0;
         let mut slowest_move = None;
         for row in &group.rows {
-            scores.push(row.get(SCORE) as f64);
-            max_tiles.push(row.get(MAX_TILE) as f64);
-            *max_tile_counts.entry(row.get(MAX_TILE)).or_default() += 1;
-            moves += row.get(MOVES).unwrap_or(0) as f64;
-            if row.get(SLOWEST_MOVE) > slowest_move {
-                slowest_move = row.get(SLOWEST_MOVE);
+            scores.push(row.score() as f64);
+            max_tiles.push(row.max_tile() as f64);
+            *max_tile_counts.entry(row.max_tile()).or_default() += 1;
+            moves += row.moves().unwrap_or(0) as f64;
+            if row.slowest_move_seconds() > slowest_move {
+                slowest_move = row.slowest_move_seconds();
             }
         }
         Self {
@@ -57,7 +57,7 @@ impl<'a> Figures<'a> {
     }
 
     pub fn propagation(&self) -> Option<&str> {
-        self.group.rows[0].get(PROPAGATION).map(|text| &**text)
+        self.group.rows[0].propagation()
     }
 
     /// The share of games with a tile of at least this value.
@@ -89,7 +89,7 @@ impl<'a> Figures<'a> {
 }
 
 pub fn depth_of(group: &Group) -> Option<u64> {
-    group.rows[0].get(DEPTH)
+    group.rows[0].depth()
 }
 
 /// The tiles worth a column: 512 to 2048, and on up to the largest that was reached.

@@ -3,20 +3,14 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
-use super::record::{MAX_TILE, SCORE};
-use crate::analysis::Group;
-use crate::domain::Row;
+use super::record::Game2048Row;
+use crate::domain::StoredRow;
 use crate::words::grouped;
 
-pub fn warnings(group: &Group) -> Vec<String> {
-    let label = group.label();
-    let finished = Vec::from_iter(
-        group
-            .rows
-            .iter()
-            .copied()
-            .filter(|row| row.outcome.is_success()),
-    );
+/// A game that the harness saw played has a count of its moves, and raises no doubt.
+pub fn warnings(label: &str, rows: &[StoredRow]) -> Vec<String> {
+    let is_claimed = |row: &StoredRow| row.outcome().is_success() && row.moves().is_none();
+    let finished: Vec<StoredRow> = rows.iter().copied().filter(is_claimed).collect();
     let mut warnings = Vec::new();
     if has_repeats(&finished) {
         warnings.push(format!(
@@ -26,32 +20,25 @@ pub fn warnings(group: &Group) -> Vec<String> {
     }
     if let Some(row) = finished
         .iter()
-        .find(|row| !possible_scores(row.get(MAX_TILE)).contains(&row.get(SCORE)))
+        .find(|row| !possible_scores(row.max_tile()).contains(&row.score()))
     {
         warnings.push(format!(
             "{label} reports a score of {} beside a largest tile of {}, which is implausible: \
              no game by the rules has both. Its rows are kept as reported.",
-            grouped(row.get(SCORE)),
-            row.get(MAX_TILE)
+            grouped(row.score()),
+            row.max_tile()
         ));
     }
     warnings
 }
 
 /// Whether more games are equal than chance would explain.
-fn has_repeats(games: &[&Row]) -> bool {
+fn has_repeats(games: &[StoredRow]) -> bool {
     /// Short games that report no counts do coincide at times. Each other game adds this much to
     /// the share of repeats that is put down to chance.
     const SHARE_PER_GAME: f64 = 0.005;
     const LARGEST_SHARE: f64 = 0.75;
-    let result = |row: &&Row| {
-        (
-            row.get(SCORE),
-            row.get(MAX_TILE),
-            row.expanded,
-            row.generated,
-        )
-    };
+    let result = |row: &StoredRow| (row.score(), row.max_tile(), row.expanded(), row.generated());
     let distinct = HashSet::<_>::from_iter(games.iter().map(result));
     let repeats = (games.len() - distinct.len()) as f64;
     let count = games.len() as f64;

@@ -1,66 +1,88 @@
 //! Playing stored 2048 games again, from their moves or else from their seeds.
 
-use std::sync::Arc;
-
 use rayon::prelude::*;
 
-use super::record::{ACTIONS, MAX_TILE, MOVES, SCORE, SEED};
+use super::record::{Game2048Record, Game2048Row};
 use super::section::Seed;
 use super::{Game, Game2048, engine};
-use crate::analysis::{Check, Group, Verification, same};
-use crate::domain::{Attempt, Input, Outcome, Row, TrialId};
-
+use crate::analysis::{Check, Group, Verifiable, Verification, same};
+use crate::domain::{AttemptOf, Outcome, Runnable, StoredRow, StoredTable, TrialId};
 use crate::search::Limits;
 use crate::store::GameResults;
-use crate::{Cancel, Direction, Solvers};
+use crate::{Cancel, Direction, Result};
 
 /// Enough games for a solver to fill its lanes.
 const BATCH_SIZE: usize = 64;
 
-pub fn games(results: GameResults, sample: Option<usize>, verification: &mut Verification) {
-    let mut groups = Group::all(results);
-    if let Some(first_left_out) = sample.and_then(|size| rank_at(results.rows, size)) {
-        for group in &mut groups {
-            for row in group.rows.extract_if(.., |row| rank(row) >= first_left_out) {
-                verification.record(&Game2048, row, Check::Impossible("not in the sample"));
+impl Verifiable for Game2048 {
+    fn verify(
+        &self,
+        results: GameResults,
+        sample: Option<usize>,
+        verification: &mut Verification,
+    ) -> Result<()> {
+        let mut groups = Group::all(results);
+        for group in &groups {
+            check_parameters(results, group, verification);
+        }
+        if let Some(first_left_out) = sample.and_then(|size| rank_at(results.table, size)) {
+            for group in &mut groups {
+                for row in group
+                    .rows
+                    .extract_if(.., |row| rank(*row) >= first_left_out)
+                {
+                    verification.record(results, row, Check::Impossible("not in the sample"));
+                }
             }
         }
+        let checks: Vec<Check> = groups
+            .par_iter()
+            .flat_map(|group| {
+                let batches = group.rows.par_chunks(BATCH_SIZE);
+                batches.flat_map_iter(|rows| check_batch(group, rows))
+            })
+            .collect();
+        let rows = groups.iter().flat_map(|group| &group.rows);
+        for (&row, check) in rows.zip(checks) {
+            verification.record(results, row, check);
+        }
+        Ok(())
     }
-    let solvers = Solvers::built_in();
-    let checks: Vec<Check> = groups
-        .par_iter()
-        .flat_map(|group| {
-            let batches = group.rows.par_chunks(BATCH_SIZE);
-            batches.flat_map_iter(|rows| check_batch(group, rows, &solvers))
-        })
-        .collect();
-    let rows = groups.iter().flat_map(|group| &group.rows);
-    for (row, check) in rows.zip(checks) {
-        verification.record(&Game2048, row, check);
+}
+
+/// The columns that repeat a variant's parameters must agree with those.
+fn check_parameters(results: GameResults, group: &Group, verification: &mut Verification) {
+    let mut expected = Game2048Record::default();
+    Game2048::describe(&group.spec.params, &mut expected);
+    for &row in &group.rows {
+        if (row.depth(), row.propagation()) != (expected.depth, expected.propagation.as_deref()) {
+            let how = "its depth or propagation is not that of its variant";
+            verification.record(results, row, Check::Differs(how.into()));
+        }
     }
 }
 
 /// Trial ids are hashes, so the lowest are a fair sample, and the same one every time.
 type Rank<'a> = (TrialId, &'a str, u64);
 
-fn rank(row: &Row) -> Rank<'_> {
-    (row.trial, &row.variant, row.get(SEED))
+fn rank(row: StoredRow<'_>) -> Rank<'_> {
+    (row.trial(), row.variant(), row.seed())
 }
 
-fn rank_at(rows: &[Row], place: usize) -> Option<Rank<'_>> {
-    let mut ranks = Vec::from_iter(rows.iter().map(rank));
+fn rank_at(table: &StoredTable, place: usize) -> Option<Rank<'_>> {
+    let mut ranks: Vec<Rank> = table.rows().map(rank).collect();
     ranks.sort();
     ranks.get(place).copied()
 }
 
-fn check_batch(group: &Group, rows: &[&Row], solvers: &Solvers) -> Vec<Check> {
+fn check_batch(group: &Group, rows: &[StoredRow]) -> Vec<Check> {
     let mut checks = Vec::new();
     let mut to_play = Vec::new();
-    for (index, row) in rows.iter().enumerate() {
-        checks.push(match row.get(ACTIONS) {
+    for (index, &row) in rows.iter().enumerate() {
+        checks.push(match row.actions() {
             Some(actions) => replay(row, actions).into(),
             None if group.is_self_reported() => Check::Impossible("self-reported"),
-            None if row.outcome != Outcome::Finished => {
+            None if row.outcome() != Outcome::Finished => {
                 Check::Impossible("ended early, without stored moves")
             }
             None => {
@@ -72,10 +94,12 @@ fn check_batch(group: &Group, rows: &[&Row], solvers: &Solvers) -> Vec<Check> {
     if to_play.is_empty() {
         return checks;
     }
-    match engine::of_stored(&group.spec, solvers) {
+    match engine::of_stored(&group.spec) {
         Ok(engine) => {
-            let seed = |&index: &usize| Arc::new(Seed(rows[index].get(SEED))) as Arc<dyn Input>;
-            let seeds = Vec::from_iter(to_play.iter().map(seed));
+            let seeds: Vec<Seed> = to_play
+                .iter()
+                .map(|&index| Seed(rows[index].seed()))
+                .collect();
             engine.run(
                 &seeds,
                 Limits::default(),
@@ -95,32 +119,32 @@ fn check_batch(group: &Group, rows: &[&Row], solvers: &Solvers) -> Vec<Check> {
     checks
 }
 
-fn same_attempt(row: &Row, found: Attempt) -> Result<(), String> {
-    let values = found.values.ok_or("playing it again fails")?;
-    same_game(
-        row,
-        values.get(SCORE),
-        values.get(MAX_TILE),
-        values.get(MOVES),
-    )?;
-    same("expanded", row.expanded, found.expanded)?;
-    same("generated", row.generated, found.generated)
+fn same_attempt(row: StoredRow, found: AttemptOf<Game2048>) -> Result<(), String> {
+    let Game2048Record {
+        score,
+        max_tile,
+        moves,
+        ..
+    } = found.record;
+    same_game(row, score, max_tile, moves)?;
+    same("expanded", row.expanded(), found.expanded)?;
+    same("generated", row.generated(), found.generated)
 }
 
-fn same_game(row: &Row, score: u64, max_tile: u64, moves: Option<u64>) -> Result<(), String> {
-    same(SCORE.name, Some(row.get(SCORE)), Some(score))?;
-    same(MAX_TILE.name, Some(row.get(MAX_TILE)), Some(max_tile))?;
-    same(MOVES.name, row.get(MOVES), moves)
+fn same_game(row: StoredRow, score: u64, max_tile: u64, moves: Option<u64>) -> Result<(), String> {
+    same("score", Some(row.score()), Some(score))?;
+    same("max_tile", Some(row.max_tile()), Some(max_tile))?;
+    same("moves", row.moves(), moves)
 }
 
-fn replay(row: &Row, actions: &str) -> Result<(), String> {
-    let mut game = Game::new(row.get(SEED));
+fn replay(row: StoredRow, actions: &str) -> Result<(), String> {
+    let mut game = Game::new(row.seed());
     for (number, direction) in (1..).zip(Direction::parse_all(actions)?) {
         if !game.play(direction) {
             return Err(format!("move {number} is {direction}, which is illegal"));
         }
     }
-    if row.outcome == Outcome::Finished && !game.board().is_dead() {
+    if row.outcome() == Outcome::Finished && !game.board().is_dead() {
         return Err("the game is not over after its last move".into());
     }
     let max_tile = game.board().max_tile().into();

@@ -8,8 +8,8 @@ use super::solvers::ntuple::{Goal, Training, Weights};
 use super::{Board, Game2048, engine};
 use crate::experiment::Variant;
 use crate::internal::Workload;
-use crate::search::InstructionSet;
-use crate::{Cancel, Context, Result, Solvers};
+use crate::search::{InstructionSet, Limits};
+use crate::{Cancel, Context, Result};
 
 /// A built-in variant appraising some boards.
 pub fn appraising(label: &str, boards: &[Board]) -> Workload {
@@ -44,8 +44,8 @@ pub fn train(path: &Path, games: u64) -> Result<()> {
     weights.save(path)
 }
 
-fn variant(label: &str) -> Variant {
-    Variant::of_label(&Game2048, label, &Solvers::built_in()).expect("the label is valid")
+fn variant(label: &str) -> Variant<Game2048> {
+    Variant::of_label(label, Limits::default(), &engine::built_in()).expect("the label is valid")
 }
 
 fn workload(mut player: Box<dyn Player>, boards: &[Board]) -> Workload {

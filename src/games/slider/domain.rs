@@ -1,26 +1,21 @@
 //! Tile-Slider as the harness sees it: a trial is one puzzle.
 
+use std::sync::Arc;
+
+use polars::prelude::DataFrame;
 use serde::Deserialize;
 
-use super::record::{
-    FILENAME, LENGTH, MEASURES, MOVES, PUZZLE, PUZZLES_SCHEMA, SCHEMA, SOLUTION_LENGTH,
-};
+use super::dataset::NamedPuzzle;
+use super::record::{MEASURES, SOLUTION_LENGTH, SliderRecord};
 use super::scoring::DEFAULT_PENALTY;
-use super::section::{self, SliderSettings};
-use super::{engine, examine, protocols, replay, report, solvers, verify};
-use crate::Result;
-use crate::analysis::{Contest, Group, Ranking, Verification};
+use super::section::SliderSettings;
+use super::stored_puzzles;
 use crate::domain::{
-    Domain, Failure, GameInfo, Key, Measure, Objective, Outcome, Protocol, Row, Schema, Settings,
-    SolverEntry,
+    Domain, Failure, GameInfo, Input, InputColumns, Key, Measure, Objective, Outcome, Record,
+    Runnable, Settings,
 };
-use crate::experiment::evaluation::Evaluation;
-use crate::experiment::{Fault, Plan, ProgramKey, Section};
-use crate::report::Chapter;
-use crate::report::replay::{Replay, ReplayOptions};
-use crate::store::GameResults;
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Slider;
 
 impl Domain for Slider {
@@ -30,55 +25,22 @@ impl Domain for Slider {
             title: "Tile-Slider",
             trial: "puzzle",
             success: Outcome::Solved,
-            has_seeds: false,
             has_hard_inputs: true,
+            columns: SliderRecord::COLUMNS,
+            input: InputColumns {
+                name: Some("filename"),
+                hash: Some("puzzle"),
+                seed: None,
+            },
+            play: &["moves"],
             measures: MEASURES,
-            max_states: Some(solvers::MAX_STATES),
-            has_moves: false,
-            replay_flag: Some("--puzzle"),
-            report_files: &[report::CSV_FILE, report::SUBMISSION_FILE],
-            starter: include_str!("starter.yaml"),
+            inputs_table: Some("puzzles"),
+            self_reporting_protocol: None,
         }
-    }
-
-    fn built_in_solvers(&self) -> Vec<SolverEntry> {
-        engine::built_in()
-    }
-
-    fn protocols(&self) -> &'static [Protocol] {
-        protocols::ALL
-    }
-
-    fn program_keys(&self) -> &'static [ProgramKey] {
-        &[ProgramKey::ACTIONS]
-    }
-
-    fn python_adapter(&self) -> Option<&'static str> {
-        Some(include_str!("adapter.py"))
-    }
-
-    fn read_section(&self, section: Section) -> Result<Plan, Fault> {
-        section::read(section)
     }
 
     fn input_count(&self, settings: &Settings) -> serde_json::Result<u64> {
         SliderSettings::deserialize(settings).map(|settings| settings.puzzles)
-    }
-
-    fn schema(&self) -> &Schema {
-        &SCHEMA
-    }
-
-    fn inputs_schema(&self) -> Option<&Schema> {
-        Some(&PUZZLES_SCHEMA)
-    }
-
-    fn input_name<'a>(&self, row: &'a Row) -> Key<'a> {
-        Key::Text(row.get(FILENAME))
-    }
-
-    fn input_identity<'a>(&self, row: &'a Row) -> Key<'a> {
-        Key::Text(row.get(PUZZLE))
     }
 
     fn objective(&self, settings: &Settings) -> Objective {
@@ -97,40 +59,42 @@ impl Domain for Slider {
             ..Objective::mean_of(measure)
         }
     }
+}
 
-    fn score(&self, row: &Row) -> Option<f64> {
-        row.get(LENGTH).map(|length| (length as f64).powi(2))
+impl Runnable for Slider {
+    const GAME: &'static Self = &Self;
+    type Input = Arc<NamedPuzzle>;
+    type Record = SliderRecord;
+    type Player = ();
+
+    fn identify(named: &Arc<NamedPuzzle>, record: &mut SliderRecord) {
+        record.filename = Arc::clone(&named.name);
+        record.puzzle = Arc::clone(&named.hash);
+        record.rows = named.puzzle.rows() as u64;
+        record.cols = named.puzzle.cols() as u64;
+        record.tiles = named.puzzle.sources().len() as u64;
     }
 
-    fn played_alike(&self, a: &Row, b: &Row) -> bool {
-        a.get(MOVES) == b.get(MOVES)
+    fn inputs_table(puzzles: &[Arc<NamedPuzzle>]) -> DataFrame {
+        stored_puzzles::to_frame(puzzles)
+    }
+}
+
+impl Input for Arc<NamedPuzzle> {
+    fn name(&self) -> Key<'_> {
+        Key::Text(&self.name)
     }
 
-    /// Solutions are quick to replay, so there is no sampling.
-    fn verify(
-        &self,
-        results: GameResults,
-        _: Option<usize>,
-        verification: &mut Verification,
-    ) -> Result<()> {
-        verify::solutions(results, verification)
+    fn contents(&self) -> Vec<u8> {
+        self.hash.as_bytes().into()
     }
 
-    fn report(&self, results: GameResults, ranking: &Ranking, contest: &Contest) -> Chapter {
-        report::chapter(results, ranking, contest)
+    fn case(&self) -> Option<&str> {
+        Some(&self.hash)
     }
 
-    fn replay(
-        &self,
-        results: GameResults,
-        group: &Group,
-        row: &Row,
-        _: &ReplayOptions,
-    ) -> Result<Replay> {
-        replay::on_request(results, group, row)
-    }
-
-    fn evaluation(&self) -> Option<&'static Evaluation> {
-        Some(&examine::EVALUATION)
+    fn effort(&self) -> f64 {
+        let cells = self.puzzle.rows() * self.puzzle.cols();
+        (cells * self.puzzle.sources().len().pow(3)) as f64
     }
 }

@@ -1,64 +1,47 @@
 //! Asking a solver in this process for an answer, and replaying any answer.
 
-use std::fmt::Display;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::dataset::NamedPuzzle;
-use super::record::{LENGTH, MOVES, OPTIMAL, SCHEMA};
+use super::record::SliderRecord;
 use super::{Answer, MAX_MOVES, Puzzle, Slider, Solver, solvers};
-use crate::domain::{Attempt, Done, Engine, Input, Outcome, Ready, SolverEntry};
+use crate::domain::{Attempt, AttemptOf, Done, Engine, Outcome, Ready, Registry, SolverEntry};
 use crate::search::{Limits, Stopwatch};
 
-use crate::{Cancel, Context, Description, Direction, Params, Solvers, Stop};
+use crate::{Cancel, Context, Description, Direction, Params, Stop};
 
-pub fn built_in() -> Vec<SolverEntry> {
+pub fn built_in() -> Registry<Slider> {
     let entry = |(description, make): (Description, solvers::Make)| SolverEntry {
         description,
-        prepare: Arc::new(move |params: &Params, _: &Path| {
+        prepare: Box::new(move |params: &Params, _: &Path| {
             let params = params.clone();
             Ok(Ready::new(InProcess(Box::new(move || make(&params)))))
         }),
     };
-    solvers::all().into_iter().map(entry).collect()
+    Registry::new(solvers::all().into_iter().map(entry))
 }
 
-impl Solvers {
-    /// Adds a Tile-Slider solver. `make` is called for every puzzle.
-    pub fn with_slider<S: Solver + 'static>(
-        self,
-        description: Description,
-        make: impl Fn(&Params) -> S + Send + Sync + 'static,
-    ) -> Self {
-        let make = Arc::new(make);
-        self.with(&Slider, description, move |params| {
-            let make = Arc::clone(&make);
-            Ok(InProcess(Box::new(move || Box::new(make(&params)))))
-        })
-    }
+pub struct InProcess(Box<dyn Fn() -> Box<dyn Solver> + Send + Sync>);
 
-    /// Adds a Tile-Slider solver that has something to load, and may fail to. `load` is called once
-    /// for each variant, before any puzzle, and every puzzle gets a clone of what it gives.
-    pub fn with_loaded_slider<S: Solver + Clone + Send + Sync + 'static, E: Display>(
-        self,
-        description: Description,
-        load: impl Fn(&Params) -> Result<S, E> + Send + Sync + 'static,
-    ) -> Self {
-        self.with(&Slider, description, move |params| {
-            let solver = load(&params).map_err(|cause| cause.to_string())?;
-            Ok(InProcess(Box::new(move || Box::new(solver.clone()))))
-        })
+impl InProcess {
+    pub fn of_solver<S: Solver + 'static>(make: impl Fn() -> S + Send + Sync + 'static) -> Self {
+        Self(Box::new(move || Box::new(make())))
     }
 }
 
-struct InProcess(Box<dyn Fn() -> Box<dyn Solver> + Send + Sync>);
-
-impl Engine for InProcess {
-    fn run(&self, inputs: &[Arc<dyn Input>], limits: Limits, cancel: &Cancel, done: Done) {
+impl Engine<Slider> for InProcess {
+    fn run(
+        &self,
+        inputs: &[Arc<NamedPuzzle>],
+        limits: Limits,
+        cancel: &Cancel,
+        done: Done<Slider>,
+    ) {
         for (index, input) in inputs.iter().enumerate() {
             let solver = self.0();
             let context = Context::new(limits, cancel);
-            if let Some(attempt) = ask_solver(solver, input.downcast(), context) {
+            if let Some(attempt) = ask_solver(solver, input, context) {
                 done(index, attempt);
             }
         }
@@ -69,7 +52,7 @@ fn ask_solver(
     mut solver: Box<dyn Solver>,
     named: &NamedPuzzle,
     mut context: Context,
-) -> Option<Attempt> {
+) -> Option<AttemptOf<Slider>> {
     context.key = named.key();
     let stopwatch = Stopwatch::start();
     let answer = solver.solve(&named.puzzle, &mut context);
@@ -85,21 +68,25 @@ fn ask_solver(
 }
 
 /// `None` if the trial was cancelled.
-pub fn judge(puzzle: &Puzzle, answer: Result<Answer, Stop>, is_optimal: bool) -> Option<Attempt> {
-    let mut values = SCHEMA.blank();
+pub fn judge(
+    puzzle: &Puzzle,
+    answer: Result<Answer, Stop>,
+    is_optimal: bool,
+) -> Option<AttemptOf<Slider>> {
+    let mut record = SliderRecord::default();
     let ending = answer.and_then(|answer| match answer {
         Answer::Solved(moves) => {
             puzzle.confirm(&moves).map_err(Stop::Invalid)?;
             if moves.len() > MAX_MOVES {
                 return Ok(Outcome::TooLong);
             }
-            values.set(MOVES, Some(Direction::spell(&moves).into()));
-            values.set(LENGTH, Some(moves.len() as u64));
-            values.set(OPTIMAL, is_optimal);
+            record.moves = Some(Direction::spell(&moves).into());
+            record.length = Some(moves.len() as u64);
+            record.optimal = is_optimal;
             Ok(Outcome::Solved)
         }
         Answer::Unsolvable => Ok(Outcome::Unsolvable),
         Answer::GaveUp => Ok(Outcome::GaveUp),
     });
-    Attempt::new(ending, values)
+    Attempt::new(ending, record)
 }

@@ -2,15 +2,17 @@
 
 use super::dataset::NamedPuzzle;
 use super::protocols::Bot;
-use super::{Puzzle, recipe};
+use super::{Puzzle, Slider, recipe};
 use crate::experiment::Variant;
-use crate::experiment::evaluation::{Diagnosis, Evaluation, Examination, Probe, describe_failure};
+use crate::experiment::evaluation::{
+    Diagnosis, Evaluable, Evaluation, Examination, Probe, describe_failure,
+};
 use crate::external::{Life, Start};
 use crate::search::ActionOrder;
 use crate::words::excerpt;
 use crate::{Cancel, Direction};
 
-pub const EVALUATION: Evaluation = Evaluation {
+const EVALUATION: Evaluation = Evaluation {
     settings: |runs| {
         let seed = recipe::DEFAULT_SEED;
         format!(
@@ -21,7 +23,6 @@ pub const EVALUATION: Evaluation = Evaluation {
 - solver: [bfs, greedy, beam]
   limits: { states: 200000 }
 - solver: bidirectional",
-    examine,
 };
 
 /// Any search solves these, and between them they need each direction.
@@ -33,17 +34,21 @@ const PUZZLES: [&str; 5] = [
     "4 4\n...#\n#...\n..#.\n.#.#\n2\n0 0 1 2\n3 0 2 1",
 ];
 
-fn examine(variant: &Variant, cancel: &Cancel) -> Examination {
-    let program = variant.program.clone().expect("a bot is a program");
-    let bot = Bot::new(program, &variant.spec.options);
-    let mut examination = Examination::default();
-    examination.fault = check(
-        &bot,
-        Start::new(variant.spec.limits, cancel),
-        &mut examination,
-    )
-    .err();
-    examination
+impl Evaluable for Slider {
+    const EVALUATION: Evaluation = EVALUATION;
+
+    fn examine(variant: &Variant<Self>, cancel: &Cancel) -> Examination {
+        let program = variant.program.clone().expect("a bot is a program");
+        let bot = Bot::new(program, &variant.spec.options);
+        let mut examination = Examination::default();
+        examination.fault = check(
+            &bot,
+            Start::new(variant.spec.limits, cancel),
+            &mut examination,
+        )
+        .err();
+        examination
+    }
 }
 
 fn check(bot: &Bot, start: Start, examination: &mut Examination) -> Result<(), String> {

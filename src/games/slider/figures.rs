@@ -2,16 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::record::{COLS, FILENAME, LENGTH, OPTIMAL, PUZZLE, ROWS, TILES};
+use super::record::SliderRow;
 use super::scoring;
 use crate::analysis::{Cost, Group};
-use crate::domain::Row;
+use crate::domain::{StoredRow, StoredTable};
 use crate::stats::Summary;
 
 /// The figures of one variant, on all its puzzles or on some.
 pub struct Figures<'a> {
     pub group: &'a Group<'a>,
-    pub rows: Vec<&'a Row>,
+    pub rows: Vec<StoredRow<'a>>,
     pub solved: usize,
     /// The challenge's score.
     pub score: u64,
@@ -60,8 +60,8 @@ impl<'a> Tally<'a> {
             proven: HashMap::new(),
         };
         for row in groups.iter().flat_map(|group| &group.rows) {
-            if let (true, Some(length)) = (row.get(OPTIMAL), row.get(LENGTH)) {
-                figures.proven.insert(row.get(PUZZLE), length);
+            if let (true, Some(length)) = (row.optimal(), row.length()) {
+                figures.proven.insert(row.puzzle(), length);
             }
         }
         figures.overall = figures.on_rows(|_| true);
@@ -71,14 +71,14 @@ impl<'a> Tally<'a> {
     /// On the puzzles that all variants solved. Only on those are means fair.
     pub fn solved_by_all(&self) -> Vec<Figures<'a>> {
         let mut solvers = HashMap::<&str, usize>::new();
-        for row in self.rows().filter(|row| row.get(LENGTH).is_some()) {
-            *solvers.entry(row.get(FILENAME)).or_default() += 1;
+        for row in self.rows().filter(|row| row.length().is_some()) {
+            *solvers.entry(row.filename()).or_default() += 1;
         }
-        self.on_rows(|row| solvers.get(&**row.get(FILENAME)) == Some(&self.groups.len()))
+        self.on_rows(|row| solvers.get(row.filename()) == Some(&self.groups.len()))
     }
 
     pub fn by_tiles(&self) -> Vec<Class<'a>> {
-        self.split(|row| row.get(TILES), u64::to_string)
+        self.split(|row| row.tiles(), u64::to_string)
     }
 
     /// By rows and columns, or, where there are many shapes, by the number of cells.
@@ -89,7 +89,7 @@ impl<'a> Tally<'a> {
                 format!("{} × {}", shape.rows, shape.cols)
             });
         }
-        let bound = |row: &Row| {
+        let bound = |row: StoredRow| {
             Shape::of(row)
                 .cells
                 .checked_next_power_of_two()
@@ -99,29 +99,29 @@ impl<'a> Tally<'a> {
     }
 
     /// For each puzzle, by name, the row with the shortest solution that any variant found.
-    pub fn shortest_found(&self) -> Vec<&'a Row> {
-        let length = |row: &Row| row.get(LENGTH).unwrap_or(u64::MAX);
-        let mut best = BTreeMap::<&str, &Row>::new();
+    pub fn shortest_found(&self) -> Vec<StoredRow<'a>> {
+        let length = |row: StoredRow| row.length().unwrap_or(u64::MAX);
+        let mut best = BTreeMap::<&str, StoredRow>::new();
         for row in self.rows() {
-            let known = best.entry(row.get(FILENAME)).or_insert(row);
-            if length(row) < length(known) {
+            let known = best.entry(row.filename()).or_insert(row);
+            if length(row) < length(*known) {
                 *known = row;
             }
         }
         best.into_values().collect()
     }
 
-    pub fn proven_length(&self, row: &Row) -> Option<u64> {
-        self.proven.get(&**row.get(PUZZLE)).copied()
+    pub fn proven_length(&self, row: StoredRow) -> Option<u64> {
+        self.proven.get(row.puzzle()).copied()
     }
 
-    fn rows(&self) -> impl Iterator<Item = &'a Row> {
+    fn rows(&self) -> impl Iterator<Item = StoredRow<'a>> {
         self.groups.iter().flat_map(|group| &group.rows).copied()
     }
 
     fn split<K: Ord>(
         &self,
-        key: impl Fn(&Row) -> K,
+        key: impl Fn(StoredRow) -> K,
         name: impl Fn(&K) -> String,
     ) -> Vec<Class<'a>> {
         let keys = BTreeSet::from_iter(self.rows().map(&key));
@@ -132,18 +132,18 @@ impl<'a> Tally<'a> {
         keys.into_iter().map(class).collect()
     }
 
-    /// A own for each variant, on those of its rows that are wanted.
-    fn on_rows(&self, is_wanted: impl Fn(&Row) -> bool) -> Vec<Figures<'a>> {
+    /// The figures of each variant, on those of its rows that are wanted.
+    fn on_rows(&self, is_wanted: impl Fn(StoredRow) -> bool) -> Vec<Figures<'a>> {
         let own = |group: &'a Group| {
-            let rows = group.rows.iter().copied().filter(|row| is_wanted(row));
+            let rows = group.rows.iter().copied().filter(|&row| is_wanted(row));
             self.own(group, rows.collect())
         };
         self.groups.iter().map(own).collect()
     }
 
-    fn own(&self, group: &'a Group<'a>, rows: Vec<&'a Row>) -> Figures<'a> {
-        let lengths = || rows.iter().map(|row| row.get(LENGTH));
-        let gap = |row: &&Row| Some(row.get(LENGTH)? as f64 - self.proven_length(row)? as f64);
+    fn own(&self, group: &'a Group<'a>, rows: Vec<StoredRow<'a>>) -> Figures<'a> {
+        let lengths = || rows.iter().map(|row| row.length());
+        let gap = |row: &StoredRow| Some(row.length()? as f64 - self.proven_length(*row)? as f64);
         Figures {
             group,
             solved: lengths().flatten().count(),
@@ -157,28 +157,28 @@ impl<'a> Tally<'a> {
 }
 
 /// For each puzzle, by its hash, the row with the shortest known solution. Of equals, a proven one.
-pub struct Shortest<'a>(HashMap<&'a str, &'a Row>);
+pub struct Shortest<'a>(HashMap<&'a str, StoredRow<'a>>);
 
 impl<'a> Shortest<'a> {
-    pub fn among(rows: &'a [Row]) -> Self {
-        let rank = |row: &Row| (row.get(LENGTH), !row.get(OPTIMAL));
-        let mut shortest = HashMap::<&str, &Row>::new();
-        for row in rows.iter().filter(|row| row.get(LENGTH).is_some()) {
-            let known = shortest.entry(row.get(PUZZLE)).or_insert(row);
-            if rank(row) < rank(known) {
+    pub fn among(table: &'a StoredTable) -> Self {
+        let rank = |row: StoredRow| (row.length(), !row.optimal());
+        let mut shortest = HashMap::<&str, StoredRow>::new();
+        for row in table.rows().filter(|row| row.length().is_some()) {
+            let known = shortest.entry(row.puzzle()).or_insert(row);
+            if rank(row) < rank(*known) {
                 *known = row;
             }
         }
         Self(shortest)
     }
 
-    pub fn on_puzzle_of(&self, row: &Row) -> Option<&'a Row> {
-        self.0.get(&**row.get(PUZZLE)).copied()
+    pub fn on_puzzle_of(&self, row: StoredRow) -> Option<StoredRow<'a>> {
+        self.0.get(row.puzzle()).copied()
     }
 
     /// How many more moves a row's solution has.
-    pub fn excess(&self, row: &Row) -> Option<u64> {
-        Some(row.get(LENGTH)? - self.on_puzzle_of(row)?.get(LENGTH)?)
+    pub fn excess(&self, row: StoredRow) -> Option<u64> {
+        Some(row.length()? - self.on_puzzle_of(row)?.length()?)
     }
 }
 
@@ -191,8 +191,8 @@ struct Shape {
 }
 
 impl Shape {
-    fn of(row: &Row) -> Self {
-        let (rows, cols) = (row.get(ROWS), row.get(COLS));
+    fn of(row: StoredRow) -> Self {
+        let (rows, cols) = (row.rows(), row.cols());
         Self {
             cells: rows.saturating_mul(cols),
             rows,

@@ -15,6 +15,7 @@ mod rules;
 pub(crate) mod scoring;
 mod section;
 pub(crate) mod solvers;
+mod stored_puzzles;
 pub(crate) mod submission;
 mod verify;
 pub(crate) mod workloads;

@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::dataset::NamedPuzzle;
 use super::engine::judge;
-use super::{Answer, Cell, Puzzle, solvers};
-use crate::domain::{Attempt, Engine, Options, Outcome, Protocol, one_by_one};
+use super::{Answer, Cell, Puzzle, Slider, solvers};
+use crate::domain::{Attempt, AttemptOf, Engine, Options, Outcome, Protocol, one_by_one};
 use crate::experiment::ProgramKey;
 use crate::external::reply::{self, Reply, STRAY_ADVICE};
 use crate::external::{Life, Observed, Program, Start, json_line};
@@ -16,11 +16,10 @@ use crate::search::{ActionOrder, Metrics};
 use crate::words::excerpt;
 use crate::{Cancel, Direction, Stop, files};
 
-pub const ALL: &[Protocol] = &[
+pub const ALL: &[Protocol<Slider>] = &[
     Protocol {
         name: "stdio",
         placeholders: &[],
-        is_self_reported: false,
         answers_in_turns: false,
         lasts: false,
         engine,
@@ -28,7 +27,6 @@ pub const ALL: &[Protocol] = &[
     Protocol {
         name: "jsonl",
         placeholders: &[],
-        is_self_reported: false,
         answers_in_turns: false,
         lasts: true,
         engine,
@@ -39,9 +37,9 @@ pub const ALL: &[Protocol] = &[
 const GIVING_UP: [&str; 5] = ["gave up", "give up", "gives up", "none", "null"];
 const NO_SOLUTION: [&str; 2] = ["unsolvable", "no solution"];
 
-fn engine(program: Arc<Program>, options: &Options) -> Arc<dyn Engine> {
+fn engine(program: Arc<Program>, options: &Options) -> Arc<dyn Engine<Slider>> {
     let bot = Bot::new(program, options);
-    one_by_one(move |named: &NamedPuzzle, limits, cancel| {
+    one_by_one(move |named: &Arc<NamedPuzzle>, limits, cancel| {
         bot.attempt(named, Start::new(limits, cancel))
     })
 }
@@ -61,7 +59,7 @@ impl Bot {
     }
 
     /// `None` if the trial was cancelled.
-    fn attempt(&self, named: &NamedPuzzle, start: Start) -> Option<Attempt> {
+    fn attempt(&self, named: &NamedPuzzle, start: Start) -> Option<AttemptOf<Slider>> {
         let (reply, observed) = self.ask(named, start);
         let mut metrics = Metrics::default();
         let answer = reply.and_then(|reply| {
@@ -126,7 +124,7 @@ fn split_output(output: &[u8]) -> Reply {
 }
 
 /// A program's word that there is no solution is checked, as far as a small search can.
-fn judge_claim(puzzle: &Puzzle, cancel: &Cancel) -> Option<Attempt> {
+fn judge_claim(puzzle: &Puzzle, cancel: &Cancel) -> Option<AttemptOf<Slider>> {
     const UNCONFIRMED: &str = "the program says that there is no solution, which a small search \
         could not confirm";
     match solvers::try_briefly(puzzle, cancel) {

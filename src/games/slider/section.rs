@@ -1,11 +1,16 @@
 //! The `slider` section of an experiment.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::recipe::{self, Recipe};
 use super::scoring::{DEFAULT_PENALTY, MAX_PENALTY};
-use super::{Puzzle, dataset};
-use crate::experiment::{Content, Fault, MAX_SEED, Node, Plan, Section, count};
+use super::{Puzzle, Slider, dataset, protocols, solvers};
+use crate::domain::Protocol;
+use crate::experiment::{
+    Configurable, Content, Fault, MAX_SEED, Node, Plan, ProgramKey, Section, count,
+};
 
 #[derive(Serialize, Deserialize)]
 pub struct SliderSettings {
@@ -15,41 +20,49 @@ pub struct SliderSettings {
     pub penalty: u64,
 }
 
-pub fn read(mut section: Section) -> Result<Plan, Fault> {
-    const NO_DATASET: &str =
-        "`slider` needs `dataset`: a path, or `{ generate: { count: 2000, seed: 56 } }`";
-    let source = section.take("dataset");
-    let penalty = section.take("penalty");
-    section.read_solvers()?;
-    let penalty = count(penalty, "penalty", 0..=MAX_PENALTY)?.unwrap_or(DEFAULT_PENALTY);
-    let source = source.ok_or_else(|| section.node.fault(NO_DATASET))?;
+impl Configurable for Slider {
+    const STARTER: &'static str = include_str!("starter.yaml");
+    const PROTOCOLS: &'static [Protocol<Self>] = protocols::ALL;
+    const PROGRAM_KEYS: &'static [ProgramKey] = &[ProgramKey::ACTIONS];
+    const PYTHON_ADAPTER: Option<&'static str> = Some(include_str!("adapter.py"));
+    const MAX_STATES: Option<u64> = Some(solvers::MAX_STATES);
 
-    if let Content::Map(_) = source.content {
-        let Generated {
-            recipe,
-            count,
-            seed,
-        } = read_generated(source)?;
-        // An experiment that is too large is refused before any puzzle is made.
-        let variants = section.variants(count)?;
-        let parts = [vec![format!("seed {seed}")], recipe.changes()].concat();
-        let dataset = format!("the recipe with {}", parts.join(", "));
+    fn read_section(mut section: Section<Self>) -> Result<Plan<Self>, Fault> {
+        const NO_DATASET: &str =
+            "`slider` needs `dataset`: a path, or `{ generate: { count: 2000, seed: 56 } }`";
+        let source = section.take("dataset");
+        let penalty = section.take("penalty");
+        section.read_solvers()?;
+        let penalty = count(penalty, "penalty", 0..=MAX_PENALTY)?.unwrap_or(DEFAULT_PENALTY);
+        let source = source.ok_or_else(|| section.node.fault(NO_DATASET))?;
+
+        if let Content::Map(_) = source.content {
+            let Generated {
+                recipe,
+                count,
+                seed,
+            } = read_generated(source)?;
+            // An experiment that is too large is refused before any puzzle is made.
+            let variants = section.variants(count)?;
+            let parts = [vec![format!("seed {seed}")], recipe.changes()].concat();
+            let dataset = format!("the recipe with {}", parts.join(", "));
+            let settings = SliderSettings {
+                dataset,
+                puzzles: count,
+                penalty,
+            };
+            let puzzles = recipe.generate(count as usize, seed);
+            return section.plan(settings, variants, puzzles.map(Arc::new));
+        }
+        let puzzles = dataset::load(&section.path(source, "dataset")?)?;
         let settings = SliderSettings {
-            dataset,
-            puzzles: count,
+            dataset: source.text("dataset")?.into(),
+            puzzles: puzzles.len() as u64,
             penalty,
         };
-        let puzzles = recipe.generate(count as usize, seed);
-        return section.plan(settings, variants, puzzles);
+        let variants = section.variants(settings.puzzles)?;
+        section.plan(settings, variants, puzzles.into_iter().map(Arc::new))
     }
-    let puzzles = dataset::load(&section.path(source, "dataset")?)?;
-    let settings = SliderSettings {
-        dataset: source.text("dataset")?.into(),
-        puzzles: puzzles.len() as u64,
-        penalty,
-    };
-    let variants = section.variants(settings.puzzles)?;
-    section.plan(settings, variants, puzzles)
 }
 
 struct Generated {

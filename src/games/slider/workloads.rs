@@ -3,18 +3,17 @@
 use std::sync::Arc;
 
 use super::dataset::NamedPuzzle;
-use super::{Puzzle, Slider, recipe};
-use crate::domain::Input;
+use super::{Puzzle, engine, recipe};
+use crate::Cancel;
 use crate::experiment::Variant;
 use crate::internal::Workload;
 use crate::search::Limits;
-use crate::{Cancel, Solvers};
 
 /// A built-in variant at work on a puzzle, if it solves it within `states`. A wrong label panics.
 pub fn solving(label: &str, puzzle: &Puzzle, states: u64) -> Option<Workload> {
-    let variant =
-        Variant::of_label(&Slider, label, &Solvers::built_in()).expect("the label is valid");
-    let inputs: [Arc<dyn Input>; 1] = [Arc::new(NamedPuzzle::new(String::new(), puzzle.clone()))];
+    let variant = Variant::of_label(label, Limits::default(), &engine::built_in())
+        .expect("the label is valid");
+    let inputs = [Arc::new(NamedPuzzle::new(String::new(), puzzle.clone()))];
     let limits = Limits {
         states: Some(states),
         ..Limits::default()

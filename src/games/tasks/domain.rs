@@ -1,21 +1,22 @@
 //! Tasks as the harness sees them.
 
+use std::sync::Arc;
+
 use serde::Deserialize;
 
-use super::record::{INSTANCE, INSTANCE_HASH, SCHEMA, SCORE, SEED};
-use super::section::{self, TaskSettings};
-use super::{engine, report, twins};
+use super::engine::Task;
+use super::record::TaskRecord;
+use super::report;
+use super::section::TaskSettings;
 use crate::Result;
-use crate::analysis::{Check, Contest, Group, Ranking, Verification};
+use crate::analysis::{Check, Verifiable, Verification};
 use crate::domain::{
-    Domain, Failure, GameInfo, Key, Measure, Objective, Outcome, Protocol, Row, Schema, Settings,
-    SolverEntry, Unit,
+    Domain, Failure, GameInfo, InputColumns, Measure, Objective, Outcome, Record, Runnable,
+    Settings, StoredRow, Unit,
 };
-use crate::experiment::{Fault, Plan, Section};
-use crate::report::Chapter;
 use crate::store::GameResults;
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Tasks;
 
 impl Domain for Tasks {
@@ -25,47 +26,22 @@ impl Domain for Tasks {
             title: "Tasks",
             trial: "trial",
             success: Outcome::Finished,
-            has_seeds: true,
             has_hard_inputs: true,
+            columns: TaskRecord::COLUMNS,
+            input: InputColumns {
+                name: Some("instance"),
+                hash: Some("instance_hash"),
+                seed: Some("seed"),
+            },
+            play: &["score"],
             measures: &[],
-            max_states: None,
-            has_moves: false,
-            replay_flag: None,
-            report_files: &[report::CSV_FILE],
-            starter: include_str!("starter.yaml"),
+            inputs_table: None,
+            self_reporting_protocol: None,
         }
-    }
-
-    fn built_in_solvers(&self) -> Vec<SolverEntry> {
-        Vec::new()
-    }
-
-    fn protocols(&self) -> &'static [Protocol] {
-        engine::PROTOCOLS
-    }
-
-    fn read_section(&self, section: Section) -> Result<Plan, Fault> {
-        section::read(section)
     }
 
     fn input_count(&self, settings: &Settings) -> serde_json::Result<u64> {
         TaskSettings::deserialize(settings).map(|settings| settings.input_count())
-    }
-
-    fn schema(&self) -> &Schema {
-        &SCHEMA
-    }
-
-    fn input_name<'a>(&self, row: &'a Row) -> Key<'a> {
-        key(row.get(INSTANCE).map(|name| &**name), row)
-    }
-
-    fn input_identity<'a>(&self, row: &'a Row) -> Key<'a> {
-        key(self.instance(row), row)
-    }
-
-    fn instance<'a>(&self, row: &'a Row) -> Option<&'a str> {
-        row.get(INSTANCE_HASH).map(|hash| &**hash)
     }
 
     fn objective(&self, settings: &Settings) -> Objective {
@@ -78,7 +54,7 @@ impl Domain for Tasks {
             is_total: false,
             checker: settings.check,
             measure: Measure {
-                column: SCORE.name.into(),
+                column: "score".into(),
                 name: settings.objective.into(),
                 is_squared: false,
                 higher_is_better: Some(settings.maximize),
@@ -88,46 +64,41 @@ impl Domain for Tasks {
         }
     }
 
-    fn score(&self, row: &Row) -> Option<f64> {
-        row.get(SCORE)
+    fn warnings(&self, label: &str, rows: &[StoredRow], objective: &Objective) -> Vec<String> {
+        report::overruled_claims(label, rows, &objective.measure.name)
+            .into_iter()
+            .collect()
     }
+}
 
-    fn played_alike(&self, a: &Row, b: &Row) -> bool {
-        a.get(SCORE) == b.get(SCORE)
+impl Runnable for Tasks {
+    const GAME: &'static Self = &Self;
+    type Input = Task;
+    type Record = TaskRecord;
+    type Player = ();
+
+    fn identify(task: &Task, record: &mut TaskRecord) {
+        let instance = task.instance.as_ref();
+        record.instance = instance.map(|instance| Arc::clone(&instance.name));
+        record.instance_hash = instance.map(|instance| Arc::clone(&instance.hash));
+        record.seed = task.seed;
     }
+}
 
-    fn separate_twins(&self, rows: &mut [Row]) {
-        twins::separate(rows);
-    }
-
-    fn warnings(&self, group: &Group) -> Vec<String> {
-        report::overruled_claims(group).into_iter().collect()
-    }
-
+impl Verifiable for Tasks {
     fn verify(
         &self,
         results: GameResults,
         _: Option<usize>,
         verification: &mut Verification,
     ) -> Result<()> {
-        for row in results.rows {
+        for row in results.table.rows() {
             verification.record(
-                self,
+                results,
                 row,
                 Check::Impossible("a task's answer is not stored"),
             );
         }
         Ok(())
-    }
-
-    fn report(&self, results: GameResults, ranking: &Ranking, contest: &Contest) -> Chapter {
-        report::chapter(results, ranking, contest)
-    }
-}
-
-fn key<'a>(instance: Option<&'a str>, row: &Row) -> Key<'a> {
-    match instance {
-        Some(instance) => Key::TextAndSeed(instance, row.get(SEED)),
-        None => Key::Seed(row.get(SEED)),
     }
 }

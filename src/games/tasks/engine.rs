@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 use std::sync::Arc;
 
+use super::Tasks;
 use super::instances::Instance;
 use super::judge::Judge;
 use super::output::Numbers;
-use super::record::{INSTANCE, INSTANCE_HASH, SCHEMA, SCORE, SEED};
-use crate::domain::{Attempt, Input, Outcome, Protocol, Values, one_by_one};
+use super::record::TaskRecord;
+use crate::domain::{Attempt, AttemptOf, Input, Key, Outcome, Protocol, one_by_one};
 use crate::experiment::MAX_SEED;
 use crate::external::{DEFAULT_LIMITS, Ended, Observed, Program, Scratch, Start};
 use crate::search::{Limits, Metrics};
@@ -22,10 +23,9 @@ use crate::{Cancel, Stop};
 const OUTPUT_MB: u64 = 64;
 const OUTPUT_FILE: &str = "output";
 
-pub const PROTOCOLS: &[Protocol] = &[Protocol {
+pub const PROTOCOLS: &[Protocol<Tasks>] = &[Protocol {
     name: "stdio",
     placeholders: &["instance", "seed"],
-    is_self_reported: false,
     answers_in_turns: false,
     lasts: false,
     engine: |program, _| {
@@ -42,6 +42,13 @@ pub struct Task {
 }
 
 impl Input for Task {
+    fn name(&self) -> Key<'_> {
+        Key::new(
+            self.instance.as_ref().map(|instance| &*instance.name),
+            Some(self.seed),
+        )
+    }
+
     fn contents(&self) -> Vec<u8> {
         let hash = self.instance.as_ref().map_or("", |instance| &instance.hash);
         [
@@ -63,31 +70,18 @@ impl Input for Task {
         Some(&self.instance.as_ref()?.case)
     }
 
-    fn with_later_seed(&self, by: u64) -> Option<Arc<dyn Input>> {
+    fn with_later_seed(&self, by: u64) -> Option<Self> {
         let seed = (self.seed + by) & MAX_SEED;
-        Some(Arc::new(Self {
+        Some(Self {
             seed,
             ..self.clone()
-        }))
+        })
     }
 
     fn effort(&self) -> f64 {
         self.instance
             .as_ref()
             .map_or(1, |instance| instance.size.max(1)) as f64
-    }
-
-    fn identify(&self, values: &mut Values) {
-        let instance = self.instance.as_ref();
-        values.set(
-            INSTANCE,
-            instance.map(|instance| Arc::clone(&instance.name)),
-        );
-        values.set(
-            INSTANCE_HASH,
-            instance.map(|instance| Arc::clone(&instance.hash)),
-        );
-        values.set(SEED, self.seed);
     }
 }
 
@@ -110,7 +104,12 @@ impl Files {
 
 impl Task {
     /// `None` if the trial was cancelled.
-    fn attempt(&self, program: &Program, limits: Limits, cancel: &Cancel) -> Option<Attempt> {
+    fn attempt(
+        &self,
+        program: &Program,
+        limits: Limits,
+        cancel: &Cancel,
+    ) -> Option<AttemptOf<Tasks>> {
         let mut files = match self.lay_out(program) {
             Ok(files) => files,
             Err(cause) => return Some(Attempt::error(cannot_write(cause))),
@@ -136,9 +135,11 @@ impl Task {
         if let Some(Err(cause)) = self.instance.as_ref().map(|instance| instance.check()) {
             observed.overruled = Some(Stop::Error(cause));
         }
-        let mut values = SCHEMA.blank();
-        values.set(SCORE, score.as_ref().ok().copied());
-        let attempt = Attempt::new(score.map(|_| Outcome::Finished), values)?;
+        let record = TaskRecord {
+            score: score.as_ref().ok().copied(),
+            ..TaskRecord::default()
+        };
+        let attempt = Attempt::new(score.map(|_| Outcome::Finished), record)?;
         Some(attempt.reporting(&metrics).observed(observed))
     }
 

@@ -9,6 +9,5 @@ mod output;
 pub(crate) mod record;
 mod report;
 mod section;
-mod twins;
 
 pub(crate) use domain::Tasks;

@@ -6,11 +6,13 @@ use std::sync::Arc;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-use super::engine::Task;
+use super::Tasks;
+use super::engine::{self, Task};
 use super::instances::{self, Listing, Source};
 use super::judge::Judge;
 use super::output::Reader;
-use crate::experiment::{Content, Fault, Node, Plan, Section, SeedKeys, Seeds};
+use crate::domain::Protocol;
+use crate::experiment::{Configurable, Content, Fault, Node, Plan, Section, SeedKeys, Seeds};
 use crate::external::{Life, Placeholders, Program, Request, Runs};
 use crate::words::excerpt;
 
@@ -55,7 +57,16 @@ impl TaskSettings {
     }
 }
 
-pub fn read(mut section: Section) -> Result<Plan, Fault> {
+impl Configurable for Tasks {
+    const STARTER: &'static str = include_str!("starter.yaml");
+    const PROTOCOLS: &'static [Protocol<Self>] = engine::PROTOCOLS;
+
+    fn read_section(section: Section<Self>) -> Result<Plan<Self>, Fault> {
+        read(section)
+    }
+}
+
+fn read(mut section: Section<Tasks>) -> Result<Plan<Tasks>, Fault> {
     let source = section.take("instances");
     let seeds = SeedKeys::take(&mut section);
     let objective = section.take("objective");
@@ -129,7 +140,7 @@ pub fn read(mut section: Section) -> Result<Plan, Fault> {
 }
 
 /// With them comes how they were written.
-fn read_sources(node: &Node, section: &Section) -> Result<(Vec<Source>, String), Fault> {
+fn read_sources(node: &Node, section: &Section<Tasks>) -> Result<(Vec<Source>, String), Fault> {
     let (mut sources, mut texts) = (Vec::new(), Vec::new());
     for item in node.items("instances")? {
         let written = item.text("instances")?;
@@ -201,7 +212,7 @@ fn read_failed_score(node: &Node) -> Result<FailedScore, Fault> {
     }
 }
 
-fn find_checker(node: &Node, section: &Section) -> Result<Program, Fault> {
+fn find_checker(node: &Node, section: &Section<Tasks>) -> Result<Program, Fault> {
     let none = &BTreeMap::new();
     let request = Request {
         runs: Runs::Command(node.scalar("check")?),

@@ -2,7 +2,7 @@
 //!
 //! The work is estimated from the rows and never timed, so the same results give the same report.
 
-use crate::domain::Row;
+use crate::domain::StoredTable;
 
 /// Of the trials' own CPU time. The promise is 5%, and estimates can be off.
 const SHARE: f64 = 0.04;
@@ -17,8 +17,8 @@ pub struct Allowance {
 
 impl Allowance {
     /// It has `least_seconds`, however quick they were.
-    pub fn for_trials(rows: &[Row], least_seconds: f64) -> Self {
-        let cpu_seconds: f64 = rows.iter().map(|row| row.cpu_seconds).sum();
+    pub fn for_trials(table: &StoredTable, least_seconds: f64) -> Self {
+        let cpu_seconds: f64 = table.rows().map(|row| row.cpu_seconds()).sum();
         Self::of_seconds((SHARE * cpu_seconds).max(least_seconds))
     }
 

@@ -8,19 +8,34 @@ use serde_json::Value as Json;
 
 pub use self::allowance::Allowance;
 use super::page::Page;
-use crate::Solvers;
+use crate::Result;
 use crate::analysis::Group;
-use crate::domain::{Key, Row};
+use crate::domain::{Key, StoredRow};
+use crate::store::GameResults;
 use crate::words::{counted, printable};
 
 /// The variants whose replays a report embeds.
 pub const LEADING: usize = 3;
 
+/// A game whose trials `harness replay` can show.
+pub trait Replayer {
+    /// The flag that names one of its inputs.
+    fn flag(&self) -> &'static str;
+
+    /// One row of a variant, step by step. The error says what can be replayed instead.
+    fn replay(
+        &self,
+        results: GameResults,
+        group: &Group,
+        row: StoredRow,
+        options: &ReplayOptions,
+    ) -> Result<Replay>;
+}
+
 /// What `harness replay` is asked for, besides the row.
 pub struct ReplayOptions<'a> {
     pub horizon: Option<u64>,
     pub judge: Option<&'a str>,
-    pub solvers: &'a Solvers,
 }
 
 /// Step 0 is the start, and each later one follows a move.
@@ -90,8 +105,8 @@ impl Replay {
 }
 
 /// The command that shows a row, with `RESULTS` for its folder.
-pub fn command(group: &Group, row: &Row) -> String {
-    let (flag, value) = match group.game.input_name(row) {
+pub fn command(group: &Group, row: StoredRow) -> String {
+    let (flag, value) = match row.input_name() {
         Key::Seed(seed) | Key::TextAndSeed(_, seed) => ("--seed", seed.to_string()),
         Key::Text(name) => ("--puzzle", name.into()),
     };

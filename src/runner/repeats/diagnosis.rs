@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::Played;
-use crate::domain::{Outcome, Row, Unit, Value};
+use crate::domain::{Outcome, Record, RowOf, Runnable, Unit};
 use crate::runner::jobs::{self, seconds_since_1970};
 use crate::{Cancel, Error, Result};
 
@@ -19,15 +19,15 @@ pub enum Diagnosis {
 }
 
 /// Plays one trial again, while nothing else runs.
-pub struct Replays<'a> {
-    played: &'a Played,
+pub struct Replays<'a, G: Runnable> {
+    played: &'a Played<'a, G>,
     cancel: &'a Cancel,
     /// What its replays have taken so far.
     pub seconds: f64,
 }
 
-impl<'a> Replays<'a> {
-    pub fn new(played: &'a Played, cancel: &'a Cancel) -> Self {
+impl<'a, G: Runnable> Replays<'a, G> {
+    pub fn new(played: &'a Played<'a, G>, cancel: &'a Cancel) -> Self {
         Self {
             played,
             cancel,
@@ -72,7 +72,7 @@ impl<'a> Replays<'a> {
         Ok(Diagnosis::Varies)
     }
 
-    fn keeps_giving(&mut self, row: &Row, times: usize) -> Result<bool> {
+    fn keeps_giving(&mut self, row: &RowOf<G>, times: usize) -> Result<bool> {
         for _ in 0..times {
             let again = self.in_new_process()?;
             if !self.agree(&again, row) {
@@ -82,17 +82,17 @@ impl<'a> Replays<'a> {
         Ok(true)
     }
 
-    pub fn in_later_second(&mut self) -> Result<Row> {
+    pub fn in_later_second(&mut self) -> Result<RowOf<G>> {
         wait_for_second_after(seconds_since_1970());
         self.in_new_process()
     }
 
-    fn in_new_process(&mut self) -> Result<Row> {
+    fn in_new_process(&mut self) -> Result<RowOf<G>> {
         self.played.program().end_processes();
         self.play()
     }
 
-    fn play(&mut self) -> Result<Row> {
+    fn play(&mut self) -> Result<RowOf<G>> {
         let Played { variant, input, .. } = self.played;
         let started = Instant::now();
         let row = jobs::play_one(variant, input, self.cancel);
@@ -102,16 +102,16 @@ impl<'a> Replays<'a> {
     }
 
     /// Times and metrics do not count, since a metric is often a time.
-    fn agree(&self, a: &Row, b: &Row) -> bool {
-        let game = self.played.variant.game;
+    fn agree(&self, a: &RowOf<G>, b: &RowOf<G>) -> bool {
         let is_time = |name: &str| {
-            let mut measures = game.info().measures.iter();
+            let mut measures = G::GAME.info().measures.iter();
             measures.any(|measure| measure.unit == Unit::Seconds && measure.column == name)
         };
-        let result = |row: &Row| {
-            let values = game.schema().columns.iter().zip(row.game.as_slice());
-            let untimed = values.filter(|(column, _)| !is_time(&column.name));
-            let values: Vec<Value> = untimed.map(|(_, value)| value.clone()).collect();
+        let result = |row: &RowOf<G>| {
+            let mut values = Vec::new();
+            row.game.for_each_cell(|name, value| {
+                values.extend((!is_time(name)).then(|| value.into_static()))
+            });
             (row.outcome, row.generated, row.expanded, values)
         };
         result(a) == result(b)

@@ -14,7 +14,7 @@ use self::diagnosis::{Diagnosis, Replays, wait_for_second_after};
 use self::sample::Company;
 use super::pool::{Progress, Watcher};
 use super::rounds::{GameRounds, Rounds};
-use crate::domain::{Circumstances, Input, Row};
+use crate::domain::{Circumstances, Input, Measure, RowOf, Runnable};
 use crate::experiment::Variant;
 use crate::external::{Isolation, Program};
 use crate::{Cancel, Result};
@@ -27,26 +27,34 @@ const SPARE_SECONDS: f64 = 0.25;
 const MOST_CONFIRMATIONS: usize = 30;
 
 /// A trial of the unfinished run whose row stands.
-pub struct Played {
-    pub variant: Arc<Variant>,
-    pub input: Arc<dyn Input>,
-    pub row: Row,
+pub struct Played<'p, G: Runnable> {
+    pub objective: &'p Measure,
+    pub variant: Arc<Variant<G>>,
+    pub input: G::Input,
+    pub row: RowOf<G>,
     pub circumstances: Circumstances,
 }
 
-impl Played {
+impl<G: Runnable> Played<'_, G> {
+    fn score_of(&self, row: &RowOf<G>) -> Option<f64> {
+        self.objective.score_of(row).value()
+    }
+
+    fn score(&self) -> Option<f64> {
+        self.score_of(&self.row)
+    }
+
     fn program(&self) -> &Program {
         (self.variant.program.as_ref()).expect("only a program's rows have circumstances")
     }
 
     fn ended(&self) -> f64 {
-        let startup = self.row.extras().startup_seconds.unwrap_or(0.0);
-        self.circumstances.started + startup + self.row.seconds
+        self.circumstances.started + self.row.total_seconds()
     }
 
     /// Whether two trials, of any inputs, came to the same.
     fn scores_like(&self, other: &Self) -> bool {
-        let result = |own: &Self| (own.row.outcome, own.variant.game.score(&own.row));
+        let result = |own: &Self| (own.row.outcome, own.score());
         self.row.outcome.is_success() && result(self) == result(other)
     }
 }
@@ -101,29 +109,27 @@ impl<'a> RepeatCheck<'a> {
         let own_run = self.is_shard.then_some(rounds.next_run());
         let mut has_changed = false;
         for game in &mut rounds.games {
-            let mut all = game.unchecked();
-            all.retain(|played| own_run.is_none_or(|run| played.row.run == run));
-            has_changed |= self.check_game(game, all, watcher)?;
+            has_changed |= game.check_repeats(self, own_run, watcher)?;
         }
         Ok(has_changed)
     }
 
-    fn check_game(
+    pub(super) fn check_game<G: Runnable>(
         &mut self,
-        game: &mut GameRounds,
-        mut all: Vec<Played>,
+        game: &mut GameRounds<G>,
+        mut all: Vec<Played<G>>,
         watcher: Watcher,
     ) -> Result<bool> {
         all.sort_by(|a, b| a.circumstances.started.total_cmp(&b.circumstances.started));
         let company = Company::of(&all);
-        let mut by_program = BTreeMap::<String, Vec<&Played>>::new();
+        let mut by_program = BTreeMap::<String, Vec<&Played<G>>>::new();
         for played in &all {
             let name = played.variant.program_name();
             by_program.entry(name).or_default().push(played);
         }
         let mut has_changed = false;
         for (name, own) in &by_program {
-            let key = (game.game.info().key, name.clone());
+            let key = (G::GAME.info().key, name.clone());
             let mut checked = self.programs.remove(&key).unwrap_or_default();
             let mut findings = Findings::default();
             if own.len() >= 2 * checked.rows {
@@ -155,13 +161,13 @@ impl<'a> RepeatCheck<'a> {
         Ok(has_changed)
     }
 
-    fn check_program(
+    fn check_program<G: Runnable>(
         &self,
-        own: &[&Played],
+        own: &[&Played<G>],
         company: &Company,
         checked: &mut Checked,
     ) -> Result<Findings> {
-        let seconds = |played: &&Played| played.ended() - played.circumstances.started;
+        let seconds = |played: &&Played<G>| played.ended() - played.circumstances.started;
         let wall = own.iter().map(seconds).sum::<f64>() / self.threads as f64;
         let startups = own
             .iter()
@@ -202,7 +208,7 @@ impl<'a> RepeatCheck<'a> {
             let cure = match diagnosis {
                 Diagnosis::Repeats => continue,
                 Diagnosis::Varies if may_seed_from_clock && !checked.seeds_from_clock => {
-                    let replay = || Ok(played.variant.game.score(&replays.in_later_second()?));
+                    let replay = || Ok(played.score_of(&replays.in_later_second()?));
                     checked.seeds_from_clock = copies::change_with_the_second(own, played, replay)?;
                     None
                 }
@@ -230,8 +236,8 @@ impl<'a> RepeatCheck<'a> {
 }
 
 /// A replay must not read the same second from the clock as its trial did, in play or at load time.
-fn wait_for_new_second(own: &[&Played], may_seed_from_clock: bool) {
-    let has_loaded = |played: &Played| played.row.extras().startup_seconds.is_some();
+fn wait_for_new_second<G: Runnable>(own: &[&Played<G>], may_seed_from_clock: bool) {
+    let has_loaded = |played: &Played<G>| played.row.extras().startup_seconds.is_some();
     let mut latest_first = own.iter().rev();
     if let Some(last) = latest_first.find(|played| may_seed_from_clock || has_loaded(played)) {
         wait_for_second_after(last.ended());
@@ -239,7 +245,12 @@ fn wait_for_new_second(own: &[&Played], may_seed_from_clock: bool) {
 }
 
 /// Marks the variants that do not repeat, and their copies. Returns whether there are new copies.
-fn mark(game: &mut GameRounds, own: &[&Played], findings: &Findings, checked: &Checked) -> bool {
+fn mark<G: Runnable>(
+    game: &mut GameRounds<G>,
+    own: &[&Played<G>],
+    findings: &Findings,
+    checked: &Checked,
+) -> bool {
     for label in own.iter().map(|played| &played.variant.spec.label) {
         // One that was not sampled is taken to be like the same program's others.
         let is_like_others = !findings.sampled.contains(label) && !findings.unrepeatable.is_empty();
@@ -252,16 +263,15 @@ fn mark(game: &mut GameRounds, own: &[&Played], findings: &Findings, checked: &C
     } else {
         Vec::new()
     };
-    copies.retain(|copy| !copy.row.extras().is_copy);
+    copies.retain(|copy| copy.row.extras().is_copy.is_none());
     for copy in &copies {
         game.stored.mark_copy(copy.row.trial);
     }
     !copies.is_empty()
 }
 
-fn explain(played: &Played, isolation: Isolation) -> String {
-    let Played { variant, row, .. } = played;
-    let (label, input) = (&variant.spec.label, variant.game.input_name(row));
+fn explain<G: Runnable>(played: &Played<G>, isolation: Isolation) -> String {
+    let (label, input) = (&played.variant.spec.label, played.input.name());
     match isolation {
         Isolation::Alone => format!(
             "{label} gives another result for {input} when it runs alone, so trials disturb each \

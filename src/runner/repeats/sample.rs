@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use super::Played;
-use crate::domain::TrialId;
+use crate::domain::{Input, Runnable, TrialId};
 
 /// One trial in this many is played again, or one of each variant, within these bounds.
 const TRIALS_PER_REPLAY: usize = 20;
@@ -13,8 +13,8 @@ const MOST: usize = 20;
 /// Up to this many suspects of each sort come on top.
 const MOST_SUSPECTS: usize = 2;
 
-pub struct Sample<'a> {
-    pub trials: Vec<&'a Played>,
+pub struct Sample<'a, G: Runnable> {
+    pub trials: Vec<&'a Played<'a, G>>,
     /// The first so many are played whatever they cost.
     pub required: usize,
 }
@@ -34,7 +34,7 @@ struct Closeness {
 
 impl Company {
     /// `all` must be in the order in which they started.
-    pub fn of(all: &[Played]) -> Self {
+    pub fn of<G: Runnable>(all: &[Played<G>]) -> Self {
         const MOST_AT_ONCE: usize = 64;
         let mut company = HashMap::new();
         for (index, first) in all.iter().enumerate() {
@@ -50,13 +50,13 @@ impl Company {
     }
 
     /// The first few of some trials by a measure, less those for which it is `None`.
-    fn closest<'a>(
+    fn closest<'a, G: Runnable>(
         &self,
-        trials: &[&'a Played],
+        trials: &[&'a Played<'a, G>],
         measure: impl Fn(&Closeness) -> Option<f64>,
-    ) -> Vec<&'a Played> {
+    ) -> Vec<&'a Played<'a, G>> {
         let measured =
-            |&played: &&'a Played| Some((measure(self.0.get(&played.row.trial)?)?, played));
+            |&played: &&'a Played<G>| Some((measure(self.0.get(&played.row.trial)?)?, played));
         let mut ranked: Vec<_> = trials.iter().filter_map(measured).collect();
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
         ranked.truncate(MOST_SUSPECTS);
@@ -65,7 +65,7 @@ impl Company {
 }
 
 impl Closeness {
-    fn of(a: &Played, b: &Played) -> Self {
+    fn of<G: Runnable>(a: &Played<G>, b: &Played<G>) -> Self {
         let is_same_input = match a.input.case() {
             Some(case) => b.input.case() == Some(case),
             None => a.input.contents() == b.input.contents(),
@@ -89,17 +89,17 @@ impl Closeness {
 }
 
 /// `own` must be in the order in which they started.
-pub fn of<'a>(own: &[&'a Played], company: &Company) -> Sample<'a> {
+pub fn of<'a, G: Runnable>(own: &[&'a Played<'a, G>], company: &Company) -> Sample<'a, G> {
     // A limit would be reached again, at great cost. Such an engine plays by the clock.
-    let can_repeat = |played: &&Played| {
+    let can_repeat = |played: &&Played<G>| {
         !played.row.outcome.is_cut_off() && !played.variant.engine.is_indivisible()
     };
-    let candidates: Vec<&Played> = own.iter().copied().filter(can_repeat).collect();
+    let candidates: Vec<&Played<G>> = own.iter().copied().filter(can_repeat).collect();
     let twins = company.closest(&candidates, |own| own.has_twin.then_some(own.start_gap));
     let starts = company.closest(&candidates, |own| Some(own.start_gap));
     let ends = company.closest(&candidates, |own| Some(own.end_gap));
     let failures = candidates.iter().filter(|own| own.row.outcome.is_fault());
-    let failures: Vec<&Played> = failures.copied().take(MOST_SUSPECTS).collect();
+    let failures: Vec<&Played<G>> = failures.copied().take(MOST_SUSPECTS).collect();
     let variants: HashSet<_> = own.iter().map(|own| &own.variant.spec.label).collect();
     let count = (own.len() / TRIALS_PER_REPLAY).max(variants.len());
     let count = count.clamp(FEWEST, MOST);
@@ -121,7 +121,9 @@ pub fn of<'a>(own: &[&'a Played], company: &Company) -> Sample<'a> {
 
 /// Those whose process was oldest, and among equals those of middling length: the quickest may be
 /// too easy to show anything, and the slowest cost too much.
-fn most_telling_first(mut trials: Vec<&Played>) -> Vec<&Played> {
+fn most_telling_first<'a, G: Runnable>(
+    mut trials: Vec<&'a Played<'a, G>>,
+) -> Vec<&'a Played<'a, G>> {
     trials.sort_by(|a, b| a.row.seconds.total_cmp(&b.row.seconds));
     let middle = trials.len().saturating_sub(1) / 2;
     let mut ranked: Vec<_> = trials.into_iter().enumerate().collect();
@@ -135,7 +137,7 @@ fn most_telling_first(mut trials: Vec<&Played>) -> Vec<&Played> {
 }
 
 /// Each variant's first, then each one's second, and so on.
-fn by_turns(trials: Vec<&Played>) -> Vec<&Played> {
+fn by_turns<'a, G: Runnable>(trials: Vec<&'a Played<'a, G>>) -> Vec<&'a Played<'a, G>> {
     let mut counts = HashMap::<&str, usize>::new();
     let mut numbered = Vec::new();
     for played in trials {

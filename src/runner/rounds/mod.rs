@@ -3,27 +3,96 @@
 //! The games go in step: a round of the run is the next round of each game's schedule.
 
 mod game;
+mod kept;
+mod tables;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-pub use self::game::{CountedVariant, GameRounds};
+pub use self::game::GameRounds;
+use super::jobs::JobSource;
 use super::pending::{Pending, TrialCounts};
-use super::pool::RowsByGame;
+use super::pool::Watcher;
+use super::repeats::RepeatCheck;
 use super::reuse::{Grounds, ReusePolicy};
-use super::stored::StoredRows;
 use super::{RunOptions, Shard};
-use crate::experiment::Trials;
-use crate::store::Store;
-use crate::{Experiment, Result};
+use crate::Result;
+use crate::domain::{Domain, Registry, Runnable};
+use crate::experiment::{
+    AnyPlan, Configurable, ExperimentFile, Fault, Plan, SectionReader, SectionSource, SectionSpec,
+    VariantSpec,
+};
+use crate::store::{Outline, Reuse, Run, Store, StoredResults, Update};
+
+/// An experiment with a plan for every game, since its folder may hold rows of a game that it has
+/// dropped.
+pub type Plans = ExperimentFile<dyn Playable>;
+
+/// A plan of any game, as a run sees it.
+pub trait Playable: AnyPlan {
+    /// Takes its game's rows from the store.
+    fn start(&self, store: &mut Store, policy: &ReusePolicy) -> Result<Box<dyn AnyRounds + '_>>;
+}
+
+impl<G: Runnable> Playable for Plan<G> {
+    fn start(&self, store: &mut Store, policy: &ReusePolicy) -> Result<Box<dyn AnyRounds + '_>> {
+        Ok(Box::new(GameRounds::new(self, store, policy)?))
+    }
+}
+
+impl<G: Configurable> SectionReader<dyn Playable> for Registry<G> {
+    fn read(&self, source: SectionSource) -> Result<Box<dyn Playable>, Fault> {
+        Ok(Box::new(source.plan(self)?))
+    }
+}
+
+/// One game's rounds, whatever its types.
+pub trait AnyRounds {
+    /// Those that have been asked for, in that order.
+    fn variants(&self) -> Vec<CountedVariant<'_>>;
+    fn grounds(&self) -> Grounds;
+    /// Whether its schedule has not ended.
+    fn is_playing(&self) -> bool;
+    /// What its schedule says of the current round.
+    fn status(&self) -> Option<String>;
+
+    /// Closes the current round, which must have all its rows, and opens the next.
+    fn advance(&mut self, pending: &mut Pending);
+    /// Goes back to before its first round.
+    fn restart(&mut self);
+    /// What this process is to compute of the current round.
+    fn missing(&self) -> Vec<Box<dyn JobSource + '_>>;
+    /// Takes in the rows that have been computed for those.
+    fn complete(&mut self, run: u64);
+    /// Returns whether that has changed any rows, or which of them stand.
+    fn check_repeats(
+        &mut self,
+        check: &mut RepeatCheck,
+        only_run: Option<u64>,
+        watcher: Watcher,
+    ) -> Result<bool>;
+
+    /// Its section as far as it is known, and which earlier runs' rows it uses.
+    fn outline(&self, runs: &[Run]) -> (Option<SectionSpec>, Vec<Reuse>);
+    /// Once its schedule has ended, writes its tables and gives its section.
+    fn write(&self, update: &mut Update) -> Result<Option<SectionSpec>>;
+}
+
+#[derive(Clone, Copy)]
+pub struct CountedVariant<'a> {
+    pub game: &'static dyn Domain,
+    pub spec: &'a VariantSpec,
+    pub counts: TrialCounts,
+}
 
 /// An experiment beside what its results folder holds.
 pub struct Rounds<'a> {
-    pub(super) experiment: &'a Experiment,
+    experiment: &'a Plans,
     pub(super) store: Store,
-    /// One for every game, since the folder may hold rows of a game that the experiment has
-    /// dropped.
-    pub games: Vec<GameRounds<'a>>,
+    /// Empty where the tables are kept.
+    pub(super) games: Vec<Box<dyn AnyRounds + 'a>>,
+    /// Set if the stored tables are the answer as they stand.
+    kept: Option<Vec<CountedVariant<'a>>>,
     shard: Option<Shard>,
     /// Of the first round that lacks rows. Empty once the schedules have ended.
     pending: Pending,
@@ -31,36 +100,24 @@ pub struct Rounds<'a> {
 
 impl<'a> Rounds<'a> {
     /// Reads the folder and changes nothing.
-    pub fn read(
-        experiment: &'a Experiment,
-        options: &RunOptions,
-        shard: Option<Shard>,
-    ) -> Result<Self> {
-        let mut store = Store::read(&options.folder(experiment), experiment.games)?;
+    pub fn read(experiment: &'a Plans, options: &RunOptions, shard: Option<Shard>) -> Result<Self> {
+        let mut store = Store::read(&options.folder(experiment), &experiment.games())?;
         let mut policy = ReusePolicy::new(options, &store, experiment);
         // Or else a round with an error in it would be the next for ever.
         policy.keeps_errors = shard.is_some() && experiment.is_adaptive();
-        let mut games = Vec::new();
-        for &game in experiment.games {
-            games.push(GameRounds {
-                game,
-                variants: Vec::new(),
-                places: HashMap::new(),
-                plan: experiment.plan(game),
-                stored: StoredRows::new(store.take_rows(game), policy.clone()),
-                played: Vec::new(),
-                current: Vec::new(),
-                keeps_table: false,
-                unrepeatable: HashSet::new(),
-                isolation: HashMap::new(),
-                last_variants: store.last_variants(game).to_vec(),
-                grounds: Grounds::default(),
-            });
-        }
+        let kept = shard
+            .is_none()
+            .then(|| kept::variants(experiment, &store, &policy))
+            .flatten();
+        let to_start = experiment.plans.iter().filter(|_| kept.is_none());
+        let games = to_start
+            .map(|plan| plan.start(&mut store, &policy))
+            .collect::<Result<_>>()?;
         let mut rounds = Self {
             experiment,
             store,
             games,
+            kept,
             shard,
             pending: Pending::default(),
         };
@@ -72,26 +129,26 @@ impl<'a> Rounds<'a> {
         &self.store.folder
     }
 
-    pub fn variants(&self) -> impl Iterator<Item = &CountedVariant> {
-        self.games.iter().flat_map(|game| &game.variants)
+    pub fn variants(&self) -> Vec<CountedVariant<'_>> {
+        let played = || self.games.iter().flat_map(|game| game.variants()).collect();
+        self.kept.clone().unwrap_or_else(played)
     }
 
     /// Over all rounds up to the first that lacks rows.
     pub fn counts(&self) -> TrialCounts {
-        self.variants().map(|counted| counted.counts).sum()
+        self.variants().iter().map(|counted| counted.counts).sum()
     }
 
     /// What is wrong with the folder's files, and what is done about it.
-    pub fn damage(&self) -> &[String] {
-        &self.store.damage
+    pub fn damage(&self) -> Vec<String> {
+        self.store.damage()
     }
 
     /// Why stored rows are used again or not, up to the first round that lacks rows.
     pub fn grounds(&self) -> Grounds {
         let mut grounds = Grounds::default();
         for game in &self.games {
-            grounds.add(game.grounds.clone());
-            grounds.changed.extend(game.changed_inputs());
+            grounds.add(game.grounds());
         }
         grounds
     }
@@ -108,24 +165,23 @@ impl<'a> Rounds<'a> {
 
     /// What the schedules say of that round.
     pub fn status(&self) -> Option<String> {
-        let statuses = self
-            .playing()
-            .filter_map(|game| game.plan?.schedule.status(&game.played, &game.current));
-        statuses.reduce(|a, b| format!("{a}; {b}"))
+        let playing = self.games.iter().filter(|game| game.is_playing());
+        playing
+            .filter_map(|game| game.status())
+            .reduce(|a, b| format!("{a}; {b}"))
     }
 
     /// What this process is to compute of that round.
-    pub(super) fn missing(&self) -> &[Trials] {
-        &self.pending.missing
+    pub(super) fn missing(&self) -> Vec<Box<dyn JobSource + '_>> {
+        self.games.iter().flat_map(|game| game.missing()).collect()
+    }
+
+    pub(super) fn has_missing(&self) -> bool {
+        !self.missing().is_empty()
     }
 
     pub(super) fn have_ended(&self) -> bool {
-        self.playing().next().is_none()
-    }
-
-    /// The games whose schedules have not ended.
-    fn playing(&self) -> impl Iterator<Item = &GameRounds<'a>> {
-        self.games.iter().filter(|game| !game.current.is_empty())
+        !self.games.iter().any(|game| game.is_playing())
     }
 
     /// The number that this run gets among the folder's.
@@ -133,14 +189,10 @@ impl<'a> Rounds<'a> {
         self.store.runs.len() as u64
     }
 
-    /// Takes the rows that this process has computed of the round. A shard goes no further.
-    pub(super) fn complete(&mut self, mut computed: RowsByGame) {
+    /// Takes in the rows that this process has computed of the round. A shard goes no further.
+    pub(super) fn complete(&mut self) {
         let run = self.next_run();
-        for game in &mut self.games {
-            let rows = computed.remove(game.game.info().key).unwrap_or_default();
-            game.stored.add(rows, run);
-        }
-        self.pending.missing.clear();
+        self.games.iter_mut().for_each(|game| game.complete(run));
         if self.shard.is_none() {
             self.advance();
         }
@@ -148,35 +200,53 @@ impl<'a> Rounds<'a> {
 
     /// Follows the schedules from their start, since rows of earlier rounds have changed.
     pub(super) fn restart(&mut self) {
-        for game in &mut self.games {
-            game.variants.clear();
-            game.places.clear();
-            game.played.clear();
-            game.current.clear();
-        }
+        self.games.iter_mut().for_each(|game| game.restart());
         self.advance();
     }
 
     /// Goes on to the next round that lacks rows, or to the end.
     fn advance(&mut self) {
         loop {
-            for game in &mut self.games {
-                game.close_round();
-                game.open_round();
-            }
-            // Trials are numbered across the games, so no game is spared that unless all are.
-            let is_all_kept = self.shard.is_none() && self.playing().all(|game| game.keeps_table);
             self.pending = Pending::new(self.shard);
             for game in &mut self.games {
-                if is_all_kept {
-                    game.count_kept_rows();
-                } else {
-                    game.add_trials_to(&mut self.pending);
-                }
+                game.advance(&mut self.pending);
             }
+            self.pending.close();
             if self.have_ended() || !self.pending.is_empty() {
                 return;
             }
         }
+    }
+
+    /// What the run sets out to do, for its journal.
+    pub(super) fn outline(&self) -> Outline {
+        let (mut sections, mut reused) = (BTreeMap::new(), BTreeSet::new());
+        for (plan, game) in self.experiment.plans.iter().zip(&self.games) {
+            let (section, reuses) = game.outline(&self.store.runs);
+            sections.insert(plan.game().info().key.into(), section);
+            reused.extend(reuses);
+        }
+        Outline {
+            experiment: self.experiment.spec(sections),
+            reused,
+        }
+    }
+
+    /// Writes the rows that the schedules asked for, with all others set aside.
+    pub(super) fn write(self) -> Result<StoredResults> {
+        debug_assert!(self.have_ended());
+        let (experiment, folder) = (self.experiment, self.store.folder.clone());
+        let mut update = Update::new(self.store)?;
+        let mut games = self.games.into_iter();
+        let mut sections = BTreeMap::new();
+        for plan in &experiment.plans {
+            let section = match games.next() {
+                Some(game) => game.write(&mut update)?,
+                None => plan.section(plan.specs().into_iter().cloned().collect(), None),
+            };
+            sections.insert(plan.game().info().key.into(), section);
+        }
+        update.commit(experiment.spec(sections))?;
+        StoredResults::read(&folder, &experiment.games())
     }
 }

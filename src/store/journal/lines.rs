@@ -9,13 +9,11 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use rustix::process::{Pid, test_kill_process};
-use serde::{Deserialize, Serialize, Serializer};
-use serde_json::Value as Json;
+use serde::{Deserialize, Serialize};
 
-use crate::domain::{Circumstances, Column, Extras, Row, Schema, Value, Values};
+use crate::domain::{Circumstances, Extras, Row, RowOf, Runnable};
 use crate::files;
 use crate::store::checksum;
-use crate::store::layout::Layout;
 
 pub const FORMAT: &str = "format";
 pub const RUN: &str = "run";
@@ -75,7 +73,7 @@ pub fn line(tag: &str, value: &impl Serialize) -> String {
 /// What formats 2 and 3 add to a row's line.
 #[derive(Serialize, Deserialize)]
 struct Additions {
-    checksum: Option<Arc<str>>,
+    checksum: Option<String>,
     batch: Option<u64>,
     /// The checksum of a `files` line's list.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -87,81 +85,51 @@ struct Additions {
 }
 
 #[derive(Serialize)]
-struct RowLine<'a> {
+struct WithAdditions<'a, R> {
     #[serde(flatten)]
     additions: Additions,
     #[serde(flatten)]
-    row: Row<NamedValues<'a>>,
+    row: &'a Row<R>,
 }
 
-/// Serialises as an object with a key for each column.
-struct NamedValues<'a> {
-    schema: &'a Schema,
-    values: &'a Values,
+/// A row that is ready to be appended.
+pub struct RowLine {
+    pub(super) text: String,
+    /// Must have been written before it.
+    pub(super) files: Option<Arc<str>>,
 }
 
-impl Serialize for NamedValues<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let names = self.schema.columns.iter().map(|column| &column.name);
-        serializer.collect_map(names.zip(self.values.as_slice()))
+impl RowLine {
+    pub fn of<G: Runnable>(row: &RowOf<G>) -> Self {
+        let additions = Additions {
+            checksum: Some(checksum::of_row(row)),
+            batch: row.batch,
+            extras: row.extras.clone(),
+            circumstances: row.circumstances.clone(),
+            files: row.files().map(|list| checksum::of_bytes(list.as_bytes())),
+        };
+        Self {
+            text: line(G::GAME.info().key, &WithAdditions { additions, row }),
+            files: row.files().cloned(),
+        }
     }
-}
-
-pub fn row_line(schema: &Schema, layout: &Layout, row: &Row) -> String {
-    let additions = Additions {
-        checksum: Some(layout.checksum(row)),
-        batch: row.batch,
-        extras: row.extras.clone(),
-        circumstances: row.circumstances.clone(),
-        files: row
-            .files
-            .as_ref()
-            .map(|list| checksum::of_bytes(list.as_bytes())),
-    };
-    let row = row.with_game(NamedValues {
-        schema,
-        values: &row.game,
-    });
-    line(&schema.name, &RowLine { additions, row })
 }
 
 /// The lists of the `files` lines, by their checksums.
 pub type Lists = HashMap<String, Arc<str>>;
 
 /// `None` if the line is damaged. Only format 1 may lack a checksum.
-pub fn parse_row(
-    schema: &Schema,
-    layout: &Layout,
-    json: &str,
-    lists: &Lists,
-    is_format_1: bool,
-) -> Option<Row> {
-    let row: Row<Json> = serde_json::from_str(json).ok()?;
-    let value_in = |column: &Column| {
-        let mut value = from_json(&row.game[&column.name])?;
-        column.accept(&mut value).then_some(value)
-    };
-    let values = schema.columns.iter().map(value_in).collect::<Option<_>>()?;
-    let mut row: Row = row.with_game(values);
-
+pub fn parse_row<G: Runnable>(json: &str, lists: &Lists, is_format_1: bool) -> Option<RowOf<G>> {
+    let mut row: RowOf<G> = serde_json::from_str(json).ok()?;
     let additions: Additions = serde_json::from_str(json).ok()?;
     row.batch = additions.batch;
     row.extras = additions.extras;
     row.circumstances = additions.circumstances;
-    row.files = additions.files.and_then(|list| lists.get(&list).cloned());
+    if let Some(list) = additions.files {
+        row.edit_extras(|extras| extras.files = lists.get(&list).cloned());
+    }
     let is_intact = additions
         .checksum
-        .map_or(is_format_1, |stored| stored == layout.checksum(&row));
+        .map_or(is_format_1, |stored| stored == checksum::of_row(&row));
     is_intact.then_some(row)
-}
-
-fn from_json(json: &Json) -> Option<Value> {
-    match json {
-        Json::Null => Some(Value::Null),
-        Json::Bool(truth) => Some(Value::Bool(*truth)),
-        Json::Number(number) if number.is_i64() => number.as_i64().map(Value::Integer),
-        Json::Number(number) => number.as_f64().map(Value::Float),
-        Json::String(text) => Some(Value::Text(text.as_str().into())),
-        Json::Array(_) | Json::Object(_) => None,
-    }
 }

@@ -4,13 +4,14 @@ mod lines;
 mod lock;
 mod reading;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use self::lines::RowLine;
 use self::lines::{
     END, Elapsed, FILES, FORMAT, Header, OUTLINE, OUTPUTS, REPAIR, RUN, SECONDS, SURROUNDINGS,
     Writer, line,
@@ -19,9 +20,7 @@ use self::lock::Locked;
 pub use self::reading::{FinishedJournal, Journals, Traces};
 use super::Outline;
 use super::checksum::seal;
-use super::layout::Layout;
 use super::manifest::{FORMAT_VERSION, Run, Versioned};
-use crate::domain::{Row, Schema};
 use crate::external::Surroundings;
 use crate::{Error, Result, files};
 
@@ -104,15 +103,14 @@ impl Journal {
     /// Adds some rows, and waits until they are on the disk.
     pub fn append<'a>(
         &mut self,
-        rows: impl IntoIterator<Item = (&'a Schema, &'a Row)>,
+        rows: impl IntoIterator<Item = &'a RowLine>,
         seconds: f64,
     ) -> Result<()> {
         if let Some(run) = self.run.clone().filter(|_| self.is_removed()) {
             self.begin(&run)?;
         }
-        let mut layouts = HashMap::new();
         let mut text = String::new();
-        for (schema, row) in rows {
+        for row in rows {
             if let Some(list) = row
                 .files
                 .as_ref()
@@ -120,10 +118,7 @@ impl Journal {
             {
                 text += &format!("{FILES}\t{list}\n");
             }
-            let layout = layouts
-                .entry(&schema.name)
-                .or_insert_with(|| Layout::of(schema));
-            text += &lines::row_line(schema, layout, row);
+            text += &row.text;
         }
         text += &line(SECONDS, &seal(&Elapsed { seconds }));
         self.write(&text)

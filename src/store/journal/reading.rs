@@ -1,9 +1,10 @@
 //! What a folder's journals hold. A line that a kill or a full disk cut off is ignored.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
-use std::io;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
@@ -11,19 +12,23 @@ use super::lines::{
     self, END, Elapsed, FILES, FORMAT, Header, Lists, OUTLINE, OUTPUTS, REPAIR, RUN, SECONDS,
     SURROUNDINGS, Writer,
 };
-use crate::domain::{Games, Row};
+use crate::domain::{Games, RowOf, Runnable};
 use crate::external::{Stamp, Surroundings};
-use crate::store::layout::Layout;
 use crate::store::manifest::FORMAT_VERSION;
 use crate::store::{Outline, Run, checksum};
 use crate::{Error, Result};
 
 pub struct Journals(Vec<JournalFile>);
 
+/// Its rows stay in the file until a game asks for them.
 struct JournalFile {
     path: PathBuf,
+    file: File,
+    /// As it was opened. What a live process adds after that is left for the next run.
     length: u64,
     stretches: Vec<Stretch>,
+    /// The numbers of the lines that are known to be damaged.
+    damaged: BTreeSet<usize>,
 }
 
 /// A journal that may be removed once its rows are in the tables, if it has not grown.
@@ -60,26 +65,26 @@ struct Stretch {
     /// The run's place among the folder's. One that left no row has none.
     number: Option<u64>,
     lists: Lists,
-    /// Each with its number in the file.
-    row_lines: Vec<(usize, String)>,
+    /// The number of the line that it starts with.
+    first_line: usize,
+    first_row: Option<String>,
 }
 
 impl Journals {
-    pub fn read(results: &Path) -> Result<Self> {
+    pub fn read(results: &Path, games: Games) -> Result<Self> {
         let mut files = Vec::new();
         for path in super::list(results) {
-            let bytes = match fs::read(&path) {
-                Err(cause) if cause.kind() == io::ErrorKind::NotFound => continue,
-                read => read.map_err(|cause| Error::in_file(&path, cause))?,
-            };
-            let stretches = split(&String::from_utf8_lossy(&bytes));
-            files.push(JournalFile {
-                path,
-                length: bytes.len() as u64,
-                stretches,
-            });
+            match JournalFile::open(&path, games) {
+                Err(cause) if cause.kind() == io::ErrorKind::NotFound => {}
+                opened => files.push(opened.map_err(|cause| Error::in_file(&path, cause))?),
+            }
         }
         Ok(Self(files))
+    }
+
+    /// Whether no process has written to any of them.
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().all(|file| file.length == 0)
     }
 
     /// Adds the runs that `runs` does not have yet, in the order in which they started.
@@ -89,7 +94,7 @@ impl Journals {
             let will_stay = !file.is_finished();
             for stretch in &mut file.stretches {
                 let run = stretch.run();
-                if will_stay || run.fresh || !stretch.row_lines.is_empty() {
+                if will_stay || run.fresh || stretch.first_row.is_some() {
                     all.push((run, &mut stretch.number));
                 }
             }
@@ -120,41 +125,19 @@ impl Journals {
         !self.0.iter().all(is_merged)
     }
 
-    /// The intact rows, by the key of their game. Adds a line to `damage` for each other.
-    pub fn rows(&self, games: Games, damage: &mut Vec<String>) -> BTreeMap<&'static str, Vec<Row>> {
-        let layouts = Vec::from_iter(games.iter().map(|game| (game, Layout::of(game.schema()))));
-        let parse = |stretch: &Stretch, line: &str| {
-            let (tag, json) = line.split_once('\t')?;
-            let (game, layout) = layouts.iter().find(|(game, _)| game.schema().name == tag)?;
-            let row = lines::parse_row(
-                game.schema(),
-                layout,
-                json,
-                &stretch.lists,
-                stretch.is_format_1,
-            )?;
-            Some((
-                game.info().key,
-                Row {
-                    run: stretch.number?,
-                    ..row
-                },
-            ))
-        };
-        let mut rows = BTreeMap::<_, Vec<Row>>::new();
-        for file in &self.0 {
-            let mut damaged = Vec::new();
-            for stretch in &file.stretches {
-                for (number, line) in &stretch.row_lines {
-                    match parse(stretch, line) {
-                        Some((game, row)) => rows.entry(game).or_default().push(row),
-                        None => damaged.push(*number),
-                    }
-                }
-            }
-            damage.extend(complaint(&file.path, &damaged));
+    /// A game's intact rows.
+    pub fn rows<G: Runnable>(&mut self) -> Result<Vec<RowOf<G>>> {
+        let mut rows = Vec::new();
+        for file in &mut self.0 {
+            file.add_rows::<G>(&mut rows)
+                .map_err(|cause| Error::in_file(&file.path, cause))?;
         }
-        rows
+        Ok(rows)
+    }
+
+    /// Names the damaged lines that have been met so far.
+    pub fn damage(&self) -> Vec<String> {
+        self.0.iter().filter_map(JournalFile::complaint).collect()
     }
 
     /// The runs that have said what they are for.
@@ -179,7 +162,7 @@ impl Journals {
         };
         for stretch in self.0.iter_mut().flat_map(|file| &mut file.stretches) {
             traces.outputs.extend(stretch.outputs.drain(..));
-            let has_rows = !stretch.row_lines.is_empty();
+            let has_rows = stretch.first_row.is_some();
             let number = stretch.number.filter(|&number| has_rows && number >= first);
             (traces.surroundings).extend(number.zip(stretch.surroundings.take()));
         }
@@ -198,6 +181,66 @@ impl Journals {
 }
 
 impl JournalFile {
+    fn open(path: &Path, games: Games) -> io::Result<Self> {
+        let file = File::open(path)?;
+        let length = file.metadata()?.len();
+        let (mut stretches, mut damaged) = (Vec::new(), BTreeSet::new());
+        for_each_line(&file, length, |number, tag, json| {
+            let is_row = add_line(&mut stretches, number, tag, json);
+            if is_row && games.iter().all(|game| game.info().key != tag) {
+                damaged.insert(number);
+            }
+        })?;
+        Ok(Self {
+            path: path.to_owned(),
+            file,
+            length,
+            stretches,
+            damaged,
+        })
+    }
+
+    fn add_rows<G: Runnable>(&mut self, rows: &mut Vec<RowOf<G>>) -> io::Result<()> {
+        let mut texts = HashSet::<Arc<str>>::new();
+        for_each_line(&self.file, self.length, |number, tag, json| {
+            let begun = self
+                .stretches
+                .partition_point(|own| own.first_line <= number);
+            let Some(stretch) = self.stretches[..begun]
+                .last()
+                .filter(|_| tag == G::GAME.info().key)
+            else {
+                return;
+            };
+            let parsed = lines::parse_row::<G>(json, &stretch.lists, stretch.is_format_1);
+            let Some((mut row, run)) = parsed.zip(stretch.number) else {
+                self.damaged.insert(number);
+                return;
+            };
+            row.run = run;
+            // Most text repeats from row to row, and is then held once.
+            for text in [&mut row.variant, &mut row.solver, &mut row.params] {
+                match texts.get(text) {
+                    Some(known) => *text = Arc::clone(known),
+                    None => drop(texts.insert(Arc::clone(text))),
+                }
+            }
+            rows.push(row);
+        })
+    }
+
+    fn complaint(&self) -> Option<String> {
+        let first = self.damaged.first()?;
+        let which = match self.damaged.len() - 1 {
+            0 => "this line is".into(),
+            others => format!("this line and {others} more are"),
+        };
+        Some(format!(
+            "{}:{first}: {which} damaged; what is lost will be computed again",
+            self.path.display()
+        ))
+    }
+
     /// A lock cannot tell, since on some cluster file systems it holds on one node only.
     fn is_finished(&self) -> bool {
         let mut writers = self
@@ -211,7 +254,7 @@ impl JournalFile {
 impl Stretch {
     fn run(&self) -> Run {
         let lost = || {
-            let first_row = self.row_lines.first().map_or("", |(_, line)| line);
+            let first_row = self.first_row.as_deref().unwrap_or_default();
             Run::lost(format!("lost-{}", checksum::of_bytes(first_row.as_bytes())))
         };
         Run {
@@ -226,75 +269,85 @@ impl Stretch {
         serde_json::from_str(json).ok().filter(|_| is_intact)
     }
 
-    fn add(&mut self, number: usize, line: &str) {
-        match line.split_once('\t') {
-            Some((RUN, json)) => self.run = self.unseal(json),
-            Some((SECONDS, json)) if self.is_format_1 => {
+    /// Returns whether the line is none of the notes, and so must be a row.
+    fn add(&mut self, tag: &str, json: &str) -> bool {
+        match tag {
+            RUN => self.run = self.unseal(json),
+            SECONDS if self.is_format_1 => {
                 self.seconds = json.trim().parse().unwrap_or(self.seconds)
             }
-            Some((SECONDS, json)) => {
+            SECONDS => {
                 self.seconds = self
                     .unseal(json)
-                    .map_or(self.seconds, |elapsed: Elapsed| elapsed.seconds);
+                    .map_or(self.seconds, |elapsed: Elapsed| elapsed.seconds)
             }
-            Some((FILES, json)) => {
+            FILES => {
                 let list = json.trim_end();
                 self.lists
                     .insert(checksum::of_bytes(list.as_bytes()), list.into());
             }
-            Some((OUTLINE, json)) => self.outline = json.into(),
-            Some((SURROUNDINGS, json)) => self.surroundings = self.unseal(json),
-            Some((OUTPUTS, json)) => {
+            OUTLINE => self.outline = json.into(),
+            SURROUNDINGS => self.surroundings = self.unseal(json),
+            OUTPUTS => {
                 let names: Vec<String> = serde_json::from_str(json).unwrap_or_default();
                 self.outputs.extend(names);
             }
-            Some((END, _)) => self.writer = None,
-            _ => self.row_lines.push((number, line.into())),
+            END => self.writer = None,
+            _ => {
+                self.first_row.get_or_insert_with(|| json.into());
+                return true;
+            }
         }
+        false
     }
 }
 
-fn split(journal: &str) -> Vec<Stretch> {
-    let mut stretches: Vec<Stretch> = Vec::new();
-    for (number, line) in (1..).zip(journal.split_inclusive('\n')) {
-        if !line.ends_with('\n') || line.ends_with(REPAIR) {
-            continue;
+/// Gives each whole line's number, tag and JSON.
+fn for_each_line(
+    mut file: &File,
+    length: u64,
+    mut visit: impl FnMut(usize, &str, &str),
+) -> io::Result<()> {
+    file.rewind()?;
+    let mut reader = BufReader::with_capacity(1 << 16, file.take(length));
+    let mut bytes = Vec::new();
+    for number in 1.. {
+        bytes.clear();
+        if reader.read_until(b'\n', &mut bytes)? == 0 {
+            break;
         }
-        let (tag, json) = line.split_once('\t').unwrap_or_default();
-        if tag == FORMAT {
-            let header: Option<Header> = serde_json::from_str(json).ok();
-            let version = header.as_ref().map(|header| header.format_version);
-            let writer = header.and_then(|header| header.writer);
-            stretches.push(Stretch {
-                is_format_1: version == Some(1),
-                is_current_format: version == Some(FORMAT_VERSION),
-                writer,
-                ..Stretch::default()
-            });
-            continue;
+        let line = String::from_utf8_lossy(&bytes);
+        if line.ends_with('\n') && !line.ends_with(REPAIR) {
+            let (tag, json) = line.split_once('\t').unwrap_or(("", &line));
+            visit(number, tag, json);
         }
-        // A damaged `format` line must not hand its rows to the run before.
-        if stretches
-            .last()
-            .is_none_or(|last| tag == RUN && last.run.is_some())
-        {
-            stretches.push(Stretch::default());
-        }
-        if let Some(stretch) = stretches.last_mut() {
-            stretch.add(number, line);
-        }
+    }
+    Ok(())
+}
+
+/// Returns whether the line must be a row.
+fn add_line(stretches: &mut Vec<Stretch>, number: usize, tag: &str, json: &str) -> bool {
+    let mut new = Stretch {
+        first_line: number,
+        ..Stretch::default()
+    };
+    if tag == FORMAT {
+        let header: Option<Header> = serde_json::from_str(json).ok();
+        let version = header.as_ref().map(|header| header.format_version);
+        new.is_format_1 = version == Some(1);
+        new.is_current_format = version == Some(FORMAT_VERSION);
+        new.writer = header.and_then(|header| header.writer);
+        stretches.push(new);
+        return false;
+    }
+    // A damaged `format` line must not hand its rows to the run before.
+    if stretches
+        .last()
+        .is_none_or(|last| tag == RUN && last.run.is_some())
+    {
+        stretches.push(new);
     }
     stretches
-}
-
-fn complaint(path: &Path, damaged_lines: &[usize]) -> Option<String> {
-    let (first, others) = damaged_lines.split_first()?;
-    let which = match others.len() {
-        0 => "this line is".into(),
-        count => format!("this line and {count} more are"),
-    };
-    Some(format!(
-        "{}:{first}: {which} damaged; what is lost will be computed again",
-        path.display()
-    ))
+        .last_mut()
+        .is_some_and(|stretch| stretch.add(tag, json))
 }

@@ -6,14 +6,16 @@ mod output_txt;
 use std::sync::Arc;
 
 use self::move_by_move::{ILLEGAL_MOVES, MoveByMove};
+use super::Game2048;
 use crate::domain::Protocol;
 use crate::experiment::{ProgramKey, choice, switch};
 
-pub const ALL: &[Protocol] = &[
+pub const OUTPUT_TXT: &str = "output-txt";
+
+pub const ALL: &[Protocol<Game2048>] = &[
     Protocol {
         name: "stdio",
         placeholders: &["seed"],
-        is_self_reported: false,
         answers_in_turns: true,
         lasts: false,
         engine: MoveByMove::engine,
@@ -21,15 +23,13 @@ pub const ALL: &[Protocol] = &[
     Protocol {
         name: "jsonl",
         placeholders: &[],
-        is_self_reported: false,
         answers_in_turns: true,
         lasts: true,
         engine: MoveByMove::engine,
     },
     Protocol {
-        name: "output-txt",
+        name: OUTPUT_TXT,
         placeholders: &["seed"],
-        is_self_reported: true,
         answers_in_turns: false,
         lasts: false,
         engine: |program, _| Arc::new(output_txt::SelfPlayer::new(program)),

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::domain::{Attempt, Engine, Options, one_by_one};
+use crate::domain::{AttemptOf, Engine, Options, one_by_one};
 use crate::experiment::{ProgramKey, choice};
 use crate::external::reply::{self, Reply, STRAY_ADVICE};
 use crate::external::{Dialogue, Life, Observed, Program, Start, json_line};
 use crate::games::game2048::play::{Appraisal, Playthrough};
 use crate::games::game2048::rules::game::program_seed;
 use crate::games::game2048::section::Seed;
-use crate::games::game2048::{Board, engine};
+use crate::games::game2048::{Board, Game2048, engine};
 use crate::search::{ActionOrder, Limits};
 use crate::words::excerpt;
 use crate::{Cancel, Direction, Stop};
@@ -41,7 +41,7 @@ pub struct MoveByMove {
 }
 
 /// A game as far as it got.
-pub struct Bout {
+pub struct BotGame {
     pub played: Playthrough,
     pub ending: Result<(), Stop>,
     illegal_moves: u64,
@@ -62,16 +62,16 @@ impl MoveByMove {
         }
     }
 
-    pub fn engine(program: Arc<Program>, options: &Options) -> Arc<dyn Engine> {
+    pub fn engine(program: Arc<Program>, options: &Options) -> Arc<dyn Engine<Game2048>> {
         let bot = Self::new(program, options);
         one_by_one(move |&Seed(seed): &Seed, limits, cancel| bot.attempt(seed, limits, cancel))
     }
 
-    fn attempt(&self, seed: u64, limits: Limits, cancel: &Cancel) -> Option<Attempt> {
-        let (bout, observed) = self.play(seed, Start::new(limits, cancel), |_| true);
-        let mut attempt = engine::attempt(&bout.played, bout.ending, true)?;
+    fn attempt(&self, seed: u64, limits: Limits, cancel: &Cancel) -> Option<AttemptOf<Game2048>> {
+        let (game, observed) = self.play(seed, Start::new(limits, cancel), |_| true);
+        let mut attempt = engine::attempt(&game.played, game.ending, true)?;
         if self.on_illegal != OnIllegal::Invalid {
-            let count = bout.illegal_moves as f64;
+            let count = game.illegal_moves as f64;
             attempt
                 .extras
                 .metrics
@@ -86,25 +86,25 @@ impl MoveByMove {
         seed: u64,
         start: Start,
         goes_on: impl Fn(&Playthrough) -> bool,
-    ) -> (Bout, Observed) {
+    ) -> (BotGame, Observed) {
         engine::build_tables();
         self.program
             .converse(program_seed(seed), start, |dialogue| {
-                let mut bout = Bout {
+                let mut game = BotGame {
                     played: Playthrough::new(seed),
                     ending: Ok(()),
                     illegal_moves: 0,
                 };
-                while bout.ending.is_ok() && !bout.played.is_over() && goes_on(&bout.played) {
-                    bout.ending = self.play_move(dialogue, &mut bout);
+                while game.ending.is_ok() && !game.played.is_over() && goes_on(&game.played) {
+                    game.ending = self.play_move(dialogue, &mut game);
                 }
-                bout.played.slowest_move = dialogue.slowest_answer();
-                bout
+                game.played.slowest_move = dialogue.slowest_answer();
+                game
             })
     }
 
-    fn play_move(&self, dialogue: &mut Dialogue, bout: &mut Bout) -> Result<(), Stop> {
-        let played = &mut bout.played;
+    fn play_move(&self, dialogue: &mut Dialogue, game: &mut BotGame) -> Result<(), Stop> {
+        let played = &mut game.played;
         let board = played.game.board();
         for _ in 0..MOST_TRIES {
             let reply = self.ask(dialogue, board, played.game.score())?;
@@ -115,7 +115,7 @@ impl MoveByMove {
             if self.on_illegal == OnIllegal::Invalid || board.slide(direction).is_some() {
                 return played.follow(&Appraisal::among([direction]));
             }
-            bout.illegal_moves += 1;
+            game.illegal_moves += 1;
             if self.on_illegal == OnIllegal::Random {
                 return played.follow(&Appraisal::among(board.legal_moves()));
             }

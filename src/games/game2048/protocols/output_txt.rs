@@ -5,11 +5,12 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use crate::domain::{Attempt, Done, Engine, Input, Outcome};
+use crate::domain::{Attempt, AttemptOf, Done, Engine, Outcome};
 use crate::external::{Process, Program, Scratch, Start};
 use crate::files::{self, MIB};
+use crate::games::game2048::Game2048;
 use crate::games::game2048::output::{self, Output, Reading};
-use crate::games::game2048::record::{MAX_TILE, SCHEMA, SCORE};
+use crate::games::game2048::record::Game2048Record;
 use crate::games::game2048::rules::game::program_seed;
 use crate::games::game2048::section::Seed;
 use crate::search::Limits;
@@ -25,10 +26,9 @@ pub struct SelfPlayer {
     last_start: Mutex<Option<Instant>>,
 }
 
-impl Engine for SelfPlayer {
-    fn run(&self, inputs: &[Arc<dyn Input>], limits: Limits, cancel: &Cancel, done: Done) {
-        for (index, input) in inputs.iter().enumerate() {
-            let Seed(seed) = *input.downcast();
+impl Engine<Game2048> for SelfPlayer {
+    fn run(&self, inputs: &[Seed], limits: Limits, cancel: &Cancel, done: Done<Game2048>) {
+        for (index, &Seed(seed)) in inputs.iter().enumerate() {
             if let Some(attempt) = self.play(seed, limits, cancel) {
                 done(index, attempt);
             }
@@ -53,7 +53,7 @@ impl SelfPlayer {
         !self.program.uses("seed")
     }
 
-    fn play(&self, seed: u64, limits: Limits, cancel: &Cancel) -> Option<Attempt> {
+    fn play(&self, seed: u64, limits: Limits, cancel: &Cancel) -> Option<AttemptOf<Game2048>> {
         let scratch = match Scratch::new(output::FILE) {
             Ok(scratch) => scratch,
             Err(cause) => {
@@ -78,11 +78,13 @@ impl SelfPlayer {
             ended.observed.clues.push(SCRATCH_ADVICE.into());
         }
         let Reading { output, doubts } = read.clone().unwrap_or_default();
-        let mut values = SCHEMA.blank();
-        values.set(SCORE, output.score);
-        values.set(MAX_TILE, output.max_tile);
+        let record = Game2048Record {
+            score: output.score,
+            max_tile: output.max_tile,
+            ..Game2048Record::default()
+        };
         let mut attempt =
-            Attempt::new(read.map(|_| Outcome::Finished), values)?.observed(ended.observed);
+            Attempt::new(read.map(|_| Outcome::Finished), record)?.observed(ended.observed);
         if !doubts.is_empty() {
             attempt.warn(&doubts.join("\n"));
         }

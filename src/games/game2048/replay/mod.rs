@@ -8,44 +8,55 @@ pub use self::recording::{Recorder, Recording};
 use self::review::Judgement;
 pub use self::review::Review;
 use self::scene::GameScene;
+use super::Game2048;
 use super::adviser::Adviser;
-use super::record::SEED;
+use super::record::Game2048Row;
 use super::rules::risk::{DEFAULT_HORIZON, MAX_HORIZON, Risks};
 use crate::analysis::Group;
-use crate::domain::{Outcome, Row};
-use crate::report::replay::{Replay, ReplayOptions};
+use crate::domain::{Outcome, Registry, StoredRow};
+use crate::report::replay::{Replay, ReplayOptions, Replayer};
+use crate::store::GameResults;
 use crate::words::{counted, grouped};
 use crate::{Error, Result};
 
-pub fn on_request(group: &Group, row: &Row, options: &ReplayOptions) -> Result<Replay> {
-    const POSSIBLE: &str = "what can be replayed is a game of this build's own solvers, or of a \
+impl Replayer for Registry<Game2048> {
+    fn flag(&self) -> &'static str {
+        "--seed"
+    }
+
+    fn replay(
+        &self,
+        _: GameResults,
+        group: &Group,
+        row: StoredRow,
+        options: &ReplayOptions,
+    ) -> Result<Replay> {
+        const POSSIBLE: &str = "what can be replayed is a game of this build's own solvers, or of a \
         bot that was asked move by move";
-    let horizon = options.horizon.unwrap_or(DEFAULT_HORIZON.into());
-    if !(1..=MAX_HORIZON.into()).contains(&horizon) {
-        let cause = format!("--horizon is {horizon}, but must be from 1 to {MAX_HORIZON}");
-        return Err(Error::Input(cause));
+        let horizon = options.horizon.unwrap_or(DEFAULT_HORIZON.into());
+        if !(1..=MAX_HORIZON.into()).contains(&horizon) {
+            let cause = format!("--horizon is {horizon}, but must be from 1 to {MAX_HORIZON}");
+            return Err(Error::Input(cause));
+        }
+        let adviser = |judge| Adviser::new("--judge", judge, &[], self);
+        let adviser = options.judge.map(adviser).transpose()?;
+        let game = Recorder::new(group).record(row).map_err(|cause| {
+            let (label, seed) = (group.label(), row.seed());
+            Error::Input(format!(
+                "{label}, seed {seed}, cannot be replayed: {cause}; {POSSIBLE}"
+            ))
+        })?;
+        let mut review = Review::new(&game, &mut Risks::new(horizon as u8), u64::MAX);
+        if let Some((judge, adviser)) = options.judge.zip(adviser) {
+            review.judgement = Some(Judgement::new(judge, &adviser, &game)?);
+        }
+        Ok(assemble(row, game, review))
     }
-    let adviser = |judge| Adviser::new("--judge", judge, &[], options.solvers);
-    let adviser = options.judge.map(adviser).transpose()?;
-    let game = Recorder::new(group).record(row).map_err(|cause| {
-        let (label, seed) = (group.label(), row.get(SEED));
-        Error::Input(format!(
-            "{label}, seed {seed}, cannot be replayed: {cause}; {POSSIBLE}"
-        ))
-    })?;
-    let mut review = Review::new(&game, &mut Risks::new(horizon as u8), u64::MAX);
-    if let Some((judge, adviser)) = options.judge.zip(adviser) {
-        review.judgement = Some(Judgement::new(judge, &adviser, &game)?);
-    }
-    Ok(assemble(row, game, review))
 }
 
-pub fn assemble(row: &Row, game: Recording, review: Review) -> Replay {
-    let reason = row
-        .detail
-        .as_deref()
-        .and_then(|detail| detail.lines().next());
-    let ending = match (row.outcome, reason) {
+pub fn assemble(row: StoredRow, game: Recording, review: Review) -> Replay {
+    let reason = row.detail().and_then(|detail| detail.lines().next());
+    let ending = match (row.outcome(), reason) {
         (Outcome::Finished, _) => String::new(),
         (outcome, None) => format!(", and ended early as {outcome}"),
         (outcome, Some(reason)) => {
@@ -56,7 +67,7 @@ pub fn assemble(row: &Row, game: Recording, review: Review) -> Replay {
         }
     };
     Replay {
-        title: format!("{}, seed {}", row.variant, row.get(SEED)),
+        title: format!("{}, seed {}", row.variant(), row.seed()),
         summary: format!(
             "It scored {} in {}{ending}. {}",
             grouped(game.score()),
@@ -66,7 +77,9 @@ pub fn assemble(row: &Row, game: Recording, review: Review) -> Replay {
         last_step: game.actions.len(),
         marks: review.marks(&game),
         scene: Box::new(GameScene {
-            row: row.clone(),
+            variant: row.variant().into(),
+            seed: row.seed(),
+            outcome: row.outcome(),
             game,
             review,
         }),

@@ -1,11 +1,11 @@
 //! A stored game with all its boards: from its stored moves, or by playing it again.
 
 use crate::analysis::Group;
-use crate::domain::Row;
+use crate::domain::StoredRow;
 use crate::games::game2048::play::{Player, Playthrough, play_all};
-use crate::games::game2048::record::{ACTIONS, MOVES, SCORE, SEED};
+use crate::games::game2048::record::Game2048Row;
 use crate::games::game2048::{Board, Game, engine};
-use crate::{Context, Direction, Solvers};
+use crate::{Context, Direction};
 
 pub struct Recording {
     pub actions: Vec<Direction>,
@@ -31,25 +31,25 @@ impl<'a> Recorder<'a> {
     }
 
     /// The error says why there is none.
-    pub fn record(&mut self, row: &Row) -> Result<Recording, String> {
+    pub fn record(&mut self, row: StoredRow) -> Result<Recording, String> {
         if self.group.is_self_reported() {
             return Err("its program played by itself, and reported no moves".into());
         }
-        let actions = match (row.get(ACTIONS), row.get(MOVES)) {
+        let actions = match (row.actions(), row.moves()) {
             (Some(letters), _) => Direction::parse_all(letters)?,
-            (None, Some(moves)) => self.play_again(row.get(SEED), moves)?,
-            (None, None) => return Err(format!("it ended as {} without any moves", row.outcome)),
+            (None, Some(moves)) => self.play_again(row.seed(), moves)?,
+            (None, None) => return Err(format!("it ended as {} without any moves", row.outcome())),
         };
         Recording::of_row(row, actions)
     }
 
     /// Of finished games, in no order. It is quicker than taking them one by one.
-    pub fn record_all(&mut self, rows: &[&Row]) -> Result<Vec<Recording>, String> {
-        let (stored, others): (Vec<&Row>, Vec<&Row>) =
-            rows.iter().partition(|row| row.get(ACTIONS).is_some());
-        let mut recordings = Vec::from_iter(stored.iter().map(|row| self.record(row)));
+    pub fn record_all(&mut self, rows: &[StoredRow]) -> Result<Vec<Recording>, String> {
+        let (stored, others): (Vec<StoredRow>, Vec<StoredRow>) =
+            rows.iter().partition(|row| row.actions().is_some());
+        let mut recordings = Vec::from_iter(stored.iter().map(|&row| self.record(row)));
         if !others.is_empty() {
-            let seeds = Vec::from_iter(others.iter().map(|row| row.get(SEED)));
+            let seeds = Vec::from_iter(others.iter().map(|row| row.seed()));
             play_all(
                 self.player()?,
                 &seeds,
@@ -65,7 +65,7 @@ impl<'a> Recorder<'a> {
     fn player(&mut self) -> Result<&mut dyn Player, String> {
         let player = match self.player.take() {
             Some(player) => player,
-            None => engine::player(&*engine::of_stored(&self.group.spec, &Solvers::built_in())?),
+            None => engine::player(&*engine::of_stored(&self.group.spec)?),
         };
         Ok(&mut **self.player.insert(player))
     }
@@ -83,8 +83,8 @@ impl<'a> Recorder<'a> {
 }
 
 impl Recording {
-    fn of_row(row: &Row, actions: Vec<Direction>) -> Result<Self, String> {
-        let mut game = Game::new(row.get(SEED));
+    fn of_row(row: StoredRow, actions: Vec<Direction>) -> Result<Self, String> {
+        let mut game = Game::new(row.seed());
         let (mut boards, mut scores) = (vec![game.board()], vec![0]);
         for (number, &direction) in (1..).zip(&actions) {
             if !game.play(direction) {
@@ -93,7 +93,7 @@ impl Recording {
             boards.push(game.board());
             scores.push(game.score());
         }
-        let (stored, found) = (row.get(SCORE), game.score());
+        let (stored, found) = (row.score(), game.score());
         if stored != found {
             return Err(format!(
                 "its row has a score of {stored}, but its moves give {found}"

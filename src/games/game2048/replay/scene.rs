@@ -6,15 +6,16 @@ use serde_json::{Value as Json, json};
 use super::review::{Disagreement, Judgement};
 use super::{Recording, Review};
 use crate::Direction;
-use crate::domain::Row;
+use crate::domain::Outcome;
 use crate::games::game2048::drawing::draw_board;
-use crate::games::game2048::record::SEED;
 use crate::games::game2048::rules::risk::Blunder;
 use crate::report::replay::{Assets, Room, Scene};
 use crate::words::grouped;
 
 pub struct GameScene {
-    pub row: Row,
+    pub variant: String,
+    pub seed: u64,
+    pub outcome: Outcome,
     pub game: Recording,
     pub review: Review,
 }
@@ -81,9 +82,9 @@ impl Scene for GameScene {
             })
         };
         json!({
-            "variant": self.row.variant,
-            "seed": self.row.get(SEED),
-            "outcome": self.row.outcome,
+            "variant": self.variant,
+            "seed": self.seed,
+            "outcome": self.outcome,
             "score": self.game.score(),
             "actions": Direction::spell(&self.game.actions),
             "horizon": self.review.horizon,

@@ -1,8 +1,8 @@
 //! The parts of a report for which games are played again: replays, and a sample's blunders.
 
 use crate::analysis::{Contest, Group};
-use crate::domain::{Outcome, Row};
-use crate::games::game2048::record::{ACTIONS, MOVES, SCORE, SEED, SLOWEST_MOVE};
+use crate::domain::{Outcome, StoredRow, StoredTable};
+use crate::games::game2048::record::Game2048Row;
 use crate::games::game2048::replay::{self, Recorder, Recording, Review};
 use crate::games::game2048::rules::risk::{DEFAULT_HORIZON, Risks};
 use crate::report::Table;
@@ -10,6 +10,7 @@ use crate::report::findings::listed;
 use crate::report::numbers::{percent, range};
 use crate::report::page::{Embedded, Page};
 use crate::report::replay::{Allowance, LEADING, command, note_omissions};
+use crate::search::SPREAD;
 use crate::stats::{Summary, share_interval};
 use crate::words::grouped;
 
@@ -31,8 +32,8 @@ const AMONG_A_FEW: f64 = 1.5;
 /// Its part of the tenth of a second that any report may take.
 const LEAST_SECONDS: f64 = 0.06;
 
-pub fn add(page: &mut Page, rows: &[Row], contest: &Contest) {
-    let mut allowance = Allowance::for_trials(rows, LEAST_SECONDS);
+pub fn add(page: &mut Page, table: &StoredTable, contest: &Contest) {
+    let mut allowance = Allowance::for_trials(table, LEAST_SECONDS);
     let can_replay = |group: &&Group| !group.is_self_reported();
     let ranked = contest.ranked().into_iter().map(|own| own.group);
     let replayable: Vec<&Group> = ranked.filter(can_replay).collect();
@@ -52,18 +53,18 @@ pub fn add(page: &mut Page, rows: &[Row], contest: &Contest) {
 
 fn cost_of_player(group: &Group) -> f64 {
     match &*group.spec.solver {
-        _ if group.rows.iter().any(|row| row.get(ACTIONS).is_some()) => 0.0,
+        _ if group.rows.iter().any(|row| row.actions().is_some()) => 0.0,
         "dijkstra" => PER_PLAYER,
         _ => PER_PLAYER_WITH_TABLES,
     }
 }
 
-fn cost_of_recording(row: &Row, slowdown: f64) -> f64 {
-    let moves = row.get(MOVES).unwrap_or(0) as f64;
-    match row.get(ACTIONS) {
+fn cost_of_recording(row: StoredRow, slowdown: f64) -> f64 {
+    let moves = row.moves().unwrap_or(0) as f64;
+    match row.actions() {
         Some(_) => moves * PER_MOVE_READ,
-        None if row.get(SLOWEST_MOVE).is_some() => row.cpu_seconds + moves * PER_MOVE_READ,
-        None => slowdown * row.cpu_seconds + moves * PER_MOVE_PLAYED,
+        None if row.slowest_move_seconds().is_some() => row.cpu_seconds() + moves * PER_MOVE_READ,
+        None => slowdown * row.cpu_seconds() + moves * PER_MOVE_PLAYED,
     }
 }
 
@@ -99,7 +100,7 @@ fn add_replays(page: &mut Page, leading: &[&Group], allowance: &mut Allowance) {
             allowance.seconds += seconds_for_risks - risks.work() as f64 * PER_RISK_WORK;
             let replay = replay::assemble(row, game, review);
             if allowance.take_bytes(replay.bytes()) {
-                let heading = format!("{which}, seed {}", row.get(SEED));
+                let heading = format!("{which}, seed {}", row.seed());
                 replays.push(Embedded {
                     heading,
                     replay,
@@ -115,28 +116,30 @@ fn add_replays(page: &mut Page, leading: &[&Group], allowance: &mut Allowance) {
 }
 
 /// The worst, a middling and the best game, each after what it is called.
-fn telling_games<'a>(group: &Group<'a>) -> Vec<(&'static str, &'a Row)> {
+fn telling_games<'a>(group: &Group<'a>) -> Vec<(&'static str, StoredRow<'a>)> {
     let mut rows = group.rows.clone();
-    rows.retain(|row| row.get(MOVES).is_some());
-    rows.sort_by_cached_key(|row| (row.get(SCORE), row.get(SEED)));
+    rows.retain(|row| row.moves().is_some());
+    let rank = |row: &StoredRow| (row.score(), row.seed());
     let (worst, best) = ("Its worst game", "Its best game");
-    match rows[..] {
-        [] => Vec::new(),
-        [only] => vec![("Its only game", only)],
-        [first, last] => vec![(worst, first), (best, last)],
-        [first, .., last] => vec![
-            (worst, first),
-            ("A middling game", rows[rows.len() / 2]),
-            (best, last),
+    let places = match rows.len() {
+        0 => Vec::new(),
+        1 => vec![("Its only game", 0)],
+        2 => vec![(worst, 0), (best, 1)],
+        count => vec![
+            (worst, 0),
+            ("A middling game", count / 2),
+            (best, count - 1),
         ],
-    }
+    };
+    let game_at = |(name, place)| (name, *rows.select_nth_unstable_by_key(place, rank).1);
+    places.into_iter().map(game_at).collect()
 }
 
 /// Some of a variant's finished games.
 struct Sample<'a> {
     group: &'a Group<'a>,
-    /// Trial ids are hashes, so the lowest are a fair sample.
-    rows: Vec<&'a Row>,
+    /// Chosen by a hash of their seeds, which makes a fair sample.
+    rows: Vec<StoredRow<'a>>,
     cost_of_player: f64,
     /// A mean over all its games, so that the sample's size does not favour short ones.
     cost_per_game: f64,
@@ -199,13 +202,15 @@ impl<'a> Sample<'a> {
     /// `None` if it finished no game.
     fn of(group: &'a Group<'a>) -> Option<Self> {
         let mut rows = group.rows.clone();
-        rows.retain(|row| row.outcome == Outcome::Finished);
-        let costs = Summary::of(rows.iter().map(|row| cost_of_recording(row, AMONG_A_FEW)))?;
+        rows.retain(|row| row.outcome() == Outcome::Finished);
+        let costs = Summary::of(rows.iter().map(|&row| cost_of_recording(row, AMONG_A_FEW)))?;
+        let hash = |row: &StoredRow| row.seed().wrapping_mul(SPREAD);
         if rows.len() > MOST_SAMPLED {
-            rows.select_nth_unstable_by_key(MOST_SAMPLED, |row| row.trial);
+            rows.select_nth_unstable_by_key(MOST_SAMPLED, hash);
             rows.truncate(MOST_SAMPLED);
         }
-        rows.sort_by_key(|row| row.trial);
+        rows.sort_by_key(hash);
+        rows.shrink_to_fit();
         Some(Self {
             group,
             rows,

@@ -1,8 +1,8 @@
 //! Where 2048 variants go wrong: their worst games, and how long games last.
 
 use crate::analysis::{Contest, Group};
-use crate::domain::{Outcome, Row};
-use crate::games::game2048::record::{MOVES, OBJECTIVE, SCORE, SEED};
+use crate::domain::{Outcome, StoredRow};
+use crate::games::game2048::record::{Game2048Row, OBJECTIVE};
 use crate::report::page::Page;
 use crate::report::plot::{Axis, Curves, Figure, Point, Series, Style};
 use crate::report::weak_spots::{self, WeakSpot, first_few};
@@ -23,12 +23,12 @@ pub fn add(page: &mut Page, contest: &Contest) {
 }
 
 fn worst_games(group: &Group) -> Vec<WeakSpot> {
-    let rank = |row: &Row| (row.get(SCORE), row.get(SEED));
-    let describe = |row: &Row| WeakSpot {
-        input: group.game.input_name(row).to_string(),
-        how: match row.outcome {
-            Outcome::Finished => grouped(row.get(SCORE)),
-            outcome => format!("{} ({outcome})", grouped(row.get(SCORE))),
+    let rank = |row: &StoredRow| (row.score(), row.seed());
+    let describe = |row: StoredRow| WeakSpot {
+        input: row.input_name().to_string(),
+        how: match row.outcome() {
+            Outcome::Finished => grouped(row.score()),
+            outcome => format!("{} ({outcome})", grouped(row.score())),
         },
     };
     let worst = first_few(group.rows.clone(), |a, b| rank(a).cmp(&rank(b)));
@@ -55,10 +55,10 @@ fn survival_curves(ranked: &[&Group]) -> Option<Figure> {
 /// As steps. One is drawn only if it shows, so that a plot's size does not grow with the rows.
 fn survival_of(group: &Group) -> Vec<Point> {
     const VISIBLE_DROP: f64 = 0.01;
-    let lifetime = |row: &&Row| {
+    let lifetime = |row: &StoredRow| {
         Some(Lifetime {
-            length: row.get(MOVES)?,
-            has_ended: row.outcome == Outcome::Finished,
+            length: row.moves()?,
+            has_ended: row.outcome() == Outcome::Finished,
         })
     };
     let steps = survival::curve(group.rows.iter().filter_map(lifetime).collect());

@@ -8,31 +8,38 @@ mod plots;
 mod propagation;
 mod tables;
 
+use super::Game2048;
 use super::figures::Figures;
 use crate::analysis::{Contest, Group, Ranking};
 use crate::experiment::Seeds;
 
 use crate::report::page::Page;
-use crate::report::{self, Chapter, reported, sweeps};
+use crate::report::{self, Chapter, Reported, reported, sweeps};
 use crate::store::GameResults;
 use crate::words::counted;
 
-pub const CSV_FILE: &str = "game2048.csv";
+const CSV_FILE: &str = "game2048.csv";
 
-pub fn chapter(results: GameResults, ranking: &Ranking, contest: &Contest) -> Chapter {
-    let figures: Vec<Figures> = ranking.standings.iter().map(Figures::of).collect();
-    let mut chapter = Chapter {
-        scope: scope(results, figures.len()),
-        findings: depths::findings(ranking, &figures),
-        cautions: self_reported_caution(ranking.groups).into_iter().collect(),
-        body: body(ranking, &figures),
-        brief: tables::brief(ranking, &figures),
-        ..Chapter::default()
-    };
-    propagation::add_findings(&mut chapter, ranking, &figures);
-    losses::add(&mut chapter.body, contest);
-    blunders::add(&mut chapter.body, results.rows, contest);
-    chapter
+impl Reported for Game2048 {
+    fn report_files(&self) -> &'static [&'static str] {
+        &[CSV_FILE]
+    }
+
+    fn chapter(&self, results: GameResults, ranking: &Ranking, contest: &Contest) -> Chapter {
+        let figures: Vec<Figures> = ranking.standings.iter().map(Figures::of).collect();
+        let mut chapter = Chapter {
+            scope: scope(results, figures.len()),
+            findings: depths::findings(ranking, &figures),
+            cautions: self_reported_caution(ranking.groups).into_iter().collect(),
+            body: body(ranking, &figures),
+            brief: tables::brief(ranking, &figures),
+            ..Chapter::default()
+        };
+        propagation::add_findings(&mut chapter, ranking, &figures);
+        losses::add(&mut chapter.body, contest);
+        blunders::add(&mut chapter.body, results.table, contest);
+        chapter
+    }
 }
 
 fn scope(results: GameResults, variants: usize) -> String {
@@ -60,7 +67,6 @@ fn body(ranking: &Ranking, figures: &[Figures]) -> Page {
         tables::add_best_by_budget(&mut page, figures);
     }
     tables::add_move_times(&mut page, figures);
-    reported::add(&mut page, groups);
     reported::end_section(&mut page, ranking, CSV_FILE, tables::unrounded(figures));
     page
 }

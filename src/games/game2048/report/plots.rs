@@ -1,7 +1,7 @@
 //! The 2048 section's plots.
 
 use crate::games::game2048::figures::{Family, Figures, best_by_budget};
-use crate::games::game2048::record::SCORE;
+use crate::games::game2048::record::Game2048Row;
 use crate::report::plot::{Axis, Curves, Figure, Point, Series, Spread, Spreads, Style};
 use crate::stats::Interval;
 
@@ -135,7 +135,7 @@ fn score_against_time_per_move(figures: &[Figures]) -> Option<Figure> {
 
 fn distributions(figures: &[Figures]) -> Option<Figure> {
     let spread = |own: &Figures| {
-        let scores = own.group.rows.iter().map(|row| row.get(SCORE) as f64);
+        let scores = own.group.rows.iter().map(|row| row.score() as f64);
         Spread::of(own.label(), scores)
     };
     let plot = Spreads {

@@ -22,13 +22,13 @@ pub struct Track {
 }
 
 impl Track {
-    pub fn new(puzzle: &Puzzle, variant: &Arc<str>, moves: Vec<Direction>) -> Self {
+    pub fn new(puzzle: &Puzzle, variant: &str, moves: Vec<Direction>) -> Self {
         let places = steps::steps(puzzle, &moves)
             .into_iter()
             .map(|step| step.tiles)
             .collect();
         Self {
-            variant: Arc::clone(variant),
+            variant: variant.into(),
             moves,
             places,
         }

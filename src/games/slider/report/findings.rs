@@ -1,7 +1,7 @@
 //! Who solves every puzzle in the fewest moves, and what the submission scores.
 
 use crate::games::slider::figures::{Figures, Tally};
-use crate::games::slider::record::LENGTH;
+use crate::games::slider::record::SliderRow;
 use crate::games::slider::scoring;
 use crate::report::findings::listed;
 use crate::report::page::Finding;
@@ -35,9 +35,9 @@ pub fn perfect_variants(all: &[Figures], puzzles: usize) -> Option<Finding> {
 
 pub fn best_submission(tally: &Tally) -> Finding {
     let rows = tally.shortest_found();
-    let lengths = || rows.iter().map(|row| row.get(LENGTH));
+    let lengths = || rows.iter().map(|row| row.length());
     let score = scoring::score(lengths(), tally.penalty);
-    let proven = rows.iter().filter_map(|row| tally.proven_length(row));
+    let proven = rows.iter().filter_map(|&row| tally.proven_length(row));
     let reason = format!(
         "It takes the shortest solution that any variant found. \
              It solves {} of {}, and {} are proven shortest.",

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 
 use crate::analysis::{Contest, Group};
-use crate::domain::Row;
+use crate::domain::StoredRow;
 use crate::games::slider::figures::Shortest;
-use crate::games::slider::record::{COLS, FILENAME, LENGTH, ROWS, SOLUTION_LENGTH, TILES};
+use crate::games::slider::record::{SOLUTION_LENGTH, SliderRow};
 use crate::games::slider::replay::{self, StoredPuzzles};
 use crate::report::numbers::duration;
 use crate::report::page::{Embedded, Page};
@@ -37,10 +37,10 @@ pub fn add_replays(page: &mut Page, results: GameResults, shortest: &Shortest, l
     const PER_CELL_READ: f64 = 5e-9;
     const PER_CELL_DRAWN: f64 = 0.2e-6;
     const PER_TILE_MOVED: f64 = 2e-6;
-    let cells = |row: &Row| row.get(ROWS) as f64 * row.get(COLS) as f64;
-    let mean_cells = results.rows.iter().map(cells).sum::<f64>() / results.rows.len() as f64;
+    let cells = |row: StoredRow| row.rows() as f64 * row.cols() as f64;
+    let mean_cells = results.table.rows().map(cells).sum::<f64>() / results.table.len() as f64;
     let reading = results.input_count() as f64 * (PER_PUZZLE_READ + mean_cells * PER_CELL_READ);
-    let mut allowance = Allowance::for_trials(results.rows, LEAST_SECONDS);
+    let mut allowance = Allowance::for_trials(results.table, LEAST_SECONDS);
     let puzzles = allowance
         .take_seconds(PER_TABLE + reading)
         .then(|| StoredPuzzles::read(results));
@@ -51,10 +51,10 @@ pub fn add_replays(page: &mut Page, results: GameResults, shortest: &Shortest, l
             .rows
             .iter()
             .copied()
-            .filter(|row| row.get(LENGTH).is_some());
+            .filter(|row| row.length().is_some());
         let mut replays = Vec::new();
         for row in worst_rows(solved.collect(), shortest).into_iter().take(2) {
-            let moved = row.get(TILES) as f64 * row.get(LENGTH).unwrap_or(0) as f64;
+            let moved = row.tiles() as f64 * row.length().unwrap_or(0) as f64;
             let cost = cells(row) * PER_CELL_DRAWN + moved * PER_TILE_MOVED;
             let replay = match &puzzles {
                 Some(Ok(puzzles)) if allowance.take_seconds(cost) => {
@@ -62,7 +62,7 @@ pub fn add_replays(page: &mut Page, results: GameResults, shortest: &Shortest, l
                 }
                 _ => None,
             };
-            let (heading, command) = (row.get(FILENAME).to_string(), command(group, row));
+            let (heading, command) = (row.filename().to_string(), command(group, row));
             match replay.filter(|replay| allowance.take_bytes(replay.bytes())) {
                 Some(replay) => replays.push(Embedded {
                     heading,
@@ -78,8 +78,8 @@ pub fn add_replays(page: &mut Page, results: GameResults, shortest: &Shortest, l
 }
 
 /// The worst few of some rows, the very worst first.
-fn worst_rows<'a>(rows: Vec<&'a Row>, shortest: &Shortest) -> Vec<&'a Row> {
-    let rank = |row: &Row| match shortest.excess(row) {
+fn worst_rows<'a>(rows: Vec<StoredRow<'a>>, shortest: &Shortest) -> Vec<StoredRow<'a>> {
+    let rank = |row: StoredRow| match shortest.excess(row) {
         None if row.is_failure() => (
             Reverse(u64::MAX),
             shortest_length(row, shortest).unwrap_or(u64::MAX),
@@ -88,29 +88,29 @@ fn worst_rows<'a>(rows: Vec<&'a Row>, shortest: &Shortest) -> Vec<&'a Row> {
     };
     let ranked = Vec::from_iter(rows.into_iter().map(|row| (rank(row), row)));
     let worst = first_few(ranked, |(rank_a, a), (rank_b, b)| {
-        let by_time = b.seconds.total_cmp(&a.seconds);
+        let by_time = b.seconds().total_cmp(&a.seconds());
         rank_a
             .cmp(rank_b)
             .then(by_time)
-            .then(a.get(FILENAME).cmp(b.get(FILENAME)))
+            .then(a.filename().cmp(b.filename()))
     });
     worst.into_iter().map(|(_, row)| row).collect()
 }
 
-fn shortest_length(row: &Row, shortest: &Shortest) -> Option<u64> {
-    shortest.on_puzzle_of(row)?.get(LENGTH)
+fn shortest_length(row: StoredRow, shortest: &Shortest) -> Option<u64> {
+    shortest.on_puzzle_of(row)?.length()
 }
 
-fn describe(row: &Row, shortest: &Shortest) -> WeakSpot {
+fn describe(row: StoredRow, shortest: &Shortest) -> WeakSpot {
     let moves = |count: u64| counted(count as usize, "move");
-    let how = match (row.get(LENGTH), shortest_length(row, shortest)) {
+    let how = match (row.length(), shortest_length(row, shortest)) {
         (Some(own), Some(best)) if own > best => format!("{} for {best}", moves(own)),
-        (Some(own), _) => format!("{} in {}", moves(own), duration(row.seconds)),
-        (None, Some(best)) => format!("{}; {} would do", row.outcome, moves(best)),
-        (None, None) => row.outcome.to_string(),
+        (Some(own), _) => format!("{} in {}", moves(own), duration(row.seconds())),
+        (None, Some(best)) => format!("{}; {} would do", row.outcome(), moves(best)),
+        (None, None) => row.outcome().to_string(),
     };
     WeakSpot {
-        input: row.get(FILENAME).to_string(),
+        input: row.filename().to_string(),
         how,
     }
 }

@@ -9,19 +9,20 @@ mod tables;
 use std::collections::HashSet;
 
 use super::figures::{Shortest, Tally};
+use super::record::SliderRow;
 use super::section::SliderSettings;
-use super::{record, submission};
+use super::{Slider, submission};
 use crate::analysis::{Contest, Group, Ranking};
-use crate::domain::Row;
+use crate::domain::StoredRow;
 use crate::files;
 use crate::report::page::{Link, Page};
 use crate::report::replay::LEADING;
-use crate::report::{self, Chapter, reported, sweeps};
+use crate::report::{self, Chapter, Reported, reported, sweeps};
 use crate::store::GameResults;
 use crate::words::counted;
 
-pub const CSV_FILE: &str = "slider.csv";
-pub const SUBMISSION_FILE: &str = "submission.csv";
+const CSV_FILE: &str = "slider.csv";
+const SUBMISSION_FILE: &str = "submission.csv";
 
 const SUBMISSION_LINK: Link = Link {
     file: SUBMISSION_FILE,
@@ -29,35 +30,41 @@ const SUBMISSION_LINK: Link = Link {
         submissions",
 };
 
-pub fn chapter(results: GameResults, ranking: &Ranking, contest: &Contest) -> Chapter {
-    let settings: SliderSettings = results.settings();
-    let tally = Tally::new(ranking.groups, settings.penalty);
-    let mut body = body(ranking, &tally);
-    let shortest = Shortest::among(results.rows);
-    losses::add(&mut body, &shortest, contest);
-    let leading: Vec<&Group> = contest.distinct().take(LEADING).collect();
-    losses::add_replays(&mut body, results, &shortest, &leading);
+impl Reported for Slider {
+    fn report_files(&self) -> &'static [&'static str] {
+        &[CSV_FILE, SUBMISSION_FILE]
+    }
 
-    let perfect = findings::perfect_variants(&tally.overall, settings.puzzles as usize);
-    Chapter {
-        scope: format!(
-            "Tile-Slider: {} on {}{} from {}.",
-            counted(ranking.groups.len(), "variant"),
-            if results.spec.is_uneven() {
-                "up to "
-            } else {
-                ""
-            },
-            counted(settings.puzzles as usize, "puzzle"),
-            settings.dataset
-        ),
-        findings: perfect
-            .into_iter()
-            .chain([findings::best_submission(&tally)])
-            .collect(),
-        brief: tables::brief(ranking, &tally),
-        body,
-        ..Chapter::default()
+    fn chapter(&self, results: GameResults, ranking: &Ranking, contest: &Contest) -> Chapter {
+        let settings: SliderSettings = results.settings();
+        let tally = Tally::new(ranking.groups, settings.penalty);
+        let mut body = body(ranking, &tally);
+        let shortest = Shortest::among(results.table);
+        losses::add(&mut body, &shortest, contest);
+        let leading: Vec<&Group> = contest.distinct().take(LEADING).collect();
+        losses::add_replays(&mut body, results, &shortest, &leading);
+
+        let perfect = findings::perfect_variants(&tally.overall, settings.puzzles as usize);
+        Chapter {
+            scope: format!(
+                "Tile-Slider: {} on {}{} from {}.",
+                counted(ranking.groups.len(), "variant"),
+                if results.spec.is_uneven() {
+                    "up to "
+                } else {
+                    ""
+                },
+                counted(settings.puzzles as usize, "puzzle"),
+                settings.dataset
+            ),
+            findings: perfect
+                .into_iter()
+                .chain([findings::best_submission(&tally)])
+                .collect(),
+            brief: tables::brief(ranking, &tally),
+            body,
+            ..Chapter::default()
+        }
     }
 }
 
@@ -81,7 +88,6 @@ fn body(ranking: &Ranking, figures: &Tally) -> Page {
     sweeps::add(&mut page, groups, &quantities, None);
     tables::add_classes(&mut page, "By board size", "Board", &figures.by_size());
     tables::add_classes(&mut page, "By number of tiles", "Tiles", &by_tiles);
-    reported::add(&mut page, groups);
     reported::end_section(
         &mut page,
         ranking,
@@ -94,8 +100,11 @@ fn body(ranking: &Ranking, figures: &Tally) -> Page {
     page
 }
 
-fn submission_of(rows: &[&Row]) -> Vec<u8> {
-    submission::render(rows.iter().copied().map(record::submitted))
+fn submission_of(rows: &[StoredRow]) -> Vec<u8> {
+    submission::render(
+        rows.iter()
+            .map(|row| (row.filename(), row.moves().unwrap_or_default())),
+    )
 }
 
 fn attach_own_submissions(page: &mut Page, groups: &[Group]) {

@@ -1,8 +1,8 @@
 //! The Tile-Slider section's plots.
 
-use crate::domain::Row;
+use crate::domain::StoredRow;
 use crate::games::slider::figures::{Class, Figures};
-use crate::games::slider::record::{LENGTH, TILES};
+use crate::games::slider::record::SliderRow;
 use crate::report::plot::{Axis, Curves, Figure, Point, Series, Spread, Spreads, Style};
 use crate::report::quantity::{Estimate, Quantity};
 use crate::stats::share_interval;
@@ -11,10 +11,10 @@ use crate::words::counted;
 /// `common` has each variant's figures on the puzzles that all solved.
 pub fn all(overall: &[Figures], common: &[Figures]) -> Vec<Figure> {
     let time_axis = Axis::log_time("Time for one puzzle");
-    let by_time = solved_within(overall, "time", time_axis, |row| Some(row.seconds));
+    let by_time = solved_within(overall, "time", time_axis, |row| Some(row.seconds()));
     let nodes_axis = Axis::log("Nodes expanded for one puzzle");
     let by_nodes = solved_within(overall, "nodes", nodes_axis, |row| {
-        Some(row.expanded?.max(1) as f64)
+        Some(row.expanded()?.max(1) as f64)
     });
     let plots = [
         by_time.figure("solved-time.svg", &solved_caption("much time")),
@@ -30,7 +30,7 @@ pub fn by_tiles(classes: &[Class]) -> Vec<Figure> {
         let series = |(variant, first): (usize, &Figures)| {
             let point = |class: &Class| {
                 let own = &class.figures[variant];
-                let x = own.rows.first()?.get(TILES) as f64;
+                let x = own.rows.first()?.tiles() as f64;
                 Some(Point {
                     x,
                     y: value(own),
@@ -118,10 +118,10 @@ fn solved_within(
     figures: &[Figures],
     what: &str,
     x: Axis,
-    cost: fn(&Row) -> Option<f64>,
+    cost: fn(StoredRow) -> Option<f64>,
 ) -> Curves {
     let series = |own: &Figures| {
-        let solved = own.rows.iter().filter(|row| row.outcome.is_success());
+        let solved = own.rows.iter().filter(|row| row.outcome().is_success());
         Series {
             name: own.group.label().into(),
             points: cumulative(solved.copied().filter_map(cost).collect()),
@@ -172,7 +172,7 @@ fn lengths(overall: &[Figures], common: &[Figures]) -> Option<Figure> {
         ),
     };
     let spread = |own: &Figures| {
-        let lengths = own.rows.iter().filter_map(|row| row.get(LENGTH));
+        let lengths = own.rows.iter().filter_map(|row| row.length());
         Spread::of(own.group.label(), lengths.map(|length| length as f64))
     };
     let plot = Spreads {

@@ -6,40 +6,46 @@ mod tables;
 
 use std::collections::HashMap;
 
+use super::Tasks;
 use super::judge::claim_name;
-use super::record::{INSTANCE, INSTANCE_HASH, SCORE};
+use super::record::TaskRow;
 use super::section::TaskSettings;
 use crate::analysis::{Contest, Group, Ranking};
-use crate::domain::Row;
+use crate::domain::StoredRow;
 use crate::report::page::Page;
-use crate::report::{self, Chapter, reported, sweeps};
+use crate::report::{self, Chapter, Reported, reported, sweeps};
 use crate::store::GameResults;
 use crate::words::{counted, grouped};
 
-pub const CSV_FILE: &str = "tasks.csv";
+const CSV_FILE: &str = "tasks.csv";
 
-pub fn chapter(results: GameResults, ranking: &Ranking, contest: &Contest) -> Chapter {
-    let groups = ranking.groups;
-    let mut body = Page::default();
-    body.section("Tasks");
-    tables::add_scores(&mut body, ranking);
-    body.figures(plots::all(ranking));
-    sweeps::add(
-        &mut body,
-        groups,
-        &[&report::ranking::quantity(ranking)],
-        None,
-    );
-    reported::add(&mut body, groups);
-    tables::add_best_found(&mut body, groups);
-    reported::end_section(&mut body, ranking, CSV_FILE, tables::unrounded(ranking));
-    losses::add(&mut body, ranking, contest);
-    Chapter {
-        scope: scope(&results.settings(), groups.len()),
-        cautions: equal_instances(&groups[0]).into_iter().collect(),
-        brief: tables::scores(ranking),
-        body,
-        ..Chapter::default()
+impl Reported for Tasks {
+    fn report_files(&self) -> &'static [&'static str] {
+        &[CSV_FILE]
+    }
+
+    fn chapter(&self, results: GameResults, ranking: &Ranking, contest: &Contest) -> Chapter {
+        let groups = ranking.groups;
+        let mut body = Page::default();
+        body.section("Tasks");
+        tables::add_scores(&mut body, ranking);
+        body.figures(plots::all(ranking));
+        sweeps::add(
+            &mut body,
+            groups,
+            &[&report::ranking::quantity(ranking)],
+            None,
+        );
+        tables::add_best_found(&mut body, groups);
+        reported::end_section(&mut body, ranking, CSV_FILE, tables::unrounded(ranking));
+        losses::add(&mut body, ranking, contest);
+        Chapter {
+            scope: scope(&results.settings(), groups.len()),
+            cautions: equal_instances(&groups[0]).into_iter().collect(),
+            brief: tables::scores(ranking),
+            body,
+            ..Chapter::default()
+        }
     }
 }
 
@@ -69,26 +75,24 @@ fn scope(settings: &TaskSettings, variants: usize) -> String {
 }
 
 /// Counts the trials in which the checker found another score than the program printed.
-pub fn overruled_claims(group: &Group) -> Option<String> {
-    let objective = &group.objective.measure.name;
+pub fn overruled_claims(label: &str, rows: &[StoredRow], objective: &str) -> Option<String> {
     let name = claim_name(objective);
-    let with_claim = |row: &&Row| Some((row.metric(&name)?, row.get(SCORE)?));
-    let mut overruled = group.rows.iter().filter_map(with_claim);
+    let with_claim = |row: &StoredRow| Some((row.metric(&name)?, row.score()?));
+    let mut overruled = rows.iter().filter_map(with_claim);
     let (claim, found) = overruled.next()?;
     Some(format!(
-        "the checker overruled {} in {} of {}. In the first, it claims a {objective} of {claim} \
+        "the checker overruled {label} in {} of {}. In the first, it claims a {objective} of {claim} \
          where the checker finds {found}.",
-        group.label(),
         grouped(1 + overruled.count()),
-        counted(group.rows.len(), "trial")
+        counted(rows.len(), "trial")
     ))
 }
 
 fn equal_instances(group: &Group) -> Option<String> {
     let mut names = HashMap::new();
     group.rows.iter().find_map(|row| {
-        let name = row.get(INSTANCE)?;
-        let first = *names.entry(row.get(INSTANCE_HASH)?).or_insert(name);
+        let name = row.instance()?;
+        let first = *names.entry(row.instance_hash()?).or_insert(name);
         (first != name).then(|| {
             format!(
                 "Instances with equal contents, such as {first} and {name}, count once in \

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::analysis::{Group, Ranking, Standing};
-use crate::domain::Row;
-use crate::games::tasks::record::{INSTANCE, SCORE, SEED};
+use crate::domain::StoredRow;
+use crate::games::tasks::record::TaskRow;
 use crate::report::numbers::{duration, exact, number, or_unknown};
 use crate::report::page::Page;
 use crate::report::{self, Table};
@@ -39,9 +39,9 @@ pub fn scores(ranking: &Ranking) -> Table {
 
 pub fn add_best_found(page: &mut Page, groups: &[Group]) {
     let sign = groups[0].objective.measure.sign();
-    let mut bests = BTreeMap::<&str, (&Row, f64)>::new();
+    let mut bests = BTreeMap::<&str, (StoredRow, f64)>::new();
     for &row in groups.iter().flat_map(|group| &group.rows) {
-        if let (Some(instance), Some(score)) = (row.get(INSTANCE), row.get(SCORE)) {
+        if let (Some(instance), Some(score)) = (row.instance(), row.score()) {
             let best = bests.entry(instance).or_insert((row, score));
             if sign * score > sign * best.1 {
                 *best = (row, score);
@@ -52,8 +52,8 @@ pub fn add_best_found(page: &mut Page, groups: &[Group]) {
     let table = Table::of(&bests)
         .text("Instance", |(instance, _)| instance)
         .number("Best found", |(_, (_, score))| score.to_string())
-        .text("Found by", |(_, (row, _))| &row.variant)
-        .number("Seed", |(_, (row, _))| row.get(SEED).to_string());
+        .text("Found by", |(_, (row, _))| row.variant())
+        .number("Seed", |(_, (row, _))| row.seed().to_string());
     page.folded_table("The best score found on each instance", "", table.build());
 }
 

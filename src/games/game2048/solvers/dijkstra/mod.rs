@@ -118,6 +118,8 @@ impl Player for Dijkstra {
     /// A shallow tree fills the lanes only together with those of other games.
     fn games_at_once(&self) -> usize {
         match self.tree.depth {
+            // These games are so short that a clock on each move would take most of their time.
+            0 => 16,
             _ if self.layered.is_none() => 1,
             ..=6 => 16,
             _ => 1,

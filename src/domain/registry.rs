@@ -1,26 +1,25 @@
-//! The solvers that experiments and commands can name. All look them up here.
+//! The solvers of one game that experiments and commands can name. All look them up here.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Domain, Engine, Games};
+use super::{Domain, Engine, Runnable};
 use crate::external::{Guard, Watched};
 use crate::search::{Allowed, ParamValue};
 use crate::words::{excerpt, suggest};
 use crate::{Description, Params};
 
 /// A variant with everything loaded that it needs.
-pub struct Ready {
-    pub engine: Arc<dyn Engine>,
+pub struct Ready<G> {
+    pub engine: Arc<dyn Engine<G>>,
     /// The files whose edits make its rows stale.
     pub watched: Vec<Watched>,
     /// For those of them that it may read while it is tried.
     pub guards: Vec<Guard>,
 }
 
-impl Ready {
-    pub fn new(engine: impl Engine) -> Self {
+impl<G: Runnable> Ready<G> {
+    pub fn new(engine: impl Engine<G> + 'static) -> Self {
         Self {
             engine: Arc::new(engine),
             watched: Vec::new(),
@@ -30,53 +29,55 @@ impl Ready {
 }
 
 /// Readies a variant. Paths among its parameters start from the given folder.
-type Prepare = dyn Fn(&Params, &Path) -> Result<Ready, String> + Send + Sync;
+type Prepare<G> = dyn Fn(&Params, &Path) -> Result<Ready<G>, String> + Send + Sync;
 
-#[derive(Clone)]
-pub struct SolverEntry {
+pub struct SolverEntry<G> {
     pub description: Description,
-    pub prepare: Arc<Prepare>,
+    pub prepare: Box<Prepare<G>>,
 }
 
-/// The built-in solvers, and any of your own.
-///
-/// A solver that you add hides a built-in one of the same name. Its stored rows go stale whenever
-/// the running executable changes.
-pub struct Solvers {
-    games: Games,
-    /// By the key of their game.
-    entries: BTreeMap<&'static str, Vec<SolverEntry>>,
+pub struct Registry<G> {
+    entries: Vec<Arc<SolverEntry<G>>>,
 }
 
-impl Solvers {
-    /// The solvers that come with some games.
-    pub(crate) fn of(games: Games) -> Self {
-        let entries = games
+/// What can be said of a [`Registry`] without the types of its game.
+pub trait Catalogue {
+    fn game(&self) -> &'static dyn Domain;
+    fn descriptions(&self) -> Vec<&Description>;
+}
+
+impl<G: Runnable> Catalogue for Registry<G> {
+    fn game(&self) -> &'static dyn Domain {
+        G::GAME
+    }
+
+    fn descriptions(&self) -> Vec<&Description> {
+        self.entries
             .iter()
-            .map(|game| (game.info().key, game.built_in_solvers()));
+            .map(|entry| &entry.description)
+            .collect()
+    }
+}
+
+impl<G: Runnable> Registry<G> {
+    pub fn new(entries: impl IntoIterator<Item = SolverEntry<G>>) -> Self {
         Self {
-            games,
-            entries: entries.collect(),
+            entries: entries.into_iter().map(Arc::new).collect(),
         }
     }
 
-    pub(crate) fn games(&self) -> Games {
-        self.games
-    }
-
-    pub(crate) fn entries(&self, game: &dyn Domain) -> &[SolverEntry] {
-        &self.entries[game.info().key]
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
     }
 
     /// Adds a library user's solver, whose code is in the running executable.
-    pub(crate) fn with<E: Engine>(
-        mut self,
-        game: &dyn Domain,
+    pub fn add<E: Engine<G> + 'static>(
+        &mut self,
         description: Description,
         load: impl Fn(Params) -> Result<E, String> + Send + Sync + 'static,
-    ) -> Self {
+    ) {
         let described = description.clone();
-        let prepare = Arc::new(move |params: &Params, folder: &Path| {
+        let prepare = Box::new(move |params: &Params, folder: &Path| {
             let mut params = params.clone();
             let guards = find_files(&described, &mut params, folder)?;
             let engine =
@@ -89,32 +90,28 @@ impl Solvers {
                 ..Ready::new(engine)
             })
         });
-        let entries = self.entries.entry(game.info().key).or_default();
-        entries.retain(|entry| {
+        self.entries.retain(|entry| {
             !entry
                 .description
                 .name
                 .eq_ignore_ascii_case(&description.name)
         });
-        entries.push(SolverEntry {
+        self.entries.push(Arc::new(SolverEntry {
             description,
             prepare,
-        });
-        self
+        }));
     }
 
-    pub(crate) fn find(&self, game: &dyn Domain, name: &str) -> Result<&SolverEntry, String> {
-        let entries = self.entries(game);
+    pub fn find(&self, name: &str) -> Result<&Arc<SolverEntry<G>>, String> {
         let is_named =
-            |entry: &&SolverEntry| entry.description.name.eq_ignore_ascii_case(name.trim());
-        entries.iter().find(is_named).ok_or_else(|| {
-            let known = entries.iter().map(|entry| entry.description.name.as_str());
-            let cure = suggest(name, known);
-            format!(
-                "{} has no solver `{}`; {cure}",
-                game.info().title,
-                excerpt(name)
-            )
+            |entry: &&Arc<SolverEntry<G>>| entry.description.name.eq_ignore_ascii_case(name.trim());
+        self.entries.iter().find(is_named).ok_or_else(|| {
+            let known = self
+                .entries
+                .iter()
+                .map(|entry| entry.description.name.as_str());
+            let (title, cure) = (G::GAME.info().title, suggest(name, known));
+            format!("{title} has no solver `{}`; {cure}", excerpt(name))
         })
     }
 }

@@ -1,0 +1,136 @@
+//! Sorting a variant's rows into cases, which are what a test counts.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use polars::prelude::{Column, IntoColumn, NewChunkedArray, StringChunked, UInt64Chunked};
+
+use crate::domain::{Scorer, StoredRow};
+
+/// An instance with all its seeds, or else one trial.
+pub type Case<'a> = &'a [StoredRow<'a>];
+
+/// Equal for the cases of two variants that belong together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum CaseKey<'a> {
+    Seed(u64),
+    /// The hash of a puzzle or an instance.
+    Contents(&'a str),
+    /// An instance's hash and its name, where equal files give different results.
+    NamedContents(&'a str, &'a str),
+}
+
+/// The hashes of the instances that a program tells apart by their names, as when it reads a second
+/// file beside each. Other instances with equal contents count once.
+#[derive(Clone, Default)]
+pub struct ToldApart<'a>(Arc<HashSet<&'a str>>);
+
+impl<'a> ToldApart<'a> {
+    /// Finds the instances on which some variant has two results for one seed.
+    pub fn find<'r>(variants: impl Iterator<Item = &'r [StoredRow<'a>]>, scorer: Scorer) -> Self
+    where
+        'a: 'r,
+    {
+        let mut hashes = HashSet::new();
+        for rows in variants {
+            let mut results = HashMap::new();
+            for (&row, hash) in rows.iter().map_while(|row| Some((row, instance_of(*row)?))) {
+                let result = (row.outcome(), scorer.score(row).value());
+                if *results.entry((hash, row.input_seed())).or_insert(result) != result {
+                    hashes.insert(hash);
+                }
+            }
+        }
+        Self(Arc::new(hashes))
+    }
+
+    #[inline]
+    fn key(&self, row: StoredRow<'a>) -> CaseKey<'a> {
+        match row.input_hash() {
+            None => CaseKey::Seed(row.input_seed().unwrap_or_default()),
+            Some(hash) if self.0.contains(hash) => {
+                CaseKey::NamedContents(hash, row.input_label().unwrap_or_default())
+            }
+            Some(hash) => CaseKey::Contents(hash),
+        }
+    }
+}
+
+/// The hash of a row's instance, where each is tried with several seeds.
+pub fn instance_of(row: StoredRow<'_>) -> Option<&str> {
+    row.input_hash().filter(|_| row.input_seed().is_some())
+}
+
+/// One variant's cases, in the order of their keys.
+pub struct Cases<'a> {
+    /// One for each input. An input under two names is one piece of evidence, and a copy of another
+    /// run is none.
+    pub rows: Vec<StoredRow<'a>>,
+    /// Where each case starts among the rows, and where the last one ends.
+    bounds: Vec<u32>,
+    told_apart: ToldApart<'a>,
+}
+
+impl<'a> Cases<'a> {
+    pub fn new(mut rows: Vec<StoredRow<'a>>, told_apart: ToldApart<'a>) -> Self {
+        let input = |row: &StoredRow<'a>| (told_apart.key(*row), row.input_seed());
+        if !rows.iter().map(input).is_sorted_by(|a, b| a < b) {
+            rows.sort_by_cached_key(input);
+            rows.dedup_by_key(|row| input(row));
+        }
+        rows.retain(|row| row.is_copy().is_none());
+        let is_one_case = |a: &StoredRow<'a>, b: &StoredRow<'a>| {
+            instance_of(*a).is_some() && told_apart.key(*a) == told_apart.key(*b)
+        };
+        let mut bounds = vec![0];
+        for case in rows.chunk_by(is_one_case) {
+            bounds.push(bounds[bounds.len() - 1] + case.len() as u32);
+        }
+        Self {
+            rows,
+            bounds,
+            told_apart,
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.bounds.len() - 1
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> Case<'_> {
+        &self.rows[self.bounds[index] as usize..self.bounds[index + 1] as usize]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Case<'_>> {
+        (0..self.len()).map(|index| self.get(index))
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = CaseKey<'a>> + Clone {
+        self.bounds[..self.len()]
+            .iter()
+            .map(|&start| self.told_apart.key(self.rows[start as usize]))
+    }
+
+    /// The keys as numbers if all are seeds, and else as text.
+    pub fn key_column(&self, name: &str) -> Column {
+        let seed = |key| match key {
+            CaseKey::Seed(seed) => Some(seed),
+            _ => None,
+        };
+        match self.keys().map(seed).collect::<Option<Vec<u64>>>() {
+            Some(seeds) => UInt64Chunked::from_vec(name.into(), seeds).into_column(),
+            None => {
+                let texts = self.keys().map(|key| format!("{key:?}"));
+                StringChunked::from_iter_values(name.into(), texts).into_column()
+            }
+        }
+    }
+}
+
+/// The instance's name, or else the input's.
+pub fn case_name(case: Case) -> String {
+    case[0]
+        .input_label()
+        .map_or_else(|| case[0].input_name().to_string(), String::from)
+}
