@@ -65,20 +65,23 @@ pub fn instance_of(row: StoredRow<'_>) -> Option<&str> {
 pub struct Cases<'a> {
     /// One for each input. An input under two names is one piece of evidence, and a copy of another
     /// run is none.
-    pub rows: Vec<StoredRow<'a>>,
+    pub rows: Arc<[StoredRow<'a>]>,
     /// Where each case starts among the rows, and where the last one ends.
     bounds: Vec<u32>,
     told_apart: ToldApart<'a>,
 }
 
 impl<'a> Cases<'a> {
-    pub fn new(mut rows: Vec<StoredRow<'a>>, told_apart: ToldApart<'a>) -> Self {
+    pub fn new(mut rows: Arc<[StoredRow<'a>]>, told_apart: ToldApart<'a>) -> Self {
         let input = |row: &StoredRow<'a>| (told_apart.key(*row), row.input_seed());
-        if !rows.iter().map(input).is_sorted_by(|a, b| a < b) {
-            rows.sort_by_cached_key(input);
-            rows.dedup_by_key(|row| input(row));
+        let is_copy = |row: &StoredRow| row.is_copy().is_some();
+        if !rows.iter().map(input).is_sorted_by(|a, b| a < b) || rows.iter().any(is_copy) {
+            let mut distinct = rows.to_vec();
+            distinct.sort_by_cached_key(input);
+            distinct.dedup_by_key(|row| input(row));
+            distinct.retain(|row| !is_copy(row));
+            rows = distinct.into();
         }
-        rows.retain(|row| row.is_copy().is_none());
         let is_one_case = |a: &StoredRow<'a>, b: &StoredRow<'a>| {
             instance_of(*a).is_some() && told_apart.key(*a) == told_apart.key(*b)
         };

@@ -19,7 +19,7 @@ pub struct Group<'a> {
     /// The table that its rows are in.
     pub table: &'a StoredTable,
     /// There is at least one.
-    pub rows: Vec<StoredRow<'a>>,
+    pub rows: Arc<[StoredRow<'a>]>,
     pub cases: Cases<'a>,
     /// The runs that its rows come from.
     pub(super) used_runs: Vec<&'a Run>,
@@ -66,7 +66,7 @@ impl<'a> Group<'a> {
         let mut by_label: BTreeMap<_, _> = results.table.by_variant().into_iter().collect();
         let objective = results.game.objective(&results.spec.settings);
         let scorer = Scorer::new(results.table, &objective.measure);
-        let told_apart = ToldApart::find(by_label.values().map(Vec::as_slice), scorer);
+        let told_apart = ToldApart::find(by_label.values().map(Arc::as_ref), scorer);
         let new = |spec, rows| Self::new(results, spec, rows, told_apart.clone());
         let mut groups = Vec::new();
         for spec in &results.spec.variants {
@@ -114,7 +114,7 @@ impl<'a> Group<'a> {
     fn new(
         results: GameResults<'a>,
         spec: VariantSpec,
-        rows: Vec<StoredRow<'a>>,
+        rows: Arc<[StoredRow<'a>]>,
         told_apart: ToldApart<'a>,
     ) -> Self {
         let game = results.game;
@@ -133,7 +133,7 @@ impl<'a> Group<'a> {
             objective: game.objective(&results.spec.settings),
             is_raced: results.spec.is_raced(),
             table: results.table,
-            cases: Cases::new(rows.clone(), told_apart),
+            cases: Cases::new(Arc::clone(&rows), told_apart),
             rows,
             used_runs,
             all_runs: results.runs,

@@ -115,7 +115,7 @@ impl Verification {
         let params = spec.params.json();
         // Even without a limit, an outside program is cut off if it hangs.
         let can_run_out_of_time = spec.limits.has_clock() || spec.is_external();
-        for &row in &group.rows {
+        for &row in group.rows.iter() {
             let how = if row.solver() != &*spec.solver || row.params() != params {
                 "its solver or parameters are not those of its variant"
             } else if row.outcome() == Outcome::TimeLimit && !can_run_out_of_time {

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::console::{self, note, say};
-use super::{Passed, args, interrupt};
+use super::{Passed, allocator, args, interrupt};
 use crate::analysis::benchmarks::{self, Benchmark};
 use crate::privacy::without_home;
 use crate::report::Brief;
@@ -13,6 +13,7 @@ use crate::words::{counted, grouped};
 use crate::{Result, Solvers, files, report, runner};
 
 pub fn open(folder: &Path, solvers: &Solvers) -> Result<StoredResults> {
+    allocator::return_freed_memory();
     let results = StoredResults::read(folder, &solvers.domains())?;
     warn_of_unfinished_run(&results)?;
     Ok(results)

@@ -1,5 +1,6 @@
 //! Arguments, the terminal and exit codes: every command.
 
+mod allocator;
 pub mod args;
 mod compare;
 pub mod console;
@@ -51,7 +52,7 @@ pub fn main(solvers: Solvers) -> ExitCode {
     // Past a limit on file size, a write should fail with a message rather than kill the process.
     // Unlike an ignored signal, a handled one is not passed on to the programs that are measured.
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
-    keep_freed_memory();
+    allocator::keep_freed_memory();
     exit_code(dispatch(&arguments, &solvers))
 }
 
@@ -87,15 +88,4 @@ pub fn exit_code(ending: Result<Passed>) -> ExitCode {
         Ok(_) => {}
     }
     ExitCode::from(code)
-}
-
-/// Each trial's tables are freed for the next. To hand their pages back to the system, and fault
-/// them in again, can take a tenth of the time.
-fn keep_freed_memory() {
-    #[cfg(target_env = "gnu")]
-    // SAFETY: these only change the allocator's settings.
-    unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
-        libc::mallopt(libc::M_TRIM_THRESHOLD, 64 << 20);
-    }
 }

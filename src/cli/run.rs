@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::console::{self, note, say};
 use super::progress::{self, Meter};
-use super::{Passed, args, inspect, interrupt};
+use super::{Passed, allocator, args, inspect, interrupt};
 use crate::experiment::Search;
 use crate::report::{Table, numbers};
 use crate::runner::{Plans, Rounds, Runner, Shard};
@@ -71,6 +71,7 @@ pub fn compute<'a>(
     let reused_faults = runner.rounds.counts().invalid;
     let mut meter = Meter::new();
     let new_faults = runner.compute(&mut |progress| meter.show_trials(progress))?;
+    allocator::return_freed_memory();
     Ok((runner, reused_faults + new_faults))
 }
 

@@ -3,7 +3,9 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use polars::prelude::{AnyValue, Column, DataFrame, GroupsIndicator, PlSmallStr, PolarsResult};
+use polars::prelude::{
+    AnyValue, Column, DataFrame, GroupsIndicator, IdxSize, PlSmallStr, PolarsResult,
+};
 
 use super::{
     Cell, Cells, ColumnSpec, Extras, GameInfo, InputColumns, Key, Kind, METRIC_PREFIX, Measure,
@@ -132,29 +134,36 @@ impl StoredTable {
     }
 
     /// The rows of each variant, in the order in which they come.
-    pub fn by_variant(&self) -> Vec<(Arc<str>, Vec<StoredRow<'_>>)> {
-        let Some(labels) = self.column("variant").filter(|labels| !labels.is_empty()) else {
-            return Vec::new();
+    pub fn by_variant(&self) -> Vec<(Arc<str>, Arc<[StoredRow<'_>]>)> {
+        let labels = self.cells_once("variant", Kind::Text);
+        let label = |index: usize| Arc::<str>::view(&labels, index).unwrap_or_default();
+        // A table is sorted by variant unless another tool saved it, so it has few runs to group.
+        let starts_run = |&index: &usize| index == 0 || label(index) != label(index - 1);
+        let starts: Vec<usize> = (0..self.len()).filter(starts_run).collect();
+        let rows_of_run = |&run: &IdxSize| {
+            let end = starts.get(run as usize + 1).copied().unwrap_or(self.len());
+            starts[run as usize]..end
         };
-        let frame = labels.clone().into_frame();
-        let grouped = frame.group_by_stable(["variant"]).expect(CHECKED);
-        let labels = labels.str().expect(CHECKED);
+        let run_labels: Vec<&str> = starts.iter().map(|&start| label(start)).collect();
+        let runs = Column::new("variant".into(), &run_labels).into_frame();
+        let grouped = runs.group_by_stable(["variant"]).expect(CHECKED);
         let variant = |group: GroupsIndicator| {
-            let label = labels
-                .get(group.first() as usize)
-                .unwrap_or_default()
-                .into();
-            let rows = match group {
-                GroupsIndicator::Idx((_, all)) => {
-                    all.iter().map(|&index| self.row(index as usize)).collect()
-                }
-                GroupsIndicator::Slice([first, count]) => (first..first + count)
-                    .map(|index| self.row(index as usize))
-                    .collect(),
+            let runs: Vec<IdxSize> = match group {
+                GroupsIndicator::Idx((_, all)) => all.to_vec(),
+                GroupsIndicator::Slice([first, count]) => (first..first + count).collect(),
             };
-            (label, rows)
+            let rows = runs
+                .iter()
+                .flat_map(rows_of_run)
+                .map(|index| self.row(index));
+            (run_labels[runs[0] as usize].into(), rows.collect())
         };
-        grouped.get_groups().iter().map(variant).collect()
+        grouped
+            .get_groups()
+            .iter()
+            .filter(|group| !group.is_empty())
+            .map(variant)
+            .collect()
     }
 
     /// Sorted.

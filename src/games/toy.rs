@@ -141,7 +141,7 @@ impl Verifiable for Toy {
         verification: &mut Verification,
     ) -> Result<()> {
         for group in Group::all(results) {
-            for row in group.rows {
+            for &row in group.rows.iter() {
                 let pips = Die::new(&group.spec.params).pips(row.seed());
                 verification.record(
                     results,

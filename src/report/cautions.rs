@@ -76,7 +76,7 @@ pub fn others(results: &StoredResults, groups: &[Group], chapters: &[Chapter]) -
     }
     cautions.extend(chapters.iter().flat_map(|chapter| chapter.cautions.clone()));
     let failing = groups.iter().filter(|group| group.failed() > 0);
-    let rows = failing.flat_map(|group| &group.rows);
+    let rows = failing.flat_map(|group| group.rows.iter());
     let faults = rows.filter(|row| row.outcome().is_fault()).count();
     if faults > 0 {
         cautions.push(format!(

@@ -110,7 +110,7 @@ fn attach_logs(page: &mut Page, groups: &[Group]) {
     let mut names = HashSet::new();
     let mut logs = 0;
     for group in groups {
-        for row in &group.rows {
+        for row in group.rows.iter() {
             let Some(log) = row.stderr().filter(|log| !log.is_empty()) else {
                 continue;
             };

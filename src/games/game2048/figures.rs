@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::record::Game2048Row;
+use super::Game2048;
+use super::record::{Game2048Record, Game2048Row};
 use crate::analysis::{Cost, Group, Standing};
+use crate::domain::Runnable;
 
 use crate::stats::Summary;
 
@@ -15,6 +17,7 @@ pub struct Figures<'a> {
     pub cost: Cost,
     /// How many games ended with each largest tile.
     max_tile_counts: BTreeMap<u64, usize>,
+    described: Game2048Record,
     moves: f64,
     slowest_move: Option<f64>,
 }
@@ -27,7 +30,7 @@ impl<'a> Figures<'a> {
         let mut max_tile_counts = BTreeMap::new();
         let mut moves = 0.0;
         let mut slowest_move = None;
-        for row in &group.rows {
+        for row in group.rows.iter() {
             scores.push(row.score() as f64);
             max_tiles.push(row.max_tile() as f64);
             *max_tile_counts.entry(row.max_tile()).or_default() += 1;
@@ -43,6 +46,7 @@ impl<'a> Figures<'a> {
             max_tile: Summary::of(max_tiles).expect(HAS_ROWS),
             cost: standing.cost,
             max_tile_counts,
+            described: described(group),
             moves,
             slowest_move,
         }
@@ -53,11 +57,11 @@ impl<'a> Figures<'a> {
     }
 
     pub fn depth(&self) -> Option<u64> {
-        depth_of(self.group)
+        self.described.depth
     }
 
     pub fn propagation(&self) -> Option<&str> {
-        self.group.rows[0].propagation()
+        self.described.propagation.as_deref()
     }
 
     /// The share of games with a tile of at least this value.
@@ -89,7 +93,14 @@ impl<'a> Figures<'a> {
 }
 
 pub fn depth_of(group: &Group) -> Option<u64> {
-    group.rows[0].depth()
+    described(group).depth
+}
+
+/// A record with just the columns that repeat a variant's parameters.
+fn described(group: &Group) -> Game2048Record {
+    let mut record = Game2048Record::default();
+    Game2048::describe(&group.spec.params, &mut record);
+    record
 }
 
 /// The tiles worth a column: 512 to 2048, and on up to the largest that was reached.

@@ -27,10 +27,12 @@ impl Verifiable for Game2048 {
         }
         if let Some(first_left_out) = sample.and_then(|size| rank_at(results.table, size)) {
             for group in &mut groups {
-                for row in group
+                let (sampled, left_out): (Vec<_>, Vec<_>) = group
                     .rows
-                    .extract_if(.., |row| rank(*row) >= first_left_out)
-                {
+                    .iter()
+                    .partition(|&&row| rank(row) < first_left_out);
+                group.rows = sampled.into();
+                for row in left_out {
                     verification.record(results, row, Check::Impossible("not in the sample"));
                 }
             }
@@ -42,7 +44,7 @@ impl Verifiable for Game2048 {
                 batches.flat_map_iter(|rows| check_batch(group, rows))
             })
             .collect();
-        let rows = groups.iter().flat_map(|group| &group.rows);
+        let rows = groups.iter().flat_map(|group| group.rows.iter());
         for (&row, check) in rows.zip(checks) {
             verification.record(results, row, check);
         }
@@ -54,7 +56,7 @@ impl Verifiable for Game2048 {
 fn check_parameters(results: GameResults, group: &Group, verification: &mut Verification) {
     let mut expected = Game2048Record::default();
     Game2048::describe(&group.spec.params, &mut expected);
-    for &row in &group.rows {
+    for &row in group.rows.iter() {
         if (row.depth(), row.propagation()) != (expected.depth, expected.propagation.as_deref()) {
             let how = "its depth or propagation is not that of its variant";
             verification.record(results, row, Check::Differs(how.into()));

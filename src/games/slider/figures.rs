@@ -59,7 +59,7 @@ impl<'a> Tally<'a> {
             groups,
             proven: HashMap::new(),
         };
-        for row in groups.iter().flat_map(|group| &group.rows) {
+        for row in groups.iter().flat_map(|group| group.rows.iter()) {
             if let (true, Some(length)) = (row.optimal(), row.length()) {
                 figures.proven.insert(row.puzzle(), length);
             }
@@ -116,7 +116,10 @@ impl<'a> Tally<'a> {
     }
 
     fn rows(&self) -> impl Iterator<Item = StoredRow<'a>> {
-        self.groups.iter().flat_map(|group| &group.rows).copied()
+        self.groups
+            .iter()
+            .flat_map(|group| group.rows.iter())
+            .copied()
     }
 
     fn split<K: Ord>(

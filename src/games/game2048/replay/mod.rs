@@ -50,11 +50,11 @@ impl Replayer for Registry<Game2048> {
         if let Some((judge, adviser)) = options.judge.zip(adviser) {
             review.judgement = Some(Judgement::new(judge, &adviser, &game)?);
         }
-        Ok(assemble(row, game, review))
+        Ok(assemble(group.label(), row, game, review))
     }
 }
 
-pub fn assemble(row: StoredRow, game: Recording, review: Review) -> Replay {
+pub fn assemble(label: &str, row: StoredRow, game: Recording, review: Review) -> Replay {
     let reason = row.detail().and_then(|detail| detail.lines().next());
     let ending = match (row.outcome(), reason) {
         (Outcome::Finished, _) => String::new(),
@@ -67,7 +67,7 @@ pub fn assemble(row: StoredRow, game: Recording, review: Review) -> Replay {
         }
     };
     Replay {
-        title: format!("{}, seed {}", row.variant(), row.seed()),
+        title: format!("{label}, seed {}", row.seed()),
         summary: format!(
             "It scored {} in {}{ending}. {}",
             grouped(game.score()),
@@ -77,7 +77,7 @@ pub fn assemble(row: StoredRow, game: Recording, review: Review) -> Replay {
         last_step: game.actions.len(),
         marks: review.marks(&game),
         scene: Box::new(GameScene {
-            variant: row.variant().into(),
+            variant: label.into(),
             seed: row.seed(),
             outcome: row.outcome(),
             game,

@@ -98,7 +98,7 @@ fn add_replays(page: &mut Page, leading: &[&Group], allowance: &mut Allowance) {
                 (seconds_for_risks / PER_RISK_WORK) as u64,
             );
             allowance.seconds += seconds_for_risks - risks.work() as f64 * PER_RISK_WORK;
-            let replay = replay::assemble(row, game, review);
+            let replay = replay::assemble(group.label(), row, game, review);
             if allowance.take_bytes(replay.bytes()) {
                 let heading = format!("{which}, seed {}", row.seed());
                 replays.push(Embedded {
@@ -117,7 +117,7 @@ fn add_replays(page: &mut Page, leading: &[&Group], allowance: &mut Allowance) {
 
 /// The worst, a middling and the best game, each after what it is called.
 fn telling_games<'a>(group: &Group<'a>) -> Vec<(&'static str, StoredRow<'a>)> {
-    let mut rows = group.rows.clone();
+    let mut rows = group.rows.to_vec();
     rows.retain(|row| row.moves().is_some());
     let rank = |row: &StoredRow| (row.score(), row.seed());
     let (worst, best) = ("Its worst game", "Its best game");
@@ -201,7 +201,7 @@ fn affordable_size(samples: &mut Vec<Sample>, seconds: f64) -> usize {
 impl<'a> Sample<'a> {
     /// `None` if it finished no game.
     fn of(group: &'a Group<'a>) -> Option<Self> {
-        let mut rows = group.rows.clone();
+        let mut rows = group.rows.to_vec();
         rows.retain(|row| row.outcome() == Outcome::Finished);
         let costs = Summary::of(rows.iter().map(|&row| cost_of_recording(row, AMONG_A_FEW)))?;
         let hash = |row: &StoredRow| row.seed().wrapping_mul(SPREAD);

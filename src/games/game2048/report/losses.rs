@@ -31,7 +31,7 @@ fn worst_games(group: &Group) -> Vec<WeakSpot> {
             outcome => format!("{} ({outcome})", grouped(row.score())),
         },
     };
-    let worst = first_few(group.rows.clone(), |a, b| rank(a).cmp(&rank(b)));
+    let worst = first_few(group.rows.to_vec(), |a, b| rank(a).cmp(&rank(b)));
     worst.into_iter().map(describe).collect()
 }
 

@@ -18,7 +18,7 @@ pub fn add(page: &mut Page, shortest: &Shortest, contest: &Contest) {
     const NOTE: &str = "Failures come first, and of those the ones with the shortest known \
         solution. Then come the most moves over the shortest known, and then the slowest.";
     let worst = |group: &Group| {
-        let rows = worst_rows(group.rows.clone(), shortest);
+        let rows = worst_rows(group.rows.to_vec(), shortest);
         rows.into_iter()
             .map(|row| describe(row, shortest))
             .collect()

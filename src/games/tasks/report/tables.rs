@@ -40,7 +40,7 @@ pub fn scores(ranking: &Ranking) -> Table {
 pub fn add_best_found(page: &mut Page, groups: &[Group]) {
     let sign = groups[0].objective.measure.sign();
     let mut bests = BTreeMap::<&str, (StoredRow, f64)>::new();
-    for &row in groups.iter().flat_map(|group| &group.rows) {
+    for &row in groups.iter().flat_map(|group| group.rows.iter()) {
         if let (Some(instance), Some(score)) = (row.instance(), row.score()) {
             let best = bests.entry(instance).or_insert((row, score));
             if sign * score > sign * best.1 {
