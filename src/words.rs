@@ -16,17 +16,16 @@ pub fn nearest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> O
 /// Ends a message about an unknown word: the nearest known word, or else all of them.
 pub fn suggest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     const MOST_LISTED: usize = 20;
-    let known = Vec::from_iter(known);
+    let known: Vec<_> = known.into_iter().collect();
     match nearest(unknown, known.iter().copied()) {
         Some(word) => format!("did you mean `{word}`?"),
         None if known.is_empty() => "there are none".into(),
         None => {
-            let listed = Vec::from_iter(
-                known
-                    .iter()
-                    .take(MOST_LISTED)
-                    .map(|word| format!("`{word}`")),
-            );
+            let listed: Vec<_> = known
+                .iter()
+                .take(MOST_LISTED)
+                .map(|word| format!("`{word}`"))
+                .collect();
             format!(
                 "the choices are {}{}",
                 listed.join(", "),
@@ -120,7 +119,7 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 /// `a`, `a and b`, `a, b and c`.
 pub fn joined(items: impl IntoIterator<Item = String>, conjunction: &str) -> String {
-    let items = Vec::from_iter(items);
+    let items: Vec<_> = items.into_iter().collect();
     match items.split_last() {
         Some((last, rest)) if !rest.is_empty() => {
             format!("{} {conjunction} {last}", rest.join(", "))

@@ -37,7 +37,7 @@ impl Audit {
         let (own, others): (Vec<_>, Vec<_>) = groups
             .iter()
             .partition(|group| group.spec.name == baseline.name);
-        let specs = Vec::from_iter(own.iter().map(|group| &group.spec));
+        let specs: Vec<_> = own.iter().map(|group| &group.spec).collect();
         let counterparts = Counterparts::new(&specs);
         let mut programs: Vec<Vec<Sides<&Group>>> = Vec::new();
         for b in others {

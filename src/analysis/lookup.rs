@@ -171,7 +171,12 @@ impl<'a> LabelSearch<'a> {
             ),
             _ => {
                 let quoted = |&place: &usize| format!("`{}`", self.groups[place].label());
-                let labels = Vec::from_iter(self.matches.iter().map(quoted)).join(", ");
+                let labels = self
+                    .matches
+                    .iter()
+                    .map(quoted)
+                    .collect::<Vec<_>>()
+                    .join(", ");
                 format!("`{asked}` fits several variants; write one of {labels}")
             }
         };

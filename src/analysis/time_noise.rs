@@ -109,10 +109,17 @@ impl Batch {
 
 fn batch_variance(rows: &[StoredRow]) -> f64 {
     let id = |row: &StoredRow| (row.run(), row.batch());
-    let mut rows = Vec::from_iter(rows.iter().copied().filter(|row| row.batch().is_some()));
+    let mut rows: Vec<_> = rows
+        .iter()
+        .copied()
+        .filter(|row| row.batch().is_some())
+        .collect();
     rows.sort_by_key(id);
     let together = rows.chunk_by(|a, b| id(a) == id(b));
-    let batches = Vec::from_iter(together.filter(|rows| rows.len() > 1).map(Batch::of));
+    let batches: Vec<_> = together
+        .filter(|rows| rows.len() > 1)
+        .map(Batch::of)
+        .collect();
     if batches.is_empty() {
         return 0.0;
     }

@@ -94,7 +94,12 @@ impl Verification {
     /// Each variant must have a row for each of its trials, and each row must name it rightly.
     fn check_against_manifest(&mut self, results: GameResults) {
         let input_count = results.input_count();
-        let mut absent = BTreeSet::from_iter(results.spec.variants.iter().map(|spec| &*spec.label));
+        let mut absent: BTreeSet<_> = results
+            .spec
+            .variants
+            .iter()
+            .map(|spec| &*spec.label)
+            .collect();
         for group in Group::all(results) {
             let is_in_manifest = absent.remove(group.label());
             let expected = if is_in_manifest {
@@ -129,7 +134,12 @@ impl Verification {
 
     fn check_row_count(&mut self, group: &Group, expected: u64) {
         let rows = group.rows.len();
-        let trials = BTreeSet::from_iter(group.rows.iter().map(|row| row.input_name())).len();
+        let trials = group
+            .rows
+            .iter()
+            .map(|row| row.input_name())
+            .collect::<BTreeSet<_>>()
+            .len();
         if rows as u64 != expected || trials != rows {
             self.differences.push(format!(
                 "{}: has {rows} rows for {trials} trials, but the experiment has {expected}",

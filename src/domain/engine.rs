@@ -200,7 +200,7 @@ impl<R: Default> Attempt<R> {
         if self.outcome.is_success() {
             return self;
         }
-        let mut lines = Vec::from_iter(self.detail);
+        let mut lines: Vec<_> = self.detail.into_iter().collect();
         if self.outcome == Outcome::TimeLimit {
             lines.extend(seen.hint);
         }

@@ -45,7 +45,7 @@ impl Baseline {
             .iter()
             .copied()
             .partition(|spec| spec.name == self.name);
-        let mut unmatched = BTreeSet::from_iter(others.iter().map(|spec| spec.name.as_str()));
+        let mut unmatched: BTreeSet<_> = others.iter().map(|spec| spec.name.as_str()).collect();
         if own.is_empty() {
             let cure = suggest(&self.name, unmatched);
             return Err(format!(
@@ -88,7 +88,7 @@ impl<'a> Counterparts<'a> {
             .iter()
             .flat_map(|spec| spec.params.iter())
             .map(|(name, _)| name);
-        let mut swept = BTreeSet::from_iter(names);
+        let mut swept: BTreeSet<_> = names.collect();
         let varies = |name: &str| {
             own.iter()
                 .any(|spec| spec.params.get(name) != own[0].params.get(name))

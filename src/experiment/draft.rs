@@ -98,11 +98,11 @@ impl Draft {
     }
 
     pub fn text(&self) -> String {
-        let item = Vec::from_iter(
-            self.keys
-                .iter()
-                .map(|(key, value)| format!("{key}: {value}")),
-        );
+        let item: Vec<_> = self
+            .keys
+            .iter()
+            .map(|(key, value)| format!("{key}: {value}"))
+            .collect();
         let items = format!("- {}\n{}", item.join("\n  "), self.evaluation.rivals);
         let settings = (self.evaluation.settings)(self.runs);
         let section = format!("{settings}\nsolvers:\n{}", indented(&items));

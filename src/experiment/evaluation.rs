@@ -103,8 +103,12 @@ impl Diagnosis {
             .iter()
             .any(|probe| read(probe, None).is_none() && read(probe, any_order).is_some());
         let is_right_turned = |probe: &Probe, turn: ActionOrder| {
-            let turned = read(probe, None)
-                .map(|moves| Vec::from_iter(moves.iter().map(|&each| turn.0[each as usize])));
+            let turned = read(probe, None).map(|moves| {
+                moves
+                    .iter()
+                    .map(|&each| turn.0[each as usize])
+                    .collect::<Vec<_>>()
+            });
             turned.is_some_and(|moves| (probe.accepts)(&moves))
         };
         let fits = |&order: &ActionOrder| {
@@ -117,7 +121,7 @@ impl Diagnosis {
             })
         };
         match (
-            &Vec::from_iter(ActionOrder::all().filter(fits))[..],
+            &ActionOrder::all().filter(fits).collect::<Vec<_>>()[..],
             has_digits,
             actions,
         ) {
@@ -155,7 +159,7 @@ mod tests {
             answer: answer.into(),
             accepts: Box::new(move |moves| moves == [right]),
         };
-        let probes = Vec::from_iter(answers.chars().zip(Direction::ALL).map(probe));
+        let probes: Vec<_> = answers.chars().zip(Direction::ALL).map(probe).collect();
         Diagnosis::of(&probes, actions.parse().ok())
     }
 

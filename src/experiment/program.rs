@@ -234,7 +234,7 @@ fn read_protocol<G: Configurable>(
     node: Option<&Node>,
 ) -> Result<Option<&'static Protocol<G>>, Fault> {
     let protocols = G::PROTOCOLS;
-    let names = Vec::from_iter(protocols.iter().map(|protocol| protocol.name));
+    let names: Vec<_> = protocols.iter().map(|protocol| protocol.name).collect();
     Ok(match setting(node, Param::choice("protocol", &names))? {
         Some(name) => protocols
             .iter()

@@ -133,8 +133,11 @@ impl<G: Runnable> Schedule<G> for Race<G> {
 impl<G: Runnable> Race<G> {
     fn standing<'a>(&self, plan: &'a Plan<G>, rounds: &'a [Vec<Played<G>>]) -> Standing<'a, G> {
         let variants = match rounds.last() {
-            Some(last) => Vec::from_iter(last.iter().map(|played| &played.trials.variant)),
-            None => Vec::from_iter(&plan.variants),
+            Some(last) => last
+                .iter()
+                .map(|played| &played.trials.variant)
+                .collect::<Vec<_>>(),
+            None => plan.variants.iter().collect::<Vec<_>>(),
         };
         let mut standing = Standing {
             cases: 0,

@@ -145,7 +145,7 @@ impl<'a, G: Configurable> Section<'a, G> {
             unreachable!("a struct serialises as an object")
         };
         let inputs: Arc<[_]> = inputs.into_iter().collect();
-        let specs = Vec::from_iter(variants.iter().map(|variant| &variant.spec));
+        let specs: Vec<_> = variants.iter().map(|variant| &variant.spec).collect();
         Ok(Plan {
             objective: G::GAME.objective(&settings),
             baseline: self

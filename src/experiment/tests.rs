@@ -70,7 +70,7 @@ fn an_items_limits_come_before_its_sections() {
       dataset: { generate: { count: 1 } }
       limits: { states: 50, seconds: 2, memory_mb: 9 }
       solvers: [{ solver: bfs, limits: { seconds: 3 } }, { solver: external, command: cat }]";
-    let limits = Vec::from_iter(variants(yaml).iter().map(|spec| spec.limits));
+    let limits: Vec<_> = variants(yaml).iter().map(|spec| spec.limits).collect();
     let of_solver = Limits {
         states: Some(50),
         seconds: Some(3.0),

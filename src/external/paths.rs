@@ -104,6 +104,9 @@ mod tests {
             std::os::unix::fs::symlink(target, path(&format!("data/{link}"))).unwrap();
         }
         let found = of_inputs(&["data".into()], folder.path()).unwrap();
-        assert_eq!(Vec::from_iter(found), [path("data/a"), path("data/out/b")]);
+        assert_eq!(
+            found.into_iter().collect::<Vec<_>>(),
+            [path("data/a"), path("data/out/b")]
+        );
     }
 }

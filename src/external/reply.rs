@@ -96,7 +96,7 @@ impl Reply {
 fn spelled(answer: Json) -> String {
     match answer {
         Json::String(text) => text,
-        Json::Array(items) => Vec::from_iter(items.into_iter().map(spelled)).join(" "),
+        Json::Array(items) => items.into_iter().map(spelled).collect::<Vec<_>>().join(" "),
         other => other.to_string(),
     }
 }

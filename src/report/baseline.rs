@@ -17,7 +17,10 @@ const NOTE: &str = "The p-values are corrected by Holm's method over this progra
 pub fn add(chapter: &mut Chapter, baseline: &Baseline, ranking: &Ranking) {
     let info = ranking.groups[0].game.info();
     let audits = Audit::all(baseline, ranking);
-    let findings = Vec::from_iter(audits.iter().map(|audit| finding(audit, &baseline.name)));
+    let findings: Vec<_> = audits
+        .iter()
+        .map(|audit| finding(audit, &baseline.name))
+        .collect();
     chapter
         .brief_findings
         .extend(findings.iter().map(Finding::text));
@@ -54,7 +57,7 @@ fn overview(audits: &[Audit], baseline: &str) -> Option<Finding> {
         (Agreement::Undecided, "is undecided", "are undecided"),
     ] {
         let alike = audits.iter().filter(|audit| audit.agreement() == agreement);
-        let names = Vec::from_iter(alike.map(|audit| audit.name.clone()));
+        let names: Vec<_> = alike.map(|audit| audit.name.clone()).collect();
         let verb = if names.len() == 1 { of_one } else { of_several };
         if !names.is_empty() {
             counts.push(format!("{} {verb}", names.len()));
@@ -135,7 +138,7 @@ fn with_size(cell: &Comparison) -> String {
 }
 
 fn table(audit: &Audit) -> Table {
-    let differing = Vec::from_iter(audit.differing().map(|cell| &cell.labels.b));
+    let differing: Vec<_> = audit.differing().map(|cell| &cell.labels.b).collect();
     let verdict = |cell: &Comparison| match cell.p_value() {
         _ if differing.contains(&&cell.labels.b) => "differs",
         Some(_) => "no clear difference",

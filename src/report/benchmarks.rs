@@ -22,13 +22,16 @@ pub fn write(
     processor: &str,
     folder: &Path,
 ) -> Result<String> {
-    let groups = Vec::from_iter(all.chunk_by(|a, b| a.group == b.group));
+    let groups: Vec<_> = all.chunk_by(|a, b| a.group == b.group).collect();
     let mut page = Page::default();
     page.paragraph(format!(
         "Criterion's newest results, each for one iteration on one thread, with 95% intervals. \
          This page was drawn on {processor}."
     ));
-    let mut findings = Vec::from_iter(baseline.map(|name| against_baseline(all, name)));
+    let mut findings: Vec<_> = baseline
+        .map(|name| against_baseline(all, name))
+        .into_iter()
+        .collect();
     findings.extend(groups.iter().copied().filter_map(fastest));
     page.section("Findings");
     page.findings(findings);

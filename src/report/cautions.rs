@@ -88,7 +88,7 @@ pub fn others(results: &StoredResults, groups: &[Group], chapters: &[Chapter]) -
 }
 
 pub fn of_caveats(caveats: &Caveats) -> Vec<String> {
-    let mut cautions = Vec::from_iter(mixed_machines(caveats));
+    let mut cautions: Vec<_> = mixed_machines(caveats).into_iter().collect();
     if caveats.thread_counts.len() > 1 {
         cautions.push(format!(
             "The thread counts differ ({}), and trials that run side by side slow each other down.",

@@ -27,7 +27,7 @@ struct Failure<'a> {
 
 pub fn add(page: &mut Page, groups: &[Group]) {
     let failing = groups.iter().filter(|group| group.failed() > 0);
-    let mut failures = Vec::from_iter(failing.flat_map(by_cause));
+    let mut failures: Vec<_> = failing.flat_map(by_cause).collect();
     if failures.is_empty() {
         return;
     }
@@ -89,7 +89,7 @@ fn by_cause<'a>(group: &'a Group) -> Vec<Failure<'a>> {
     }
     let mut failures = Vec::new();
     for causes in by_outcome.into_values() {
-        let mut common = Vec::from_iter(causes.into_values());
+        let mut common: Vec<_> = causes.into_values().collect();
         common.sort_by_key(|rows| Reverse(rows.len()));
         let rare = common.split_off(MOST_CAUSES.min(common.len())).concat();
         let failure = |rows: Vec<StoredRow<'a>>| Failure {

@@ -26,7 +26,7 @@ pub(super) fn add(page: &mut Page, cautions: &[String], chapters: &mut [Chapter]
     }
     page.blocks.push(Block::Answers(answers));
     page.findings(others);
-    let scopes = Vec::from_iter(chapters.iter().map(|chapter| &*chapter.scope));
+    let scopes: Vec<_> = chapters.iter().map(|chapter| &*chapter.scope).collect();
     page.paragraph(scopes.join(" "));
     page.paragraph(METHOD);
     for chapter in chapters {
@@ -36,7 +36,7 @@ pub(super) fn add(page: &mut Page, cautions: &[String], chapters: &mut [Chapter]
 
 /// `a, b and c`, with a long list cut short.
 pub fn listed(names: impl IntoIterator<Item = String>) -> String {
-    let mut names = Vec::from_iter(names);
+    let mut names: Vec<_> = names.into_iter().collect();
     if names.len() > MOST_LISTED + 1 {
         let others = names.drain(MOST_LISTED..).count();
         names.push(format!("{others} more"));
@@ -49,7 +49,12 @@ pub(super) fn identical(groups: &[Group]) -> Option<Finding> {
     let sets = identical_sets(groups);
     let count: usize = sets.iter().map(Vec::len).sum();
     let names = |set: &Vec<&Group>| listed(set.iter().map(|group| group.label().into()));
-    let shown = Vec::from_iter(sets.iter().take(MOST_LISTED).map(names)).join("; ");
+    let shown = sets
+        .iter()
+        .take(MOST_LISTED)
+        .map(names)
+        .collect::<Vec<_>>()
+        .join("; ");
     let info = groups[0].game.info();
     let headline = match &sets[..] {
         [] => return None,

@@ -56,7 +56,7 @@ impl Folder {
 
     /// Writes these files, and removes those of the last report that are not among them.
     pub fn replace_with(self, files: &[File]) -> Result<()> {
-        let names = BTreeSet::from_iter(files.iter().map(|file| file.name.clone()));
+        let names: BTreeSet<_> = files.iter().map(|file| file.name.clone()).collect();
         self.check(names.iter().map(String::as_str))?;
         Staged::remove_leftovers(&self.path);
         // A file is listed before it is written, so a killed report leaves none that looks foreign.
@@ -72,7 +72,7 @@ impl Folder {
 
     fn write_ledger(&self, names: BTreeSet<String>) -> Result<()> {
         let lines = names.into_iter().map(|name| name + "\n");
-        files::write(&self.ledger, String::from_iter(lines))
+        files::write(&self.ledger, lines.collect::<String>())
     }
 }
 

@@ -33,7 +33,7 @@ pub fn render(title: &str, blocks: &[Block], drawings: &Drawings) -> String {
             (render_block(index, block, drawings)) "\n"
         }
     };
-    document(title, contents, &Vec::from_iter(assets))
+    document(title, contents, &assets.into_iter().collect::<Vec<_>>())
 }
 
 /// `assets` are those of the games that have replays among the contents.

@@ -5,12 +5,20 @@ use super::table::TableColumn;
 
 pub fn render(table: &Table) -> String {
     let line = |cell: &dyn Fn(&TableColumn) -> String| {
-        Vec::from_iter(table.columns.iter().map(cell)).join(" & ") + " \\\\\n"
+        table
+            .columns
+            .iter()
+            .map(cell)
+            .collect::<Vec<_>>()
+            .join(" & ")
+            + " \\\\\n"
     };
     let alignment = |column: &TableColumn| if column.is_text { 'l' } else { 'r' };
-    let alignments = String::from_iter(table.columns.iter().map(alignment));
+    let alignments: String = table.columns.iter().map(alignment).collect();
     let headings = line(&|column| escape(&column.heading));
-    let rows = String::from_iter((0..table.len()).map(|row| line(&|column| cell(column, row))));
+    let rows: String = (0..table.len())
+        .map(|row| line(&|column| cell(column, row)))
+        .collect();
     format!(
         "% Needs \\usepackage{{booktabs}}.\n\\begin{{tabular}}{{{alignments}}}\n\
          \\toprule\n{headings}\\midrule\n{rows}\\bottomrule\n\\end{{tabular}}\n"

@@ -7,7 +7,7 @@ use super::{Table, html};
 use crate::words::printable;
 
 pub fn render(title: &str, blocks: &[Block]) -> String {
-    let mut parts = Vec::from_iter(blocks.iter().map(render_block));
+    let mut parts: Vec<_> = blocks.iter().map(render_block).collect();
     parts.retain(|part| !part.is_empty());
     format!("# {}\n\n{}\n", escape(title), parts.join("\n\n"))
 }
@@ -48,7 +48,7 @@ fn render_block(block: &Block) -> String {
 }
 
 fn render_all<T>(items: &[T], render: impl Fn(&T) -> String, separator: &str) -> String {
-    Vec::from_iter(items.iter().map(render)).join(separator)
+    items.iter().map(render).collect::<Vec<_>>().join(separator)
 }
 
 fn render_answer(answer: &Answer) -> String {

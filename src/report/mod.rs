@@ -132,10 +132,10 @@ pub fn write(
             all_groups.extend(groups);
         }
     }
-    let mut warnings = Vec::from_iter(cautions::partial(results));
+    let mut warnings: Vec<_> = cautions::partial(results).into_iter().collect();
     warnings.extend(cautions::unfinished(&all_groups));
     let mut cautions = cautions::others(results, &all_groups, &chapters);
-    let tables = String::from_iter(chapters.iter().map(brief_text));
+    let tables: String = chapters.iter().map(brief_text).collect();
 
     let mut page = Page::default();
 
@@ -208,7 +208,7 @@ fn brief_text(chapter: &Chapter) -> String {
         .brief_findings
         .iter()
         .map(|finding| printable(finding) + "\n\n");
-    chapter.brief.text() + "\n" + &String::from_iter(findings)
+    chapter.brief.text() + "\n" + &findings.collect::<String>()
 }
 
 /// A chapter's answer, for a script to read.

@@ -37,7 +37,7 @@ impl Finding {
     pub fn text(&self) -> String {
         let parts = [&self.headline, &self.reason, &self.details];
         let parts = parts.into_iter().filter(|part| !part.is_empty());
-        Vec::from_iter(parts.map(String::as_str)).join(" ")
+        parts.map(String::as_str).collect::<Vec<_>>().join(" ")
     }
 }
 
@@ -118,7 +118,8 @@ impl Page {
     }
 
     pub fn findings(&mut self, findings: impl IntoIterator<Item = Finding>) {
-        self.blocks.push(Block::Findings(Vec::from_iter(findings)));
+        self.blocks
+            .push(Block::Findings(findings.into_iter().collect::<Vec<_>>()));
     }
 
     pub fn cautions(&mut self, cautions: &[String]) {
@@ -175,12 +176,13 @@ impl Page {
         self.blocks.push(Block::Listing {
             is_folded,
             title: printable(title),
-            text: Vec::from_iter(text.lines().map(printable)).join("\n"),
+            text: text.lines().map(printable).collect::<Vec<_>>().join("\n"),
         });
     }
 
     pub fn figures(&mut self, figures: impl IntoIterator<Item = Figure>) {
-        self.blocks.push(Block::Figures(Vec::from_iter(figures)));
+        self.blocks
+            .push(Block::Figures(figures.into_iter().collect::<Vec<_>>()));
     }
 
     /// Those of one variant. All but the first variant's are shown on request.

@@ -29,12 +29,15 @@ fn used_runs(results: &StoredResults) -> Vec<UsedRun<'_>> {
 }
 
 pub fn add(page: &mut Page, results: &StoredResults) {
-    let specs = Vec::from_iter(results.by_game().flat_map(|results| {
-        let spec = results.spec;
-        spec.variants
-            .iter()
-            .filter(move |variant| !spec.is_search_point(variant))
-    }));
+    let specs: Vec<_> = results
+        .by_game()
+        .flat_map(|results| {
+            let spec = results.spec;
+            spec.variants
+                .iter()
+                .filter(move |variant| !spec.is_search_point(variant))
+        })
+        .collect();
     page.section("Provenance");
     page.table("Runs", "", runs_table(&used_runs(results)));
     page.folded_table(
@@ -61,7 +64,7 @@ fn runs_table(runs: &[UsedRun]) -> Table {
 
 fn to_the_second(timestamp: &str) -> String {
     let kept = timestamp.chars().take("YYYY-MM-DDThh:mm:ss".len());
-    String::from_iter(kept).replace('T', " ")
+    kept.collect::<String>().replace('T', " ")
 }
 
 fn variants_table(specs: &[&VariantSpec], captions: &Captions) -> Table {
@@ -90,5 +93,5 @@ fn spelled(spec: &VariantSpec) -> String {
         .options
         .iter()
         .map(|(name, value)| format!("{name}: {value}"));
-    Vec::from_iter(params.chain(options)).join(", ")
+    params.chain(options).collect::<Vec<_>>().join(", ")
 }

@@ -26,9 +26,12 @@ struct Family<'a> {
 
 /// The first quantity is the score. `plotted` is a parameter that the game has its own plots of.
 pub fn add(page: &mut Page, groups: &[Group], quantities: &[&Quantity], plotted: Option<&str>) {
-    let settings = Vec::from_iter(groups.iter().map(Setting::of));
-    let names = BTreeSet::from_iter(settings.iter().flat_map(|setting| setting.numbers.keys()));
-    let mut swept = Vec::from_iter(names.into_iter().map(String::as_str));
+    let settings: Vec<_> = groups.iter().map(Setting::of).collect();
+    let names: BTreeSet<_> = settings
+        .iter()
+        .flat_map(|setting| setting.numbers.keys())
+        .collect();
+    let mut swept: Vec<_> = names.into_iter().map(String::as_str).collect();
     swept.retain(|name| !families(&settings, &[name]).is_empty());
     if swept.len() > MOST_PARAMETERS {
         let all = grouped(swept.len());
@@ -127,7 +130,11 @@ fn families<'a>(settings: &'a [Setting<'a>], varying: &[&str]) -> Vec<Family<'a>
 impl Family<'_> {
     /// Sorted, and each once.
     fn values(&self, name: &str) -> Vec<f64> {
-        let mut values = Vec::from_iter(self.members.iter().map(|member| member.numbers[name]));
+        let mut values: Vec<_> = self
+            .members
+            .iter()
+            .map(|member| member.numbers[name])
+            .collect();
         values.sort_by(f64::total_cmp);
         values.dedup();
         values
@@ -167,14 +174,17 @@ fn curves(families: &[Family], name: &str, quantity: &Quantity) -> Curves {
         })
     };
     let series = |family: &Family| {
-        let mut points = Vec::from_iter(family.members.iter().filter_map(point));
+        let mut points: Vec<_> = family.members.iter().filter_map(point).collect();
         points.sort_by(|a, b| a.x.total_cmp(&b.x));
         Series {
             name: family.label.clone(),
             points,
         }
     };
-    let values = Vec::from_iter(families.iter().flat_map(|family| family.values(name)));
+    let values: Vec<_> = families
+        .iter()
+        .flat_map(|family| family.values(name))
+        .collect();
     Curves {
         title: format!("{}, by {name}", quantity.name),
         x: parameter_axis(&excerpt(name), &values),

@@ -15,7 +15,7 @@ impl TableColumn {
     /// The heading and then the cells, all of one width.
     fn padded(&self) -> Vec<String> {
         let all = [&self.heading].into_iter().chain(&self.cells);
-        let texts = Vec::from_iter(all.map(|text| printable(text)));
+        let texts: Vec<_> = all.map(|text| printable(text)).collect();
         let width = texts.iter().map(|text| text.width()).max().unwrap_or(0);
         let pad = |text: String| {
             let padding = " ".repeat(width - text.width());

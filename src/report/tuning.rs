@@ -100,7 +100,7 @@ fn gain(comparison: &Comparison) -> String {
 }
 
 fn parameters(tuning: &TuningRecord) -> Table {
-    let mut ranked = Vec::from_iter(&tuning.parameters);
+    let mut ranked: Vec<_> = tuning.parameters.iter().collect();
     ranked.sort_by(|a, b| b.importance.total_cmp(&a.importance));
     Table::of(&ranked)
         .text("Parameter", |each| &each.name)

@@ -31,7 +31,10 @@ pub fn add(
         "{}: where it goes wrong",
         ranked[0].game.info().title
     ));
-    let spots = BTreeMap::from_iter(ranked.iter().map(|group| (group.label(), worst(group))));
+    let spots: BTreeMap<_, _> = ranked
+        .iter()
+        .map(|group| (group.label(), worst(group)))
+        .collect();
     let mut table = Table::of(&ranked).text("Variant", |group| group.label());
     let headings: [&str; MOST_WORST] = ["Worst", "Second worst", "Third worst"];
     for (place, heading) in headings.into_iter().enumerate() {

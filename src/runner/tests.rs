@@ -28,7 +28,7 @@ impl Schedule<Toy> for Knockout {
         let variants = match earlier_rounds.last() {
             None => plan.variants.clone(),
             Some(last) => {
-                let mut ranked = Vec::from_iter(last);
+                let mut ranked: Vec<_> = last.iter().collect();
                 ranked.sort_by_key(|played| {
                     played
                         .results
@@ -218,7 +218,7 @@ fn a_panic_in_a_batch_fails_one_trial_which_the_next_run_tries_again() {
     let errors = toy_rows(&results)
         .into_iter()
         .filter(|row| row.outcome == Outcome::Error);
-    assert_eq!(Vec::from_iter(errors.map(|row| row.game.seed)), [4]);
+    assert_eq!(errors.map(|row| row.game.seed).collect::<Vec<_>>(), [4]);
     assert_eq!(counts(&experiment(yaml), &scratch.options()).left, 1);
     assert_eq!(scratch.run(yaml).stored.faults(), 0);
 }

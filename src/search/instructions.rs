@@ -40,7 +40,11 @@ impl InstructionSet {
         let asked = std::env::var("HARNESS_SIMD").unwrap_or_default();
         let is_wanted = |set: &&Self| asked.is_empty() || set.name().eq_ignore_ascii_case(&asked);
         available.iter().rfind(is_wanted).copied().ok_or_else(|| {
-            let names = Vec::from_iter(available.iter().map(|set| set.name())).join(", ");
+            let names = available
+                .iter()
+                .map(|set| set.name())
+                .collect::<Vec<_>>()
+                .join(", ");
             format!("HARNESS_SIMD is `{asked}`, but this processor has only {names}")
         })
     }

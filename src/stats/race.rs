@@ -41,7 +41,7 @@ pub struct Look {
 impl Rule {
     /// `entrants` is the number of variants that the race began with.
     pub fn look(self, values: &[Vec<f64>], entrants: usize) -> Look {
-        let means = Vec::from_iter(values.iter().map(|own| mean(own)));
+        let means: Vec<_> = values.iter().map(|own| mean(own)).collect();
         let by_mean = |&a: &usize, &b: &usize| means[b].total_cmp(&means[a]);
         let leader = (0..values.len())
             .min_by(by_mean)
@@ -69,8 +69,9 @@ impl Rule {
                 .max(self.surprise(&values[leader], are_tied));
             let leads_with = |allowance: &dyn Fn(f64) -> f64| {
                 let pairs = values[leader].iter().zip(own);
-                let gaps =
-                    Vec::from_iter(pairs.map(|(ahead, &value)| ahead - value + allowance(value)));
+                let gaps: Vec<_> = pairs
+                    .map(|(ahead, &value)| ahead - value + allowance(value))
+                    .collect();
                 cases >= self.fewest_cases && mean(&gaps) > error_of(&gaps, surprise).reach(level)
             };
             if leads_with(&|_| 0.0) {
@@ -119,7 +120,7 @@ fn mean(values: &[f64]) -> f64 {
 }
 
 fn is_mostly_equal(values: impl Iterator<Item = f64>) -> bool {
-    let mut sorted = Vec::from_iter(values);
+    let mut sorted: Vec<_> = values.collect();
     sorted.sort_by(f64::total_cmp);
     let commonest = sorted.chunk_by(|a, b| a == b).map(<[f64]>::len).max();
     sorted.len() - commonest.unwrap_or(0) < FEWEST_UNUSUAL
@@ -170,7 +171,7 @@ mod tests {
         most: usize,
         mut draw: impl FnMut(usize) -> f64,
     ) -> (Option<usize>, usize) {
-        let mut left = Vec::from_iter(0..entrants);
+        let mut left: Vec<_> = (0..entrants).collect();
         let mut values = vec![Vec::new(); entrants];
         let mut trials = 0;
         while values[0].len() < most {
@@ -240,12 +241,14 @@ mod tests {
     fn two_variants_are_decided_in_few_trials() {
         let mut random = Mt64::new(3);
         for (second, most) in [(1.2, 160), (1.0, 1300)] {
-            let mut trials = Vec::from_iter((0..401).map(|_| {
-                race(2, 100_000, |variant| {
-                    skewed(&mut random, 0.4) * [1.0, second][variant]
+            let mut trials: Vec<_> = (0..401)
+                .map(|_| {
+                    race(2, 100_000, |variant| {
+                        skewed(&mut random, 0.4) * [1.0, second][variant]
+                    })
+                    .1
                 })
-                .1
-            }));
+                .collect();
             trials.sort_unstable();
             assert!(trials[200] <= most, "{second}: {}", trials[200]);
         }

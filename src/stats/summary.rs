@@ -16,7 +16,7 @@ pub struct Summary {
 impl Summary {
     /// `None` if there are no values.
     pub fn of(values: impl IntoIterator<Item = f64>) -> Option<Self> {
-        let values = Vec::from_iter(values);
+        let values: Vec<_> = values.into_iter().collect();
         let (n, &first) = (values.len(), values.first()?);
         // Equal values must give a deviation of exactly 0, which a rounded mean would not.
         let mean = if values.iter().all(|&value| value == first) {

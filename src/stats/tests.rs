@@ -162,7 +162,9 @@ fn equal_solvers_differ_clearly_one_time_in_twenty() {
 fn a_shares_interval_covers_it_at_least_95_times_in_100() {
     use statrs::distribution::{Binomial, Discrete};
     for trials in [1, 5, 13, 100] {
-        let intervals = Vec::from_iter((0..=trials).map(|count| share_interval(count, trials)));
+        let intervals: Vec<_> = (0..=trials)
+            .map(|count| share_interval(count, trials))
+            .collect();
         for share in (1..100).map(|percent| f64::from(percent) / 100.0) {
             let chances = Binomial::new(share, trials as u64).unwrap();
             let covers =

@@ -23,7 +23,8 @@ pub fn conform(
             .iter()
             .zip(valid_values(&stored, &cast, spec.kind)?);
         for (culprit, (was_null, is_valid)) in culprits.iter_mut().zip(checks) {
-            if !is_valid && !(spec.is_nullable && was_null == Some(true)) {
+            let is_allowed_null = spec.is_nullable && was_null == Some(true);
+            if !is_valid && !is_allowed_null {
                 culprit.get_or_insert(name);
             }
         }

@@ -102,7 +102,9 @@ fn an_update_that_is_dropped_leaves_no_trace() {
     let contents = || {
         let entries = walkdir::WalkDir::new(scratch.results()).sort_by_file_name();
         let paths = entries.into_iter().map(|entry| entry.unwrap().into_path());
-        Vec::from_iter(paths.map(|path| (fs::read(&path).ok(), path)))
+        paths
+            .map(|path| (fs::read(&path).ok(), path))
+            .collect::<Vec<_>>()
     };
     let before = contents();
     let update = update_moving_rows_both_ways(&scratch.results());

@@ -4,7 +4,7 @@ use crate::sandbox::*;
 
 fn with_items(items: &[&str]) -> Sandbox {
     let item = |(index, keys)| format!("    - {{ solver: external, name: '{index}', {keys} }}\n");
-    let items = String::from_iter(items.iter().enumerate().map(item));
+    let items: String = items.iter().enumerate().map(item).collect();
     let sandbox = Sandbox::with(&format!("game2048:\n  runs: 1\n  solvers:\n{items}"));
     sandbox.build_bot("LDRU");
     sandbox

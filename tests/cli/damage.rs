@@ -178,7 +178,7 @@ fn assert_same_but_for_new_times(found: &harness::Results, expected: &harness::R
     let as_json = |results: &harness::Results| {
         let games = results.game2048().iter().map(serde_json::to_value);
         let puzzles = results.slider().iter().map(serde_json::to_value);
-        Vec::from_iter(games.chain(puzzles).map(Result::unwrap))
+        games.chain(puzzles).map(Result::unwrap).collect::<Vec<_>>()
     };
     let (found, expected) = (as_json(found), as_json(expected));
     assert_eq!(found.len(), expected.len());

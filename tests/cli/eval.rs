@@ -31,7 +31,7 @@ fn a_function_is_placed_and_leaves_an_experiment_to_go_on_from() {
     let ran = eval(14)
         .says("corner is clearly better than dijkstra(depth=0,propagation=avg).")
         .never_says("warning");
-    let players = Vec::from_iter(ran.stdout.lines().skip(1).take(7));
+    let players: Vec<_> = ran.stdout.lines().skip(1).take(7).collect();
     assert!(
         players[0].contains("expectimax") && players[5].starts_with(">  corner"),
         "{players:#?}"

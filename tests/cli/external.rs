@@ -80,7 +80,7 @@ fn sandbox_for(form: &str, entries: &[(&str, &str)]) -> Sandbox {
     };
     let sandbox = Sandbox::with(&format!(
         "{section}\n  solvers:\n{}",
-        String::from_iter(entries.iter().map(entry))
+        entries.iter().map(entry).collect::<String>()
     ));
     sandbox.copy_in("examples", ".");
     sandbox.write("p.txt", PUZZLE);
@@ -127,7 +127,10 @@ fn check_behaviours(protocol: &str, right: &str, flood: (&str, &str)) {
     cases.retain(|case| cfg!(target_os = "linux") || case.0 != "hungry");
     let sandbox = sandbox_for(
         protocol,
-        &Vec::from_iter(cases.iter().map(|case| (case.0, case.1))),
+        &cases
+            .iter()
+            .map(|case| (case.0, case.1))
+            .collect::<Vec<_>>(),
     );
     sandbox.run("run e.yaml").exits(1);
     let page = sandbox.read("report/e/index.html");

@@ -189,7 +189,7 @@ done
     sandbox.write("bot.sh", SCRIPT);
     sandbox.run("run e.yaml --jobs 1").exits(0);
     let parse = |line: &str| serde_json::from_str::<serde_json::Value>(line).unwrap();
-    let starts = Vec::from_iter(sandbox.read("starts").lines().map(parse));
+    let starts: Vec<_> = sandbox.read("starts").lines().map(parse).collect();
     assert!(starts[0]["type"] == "start" && starts[0]["seed"].as_u64().unwrap() < 1 << 31);
     assert_ne!(starts[0], starts[1]);
     let last = parse(&sandbox.read("last"));

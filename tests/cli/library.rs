@@ -36,7 +36,7 @@ fn a_panic_costs_one_row_and_every_answer_is_replayed() {
     options.results = Some(sandbox.path("rows"));
     let experiment = Experiment::load(sandbox.path("e.yaml"), &solvers).unwrap();
     let results = experiment.run(&options).unwrap();
-    let outcomes = Vec::from_iter(results.slider().iter().map(|row| row.outcome));
+    let outcomes: Vec<_> = results.slider().iter().map(|row| row.outcome).collect();
     assert_eq!(
         outcomes,
         [
@@ -55,13 +55,12 @@ fn a_panic_costs_one_row_and_every_answer_is_replayed() {
     assert_eq!(sandbox.results("rows").slider(), results.slider());
 
     let again = experiment.run(&options).unwrap();
-    let is_reused = Vec::from_iter(
-        again
-            .slider()
-            .iter()
-            .zip(results.slider())
-            .map(|(new, old)| new == old),
-    );
+    let is_reused: Vec<_> = again
+        .slider()
+        .iter()
+        .zip(results.slider())
+        .map(|(new, old)| new == old)
+        .collect();
     assert_eq!(is_reused, [true, false, true, false, true, false]);
 
     options.cancel.cancel();

@@ -29,9 +29,13 @@ fn counting_bots() -> Sandbox {
 fn metrics_and_parameters_become_typed_columns() {
     let sandbox = counting_bots();
     let firsts = |name| {
-        json!(Vec::from_iter(
-            sandbox.column("game2048", name).into_iter().step_by(5)
-        ))
+        json!(
+            sandbox
+                .column("game2048", name)
+                .into_iter()
+                .step_by(5)
+                .collect::<Vec<_>>()
+        )
     };
     assert_eq!(firsts("metric_level"), json!([null, -1.0, 4.0]));
     assert_eq!(firsts("param_level"), json!([null, -2, 8]));

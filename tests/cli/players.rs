@@ -26,13 +26,12 @@ fn the_strong_players_are_strong_repeatable_and_verifiable() {
         .shell("HARNESS_SIMD=portable \"$0\" run sub/e.yaml --results many --jobs 5")
         .exits(0);
     assert_eq!(sandbox.rows("one"), sandbox.rows("many"));
-    let totals = Vec::from_iter(
-        sandbox
-            .results("one")
-            .game2048()
-            .chunks(6)
-            .map(|games| games.iter().map(|row| row.game.score).sum::<u64>()),
-    );
+    let totals: Vec<_> = sandbox
+        .results("one")
+        .game2048()
+        .chunks(6)
+        .map(|games| games.iter().map(|row| row.game.score).sum::<u64>())
+        .collect();
     assert!(
         totals[1..].iter().all(|&total| total > 3 * totals[0]),
         "{totals:?}"
@@ -74,7 +73,11 @@ fn every_player_merges_the_largest_tiles_when_it_must() {
                 .exits(0)
                 .json();
             assert_eq!(
-                Vec::from_iter(json["values"].as_object().unwrap().keys()),
+                json["values"]
+                    .as_object()
+                    .unwrap()
+                    .keys()
+                    .collect::<Vec<_>>(),
                 moves,
                 "{solver}"
             );

@@ -7,7 +7,7 @@ use crate::sandbox::*;
 /// With one item for each set of keys, named 0, 1 and so on.
 fn with_bots(source: &str, items: &[&str]) -> Sandbox {
     let item = |(index, keys)| format!("    - {{ solver: python, name: '{index}', {keys} }}\n");
-    let items = String::from_iter(items.iter().enumerate().map(item));
+    let items: String = items.iter().enumerate().map(item).collect();
     let sandbox = Sandbox::with(&format!("game2048:\n  runs: 2\n  solvers:\n{items}"));
     sandbox.write("bot.py", source);
     sandbox

@@ -55,7 +55,7 @@ fn the_rules_keep_their_functions() -> harness::Result<()> {
     let (slid, points): (Board, u32) = board.slide(Left).unwrap();
     let tiles: [u32; 16] = slid.tiles();
     assert_eq!((tiles[0], slid.max_tile(), points), (4, 4, 4));
-    assert_eq!(Vec::from_iter(board.legal_moves()), [Down, Left, Right]);
+    assert_eq!(board.legal_moves().collect::<Vec<_>>(), [Down, Left, Right]);
     assert!(!board.is_dead());
 
     let mut game = Game::new(1);
@@ -231,7 +231,7 @@ fn check_game(row: &Row<Game2048Record>) {
 }
 
 fn check_puzzles(all: &[Row<SliderRecord>]) {
-    let outcomes = Vec::from_iter(all.iter().map(|row| row.outcome));
+    let outcomes: Vec<_> = all.iter().map(|row| row.outcome).collect();
     assert_eq!(
         outcomes,
         [Outcome::Solved, Outcome::Unsolvable, Outcome::GaveUp]

@@ -91,11 +91,10 @@ fn a_judge_may_be_a_solver_or_a_bot_and_so_may_a_hint() {
     );
     let by_stronger = judged("expectimax(depth=1)");
     let disagreements = by_stronger["judge"]["disagreements"].as_array().unwrap();
-    let losses = Vec::from_iter(
-        disagreements
-            .iter()
-            .map(|each| each["loss"].as_f64().unwrap()),
-    );
+    let losses: Vec<_> = disagreements
+        .iter()
+        .map(|each| each["loss"].as_f64().unwrap())
+        .collect();
     assert!(losses.len() == 5 && losses.is_sorted_by(|a, b| a >= b) && losses[4] > 0.0);
 
     let hint = "2048 hint 16,2,0,4/16,4,2,4/64,16,8,2/128,32,16,4 --solver bot.py:move";
@@ -110,7 +109,7 @@ fn a_solution_is_shown_beside_the_shortest_known() {
     let results = sandbox.results("results/e");
     let lengths = |label: &str| {
         let rows = results.slider().iter().filter(|row| *row.variant == *label);
-        Vec::from_iter(rows.map(|row| row.game.length.unwrap()))
+        rows.map(|row| row.game.length.unwrap()).collect::<Vec<_>>()
     };
     let (own, least) = (lengths("greedy"), lengths("bidirectional"));
     let index = (0..own.len())

@@ -40,7 +40,7 @@ fn the_quick_sweep_reports_what_its_rows_hold() {
             .iter()
             .filter(|row| *row.variant == line["variant"])
             .map(|row| row.game.score as f64);
-        let scores = Vec::from_iter(scores);
+        let scores: Vec<_> = scores.collect();
         let mean = scores.iter().sum::<f64>() / 50.0;
         let sd = (scores
             .iter()

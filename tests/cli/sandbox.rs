@@ -179,7 +179,11 @@ impl Sandbox {
         let games = results.game2048().iter().map(serde_json::to_value);
         let puzzles = results.slider().iter().map(serde_json::to_value);
         let tasks = results.tasks().iter().map(serde_json::to_value);
-        let mut rows = Vec::from_iter(games.chain(puzzles).chain(tasks).map(Result::unwrap));
+        let mut rows: Vec<_> = games
+            .chain(puzzles)
+            .chain(tasks)
+            .map(Result::unwrap)
+            .collect();
         assert!(!rows.is_empty());
         for row in &mut rows {
             for key in ["run", "seconds", "cpu_seconds"] {

@@ -74,7 +74,7 @@ fn a_hint_comes_from_the_table_in_any_corner_and_with_any_large_tiles() {
     let full = "65536,65536,32768,131072/2,4,8,16/32,64,128,256/512,1024,2048,4096";
     let moves = values(&sandbox, full);
     assert_eq!(
-        Vec::from_iter(moves.as_object().unwrap().keys()),
+        moves.as_object().unwrap().keys().collect::<Vec<_>>(),
         ["L", "R"]
     );
 }

@@ -100,12 +100,11 @@ fn play_shows_and_draws_each_step() {
         .says("Solved in 3 moves");
     ran.says("Move 1: U\nA . . # \n# . a . \nB b # . \n. # . # \n");
     let svg = sandbox.read("steps.svg");
-    let texts = Vec::from_iter(
-        roxmltree::Document::parse(&svg)
-            .unwrap()
-            .descendants()
-            .filter_map(|node| node.text().map(str::to_owned)),
-    );
+    let texts: Vec<_> = roxmltree::Document::parse(&svg)
+        .unwrap()
+        .descendants()
+        .filter_map(|node| node.text().map(str::to_owned))
+        .collect();
     assert!(texts.contains(&"<script>.txt: solved".into()) && texts.contains(&"Move 3: D".into()));
 }
 

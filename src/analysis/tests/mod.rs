@@ -197,7 +197,7 @@ struct Machine {
 impl Machine {
     /// A and B play the same games, and B takes `slowness` times as long.
     fn time(self, random: &mut Mt64, slowness: f64) -> Vec<Row> {
-        let nodes = Vec::from_iter((0..self.games).map(|_| 1e4 * factor(random, 0.5)));
+        let nodes: Vec<_> = (0..self.games).map(|_| 1e4 * factor(random, 0.5)).collect();
         let mut all = Vec::new();
         for (variant, slowness) in [("a", 1.0), ("b", slowness)] {
             let run = u64::from(variant == "b" && self.run_deviation > 0.0);

@@ -88,7 +88,7 @@ pub fn hint(args: Hint, solvers: &Solvers) -> Result<()> {
 /// The legal moves come best first. A solver may name its move without giving any values.
 fn advise(board: Board, appraisal: &Appraisal, horizon: u8) -> Advice {
     let value_of = |direction: Direction| appraisal.values[direction as usize];
-    let mut moves = Vec::from_iter(board.legal_moves());
+    let mut moves: Vec<_> = board.legal_moves().collect();
     moves.sort_by(|&a, &b| {
         value_of(b)
             .unwrap_or(0.0)

@@ -121,11 +121,16 @@ fn find_row<'a>(group: &Group<'a>, wanted: Key) -> Result<StoredRow<'a>, String>
     if let Some(&row) = group.rows.iter().find(|row| row.input_name() == wanted) {
         return Ok(row);
     }
-    let mut names = Vec::from_iter(group.rows.iter().map(|row| row.input_name().to_string()));
+    let mut names: Vec<_> = group
+        .rows
+        .iter()
+        .map(|row| row.input_name().to_string())
+        .collect();
     let mut suggestion = String::new();
     if let Key::Text(text) = wanted {
-        let fitting =
-            Vec::from_iter((0..names.len()).filter(|&index| is_short_for(text, &names[index])));
+        let fitting: Vec<_> = (0..names.len())
+            .filter(|&index| is_short_for(text, &names[index]))
+            .collect();
         if let [only] = fitting[..] {
             return Ok(group.rows[only]);
         }

@@ -73,7 +73,11 @@ fn timeline(replay: &Replay, step: usize, width: usize) -> String {
             '?'
         };
     }
-    format!("{}\n{}^", String::from_iter(line), " ".repeat(place(step)))
+    format!(
+        "{}\n{}^",
+        line.into_iter().collect::<String>(),
+        " ".repeat(place(step))
+    )
 }
 
 /// A line for each.

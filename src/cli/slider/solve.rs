@@ -69,7 +69,10 @@ pub fn solve(args: Solve, solvers: &Solvers) -> Result<Passed> {
     if let Some(output) = &args.output {
         super::check_output(output, &args.dataset)?;
     }
-    let puzzles = Vec::from_iter(dataset::load(&args.dataset)?.into_iter().map(Arc::new));
+    let puzzles: Vec<_> = dataset::load(&args.dataset)?
+        .into_iter()
+        .map(Arc::new)
+        .collect();
     let options = RunOptions {
         jobs: args.jobs,
         cancel,
@@ -77,8 +80,9 @@ pub fn solve(args: Solve, solvers: &Solvers) -> Result<Passed> {
     };
 
     let mut rows = try_all(first, puzzles.iter(), &options)?;
-    let unproven =
-        Vec::from_iter((0..rows.len()).filter(|&index| rows[index].outcome == Outcome::StateLimit));
+    let unproven: Vec<_> = (0..rows.len())
+        .filter(|&index| rows[index].outcome == Outcome::StateLimit)
+        .collect();
     if args.solver.is_none() && args.seconds.is_none() && !unproven.is_empty() {
         let count = counted(unproven.len(), "puzzle");
         note(format!(

@@ -64,7 +64,7 @@ impl Outputs {
     /// `out/{}/try#.txt` for `out/berlin/try3.txt`.
     fn shape_of(&self, name: &str) -> String {
         let pattern = |part: &str| self.stems.pattern_of(part).unwrap_or(part.into());
-        shape(&Vec::from_iter(name.split('/').map(pattern)).join("/"))
+        shape(&name.split('/').map(pattern).collect::<Vec<_>>().join("/"))
     }
 
     /// Whether a change is a run's work, if runs were last at work at the moment `until`. A killed

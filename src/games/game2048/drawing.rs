@@ -51,5 +51,5 @@ fn draw_line(row: &[u8], text: fn(u8) -> String) -> String {
             },
         )
     };
-    String::from_iter(row.iter().map(cell)) + "\n"
+    row.iter().map(cell).collect::<String>() + "\n"
 }

@@ -33,7 +33,7 @@ fn ready(prepared: solvers::Prepared) -> Ready<Game2048> {
         stores_actions: watched.is_some(),
     };
     Ready {
-        watched: Vec::from_iter(watched),
+        watched: watched.into_iter().collect::<Vec<_>>(),
         ..Ready::new(engine)
     }
 }

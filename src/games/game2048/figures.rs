@@ -146,12 +146,11 @@ impl<'a> Family<'a> {
 pub fn best_by_budget<'a>(figures: &'a [Figures<'a>]) -> Vec<&'a Figures<'a>> {
     let is_mostly_finished = |own: &&Figures| 2 * own.group.unfinished() < own.score.n;
     let with_time = |own: &'a Figures<'a>| Some((own.cpu_seconds_per_move()?, own));
-    let mut timed = Vec::from_iter(
-        figures
-            .iter()
-            .filter(is_mostly_finished)
-            .filter_map(with_time),
-    );
+    let mut timed: Vec<_> = figures
+        .iter()
+        .filter(is_mostly_finished)
+        .filter_map(with_time)
+        .collect();
     timed.sort_by(|(a, _), (b, _)| a.total_cmp(b));
     let mut best: Vec<&Figures> = Vec::new();
     for (_, own) in timed {

@@ -145,7 +145,7 @@ fn readings(text: &str) -> Vec<f64> {
     let spellings = [[',', '.'], ['.', ','], [' ', '.'], [' ', ',']];
     let read = |[thousands, decimal]: [char; 2]| {
         let (whole, fraction) = text.split_once(decimal).unwrap_or((text, ""));
-        let groups = Vec::from_iter(whole.split(thousands));
+        let groups: Vec<_> = whole.split(thousands).collect();
         let (first, rest) = groups.split_first()?;
         let is_grouped = (1..=3).contains(&first.len())
             && !first.starts_with('0')
@@ -158,7 +158,7 @@ fn readings(text: &str) -> Vec<f64> {
             .ok()?;
         ((rest.is_empty() || is_grouped) && (0.0..LARGEST).contains(&number)).then_some(number)
     };
-    let mut all = Vec::from_iter(spellings.into_iter().filter_map(read));
+    let mut all: Vec<_> = spellings.into_iter().filter_map(read).collect();
     all.sort_by(f64::total_cmp);
     all.dedup();
     all

@@ -211,7 +211,7 @@ pub fn play_all(player: &mut dyn Player, seeds: &[u64], context: &mut Context, d
         played: Playthrough::new(seed),
     };
     let mut waiting = seeds.iter().enumerate().map(start);
-    let mut games = Vec::from_iter(waiting.by_ref().take(player.games_at_once()));
+    let mut games: Vec<_> = waiting.by_ref().take(player.games_at_once()).collect();
     while !games.is_empty() {
         let stopwatch = Stopwatch::start();
         let ending = play_until_one_ends(player, &mut games, context);

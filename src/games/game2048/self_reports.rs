@@ -39,7 +39,7 @@ fn has_repeats(games: &[StoredRow]) -> bool {
     const SHARE_PER_GAME: f64 = 0.005;
     const LARGEST_SHARE: f64 = 0.75;
     let result = |row: &StoredRow| (row.score(), row.max_tile(), row.expanded(), row.generated());
-    let distinct = HashSet::<_>::from_iter(games.iter().map(result));
+    let distinct: HashSet<_> = games.iter().map(result).collect();
     let repeats = (games.len() - distinct.len()) as f64;
     let count = games.len() as f64;
     repeats > count * (SHARE_PER_GAME * count).min(LARGEST_SHARE)

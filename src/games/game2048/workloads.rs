@@ -49,11 +49,10 @@ fn variant(label: &str) -> Variant<Game2048> {
 }
 
 fn workload(mut player: Box<dyn Player>, boards: &[Board]) -> Workload {
-    let positions = Vec::from_iter(
-        (0..)
-            .zip(boards)
-            .map(|(key, &board)| Position { board, key }),
-    );
+    let positions: Vec<_> = (0..)
+        .zip(boards)
+        .map(|(key, &board)| Position { board, key })
+        .collect();
     let mut appraisals = vec![Appraisal::default(); positions.len()];
     Box::new(move || {
         let size = player.games_at_once();

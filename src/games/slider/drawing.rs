@@ -66,7 +66,13 @@ pub fn places(puzzle: &Puzzle, tiles: &[Cell]) -> String {
     let place = |(&colour, cell): (&usize, &Cell)| {
         format!("{} {},{}", tile_letter(colour), cell.row, cell.col)
     };
-    Vec::from_iter(puzzle.colours().iter().zip(tiles).map(place)).join("  ")
+    puzzle
+        .colours()
+        .iter()
+        .zip(tiles)
+        .map(place)
+        .collect::<Vec<_>>()
+        .join("  ")
 }
 
 /// Tiles are capital letters and their destinations small ones. A star marks a tile that is home,

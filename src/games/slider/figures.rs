@@ -84,7 +84,7 @@ impl<'a> Tally<'a> {
     /// By rows and columns, or, where there are many shapes, by the number of cells.
     pub fn by_size(&self) -> Vec<Class<'a>> {
         const MOST_SHAPES: usize = 12;
-        if BTreeSet::from_iter(self.rows().map(Shape::of)).len() <= MOST_SHAPES {
+        if self.rows().map(Shape::of).collect::<BTreeSet<_>>().len() <= MOST_SHAPES {
             return self.split(Shape::of, |shape| {
                 format!("{} × {}", shape.rows, shape.cols)
             });
@@ -127,7 +127,7 @@ impl<'a> Tally<'a> {
         key: impl Fn(StoredRow) -> K,
         name: impl Fn(&K) -> String,
     ) -> Vec<Class<'a>> {
-        let keys = BTreeSet::from_iter(self.rows().map(&key));
+        let keys: BTreeSet<_> = self.rows().map(&key).collect();
         let class = |wanted: K| Class {
             name: name(&wanted),
             figures: self.on_rows(|row| key(row) == wanted),

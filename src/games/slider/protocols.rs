@@ -64,7 +64,7 @@ impl Bot {
         let mut metrics = Metrics::default();
         let answer = reply.and_then(|reply| {
             // Of several values under one name, the last counts.
-            for (name, value) in BTreeMap::from_iter(reply.metrics) {
+            for (name, value) in reply.metrics.into_iter().collect::<BTreeMap<_, _>>() {
                 metrics.add(&name, value);
             }
             self.read_answer(&reply.answer)

@@ -109,7 +109,9 @@ impl Recipe {
         let mut random = Random(Mt::new_with_key(key.iter().copied()));
         (0..count).step_by(BATCH).flat_map(move |first| {
             let numbers = first + 1..=count.min(first + BATCH);
-            let drafts = Vec::from_iter(numbers.map(|number| (number, random.draft(&self))));
+            let drafts: Vec<_> = numbers
+                .map(|number| (number, random.draft(&self)))
+                .collect();
             let finish = |(number, draft): (usize, Draft)| {
                 NamedPuzzle::new(format!("{number:04}.txt"), draft.finish())
             };

@@ -191,7 +191,7 @@ mod tests {
     fn lines_are_counted_past_titles_and_gaps() {
         let entries = parse("My \"best\n\nfilename;moves\na;U\n\n\n;\nb;D", "x").unwrap();
         assert_eq!(
-            Vec::from_iter(entries.iter().map(|entry| entry.line)),
+            entries.iter().map(|entry| entry.line).collect::<Vec<_>>(),
             [4, 8]
         );
     }
@@ -211,7 +211,7 @@ mod tests {
         fn written_rows_read_back(
             rows in prop::collection::vec(("'{0,2}[a-z=é][a-z,;\"| ]{0,5}\\.txt", "[UDLR]{0,9}"), 0..5),
         ) {
-            let rows = Vec::from_iter(rows.iter().map(|(name, moves)| (&**name, &**moves)));
+            let rows: Vec<_> = rows.iter().map(|(name, moves)| (&**name, &**moves)).collect();
             let entries = parse(&String::from_utf8(render(rows.clone())).unwrap(), "x").unwrap();
             prop_assert_eq!(pairs(&entries), rows);
         }

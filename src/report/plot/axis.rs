@@ -79,7 +79,7 @@ impl Axis {
 
     /// `room` is the number of ticks that fit without their labels touching.
     pub(super) fn fit(&self, values: impl Iterator<Item = f64>, room: usize) -> Scale {
-        let values = Vec::from_iter(values.filter(|&value| self.holds(value)));
+        let values: Vec<_> = values.filter(|&value| self.holds(value)).collect();
         let low = values.iter().copied().reduce(f64::min).unwrap_or(1.0);
         let high = values.iter().copied().reduce(f64::max).unwrap_or(1.0);
         let (range, ticks) = match self.spacing {

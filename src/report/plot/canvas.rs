@@ -77,7 +77,7 @@ pub fn write_upwards(area: &Area, text: &str, centre: Place) -> Drawn {
 
 /// Text cut in its middle to at most `letters`, since labels tend to differ at their ends.
 pub fn shortened(text: &str, letters: usize) -> String {
-    let all = Vec::from_iter(text.chars());
+    let all: Vec<_> = text.chars().collect();
     if all.len() <= letters {
         text.into()
     } else {

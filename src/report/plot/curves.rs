@@ -148,7 +148,7 @@ impl Curves {
 
     fn draw_series(&self, area: &Area, index: usize, place: impl Fn(f64, f64) -> Place) -> Drawn {
         let points = &self.series[index].points;
-        let places = Vec::from_iter(points.iter().map(|point| place(point.x, point.y)));
+        let places: Vec<_> = points.iter().map(|point| place(point.x, point.y)).collect();
         line(area, index, &places)?;
         let first_marker = match self.style {
             Style::Continuous => points.len() - 1,
@@ -236,7 +236,7 @@ fn marker(area: &Area, series: usize, (x, y): Place) -> Drawn {
         let (sine, cosine) = (TAU * (turn + f64::from(index) / f64::from(corners))).sin_cos();
         (x + px(radius * cosine), y + px(radius * sine))
     };
-    let outline = Vec::from_iter((0..corners).map(corner));
+    let outline: Vec<_> = (0..corners).map(corner).collect();
     area.draw(&Polygon::new(outline, colour(series).filled()))
 }
 

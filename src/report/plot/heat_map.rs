@@ -150,7 +150,7 @@ impl Plot for HeatMap {
 
     fn draw(&self, area: &Area) -> Drawn {
         let sign = if self.higher_is_better { 1.0 } else { -1.0 };
-        let mut ranked = Vec::from_iter(&self.cells);
+        let mut ranked: Vec<_> = self.cells.iter().collect();
         ranked.sort_by(|a, b| (sign * a.value).total_cmp(&(sign * b.value)));
         let (worst, best) = (ranked[0], ranked[ranked.len() - 1]);
         let series = canvas::shortened(&self.series, 70);

@@ -43,7 +43,7 @@ impl Spread {
 
     /// The box of some values, if there are any.
     pub fn of(name: &str, values: impl Iterator<Item = f64>) -> Option<Self> {
-        let mut sorted = Vec::from_iter(values);
+        let mut sorted: Vec<_> = values.collect();
         sorted.sort_unstable_by(f64::total_cmp);
         let at = |share: f64| quantile(&sorted, share);
         (!sorted.is_empty()).then(|| Self {

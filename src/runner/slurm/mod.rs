@@ -81,11 +81,10 @@ impl Submission {
     }
 
     fn script(&self, sbatch_options: &[&str], flags: &str) -> Result<String> {
-        let header = String::from_iter(
-            sbatch_options
-                .iter()
-                .map(|option| format!("#SBATCH {option}\n")),
-        );
+        let header: String = sbatch_options
+            .iter()
+            .map(|option| format!("#SBATCH {option}\n"))
+            .collect();
         let retry = if self.retry { " --retry" } else { "" };
         let reuse = if self.reuse { " --reuse" } else { "" };
         let verb = match self.search {
@@ -189,7 +188,7 @@ fn quoted(path: &Path) -> Result<String> {
 
 /// `1-3,5` for 1, 2, 3 and 5.
 fn ranges(numbers: &BTreeSet<u32>) -> String {
-    let numbers = Vec::from_iter(numbers);
+    let numbers: Vec<_> = numbers.iter().collect();
     let spell = |run: &[&u32]| {
         if let [first, .., last] = run {
             format!("{first}-{last}")

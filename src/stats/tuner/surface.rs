@@ -292,8 +292,9 @@ mod tests {
     fn a_slanting_ridge_is_followed() {
         let mut random = Mt64::new(3);
         let height = |point: &Point| (12.0 * (point[0] + point[1])).sin();
-        let points =
-            Vec::from_iter((0..260).map(|_| vec![uniform(&mut random), uniform(&mut random)]));
+        let points: Vec<_> = (0..260)
+            .map(|_| vec![uniform(&mut random), uniform(&mut random)])
+            .collect();
         let (seen, unseen) = points.split_at(60);
         let sample = |(block, point)| Sample {
             point,
@@ -301,7 +302,7 @@ mod tests {
             trials: 1,
             block,
         };
-        let samples = Vec::from_iter((0..).zip(seen).map(sample));
+        let samples: Vec<_> = (0..).zip(seen).map(sample).collect();
         let error = |mut shape: Shape| {
             for _ in 0..30 {
                 shape.learn(&samples);

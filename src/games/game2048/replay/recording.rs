@@ -47,9 +47,9 @@ impl<'a> Recorder<'a> {
     pub fn record_all(&mut self, rows: &[StoredRow]) -> Result<Vec<Recording>, String> {
         let (stored, others): (Vec<StoredRow>, Vec<StoredRow>) =
             rows.iter().partition(|row| row.actions().is_some());
-        let mut recordings = Vec::from_iter(stored.iter().map(|&row| self.record(row)));
+        let mut recordings: Vec<_> = stored.iter().map(|&row| self.record(row)).collect();
         if !others.is_empty() {
-            let seeds = Vec::from_iter(others.iter().map(|row| row.seed()));
+            let seeds: Vec<_> = others.iter().map(|row| row.seed()).collect();
             play_all(
                 self.player()?,
                 &seeds,

@@ -58,7 +58,7 @@ impl Scene for GameScene {
         json!({
             "start": self.game.boards[0].exponents,
             "moves": Direction::spell(&self.game.actions),
-            "spawns": String::from_iter(spawns),
+            "spawns": spawns.collect::<String>(),
         })
     }
 
@@ -88,7 +88,7 @@ impl Scene for GameScene {
             "score": self.game.score(),
             "actions": Direction::spell(&self.game.actions),
             "horizon": self.review.horizon,
-            "blunders": Vec::from_iter(self.review.blunders.iter().map(blunder)),
+            "blunders": self.review.blunders.iter().map(blunder).collect::<Vec<_>>(),
             "judge": self.review.judgement.as_ref().map(|judgement| self.judgement_json(judgement)),
         })
     }
@@ -125,7 +125,7 @@ impl GameScene {
         json!({
             "variant": judgement.judge,
             "agreements": judgement.agreements,
-            "disagreements": Vec::from_iter(judgement.disagreements.iter().map(disagreement)),
+            "disagreements": judgement.disagreements.iter().map(disagreement).collect::<Vec<_>>(),
         })
     }
 }

@@ -152,10 +152,13 @@ struct Tally<'a> {
 }
 
 fn add_sample(page: &mut Page, ranked: &[&Group], seconds: f64) {
-    let mut samples = Vec::from_iter(ranked.iter().copied().filter_map(Sample::of));
-    let mut left_out = Vec::from_iter(samples.iter().map(|sample| sample.group.label()));
+    let mut samples: Vec<_> = ranked.iter().copied().filter_map(Sample::of).collect();
+    let mut left_out: Vec<_> = samples.iter().map(|sample| sample.group.label()).collect();
     let size = affordable_size(&mut samples, seconds);
-    let tallies = Vec::from_iter(samples.iter().filter_map(|sample| sample.tally(size)));
+    let tallies: Vec<_> = samples
+        .iter()
+        .filter_map(|sample| sample.tally(size))
+        .collect();
     left_out.retain(|&label| tallies.iter().all(|tally| tally.label != label));
 
     let table = Table::of(&tallies)

@@ -67,7 +67,7 @@ fn survival_of(group: &Group) -> Vec<Point> {
         y: 100.0 * share,
         ..Point::default()
     };
-    let mut points = Vec::from_iter(steps.first().map(|_| point(0, 1.0)));
+    let mut points: Vec<_> = steps.first().map(|_| point(0, 1.0)).into_iter().collect();
     let mut drawn = 1.0;
     for (index, step) in steps.iter().enumerate() {
         if drawn - step.share >= VISIBLE_DROP || index + 1 == steps.len() {

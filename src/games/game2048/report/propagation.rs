@@ -63,7 +63,7 @@ fn finding(label: &str, all: &[AtDepth]) -> Finding {
         let is_meant = |at: &&AtDepth| {
             at.comparison.verdict() == verdict && at.comparison.is_identical == is_identical
         };
-        let matching = Vec::from_iter(all.iter().filter(is_meant));
+        let matching: Vec<_> = all.iter().filter(is_meant).collect();
         let words = match verdict {
             _ if is_identical => "they are identical".into(),
             Verdict::NoClearDifference => {
@@ -86,7 +86,7 @@ fn finding(label: &str, all: &[AtDepth]) -> Finding {
         those(Verdict::Untested, true),
     ];
     let in_headline = clauses[..2].iter().flatten().count().max(1);
-    let clauses = Vec::from_iter(clauses.into_iter().flatten());
+    let clauses: Vec<_> = clauses.into_iter().flatten().collect();
     let (headline, others) = clauses.split_at(in_headline);
     let reason = match others {
         [] => String::new(),
@@ -112,7 +112,7 @@ fn widest_gap(all: &[AtDepth]) -> String {
 }
 
 fn depth_clause(some: &[&AtDepth]) -> String {
-    let depths = Vec::from_iter(some.iter().filter_map(|at| at.depth));
+    let depths: Vec<_> = some.iter().filter_map(|at| at.depth).collect();
     match depths[..] {
         [] => String::new(),
         [only] => format!(" at depth {only}"),

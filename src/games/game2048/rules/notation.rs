@@ -32,7 +32,7 @@ impl Board {
 impl fmt::Display for Board {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let tiles = self.tiles().map(|tile| tile.to_string());
-        let rows = Vec::from_iter(tiles.chunks(4).map(|row| row.join(",")));
+        let rows: Vec<_> = tiles.chunks(4).map(|row| row.join(",")).collect();
         out.write_str(&rows.join("/"))
     }
 }
@@ -66,7 +66,7 @@ impl FromStr for Board {
 fn split_rows(text: &str) -> Vec<Vec<&str>> {
     let mut rows = Vec::new();
     for row in text.split(['/', ';', '\n', '[', ']', '(', ')', '{', '}']) {
-        let words = Vec::from_iter(row.split(',').flat_map(str::split_whitespace));
+        let words: Vec<_> = row.split(',').flat_map(str::split_whitespace).collect();
         if !words.is_empty() {
             rows.push(words);
         }

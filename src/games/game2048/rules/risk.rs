@@ -176,7 +176,7 @@ mod tests {
         if spawns == 0 {
             return Some(0.0);
         }
-        let empty = Vec::from_iter((0..16).filter(|&cell| slid.exponents[cell] == 0));
+        let empty: Vec<_> = (0..16).filter(|&cell| slid.exponents[cell] == 0).collect();
         let mut total = 0.0;
         for &cell in &empty {
             for (exponent, chance) in [(1, 0.9), (2, 0.1)] {

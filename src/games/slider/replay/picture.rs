@@ -36,7 +36,7 @@ pub fn svg(puzzle: &Puzzle, track: &Track, window: &Window) -> Markup {
     let size = (rows.len().max(cols.len()) as f64 / LEGIBLE_SIDE).max(1.0);
     let trail = |tile: usize| {
         let point = |tiles: &Vec<Cell>| format!("{},{}", tiles[tile].col, tiles[tile].row);
-        Vec::from_iter(track.places.iter().map(point)).join(" ")
+        track.places.iter().map(point).collect::<Vec<_>>().join(" ")
     };
     // Trails that share a line are set a little apart.
     let (tiles, colours) = (puzzle.destinations().len(), puzzle.colours());

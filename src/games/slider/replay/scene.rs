@@ -116,7 +116,7 @@ impl Scene for PuzzleScene {
     }
 
     fn picture(&self) -> Markup {
-        let tracks = Vec::from_iter([&self.own].into_iter().chain(self.shorter()));
+        let tracks: Vec<_> = [&self.own].into_iter().chain(self.shorter()).collect();
         let window = picture::window(&self.puzzle, &tracks);
         html! {
             div.tracks {
@@ -145,18 +145,17 @@ impl Scene for PuzzleScene {
     fn to_json(&self) -> Json {
         let Self { own, shortest, .. } = self;
         let trail = |tile: usize| {
-            Vec::from_iter(
-                own.places
-                    .iter()
-                    .map(|tiles| [tiles[tile].row, tiles[tile].col]),
-            )
+            own.places
+                .iter()
+                .map(|tiles| [tiles[tile].row, tiles[tile].col])
+                .collect::<Vec<_>>()
         };
         json!({
             "variant": own.variant,
             "puzzle": self.name,
             "moves": Direction::spell(&own.moves),
             "length": own.moves.len(),
-            "trails": Vec::from_iter((0..self.puzzle.sources().len()).map(trail)),
+            "trails": (0..self.puzzle.sources().len()).map(trail).collect::<Vec<_>>(),
             "shortest": {
                 "variant": shortest.variant,
                 "moves": Direction::spell(&shortest.moves),

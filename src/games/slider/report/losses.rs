@@ -86,7 +86,7 @@ fn worst_rows<'a>(rows: Vec<StoredRow<'a>>, shortest: &Shortest) -> Vec<StoredRo
         ),
         excess => (Reverse(excess.unwrap_or(0)), 0),
     };
-    let ranked = Vec::from_iter(rows.into_iter().map(|row| (rank(row), row)));
+    let ranked: Vec<_> = rows.into_iter().map(|row| (rank(row), row)).collect();
     let worst = first_few(ranked, |(rank_a, a), (rank_b, b)| {
         let by_time = b.seconds().total_cmp(&a.seconds());
         rank_a

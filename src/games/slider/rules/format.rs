@@ -39,7 +39,7 @@ impl Puzzle {
                 .iter()
                 .zip(&self.colours)
                 .filter(|(_, own)| **own == colour);
-            let mut own = Vec::from_iter(own.map(|(&cell, _)| cell));
+            let mut own: Vec<_> = own.map(|(&cell, _)| cell).collect();
             own.sort();
             own
         };
@@ -73,7 +73,11 @@ impl FromStr for Puzzle {
 impl fmt::Display for Puzzle {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(out, "{} {}", self.rows, self.cols)?;
-        let marks = Vec::from_iter(self.free.iter().map(|free| if free { b'.' } else { b'#' }));
+        let marks: Vec<_> = self
+            .free
+            .iter()
+            .map(|free| if free { b'.' } else { b'#' })
+            .collect();
         for row in marks.chunks(self.cols) {
             writeln!(out, "{}", String::from_utf8_lossy(row))?;
         }

@@ -31,10 +31,14 @@ fn is_cell(mark: char) -> bool {
 
 pub fn read(text: &str) -> Result<Puzzle, Fault> {
     let numbered = (1..).zip(text.lines().map(str::trim));
-    let mut lines = Vec::from_iter(numbered.filter(|(_, line)| !line.is_empty()));
+    let mut lines: Vec<_> = numbered.filter(|(_, line)| !line.is_empty()).collect();
     // It may give the fewest moves.
     lines.pop_if(|(_, line)| line.parse::<u64>().is_ok());
-    let marks = |line: &str| Vec::from_iter(line.chars().filter(|mark| !mark.is_whitespace()));
+    let marks = |line: &str| {
+        line.chars()
+            .filter(|mark| !mark.is_whitespace())
+            .collect::<Vec<_>>()
+    };
     let at_row = |row: usize, cause: String| Fault {
         line: lines[row].0,
         cause,

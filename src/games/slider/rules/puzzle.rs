@@ -161,12 +161,11 @@ pub(crate) mod tests {
     pub fn coloured_puzzles() -> impl Strategy<Value = Puzzle> {
         let counts = prop::sample::select(&[1, 2, Puzzle::MAX_TILES][..]);
         (puzzles(), counts, any::<[usize; 6]>()).prop_map(|(mut puzzle, count, draws)| {
-            let names = Vec::from_iter(
-                draws
-                    .iter()
-                    .take(puzzle.sources.len())
-                    .map(|draw| draw % count),
-            );
+            let names: Vec<_> = draws
+                .iter()
+                .take(puzzle.sources.len())
+                .map(|draw| draw % count)
+                .collect();
             if count < Puzzle::MAX_TILES {
                 puzzle.set_colours(&names);
             }
@@ -182,7 +181,7 @@ pub(crate) mod tests {
             1..7usize,
             prop::collection::vec(prop::bool::weighted(0.78), 36),
         );
-        let order = || Just(Vec::from_iter(0..36usize)).prop_shuffle();
+        let order = || Just((0..36usize).collect::<Vec<_>>()).prop_shuffle();
         let walk = prop::option::of(prop::collection::vec(
             prop::sample::select(&Direction::ALL[..]),
             0..25,

@@ -107,7 +107,7 @@ impl<S: State> Space<S> {
     pub fn new(puzzle: &Puzzle) -> Self {
         let (rows, cols) = (puzzle.rows, puzzle.cols);
         let state = |cells: &[Cell]| {
-            let mut by_colour = Vec::from_iter(puzzle.colours.iter().zip(cells));
+            let mut by_colour: Vec<_> = puzzle.colours.iter().zip(cells).collect();
             by_colour.sort();
             let mut state = S::default();
             for (tile, (_, cell)) in by_colour.into_iter().enumerate() {
@@ -126,7 +126,7 @@ impl<S: State> Space<S> {
             count: cols,
             stride: 1,
         };
-        let free = Vec::from_iter(&puzzle.free);
+        let free: Vec<_> = puzzle.free.iter().collect();
         Self {
             start: state(&puzzle.sources),
             goal: state(&puzzle.destinations),

@@ -101,7 +101,7 @@ proptest! {
     /// The tiles keep to a few lines, so that they share lanes.
     #[test]
     fn packed_moves_equal_the_plain_rules_on_the_largest_grid(
-        mut places in prop::sample::subsequence(Vec::from_iter(0..16), 2..=5),
+        mut places in prop::sample::subsequence((0..16).collect::<Vec<_>>(), 2..=5),
         swapped in any::<prop::sample::Index>(),
         walls in prop::collection::vec((0..4usize, 1..31usize), 0..4),
     ) {
@@ -109,8 +109,8 @@ proptest! {
         let cell = |place: usize| Cell { row: LINES[place / 4], col: LINES[place % 4] };
         let swapped = swapped.index(places.len());
         places.swap(0, swapped);
-        let tiles = Vec::from_iter(places.into_iter().map(|place| (cell(place), cell(15 - place))));
-        let walls = Vec::from_iter(walls.into_iter().map(|(line, row)| Cell { row, col: LINES[line] }));
+        let tiles: Vec<_> = places.into_iter().map(|place| (cell(place), cell(15 - place))).collect();
+        let walls: Vec<_> = walls.into_iter().map(|(line, row)| Cell { row, col: LINES[line] }).collect();
         let puzzle = Puzzle::new(64, 64, &walls, &tiles).unwrap();
         let slides_alike = match tiles.len() {
             2 => slides_as_the_plain_rules::<Packed<2>>,

@@ -17,7 +17,7 @@ pub fn least_visited(puzzle: &Puzzle, walk: &[Direction], warm_up: usize) -> Vec
         state = space.slide(state, axis)[side];
         state
     };
-    let trail = Vec::from_iter(walk.iter().map(step));
+    let trail: Vec<_> = walk.iter().map(step).collect();
     let states = trail[warm_up..]
         .iter()
         .map(|state| &state.0[..space.tiles()]);

@@ -18,7 +18,7 @@ const LIST: &str = ".harness-outputs";
 /// instance, as `0101.txt` beside `0100.txt`, is the user's.
 pub fn record<'a>(new: impl Iterator<Item = &'a Path>, instances: &[PathBuf], stems: &Stems) {
     let shape_of = |path: &PathBuf| shape(&file_name(path));
-    let shapes = LazyCell::new(|| BTreeSet::from_iter(instances.iter().map(shape_of)));
+    let shapes = LazyCell::new(|| instances.iter().map(shape_of).collect::<BTreeSet<_>>());
     let mut lines = BTreeMap::<&Path, BTreeSet<String>>::new();
     for path in new {
         let name = file_name(path);

@@ -121,7 +121,7 @@ impl Player for Dijkstra {
             // These games are so short that a clock on each move would take most of their time.
             0 => 16,
             _ if self.layered.is_none() => 1,
-            ..=6 => 16,
+            1..=6 => 16,
             _ => 1,
         }
     }

@@ -116,7 +116,7 @@ fn max_and_avg_play_alike_at_depths_0_and_1() {
 
 #[test]
 fn random_play_matches_the_published_figures() {
-    let games = games("depth=0", widest(), &Vec::from_iter(0..10_000));
+    let games = games("depth=0", widest(), &(0..10_000).collect::<Vec<_>>());
     let score = games
         .iter()
         .map(|(_, score, ..)| *score as f64)
@@ -188,7 +188,7 @@ proptest! {
         params in "depth=[1-6],propagation=(max|avg),spawn=(sampled|none)",
     ) {
         let position = |(board, key)| Position { board, key };
-        let positions = Vec::from_iter(positions.into_iter().map(position));
+        let positions: Vec<_> = positions.into_iter().map(position).collect();
         let expected = appraisals(&format!("{params},order=best-first"), widest(), &positions);
         for instructions in InstructionSet::available() {
             let found = appraisals(&params, instructions, &positions);

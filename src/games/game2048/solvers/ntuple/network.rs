@@ -96,7 +96,7 @@ mod tests {
     #[test]
     fn both_forms_give_the_sum_of_the_weights() {
         let (network, mut random) = (Network::new().unwrap(), ChaCha8Rng::seed_from_u64(2048));
-        let boards = Vec::from_iter((0..500).map(|_| Nibbles(random.next_u64())));
+        let boards: Vec<_> = (0..500).map(|_| Nibbles(random.next_u64())).collect();
         let indices = |&board: &Nibbles| {
             features::wide(board)
                 .into_iter()
@@ -108,11 +108,10 @@ mod tests {
             .iter()
             .flat_map(indices)
             .for_each(|index| network.set(index, weight(index)));
-        let expected = Vec::from_iter(
-            boards
-                .iter()
-                .map(|board| indices(board).map(weight).sum::<f32>()),
-        );
+        let expected: Vec<_> = boards
+            .iter()
+            .map(|board| indices(board).map(weight).sum::<f32>())
+            .collect();
 
         assert!(
             boards
@@ -121,20 +120,18 @@ mod tests {
                 .all(|index| network.get(index) == weight(index))
         );
         assert_eq!(
-            Vec::from_iter(
-                boards
-                    .iter()
-                    .map(|&board| network.value(&network.fetch(board)))
-            ),
+            boards
+                .iter()
+                .map(|&board| network.value(&network.fetch(board)))
+                .collect::<Vec<_>>(),
             expected
         );
         let folded = network.fold();
         assert_eq!(
-            Vec::from_iter(
-                boards
-                    .iter()
-                    .map(|&board| folded.value(&folded.fetch(board)))
-            ),
+            boards
+                .iter()
+                .map(|&board| folded.value(&folded.fetch(board)))
+                .collect::<Vec<_>>(),
             expected
         );
     }

@@ -95,7 +95,7 @@ mod tests {
     #[test]
     fn each_replay_starts_halfway_through_the_last() {
         let games = RefCell::new(Vec::new());
-        let boards = |steps: &[Step]| Vec::from_iter(steps.iter().map(|step| step.before));
+        let boards = |steps: &[Step]| steps.iter().map(|step| step.before).collect::<Vec<_>>();
         play(&Network::new().unwrap(), 7, |steps| {
             games.borrow_mut().push(boards(steps))
         });

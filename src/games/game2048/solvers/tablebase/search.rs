@@ -117,7 +117,11 @@ impl Search {
                 value,
             })
         };
-        let mut moves = Vec::from_iter(options.into_iter().enumerate().filter_map(first_move));
+        let mut moves: Vec<_> = options
+            .into_iter()
+            .enumerate()
+            .filter_map(first_move)
+            .collect();
         rank(&mut moves);
         let cost_of_losing = LOSS_TILES * worth(LOSS_EXPONENT);
         self.lost = moves.first().map_or(0.0, |best| best.value) - cost_of_losing;

@@ -86,7 +86,7 @@ impl<'a, S: State> Beams<'a, S> {
                     ranks.truncate(width);
                 }
                 ranks.sort_unstable();
-                let ranked = Vec::from_iter(ranks.iter().map(|rank| rank.node));
+                let ranked: Vec<_> = ranks.iter().map(|rank| rank.node).collect();
                 let (first, layer) = frontier.layer(axis);
                 for &node in ranked.iter().step_by(DISCOURAGED) {
                     self.guide
@@ -110,7 +110,10 @@ impl<'a, S: State> Beams<'a, S> {
         moves_left: usize,
     ) -> Option<Vec<Direction>> {
         let (first, layer) = frontier.layer(axis);
-        let states = Vec::from_iter(nodes.iter().map(|&node| layer[(node - first) as usize]));
+        let states: Vec<_> = nodes
+            .iter()
+            .map(|&node| layer[(node - first) as usize])
+            .collect();
         let is_usable =
             |endings: &&Endings| endings.start_along(axis) && endings.length() <= moves_left;
         let finish = |endings: &Endings| {

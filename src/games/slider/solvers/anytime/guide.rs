@@ -40,14 +40,16 @@ impl Guide {
     /// If time runs out, it knows only of the states that are near the goal.
     pub fn new<S: State>(space: &Space<S>, context: &Context) -> Self {
         let with_earlier = |second| (0..second).map(move |first| [first, second]);
-        let pairs = Vec::from_iter((0..space.tiles()).flat_map(with_earlier));
+        let pairs: Vec<_> = (0..space.tiles()).flat_map(with_earlier).collect();
         let per_table: usize = space
             .lanes
             .iter()
             .map(|lanes| PAIRS * lanes.list.len().pow(2))
             .sum();
         let affordable = pairs.chunks(PAIRS).take(MOST_BYTES / per_table);
-        let mut tables = Vec::from_iter(affordable.map(|pairs| Table::at_goal(space, pairs)));
+        let mut tables: Vec<_> = affordable
+            .map(|pairs| Table::at_goal(space, pairs))
+            .collect();
         let stops = [0, 1].map(|axis| stops(space, axis));
         let mut has_changed = true;
         while std::mem::take(&mut has_changed) && context.check().is_ok() {
