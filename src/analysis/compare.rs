@@ -14,7 +14,7 @@ use crate::stats::{self, Difference, Interval, Margin, Ratio, Samples, scoring};
 
 /// The pairs in which B is better, equal and worse.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Record {
+pub struct WinsAndLosses {
     pub wins: usize,
     pub ties: usize,
     pub losses: usize,
@@ -48,7 +48,7 @@ pub struct Comparison {
     /// Set if there can be no test, whatever the p-values.
     obstacle: Option<Untested>,
     could_become_clear: bool,
-    pub(crate) record: Option<Record>,
+    pub(crate) record: Option<WinsAndLosses>,
     /// On the median instance, B − A as a share of A.
     pub(crate) typical_change: Option<f64>,
 
@@ -278,7 +278,7 @@ impl Comparison {
         {
             return Some(Contrary::LosesWhereShared);
         }
-        let (is_b_ahead, Record { wins, losses, .. }) = (is_b_ahead?, self.record?);
+        let (is_b_ahead, WinsAndLosses { wins, losses, .. }) = (is_b_ahead?, self.record?);
         let Sides {
             a: b_failed,
             b: a_failed,
@@ -401,8 +401,8 @@ fn typical_change(pairing: &Pairing, measure: &Measure) -> Option<f64> {
     stats::median(a.iter().zip(&b).map(change)).filter(|change| change.is_finite())
 }
 
-fn count_wins(samples: &Samples, sign: f64) -> Option<Record> {
-    let mut record = Record::default();
+fn count_wins(samples: &Samples, sign: f64) -> Option<WinsAndLosses> {
+    let mut record = WinsAndLosses::default();
     for gap in samples.gaps() {
         match sign * gap {
             0.0 => record.ties += 1,

@@ -8,7 +8,7 @@ use std::time::Instant;
 use serde::Serialize;
 
 use super::idle::{self, Idle};
-use super::process::Lap;
+use super::process::Phase;
 use super::program::Life;
 use super::reply::{Reply, STRAY_ADVICE};
 use super::{GRACE, Observed, PATIENCE, Process, Program, Start};
@@ -28,10 +28,10 @@ pub fn json_line(message: &impl Serialize) -> String {
     serde_json::to_string(message).expect("these types always serialise") + "\n"
 }
 
-fn end_startup(process: &mut Process) -> Result<Lap, Stop> {
+fn end_startup(process: &mut Process) -> Result<Phase, Stop> {
     let ended_at = Instant::now();
     process.measure()?;
-    Ok(process.lap(ended_at))
+    Ok(process.end_phase(ended_at))
 }
 
 pub struct Dialogue<'a> {
@@ -45,7 +45,7 @@ pub struct Dialogue<'a> {
     /// Set if it turned out after its last answer that the program had passed its memory limit.
     late_failure: Option<Stop>,
     ended_at: Instant,
-    startup: Option<Lap>,
+    startup: Option<Phase>,
     answers: u64,
     slowest_answer: Option<f64>,
 }
@@ -148,7 +148,7 @@ impl<'a> Dialogue<'a> {
     fn resume(program: &'a Program, start: Start<'a>, idle: Idle, seed: u32) -> Option<Self> {
         let mut process = idle.process;
         process.cancel = start.cancel.clone();
-        process.restart_lap();
+        process.restart_phase();
         let mut dialogue = Self {
             earlier_trials: idle.trials,
             ..Self::new(program, start, Ok(process))
@@ -166,8 +166,8 @@ impl<'a> Dialogue<'a> {
         let message = json_line(&StartMessage { seed });
         let reply = process.ask(&message, Some(limit)).and_then(Reply::parse);
         match reply.and_then(|reply| Ok((reply, end_startup(process)?))) {
-            Ok((reply, lap)) if reply.answer == Reply::READY => {
-                self.startup = Some(lap);
+            Ok((reply, phase)) if reply.answer == Reply::READY => {
+                self.startup = Some(phase);
                 process.limit_time(self.start.limits.seconds);
                 idle::note_ready(self.program.id);
             }
@@ -251,16 +251,16 @@ impl<'a> Dialogue<'a> {
         };
         let is_kept = self.program.lasts() && self.failure.is_none();
         let mut observed = if is_kept {
-            let lap = process.lap(self.ended_at);
+            let phase = process.end_phase(self.ended_at);
             if process.is_running() {
                 idle::put(Idle {
                     program: self.program.id,
                     process,
                     trials: self.earlier_trials + 1,
-                    resident_bytes: lap.resident_bytes,
+                    resident_bytes: phase.resident_bytes,
                 });
             }
-            self.observe(lap)
+            self.observe(phase)
         } else {
             self.observe(process.finish(self.ended_at, Instant::now() + GRACE))
         };
@@ -273,12 +273,12 @@ impl<'a> Dialogue<'a> {
         observed
     }
 
-    fn observe(&mut self, mut lap: Lap) -> Observed {
+    fn observe(&mut self, mut phase: Phase) -> Observed {
         let startup = self.startup.take();
         if let Some(startup) = &startup {
-            lap.stderr.splice(..0, startup.stderr.iter().copied());
+            phase.stderr.splice(..0, startup.stderr.iter().copied());
         }
-        let mut observed = self.program.observe(&lap);
+        let mut observed = self.program.observe(&phase);
         observed.startup_seconds = startup.map(|startup| startup.times.wall);
         observed.earlier_trials = self.earlier_trials;
         observed.overruled = self.late_failure.take();

@@ -18,7 +18,7 @@ const NOTE: &str = "Reasons that differ only in their numbers or moves count as 
     first trial's is shown.";
 
 /// Trials of one variant that failed for one cause.
-struct Failure<'a> {
+struct FailedTrials<'a> {
     group: &'a Group<'a>,
     rows: Vec<StoredRow<'a>>,
     /// The first row's, in full.
@@ -37,11 +37,11 @@ pub fn add(page: &mut Page, groups: &[Group]) {
         .text("Variant", |failure| failure.group.label())
         .text("Outcome", |failure| failure.rows[0].outcome())
         .number("Trials", |failure| grouped(failure.rows.len()))
-        .text("Which", Failure::examples)
+        .text("Which", FailedTrials::examples)
         .text("Reason", |failure| headline(failure.reason));
     page.section("Failures");
     page.table("Every failed trial, by cause", NOTE, table.build());
-    let has_more = |failure: &&Failure| headline(failure.reason) != failure.reason;
+    let has_more = |failure: &&FailedTrials| headline(failure.reason) != failure.reason;
     for (index, failure) in failures
         .iter()
         .filter(has_more)
@@ -62,7 +62,7 @@ pub fn add(page: &mut Page, groups: &[Group]) {
     }]);
 }
 
-impl Failure<'_> {
+impl FailedTrials<'_> {
     fn input(&self, row: StoredRow) -> String {
         row.input_name().to_string()
     }
@@ -81,7 +81,7 @@ impl Failure<'_> {
 }
 
 /// The commonest first.
-fn by_cause<'a>(group: &'a Group) -> Vec<Failure<'a>> {
+fn by_cause<'a>(group: &'a Group) -> Vec<FailedTrials<'a>> {
     let mut by_outcome = BTreeMap::<Outcome, BTreeMap<String, Vec<StoredRow>>>::new();
     for &row in group.rows.iter().filter(|row| row.is_failure()) {
         let causes = by_outcome.entry(row.outcome()).or_default();
@@ -92,14 +92,14 @@ fn by_cause<'a>(group: &'a Group) -> Vec<Failure<'a>> {
         let mut common: Vec<_> = causes.into_values().collect();
         common.sort_by_key(|rows| Reverse(rows.len()));
         let rare = common.split_off(MOST_CAUSES.min(common.len())).concat();
-        let failure = |rows: Vec<StoredRow<'a>>| Failure {
+        let failure = |rows: Vec<StoredRow<'a>>| FailedTrials {
             group,
             reason: reason(rows[0]),
             rows,
         };
         failures.extend(common.into_iter().map(failure));
         if !rare.is_empty() {
-            failures.push(Failure {
+            failures.push(FailedTrials {
                 group,
                 rows: rare,
                 reason: "other causes",
@@ -136,7 +136,7 @@ fn cause(reason: &str) -> String {
     cause
 }
 
-fn every_trial(failures: &[Failure]) -> Table {
+fn every_trial(failures: &[FailedTrials]) -> Table {
     let mut trials = Vec::new();
     for failure in failures {
         trials.extend(failure.rows.iter().map(|&row| (failure, row)));

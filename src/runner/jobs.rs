@@ -62,7 +62,7 @@ struct Tried<G: Runnable> {
 
 /// What a trial is given of the machine.
 #[derive(Clone, Copy)]
-struct Room {
+struct Allotment {
     is_alone: bool,
     /// The factor on its time limits that makes up for other programs on the machine.
     stretch: f64,
@@ -79,12 +79,12 @@ enum Trouble {
 }
 
 impl Trouble {
-    fn cure(self, room: Room) -> Room {
+    fn cure(self, allotment: Allotment) -> Allotment {
         match self {
-            Self::Suspension => room,
-            Self::Crowding { stretch } => Room {
+            Self::Suspension => allotment,
+            Self::Crowding { stretch } => Allotment {
                 is_alone: true,
-                stretch: stretch.max(room.stretch),
+                stretch: stretch.max(allotment.stretch),
             },
         }
     }
@@ -218,17 +218,17 @@ impl<'a, G: Runnable> Work<'a, G> {
         report: &mut dyn FnMut(&G::Input, RowOf<G>),
     ) {
         const TRIES: usize = 5;
-        let mut room = Room {
+        let mut allotment = Allotment {
             is_alone: self.isolation() == Some(Isolation::Alone),
             stretch: 1.0,
         };
         for tries_left in (0..TRIES).rev() {
             let mut disturbed = Vec::new();
-            let mut next_room = room;
+            let mut next = allotment;
             let mut settle = |input: &G::Input, mut tried: Tried<G>| {
                 match tried.trouble {
                     Some(trouble) if tries_left > 0 => {
-                        next_room = trouble.cure(next_room);
+                        next = trouble.cure(next);
                         return disturbed.push(input.clone());
                     }
                     Some(trouble) if !tried.attempt.outcome.is_success() => {
@@ -238,13 +238,13 @@ impl<'a, G: Runnable> Work<'a, G> {
                 }
                 report(input, self.row(input, tried, setting));
             };
-            setting.machine.take_turn(room.is_alone, |is_alone| {
-                self.try_all(&left, setting, Room { is_alone, ..room }, &mut settle);
+            setting.machine.take_turn(allotment.is_alone, |is_alone| {
+                self.try_all(&left, setting, Allotment { is_alone, ..allotment }, &mut settle);
             });
             if disturbed.is_empty() {
                 return;
             }
-            (left, room) = (disturbed, next_room);
+            (left, allotment) = (disturbed, next);
         }
     }
 
@@ -256,7 +256,7 @@ impl<'a, G: Runnable> Work<'a, G> {
         &self,
         inputs: &[G::Input],
         setting: &Setting,
-        Room { is_alone, stretch }: Room,
+        Allotment { is_alone, stretch }: Allotment,
         done: &mut dyn FnMut(&G::Input, Tried<G>),
     ) {
         let since = setting.heartbeat.now();

@@ -9,13 +9,13 @@ pub struct Lifetime {
 
 /// The share that outlasts a length.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Step {
+pub struct Survivors {
     pub length: u64,
     pub share: f64,
 }
 
 /// A step for each length among them, shortest first.
-pub fn curve(mut lifetimes: Vec<Lifetime>) -> Vec<Step> {
+pub fn curve(mut lifetimes: Vec<Lifetime>) -> Vec<Survivors> {
     lifetimes.sort_unstable_by_key(|lifetime| lifetime.length);
     let (mut left, mut share) = (lifetimes.len(), 1.0);
     let mut steps = Vec::new();
@@ -23,7 +23,7 @@ pub fn curve(mut lifetimes: Vec<Lifetime>) -> Vec<Step> {
         let ended = equal.iter().filter(|lifetime| lifetime.has_ended).count();
         share *= 1.0 - ended as f64 / left as f64;
         left -= equal.len();
-        steps.push(Step {
+        steps.push(Survivors {
             length: equal[0].length,
             share,
         });
@@ -49,7 +49,7 @@ mod tests {
         };
         let steps = curve((0..20_000).map(lifetime).collect());
         assert_eq!(steps.len(), 101);
-        for Step { length, share } in steps {
+        for Survivors { length, share } in steps {
             assert!(
                 (share - (1.0 - length as f64 / 100.0)).abs() < 0.015,
                 "{length}: {share}"

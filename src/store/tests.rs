@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use super::update::Step;
+use super::update::FileChange;
 use super::*;
 use crate::Results;
 use crate::domain::TrialId;
@@ -81,7 +81,7 @@ fn a_failure_at_any_step_of_a_commit_loses_no_row() {
         let mut update = update_moving_rows_both_ways(&folder);
         assert_eq!(update.steps.len(), STEPS);
         // A folder cannot be removed as a file.
-        update.steps.insert(failing, Step::Remove(folder.clone()));
+        update.steps.insert(failing, FileChange::Remove(folder.clone()));
         assert!(update.take_steps().is_err());
         assert_eq!(trials(&folder), before, "step {failing}");
 

@@ -20,7 +20,7 @@ use crate::experiment::ExperimentSpec;
 use crate::files::{self, Staged};
 use crate::{Error, Result};
 
-pub(super) enum Step {
+pub(super) enum FileChange {
     Replace(Staged),
     /// A table without rows has no file.
     Remove(PathBuf),
@@ -34,7 +34,7 @@ pub struct Update {
     /// The tables as they will be. Those that are not set again stay as they are.
     tables: BTreeMap<String, TableEntry>,
     damaged_files: BTreeSet<String>,
-    pub(super) steps: Vec<Step>,
+    pub(super) steps: Vec<FileChange>,
 }
 
 impl Update {
@@ -130,7 +130,7 @@ impl Update {
         let mut frames = frames.peekable();
         if frames.peek().is_none() {
             self.tables.remove(name);
-            self.steps.push(Step::Remove(path));
+            self.steps.push(FileChange::Remove(path));
             return Ok(());
         }
         let mut hasher = blake3::Hasher::new();
@@ -152,7 +152,7 @@ impl Update {
             },
         );
         if before.is_none_or(|before| before.hash != hash) || !table::has_hash(&path, &hash) {
-            self.steps.push(Step::Replace(staged.durable()?));
+            self.steps.push(FileChange::Replace(staged.durable()?));
         }
         Ok(())
     }
@@ -161,7 +161,7 @@ impl Update {
         let path = self.folder.join(name);
         if path.exists() {
             let copy = |out: &mut dyn Write| io::copy(&mut File::open(&path)?, out).map(drop);
-            self.steps.push(Step::Replace(Staged::new(
+            self.steps.push(FileChange::Replace(Staged::new(
                 &path.with_added_extension("damaged"),
                 copy,
             )?));
@@ -169,11 +169,11 @@ impl Update {
         Ok(())
     }
 
-    fn manifest_step(&self, manifest: &Manifest) -> Result<Step> {
+    fn manifest_step(&self, manifest: &Manifest) -> Result<FileChange> {
         let staged = Staged::new(&self.folder.join(manifest::FILE), |out| {
             out.write_all(&manifest.encode())
         })?;
-        Ok(Step::Replace(staged.durable()?))
+        Ok(FileChange::Replace(staged.durable()?))
     }
 
     /// Adds the last steps, after which the folder holds this experiment.
@@ -199,7 +199,7 @@ impl Update {
             self.steps.extend(
                 older::spare_copies(&self.folder)
                     .into_iter()
-                    .map(Step::Remove),
+                    .map(FileChange::Remove),
             );
         }
         Ok(())
@@ -214,11 +214,11 @@ impl Update {
     pub(super) fn take_steps(self) -> Result<()> {
         for step in self.steps {
             match step {
-                Step::Replace(staged) => staged.commit()?,
-                Step::Remove(path) if path.exists() => {
+                FileChange::Replace(staged) => staged.commit()?,
+                FileChange::Remove(path) if path.exists() => {
                     fs::remove_file(&path).map_err(|cause| Error::writing(&path, cause))?;
                 }
-                Step::Remove(_) => {}
+                FileChange::Remove(_) => {}
             }
         }
         let aside = self.folder.join(table::ASIDE);

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rand_mt::Mt64;
 
-use super::compare::Record;
+use super::compare::WinsAndLosses;
 use super::*;
 use crate::domain::{Outcome, RowOf};
 use crate::games::toy::{Toy, ToyRecord};
@@ -58,7 +58,7 @@ fn rows_are_paired_by_input_whatever_their_order() {
     assert!(comparison.is_paired);
     assert_eq!(
         comparison.record,
-        Some(Record {
+        Some(WinsAndLosses {
             wins: 3,
             ties: 2,
             losses: 3

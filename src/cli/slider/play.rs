@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::cli::console::{self, say};
 use crate::cli::interactive::{self, Playable};
 use crate::games::slider::drawing::{draw, places};
-use crate::games::slider::report::steps::{self, Step};
+use crate::games::slider::report::steps::{self, Panel};
 use crate::games::slider::{Cell, MAX_MOVES, Puzzle, dataset};
 use crate::words::{counted, printable};
 use crate::{Direction, Error, Result, files};
@@ -58,7 +58,7 @@ fn show(puzzle: &Puzzle, moves: &[Direction]) -> Result<()> {
     if !has_grids {
         say("The grids are too large to print, so each step gives its tiles' rows and columns.")?;
     }
-    for Step { caption, tiles } in steps::steps(puzzle, moves) {
+    for Panel { caption, tiles } in steps::steps(puzzle, moves) {
         console::print(match has_grids {
             true => format!("{caption}\n{}\n", draw(puzzle, &tiles)),
             false => format!("{caption}  {}\n", places(puzzle, &tiles)),

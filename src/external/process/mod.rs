@@ -51,19 +51,19 @@ pub struct Process {
     last_active: Option<Instant>,
     /// Set once nothing of the program is left.
     report: Option<Report>,
-    lap_start: Mark,
+    phase_start: Mark,
     trial_limit: Option<Countdown>,
     answer_limit: Option<Countdown>,
-    /// The share of this lap that counts towards limits, since the rest went on waiting for a core.
+    /// The share of this phase that counts towards limits, since the rest went on waiting for a core.
     own_share: f64,
     was_quick: bool,
     is_core_wanted: bool,
 }
 
-/// What a stretch of a process's life left, besides its answers.
-pub struct Lap {
+/// What a process used and wrote to stderr in one phase of its life: its start-up, or one trial.
+pub struct Phase {
     pub times: Times,
-    /// The end of what it wrote there.
+    /// The end of what it wrote to stderr.
     pub stderr: Vec<u8>,
     pub resident_bytes: u64,
     /// Whether it lacked memory, or kept within a limit only because waiting does not count.
@@ -71,7 +71,7 @@ pub struct Lap {
 }
 
 impl Process {
-    /// Its first lap starts once a keeper is ready for it.
+    /// Its first phase starts once a keeper is ready for it.
     pub(super) fn start(launch: Launch, streams: Streams, cancel: &Cancel) -> io::Result<Self> {
         let mut keeper = Keeper::take()?;
         let (stdin, far_stdin) = Feed::open(streams.stdin)?;
@@ -81,7 +81,7 @@ impl Process {
         };
         let (stderr, far_stderr) = Stream::open()?;
 
-        let lap_start = Mark {
+        let phase_start = Mark {
             at: Instant::now(),
             usage: Usage::default(),
         };
@@ -97,7 +97,7 @@ impl Process {
             usage: Usage::default(),
             last_active: None,
             report: None,
-            lap_start,
+            phase_start,
             trial_limit: None,
             answer_limit: None,
             own_share: 1.0,
@@ -189,27 +189,27 @@ impl Process {
         Ok(())
     }
 
-    /// Ends a lap, with the usage that was last measured, and starts the next.
-    pub(super) fn lap(&mut self, ended_at: Instant) -> Lap {
+    /// Ends a phase, with the usage that was last measured, and starts the next.
+    pub(super) fn end_phase(&mut self, ended_at: Instant) -> Phase {
         let end = Mark {
-            at: self.last_active.unwrap_or(ended_at).max(self.lap_start.at),
+            at: self.last_active.unwrap_or(ended_at).max(self.phase_start.at),
             usage: self.usage,
         };
         let was_spared = self.own_share < 1.0 && !self.has_passed_limit();
-        let lap = Lap {
-            times: end.times_since(self.lap_start),
+        let phase = Phase {
+            times: end.times_since(self.phase_start),
             stderr: self.take_stderr(),
             resident_bytes: self.usage.resident_bytes,
             was_crowded: was_spared || self.excess() == Some(Excess::MachineFull),
         };
-        self.lap_start = end;
-        self.restart_lap();
-        lap
+        self.phase_start = end;
+        self.restart_phase();
+        phase
     }
 
-    /// Leaves the wall time since the last lap out of the next.
-    pub(super) fn restart_lap(&mut self) {
-        self.lap_start.at = Instant::now();
+    /// Leaves the wall time since the last phase out of the next.
+    pub(super) fn restart_phase(&mut self) {
+        self.phase_start.at = Instant::now();
         self.own_share = 1.0;
         self.is_core_wanted = false;
     }
@@ -220,16 +220,16 @@ impl Process {
         self.stdin.write();
     }
 
-    /// Ends its last lap and its input. It is killed unless it exits by `deadline`.
-    pub(super) fn finish(mut self, ended_at: Instant, deadline: Instant) -> Lap {
+    /// Ends its last phase and its input. It is killed unless it exits by `deadline`.
+    pub(super) fn finish(mut self, ended_at: Instant, deadline: Instant) -> Phase {
         let _ = self.measure();
-        let mut lap = self.lap(ended_at);
+        let mut phase = self.end_phase(ended_at);
         self.end_input();
         while Instant::now() < deadline && self.is_running() && self.pump().is_ok() {}
         let _ = self.kill();
-        lap.stderr.extend(self.take_stderr());
+        phase.stderr.extend(self.take_stderr());
         self.keeper.put_back();
-        lap
+        phase
     }
 
     fn kill(&mut self) -> Result<(), Stop> {
@@ -273,7 +273,7 @@ impl Process {
             at: Instant::now(),
             usage: self.usage,
         };
-        self.own_share = now.own_share_since(self.lap_start);
+        self.own_share = now.own_share_since(self.phase_start);
         match self.has_passed_limit() {
             true => Err(Stop::TimeLimit),
             false => Ok(()),

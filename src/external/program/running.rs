@@ -10,7 +10,7 @@ use std::time::Instant;
 use super::Program;
 use crate::external::command::Values;
 use crate::external::keeper::Launch;
-use crate::external::process::{Lap, Streams};
+use crate::external::process::{Phase, Streams};
 use crate::external::{Process, Scratch, executable};
 use crate::files::{self, MIB};
 use crate::search::{Limits, Times};
@@ -170,27 +170,27 @@ impl Program {
         let status = process.wait_for_exit(input);
         let ended_at = Instant::now();
         let stdout = process.take_stdout();
-        let lap = process.finish(ended_at, ended_at);
-        let mut observed = self.observe(&lap);
+        let phase = process.finish(ended_at, ended_at);
+        let mut observed = self.observe(&phase);
         observed.hint = Some("the program had not exited when its time ran out".into());
         Ended {
             status,
             stdout,
-            stderr: lap.stderr,
+            stderr: phase.stderr,
             observed,
         }
     }
 
-    pub(in crate::external) fn observe(&self, lap: &Lap) -> Observed {
+    pub(in crate::external) fn observe(&self, phase: &Phase) -> Observed {
         let last =
-            |count: usize| files::decode(&lap.stderr[lap.stderr.len().saturating_sub(count)..]);
+            |count: usize| files::decode(&phase.stderr[phase.stderr.len().saturating_sub(count)..]);
         let clue = last(STDERR_CLUE);
         let clue = Some(clue.trim()).filter(|clue| !clue.is_empty());
         Observed {
-            times: lap.times,
+            times: phase.times,
             stderr: self.keeps_stderr.then(|| last(STDERR_KEPT).into()),
             clues: clue.iter().map(|clue| format!("stderr: {clue}")).collect(),
-            was_crowded: lap.was_crowded,
+            was_crowded: phase.was_crowded,
             ..Observed::default()
         }
     }

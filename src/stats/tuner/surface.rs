@@ -11,10 +11,10 @@ const BETWEEN_OPTIONS: f64 = 0.25;
 const RELEVANCE: f64 = 20.0;
 /// The prior variance of the scores' common level.
 const LEVEL: f64 = 1.0;
-/// The prior deviation of a slant is this over the number of dimensions.
-const SLANT: f64 = 3.7;
-/// Slants are not learned from fewer points.
-const FEWEST_FOR_SLANTS: usize = 48;
+/// The prior deviation of a shear is this over the number of dimensions.
+const SHEAR: f64 = 3.7;
+/// Shears are not learned from fewer points.
+const FEWEST_FOR_SHEARS: usize = 48;
 
 /// A point's mean score, where all scores together have a variance of about 1.
 pub struct Sample<'a> {
@@ -27,13 +27,13 @@ pub struct Sample<'a> {
 
 /// Which ways the score changes, how quickly, and how much of it is noise.
 ///
-/// Each dimension has an axis, which may slant towards the other ranges. So the surface can follow
+/// Each dimension has an axis, which may be sheared towards the other ranges. So the surface can follow
 /// a ridge on which one parameter makes up for another.
 #[derive(Clone)]
 pub struct Shape {
     dimensions: Vec<Dimension>,
     relevances: Vec<Learned>,
-    slants: Vec<Slant>,
+    shears: Vec<Shear>,
     signal: Learned,
     noise: Learned,
     luck: Learned,
@@ -41,7 +41,7 @@ pub struct Shape {
 
 /// How much an axis takes of another dimension.
 #[derive(Clone, Copy)]
-struct Slant {
+struct Shear {
     axis: usize,
     towards: usize,
     amount: Learned,
@@ -51,7 +51,7 @@ struct Slant {
 struct Slopes {
     relevances: Vec<f64>,
     /// For each axis, towards each dimension.
-    slants: DMatrix<f64>,
+    shears: DMatrix<f64>,
     signal: f64,
     noise: f64,
     luck: f64,
@@ -60,12 +60,12 @@ struct Slopes {
 impl Shape {
     pub fn new(dimensions: &[Dimension]) -> Self {
         let count = dimensions.len();
-        let deviation = (SLANT / count as f64).min(1.0);
+        let deviation = (SHEAR / count as f64).min(1.0);
         let amount = Learned::new(0.0, deviation * deviation, (0.65 * deviation).min(0.35));
         let ranges = || (0..count).filter(|&index| dimensions[index] == Dimension::Range);
-        let slants_of = |axis| {
+        let shears_of = |axis| {
             let others = ranges().filter(move |&towards| towards != axis);
-            others.map(move |towards| Slant {
+            others.map(move |towards| Shear {
                 axis,
                 towards,
                 amount,
@@ -74,7 +74,7 @@ impl Shape {
         Self {
             dimensions: dimensions.into(),
             relevances: vec![Learned::log_of(RELEVANCE / count as f64, 1.0); count],
-            slants: ranges().flat_map(slants_of).collect(),
+            shears: ranges().flat_map(shears_of).collect(),
             signal: Learned::log_of(0.7, 2.0),
             noise: Learned::log_of(0.5, 6.0),
             luck: Learned::log_of(0.02, 6.0),
@@ -110,11 +110,11 @@ impl Shape {
         for (relevance, slope) in self.relevances.iter_mut().zip(slopes.relevances) {
             relevance.climb(slope);
         }
-        if samples.len() >= FEWEST_FOR_SLANTS {
-            for slant in &mut self.slants {
-                slant
+        if samples.len() >= FEWEST_FOR_SHEARS {
+            for shear in &mut self.shears {
+                shear
                     .amount
-                    .climb(slopes.slants[(slant.axis, slant.towards)]);
+                    .climb(slopes.shears[(shear.axis, shear.towards)]);
             }
         }
         self.signal.climb(slopes.signal);
@@ -128,7 +128,7 @@ impl Shape {
         let (weights, count) = (&surface.weights, self.dimensions.len());
         let mut slopes = Slopes {
             relevances: vec![0.0; count],
-            slants: DMatrix::zeros(count, count),
+            shears: DMatrix::zeros(count, count),
             signal: 0.0,
             noise: 0.0,
             luck: 0.0,
@@ -156,7 +156,7 @@ impl Shape {
                     by_coordinate += slope * 4.0 * (own - other);
                 }
                 slopes.relevances[axis] += relevance * by_relevance;
-                for (slope, along) in slopes.slants.row_mut(axis).iter_mut().zip(a.point) {
+                for (slope, along) in slopes.shears.row_mut(axis).iter_mut().zip(a.point) {
                     *slope += relevance * by_coordinate * along;
                 }
             }
@@ -167,8 +167,8 @@ impl Shape {
     /// A row for each.
     fn axes(&self) -> DMatrix<f64> {
         let mut axes = DMatrix::identity(self.dimensions.len(), self.dimensions.len());
-        for slant in &self.slants {
-            axes[(slant.axis, slant.towards)] = slant.amount.value;
+        for shear in &self.shears {
+            axes[(shear.axis, shear.towards)] = shear.amount.value;
         }
         axes
     }
@@ -289,7 +289,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_slanting_ridge_is_followed() {
+    fn a_diagonal_ridge_is_followed() {
         let mut random = Mt64::new(3);
         let height = |point: &Point| (12.0 * (point[0] + point[1])).sin();
         let points: Vec<_> = (0..260)
@@ -315,7 +315,7 @@ mod tests {
         };
         let shape = Shape::new(&[Dimension::Range; 2]);
         let upright = Shape {
-            slants: Vec::new(),
+            shears: Vec::new(),
             ..shape.clone()
         };
         assert!(error(shape) < 0.7 * error(upright));

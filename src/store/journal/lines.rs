@@ -33,7 +33,7 @@ pub struct Header {
     pub writer: Option<Writer>,
 }
 
-/// The process that writes a stretch of a journal.
+/// The process that writes a segment of a journal.
 #[derive(Serialize, Deserialize)]
 pub struct Writer {
     /// A hash of its name.

@@ -26,7 +26,7 @@ struct JournalFile {
     file: File,
     /// As it was opened. What a live process adds after that is left for the next run.
     length: u64,
-    stretches: Vec<Stretch>,
+    segments: Vec<Segment>,
     /// The numbers of the lines that are known to be damaged.
     damaged: BTreeSet<usize>,
 }
@@ -51,7 +51,7 @@ pub struct Traces {
 
 /// What one process wrote.
 #[derive(Default)]
-struct Stretch {
+struct Segment {
     is_format_1: bool,
     is_current_format: bool,
     surroundings: Option<Surroundings>,
@@ -92,10 +92,10 @@ impl Journals {
         let mut all = Vec::new();
         for file in &mut self.0 {
             let will_stay = !file.is_finished();
-            for stretch in &mut file.stretches {
-                let run = stretch.run();
-                if will_stay || run.fresh || stretch.first_row.is_some() {
-                    all.push((run, &mut stretch.number));
+            for segment in &mut file.segments {
+                let run = segment.run();
+                if will_stay || run.fresh || segment.first_row.is_some() {
+                    all.push((run, &mut segment.number));
                 }
             }
         }
@@ -115,13 +115,13 @@ impl Journals {
 
     /// Whether they show work that these runs do not.
     pub fn go_beyond(&self, runs: &[Run]) -> bool {
-        let is_known = |stretch: &Stretch| {
-            let run = stretch.run();
+        let is_known = |segment: &Segment| {
+            let run = segment.run();
             runs.iter()
                 .any(|known| known.id == run.id && known.seconds >= run.seconds)
         };
         let is_merged =
-            |file: &JournalFile| !file.stretches.is_empty() && file.stretches.iter().all(is_known);
+            |file: &JournalFile| !file.segments.is_empty() && file.segments.iter().all(is_known);
         !self.0.iter().all(is_merged)
     }
 
@@ -142,15 +142,15 @@ impl Journals {
 
     /// The runs that have said what they are for.
     pub fn outlined_runs(&self) -> Vec<(Run, Outline)> {
-        let stretches = self.0.iter().flat_map(|file| &file.stretches);
+        let segments = self.0.iter().flat_map(|file| &file.segments);
         let with_outline =
-            |stretch: &Stretch| Some((stretch.run(), stretch.unseal(&stretch.outline)?));
-        stretches.filter_map(with_outline).collect()
+            |segment: &Segment| Some((segment.run(), segment.unseal(&segment.outline)?));
+        segments.filter_map(with_outline).collect()
     }
 
     pub fn has_older(&self) -> bool {
-        let mut stretches = self.0.iter().flat_map(|file| &file.stretches);
-        stretches.any(|stretch| !stretch.is_current_format)
+        let mut segments = self.0.iter().flat_map(|file| &file.segments);
+        segments.any(|segment| !segment.is_current_format)
     }
 
     /// Of the runs from number `first` on.
@@ -160,11 +160,11 @@ impl Journals {
             last_written: stamps.map(|stamp| stamp.changed).max().unwrap_or(0),
             ..Traces::default()
         };
-        for stretch in self.0.iter_mut().flat_map(|file| &mut file.stretches) {
-            traces.outputs.extend(stretch.outputs.drain(..));
-            let has_rows = stretch.first_row.is_some();
-            let number = stretch.number.filter(|&number| has_rows && number >= first);
-            (traces.surroundings).extend(number.zip(stretch.surroundings.take()));
+        for segment in self.0.iter_mut().flat_map(|file| &mut file.segments) {
+            traces.outputs.extend(segment.outputs.drain(..));
+            let has_rows = segment.first_row.is_some();
+            let number = segment.number.filter(|&number| has_rows && number >= first);
+            (traces.surroundings).extend(number.zip(segment.surroundings.take()));
         }
         traces
     }
@@ -184,9 +184,9 @@ impl JournalFile {
     fn open(path: &Path, games: Games) -> io::Result<Self> {
         let file = File::open(path)?;
         let length = file.metadata()?.len();
-        let (mut stretches, mut damaged) = (Vec::new(), BTreeSet::new());
+        let (mut segments, mut damaged) = (Vec::new(), BTreeSet::new());
         for_each_line(&file, length, |number, tag, json| {
-            let is_row = add_line(&mut stretches, number, tag, json);
+            let is_row = add_line(&mut segments, number, tag, json);
             if is_row && games.iter().all(|game| game.info().key != tag) {
                 damaged.insert(number);
             }
@@ -195,7 +195,7 @@ impl JournalFile {
             path: path.to_owned(),
             file,
             length,
-            stretches,
+            segments,
             damaged,
         })
     }
@@ -204,16 +204,16 @@ impl JournalFile {
         let mut texts = HashSet::<Arc<str>>::new();
         for_each_line(&self.file, self.length, |number, tag, json| {
             let begun = self
-                .stretches
+                .segments
                 .partition_point(|own| own.first_line <= number);
-            let Some(stretch) = self.stretches[..begun]
+            let Some(segment) = self.segments[..begun]
                 .last()
                 .filter(|_| tag == G::GAME.info().key)
             else {
                 return;
             };
-            let parsed = lines::parse_row::<G>(json, &stretch.lists, stretch.is_format_1);
-            let Some((mut row, run)) = parsed.zip(stretch.number) else {
+            let parsed = lines::parse_row::<G>(json, &segment.lists, segment.is_format_1);
+            let Some((mut row, run)) = parsed.zip(segment.number) else {
                 self.damaged.insert(number);
                 return;
             };
@@ -244,14 +244,14 @@ impl JournalFile {
     /// A lock cannot tell, since on some cluster file systems it holds on one node only.
     fn is_finished(&self) -> bool {
         let mut writers = self
-            .stretches
+            .segments
             .iter()
-            .filter_map(|stretch| stretch.writer.as_ref());
+            .filter_map(|segment| segment.writer.as_ref());
         writers.all(Writer::is_surely_gone)
     }
 }
 
-impl Stretch {
+impl Segment {
     fn run(&self) -> Run {
         let lost = || {
             let first_row = self.first_row.as_deref().unwrap_or_default();
@@ -326,10 +326,10 @@ fn for_each_line(
 }
 
 /// Returns whether the line must be a row.
-fn add_line(stretches: &mut Vec<Stretch>, number: usize, tag: &str, json: &str) -> bool {
-    let mut new = Stretch {
+fn add_line(segments: &mut Vec<Segment>, number: usize, tag: &str, json: &str) -> bool {
+    let mut new = Segment {
         first_line: number,
-        ..Stretch::default()
+        ..Segment::default()
     };
     if tag == FORMAT {
         let header: Option<Header> = serde_json::from_str(json).ok();
@@ -337,17 +337,17 @@ fn add_line(stretches: &mut Vec<Stretch>, number: usize, tag: &str, json: &str) 
         new.is_format_1 = version == Some(1);
         new.is_current_format = version == Some(FORMAT_VERSION);
         new.writer = header.and_then(|header| header.writer);
-        stretches.push(new);
+        segments.push(new);
         return false;
     }
     // A damaged `format` line must not hand its rows to the run before.
-    if stretches
+    if segments
         .last()
         .is_none_or(|last| tag == RUN && last.run.is_some())
     {
-        stretches.push(new);
+        segments.push(new);
     }
-    stretches
+    segments
         .last_mut()
-        .is_some_and(|stretch| stretch.add(tag, json))
+        .is_some_and(|segment| segment.add(tag, json))
 }

@@ -11,7 +11,7 @@ pub fn zeroed(bytes: usize) -> Result<MmapMut> {
         let size = bytes as u64 / MIB;
         Error::Failed(format!("cannot get {size} MiB of memory: {cause}"))
     })?;
-    // Reads are scattered, so small pages would miss the address cache nearly every time. It is
+    // Reads are scattered, so small pages would miss the TLB nearly every time. It is
     // only a hint.
     #[cfg(target_os = "linux")]
     let _ = memory.advise(memmap2::Advice::HugePage);

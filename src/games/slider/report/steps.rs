@@ -26,20 +26,20 @@ pub fn tile_letter(colour: usize) -> char {
 }
 
 /// Where the tiles stand at the start, or after a move.
-pub struct Step {
+pub struct Panel {
     pub caption: String,
     pub tiles: Vec<Cell>,
 }
 
-pub fn steps(puzzle: &Puzzle, moves: &[Direction]) -> Vec<Step> {
+pub fn steps(puzzle: &Puzzle, moves: &[Direction]) -> Vec<Panel> {
     let mut tiles = puzzle.sources().to_vec();
-    let mut steps = vec![Step {
+    let mut steps = vec![Panel {
         caption: "Start".into(),
         tiles: tiles.clone(),
     }];
     for (number, &direction) in (1..).zip(moves) {
         puzzle.slide(&mut tiles, direction);
-        steps.push(Step {
+        steps.push(Panel {
             caption: format!("Move {number}: {direction}"),
             tiles: tiles.clone(),
         });

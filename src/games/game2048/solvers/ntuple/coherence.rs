@@ -2,7 +2,7 @@
 //! cancel.
 
 use super::features::{Features, NARROW, Slot, WIDE};
-use super::table::Table;
+use super::table::WeightTable;
 use crate::Result;
 
 /// A weight's past errors.
@@ -22,8 +22,8 @@ pub struct Coherence {
 impl Coherence {
     pub fn new() -> Result<Self> {
         Ok(Self {
-            wide: StepSizes(Table::new()?),
-            narrow: StepSizes(Table::new()?),
+            wide: StepSizes(WeightTable::new()?),
+            narrow: StepSizes(WeightTable::new()?),
         })
     }
 
@@ -43,7 +43,7 @@ impl Coherence {
 }
 
 /// The errors of one table's weights.
-pub struct StepSizes<const LEN: usize>(Table<LEN>);
+pub struct StepSizes<const LEN: usize>(WeightTable<LEN>);
 
 impl<const LEN: usize> StepSizes<LEN> {
     #[inline(always)]

@@ -5,8 +5,8 @@
 use super::coherence::{Coherence, StepSizes};
 use super::features::Features;
 use super::network::{Network, Places};
-use super::self_play::Step;
-use super::table::Table;
+use super::self_play::Transition;
+use super::table::WeightTable;
 
 /// How much of a target is the rest of the game, against the network's own value of the next board.
 const LAMBDA: f32 = 0.5;
@@ -14,8 +14,8 @@ const LAMBDA: f32 = 0.5;
 const SHARERS: usize = size_of::<Places>() / size_of::<u32>();
 
 /// Learns from the last moves of a game that has ended.
-pub fn learn(network: &Network, coherence: &Coherence, steps: &[Step]) {
-    let fetch = |step: &Step| {
+pub fn learn(network: &Network, coherence: &Coherence, steps: &[Transition]) {
+    let fetch = |step: &Transition| {
         let places = network.fetch(step.slid);
         coherence.wide.prefetch(&places.wide);
         places
@@ -35,7 +35,7 @@ pub fn learn(network: &Network, coherence: &Coherence, steps: &[Step]) {
 /// Moves some weights by their shares of an error, and returns their sum.
 #[inline(always)]
 fn correct<const W: usize, const S: usize>(
-    weights: &Table<W>,
+    weights: &WeightTable<W>,
     sizes: &StepSizes<S>,
     places: &Features,
     error: f32,

@@ -1,15 +1,15 @@
 //! A weight for every feature: in two tables for learning, and folded into one for play.
 
 use super::features::{self, Features, NARROW, Slot, WIDE};
-use super::table::Table;
+use super::table::WeightTable;
 use crate::Result;
 use crate::games::game2048::solvers::nibbles::Nibbles;
 
 pub const WEIGHTS: usize = WIDE + NARROW;
 
 pub struct Network {
-    pub wide: Table<WIDE>,
-    pub narrow: Table<NARROW>,
+    pub wide: WeightTable<WIDE>,
+    pub narrow: WeightTable<NARROW>,
 }
 
 /// Where a board's weights lie in each table.
@@ -22,8 +22,8 @@ pub struct Places {
 impl Network {
     pub fn new() -> Result<Self> {
         Ok(Self {
-            wide: Table::new()?,
-            narrow: Table::new()?,
+            wide: WeightTable::new()?,
+            narrow: WeightTable::new()?,
         })
     }
 
@@ -72,7 +72,7 @@ impl Network {
 }
 
 /// A network that gives the same values for half the look-ups, but can learn no more.
-pub struct Folded(Table<WIDE>);
+pub struct Folded(WeightTable<WIDE>);
 
 impl Folded {
     #[inline(always)]

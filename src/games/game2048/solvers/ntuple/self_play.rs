@@ -17,7 +17,7 @@ const REPLAYS: [bool; 3] = [true, false, true];
 const GUIDED_FROM: u8 = 12;
 
 /// A move that is to be learned from.
-pub struct Step {
+pub struct Transition {
     before: Board,
     pub slid: Nibbles,
     pub points: f32,
@@ -25,13 +25,13 @@ pub struct Step {
 
 /// Plays the game of a seed and its replays, and hands each to `learn` as it ends. Returns the
 /// game's own score.
-pub fn play(network: &Network, seed: u64, learn: impl Fn(&[Step])) -> u64 {
+pub fn play(network: &Network, seed: u64, learn: impl Fn(&[Transition])) -> u64 {
     let mut game = Game::new(seed);
     let mut steps = play_out(network, &mut game, None);
     learn(&steps);
     let score = game.score();
     for is_guided in REPLAYS {
-        let Some(&Step { before, .. }) = steps.get(steps.len() / 2) else {
+        let Some(&Transition { before, .. }) = steps.get(steps.len() / 2) else {
             break;
         };
         game.set_board(before);
@@ -45,7 +45,7 @@ pub fn play(network: &Network, seed: u64, learn: impl Fn(&[Step])) -> u64 {
 
 /// Plays greedily to the end. For as long as `halved` is the largest exponent, the network is shown
 /// a lower one.
-fn play_out(network: &Network, game: &mut Game, halved: Option<u8>) -> Vec<Step> {
+fn play_out(network: &Network, game: &mut Game, halved: Option<u8>) -> Vec<Transition> {
     let mut steps = Vec::new();
     loop {
         let before = game.board();
@@ -55,7 +55,7 @@ fn play_out(network: &Network, game: &mut Game, halved: Option<u8>) -> Vec<Step>
             _ => options,
         };
         match greedy(network, shown).and_then(|best| Some((Direction::ALL[best], options[best]?))) {
-            Some((direction, (slid, points))) if game.play(direction) => steps.push(Step {
+            Some((direction, (slid, points))) if game.play(direction) => steps.push(Transition {
                 before,
                 slid,
                 points,
@@ -95,7 +95,7 @@ mod tests {
     #[test]
     fn each_replay_starts_halfway_through_the_last() {
         let games = RefCell::new(Vec::new());
-        let boards = |steps: &[Step]| steps.iter().map(|step| step.before).collect::<Vec<_>>();
+        let boards = |steps: &[Transition]| steps.iter().map(|step| step.before).collect::<Vec<_>>();
         play(&Network::new().unwrap(), 7, |steps| {
             games.borrow_mut().push(boards(steps))
         });

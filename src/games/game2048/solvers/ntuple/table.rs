@@ -10,9 +10,9 @@ use crate::games::game2048::solvers::memory;
 
 /// `LEN` floats, all 0 at first. Two threads that add to one at once may lose an update, which
 /// learning shrugs off.
-pub struct Table<const LEN: usize>(MmapRaw);
+pub struct WeightTable<const LEN: usize>(MmapRaw);
 
-impl<const LEN: usize> Table<LEN> {
+impl<const LEN: usize> WeightTable<LEN> {
     pub fn new() -> Result<Self> {
         Ok(Self(memory::zeroed(LEN * size_of::<AtomicU32>())?.into()))
     }

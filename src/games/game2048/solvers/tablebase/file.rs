@@ -11,7 +11,7 @@ use blake3::{Hash, Hasher, OUT_LEN};
 
 use super::formation::{Formation, Size};
 use super::index::Index;
-use super::table::Table;
+use super::table::SuccessTable;
 use crate::{Cancel, Error, Result, files};
 
 const MAGIC: &[u8; 8] = b"2048TBLS";
@@ -20,7 +20,7 @@ const VERSION: u32 = 1;
 /// The tables of a whole file.
 pub struct Tables {
     pub size: Size,
-    pub all: Vec<Table>,
+    pub all: Vec<SuccessTable>,
     pub checksum: Hash,
 }
 
@@ -40,7 +40,7 @@ impl Tables {
         let size = file.read_header()?;
         let mut all = Vec::new();
         for &formation in size.formations() {
-            let (mut table, listing) = Table::blank(formation)?;
+            let (mut table, listing) = SuccessTable::blank(formation)?;
             for layer in &listing.layers {
                 if !file.read_layer(table.bytes_mut(layer))? {
                     return Err(unfinished(path, size));
@@ -84,7 +84,7 @@ pub fn write_tables(
     let mut tables = Vec::new();
     let (mut boards, mut reused_boards) = (0, 0);
     for &formation in size.formations() {
-        let (mut table, listing) = Table::blank(formation)?;
+        let (mut table, listing) = SuccessTable::blank(formation)?;
         for layer in &listing.layers {
             if cancel.is_cancelled() {
                 return Err(Error::Interrupted);

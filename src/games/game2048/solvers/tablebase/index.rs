@@ -24,11 +24,11 @@ const ONLY_FAMILY: u32 = 1;
 
 pub struct Index {
     /// For each direction, and each row.
-    steps: Vec<[Step; 4]>,
+    steps: Vec<[RowTransition; 4]>,
 }
 
 /// Takes in one row.
-struct Step {
+struct RowTransition {
     rows: Box<[RowPlace; 1 << 16]>,
     row_families: usize,
     /// By the family so far, and then the row's family.
@@ -146,12 +146,12 @@ impl Listing {
 }
 
 /// The joins of the last step are left to be filled in.
-fn steps(formation: Formation, direction: Direction) -> ([Step; 4], Ends) {
+fn steps(formation: Formation, direction: Direction) -> ([RowTransition; 4], Ends) {
     let mut upper = Families::new();
     upper.add(Tiles::default(), [0]);
     let [first, second, third] = [0, 1, 2].map(|row| {
         let rows = row_families(formation, direction, row);
-        let mut step = Step::new(&upper, &rows, row);
+        let mut step = RowTransition::new(&upper, &rows, row);
         let mut joined = Families::new();
         for (a, b, tiles) in allowed_pairs(formation, &upper, &rows) {
             let (family, first_rank) = joined.add(tiles, combinations(&upper.all[a], &rows.all[b]));
@@ -161,7 +161,7 @@ fn steps(formation: Formation, direction: Direction) -> ([Step; 4], Ends) {
         step
     });
     let last = row_families(formation, direction, 3);
-    let fourth = Step::new(&upper, &last, 3);
+    let fourth = RowTransition::new(&upper, &last, 3);
     ([first, second, third, fourth], Ends { upper, last })
 }
 
@@ -211,7 +211,7 @@ fn combinations(upper: &Family, rows: &Family) -> impl Iterator<Item = u64> {
     upper.members.iter().flat_map(with_each_row)
 }
 
-impl Step {
+impl RowTransition {
     fn new(upper: &Families, rows: &Families, row: usize) -> Self {
         let mut places = vec![RowPlace::default(); 1 << 16];
         for (family, Family { members, .. }) in (0..).zip(&rows.all) {

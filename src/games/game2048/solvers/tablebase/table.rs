@@ -15,7 +15,7 @@ use crate::{Direction, Result};
 /// The least risk that is assumed of a move that leaves the table.
 pub const LEAVING: f32 = 0.8;
 
-pub struct Table {
+pub struct SuccessTable {
     pub formation: Formation,
     index: Index,
     /// A [`Stored`] for each board.
@@ -35,7 +35,7 @@ fn from_stored(stored: Stored) -> f32 {
     root * root
 }
 
-impl Table {
+impl SuccessTable {
     /// Its layers are still to be solved or read, in order.
     pub fn blank(formation: Formation) -> Result<(Self, Listing)> {
         let (index, listing) = Index::new(formation);
@@ -103,13 +103,13 @@ impl<'a> Solved<'a> {
         formation: Formation,
         index: &'a Index,
         solved: &'a [Stored],
-        others: &'a [Table],
+        others: &'a [SuccessTable],
     ) -> Self {
         let with_six = Formation {
             shape: Shape::Six,
             ..formation
         };
-        let is_sequel = |other: &&Table| formation != with_six && other.formation == with_six;
+        let is_sequel = |other: &&SuccessTable| formation != with_six && other.formation == with_six;
         let sequel = others.iter().find(is_sequel);
         Self {
             formation,
@@ -212,10 +212,10 @@ mod tests {
     const SIX: Formation = Formation::new(Shape::Six, 16);
     const FIVE: Formation = Formation::new(Shape::Five, 16);
 
-    static TABLES: LazyLock<Vec<Table>> = LazyLock::new(|| {
+    static TABLES: LazyLock<Vec<SuccessTable>> = LazyLock::new(|| {
         let mut tables = Vec::new();
         for formation in [SIX, FIVE] {
-            let (mut table, listing) = Table::blank(formation).unwrap();
+            let (mut table, listing) = SuccessTable::blank(formation).unwrap();
             for layer in &listing.layers {
                 table.solve(&listing, layer, &tables);
             }

@@ -26,14 +26,14 @@ type Distances = [u8; PAIRS];
 /// Where a move along a lane may leave a tile: on each side, the crossing lanes from the wall on.
 type Stops = [Vec<usize>; 2];
 
-struct Table {
+struct DistanceTable {
     pairs: Vec<[usize; 2]>,
     /// For each axis that the tiles move along next, by the first tile's lane and the second's.
     distances: [Vec<Distances>; 2],
 }
 
 pub struct Guide {
-    tables: Vec<Table>,
+    tables: Vec<DistanceTable>,
 }
 
 impl Guide {
@@ -48,7 +48,7 @@ impl Guide {
             .sum();
         let affordable = pairs.chunks(PAIRS).take(MOST_BYTES / per_table);
         let mut tables: Vec<_> = affordable
-            .map(|pairs| Table::at_goal(space, pairs))
+            .map(|pairs| DistanceTable::at_goal(space, pairs))
             .collect();
         let stops = [0, 1].map(|axis| stops(space, axis));
         let mut has_changed = true;
@@ -108,7 +108,7 @@ fn stops<S: State>(space: &Space<S>, axis: Axis) -> Vec<Stops> {
         .collect()
 }
 
-impl Table {
+impl DistanceTable {
     /// It knows only of the last move.
     fn at_goal<S: State>(space: &Space<S>, pairs: &[[usize; 2]]) -> Self {
         let distances = [0, 1].map(|axis| {

@@ -1,19 +1,19 @@
 //! The backward half: every string of some length that a solution may end with.
 //!
 //! For each ending and destination there is a set of lanes: unless a tile starts in one of them,
-//! the ending cannot take it there. A [`Table`] stores the sets across the endings, so one word
+//! the ending cannot take it there. A [`StateTable`] stores the sets across the endings, so one word
 //! operation lengthens 64 endings, or matches a state against 64.
 
 use super::processor::{Processor, Work, on_this_processor};
 
-use super::table::Table;
+use super::table::StateTable;
 use crate::Direction;
 use crate::games::slider::solvers::space::{Axis, Space, direction};
 use crate::games::slider::solvers::state::State;
 
 pub struct Endings {
     /// For each length from 1, the sets of the endings that start along each axis.
-    by_length: Vec<[Table; 2]>,
+    by_length: Vec<[StateTable; 2]>,
 }
 
 /// Following up matches has taken all the steps that it was allowed.
@@ -30,11 +30,11 @@ impl Endings {
     /// The endings of one move.
     pub fn new<S: State>(space: &Space<S>) -> Self {
         Self {
-            by_length: vec![[0, 1].map(|axis| Table::of_last_move(space, axis))],
+            by_length: vec![[0, 1].map(|axis| StateTable::of_last_move(space, axis))],
         }
     }
 
-    fn longest(&self) -> &[Table; 2] {
+    fn longest(&self) -> &[StateTable; 2] {
         &self.by_length[self.by_length.len() - 1]
     }
 
@@ -51,12 +51,12 @@ impl Endings {
 
     /// The size of the longest endings' tables.
     pub fn newest_words(&self) -> usize {
-        self.longest().iter().map(Table::words).sum()
+        self.longest().iter().map(StateTable::words).sum()
     }
 
     /// The size of all tables.
     pub fn held_words(&self) -> usize {
-        self.by_length.as_flattened().iter().map(Table::words).sum()
+        self.by_length.as_flattened().iter().map(StateTable::words).sum()
     }
 
     /// The first of some states from which a longest ending that starts along `axis` leads to the
@@ -101,16 +101,16 @@ impl Endings {
 }
 
 struct Lengthening<'a, S> {
-    after: &'a Table,
+    after: &'a StateTable,
     space: &'a Space<S>,
     axis: Axis,
 }
 
 impl<S: State> Work for Lengthening<'_, S> {
-    type Output = Table;
+    type Output = StateTable;
 
     #[inline(always)]
-    fn run(self, processor: impl Processor) -> Table {
+    fn run(self, processor: impl Processor) -> StateTable {
         self.after.preceded(self.space, self.axis, processor)
     }
 }

@@ -15,7 +15,7 @@ use crate::games::slider::solvers::state::State;
 const BLOCK: usize = 4;
 
 #[derive(Debug, PartialEq)]
-pub struct Table {
+pub struct StateTable {
     bits: Vec<u64>,
     pub row_words: usize,
     /// For each row of whole blocks, a bit for each stretch of it that is not all 0.
@@ -50,7 +50,7 @@ fn is_zero<const WORDS: usize>(block: [u64; WORDS]) -> bool {
     block.into_iter().fold(0, |any, word| any | word) == 0
 }
 
-impl Table {
+impl StateTable {
     fn empty(lanes: usize, tiles: usize, endings: usize) -> Self {
         let row_words = match endings.div_ceil(64) {
             short @ ..BLOCK => short,
@@ -308,13 +308,13 @@ mod tests {
     use crate::games::slider::recipe;
     use crate::games::slider::solvers::state::Wide;
 
-    struct Precede<'a>(&'a Table, &'a Space<Wide>, Axis);
+    struct Precede<'a>(&'a StateTable, &'a Space<Wide>, Axis);
 
     impl Work for Precede<'_> {
-        type Output = Table;
+        type Output = StateTable;
 
         #[inline(always)]
-        fn run(self, processor: impl Processor) -> Table {
+        fn run(self, processor: impl Processor) -> StateTable {
             self.0.preceded(self.1, self.2, processor)
         }
     }
@@ -325,7 +325,7 @@ mod tests {
         for named in recipe::generate(12, 5) {
             let space = Space::<Wide>::new(&named.puzzle);
             for last in 0..2 {
-                let (mut table, mut axis) = (Table::of_last_move(&space, last), last);
+                let (mut table, mut axis) = (StateTable::of_last_move(&space, last), last);
                 for _ in 0..17 {
                     axis = 1 - axis;
                     assert!(
