@@ -73,6 +73,14 @@ pub fn folder_of(path: &Path) -> &Path {
         .unwrap_or(Path::new("."))
 }
 
+/// Ends a message about a path that is not found in a folder.
+pub fn starts_from(folder: &Path) -> String {
+    match folder == Path::new(".") || folder.as_os_str().is_empty() {
+        true => "its path starts from the current folder".into(),
+        false => format!("its path starts from the folder {}", folder.display()),
+    }
+}
+
 /// A user's text as the name of a file that stays within its folder, on any file system.
 pub fn safe_name(text: &str) -> String {
     const LONGEST: usize = 200;

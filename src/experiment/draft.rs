@@ -85,16 +85,9 @@ impl Draft {
         &self,
         readers: &[&dyn SectionReader<P>],
     ) -> Result<ExperimentFile<P>> {
-        let read = ExperimentFile::parse(self.text(), Path::new("draft"), readers, None);
-        // The user has seen no file yet.
-        read.map_err(|error| {
-            let message = error.to_string();
-            let cause = message
-                .strip_prefix("draft:")
-                .and_then(|rest| rest.split_once(": "));
-            let cause = cause.map_or(&*message, |(_line, cause)| cause);
-            Error::Input(cause.replace("this file's folder", "the current folder"))
-        })
+        let read = ExperimentFile::read(&self.text(), Path::new("draft"), readers, None);
+        // The user has seen no file yet, so a line would mean nothing.
+        read.map_err(|fault| Error::Input(fault.cause()))
     }
 
     pub fn text(&self) -> String {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::yaml::{self, Content, Document, Fault, Node};
+use super::yaml::{self, Content, Fault, Node};
 use super::{AnyPlan, Captions, ExperimentSpec, Search, SectionReader, SectionSource, SectionSpec};
 use crate::domain::Domain;
 use crate::files::{self, MIB};
@@ -32,16 +32,16 @@ impl<P: AnyPlan + ?Sized> ExperimentFile<P> {
         readers: &[&dyn SectionReader<P>],
         search: Option<Search>,
     ) -> Result<Self> {
-        let document = Document::parse(text, path)?;
-        Self::read(document.root(), path, readers, search).map_err(|fault| document.explain(fault))
+        Self::read(&text, path, readers, search).map_err(|fault| fault.locate(&text, path))
     }
 
-    fn read(
-        root: &Node,
+    pub(super) fn read(
+        text: &str,
         path: &Path,
         readers: &[&dyn SectionReader<P>],
         search: Option<Search>,
     ) -> Result<Self, Fault> {
+        let root = &yaml::parse(text)?;
         let keys: Vec<&str> = readers
             .iter()
             .map(|reader| reader.game().info().key)

@@ -19,6 +19,7 @@ use super::yaml::{Fault, Fields, Node};
 use super::{Baseline, Configurable, Plan, Schedule, SectionSource, Variant};
 use crate::domain::Registry;
 use crate::external::Program;
+use crate::files;
 use crate::words::grouped;
 
 pub const MAX_TRIALS: u64 = 10_000_000;
@@ -126,7 +127,7 @@ impl<'a, G: Configurable> Section<'a, G> {
         let written = node.text(key)?;
         let path = self.folder.join(written);
         if !path.exists() {
-            let cure = "its path starts from this file's folder";
+            let cure = files::starts_from(self.folder);
             return Err(node.fault(format!("the `{key}` {written} does not exist; {cure}")));
         }
         // Messages read better without a leading `./`.

@@ -9,9 +9,8 @@ use rustix::io::Errno;
 
 use super::paths::is_source;
 use crate::files;
+use crate::files::starts_from;
 use crate::words::excerpt;
-
-const PATH_ADVICE: &str = "the path starts from this file's folder, or from `cwd`";
 
 /// Looks for the program of a command as a shell started in `folder` would.
 pub fn find(words: &[String], folder: &Path, path: Option<&OsStr>) -> Result<PathBuf, String> {
@@ -27,8 +26,9 @@ pub fn find(words: &[String], folder: &Path, path: Option<&OsStr>) -> Result<Pat
         && !folder.join(script).exists()
     {
         return Err(format!(
-            "the script `{}` is not found; {PATH_ADVICE}",
-            excerpt(script)
+            "the script `{}` is not found; {}",
+            excerpt(script),
+            starts_from(folder)
         ));
     }
     Ok(found)
@@ -65,7 +65,7 @@ fn why_not_found(name: &str, folder: &Path) -> String {
         }
         (true, true) => "is not executable; run `chmod +x` on it, or name its interpreter".into(),
         (true, false) => format!("is not found on the PATH; for the file here, write `./{shown}`"),
-        (false, true) => format!("is not found; {PATH_ADVICE}"),
+        (false, true) => format!("is not found; {}", starts_from(folder)),
         (false, false) => "is not found on the PATH".into(),
     };
     format!("the program `{shown}` {cause}")

@@ -239,7 +239,15 @@ impl<'a, G: Runnable> Work<'a, G> {
                 report(input, self.row(input, tried, setting));
             };
             setting.machine.take_turn(allotment.is_alone, |is_alone| {
-                self.try_all(&left, setting, Allotment { is_alone, ..allotment }, &mut settle);
+                self.try_all(
+                    &left,
+                    setting,
+                    Allotment {
+                        is_alone,
+                        ..allotment
+                    },
+                    &mut settle,
+                );
             });
             if disturbed.is_empty() {
                 return;

@@ -81,7 +81,9 @@ fn a_failure_at_any_step_of_a_commit_loses_no_row() {
         let mut update = update_moving_rows_both_ways(&folder);
         assert_eq!(update.steps.len(), STEPS);
         // A folder cannot be removed as a file.
-        update.steps.insert(failing, FileChange::Remove(folder.clone()));
+        update
+            .steps
+            .insert(failing, FileChange::Remove(folder.clone()));
         assert!(update.take_steps().is_err());
         assert_eq!(trials(&folder), before, "step {failing}");
 

@@ -9,7 +9,7 @@ mod writer;
 
 use std::collections::HashSet;
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use self::reader::{TOO_LARGE, read};
 pub use self::writer::with_tuned_values;
@@ -55,6 +55,11 @@ pub enum Fault {
         node: usize,
         cause: String,
     },
+    /// In text that gives no tree.
+    OnLine {
+        line: usize,
+        cause: String,
+    },
     /// In another file, which the error names itself.
     Elsewhere(Error),
 }
@@ -63,10 +68,22 @@ impl Fault {
     /// Without its place.
     pub fn cause(self) -> String {
         match self {
-            Self::At { cause, .. } => cause,
+            Self::At { cause, .. } | Self::OnLine { cause, .. } => cause,
             Self::Elsewhere(error) => error.to_string(),
         }
     }
+    /// With its file and line. `text` is what [`parse`] was given.
+    pub fn locate(self, text: &str, path: &Path) -> Error {
+        let line = match self {
+            Self::Elsewhere(error) => return error,
+            Self::OnLine { line, .. } => line,
+            Self::At { node, .. } => read(text, Some(node))
+                .err()
+                .map_or(1, |error| line_of(&error)),
+        };
+        Error::at_line(path.display(), line, self.cause())
+    }
+
     /// Adds to the end of its message.
     pub fn with_advice(self, advice: &str) -> Self {
         match self {
@@ -85,55 +102,27 @@ impl From<Error> for Fault {
     }
 }
 
-pub struct Document {
-    text: String,
-    path: PathBuf,
-    root: Node,
+pub fn parse(text: &str) -> Result<Node, Fault> {
+    if let Some(line) = first_line_nested_too_deeply(text) {
+        let cause = format!("brackets nest past the limit of {NESTING_LIMIT}");
+        return Err(Fault::OnLine { line, cause });
+    }
+    let refuse = |error: serde_yaml::Error| {
+        let line = line_of(&error);
+        let content = text.lines().nth(line - 1).unwrap_or_default();
+        Fault::OnLine {
+            line,
+            cause: in_plain_words(&error, content),
+        }
+    };
+    let mut root = read(text, None).map_err(refuse)?;
+    spelling::add(&mut root, text).map_err(refuse)?;
+    root.check_decoded()?;
+    Ok(root)
 }
 
-impl Document {
-    pub fn parse(text: String, path: &Path) -> Result<Self> {
-        if let Some(line) = first_line_nested_too_deeply(&text) {
-            let cause = format!("brackets nest past the limit of {NESTING_LIMIT}");
-            return Err(Error::at_line(path.display(), line, cause));
-        }
-        let refuse = |error: serde_yaml::Error| {
-            let line = error.location().map_or(1, |place| place.line());
-            let content = text.lines().nth(line - 1).unwrap_or_default();
-            Error::at_line(path.display(), line, in_plain_words(&error, content))
-        };
-        let mut root = read(&text, None).map_err(refuse)?;
-        spelling::add(&mut root, &text).map_err(refuse)?;
-        let document = Self {
-            text,
-            path: path.to_owned(),
-            root,
-        };
-        match document.root.check_decoded() {
-            Ok(()) => Ok(document),
-            Err(fault) => Err(document.explain(fault)),
-        }
-    }
-
-    pub fn root(&self) -> &Node {
-        &self.root
-    }
-
-    pub fn explain(&self, fault: Fault) -> Error {
-        match fault {
-            Fault::Elsewhere(error) => error,
-            Fault::At { node, cause } => {
-                let place = read(&self.text, Some(node))
-                    .err()
-                    .and_then(|error| error.location());
-                Error::at_line(
-                    self.path.display(),
-                    place.map_or(1, |place| place.line()),
-                    cause,
-                )
-            }
-        }
-    }
+fn line_of(error: &serde_yaml::Error) -> usize {
+    error.location().map_or(1, |place| place.line())
 }
 
 fn first_line_nested_too_deeply(text: &str) -> Option<usize> {

@@ -9,6 +9,7 @@ use std::path::Path;
 
 use serde_json::json;
 
+use crate::files::starts_from;
 use crate::words::excerpt;
 
 const SERVER: &str = include_str!("server.py");
@@ -66,9 +67,9 @@ impl PythonCall<'_> {
         let mut paths = folders.iter().map(|folder| folder.join(target.source));
         let path = paths.find(|path| path.is_file()).ok_or_else(|| {
             format!(
-                "the file `{}` is not found; the path starts from this file's folder, or from \
-                 `cwd`",
-                excerpt(target.source)
+                "the file `{}` is not found; {}",
+                excerpt(target.source),
+                starts_from(folders[0])
             )
         })?;
         words.push(path.display().to_string());

@@ -192,7 +192,10 @@ impl Process {
     /// Ends a phase, with the usage that was last measured, and starts the next.
     pub(super) fn end_phase(&mut self, ended_at: Instant) -> Phase {
         let end = Mark {
-            at: self.last_active.unwrap_or(ended_at).max(self.phase_start.at),
+            at: self
+                .last_active
+                .unwrap_or(ended_at)
+                .max(self.phase_start.at),
             usage: self.usage,
         };
         let was_spared = self.own_share < 1.0 && !self.has_passed_limit();

@@ -18,6 +18,7 @@ use super::idle::{self, ProgramId};
 use super::named::NamedFiles;
 use super::watched::Guard;
 use super::{executable, paths};
+use crate::files::starts_from;
 use crate::privacy::Secrets;
 use crate::words::excerpt;
 
@@ -207,8 +208,9 @@ fn working_folder(folder: &Path, cwd: Option<&str>) -> Result<PathBuf, String> {
         None => Ok(folder.into()),
         Some(cwd) if folder.join(cwd).is_dir() => Ok(folder.join(cwd)),
         Some(cwd) => Err(format!(
-            "the `cwd` {} is no folder; its path starts from this file's folder",
-            excerpt(cwd)
+            "the `cwd` {} is no folder; {}",
+            excerpt(cwd),
+            starts_from(folder)
         )),
     }
 }

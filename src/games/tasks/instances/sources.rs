@@ -9,6 +9,7 @@ use super::written;
 use crate::collection::{self, Member, file_name, is_zip};
 use crate::experiment::InputFiles;
 use crate::external::Stems;
+use crate::files::starts_from;
 use crate::privacy::without_home;
 use crate::words::{counted, excerpt, joined};
 use crate::{Error, Result};
@@ -43,7 +44,7 @@ impl Source {
             return Err("has braces, which no pattern takes; write a list of patterns".into());
         }
         if !path.exists() {
-            return Err("does not exist; its path starts from this file's folder".into());
+            return Err(format!("does not exist; {}", starts_from(folder)));
         }
         let rest = written.strip_prefix(fixed).ok().and_then(Path::to_str);
         let pattern = rest.filter(|rest| !rest.is_empty()).map(Pattern::new);

@@ -95,7 +95,8 @@ mod tests {
     #[test]
     fn each_replay_starts_halfway_through_the_last() {
         let games = RefCell::new(Vec::new());
-        let boards = |steps: &[Transition]| steps.iter().map(|step| step.before).collect::<Vec<_>>();
+        let boards =
+            |steps: &[Transition]| steps.iter().map(|step| step.before).collect::<Vec<_>>();
         play(&Network::new().unwrap(), 7, |steps| {
             games.borrow_mut().push(boards(steps))
         });

@@ -109,7 +109,8 @@ impl<'a> Solved<'a> {
             shape: Shape::Six,
             ..formation
         };
-        let is_sequel = |other: &&SuccessTable| formation != with_six && other.formation == with_six;
+        let is_sequel =
+            |other: &&SuccessTable| formation != with_six && other.formation == with_six;
         let sequel = others.iter().find(is_sequel);
         Self {
             formation,

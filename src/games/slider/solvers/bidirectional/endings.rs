@@ -56,7 +56,11 @@ impl Endings {
 
     /// The size of all tables.
     pub fn held_words(&self) -> usize {
-        self.by_length.as_flattened().iter().map(StateTable::words).sum()
+        self.by_length
+            .as_flattened()
+            .iter()
+            .map(StateTable::words)
+            .sum()
     }
 
     /// The first of some states from which a longest ending that starts along `axis` leads to the
