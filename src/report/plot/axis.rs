@@ -5,7 +5,7 @@ use std::ops::Range;
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 
 use crate::report::numbers;
-use crate::words::grouped;
+use crate::words::{grouped, printable};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Spacing {
@@ -105,6 +105,7 @@ impl Axis {
             axis: self.clone(),
             range,
             ticks,
+            names: Vec::new(),
         }
     }
 }
@@ -164,15 +165,28 @@ pub(super) struct Scale {
     axis: Axis,
     range: Range<f64>,
     ticks: Vec<f64>,
+    /// Of the places 0, 1 and so on, if they stand for categories.
+    names: Vec<String>,
 }
 
 impl Scale {
-    /// Places for `count` rows, the first on top, without ticks.
-    pub fn rows(count: usize) -> Self {
+    /// A place for each name, from 0 up. Only every `stride`-th is written.
+    pub fn categories(label: &str, names: Vec<String>, stride: usize) -> Self {
         Self {
-            axis: Axis::linear(""),
-            range: count as f64 - 0.4..-0.6,
-            ticks: Vec::new(),
+            axis: Axis::linear(label),
+            range: -0.5..names.len() as f64 - 0.5,
+            ticks: (0..names.len())
+                .step_by(stride)
+                .map(|place| place as f64)
+                .collect(),
+            names,
+        }
+    }
+
+    pub fn reversed(self) -> Self {
+        Self {
+            range: self.range.end..self.range.start,
+            ..self
         }
     }
 
@@ -214,6 +228,9 @@ impl Ranged for Scale {
 impl ValueFormatter<f64> for Scale {
     /// Ticks are round, so the zeros after a decimal point go.
     fn format_ext(&self, value: &f64) -> String {
+        if let Some(name) = self.names.get(*value as usize) {
+            return printable(name);
+        }
         let text = match self.ticks[..] {
             // Three digits may not tell these apart.
             [first, second, ..]

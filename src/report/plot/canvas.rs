@@ -40,7 +40,7 @@ pub fn pen(colour: RGBColor, width: f64) -> ShapeStyle {
     colour.stroke_width(px(width) as u32)
 }
 
-fn font(size: f64) -> TextStyle<'static> {
+pub fn font(size: f64) -> TextStyle<'static> {
     // plotters divides a font's size by this.
     const EM: f64 = 1.24;
     ("Helvetica, Arial, sans-serif", EM * ZOOM * size)
@@ -63,16 +63,6 @@ pub fn write_in(
 ) -> Drawn {
     let style = font(size).color(&ink).pos(Pos::new(side, VPos::Center));
     area.draw_text(&printable(text), &style, place)
-}
-
-/// Writes the name of a y axis.
-pub fn write_upwards(area: &Area, text: &str, centre: Place) -> Drawn {
-    let style = font(FONT_SIZE + 1.0).transform(FontTransform::Rotate270);
-    area.draw_text(
-        &printable(text),
-        &style.pos(Pos::new(HPos::Center, VPos::Center)),
-        centre,
-    )
 }
 
 /// Text cut in its middle to at most `letters`, since labels tend to differ at their ends.
@@ -119,6 +109,7 @@ pub fn render(title: &str, height: f64, draw: &dyn Fn(&Area) -> Drawn) -> Result
 pub struct Frame {
     pub x: Scale,
     pub y: Scale,
+    pub top: f64,
     /// The room for the labels of the y axis.
     pub left: f64,
     pub right: f64,
@@ -126,6 +117,8 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// The room for a title.
+    pub const TOP: f64 = 36.0;
     /// The room on the left for an axis's name and ticks of six digits.
     pub const LEFT: f64 = 86.0;
     /// The least room on the right, for half of the last tick's label.
@@ -135,7 +128,7 @@ impl Frame {
     pub fn draw(self, area: &Area) -> Drawn<impl Fn(f64, f64) -> Place + use<>> {
         let (above, _) = area.split_vertically(px(self.bottom));
         let mut chart = ChartBuilder::on(&above)
-            .margin_top(px(36.0))
+            .margin_top(px(self.top))
             .margin_right(px(self.right))
             .margin_left(px(4.0))
             .x_label_area_size(px(44.0))

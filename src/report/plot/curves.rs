@@ -4,18 +4,19 @@ use std::f64::consts::TAU;
 
 use plotters::element::DashedPathElement;
 use plotters::prelude::*;
-use plotters::style::text_anchor::HPos;
 
 use super::canvas::{
     self, Area, COLOURS, Drawn, FONT_SIZE, Frame, INK, LETTER_WIDTH, Place, WIDTH, pen, px,
 };
 use super::{Axis, Figure, Plot};
 use crate::stats::Interval;
+use crate::words::printable;
 
 /// More series than this cannot be told apart.
 const MOST_SERIES: usize = 14;
 const PLOT_HEIGHT: f64 = 350.0;
-const LEGEND_LINE: f64 = 19.0;
+/// As plotters spaces them.
+const LEGEND_LINE: f64 = 1.55 * FONT_SIZE;
 /// The room for a legend's sample, before its name.
 const SAMPLE_WIDTH: f64 = 36.0;
 
@@ -125,6 +126,7 @@ impl Curves {
         let frame = Frame {
             x: self.x.fit(points().map(|point| point.x), TICKS),
             y: self.y.fit(heights, TICKS),
+            top: Frame::TOP,
             left: Frame::LEFT,
             right: Frame::RIGHT,
             bottom: PLOT_HEIGHT,
@@ -149,7 +151,7 @@ impl Curves {
     fn draw_series(&self, area: &Area, index: usize, place: impl Fn(f64, f64) -> Place) -> Drawn {
         let points = &self.series[index].points;
         let places: Vec<_> = points.iter().map(|point| place(point.x, point.y)).collect();
-        line(area, index, &places)?;
+        area.draw(&line(index, places.clone()))?;
         let first_marker = match self.style {
             Style::Continuous => points.len() - 1,
             Style::Measured | Style::Dodged => 0,
@@ -163,7 +165,7 @@ impl Curves {
                     place(point.x, bar.high),
                 )?;
             }
-            marker(area, index, centre)?;
+            area.draw(&marker(index, centre))?;
             if point.is_marked {
                 area.draw(&Circle::new(centre, px(8.0), pen(INK, 1.0)))?;
             }
@@ -171,42 +173,47 @@ impl Curves {
         Ok(())
     }
 
+    /// A legend of plotters has one column, so each column gets an empty chart of its own.
     fn draw_legend(&self, area: &Area) -> Drawn {
         let Legend {
             columns,
             item_width,
         } = self.legend();
-        let left = (WIDTH - columns as f64 * item_width) / 2.0;
-        for (index, series) in self.series.iter().enumerate() {
-            let x = left + (index % columns) as f64 * item_width;
-            let y = px(PLOT_HEIGHT + 18.0 + LEGEND_LINE * (index / columns) as f64);
-            line(area, index, &[(px(x), y), (px(x + 28.0), y)])?;
-            marker(area, index, (px(x + 14.0), y))?;
-            canvas::write(
-                area,
-                &canvas::shortened(&series.name, 70),
-                (px(x + SAMPLE_WIDTH), y),
-                HPos::Left,
-                FONT_SIZE,
-            )?;
+        let side = px((WIDTH - columns as f64 * item_width) / 2.0);
+        let below = area.margin(px(PLOT_HEIGHT + 6.0), 0, side, side);
+        for (column, part) in below.split_evenly((1, columns)).iter().enumerate() {
+            let mut chart = ChartBuilder::on(part).build_cartesian_2d(0..1, 0..1)?;
+            for (index, series) in self.series.iter().enumerate().skip(column).step_by(columns) {
+                let sample = move |place| {
+                    EmptyElement::at(place)
+                        + line(index, vec![(0, 0), (px(28.0), 0)])
+                        + marker(index, (px(14.0), 0))
+                };
+                let entry = chart.draw_series(None::<Pixel<_>>)?;
+                entry
+                    .label(printable(&canvas::shortened(&series.name, 70)))
+                    .legend(sample);
+            }
+            chart
+                .configure_series_labels()
+                .position(SeriesLabelPosition::Coordinate(0, 0))
+                .margin(px(2.0))
+                .legend_area_size(px(SAMPLE_WIDTH))
+                .label_font(canvas::font(FONT_SIZE))
+                .draw()?;
         }
         Ok(())
     }
 }
 
 /// Once the colours run out, lines are dashed.
-fn line(area: &Area, series: usize, places: &[Place]) -> Drawn {
-    let pen = pen(colour(series), 1.75);
-    if series < COLOURS.len() {
-        area.draw(&PathElement::new(places, pen))
+fn line(series: usize, places: Vec<Place>) -> DashedPathElement<std::vec::IntoIter<Place>, i32> {
+    let dash = if series < COLOURS.len() {
+        i32::MAX
     } else {
-        area.draw(&DashedPathElement::new(
-            places.to_vec(),
-            px(5.0),
-            px(3.0),
-            pen,
-        ))
-    }
+        px(5.0)
+    };
+    DashedPathElement::new(places, dash, px(3.0), pen(colour(series), 1.75))
 }
 
 fn error_bar(area: &Area, series: usize, (x, low): Place, (_, high): Place) -> Drawn {
@@ -224,7 +231,7 @@ fn error_bar(area: &Area, series: usize, (x, low): Place, (_, high): Place) -> D
 
 /// Five shapes against seven colours, so that no two series share both and the plot survives
 /// grey print.
-fn marker(area: &Area, series: usize, (x, y): Place) -> Drawn {
+fn marker(series: usize, (x, y): Place) -> Polygon<Place> {
     let (corners, turn, radius) = match series % 5 {
         0 => (16, 0.0, 3.8),
         1 => (4, 0.125, 4.8),
@@ -237,7 +244,7 @@ fn marker(area: &Area, series: usize, (x, y): Place) -> Drawn {
         (x + px(radius * cosine), y + px(radius * sine))
     };
     let outline: Vec<_> = (0..corners).map(corner).collect();
-    area.draw(&Polygon::new(outline, colour(series).filled()))
+    Polygon::new(outline, colour(series).filled())
 }
 
 fn colour(series: usize) -> RGBColor {

@@ -3,14 +3,16 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::canvas::{self, Area, Drawn, FONT_SIZE, INK, LETTER_WIDTH, Place, WIDTH, pen, px};
+use super::axis::Scale;
+use super::canvas::{
+    self, Area, Drawn, FONT_SIZE, Frame, INK, LETTER_WIDTH, Place, WIDTH, pen, px,
+};
 use super::{Figure, Plot};
 use crate::report::numbers::number;
 
 const TOP: f64 = 58.0;
-const LEFT: f64 = 84.0;
-const GRID_WIDTH: f64 = WIDTH - LEFT - 20.0;
-const LONGEST_TICK: usize = 10;
+const GRID_WIDTH: f64 = WIDTH - Frame::LEFT - Frame::RIGHT;
+const LONGEST_TICK: usize = 8;
 
 /// A parameter, and the values that it takes.
 pub struct Side {
@@ -18,11 +20,37 @@ pub struct Side {
     pub ticks: Vec<String>,
 }
 
+impl Side {
+    /// `room` is the length of one cell, as a share of what a tick's label needs.
+    fn scale(&self, longest_name: usize, room: f64) -> Scale {
+        let ticks = self
+            .ticks
+            .iter()
+            .map(|tick| canvas::shortened(tick, LONGEST_TICK));
+        Scale::categories(
+            &canvas::shortened(&self.name, longest_name),
+            ticks.collect(),
+            room.recip().ceil() as usize,
+        )
+    }
+}
+
 pub struct HeatCell {
     pub column: usize,
     /// From the bottom.
     pub row: usize,
     pub value: f64,
+}
+
+impl HeatCell {
+    /// The top left one, and the bottom right one.
+    fn corners(&self, place: &dyn Fn(f64, f64) -> Place) -> [Place; 2] {
+        let (column, row) = (self.column as f64, self.row as f64);
+        [
+            place(column - 0.5, row + 0.5),
+            place(column + 0.5, row - 0.5),
+        ]
+    }
 }
 
 pub struct HeatMap {
@@ -52,22 +80,40 @@ impl HeatMap {
         (300.0 / self.y.ticks.len() as f64).min(44.0)
     }
 
+    /// Where the x axis's labels end.
     fn bottom(&self) -> f64 {
-        TOP + self.cell_height() * self.y.ticks.len() as f64
+        TOP + self.cell_height() * self.y.ticks.len() as f64 + 44.0
     }
 
-    /// The place that is so many cells from the bottom left corner.
-    fn place(&self, columns: f64, rows: f64) -> Place {
-        let x = LEFT + columns * self.cell_width();
-        (px(x), px(self.bottom() - rows * self.cell_height()))
+    fn frame(&self) -> Frame {
+        let letters = self
+            .x
+            .ticks
+            .iter()
+            .map(String::len)
+            .max()
+            .unwrap_or(0)
+            .min(LONGEST_TICK);
+        Frame {
+            x: self.x.scale(
+                50,
+                self.cell_width() / (LETTER_WIDTH * (letters + 1) as f64),
+            ),
+            y: self.y.scale(18, self.cell_height() / (FONT_SIZE + 2.0)),
+            top: TOP,
+            left: Frame::LEFT,
+            right: Frame::RIGHT,
+            bottom: self.bottom(),
+        }
     }
 
-    fn corners(&self, cell: &HeatCell) -> [Place; 2] {
-        let (column, row) = (cell.column as f64, cell.row as f64);
-        [self.place(column, row + 1.0), self.place(column + 1.0, row)]
-    }
-
-    fn draw_cells(&self, area: &Area, worst: f64, best: f64) -> Drawn {
+    fn draw_cells(
+        &self,
+        area: &Area,
+        place: &dyn Fn(f64, f64) -> Place,
+        worst: f64,
+        best: f64,
+    ) -> Drawn {
         let size = FONT_SIZE - 1.0;
         let longest = self.cells.iter().map(|cell| number(cell.value).len()).max();
         let has_room = self.cell_height() > size + 2.0
@@ -78,9 +124,9 @@ impl HeatMap {
             } else {
                 (cell.value - worst) / (best - worst)
             };
-            area.draw(&Rectangle::new(self.corners(cell), shade(merit).filled()))?;
+            area.draw(&Rectangle::new(cell.corners(place), shade(merit).filled()))?;
             if has_room {
-                let centre = self.place(cell.column as f64 + 0.5, cell.row as f64 + 0.5);
+                let centre = place(cell.column as f64, cell.row as f64);
                 let ink = if merit > 0.6 { WHITE } else { INK };
                 canvas::write_in(ink, area, &number(cell.value), centre, HPos::Center, size)?;
             }
@@ -88,44 +134,12 @@ impl HeatMap {
         Ok(())
     }
 
-    /// Where ticks would touch, only some are written.
-    fn draw_ticks(&self, area: &Area) -> Drawn {
-        let letters = self
-            .x
-            .ticks
-            .iter()
-            .map(String::len)
-            .max()
-            .unwrap_or(0)
-            .min(LONGEST_TICK);
-        let stride = (LETTER_WIDTH * (letters + 1) as f64 / self.cell_width()).ceil() as usize;
-        for (column, tick) in self.x.ticks.iter().enumerate().step_by(stride) {
-            let (x, y) = self.place(column as f64 + 0.5, 0.0);
-            let tick = canvas::shortened(tick, LONGEST_TICK);
-            canvas::write(area, &tick, (x, y + px(13.0)), HPos::Center, FONT_SIZE)?;
-        }
-        let stride = ((FONT_SIZE + 2.0) / self.cell_height()).ceil() as usize;
-        for (row, tick) in self.y.ticks.iter().enumerate().step_by(stride) {
-            let (x, y) = self.place(0.0, row as f64 + 0.5);
-            let tick = canvas::shortened(tick, LONGEST_TICK - 2);
-            canvas::write(area, &tick, (x - px(6.0), y), HPos::Right, FONT_SIZE)?;
-        }
-        let (x, y) = (LEFT + GRID_WIDTH / 2.0, (TOP + self.bottom()) / 2.0);
-        let below = (px(x), px(self.bottom() + 33.0));
-        let x_name = canvas::shortened(&self.x.name, 50);
-        canvas::write(area, &x_name, below, HPos::Center, FONT_SIZE + 1.0)?;
-        canvas::write_upwards(
-            area,
-            &canvas::shortened(&self.y.name, 18),
-            (px(12.0), px(y)),
-        )
-    }
-
+    /// plotters has no colour bar.
     fn draw_legend(&self, area: &Area, worst: f64, best: f64) -> Drawn {
         const STEPS: i32 = 16;
         const STEP: f64 = 10.0;
-        let left = LEFT + (GRID_WIDTH - STEP * f64::from(STEPS)) / 2.0;
-        let y = self.bottom() + 60.0;
+        let left = Frame::LEFT + (GRID_WIDTH - STEP * f64::from(STEPS)) / 2.0;
+        let y = self.bottom() + 16.0;
         let x = |step: i32| px(left + STEP * f64::from(step));
         for step in 0..STEPS {
             let corners = [(x(step), px(y - 6.0)), (x(step + 1), px(y + 6.0))];
@@ -145,7 +159,7 @@ impl HeatMap {
 
 impl Plot for HeatMap {
     fn height(&self) -> f64 {
-        self.bottom() + 78.0
+        self.bottom() + 34.0
     }
 
     fn draw(&self, area: &Area) -> Drawn {
@@ -161,8 +175,9 @@ impl Plot for HeatMap {
             HPos::Center,
             FONT_SIZE,
         )?;
-        self.draw_cells(area, worst.value, best.value)?;
-        let [(left, top), (right, bottom)] = self.corners(best);
+        let place = self.frame().draw(area)?;
+        self.draw_cells(area, &place, worst.value, best.value)?;
+        let [(left, top), (right, bottom)] = best.corners(&place);
         let frame = [
             (left, top),
             (right, top),
@@ -172,7 +187,6 @@ impl Plot for HeatMap {
             (right, top),
         ];
         area.draw(&PathElement::new(frame, pen(canvas::COLOURS[4], 2.5)))?;
-        self.draw_ticks(area)?;
         self.draw_legend(area, worst.value, best.value)
     }
 

@@ -51,6 +51,7 @@ impl Plot for Scatter {
         let frame = Frame {
             x: scale(&self.x_name),
             y: scale(&self.y_name),
+            top: Frame::TOP,
             left: Frame::LEFT,
             right: Frame::RIGHT,
             bottom: self.height() - 6.0,

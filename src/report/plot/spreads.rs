@@ -125,9 +125,14 @@ impl Plot for Spreads {
         let right = Frame::RIGHT + widest(|row| &row.note);
         let room = (((WIDTH - left - right) / TICK_WIDTH) as usize).max(3);
         let values = self.rows.iter().flat_map(|row| row.whiskers.ends());
+        let names = self
+            .rows
+            .iter()
+            .map(|row| canvas::shortened(&row.name, LONGEST_NAME));
         let frame = Frame {
             x: self.x.fit(values, room),
-            y: Scale::rows(self.rows.len()),
+            y: Scale::categories("", names.collect(), 1).reversed(),
+            top: Frame::TOP,
             left,
             right,
             bottom: self.height() - 6.0,
@@ -135,8 +140,6 @@ impl Plot for Spreads {
         let place = frame.draw(area)?;
         for (index, row) in self.rows.iter().enumerate() {
             let (_, y) = place(row.centre, index as f64);
-            let name = canvas::shortened(&row.name, LONGEST_NAME);
-            canvas::write(area, &name, (px(left - 4.0), y), HPos::Right, FONT_SIZE)?;
             if !row.note.is_empty() {
                 canvas::write(
                     area,
