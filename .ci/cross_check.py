@@ -129,10 +129,16 @@ def check_numpy(scratch: Path) -> None:
 def check_tasks(results: Path) -> None:
     harness("run", ROOT / "examples/tsp/tsp.yaml", "--results", results, "--report", results / "r")
     rows = pd.read_parquet(results / "tasks.parquet")
-    logs = rows.groupby(["variant", "instance"]).score.mean().map(math.log)
+    best = rows.groupby(["instance", "seed"]).score.transform("min")
+    rows["relative"] = 1 + (rows.score - best) / rows.score
+    means = rows.groupby(["variant", "instance"]).relative.mean()
+    ranking = json.loads((results / "r/summary.json").read_text())["tasks"]["ranking"]
+    for entry in ranking:
+        assert math.isclose(entry["value"], means[entry["variant"]].mean())
+
     labels = ["nearest", "two-opt(passes=1)"]
     ours = json.loads(harness("compare", results, *labels, "--json"))
-    theirs = stats.ttest_rel(logs[labels[1]], logs[labels[0]])
+    theirs = stats.ttest_rel(means[labels[1]], means[labels[0]])
     assert math.isclose(ours["p_value"], theirs.pvalue, rel_tol=1e-7)
     assert math.isclose(ours["ci_low"], theirs.confidence_interval().low, rel_tol=1e-7)
 
