@@ -28,7 +28,7 @@ fn a_changed_row_is_named_and_computed_again() {
     sandbox
         .run("verify results/e")
         .exits(1)
-        .says(name)
+        .says("seed 3: `score` is")
         .says("1 difference");
     sandbox
         .run("run e.yaml")

@@ -109,7 +109,7 @@ fn an_experiment_sets_titles_and_names_for_plots_and_latex() {
     assert!(
         sandbox
             .read("report/e/game2048.tex")
-            .contains(r"a\_b \& 50\%(depth=2) &  ")
+            .contains(r"a\_b \& 50\%(depth=2) & ")
     );
     sandbox
         .run("report results/e")

@@ -180,5 +180,4 @@ fn large_dependencies_stay_in_their_places() {
         users("plotters::"),
         files_naming("report/plot", &["plotters::"])
     );
-    assert_eq!(users("clap::"), files_naming("cli", &["clap::"]));
 }

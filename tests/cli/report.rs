@@ -70,7 +70,7 @@ fn the_quick_sweep_reports_what_its_rows_hold() {
 
     let page = sandbox.read("report/quick/README.md");
     assert!(page.find("## Findings").unwrap() < page.find("## 2048").unwrap());
-    assert!(page.contains("identical at depths 0 and 1") && page.contains("Tile-Slider: pick "));
+    assert!(page.contains("identical at depths 0 and 1") && page.contains("**Tile-Slider: "));
     for plot in [
         "depth-score-max",
         "depth-score-avg",
@@ -113,7 +113,11 @@ fn one_run_of_one_variant_claims_nothing() {
     );
     sandbox.edit("e.yaml", "depth: 0", "depth: [0, 3]");
     sandbox.run("run e.yaml").exits(0);
-    assert!(sandbox.read("report/e/README.md").contains("too few games"));
+    assert!(
+        sandbox
+            .read("report/e/README.md")
+            .contains("one game is too few")
+    );
 }
 
 #[test]
@@ -126,7 +130,7 @@ fn unsolvable_and_solved_puzzles_are_reported() {
     assert!(
         sandbox
             .read("report/e/README.md")
-            .contains("no variant solved a puzzle")
+            .contains("no puzzle was solved")
     );
     sandbox.write("p/home.txt", "1 1\n.\n1\n0 0 0 0\n");
     sandbox.run("run e.yaml").exits(0);

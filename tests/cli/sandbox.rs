@@ -240,6 +240,7 @@ impl Sandbox {
             AnyValue::Int64(integer) => integer.into(),
             AnyValue::Float64(float) => float.into(),
             AnyValue::String(text) => text.into(),
+            AnyValue::StringOwned(text) => text.as_str().into(),
             other => panic!("{other} has a type that no table uses"),
         };
         (0..frame.height()).map(to_json).collect()

@@ -47,21 +47,24 @@ fn instances_of_any_scale_count_alike_and_the_objective_has_a_direction() {
         [1001.0, 1002.0, 20001.0]
     );
     assert_eq!(sandbox.numbers("tasks", "metric_steps")[..2], [1.0, 2.0]);
+    let loss = |scale: f64, seed: f64| 10.0 * scale / (110.0 * scale + seed);
+    let mean_loss = |scale| (loss(f64::from(scale), 1.0) + loss(f64::from(scale), 2.0)) / 2.0;
+    let expected = -SCALES.map(mean_loss).iter().sum::<f64>() / 6.0;
+    let summary = &sandbox.summary()["tasks"];
+    assert!(summary["best"] == "times(percent=100)" && summary["decided"] == true);
     assert_eq!(
-        sandbox.summary(),
-        json!({ "tasks": { "best": "times(percent=100)", "decided": true, "against_baseline": {} } })
+        summary["ranking"][0],
+        json!({ "variant": "times(percent=100)", "value": 1.0, "trials": 12, "failed": 0 })
     );
+    assert!((summary["ranking"][1]["value"].as_f64().unwrap() + expected - 1.0).abs() < 1e-12);
 
     let json = sandbox.run(COMPARE).exits(0).json();
-    let log_ratio =
-        |scale| ((100.0 * f64::from(scale) + 1.5) / (110.0 * f64::from(scale) + 1.5)).ln();
-    let expected = SCALES.map(log_ratio).iter().sum::<f64>() / 6.0;
     assert!((json["mean_difference"].as_f64().unwrap() - expected).abs() < 1e-12);
     assert_eq!(
         [&json["n"], &json["scale"], &json["verdict"]],
-        [&json!(6), &json!("log_ratio"), &json!("better")]
+        [&json!(6), &json!("relative"), &json!("better")]
     );
-    assert!(sandbox.read("report/e/README.md").contains("| 1.1001 |"));
+    assert!(sandbox.read("report/e/README.md").contains("| 1.0909 |"));
 
     sandbox.edit("e.yaml", "minimize", "maximize");
     sandbox.run("run e.yaml").exits(0).says(" 0 left");
@@ -178,7 +181,7 @@ fn a_variant_does_not_win_by_failing_on_the_rest() {
         .run("run e.yaml")
         .exits(1)
         .says("Some trials are unfinished");
-    assert_eq!(sandbox.run(COMPARE).json()["verdict"], "untested");
+    assert_eq!(sandbox.run(COMPARE).json()["verdict"], "worse");
     assert_eq!(sandbox.summary()["tasks"]["best"], "times(percent=110)");
     sandbox.run(&format!("{COMPARE} --fail-if-worse")).exits(1);
 }

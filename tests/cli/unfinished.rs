@@ -1,4 +1,4 @@
-//! Games that failed or were cut off are not results.
+//! Games that failed count as far as they got, and those that were cut off decide no verdict.
 
 use crate::sandbox::*;
 
@@ -26,11 +26,11 @@ fn among_unfinished_games_there_is_no_winner() {
         .unwrap();
     assert!(
         said < page
-            .find("2048: no ranking, since unfinished games")
+            .find("2048: no ranking, since no game was finished")
             .unwrap()
     );
     assert!(
-        !page.contains("is best") && !page.contains("is better"),
+        !page.contains("is best") && !page.contains("B is better"),
         "{page}"
     );
 
@@ -54,9 +54,12 @@ fn the_variants_that_finish_are_still_ranked() {
         "  - { solver: dijkstra, depth: 0, name: blind }\n  - { solver: expectimax, depth: 1 }",
     );
     let page = sandbox.read("report/e/README.md");
-    assert!(
-        page.contains("leave slow and early unranked. Of the rest, expectimax(depth=1)"),
-        "{page}"
+    assert!(page.contains("early is clearly worse than"), "{page}");
+    let ranking = sandbox.summary()["game2048"]["ranking"].clone();
+    let labels = [0, 1, 2, 3].map(|place| ranking[place]["variant"].clone());
+    assert_eq!(
+        labels,
+        ["expectimax(depth=1)", "blind(depth=0)", "slow", "early"]
     );
 }
 
@@ -111,7 +114,7 @@ fn times_from_two_runs_come_with_advice_and_the_thread_counts() {
 }
 
 #[test]
-fn a_leader_that_cannot_be_ranked_does_not_unrank_the_others() {
+fn a_leader_that_often_fails_is_said_to() {
     // The strong bot finishes only its first two games, and fails late in the others.
     let sandbox = Sandbox::with(
         "game2048: { runs: 8, solvers: [{ solver: dijkstra, depth: 0, name: blind },
@@ -126,7 +129,7 @@ fn a_leader_that_cannot_be_ranked_does_not_unrank_the_others() {
     sandbox.run("run e.yaml --jobs 1").exits(1);
     let page = sandbox.read("report/e/README.md");
     assert!(
-        page.contains("leave strong unranked. Of the rest, dijkstra(depth=1)"),
+        page.contains("strong is ahead overall, but it fails on more games"),
         "{page}"
     );
 }

@@ -145,10 +145,16 @@ fn a_bot_that_crashes_in_some_games_has_one_verdict() {
     );
     sandbox.write(
         "b.py",
-        "def f(board, legal):\n    assert board[0][0] != 64\n    return legal[0]\n",
+        "def f(board, legal):\n    assert board[0][0] != 16\n    return legal[0]\n",
     );
     sandbox.run("run e.yaml").exits(1);
-    assert!(headline(&sandbox).contains("clearly worse than dijkstra(depth=4)"));
+    let page = sandbox.read("report/e/README.md");
+    assert!(
+        page.contains("bot is clearly worse than dijkstra(depth=4)")
+            || page.contains("It is clearly worse than dijkstra(depth=4)"),
+        "{page}"
+    );
+    assert!(!page.contains("untested"), "{page}");
     let comparison = sandbox
         .run("compare results/e 'dijkstra(depth=4)' bot --json")
         .json();
@@ -166,4 +172,34 @@ fn a_race_on_raw_scores_waits_for_a_rare_disaster() {
     );
     sandbox.run("run e.yaml").exits(0);
     assert_eq!(sandbox.summary()["tasks"]["best"], "external(kind=steady)");
+}
+
+/// The value of each tuned parameter, for a program `p` that prints `x` and is called with them.
+fn tuned(args: &str, script: &str, flags: &str) -> Value {
+    let sandbox = Sandbox::with(&format!(
+        "tasks: {{ runs: 10, objective: {{ minimize: x }}, solvers: [{{ name: s, command: './p {{a}} {{b}} {{seed}}', args: {{ {args} }} }}] }}"
+    ));
+    sandbox.script("p", script);
+    sandbox.run(&format!("tune e.yaml --json {flags}")).json()["best"].clone()
+}
+
+#[test]
+fn the_tuner_finds_and_keeps_one_good_point_among_equal_ones() {
+    let choice = "{ choose: [0, 1, 2, 3, 4, 5, 6] }";
+    let script = "[ $1$2 = 52 ] && echo x=5 || echo x=$((20 + $1 + (8 - $2) % 7))";
+    for seed in 1..=3 {
+        let best = tuned(
+            &format!("a: {choice}, b: {choice}"),
+            script,
+            &format!("--budget 120 --seed {seed}"),
+        );
+        assert_eq!(best, serde_json::json!({ "a": 5, "b": 2 }));
+    }
+}
+
+#[test]
+fn the_tuner_counts_failures_against_a_point_that_is_otherwise_a_little_better() {
+    let script = "[ $1 = safe ] && echo x=$((100 + $3 % 3)) && exit; [ $(($3 % 4)) = 0 ] && exit 1; echo x=95";
+    let best = tuned("a: { choose: [risky, safe] }, b: 0", script, "--budget 80");
+    assert_eq!(best["a"], "safe");
 }

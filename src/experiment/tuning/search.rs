@@ -1,6 +1,6 @@
 //! A tuning's search, and the race between its best points, as rounds of points and inputs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use crate::stats::Summary;
@@ -73,8 +73,17 @@ impl State {
         let observations = self.observations(rules);
         self.tuner.tell(observations.clone());
         if self.is_racing {
-            self.winner = Some(round[self.tuner.winner(round.len())].point.clone());
+            let start = self.start.as_ref().map(rules.name_of);
+            let start = round
+                .iter()
+                .position(|probe| Some((rules.name_of)(&probe.point)) == start);
+            self.winner = Some(round[self.tuner.winner(round.len(), start)].point.clone());
             return;
+        }
+        // Without noise, a second trial of a point teaches nothing.
+        if let Some(mut tried) = names_if_noiseless(&observations, rules) {
+            self.tuner
+                .move_repeats(|point| tried.insert((rules.name_of)(point)));
         }
         self.next = self.search_round();
         if self.next.is_empty() {
@@ -151,6 +160,24 @@ impl State {
         };
         finalists.into_iter().enumerate().map(probe).collect()
     }
+}
+
+/// The names of the points that were tried, if no point's score has ever varied over a fair number
+/// of repeats.
+fn names_if_noiseless(observations: &[Observation], rules: &Rules) -> Option<BTreeSet<String>> {
+    const FEWEST_REPEATS: usize = 16;
+    let mut values = BTreeMap::new();
+    let mut trials = 0;
+    for Observation { point, scores, .. } in observations {
+        let first = *values
+            .entry((rules.name_of)(point))
+            .or_insert(scores[0].value);
+        if scores.iter().any(|score| score.value != first) {
+            return None;
+        }
+        trials += scores.len();
+    }
+    (trials - values.len() >= FEWEST_REPEATS).then(|| values.into_keys().collect())
 }
 
 /// The point with the best mean, and the one that is best once a mean of few trials is discounted.

@@ -7,7 +7,7 @@ use super::solvers::dijkstra::Dijkstra;
 use super::solvers::ntuple::{Goal, Training, Weights};
 use super::{Board, Game2048, engine};
 use crate::experiment::Variant;
-use crate::internal::Workload;
+use crate::games::Workload;
 use crate::search::{InstructionSet, Limits};
 use crate::{Cancel, Context, Result};
 

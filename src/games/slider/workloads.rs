@@ -6,7 +6,7 @@ use super::dataset::NamedPuzzle;
 use super::{Puzzle, engine, recipe};
 use crate::Cancel;
 use crate::experiment::Variant;
-use crate::internal::Workload;
+use crate::games::Workload;
 use crate::search::Limits;
 
 /// A built-in variant at work on a puzzle, if it solves it within `states`. A wrong label panics.

@@ -102,20 +102,19 @@ impl Guide {
         }
     }
 
-    /// The place of the point that the surface puts highest, if that is above the first by more than
-    /// its error. Otherwise 0.
-    pub fn preferred_to_first(&self, points: &[&Point]) -> usize {
+    /// The place of the point that the surface puts highest, or that of `start` if the surface cannot
+    /// tell those two apart.
+    pub fn favourite(&self, points: &[&Point], start: Option<usize>) -> usize {
         let fit = &self.estimate().fit;
         let score = |place: usize| fit.surface.score(points[place]);
         let best = (0..points.len())
-            .max_by(|&a, &b| score(a).total_cmp(&score(b)))
+            .min_by(|&a, &b| score(b).total_cmp(&score(a)))
             .unwrap_or(0);
-        let error = (fit.variance(points[best]) + fit.variance(points[0])).sqrt();
-        if score(best) - score(0) > error {
-            best
-        } else {
-            0
-        }
+        let is_as_good = |&start: &usize| {
+            let error = (fit.variance(points[best]) + fit.variance(points[start])).sqrt();
+            score(best) - score(start) <= error
+        };
+        start.filter(is_as_good).unwrap_or(best)
     }
 
     pub fn refined_surface(&self, samples: &[Sample]) -> Surface {

@@ -29,8 +29,6 @@ const MOST_POINTS: usize = 4 * BLOCK;
 const WINDOW: usize = 640;
 /// Each point gets one more trial once so many more have been spent.
 const TRIALS_PER_STEP: usize = 256;
-/// The trials near a finalist that show how much its scores may vary.
-const NEIGHBOURS: usize = 16;
 
 /// What a point scored.
 #[derive(Clone)]
@@ -84,9 +82,14 @@ impl Tuner {
 
     /// The next round's points, and the number of trials for each.
     pub fn ask(&self) -> (&[Point], usize) {
+        let (points, trials_each) = self.round_size();
+        (&self.proposals[..points], trials_each)
+    }
+
+    fn round_size(&self) -> (usize, usize) {
         let spent = self.trials();
         let points = (spent / MOST_POINTS * BLOCK).clamp(BLOCK, MOST_POINTS);
-        (&self.proposals[..points], 1 + spent / TRIALS_PER_STEP)
+        (points, 1 + spent / TRIALS_PER_STEP)
     }
 
     /// Takes all observations so far, since what a failure counts as may change with each round.
@@ -115,6 +118,19 @@ impl Tuner {
         }
     }
 
+    /// Moves each proposal that is not new to a point nearby that is, if it finds one.
+    pub fn move_repeats(&mut self, mut is_new: impl FnMut(&Point) -> bool) {
+        const MOST_STEPS: usize = 2000;
+        let (count, _) = self.round_size();
+        for proposal in &mut self.proposals[..count] {
+            let step = |point: &Point| Some(self.space.neighbour(point, &mut self.random));
+            let mut walk = std::iter::successors(Some(proposal.clone()), step).take(MOST_STEPS);
+            if let Some(new) = walk.find(&mut is_new) {
+                *proposal = new;
+            }
+        }
+    }
+
     /// The centre of the best region by the ranks, and by the scores.
     pub fn picks(&self) -> [Point; 2] {
         [&self.by_ranks, &self.by_scores]
@@ -123,23 +139,27 @@ impl Tuner {
 
     /// The place of the winner among the last `count` observations, which raced on the same inputs.
     ///
-    /// The first is the favourite, since a few trials say less than a whole search does. It loses
-    /// to a finalist that the surface of the scores prefers, or that is clearly ahead in the race.
-    pub fn winner(&self, count: usize) -> usize {
+    /// A few trials say less than a whole search does. So the surface of the scores names a
+    /// favourite, which wins unless another is clearly ahead in the race. `start` is the place of the
+    /// starting point.
+    pub fn winner(&self, count: usize, start: Option<usize>) -> usize {
         /// A lead in the race must be this many standard errors.
         const CLEAR: f64 = 2.0;
         let finalists = &self.observations[self.observations.len() - count..];
         let points: Vec<&Point> = finalists.iter().map(|own| &own.point).collect();
-        let favourite = self.by_scores.preferred_to_first(&points);
+        let favourite = self.by_scores.favourite(&points, start);
 
-        let noise = self.variance_near(&points[..count.min(2)]);
         let lead = |place: usize| {
             let pairs = finalists[place]
                 .scores
                 .iter()
                 .zip(&finalists[favourite].scores);
             let gaps = Summary::of(pairs.map(|(own, other)| own.value - other.value))?;
-            let variance = gaps.sd.unwrap_or(0.0).powi(2).max(2.0 * noise);
+            let variance = gaps
+                .sd
+                .unwrap_or(0.0)
+                .powi(2)
+                .max(self.variance_near(points[place]));
             (gaps.mean > CLEAR * (variance / gaps.n as f64).sqrt()).then_some((gaps.mean, place))
         };
         let best = (0..count)
@@ -148,22 +168,19 @@ impl Tuner {
         best.map_or(favourite, |(_, place)| place)
     }
 
-    /// The most that single scores vary near some points. A short race may miss a rare disaster
-    /// that the search has met there.
-    fn variance_near(&self, points: &[&Point]) -> f64 {
-        let near = |point: &&Point| {
-            let mut nearest: Vec<&Observation> = self.observations.iter().collect();
-            let distance = |own: &Observation| space::squared_distance(&own.point, point);
-            nearest.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
-            let values = nearest[..NEIGHBOURS.min(nearest.len())]
-                .iter()
-                .flat_map(|own| &own.scores);
-            let deviation = Summary::of(values.map(|score| score.value)).and_then(|all| all.sd);
-            deviation.unwrap_or(0.0).powi(2)
-        };
-        let largest = points.iter().map(near).fold(0.0, f64::max);
+    /// How much single scores vary in the nearest third of the search. A short race may miss a rare
+    /// disaster that the search has met there.
+    fn variance_near(&self, point: &Point) -> f64 {
+        let mut nearest: Vec<&Observation> = self.observations.iter().collect();
+        let distance = |own: &Observation| space::squared_distance(&own.point, point);
+        nearest.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+        let scores = nearest[..nearest.len() / 3]
+            .iter()
+            .flat_map(|own| &own.scores);
+        let near = Summary::of(scores.map(|score| score.value)).and_then(|all| all.sd);
         // Neighbours also differ by where they are, which is no noise.
-        largest.min(self.by_scores.noise() * deviation(&self.observations).powi(2))
+        let noise = self.by_scores.noise() * deviation(&self.observations).powi(2);
+        near.unwrap_or(0.0).powi(2).min(noise)
     }
 
     /// For each dimension, its share of the score that is lost by moving away from a point along

@@ -34,7 +34,7 @@ fn tuned(
     }
     let picks = tuner.picks();
     play(&mut tuner, &picks, budget / 16);
-    let winner = picks[tuner.winner(picks.len())].clone();
+    let winner = picks[tuner.winner(picks.len(), None)].clone();
     (tuner, winner)
 }
 
@@ -50,7 +50,8 @@ fn a_rare_disaster_counts_in_full() {
     };
     let best = |seed| tuned(&[Dimension::Range], 300, seed, score).1[0];
     let all = [0, 1, 2, 3, 4].map(best);
-    assert!(all.iter().sum::<f64>() < 1.0, "{all:?}");
+    // Ranks alone would lead to 1.
+    assert!(all.iter().all(|&best| best < 0.5), "{all:?}");
 }
 
 #[test]

@@ -33,7 +33,7 @@ pub fn scores(ranking: &Ranking) -> Table {
         });
     }
     table
-        .number("Mean time", |row| duration(row.seconds_per_trial()))
+        .number("Time per trial", |row| duration(row.seconds_per_trial()))
         .build()
 }
 
