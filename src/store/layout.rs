@@ -98,7 +98,7 @@ pub fn frame_of<R: Record + Default + Clone>(rows: &[Row<R>]) -> DataFrame {
 
 /// Rows become columns a group at a time, so that no second copy of a large table is held.
 pub fn groups<R>(mut rows: impl Iterator<Item = Row<R>>) -> impl Iterator<Item = Vec<Row<R>>> {
-    const MOST_BYTES: usize = 8 << 20;
+    const MOST_BYTES: usize = 4 << 20;
     const BYTES_A_ROW: usize = 256;
     const BYTES_A_METRIC: usize = 8;
     std::iter::from_fn(move || {

@@ -1,5 +1,7 @@
 //! 2048 as the harness sees it: a trial is the game of one seed.
 
+use std::sync::{Arc, LazyLock};
+
 use serde::Deserialize;
 
 use super::play::Player;
@@ -65,8 +67,14 @@ impl Runnable for Game2048 {
             Some(&ParamValue::Integer(depth)) => depth.try_into().ok(),
             _ => None,
         };
-        record.propagation = params
-            .get("propagation")
-            .map(|value| value.to_string().to_lowercase().into());
+        record.propagation = params.get("propagation").map(shared_text);
     }
+}
+
+/// In lower case. A million rows hold the usual two words once.
+fn shared_text(propagation: &ParamValue) -> Arc<str> {
+    static USUAL: LazyLock<[Arc<str>; 2]> = LazyLock::new(|| ["max", "avg"].map(Arc::from));
+    let text = propagation.to_string().to_lowercase();
+    let usual = USUAL.iter().find(|usual| ***usual == text);
+    usual.map_or_else(|| text.into(), Arc::clone)
 }
