@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use super::cases::CaseKey;
-use super::compare::scores_for_margin;
+use super::margin::scores_for_margin;
 use super::{Comparison, Group, Ranking, Sides, Verdict, adjust};
 use crate::experiment::{Baseline, Counterparts};
 use crate::stats::{self, Difference, Margin, Samples, Summary};

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::margin::MarginCheck;
 use super::pairing::Pairing;
 use super::scores::Scores;
 use super::significance::{PValues, Test, is_clear};
@@ -10,7 +11,7 @@ use super::verdict::{Contrary, Untested};
 use super::{Caveats, Group, Sides, Verdict, checkers, instance_losses};
 use crate::domain::{Failure, GameInfo, Measure};
 use crate::search::Limits;
-use crate::stats::{self, Difference, Interval, Margin, Ratio, Samples, scoring};
+use crate::stats::{self, Difference, Interval, Ratio, Samples};
 
 /// The pairs in which B is better, equal and worse.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -79,14 +80,6 @@ pub struct Comparison {
     pub(crate) time_noise: TimeNoise,
     pub(crate) is_self_reported: bool,
     pub(crate) caveats: Caveats,
-}
-
-/// The differences that are still possible, beside those that are too small to matter.
-#[derive(Clone, Copy, Debug)]
-pub struct MarginCheck {
-    pub margin: Margin,
-    possible: Option<Interval>,
-    negligible: Interval,
 }
 
 impl Comparison {
@@ -191,26 +184,6 @@ impl Comparison {
             is_self_reported: a.is_self_reported() || b.is_self_reported(),
             caveats: Caveats::about([a, b]),
         }
-    }
-
-    /// Sets the difference against a margin. That goes by these two variants alone, since beside a
-    /// far better third their relative scores would look alike.
-    pub(super) fn with_margin(mut self, groups: Sides<&Group>, margin: Margin) -> Self {
-        let scores = scores_for_margin(groups, &self.measure, margin);
-        let test = Test::new(&Pairing::new(groups), &scores, self.time_noise);
-        let negligible = match margin {
-            Margin::Percent(percent) if scores.is_relative() => {
-                Interval::around(0.0, scoring::loss(percent / 100.0))
-            }
-            _ => margin.around(self.means.map_or(0.0, |means| means.a)),
-        };
-        let possible = test.difference.and_then(|difference| difference.interval);
-        self.margin = Some(MarginCheck {
-            margin,
-            possible,
-            negligible,
-        });
-        self
     }
 
     /// Also looks at each instance by itself, as the gate does.
@@ -372,19 +345,6 @@ pub fn adjust(comparisons: impl IntoIterator<Item = Comparison>) -> Vec<Comparis
         comparison.is_corrected = is_corrected;
     }
     all
-}
-
-/// Two variants' scores on the scale of a margin.
-pub(super) fn scores_for_margin<'a>(
-    groups: Sides<&'a Group<'a>>,
-    measure: &Measure,
-    margin: Margin,
-) -> Scores<'a> {
-    let both = vec![groups.a, groups.b];
-    match margin {
-        Margin::Percent(_) => Scores::new(both, measure),
-        Margin::Units(_) => Scores::in_own_units(both, measure),
-    }
 }
 
 fn success_p_value(only: Sides<usize>, is_sequential: bool) -> f64 {

@@ -9,6 +9,7 @@ mod compare;
 mod group;
 mod instance_losses;
 mod lookup;
+mod margin;
 mod measure;
 mod pairing;
 mod ranking;
