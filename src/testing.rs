@@ -34,7 +34,7 @@ pub fn toy_rows(results: &Results) -> Vec<RowOf<Toy>> {
 
 /// Results that are in no folder.
 pub fn made_up<G: Runnable>(manifest: &Manifest, rows: &[RowOf<G>]) -> Results {
-    let frames = [(G::GAME.info().key, frame_of(rows))].into();
+    let frames = [(G::GAME.info().key, frame_of(rows.iter().cloned()))].into();
     Results::new(StoredResults::new(
         "folder".into(),
         manifest.clone(),

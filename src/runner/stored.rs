@@ -24,7 +24,7 @@ pub struct StoredRows<G: Runnable> {
 }
 
 /// Where a row is, by its index there.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Place {
     Table(u32),
     Aside(u32),

@@ -91,9 +91,16 @@ impl Layout {
 }
 
 /// All of some rows as one frame.
-pub fn frame_of<R: Record + Default + Clone>(rows: &[Row<R>]) -> DataFrame {
-    let frame = Layout::of(rows.iter().cloned()).and_then(|layout| layout.frame(rows));
-    frame.expect("a record's columns have distinct names")
+pub fn frame_of<R: Record + Default>(rows: impl Iterator<Item = Row<R>> + Clone) -> DataFrame {
+    let stack = || {
+        let layout = Layout::of(rows.clone())?;
+        let mut frame = layout.frame::<R>(&[])?;
+        for group in groups(rows) {
+            frame.vstack_mut_owned(layout.frame(&group)?)?;
+        }
+        PolarsResult::Ok(frame)
+    };
+    stack().expect("a record's columns have distinct names")
 }
 
 /// Rows become columns a group at a time, so that no second copy of a large table is held.

@@ -45,7 +45,7 @@ pub struct FoundRows<R> {
 }
 
 impl<R> FoundRows<R> {
-    pub fn rows(&self) -> impl Iterator<Item = &Row<R>> {
+    pub fn rows(&self) -> impl Iterator<Item = &Row<R>> + Clone {
         self.table.iter().chain(&self.aside).chain(&self.journalled)
     }
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::journal::Journals;
 use super::manifest::FORMAT_VERSION;
 use super::{Manifest, Store, StoredResults, layout, older};
-use crate::domain::{Domain, GameInfo, Games, Row, Runnable, StoredTable};
+use crate::domain::{Domain, GameInfo, Games, Row, RowOf, Runnable, StoredTable};
 use crate::experiment::ExperimentSpec;
 use crate::privacy::Secrets;
 use crate::{Error, Result};
@@ -59,25 +59,24 @@ impl<G: Runnable> Journalled for G {
                 .push(&reuse.label);
         }
         let found = store.take_rows::<G>()?;
-        let mut rows = Vec::new();
-        for row in found
-            .table
-            .into_iter()
-            .chain(found.aside)
-            .chain(found.journalled)
-        {
+        let with_labels = |row: &RowOf<G>| {
             let run = store.runs.get(row.run as usize).map_or("", |run| &run.id);
-            if counted.own.contains(run) {
-                rows.push(row);
-            } else if let Some(labels) = labels.get(&(run, &*row.variant)) {
-                rows.extend(labels.iter().map(|&label| Row {
-                    variant: Arc::clone(label),
-                    ..row.clone()
-                }));
-            }
-        }
-        newest(layout::frame_of(&rows), self.info())
-            .map_err(|cause| Error::in_file(&store.folder, cause))
+            let labels = match counted.own.contains(run) {
+                true => vec![&row.variant],
+                false => labels
+                    .get(&(run, &row.variant))
+                    .cloned()
+                    .unwrap_or_default(),
+            };
+            let relabelled = |label: &Arc<str>| Row {
+                variant: Arc::clone(label),
+                ..row.clone()
+            };
+            labels.into_iter().map(relabelled).collect::<Vec<_>>()
+        };
+        let frame = layout::frame_of(found.rows().flat_map(with_labels));
+        drop(found);
+        newest(frame, self.info()).map_err(|cause| Error::in_file(&store.folder, cause))
     }
 }
 
@@ -87,8 +86,13 @@ fn newest(frame: DataFrame, game: &GameInfo) -> PolarsResult<DataFrame> {
     let names = [Some("variant"), game.input.name, game.input.seed];
     let trial: Vec<String> = names.into_iter().flatten().map(String::from).collect();
     let order = trial.iter().map(String::as_str).chain(["run"]);
-    let sorted = frame.sort(order, SortMultipleOptions::new().with_maintain_order(true))?;
-    sorted.unique_stable(Some(&trial), UniqueKeepStrategy::Last, None)
+    // Only the keys are sorted, since each step copies its frame.
+    let keys = frame
+        .select(order.clone())?
+        .with_row_index("place".into(), None)?;
+    let sorted = keys.sort(order, SortMultipleOptions::new().with_maintain_order(true))?;
+    let kept = sorted.unique_stable(Some(&trial), UniqueKeepStrategy::Last, None)?;
+    frame.take(kept["place"].idx()?)
 }
 
 impl StoredResults {

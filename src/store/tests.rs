@@ -133,7 +133,7 @@ fn rows_read_back_from_a_table_and_a_journal_as_they_were() {
     rows.iter().for_each(|row| append(&mut journal, row, 1.0));
     assert_eq!(found_rows(&folder).journalled, rows);
 
-    write_table(&folder, frame_of(&rows));
+    write_table(&folder, frame_of(rows.iter().cloned()));
     assert_eq!(found_rows(&folder).table, rows);
 }
 
@@ -205,7 +205,7 @@ fn a_doubled_row_does_not_stand_in_for_a_missing_one() {
     let scratch = Scratch::new();
     let mut rows = toy_rows(&scratch.run(&dice("6")));
     rows[2] = rows[0].clone();
-    write_table(&scratch.results(), frame_of(&rows));
+    write_table(&scratch.results(), frame_of(rows.iter().cloned()));
     assert!(
         Results::open(scratch.results())
             .unwrap_err()
@@ -222,7 +222,7 @@ fn a_table_that_is_deleted_or_stripped_of_its_checksums_is_played_again() {
     rows[0].game.pips = 99;
     write_table(
         &scratch.results(),
-        frame_of(&rows).drop("checksum").unwrap(),
+        frame_of(rows.iter().cloned()).drop("checksum").unwrap(),
     );
     assert!(Results::open(scratch.results()).is_err());
     assert!(run().iter().all(|row| row.run == 1 && row.game.pips <= 6));

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashSet;
-
 use super::GameRounds;
 use crate::Result;
 use crate::domain::{Input, Runnable};
@@ -26,11 +24,12 @@ impl<G: Runnable> GameRounds<'_, G> {
         }
         let by_label = self.entries();
         let entries = by_label.values().flatten();
-        let in_table: FxHashSet<Place> = entries.clone().map(|entry| entry.place).collect();
+        let mut in_table: Vec<Place> = entries.clone().map(|entry| entry.place).collect();
+        in_table.sort_unstable();
         let left_over = self
             .stored
             .places()
-            .filter(|place| !in_table.contains(place));
+            .filter(|place| in_table.binary_search(place).is_err());
         let aside = left_over.map(|place| self.stored.at(place)).collect();
         drop(in_table);
         let rows = entries.map(|entry| {
