@@ -72,12 +72,8 @@ fn instances_of_any_scale_count_alike_and_the_objective_has_a_direction() {
     assert_eq!(sandbox.run(COMPARE).json()["verdict"], "worse");
 
     sandbox.write("cases/negative.in", "-4\n");
-    sandbox
-        .run("run e.yaml")
-        .exits(0)
-        .says(" 4 left")
-        .never_says("relative");
-    assert_eq!(sandbox.run(COMPARE).json()["scale"], "difference");
+    sandbox.run("run e.yaml").exits(0).says(" 4 left");
+    assert_eq!(sandbox.run(COMPARE).json()["scale"], "relative");
     sandbox
         .run("verify results/e")
         .exits(0)

@@ -150,7 +150,7 @@ fn a_bot_that_crashes_in_some_games_has_one_verdict() {
     sandbox.run("run e.yaml").exits(1);
     let page = sandbox.read("report/e/README.md");
     assert!(
-        page.contains("is clearly worse than dijkstra(depth=4)"),
+        page.contains("bot is clearly worse than dijkstra(depth=0) and dijkstra(depth=4)"),
         "{page}"
     );
     assert!(!page.contains("untested"), "{page}");
