@@ -202,3 +202,16 @@ fn the_tuner_counts_failures_against_a_point_that_is_otherwise_a_little_better()
     let best = tuned("a: { choose: [risky, safe] }, b: 0", script, "--budget 80");
     assert_eq!(best["a"], "safe");
 }
+
+#[test]
+fn the_tuner_does_not_leave_a_safe_start_for_a_tiny_gain_beside_disasters() {
+    let sandbox = Sandbox::with(
+        "tasks: { runs: 20, objective: { minimize: cost }, solvers: [{ name: s, command: './f {seed} {x}', args: { x: { tune: [0, 1], start: 0 } } }] }",
+    );
+    let source = project("tests/bots/disaster.c");
+    sandbox.shell(&format!("cc {source:?} -o f")).exits(0);
+    for seed in 1..=2 {
+        let tuning = format!("tune e.yaml --budget 300 --seed {seed} --json");
+        assert_eq!(sandbox.run(&tuning).json()["best"]["x"], 0.0);
+    }
+}

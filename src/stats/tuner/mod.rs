@@ -159,7 +159,8 @@ impl Tuner {
                 .sd
                 .unwrap_or(0.0)
                 .powi(2)
-                .max(self.variance_near(points[place]));
+                .max(self.variance_near(points[place]))
+                .max(variance_of_peers(finalists, place));
             (gaps.mean > CLEAR * (variance / gaps.n as f64).sqrt()).then_some((gaps.mean, place))
         };
         let best = (0..count)
@@ -212,6 +213,22 @@ impl Tuner {
         let (first, second) = self.proposals.split_at(MOST_POINTS / 2);
         (self.by_ranks.walkers, self.by_scores.walkers) = (first.into(), second.into());
     }
+}
+
+/// The most that scores vary among the finalists that can do as well as the one at `place`. If one
+/// of those has met a disaster in the race, this one may just have been lucky.
+fn variance_of_peers(finalists: &[Observation], place: usize) -> f64 {
+    let summary = |own: &Observation| Summary::of(own.scores.iter().map(|score| score.value));
+    let mean = summary(&finalists[place]).map_or(f64::MAX, |own| own.mean);
+    let is_peer = |own: &&Observation| own.scores.iter().any(|score| score.value >= mean);
+    // Puzzles and instances differ by themselves, so each peer is set against this one.
+    let variance = |peer: &Observation| {
+        let pairs = peer.scores.iter().zip(&finalists[place].scores);
+        let gaps = Summary::of(pairs.map(|(peer, own)| peer.value - own.value))?;
+        Some(gaps.sd?.powi(2))
+    };
+    let peers = finalists.iter().filter(is_peer);
+    peers.filter_map(variance).fold(0.0, f64::max)
 }
 
 fn latest(observations: &[Observation]) -> &[Observation] {
