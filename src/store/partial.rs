@@ -1,16 +1,17 @@
 //! The rows so far of a run that has not finished.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use polars::prelude::{DataFrame, PolarsResult, SortMultipleOptions, UniqueKeepStrategy};
+use polars::prelude::{DataFrame, IdxCa, IdxSize, PolarsResult};
 use serde::{Deserialize, Serialize};
 
 use super::journal::Journals;
 use super::manifest::FORMAT_VERSION;
 use super::{Manifest, Store, StoredResults, layout, older};
-use crate::domain::{Domain, GameInfo, Games, Row, RowOf, Runnable, StoredTable};
+use crate::domain::{Domain, GameInfo, Games, Row, RowOf, Runnable, StoredRow, StoredTable};
 use crate::experiment::ExperimentSpec;
 use crate::privacy::Secrets;
 use crate::{Error, Result};
@@ -83,16 +84,19 @@ impl<G: Runnable> Journalled for G {
 /// The newest row of each variant and input, sorted by those. Of two rows from one run, the later
 /// was played again to replace the earlier.
 fn newest(frame: DataFrame, game: &GameInfo) -> PolarsResult<DataFrame> {
-    let names = [Some("variant"), game.input.name, game.input.seed];
-    let trial: Vec<String> = names.into_iter().flatten().map(String::from).collect();
-    let order = trial.iter().map(String::as_str).chain(["run"]);
-    // Only the keys are sorted, since each step copies its frame.
-    let keys = frame
-        .select(order.clone())?
-        .with_row_index("place".into(), None)?;
-    let sorted = keys.sort(order, SortMultipleOptions::new().with_maintain_order(true))?;
-    let kept = sorted.unique_stable(Some(&trial), UniqueKeepStrategy::Last, None)?;
-    frame.take(kept["place"].idx()?)
+    let table = StoredTable::of_trials(game, frame.clone());
+    let mut rows: Vec<StoredRow> = table.rows().collect();
+    rows.sort_unstable_by_key(|row| {
+        (
+            row.variant(),
+            row.input_name(),
+            Reverse((row.run(), row.index)),
+        )
+    });
+    rows.dedup_by_key(|row| (row.variant(), row.input_name()));
+    let places = rows.iter().map(|row| row.index as IdxSize).collect();
+    drop(table);
+    frame.take(&IdxCa::from_vec("place".into(), places))
 }
 
 impl StoredResults {
