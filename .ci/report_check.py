@@ -46,7 +46,7 @@ def open_page(browser: Browser, file: Path, complaints: list[str]) -> Page:
 def check_sorting(page: Page) -> None:
     table = page.locator("table", has_text="Mean max tile")
     names = table.locator("tbody td:first-child")
-    assert names.first.inner_text() == f"{ODD_NAME}(depth=2)"
+    assert names.first.inner_text() == f"{ODD_NAME}(depth=4)"
     # Scores have commas, and node counts have units.
     for heading in ["Mean score", "Total nodes"]:
         for depths in ["024", "420"]:
