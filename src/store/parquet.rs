@@ -1,13 +1,17 @@
 //! Frames as parquet files.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Cursor, Write};
+use std::os::unix::fs::FileExt;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Once, PoisonError};
 
 use polars::io::parquet::metadata::FileMetadataRef;
 use polars::prelude::*;
+use polars_parquet::parquet::metadata::ColumnChunkMetadata;
+use polars_parquet::parquet::page::CompressedPage;
+use polars_parquet::parquet::read::PageReader;
 
 use crate::domain::Source;
 
@@ -69,7 +73,7 @@ impl ParquetFile {
         })
     }
 
-    /// Fails if its footer claims more than a file of its size can hold. polars would ask for that
+    /// Fails if its footer or a page claims more rows than there can be. polars would ask for that
     /// much memory, and the process would end there.
     pub fn check_sizes(&self) -> PolarsResult<()> {
         const MOST_ROWS: usize = 1 << 27;
@@ -79,6 +83,21 @@ impl ParquetFile {
             .map(|group| group.num_rows())
             .fold(0, usize::saturating_add);
         polars_ensure!(rows == self.height() && rows <= MOST_ROWS, ComputeError: "its counts of rows disagree");
+        let mut chunks = groups.iter().flat_map(|group| group.parquet_columns());
+        chunks.try_for_each(|chunk| self.check_pages(chunk, MOST_ROWS))
+    }
+
+    fn check_pages(&self, chunk: &ColumnChunkMetadata, most_values: usize) -> PolarsResult<()> {
+        let range = chunk.byte_range();
+        polars_ensure!(range.start <= range.end && range.end <= self.file.metadata()?.len(), ComputeError: "a column lies outside it");
+        let mut bytes = vec![0; (range.end - range.start) as usize];
+        self.file.read_exact_at(&mut bytes, range.start)?;
+        let longest_page = bytes.len().max(1 << 20);
+        for page in PageReader::new(Cursor::new(bytes.into()), chunk, Vec::new(), longest_page) {
+            if let CompressedPage::Data(page) = page? {
+                polars_ensure!(page.num_values() <= most_values, ComputeError: "a page has too many values");
+            }
+        }
         Ok(())
     }
 }

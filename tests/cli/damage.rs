@@ -112,6 +112,27 @@ fn someone_elses_files_are_not_taken_for_damaged_results() {
     }
 }
 
+#[test]
+fn a_page_with_a_negative_count_of_values_is_damage_like_any_other() {
+    // In Thrift, these bytes come before a data page's count, whose lowest bit is its sign.
+    const BEFORE_COUNT: [u8; 2] = [0x2c, 0x15];
+    const FILE: &str = "results/e/game2048.parquet";
+    let sandbox = stored();
+    let sound = sandbox.snapshot().remove(FILE).unwrap();
+    let counts = (2..sound.len()).filter(|&at| sound[at - 2..at] == BEFORE_COUNT);
+    let report_after_flip = |at: usize| {
+        let mut bytes = sound.clone();
+        bytes[at] ^= 1;
+        sandbox.write(FILE, bytes);
+        sandbox.run("report results/e").code
+    };
+    let codes: Vec<_> = counts.map(report_after_flip).collect();
+    assert!(
+        codes.contains(&Some(2)) && !codes.contains(&None),
+        "{codes:?}"
+    );
+}
+
 /// `FLIPS=1000` makes it a long test.
 #[test]
 fn a_flipped_bit_gives_no_wrong_figure_and_no_panic() {
