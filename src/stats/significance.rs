@@ -54,6 +54,14 @@ impl Samples {
         }
     }
 
+    fn plain_p_value(&self, error: StandardError, mean: f64) -> f64 {
+        /// The chance that one of two coins beats the other twice running.
+        const TWICE_RUNNING: f64 = 0.125;
+        let is_too_few = error.size == 0.0 && self.a.len().max(self.b.len()) == 2;
+        let least = if is_too_few { TWICE_RUNNING } else { 0.0 };
+        error.p_value(mean).max(least)
+    }
+
     /// B − A for each pair. Unpaired samples have none.
     pub fn gaps(&self) -> impl Iterator<Item = f64> {
         debug_assert!(!self.is_paired || self.a.len() == self.b.len());
@@ -105,7 +113,7 @@ impl Difference {
         Self {
             mean,
             interval: error.map(|error| Interval::around(mean, error.reach(tail))),
-            p_value: error.map(|error| samples.valid_p_value(error.p_value(mean))),
+            p_value: error.map(|error| samples.valid_p_value(samples.plain_p_value(error, mean))),
             // More values do not average shared noise away.
             runs_needed: runs_needed.filter(|_| shared_variance == 0.0),
         }

@@ -129,7 +129,7 @@ fn no_variance_gives_certainty() {
         [1.0, 0.0, 0.0]
     );
     assert_eq!(
-        p_and_interval(&paired(&[1.0, 3.0], &[3.0, 5.0])),
+        p_and_interval(&paired(&[1.0, 3.0, 4.0], &[3.0, 5.0, 6.0])),
         [0.0, 2.0, 2.0]
     );
     assert_eq!(

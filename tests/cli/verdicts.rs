@@ -215,3 +215,10 @@ fn the_tuner_does_not_leave_a_safe_start_for_a_tiny_gain_beside_disasters() {
         assert_eq!(sandbox.run(&tuning).json()["best"]["x"], 0.0);
     }
 }
+
+#[test]
+fn two_equal_differences_prove_nothing() {
+    let sandbox = tasks(2, MINIMISE, "[ $1 = a ] && echo x=10 || echo x=11");
+    sandbox.run("run e.yaml").exits(0);
+    assert_eq!(compare(&sandbox)["verdict"], "no_clear_difference");
+}
