@@ -57,8 +57,11 @@ pub fn explanation(ranking: &Ranking) -> String {
             )
         }
         (_, Failure::Reached) => "A failed trial counts with the score that it had reached.".into(),
-        _ => "A failed trial counts as worse than the second-worst score of all, by that score's size."
-            .into(),
+        _ => {
+            "A failed trial counts as ten times the median cost or worse, or as 0 where scores are \
+              gains."
+                .into()
+        }
     };
     let way = if is_higher_better { "Higher" } else { "Lower" };
     format!("{way} is better. {rule}")

@@ -40,7 +40,7 @@ pub struct Trial {
 pub enum Scoring {
     /// Scores count as they are, and a failure counts as this.
     Penalty(f64),
-    /// Scores count as they are, and a failure as about twice the worst cost.
+    /// Scores count as they are, and a failure as far worse than the usual ones.
     PastTheWorst,
     /// Each score counts by its [`loss`] against the best on the same case and seed: the value is
     /// 1 for the best, and 1 worse than that for a failure.
@@ -95,12 +95,14 @@ fn with_penalties(
         .collect()
 }
 
-/// What a failure counts as on each case: worse than the second-worst score by that score's size,
-/// and no better than any score on that case.
+/// What a failure counts as on each case. Where scores are costs, that is ten times the median, as
+/// in PAR-10, and where they are gains, it is 0. It is also worse than the second-worst score by
+/// that score's size, and no better than any score on that case.
 ///
 /// The very worst is passed over, or else one variant's disaster would make its rivals' failures
-/// dearer, and so help it.
+/// dearer, and so help it. A price for each variant by its own scores would make equal ones differ.
 fn penalties_past_the_worst(sign: f64, variants: &[Vec<Trial>]) -> Vec<f64> {
+    const TIMES_THE_MEDIAN: f64 = 10.0;
     let all = || variants.iter().flatten();
     if all().all(|trial| trial.score != Score::Failed) {
         return Vec::new();
@@ -110,7 +112,7 @@ fn penalties_past_the_worst(sign: f64, variants: &[Vec<Trial>]) -> Vec<f64> {
     costs.sort_unstable_by(|a, b| b.total_cmp(a));
     let failure = match costs.get(1).or(costs.first()) {
         None | Some(0.0) => 1.0,
-        Some(&cost) => cost + cost.abs(),
+        Some(&cost) => (cost + cost.abs()).max(TIMES_THE_MEDIAN * costs[costs.len() / 2]),
     };
     let mut penalties = vec![failure; case_count(variants)];
     for trial in all() {
@@ -123,10 +125,10 @@ fn penalties_past_the_worst(sign: f64, variants: &[Vec<Trial>]) -> Vec<f64> {
 
 fn relative(sign: f64, variants: &[Vec<Trial>]) -> Vec<Vec<Option<f64>>> {
     let bests = best_scores(sign, variants);
-    let sizes = Sizes::of(bests.iter().flatten().flatten().copied());
+    let floor = noise_floor(bests.iter().flatten().flatten().copied());
     let value = |(place, trial): (usize, &Trial)| {
         let loss = match trial.score {
-            Score::Is(score) => sizes.loss(score, bests[trial.case][place]?),
+            Score::Is(score) => loss_against(score, bests[trial.case][place]?, floor),
             Score::Failed => 1.0,
             Score::Unknown => return None,
         };
@@ -161,35 +163,24 @@ fn best_scores(sign: f64, variants: &[Vec<Trial>]) -> Vec<Vec<Option<f64>>> {
     bests
 }
 
-/// The sizes of a set's best scores. Worse scores have no part in them, so a poor variant changes
-/// nothing for the others.
-struct Sizes {
-    /// Anything smaller counts as 0.
-    floor: f64,
-    /// Stands in for the size of a best score of 0.
-    typical: f64,
+/// The size below which a score counts as 0. It goes by a set's best scores alone, so a poor variant
+/// changes nothing for the others.
+fn noise_floor(bests: impl Iterator<Item = f64> + Clone) -> f64 {
+    let sizes = bests.map(f64::abs);
+    let largest = sizes.clone().fold(0.0, f64::max);
+    let middle = median(sizes).unwrap_or(0.0);
+    match largest {
+        0.0 => NEGLIGIBLE,
+        _ => NEGLIGIBLE * middle.max(largest.min(ORDINARY_SIZE)),
+    }
 }
 
-impl Sizes {
-    fn of(bests: impl Iterator<Item = f64> + Clone) -> Self {
-        let sizes = bests.map(f64::abs);
-        let largest = sizes.clone().fold(0.0, f64::max);
-        let middle = median(sizes.clone()).unwrap_or(0.0);
-        let floor = NEGLIGIBLE * middle.max(largest.min(ORDINARY_SIZE));
-        Self {
-            floor,
-            typical: median(sizes.filter(|&size| size > floor)).unwrap_or(1.0),
-        }
-    }
-
-    fn loss(&self, score: f64, best: f64) -> f64 {
-        let [score, best] = [score, best].map(|own| if own.abs() > self.floor { own } else { 0.0 });
-        let size = if best == 0.0 {
-            self.typical
-        } else {
-            best.abs()
-        };
-        loss((score - best).abs() / size)
+/// Against a best of 0, any other score is all but a full loss, as it is against one near 0.
+fn loss_against(score: f64, best: f64, floor: f64) -> f64 {
+    let [score, best] = [score, best].map(|own| if own.abs() > floor { own } else { 0.0 });
+    match (score - best).abs() {
+        0.0 => 0.0,
+        gap => loss(gap / best.abs().max(floor)),
     }
 }
 
@@ -225,10 +216,10 @@ mod tests {
 
     #[test]
     fn a_relative_score_goes_by_the_share_of_the_best() {
-        let scores = [[4.0, -8e6, 0.0, 7.0], [8.0, 0.0, 7.0, f64::NAN]];
+        let scores = [[4.0, -8e6, 7.0], [8.0, 0.0, f64::NAN]];
         assert_eq!(
             values(Scoring::Relative, -1.0, &scores),
-            [[1.0; 4], [1.5, 1.5, 1.5, 2.0]]
+            [[1.0; 3], [1.5, 1.5, 2.0]]
         );
         assert_eq!(
             values(Scoring::Relative, 1.0, &[[3.0, 5.0], [0.0, f64::NAN]]),
@@ -243,11 +234,26 @@ mod tests {
     }
 
     #[test]
-    fn a_failure_costs_twice_the_second_worst_and_no_less_than_a_rivals_score() {
+    fn a_best_of_zero_leads_by_no_less_than_one_near_zero() {
+        let rival = |best: f64| values(Scoring::Relative, -1.0, &[[best, 1e3], [5.0, 1e3]])[1][0];
+        assert!(rival(0.0) >= rival(1e-3) && rival(1e-3) > rival(1.0));
+    }
+
+    #[test]
+    fn a_variants_poor_scores_do_not_make_its_rivals_failures_dearer() {
+        let failure = |bad: f64| {
+            let scores = [[9.0, 9.0, 9.0, f64::NAN], [bad, bad, 9.0, 9.0]];
+            values(Scoring::PastTheWorst, -1.0, &scores)[0][3]
+        };
+        assert_eq!([failure(9.0), failure(40.0)], [90.0; 2]);
+    }
+
+    #[test]
+    fn a_failure_costs_ten_times_the_median_and_no_less_than_a_rivals_score() {
         let scores = [[10.0, 30.0, f64::NAN, f64::NAN], [10.0, 10.0, 10.0, 900.0]];
         assert_eq!(
             values(Scoring::PastTheWorst, -1.0, &scores)[0],
-            [10.0, 30.0, 60.0, 900.0]
+            [10.0, 30.0, 100.0, 900.0]
         );
         assert_eq!(
             values(Scoring::PastTheWorst, 1.0, &[[5.0, f64::NAN]]),
