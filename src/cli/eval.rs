@@ -32,10 +32,10 @@ pub fn eval(args: args::Eval, solvers: &Solvers) -> Result<Passed> {
     };
     let (runner, _) = run::compute(&experiment, &options, None)?;
     let results = runner.write_tables()?;
-    let mut brief = solvers.write_report(&results, &report_folder)?;
+    let mut printed = solvers.write_report(&results, &report_folder)?;
     let groups: Vec<Group> = results.by_game().flat_map(Group::all).collect();
-    brief.tables = placement::text(&Ranking::new(&groups));
-    inspect::say_brief(brief, &results, &report_folder)?;
+    printed.tables = placement::text(&Ranking::new(&groups));
+    inspect::say_report(printed, &results, &report_folder)?;
     say(format!(
         "To go on, edit {} and run: {}",
         file.display(),

@@ -7,7 +7,7 @@ use super::console::{self, note, say};
 use super::{Passed, allocator, args, interrupt};
 use crate::analysis::benchmarks::{self, Benchmark};
 use crate::privacy::without_home;
-use crate::report::Brief;
+use crate::report::TerminalText;
 use crate::store::StoredResults;
 use crate::words::{counted, grouped};
 use crate::{Result, Solvers, files, report, runner};
@@ -51,11 +51,11 @@ pub fn report(args: args::Report, solvers: &Solvers) -> Result<Passed> {
 }
 
 pub fn write_report(results: &StoredResults, folder: &Path, solvers: &Solvers) -> Result<()> {
-    say_brief(solvers.write_report(results, folder)?, results, folder)
+    say_report(solvers.write_report(results, folder)?, results, folder)
 }
 
-pub fn say_brief(brief: Brief, results: &StoredResults, folder: &Path) -> Result<()> {
-    console::print(brief.text())?;
+pub fn say_report(printed: TerminalText, results: &StoredResults, folder: &Path) -> Result<()> {
+    console::print(printed.text())?;
     say(format!("Results: {}", shown(&results.folder)))?;
     say_page(folder)
 }

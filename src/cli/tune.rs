@@ -37,7 +37,7 @@ pub fn tune(args: args::Tune, solvers: &Solvers) -> Result<Passed> {
     }
 
     let results = runner.write_tables()?;
-    let brief = solvers.write_report(&results, &report_folder)?;
+    let printed = solvers.write_report(&results, &report_folder)?;
     let mut tunings = results
         .by_game()
         .filter_map(|section| Some((section, section.spec.tuning()?)));
@@ -58,7 +58,7 @@ pub fn tune(args: args::Tune, solvers: &Solvers) -> Result<Passed> {
     if args.json {
         console::say_json(&to_json(tuning, &confirmed, &file))?;
     } else {
-        inspect::say_brief(brief, &results, &report_folder)?;
+        inspect::say_report(printed, &results, &report_folder)?;
         say(format!("Tuned:   {}", file.display()))?;
     }
     Ok(!confirmed

@@ -8,7 +8,7 @@ use crate::domain::{Catalogue, Domain, Registry};
 use crate::experiment::evaluation::Examiner;
 use crate::experiment::{Configurable, FILE_LIMIT, Search, SectionReader};
 use crate::report::replay::Replayer;
-use crate::report::{self, Brief, Reported};
+use crate::report::{self, Reported, TerminalText};
 use crate::runner::{Plans, Playable};
 use crate::store::{Journalled, StoredResults};
 use crate::{Result, files};
@@ -121,7 +121,11 @@ impl Solvers {
         report::check_folder(folder, &self.each(|listed| listed.reported))
     }
 
-    pub(crate) fn write_report(&self, results: &StoredResults, folder: &Path) -> Result<Brief> {
+    pub(crate) fn write_report(
+        &self,
+        results: &StoredResults,
+        folder: &Path,
+    ) -> Result<TerminalText> {
         report::write(results, &self.each(|listed| listed.reported), folder)
     }
 }

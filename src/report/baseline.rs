@@ -22,7 +22,7 @@ pub fn add(chapter: &mut Chapter, baseline: &Baseline, ranking: &Ranking) {
         .map(|audit| finding(audit, &baseline.name))
         .collect();
     chapter
-        .brief_findings
+        .terminal_findings
         .extend(findings.iter().map(Finding::text));
     chapter.findings.splice(
         ..0,

@@ -79,9 +79,9 @@ pub struct Chapter {
     /// The game's own section.
     pub body: Page,
     /// The main table, for a terminal.
-    pub brief: Table,
+    pub terminal_table: Table,
     /// The findings that a terminal shows below it.
-    pub brief_findings: Vec<String>,
+    pub terminal_findings: Vec<String>,
     /// By each program's name.
     pub against_baseline: BTreeMap<String, Agreement>,
 }
@@ -96,13 +96,13 @@ pub fn check_folder(folder: &Path, games: &[&dyn Reported]) -> Result<()> {
 }
 
 /// A report's main tables and cautions, for a terminal.
-pub struct Brief {
+pub struct TerminalText {
     pub tables: String,
     notes_before: String,
     notes_after: String,
 }
 
-impl Brief {
+impl TerminalText {
     pub fn text(self) -> String {
         self.notes_before + &self.tables + &self.notes_after
     }
@@ -112,7 +112,7 @@ pub fn write(
     results: &StoredResults,
     games: &[&'static dyn Reported],
     folder: &Path,
-) -> Result<Brief> {
+) -> Result<TerminalText> {
     let mut chapters = Vec::new();
     let mut all_groups = Vec::new();
     let mut summary = serde_json::Map::new();
@@ -135,7 +135,7 @@ pub fn write(
     let mut warnings: Vec<_> = cautions::partial(results).into_iter().collect();
     warnings.extend(cautions::unfinished(&all_groups));
     let mut cautions = cautions::others(results, &all_groups, &chapters);
-    let tables: String = chapters.iter().map(brief_text).collect();
+    let tables: String = chapters.iter().map(terminal_text).collect();
 
     let mut page = Page::default();
 
@@ -156,7 +156,7 @@ pub fn write(
     let mark = if results.is_partial { " (partial)" } else { "" };
     let files = render(&format!("{title}{mark}"), page)?;
     Folder::open(folder, LEDGER)?.replace_with(&files)?;
-    Ok(Brief {
+    Ok(TerminalText {
         tables,
         notes_before: as_notes(&warnings),
         notes_after: as_notes(&cautions),
@@ -203,12 +203,12 @@ fn chapter<'a>(game: &dyn Reported, results: GameResults, ranking: &'a Ranking<'
     chapter
 }
 
-fn brief_text(chapter: &Chapter) -> String {
+fn terminal_text(chapter: &Chapter) -> String {
     let findings = chapter
-        .brief_findings
+        .terminal_findings
         .iter()
         .map(|finding| printable(finding) + "\n\n");
-    chapter.brief.text() + "\n" + &findings.collect::<String>()
+    chapter.terminal_table.text() + "\n" + &findings.collect::<String>()
 }
 
 /// A chapter's answer, for a script to read.

@@ -42,17 +42,17 @@ pub fn add(
     match race.goal {
         // The race took every score for what it seemed, so only the ranking's own finding stands.
         Goal::BestWithin(_) if is_overruled => {
-            chapter.brief_findings.push(chapter.findings[0].text())
+            chapter.terminal_findings.push(chapter.findings[0].text())
         }
         Goal::BestWithin(_) => {
             chapter.is_decided = contest.leader.group.leads_race && race.open.is_empty();
-            chapter.brief_findings.push(finding.text());
+            chapter.terminal_findings.push(finding.text());
             let answer = &mut chapter.findings[0];
             answer.headline = finding.headline;
             answer.reason = format!("{} {}", answer.reason, finding.reason);
         }
         Goal::MeanWithin(_) => {
-            chapter.brief_findings.push(finding.text());
+            chapter.terminal_findings.push(finding.text());
             chapter.findings.insert(0, finding);
         }
     }

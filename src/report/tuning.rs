@@ -42,7 +42,7 @@ pub fn add(chapter: &mut Chapter, tuning: &TuningRecord, ranking: &Ranking) {
         .map(gain)
         .unwrap_or_default();
     let finding = Finding::new(headline, confirmation(tuning, tuned) + &against_start);
-    chapter.brief_findings.push(finding.text());
+    chapter.terminal_findings.push(finding.text());
     chapter.findings.insert(0, finding);
 
     let info = tuned.game.info();

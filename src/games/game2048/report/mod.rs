@@ -32,7 +32,7 @@ impl Reported for Game2048 {
             findings: depths::findings(ranking, &figures),
             cautions: self_reported_caution(ranking.groups).into_iter().collect(),
             body: body(ranking, &figures),
-            brief: tables::brief(ranking, &figures),
+            terminal_table: tables::for_terminal(ranking, &figures),
             ..Chapter::default()
         };
         propagation::add_findings(&mut chapter, ranking, &figures);

@@ -19,7 +19,7 @@ pub fn add_scores(page: &mut Page, ranking: &Ranking, figures: &[Figures]) {
 }
 
 /// The table for a terminal.
-pub fn brief(ranking: &Ranking, figures: &[Figures]) -> Table {
+pub fn for_terminal(ranking: &Ranking, figures: &[Figures]) -> Table {
     with_cost(scores(ranking, &best_first(figures)))
 }
 

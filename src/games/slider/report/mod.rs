@@ -61,7 +61,7 @@ impl Reported for Slider {
                 .into_iter()
                 .chain([findings::best_submission(&tally)])
                 .collect(),
-            brief: tables::brief(ranking, &tally),
+            terminal_table: tables::for_terminal(ranking, &tally),
             body,
             ..Chapter::default()
         }

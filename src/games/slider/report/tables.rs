@@ -39,7 +39,7 @@ pub fn add_outcomes(page: &mut Page, ranking: &Ranking, tally: &Tally) {
 }
 
 /// The table for a terminal.
-pub fn brief(ranking: &Ranking, tally: &Tally) -> Table {
+pub fn for_terminal(ranking: &Ranking, tally: &Tally) -> Table {
     with_costs(counts(ranking, &best_first(ranking, tally)), |(_, own)| own)
 }
 

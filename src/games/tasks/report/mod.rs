@@ -42,7 +42,7 @@ impl Reported for Tasks {
         Chapter {
             scope: scope(&results.settings(), groups.len()),
             cautions: equal_instances(&groups[0]).into_iter().collect(),
-            brief: tables::scores(ranking),
+            terminal_table: tables::scores(ranking),
             body,
             ..Chapter::default()
         }
