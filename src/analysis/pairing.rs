@@ -222,14 +222,15 @@ pub fn identical_sets<'a>(groups: &'a [Group<'a>]) -> Vec<Vec<&'a Group<'a>>> {
     sets
 }
 
-/// Each side's mean on every case that both have a value for.
-pub fn paired_values(groups: Sides<&Group>, measure: &Measure) -> Vec<Sides<f64>> {
+/// Every case that both sides have a value for, as A's rows, with each side's mean on it.
+pub fn paired_values<'a>(
+    groups: Sides<&'a Group<'a>>,
+    measure: &Measure,
+) -> Vec<(Case<'a>, Sides<f64>)> {
     let scorers = groups.map(|group| group.scorer(measure));
-    let both = |pair: Sides<Case>| {
-        scorers
-            .zip(pair)
-            .map(|(scorer, case)| scorer.mean(case))
-            .both()
+    let both = |pair: Sides<Case<'a>>| {
+        let means = scorers.zip(pair).map(|(scorer, case)| scorer.mean(case));
+        Some((pair.a, means.both()?))
     };
     Pairing::new(groups).cases().filter_map(both).collect()
 }

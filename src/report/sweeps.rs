@@ -170,7 +170,7 @@ fn curves(families: &[Family], name: &str, quantity: &Quantity) -> Curves {
             x: member.numbers[name],
             y: value,
             bar: interval,
-            is_marked: false,
+            ..Point::default()
         })
     };
     let series = |family: &Family| {

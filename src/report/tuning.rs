@@ -53,8 +53,8 @@ pub fn add(chapter: &mut Chapter, tuning: &TuningRecord, ranking: &Ranking) {
         NOTE,
         parameters(tuning),
     );
-    let caption = "Each point is a round's mean. The search keeps trying worse points, so its \
-        choice does better than these.";
+    let caption =
+        "Each point is the mean of all that one round tried, and so not that of the choice.";
     let figure = progress(tuning, &tuned.objective.measure.name)
         .figure(&format!("{}-tuning.svg", info.key), caption);
     chapter.body.figures(figure);
@@ -122,7 +122,7 @@ fn progress(tuning: &TuningRecord, objective: &str) -> Curves {
     Curves {
         title: "Progress of the search".into(),
         x: Axis::linear("Trials spent"),
-        y: Axis::linear(&format!("Mean {}", excerpt(objective))),
+        y: Axis::fitted(&format!("Mean {} in a round", excerpt(objective))),
         style: Style::Measured,
         series: vec![Series {
             name: "the points tried".into(),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Table;
 use super::page::Page;
 use super::plot::{Figure, Pair, Scatter};
-use crate::analysis::{Contest, Group, Sides, paired_values};
+use crate::analysis::{Case, Contest, Group, Sides, case_name, paired_values};
 use crate::domain::Measure;
 use crate::words::{counted, excerpt, grouped};
 
@@ -73,30 +73,30 @@ pub fn scatter(contest: &Contest, measure: &Measure) -> Option<Figure> {
         },
         measure,
     );
-    all.sort_unstable_by(|p, q| p.a.total_cmp(&q.a).then(p.b.total_cmp(&q.b)));
-    let stride = all
-        .chunk_by(PartialEq::eq)
-        .count()
-        .div_ceil(MOST_POINTS)
-        .max(1);
-    let dot = |equal: &[Sides<f64>]| Pair {
-        x: equal[0].a,
-        y: equal[0].b,
+    all.sort_by(|(_, p), (_, q)| p.a.total_cmp(&q.a).then(p.b.total_cmp(&q.b)));
+    let dots = || all.chunk_by(|(_, p), (_, q)| p == q);
+    let stride = dots().count().div_ceil(MOST_POINTS).max(1);
+    let dot = |equal: &[(Case, Sides<f64>)]| Pair {
+        x: equal[0].1.a,
+        y: equal[0].1.b,
         count: equal.len(),
+        name: case_name(equal[0].0),
     };
-    let pairs = all.chunk_by(PartialEq::eq).step_by(stride).map(dot);
+    let values = || all.iter().map(|(_, values)| values);
     let plot = Scatter {
         title: format!("Two variants' {}, {unit} by {unit}", excerpt(what)),
         x_name: rival.label().into(),
         y_name: leader.label().into(),
-        pairs: pairs.collect(),
+        pairs: dots().step_by(stride).map(dot).collect(),
+        higher_is_better: measure.sign() > 0.0,
+        shows_change: leader.has_instances() && values().all(|pair| pair.a != 0.0),
     };
     let mut caption = format!(
         "Both have a value for {}. The one on the y axis is higher in {} and lower in {}. \
          On the line they are equal, and a larger dot stands for several.",
         counted(all.len(), unit),
-        grouped(all.iter().filter(|pair| pair.b > pair.a).count()),
-        grouped(all.iter().filter(|pair| pair.b < pair.a).count()),
+        grouped(values().filter(|pair| pair.b > pair.a).count()),
+        grouped(values().filter(|pair| pair.b < pair.a).count()),
     );
     if stride > 1 {
         caption += &format!(" One dot in {} is drawn.", grouped(stride));

@@ -123,6 +123,11 @@ pub struct Family<'a> {
 }
 
 impl<'a> Family<'a> {
+    pub fn has_several_depths(&self) -> bool {
+        let depth = |member: &&Figures| member.depth();
+        self.members.first().and_then(depth) != self.members.last().and_then(depth)
+    }
+
     pub fn all(figures: impl IntoIterator<Item = &'a Figures<'a>>, varying: &[&str]) -> Vec<Self> {
         let mut all: Vec<Self> = Vec::new();
         for own in figures {

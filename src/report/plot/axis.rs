@@ -7,6 +7,9 @@ use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, Value
 use crate::report::numbers;
 use crate::words::{grouped, printable};
 
+/// Numbers of these sizes are written out. Others get a power of ten.
+const PLAIN_SIZES: Range<f64> = 1e-9..1e15;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Spacing {
     /// Includes 0.
@@ -23,6 +26,8 @@ pub struct Axis {
     label: String,
     spacing: Spacing,
     show: fn(f64) -> String,
+    /// Values that it spans besides those of its plot.
+    included: Vec<f64>,
 }
 
 impl Axis {
@@ -31,6 +36,7 @@ impl Axis {
             label: label.into(),
             spacing: Spacing::Linear,
             show: numbers::count,
+            included: Vec::new(),
         }
     }
 
@@ -72,6 +78,12 @@ impl Axis {
         }
     }
 
+    /// Also spans these values. Two plots get one scale by including each other's.
+    pub fn including(mut self, values: impl IntoIterator<Item = f64>) -> Self {
+        self.included.extend(values);
+        self
+    }
+
     /// Whether a value has a place on the axis.
     pub(super) fn holds(&self, value: f64) -> bool {
         value.is_finite() && (self.spacing != Spacing::Log || value > 0.0)
@@ -79,33 +91,78 @@ impl Axis {
 
     /// `room` is the number of ticks that fit without their labels touching.
     pub(super) fn fit(&self, values: impl Iterator<Item = f64>, room: usize) -> Scale {
-        let values: Vec<_> = values.filter(|&value| self.holds(value)).collect();
+        let all = values.chain(self.included.iter().copied());
+        let values: Vec<_> = all.filter(|&value| self.holds(value)).collect();
         let low = values.iter().copied().reduce(f64::min).unwrap_or(1.0);
         let high = values.iter().copied().reduce(f64::max).unwrap_or(1.0);
-        let (range, ticks) = match self.spacing {
-            Spacing::Log => log_ticks(low, high, room),
-            Spacing::Whole => {
-                let step = round_step((high - low) / 13.0).max(1.0);
-                let margin = (0.04 * (high - low)).max(0.4);
-                (low - margin..high + margin, multiples(step, low, high))
-            }
-            Spacing::Fitted => fitted_ticks(low, high, room),
-            Spacing::Linear => {
-                let low = 1.04 * low.min(0.0);
-                let high = if low == 0.0 && high == 0.0 {
-                    1.0
-                } else {
-                    1.04 * high.max(0.0)
-                };
-                let step = round_step((high - low) / room as f64);
-                (low..high, multiples(step, low, high))
-            }
+        match self.spacing {
+            Spacing::Log => self.log_scale(low.log10(), high.log10(), room),
+            _ => self.linear_scale(low, high, room),
+        }
+    }
+
+    /// Huge and tiny values are taken in units of a power of ten, so that nothing overflows.
+    fn linear_scale(&self, low: f64, high: f64, room: usize) -> Scale {
+        let size = low.abs().max(high.abs());
+        let (label, warp) = if size == 0.0 || PLAIN_SIZES.contains(&size) {
+            (self.label.clone(), Warp::Unit(1.0))
+        } else {
+            let power = size.log10().floor().max(f64::MIN_10_EXP.into());
+            let label = format!("{} (× 1e{power})", self.label);
+            (label, Warp::Unit(10f64.powf(power)))
+        };
+        let (low, high) = (warp.position(low), warp.position(high));
+        let (range, step) = match self.spacing {
+            Spacing::Whole => whole_range(low, high),
+            Spacing::Fitted => fitted_range(low, high, room),
+            _ => range_with_zero(low, high, room),
+        };
+        let positions = multiples(step, &range);
+        // Three digits may not tell such ticks apart.
+        let is_crowded = positions.iter().any(|tick| step < 0.02 * tick.abs());
+        let decimals = (-step.log10() - 1e-6).ceil().max(0.0) as usize;
+        let tick = |position: f64| match (is_crowded, decimals) {
+            (false, _) => Tick::new(position, &(self.show)(position)),
+            (true, 0) => Tick::new(position, &grouped(position.round())),
+            (true, _) => Tick::new(position, &format!("{position:.decimals$}")),
         };
         Scale {
-            axis: self.clone(),
+            label,
+            warp,
+            range,
+            ticks: positions.into_iter().map(tick).collect(),
+        }
+    }
+
+    /// `low` and `high` are logarithms.
+    fn log_scale(&self, low: f64, high: f64, room: usize) -> Scale {
+        let least_margin = if high - low < 0.48 { 0.25 } else { 0.08 };
+        let margin = (0.04 * (high - low)).max(least_margin);
+        let range = low - margin..high + margin;
+        let decades = range.end - range.start;
+        let digits: &[f64] = match room as f64 / decades {
+            3.5.. => &[1.0, 2.0, 5.0],
+            2.0.. => &[1.0, 3.0],
+            _ => &[1.0],
+        };
+        let is_plain = [low, high].map(|end| PLAIN_SIZES.contains(&10f64.powf(end))) == [true; 2];
+        let mut ticks = Vec::new();
+        let powers = range.start.floor() as i32..=range.end.ceil() as i32;
+        for power in powers.step_by((decades / room as f64).ceil() as usize) {
+            for digit in digits {
+                let text = match is_plain {
+                    true => (self.show)(digit * 10f64.powi(power)),
+                    false => format!("{digit}e{power}"),
+                };
+                ticks.push(Tick::new(f64::from(power) + digit.log10(), &text));
+            }
+        }
+        ticks.retain(|tick| range.contains(&tick.position));
+        Scale {
+            label: self.label.clone(),
+            warp: Warp::Log,
             range,
             ticks,
-            names: Vec::new(),
         }
     }
 }
@@ -120,13 +177,20 @@ fn round_step(rough: f64) -> f64 {
         .unwrap_or(10.0 * power)
 }
 
-fn multiples(step: f64, low: f64, high: f64) -> Vec<f64> {
-    ((low / step).ceil() as i64..=(high / step).floor() as i64)
+fn multiples(step: f64, range: &Range<f64>) -> Vec<f64> {
+    ((range.start / step).ceil() as i64..=(range.end / step).floor() as i64)
         .map(|index| index as f64 * step)
         .collect()
 }
 
-fn fitted_ticks(low: f64, high: f64, room: usize) -> (Range<f64>, Vec<f64>) {
+/// Each of these gives a range, and the step between its ticks.
+fn whole_range(low: f64, high: f64) -> (Range<f64>, f64) {
+    let margin = (0.04 * (high - low)).max(0.4);
+    let step = round_step((high - low) / 13.0).max(1.0);
+    (low - margin..high + margin, step)
+}
+
+fn fitted_range(low: f64, high: f64, room: usize) -> (Range<f64>, f64) {
     let size = low.abs().max(high.abs());
     let margin = match high - low {
         span if span > 1e-9 * size => 0.05 * span,
@@ -134,52 +198,72 @@ fn fitted_ticks(low: f64, high: f64, room: usize) -> (Range<f64>, Vec<f64>) {
         _ => 1.0,
     };
     let (low, high) = (low - margin, high + margin);
-    let step = round_step((high - low) / (room + 1) as f64);
-    (low..high, multiples(step, low, high))
+    (low..high, round_step((high - low) / (room + 1) as f64))
 }
 
-fn log_ticks(low: f64, high: f64, room: usize) -> (Range<f64>, Vec<f64>) {
-    let margin = (high / low)
-        .powf(0.04)
-        .max(if high < 3.0 * low { 1.8 } else { 1.2 });
-    let (low, high) = (low / margin, high * margin);
-    let digits: &[f64] = match room as f64 / (high / low).log10() {
-        3.5.. => &[1.0, 2.0, 5.0],
-        2.0.. => &[1.0, 3.0],
-        _ => &[1.0],
+fn range_with_zero(low: f64, high: f64, room: usize) -> (Range<f64>, f64) {
+    let (low, high) = match (1.04 * low.min(0.0), 1.04 * high.max(0.0)) {
+        (0.0, 0.0) => (0.0, 1.0),
+        ends => ends,
     };
-    let stride = ((high / low).log10() / room as f64).ceil() as usize;
-    let powers = (low.log10().floor() as i32..=high.log10().ceil() as i32)
-        .step_by(stride)
-        .map(|power| 10f64.powi(power));
-    let ticks = powers.flat_map(|power| digits.iter().map(move |digit| digit * power));
-    (
-        low..high,
-        ticks.filter(|tick| (low..=high).contains(tick)).collect(),
-    )
+    (low..high, round_step((high - low) / room as f64))
 }
 
-/// An axis with its range settled.
+/// How values become positions, which are evenly spaced along an axis.
+#[derive(Clone, Copy)]
+enum Warp {
+    Unit(f64),
+    Log,
+}
+
+impl Warp {
+    fn position(self, value: f64) -> f64 {
+        match self {
+            Self::Unit(unit) => value / unit,
+            Self::Log => value.max(0.0).log10(),
+        }
+    }
+}
+
+#[derive(Clone)]
+struct Tick {
+    position: f64,
+    text: String,
+}
+
+impl Tick {
+    /// Ticks are round, so the zeros after a decimal point go.
+    fn new(position: f64, number: &str) -> Self {
+        let (mut digits, unit) = number.split_at(number.find(' ').unwrap_or(number.len()));
+        if digits.contains('.') && !digits.contains('e') {
+            digits = digits.trim_end_matches('0').trim_end_matches('.');
+        }
+        let text = [digits, unit].concat();
+        Self { position, text }
+    }
+}
+
+/// An axis with its range settled. plotters sees only its positions.
 #[derive(Clone)]
 pub(super) struct Scale {
-    axis: Axis,
+    pub label: String,
+    warp: Warp,
     range: Range<f64>,
-    ticks: Vec<f64>,
-    /// Of the places 0, 1 and so on, if they stand for categories.
-    names: Vec<String>,
+    ticks: Vec<Tick>,
 }
 
 impl Scale {
     /// A place for each name, from 0 up. Only every `stride`-th is written.
     pub fn categories(label: &str, names: Vec<String>, stride: usize) -> Self {
+        let tick = |(place, name): (usize, &String)| Tick {
+            position: place as f64,
+            text: printable(name),
+        };
         Self {
-            axis: Axis::linear(label),
+            label: label.into(),
+            warp: Warp::Unit(1.0),
             range: -0.5..names.len() as f64 - 0.5,
-            ticks: (0..names.len())
-                .step_by(stride)
-                .map(|place| place as f64)
-                .collect(),
-            names,
+            ticks: names.iter().enumerate().step_by(stride).map(tick).collect(),
         }
     }
 
@@ -190,8 +274,8 @@ impl Scale {
         }
     }
 
-    pub fn label(&self) -> &str {
-        &self.axis.label
+    pub fn position(&self, value: f64) -> f64 {
+        self.warp.position(value)
     }
 }
 
@@ -199,25 +283,15 @@ impl Ranged for Scale {
     type FormatOption = NoDefaultFormatting;
     type ValueType = f64;
 
-    fn map(&self, value: &f64, (start, end): (i32, i32)) -> i32 {
-        let warp = |value: f64| {
-            if self.axis.spacing == Spacing::Log {
-                value.max(f64::MIN_POSITIVE).ln()
-            } else {
-                value
-            }
-        };
-        let origin = warp(self.range.start);
-        let share = (warp(*value) - origin) / (warp(self.range.end) - origin);
+    fn map(&self, position: &f64, (start, end): (i32, i32)) -> i32 {
+        let share = (position - self.range.start) / (self.range.end - self.range.start);
         start + (share.clamp(0.0, 1.0) * f64::from(end - start)).round() as i32
     }
 
     fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {
-        if hint.weight().allow_light_points() {
-            Vec::new()
-        } else {
-            self.ticks.clone()
-        }
+        let is_major = !hint.weight().allow_light_points();
+        let ticks = self.ticks.iter().filter(|_| is_major);
+        ticks.map(|tick| tick.position).collect()
     }
 
     fn range(&self) -> Range<f64> {
@@ -226,36 +300,31 @@ impl Ranged for Scale {
 }
 
 impl ValueFormatter<f64> for Scale {
-    /// Ticks are round, so the zeros after a decimal point go.
-    fn format_ext(&self, value: &f64) -> String {
-        if let Some(name) = self.names.get(*value as usize) {
-            return printable(name);
+    fn format_ext(&self, position: &f64) -> String {
+        let tick = self.ticks.iter().find(|tick| tick.position == *position);
+        tick.map(|tick| tick.text.clone()).unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_largest_and_smallest_numbers_get_short_distinct_ticks() {
+        for (axis, values) in [
+            (Axis::fitted("x"), [-1.7e308, 1.7e308]),
+            (Axis::linear("x"), [1e308, 1.79e308]),
+            (Axis::fitted("x"), [1e-308, 3e-308]),
+            (Axis::log("x"), [1e-308, 1e308]),
+        ] {
+            let scale = axis.fit(values.into_iter(), 6);
+            let mut texts: Vec<_> = scale.ticks.iter().map(|tick| &tick.text).collect();
+            texts.dedup();
+            assert!(texts.len() >= 3 && texts.len() == scale.ticks.len());
+            assert!(texts.iter().all(|text| text.len() <= 6), "{texts:?}");
+            let [low, high] = values.map(|value| scale.map(&scale.position(value), (0, 100)));
+            assert!(0 < low && low + 30 < high && high < 100, "{low}, {high}");
         }
-        let text = match self.ticks[..] {
-            // Three digits may not tell these apart.
-            [first, second, ..]
-                if self.axis.spacing != Spacing::Log && second - first < 0.02 * first.abs() =>
-            {
-                let decimals = (-(second - first).log10() - 1e-6).ceil().max(0.0) as usize;
-                match decimals {
-                    0 => grouped(value.round()),
-                    _ => format!("{value:.decimals$}"),
-                }
-            }
-            [first, ..] if self.axis.spacing == Spacing::Log && first < 1e-9 => {
-                format!("{value:.0e}")
-            }
-            _ => (self.axis.show)(*value),
-        };
-        let (digits, unit) = text.split_at(text.find(' ').unwrap_or(text.len()));
-        let is_decimal = digits.contains('.') && !digits.contains('e');
-        format!(
-            "{}{unit}",
-            if is_decimal {
-                digits.trim_end_matches('0').trim_end_matches('.')
-            } else {
-                digits
-            }
-        )
     }
 }

@@ -12,9 +12,10 @@ use crate::{Error, Result};
 /// scaled down.
 const ZOOM: f64 = 4.0;
 pub const WIDTH: f64 = 560.0;
-pub const FONT_SIZE: f64 = 13.0;
+pub const FONT_SIZE: f64 = 14.0;
 /// About the width of a letter. No font is loaded, so text cannot be measured.
-pub const LETTER_WIDTH: f64 = 0.54 * FONT_SIZE;
+pub const LETTER_WIDTH: f64 = 0.52 * FONT_SIZE;
+/// `style.css` turns this colour, the grid's and white into those of its dark theme.
 pub const INK: RGBColor = RGBColor(28, 31, 35);
 /// Okabe and Ito's colours, which stay distinct under colour blindness, less the yellow that fades
 /// on white.
@@ -25,7 +26,7 @@ pub const COLOURS: [RGBColor; 7] = [
     RGBColor(204, 121, 167),
     RGBColor(230, 159, 0),
     RGBColor(86, 180, 233),
-    RGBColor(0, 0, 0),
+    INK,
 ];
 
 pub type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
@@ -88,10 +89,10 @@ pub fn render(title: &str, height: f64, draw: &dyn Fn(&Area) -> Drawn) -> Result
         area.fill(&WHITE)?;
         write(
             &area,
-            &shortened(title, 66),
+            &shortened(title, 64),
             (px(WIDTH / 2.0), px(16.0)),
             HPos::Center,
-            15.0,
+            FONT_SIZE + 2.0,
         )?;
         draw(&area)?;
         area.present()
@@ -122,7 +123,9 @@ impl Frame {
     /// The room on the left for an axis's name and ticks of six digits.
     pub const LEFT: f64 = 86.0;
     /// The least room on the right, for half of the last tick's label.
-    pub const RIGHT: f64 = 22.0;
+    pub const RIGHT: f64 = 26.0;
+    /// The room for the x axis's ticks and name.
+    pub const BELOW: f64 = 44.0;
 
     /// Returns the mapping from values to places.
     pub fn draw(self, area: &Area) -> Drawn<impl Fn(f64, f64) -> Place + use<>> {
@@ -131,7 +134,7 @@ impl Frame {
             .margin_top(px(self.top))
             .margin_right(px(self.right))
             .margin_left(px(4.0))
-            .x_label_area_size(px(44.0))
+            .x_label_area_size(px(Self::BELOW))
             .y_label_area_size(px(self.left))
             .build_cartesian_2d(self.x.clone(), self.y.clone())?;
         chart
@@ -141,10 +144,10 @@ impl Frame {
             .set_all_tick_mark_size(px(4.0))
             .label_style(font(FONT_SIZE))
             .axis_desc_style(font(FONT_SIZE + 1.0))
-            .x_desc(printable(self.x.label()))
-            .y_desc(printable(self.y.label()))
+            .x_desc(printable(&self.x.label))
+            .y_desc(printable(&self.y.label))
             .draw()?;
         let mapping = chart.as_coord_spec().clone();
-        Ok(move |x: f64, y: f64| mapping.translate(&(x, y)))
+        Ok(move |x: f64, y: f64| mapping.translate(&(self.x.position(x), self.y.position(y))))
     }
 }

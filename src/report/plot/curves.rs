@@ -4,10 +4,12 @@ use std::f64::consts::TAU;
 
 use plotters::element::DashedPathElement;
 use plotters::prelude::*;
+use plotters::style::text_anchor::HPos;
 
 use super::canvas::{
     self, Area, COLOURS, Drawn, FONT_SIZE, Frame, INK, LETTER_WIDTH, Place, WIDTH, pen, px,
 };
+use super::labels::Labels;
 use super::{Axis, Figure, Plot};
 use crate::stats::Interval;
 use crate::words::printable;
@@ -20,14 +22,16 @@ const LEGEND_LINE: f64 = 1.55 * FONT_SIZE;
 /// The room for a legend's sample, before its name.
 const SAMPLE_WIDTH: f64 = 36.0;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Point {
     pub x: f64,
     pub y: f64,
     /// An error bar.
     pub bar: Option<Interval>,
-    /// Drawn with a ring round it.
-    pub is_marked: bool,
+    /// Set if no other is both faster and better. It then gets a ring.
+    pub is_unbeaten: bool,
+    /// Written beside it, if there is room.
+    pub name: String,
 }
 
 pub struct Series {
@@ -62,12 +66,20 @@ struct Legend {
 impl Plot for Curves {
     fn height(&self) -> f64 {
         let lines = self.series.len().div_ceil(self.legend().columns);
+        let lines = lines + usize::from(self.has_rings());
         PLOT_HEIGHT + 14.0 + LEGEND_LINE * lines as f64
     }
 
     fn draw(&self, area: &Area) -> Drawn {
         self.draw_curves(area)?;
-        self.draw_legend(area)
+        self.draw_legend(area)?;
+        if self.has_rings() {
+            let (x, y) = (px(WIDTH / 2.0 - 140.0), px(self.height() - 14.0));
+            area.draw(&ring((x, y)))?;
+            let key = "nothing else is both faster and better";
+            canvas::write(area, key, (x + px(16.0), y), HPos::Left, FONT_SIZE)?;
+        }
+        Ok(())
     }
 
     fn names(&mut self) -> Vec<&mut String> {
@@ -98,6 +110,14 @@ impl Curves {
         (!self.series.is_empty()).then(|| Figure::new(file, self.title.clone(), caption, self))
     }
 
+    fn points(&self) -> impl Iterator<Item = &Point> {
+        self.series.iter().flat_map(|series| &series.points)
+    }
+
+    fn has_rings(&self) -> bool {
+        self.points().any(|point| point.is_unbeaten)
+    }
+
     fn legend(&self) -> Legend {
         let letters = self.series.iter().map(|series| series.name.chars().count());
         let name_width = LETTER_WIDTH * letters.max().unwrap_or(0) as f64;
@@ -110,7 +130,7 @@ impl Curves {
 
     fn draw_curves(&self, area: &Area) -> Drawn {
         const TICKS: usize = 7;
-        let points = || self.series.iter().flat_map(|series| &series.points);
+        let points = || self.points();
         // Where no point is below 0, a bar that reaches there is cut off.
         let floor = if points().all(|point| point.y >= 0.0) {
             0.0
@@ -135,6 +155,10 @@ impl Curves {
         for index in 0..self.series.len() {
             let shift = self.shift(index);
             self.draw_series(area, index, |x, y| place(x + shift, y))?;
+        }
+        let mut labels = Labels::among(points().map(|point| place(point.x, point.y)), PLOT_HEIGHT);
+        for point in points() {
+            labels.write(area, place(point.x, point.y), &point.name)?;
         }
         Ok(())
     }
@@ -166,8 +190,8 @@ impl Curves {
                 )?;
             }
             area.draw(&marker(index, centre))?;
-            if point.is_marked {
-                area.draw(&Circle::new(centre, px(8.0), pen(INK, 1.0)))?;
+            if point.is_unbeaten {
+                area.draw(&ring(centre))?;
             }
         }
         Ok(())
@@ -214,6 +238,10 @@ fn line(series: usize, places: Vec<Place>) -> DashedPathElement<std::vec::IntoIt
         px(5.0)
     };
     DashedPathElement::new(places, dash, px(3.0), pen(colour(series), 1.75))
+}
+
+fn ring(centre: Place) -> Circle<Place, i32> {
+    Circle::new(centre, px(8.0), pen(INK, 1.0))
 }
 
 fn error_bar(area: &Area, series: usize, (x, low): Place, (_, high): Place) -> Drawn {

@@ -4,15 +4,16 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
 use super::axis::Scale;
-use super::canvas::{
-    self, Area, Drawn, FONT_SIZE, Frame, INK, LETTER_WIDTH, Place, WIDTH, pen, px,
-};
+use super::canvas::{self, Area, Drawn, FONT_SIZE, Frame, LETTER_WIDTH, Place, WIDTH, pen, px};
 use super::{Figure, Plot};
 use crate::report::numbers::number;
 
 const TOP: f64 = 58.0;
 const GRID_WIDTH: f64 = WIDTH - Frame::LEFT - Frame::RIGHT;
 const LONGEST_TICK: usize = 8;
+/// For text on cells, which keep their colours in a dark theme.
+const ON_PALE: RGBColor = RGBColor(20, 24, 28);
+const ON_DARK: RGBColor = RGBColor(250, 250, 250);
 
 /// A parameter, and the values that it takes.
 pub struct Side {
@@ -82,7 +83,7 @@ impl HeatMap {
 
     /// Where the x axis's labels end.
     fn bottom(&self) -> f64 {
-        TOP + self.cell_height() * self.y.ticks.len() as f64 + 44.0
+        TOP + self.cell_height() * self.y.ticks.len() as f64 + Frame::BELOW
     }
 
     fn frame(&self) -> Frame {
@@ -122,12 +123,13 @@ impl HeatMap {
             let merit = if best == worst {
                 0.5
             } else {
-                (cell.value - worst) / (best - worst)
+                // Halves cannot overflow.
+                (cell.value / 2.0 - worst / 2.0) / (best / 2.0 - worst / 2.0)
             };
             area.draw(&Rectangle::new(cell.corners(place), shade(merit).filled()))?;
             if has_room {
                 let centre = place(cell.column as f64, cell.row as f64);
-                let ink = if merit > 0.6 { WHITE } else { INK };
+                let ink = if merit > 0.6 { ON_DARK } else { ON_PALE };
                 canvas::write_in(ink, area, &number(cell.value), centre, HPos::Center, size)?;
             }
         }
@@ -146,14 +148,12 @@ impl HeatMap {
             let colour = shade(f64::from(step) / f64::from(STEPS - 1));
             area.draw(&Rectangle::new(corners, colour.filled()))?;
         }
-        canvas::write(area, &number(worst), (x(-1), px(y)), HPos::Right, FONT_SIZE)?;
-        canvas::write(
-            area,
-            &number(best),
-            (x(STEPS + 1), px(y)),
-            HPos::Left,
-            FONT_SIZE,
-        )
+        let (worst, best) = (
+            format!("worst, {}", number(worst)),
+            format!("best, {}", number(best)),
+        );
+        canvas::write(area, &worst, (x(-1), px(y)), HPos::Right, FONT_SIZE)?;
+        canvas::write(area, &best, (x(STEPS + 1), px(y)), HPos::Left, FONT_SIZE)
     }
 }
 

@@ -4,6 +4,7 @@ mod axis;
 mod canvas;
 mod curves;
 mod heat_map;
+mod labels;
 mod scatter;
 mod spreads;
 

@@ -25,12 +25,11 @@ pub struct Spread {
     pub quartiles: Option<Interval>,
     /// Written to the right of the plot.
     pub note: String,
+    /// Set for the reader's own solver, which stands out.
+    pub is_own: bool,
 }
 
 impl Spread {
-    pub const BOX_CAPTION: &str = "Boxes span the quartiles, with a line at the median; \
-        whiskers span the 5th to the 95th percentile.";
-
     pub fn point(name: &str, centre: f64, interval: Option<Interval>) -> Self {
         Self {
             name: name.into(),
@@ -38,6 +37,7 @@ impl Spread {
             whiskers: interval.unwrap_or(Interval::around(centre, 0.0)),
             quartiles: None,
             note: String::new(),
+            is_own: false,
         }
     }
 
@@ -58,6 +58,7 @@ impl Spread {
                 high: at(0.75),
             }),
             note: String::new(),
+            is_own: false,
         })
     }
 
@@ -105,11 +106,19 @@ impl Spreads {
         }
         (!self.rows.is_empty()).then(|| Figure::new(file, self.title.clone(), caption, self))
     }
+
+    fn bottom(&self) -> f64 {
+        Frame::TOP + ROW_HEIGHT * self.rows.len() as f64 + Frame::BELOW + 6.0
+    }
+
+    fn has_boxes(&self) -> bool {
+        self.rows.iter().any(|row| row.quartiles.is_some())
+    }
 }
 
 impl Plot for Spreads {
     fn height(&self) -> f64 {
-        92.0 + ROW_HEIGHT * self.rows.len() as f64
+        self.bottom() + if self.has_boxes() { 24.0 } else { 6.0 }
     }
 
     fn names(&mut self) -> Vec<&mut String> {
@@ -135,11 +144,21 @@ impl Plot for Spreads {
             top: Frame::TOP,
             left,
             right,
-            bottom: self.height() - 6.0,
+            bottom: self.bottom(),
         };
         let place = frame.draw(area)?;
+        if self.has_boxes() {
+            let key = "Box: the middle half, and the median. Whiskers: 5% to 95%.";
+            let place = (px(WIDTH / 2.0), px(self.bottom() + 12.0));
+            canvas::write(area, key, place, HPos::Center, FONT_SIZE - 1.0)?;
+        }
         for (index, row) in self.rows.iter().enumerate() {
             let (_, y) = place(row.centre, index as f64);
+            if row.is_own {
+                let reach = px(ROW_HEIGHT / 2.0);
+                let band = [(0, y - reach), (px(WIDTH), y + reach)];
+                area.draw(&Rectangle::new(band, COLOURS[4].mix(0.25).filled()))?;
+            }
             if !row.note.is_empty() {
                 canvas::write(
                     area,

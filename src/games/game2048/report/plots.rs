@@ -10,16 +10,30 @@ const EFFORTS: [&str; 2] = ["depth", "playouts"];
 const SCORE_AXIS: &str = "Mean score, with 95% interval";
 
 pub fn all(figures: &[Figures]) -> Vec<Figure> {
-    let plots = [
-        depth_score_of(figures, "max"),
-        depth_score_of(figures, "avg"),
-        depth_score(figures),
-        depth_time(figures),
+    let mut all = Vec::new();
+    if sweeps_depth(figures) {
+        all.extend(by_propagation(figures));
+        all.extend(depth_score(figures));
+        all.extend(depth_time(figures));
+    }
+    let others = [
         score_against_time_per_game(figures),
         score_against_time_per_move(figures),
         distributions(figures),
     ];
-    plots.into_iter().flatten().collect()
+    all.extend(others.into_iter().flatten());
+    all
+}
+
+fn sweeps_depth(figures: &[Figures]) -> bool {
+    let families = Family::all(figures, &["depth"]);
+    families.iter().any(Family::has_several_depths)
+}
+
+/// The score by depth for max, and for avg, on one scale.
+pub fn by_propagation(figures: &[Figures]) -> Vec<Figure> {
+    let both = ["max", "avg"].map(|propagation| depth_score_of(figures, propagation));
+    both.into_iter().flatten().collect()
 }
 
 /// A series for each solver or program, through those of its variants that have a point.
@@ -43,7 +57,18 @@ fn mean_score(own: &Figures, x: f64) -> Point {
         x,
         y: own.score.mean,
         bar: own.score.interval(),
-        is_marked: false,
+        ..Point::default()
+    }
+}
+
+/// The same, named after its effort, or after its solver if it has none.
+fn named_score(own: &Figures, x: f64) -> Point {
+    let params = own.group.written_params();
+    let effort = |name: &&str| Some(format!("{name} {}", params.get(*name)?));
+    let name = EFFORTS.iter().find_map(effort);
+    Point {
+        name: name.unwrap_or_else(|| own.group.spec.name.clone()),
+        ..mean_score(own, x)
     }
 }
 
@@ -58,16 +83,26 @@ fn by_depth(title: &str, y: Axis, series: Vec<Series>) -> Curves {
 }
 
 fn depth_score_of(figures: &[Figures], propagation: &str) -> Option<Figure> {
-    let series = series(figures, &["depth"], |own| {
+    let with_deviation = |own: &Figures| {
         let Figures { score, .. } = own;
-        let point = Point {
+        own.propagation()?;
+        Some(Point {
             bar: score.sd.map(|sd| Interval::around(score.mean, sd)),
             ..mean_score(own, own.depth()? as f64)
-        };
-        (own.propagation() == Some(propagation)).then_some(point)
+        })
+    };
+    let series = series(figures, &["depth"], |own| {
+        with_deviation(own).filter(|_| own.propagation() == Some(propagation))
     });
-    let title = format!("Score by depth, {propagation} propagation");
-    let plot = by_depth(&title, Axis::linear("Mean score ± deviation"), series);
+    let of_both = || figures.iter().filter_map(with_deviation);
+    let top = |point: Point| point.bar.map_or(point.y, |bar| bar.high);
+    let plot = Curves {
+        title: format!("Score by depth, {propagation} propagation"),
+        x: Axis::whole("Depth").including(of_both().map(|point| point.x)),
+        y: Axis::linear("Mean score ± deviation").including(of_both().map(top)),
+        style: Style::Dodged,
+        series,
+    };
     let caption = "Bars reach one sample deviation each way: they show how much single games vary.";
     plot.figure(&format!("depth-score-{propagation}.svg"), caption)
 }
@@ -109,7 +144,7 @@ fn against_cost(title: &str, cost: &str, series: Vec<Series>) -> Curves {
 }
 
 fn score_against_time_per_game(figures: &[Figures]) -> Option<Figure> {
-    let point = |own: &Figures| Some(mean_score(own, own.seconds_per_game()));
+    let point = |own: &Figures| Some(named_score(own, own.seconds_per_game()));
     let series = series(figures, &EFFORTS, point);
     let plot = against_cost("Score against time per game", "Mean time per game", series);
     plot.figure("score-cost.svg", "Each point is a variant.")
@@ -119,8 +154,8 @@ fn score_against_time_per_move(figures: &[Figures]) -> Option<Figure> {
     let best = best_by_budget(figures);
     let series = series(figures, &EFFORTS, |own| {
         Some(Point {
-            is_marked: best.iter().any(|best| best.label() == own.label()),
-            ..mean_score(own, own.cpu_seconds_per_move()?)
+            is_unbeaten: best.iter().any(|best| best.label() == own.label()),
+            ..named_score(own, own.cpu_seconds_per_move()?)
         })
     });
     let plot = against_cost(
@@ -128,9 +163,7 @@ fn score_against_time_per_move(figures: &[Figures]) -> Option<Figure> {
         "CPU time per move",
         series,
     );
-    let caption =
-        "A ring marks the best at its budget: no variant that takes less time scores as much.";
-    plot.figure("score-move-cost.svg", caption)
+    plot.figure("score-move-cost.svg", "Each point is a variant.")
 }
 
 fn distributions(figures: &[Figures]) -> Option<Figure> {
@@ -143,5 +176,8 @@ fn distributions(figures: &[Figures]) -> Option<Figure> {
         x: Axis::log("Score"),
         rows: figures.iter().filter_map(spread).collect(),
     };
-    plot.figure("score-distribution.svg", Spread::BOX_CAPTION)
+    plot.figure(
+        "score-distribution.svg",
+        "The variants come in the experiment's order.",
+    )
 }

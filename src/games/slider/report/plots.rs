@@ -180,8 +180,5 @@ fn lengths(overall: &[Figures], common: &[Figures]) -> Option<Figure> {
         x: Axis::linear("Moves"),
         rows: figures.iter().filter_map(spread).collect(),
     };
-    plot.figure(
-        "solution-lengths.svg",
-        &format!("{scope} {}", Spread::BOX_CAPTION),
-    )
+    plot.figure("solution-lengths.svg", &scope)
 }

@@ -29,7 +29,7 @@ fn distributions(ranking: &Ranking) -> Option<Figure> {
             .filter_map(spread)
             .collect(),
     };
-    plot.figure("tasks-distribution.svg", Spread::BOX_CAPTION)
+    plot.figure("tasks-distribution.svg", "The best variant comes first.")
 }
 
 fn score_against_time(ranking: &Ranking) -> Option<Figure> {
@@ -42,7 +42,8 @@ fn score_against_time(ranking: &Ranking) -> Option<Figure> {
             x: standing.seconds_per_trial(),
             y: value,
             bar: standing.interval,
-            is_marked: false,
+            name: standing.group.label_without_name().into(),
+            ..Point::default()
         };
         let name = &standing.group.spec.name;
         match series.iter_mut().find(|series| series.name == *name) {
