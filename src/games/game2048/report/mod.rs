@@ -1,11 +1,11 @@
 //! The 2048 part of a report.
 
-mod blunders;
 mod depths;
 pub mod learning_curve;
 mod losses;
 mod plots;
 mod propagation;
+mod replays;
 mod tables;
 
 use super::Game2048;
@@ -37,7 +37,7 @@ impl Reported for Game2048 {
         };
         propagation::add_findings(&mut chapter, ranking, &figures);
         losses::add(&mut chapter.body, contest);
-        blunders::add(&mut chapter.body, results.table, contest);
+        replays::add(&mut chapter.body, results.table, contest);
         chapter
     }
 }
