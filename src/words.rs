@@ -117,6 +117,18 @@ pub fn counted(count: usize, noun: &str) -> String {
     )
 }
 
+/// `1st`, `12th` or `23rd`.
+pub fn ordinal(number: usize) -> String {
+    let ending = match (number % 100, number % 10) {
+        (11..=13, _) => "th",
+        (_, 1) => "st",
+        (_, 2) => "nd",
+        (_, 3) => "rd",
+        _ => "th",
+    };
+    grouped(number) + ending
+}
+
 /// `a`, `a and b`, `a, b and c`.
 pub fn joined(items: impl IntoIterator<Item = String>, conjunction: &str) -> String {
     let items: Vec<_> = items.into_iter().collect();

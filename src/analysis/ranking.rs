@@ -32,6 +32,8 @@ pub struct Standing<'a> {
     /// `None` for a total, which is exact for its inputs.
     pub interval: Option<Interval>,
     pub cost: Cost,
+    /// Whether it is the reader's own solver, in an experiment that also has built-in ones.
+    pub is_own: bool,
 }
 
 /// A leader against each of some others, corrected together.
@@ -69,8 +71,10 @@ impl<'a> Ranking<'a> {
                 .then(by_failures)
                 .then(by_time)
         });
+        let has_built_in = groups.iter().any(|group| !group.spec.is_users());
         for (rank, standing) in ranked.into_iter().enumerate() {
             standing.rank = rank;
+            standing.is_own = has_built_in && standing.group.spec.is_users();
         }
         let places = groups.iter().map(Group::label).zip(0..).collect();
         Self {
@@ -95,6 +99,23 @@ impl<'a> Ranking<'a> {
         let mut ranked: Vec<_> = self.standings.iter().collect();
         ranked.sort_by_key(|standing| standing.rank);
         ranked
+    }
+
+    /// The reader's own variants, best first.
+    pub fn own(&self) -> Vec<&Standing<'a>> {
+        let mut own = self.best_first();
+        own.retain(|standing| standing.is_own);
+        own
+    }
+
+    /// The best few, with the reader's best among them whatever its rank.
+    pub fn first_few(&self, count: usize) -> Vec<&Standing<'a>> {
+        let mut shown = self.best_first();
+        shown.truncate(count);
+        if let Some(&own) = self.own().first().filter(|own| own.rank >= count) {
+            shown[count - 1] = own;
+        }
+        shown
     }
 
     pub fn find(&self, label: &str) -> Option<&Standing<'a>> {
@@ -163,6 +184,7 @@ impl<'a> Standing<'a> {
             value,
             interval: summary.zip(value).and_then(around),
             cost: Cost::of(&group.rows),
+            is_own: false,
         }
     }
 }
@@ -173,13 +195,22 @@ impl<'a> Contest<'a> {
         [&[self.leader], &self.rivals[..]].concat()
     }
 
-    /// The same, less those that are identical with the leader.
-    pub fn distinct(&self) -> impl Iterator<Item = &'a Group<'a>> {
+    /// The same, but the reader's own come first.
+    pub fn own_first(&self) -> Vec<&'a Standing<'a>> {
+        let mut all = self.ranked();
+        all.sort_by_key(|standing| !standing.is_own);
+        all
+    }
+
+    /// Those that are worth a closer look: the reader's own, and then the best that are not
+    /// identical with the leader.
+    pub fn featured(&self) -> impl Iterator<Item = &'a Group<'a>> {
         let rivals = self.rivals.iter().zip(&self.comparisons);
-        let others = rivals.filter(|(_, against)| !against.is_identical);
-        [self.leader.group]
-            .into_iter()
-            .chain(others.map(|(rival, _)| rival.group))
+        let distinct = rivals.filter(|(rival, against)| rival.is_own || !against.is_identical);
+        let mut all = vec![self.leader];
+        all.extend(distinct.map(|(rival, _)| rival));
+        all.sort_by_key(|standing| !standing.is_own);
+        all.into_iter().map(|standing| standing.group)
     }
 
     /// Whether the leader is clearly better than every other.

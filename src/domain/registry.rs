@@ -16,6 +16,8 @@ pub struct Ready<G> {
     pub watched: Vec<Watched>,
     /// For those of them that it may read while it is tried.
     pub guards: Vec<Guard>,
+    /// Whether a library user has added its solver.
+    pub is_added: bool,
 }
 
 impl<G: Runnable> Ready<G> {
@@ -23,6 +25,7 @@ impl<G: Runnable> Ready<G> {
         Self {
             engine: Arc::new(engine),
             watched: Vec::new(),
+            is_added: false,
             guards: Vec::new(),
         }
     }
@@ -87,6 +90,7 @@ impl<G: Runnable> Registry<G> {
             Ok(Ready {
                 watched,
                 guards,
+                is_added: true,
                 ..Ready::new(engine)
             })
         });

@@ -95,6 +95,9 @@ pub struct VariantSpec {
     pub options: Options,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub watched: Vec<Watched>,
+    /// Whether a library user has added its solver.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_added: bool,
     /// What its trials were found to need, so as not to change each other's results.
     #[serde(default, skip_serializing_if = "is_default")]
     pub isolation: Isolation,
@@ -127,6 +130,11 @@ impl VariantSpec {
     pub fn is_external(&self) -> bool {
         // A library user's solver may be called `python` too, but has no options.
         &*self.solver == external::SOLVER || !self.options.is_empty()
+    }
+
+    /// Whether its solver is not a built-in one.
+    pub fn is_users(&self) -> bool {
+        self.is_external() || self.is_added
     }
 
     /// Whether the program played by itself, and its rows are only what it said.

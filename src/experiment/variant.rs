@@ -119,6 +119,7 @@ impl<G: Runnable> Variant<G> {
             params,
             limits,
             watched: ready.watched,
+            is_added: ready.is_added,
             ..VariantSpec::default()
         };
         Ok(Self {

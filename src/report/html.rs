@@ -145,14 +145,22 @@ fn render_figure(figure: &Figure, drawings: &Drawings) -> Markup {
 /// It opens where it went wrong, or else at its end.
 fn render_replay(
     Embedded {
-        heading, replay, ..
+        heading,
+        replay,
+        command,
     }: &Embedded,
 ) -> Markup {
     let first_step = replay
         .marks
         .last()
         .map_or(replay.last_step, |mark| mark.step);
-    html! { section { h4 { (printable(heading)) } (replay::html::render(replay, first_step)) } }
+    html! {
+        section {
+            h4 { (printable(heading)) }
+            (replay::html::render(replay, first_step))
+            pre.command { (printable(command)) }
+        }
+    }
 }
 
 fn render_table(table: &Table, note: &str) -> Markup {
@@ -177,7 +185,7 @@ fn render_table(table: &Table, note: &str) -> Markup {
 
 fn render_row(table: &Table, row: usize) -> Markup {
     html! {
-        tr {
+        tr.marked[table.marked.contains(&row)] {
             @for column in &table.columns {
                 @let cell = &column.cells[row];
                 @if column.is_text {

@@ -101,6 +101,17 @@ fn render_table(table: &Table) -> String {
     for row in 0..table.len() {
         lines.push(line(&|column| escape(&column.cells[row])));
     }
+    // Marks get a column of their own, so that every other cell stays as it is.
+    if !table.marked.is_empty() {
+        for (index, line) in lines.iter_mut().enumerate() {
+            let start = match index {
+                1 => "| :-: ",
+                2.. if table.marked.contains(&(index - 2)) => "| ▶ ",
+                _ => "| ",
+            };
+            line.insert_str(0, start);
+        }
+    }
     lines.join("\n")
 }
 

@@ -190,9 +190,13 @@ fn chapter<'a>(game: &dyn Reported, results: GameResults, ranking: &'a Ranking<'
     }
     match &results.spec.baseline {
         Some(baseline) => baseline::add(&mut chapter, baseline, ranking),
-        None if results.spec.conclusion.is_some() => {}
+        None if results.spec.tuning().is_some() => {}
         None => {
-            chapter.findings.splice(..0, placement::finding(ranking));
+            let placed = placement::findings(ranking);
+            chapter
+                .terminal_findings
+                .extend(placed.first().map(Finding::text));
+            chapter.findings.splice(..0, placed);
         }
     }
     if let Some(tuning) = results.spec.tuning() {

@@ -7,7 +7,7 @@ use super::replay::Replay;
 use crate::words::{grouped, printable};
 
 /// The most rows shown of a table, so that a page's size does not grow with the experiment's.
-const MOST_ROWS: usize = 200;
+pub const MOST_ROWS: usize = 200;
 
 /// An answer in a line, and why.
 pub struct Finding {
@@ -191,14 +191,11 @@ impl Page {
             .blocks
             .iter()
             .any(|block| matches!(block, Block::Replays { .. }));
-        if !replays.is_empty() {
-            let title = format!("Replays of {}", printable(variant));
-            self.blocks.push(Block::Replays {
-                title,
-                replays,
-                is_folded,
-            });
-        }
+        self.blocks.push(Block::Replays {
+            title: format!("Replays of {}", printable(variant)),
+            replays,
+            is_folded,
+        });
     }
 
     pub fn all_figures(&mut self) -> Vec<&mut Figure> {

@@ -1,68 +1,87 @@
-//! Where a user's own bot stands among the built-in players.
+//! Where the reader's own solver stands among the built-in ones.
 
 use super::findings::listed;
-use super::numbers::duration;
+use super::headline::Headline;
+use super::numbers::{duration, or_unknown};
 use super::page::Finding;
-use super::table::TableColumn;
-use crate::analysis::{Group, Ranking, Verdict, adjust};
-use crate::words::{counted, grouped, printable};
+use super::ranking::{number_name, show};
+use crate::analysis::{Ranking, Standing, Verdict, adjust};
+use crate::words::{counted, grouped, ordinal, printable};
 
-/// Only for an experiment with a single bot, since the other findings then seldom name it.
-pub fn finding(ranking: &Ranking) -> Option<Finding> {
-    let (bots, rivals) = bots_and_rivals(ranking);
-    let (&[bot], [_, _, ..]) = (&bots[..], &rivals[..]) else {
-        return None;
+/// The place of the reader's best variant, and how their variants compare with each other. There
+/// are none unless the experiment has both their solver and built-in ones.
+pub fn findings<'a>(ranking: &'a Ranking<'a>) -> Vec<Finding> {
+    let own = ranking.own();
+    let Some(best) = own.first() else {
+        return Vec::new();
     };
-    let mut sentences = verdicts(ranking, bot, &rivals);
-    let trials = counted(bot.rows.len(), bot.game.info().trial);
-    sentences.push(match bot.failed() {
-        0 => format!("That is over {trials}."),
-        failed => format!("It failed {} of {trials}.", grouped(failed)),
-    });
-    Some(Finding::new(sentences.remove(0), sentences.join(" ")))
+    let mut findings = vec![finding(ranking, best)];
+    if own.len() > 1 {
+        let among_own = Headline {
+            ranking,
+            contest: &ranking.contest(own),
+            subject: "Among your own",
+            noun: "variant",
+            name: |group| group.label().into(),
+        };
+        findings.push(among_own.finding());
+    }
+    findings
 }
 
-/// For a terminal: the ranking with the bots marked, and each one's verdicts.
+/// For a terminal: the ranking, and the place of each of the reader's variants.
 pub fn text(ranking: &Ranking) -> String {
     let ranked = ranking.best_first();
     let heading = format!("Mean time per {}", ranking.groups[0].game.info().trial);
-    let mut table = super::ranking::table(ranking, &ranked, |standing| standing)
+    let table = super::ranking::table(ranking, &ranked, |standing| standing)
         .number(&heading, |own| duration(own.seconds_per_trial()))
         .build();
-    let marks = ranked.iter().map(|own| {
-        if own.group.spec.is_external() {
-            ">"
+    let paragraph = |own| printable(&finding(ranking, own).text()) + "\n\n";
+    table.text() + "\n" + &ranking.own().into_iter().map(paragraph).collect::<String>()
+}
+
+fn finding(ranking: &Ranking, own: &Standing) -> Finding {
+    let group = own.group;
+    let is_ahead = |other: &&Standing| other.rank < own.rank && other.value != own.value;
+    let is_level = |other: &Standing| other.rank != own.rank && other.value == own.value;
+    let all = &ranking.standings;
+    let headline = format!(
+        "{} ranks {}{} of {}.",
+        group.label(),
+        if all.iter().any(is_level) {
+            "joint "
         } else {
             ""
-        }
-    });
-    let marks = TableColumn {
-        heading: String::new(),
-        is_text: true,
-        cells: marks.map(String::from).collect(),
-    };
-    table.columns.insert(0, marks);
-
-    let (bots, rivals) = bots_and_rivals(ranking);
-    let paragraph = |bot| printable(&verdicts(ranking, bot, &rivals).join(" ")) + "\n\n";
-    table.text() + "\n" + &bots.into_iter().map(paragraph).collect::<String>()
+        },
+        ordinal(1 + all.iter().filter(is_ahead).count()),
+        counted(all.len(), "variant")
+    );
+    let mut sentences = verdicts(ranking, own);
+    let trials = counted(group.rows.len(), group.game.info().trial);
+    let value = or_unknown(own.value, |value| show(ranking, value));
+    sentences.push(format!(
+        "Its {} is {value}, over {trials}.",
+        number_name(ranking)
+    ));
+    if group.failed() > 0 {
+        sentences.push(format!(
+            "It failed {} of {trials}.",
+            grouped(group.failed())
+        ));
+    }
+    Finding::new(headline, sentences.join(" "))
 }
 
-fn bots_and_rivals<'a>(ranking: &Ranking<'a>) -> (Vec<&'a Group<'a>>, Vec<&'a Group<'a>>) {
-    ranking
-        .groups
-        .iter()
-        .partition(|group| group.spec.is_external())
-}
-
-fn verdicts(ranking: &Ranking, bot: &Group, rivals: &[&Group]) -> Vec<String> {
+/// Against the built-in variants.
+fn verdicts(ranking: &Ranking, own: &Standing) -> Vec<String> {
     const RELATIONS: [(Verdict, &str); 4] = [
         (Verdict::Better, "is clearly better than"),
         (Verdict::NoClearDifference, "shows no clear difference from"),
         (Verdict::Worse, "is clearly worse than"),
         (Verdict::Untested, "is untested against"),
     ];
-    let comparisons = adjust(rivals.iter().map(|rival| ranking.compare(rival, bot)));
+    let rivals = ranking.standings.iter().filter(|rival| !rival.is_own);
+    let comparisons = adjust(rivals.map(|rival| ranking.compare(rival.group, own.group)));
     let mut sentences = Vec::new();
     for (verdict, relation) in RELATIONS {
         let rivals = comparisons
@@ -71,7 +90,7 @@ fn verdicts(ranking: &Ranking, bot: &Group, rivals: &[&Group]) -> Vec<String> {
         let names = listed(rivals.map(|against| against.labels.a.clone()));
         if !names.is_empty() {
             let subject = if sentences.is_empty() {
-                bot.label()
+                own.group.label()
             } else {
                 "It"
             };

@@ -76,6 +76,7 @@ pub fn table<'t, T>(
     let show = |value| show(ranking, value);
     let mut table = Table::of(best_first)
         .text("Variant", |row| standing(row).group.label())
+        .marking(|row| standing(row).is_own)
         .number(&capitalised(&number_name(ranking)), |row| {
             or_unknown(standing(row).value, show)
         });
@@ -115,15 +116,17 @@ pub fn picture(ranking: &Ranking) -> Option<Figure> {
         };
         Some(Spread {
             note: show(ranking, value) + &failures,
+            is_own: standing.is_own,
             ..Spread::point(standing.group.label(), value, standing.interval)
         })
     };
     let ranked = ranking.best_first();
-    let rows: Vec<Spread> = ranked.iter().take(MOST_SHOWN).filter_map(spread).collect();
+    let shown = ranking.first_few(MOST_SHOWN);
+    let rows: Vec<Spread> = shown.iter().filter_map(spread).collect();
     let info = ranking.groups[0].game.info();
     let title = match ranked.len() {
         ..=MOST_SHOWN => format!("{}: best first", info.title),
-        all => format!("{}: the best {MOST_SHOWN} of {all} variants", info.title),
+        all => format!("{}: {MOST_SHOWN} of {all} variants, best first", info.title),
     };
     let name = capitalised(&number_name(ranking));
     // Penalties can make one total a thousand times another.
@@ -131,7 +134,10 @@ pub fn picture(ranking: &Ranking) -> Option<Figure> {
     let (x, caption) = match ranking.groups[0].objective.is_total {
         true if is_wide => (Axis::log(&name), "Lower is better."),
         true => (Axis::fitted(&name), "Lower is better."),
-        false => (Axis::fitted(&name), "Whiskers are 95% intervals."),
+        false => (
+            Axis::fitted(&format!("{name}, with 95% interval")),
+            "The best comes first.",
+        ),
     };
     Spreads { title, x, rows }.figure(&format!("{}-ranking.svg", info.key), caption)
 }

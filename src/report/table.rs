@@ -41,6 +41,8 @@ impl TableColumn {
 #[derive(Default)]
 pub struct Table {
     pub columns: Vec<TableColumn>,
+    /// The rows that stand out, as those of the reader's own solver do.
+    pub marked: Vec<usize>,
 }
 
 /// Adds columns to a table that has a row for each of some items.
@@ -56,6 +58,12 @@ impl<'a, T> Builder<'a, T> {
 
     pub fn number(self, heading: &str, cell: impl Fn(&'a T) -> String) -> Self {
         self.column(heading, false, &cell)
+    }
+
+    pub fn marking(mut self, is_marked: impl Fn(&'a T) -> bool) -> Self {
+        let rows = (0..self.items.len()).filter(|&row| is_marked(&self.items[row]));
+        self.table.marked = rows.collect();
+        self
     }
 
     fn column(mut self, heading: &str, is_text: bool, cell: &dyn Fn(&'a T) -> String) -> Self {
@@ -94,7 +102,11 @@ impl Table {
     }
 
     pub fn text(&self) -> String {
-        let mut lines = vec![String::new(); 1 + self.len()];
+        let margin = if self.marked.is_empty() { "" } else { "   " };
+        let mut lines = vec![String::from(margin); 1 + self.len()];
+        for row in &self.marked {
+            lines[1 + row] = ">  ".into();
+        }
         for column in &self.columns {
             for (line, cell) in lines.iter_mut().zip(column.padded()) {
                 *line += &(cell + "  ");

@@ -1,11 +1,9 @@
 //! Where variants go wrong: their worst inputs by name, and two of them input by input.
 
-use std::collections::BTreeMap;
-
 use super::Table;
 use super::page::Page;
 use super::plot::{Figure, Pair, Scatter};
-use crate::analysis::{Case, Contest, Group, Sides, case_name, paired_values};
+use crate::analysis::{Case, Contest, Group, Ranking, Sides, case_name, paired_values};
 use crate::domain::Measure;
 use crate::words::{counted, excerpt, grouped};
 
@@ -26,20 +24,17 @@ pub fn add(
     note: &str,
     worst: &dyn Fn(&Group) -> Vec<WeakSpot>,
 ) {
-    let ranked: Vec<&Group> = contest.ranked().iter().map(|own| own.group).collect();
-    page.section(&format!(
-        "{}: where it goes wrong",
-        ranked[0].game.info().title
-    ));
-    let spots: BTreeMap<_, _> = ranked
-        .iter()
-        .map(|group| (group.label(), worst(group)))
-        .collect();
-    let mut table = Table::of(&ranked).text("Variant", |group| group.label());
+    let ranked = contest.own_first();
+    let game = contest.leader.group.game.info().title;
+    page.section(&format!("{game}: where it goes wrong"));
+    let rows: Vec<_> = ranked.iter().map(|own| (own, worst(own.group))).collect();
+    let mut table = Table::of(&rows)
+        .text("Variant", |(own, _)| own.group.label())
+        .marking(|(own, _)| own.is_own);
     let headings: [&str; MOST_WORST] = ["Worst", "Second worst", "Third worst"];
     for (place, heading) in headings.into_iter().enumerate() {
-        table = table.text(heading, |group| match spots[group.label()].get(place) {
-            Some(WeakSpot { input, how }) => format!("{input}: {how}"),
+        table = table.text(heading, |(_, spots)| match spots.get(place) {
+            Some(WeakSpot { input, how }) => format!("{how} ({input})"),
             None => String::new(),
         });
     }
@@ -56,20 +51,23 @@ pub fn first_few<T>(mut items: Vec<T>, order: impl Fn(&T, &T) -> std::cmp::Order
     items
 }
 
-/// The leader against the best variant that is not identical with it.
-pub fn scatter(contest: &Contest, measure: &Measure) -> Option<Figure> {
-    let (comparisons, what) = (&contest.comparisons, &measure.name);
+/// The reader's best variant, or else the leader, against its nearest rival that plays otherwise.
+pub fn scatter(ranking: &Ranking, contest: &Contest, measure: &Measure) -> Option<Figure> {
     /// Keeps the plot's size from growing with the rows.
     const MOST_POINTS: usize = 1000;
-    let place = comparisons
-        .iter()
-        .position(|against| against.is_paired && !against.is_identical)?;
-    let (leader, rival) = (contest.leader.group, contest.rivals[place].group);
-    let unit = comparisons[place].unit;
+    let mut rivals = contest.own_first();
+    let first = rivals.remove(0);
+    rivals.sort_by_key(|rival| (rival.is_own, rival.rank.abs_diff(first.rank)));
+    let subject = first.group;
+    let rival = rivals.iter().map(|rival| rival.group).find(|rival| {
+        let against = ranking.compare(rival, subject);
+        against.is_paired && !against.is_identical
+    })?;
+    let (unit, what) = (subject.case_noun(), &measure.name);
     let mut all = paired_values(
         Sides {
             a: rival,
-            b: leader,
+            b: subject,
         },
         measure,
     );
@@ -86,10 +84,10 @@ pub fn scatter(contest: &Contest, measure: &Measure) -> Option<Figure> {
     let plot = Scatter {
         title: format!("Two variants' {}, {unit} by {unit}", excerpt(what)),
         x_name: rival.label().into(),
-        y_name: leader.label().into(),
+        y_name: subject.label().into(),
         pairs: dots().step_by(stride).map(dot).collect(),
         higher_is_better: measure.sign() > 0.0,
-        shows_change: leader.has_instances() && values().all(|pair| pair.a != 0.0),
+        shows_change: subject.has_instances() && values().all(|pair| pair.a != 0.0),
     };
     let mut caption = format!(
         "Both have a value for {}. The one on the y axis is higher in {} and lower in {}. \
@@ -101,5 +99,8 @@ pub fn scatter(contest: &Contest, measure: &Measure) -> Option<Figure> {
     if stride > 1 {
         caption += &format!(" One dot in {} is drawn.", grouped(stride));
     }
-    plot.figure(&format!("{}-scatter.svg", leader.game.info().key), &caption)
+    plot.figure(
+        &format!("{}-scatter.svg", subject.game.info().key),
+        &caption,
+    )
 }

@@ -164,7 +164,7 @@ pub struct GameResults<'a> {
     pub table: &'a StoredTable,
     pub runs: &'a [Run],
     open: &'a OpenTable,
-    folder: &'a Path,
+    pub folder: &'a Path,
 }
 
 impl GameResults<'_> {

@@ -98,11 +98,23 @@ impl<'a> Tally<'a> {
         self.split(bound, |cells| format!("up to {cells} cells"))
     }
 
-    /// For each puzzle, by name, the row with the shortest solution that any variant found.
-    pub fn shortest_found(&self) -> Vec<StoredRow<'a>> {
+    /// The variants whose solutions are handed in: the user's own, or else all.
+    pub fn submitters(&self) -> Vec<&'a Group<'a>> {
+        let has_own = self.groups.iter().any(|group| group.spec.is_users());
+        let all = self.groups.iter();
+        all.filter(|group| group.spec.is_users() == has_own)
+            .collect()
+    }
+
+    /// For each puzzle, by name, the row with the shortest solution that one of those found.
+    pub fn submitted(&self) -> Vec<StoredRow<'a>> {
         let length = |row: StoredRow| row.length().unwrap_or(u64::MAX);
         let mut best = BTreeMap::<&str, StoredRow>::new();
-        for row in self.rows() {
+        for &row in self
+            .submitters()
+            .into_iter()
+            .flat_map(|group| group.rows.iter())
+        {
             let known = best.entry(row.filename()).or_insert(row);
             if length(row) < length(*known) {
                 *known = row;

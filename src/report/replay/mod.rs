@@ -1,18 +1,17 @@
 //! One stored game or solution, step by step, for a terminal or a page.
 
-mod allowance;
+mod gallery;
 pub(super) mod html;
 
 use maud::Markup;
 use serde_json::Value as Json;
 
-pub use self::allowance::Allowance;
-use super::page::Page;
+pub use self::gallery::Gallery;
 use crate::Result;
 use crate::analysis::Group;
-use crate::domain::{Key, StoredRow};
+use crate::domain::StoredRow;
 use crate::store::GameResults;
-use crate::words::{counted, printable};
+use crate::words::printable;
 
 /// The variants whose replays a report embeds.
 pub const LEADING: usize = 3;
@@ -102,34 +101,4 @@ impl Replay {
             &[self.scene.assets()],
         )
     }
-}
-
-/// The command that shows a row, with `RESULTS` for its folder.
-pub fn command(group: &Group, row: StoredRow) -> String {
-    let (flag, value) = match row.input_name() {
-        Key::Seed(seed) | Key::TextAndSeed(_, seed) => ("--seed", seed.to_string()),
-        Key::Text(name) => ("--puzzle", name.into()),
-    };
-    let joined = format!("{flag}={value}");
-    let arguments = match group.label() {
-        // These would be taken for flags.
-        label if label.starts_with('-') || value.starts_with('-') => [&joined, "--", label],
-        label => [label, flag, &value],
-    };
-    format!(
-        "harness replay RESULTS {}",
-        shlex::try_join(arguments).unwrap_or_default()
-    )
-}
-
-/// Says how many replays were left out, given their commands, and how to see any in full.
-pub fn note_omissions(page: &mut Page, omitted: &[String]) {
-    page.paragraph(match omitted.first() {
-        None => "harness replay shows any of the stored trials in full.".into(),
-        Some(example) => format!(
-            "To stay quick and small, the report leaves out {}. harness replay shows any of the \
-             stored trials in full; for the first of those, run: {example}",
-            counted(omitted.len(), "replay")
-        ),
-    });
 }

@@ -2,7 +2,7 @@
 
 use crate::analysis::Group;
 use crate::domain::StoredRow;
-use crate::games::game2048::play::{Player, Playthrough, play_all};
+use crate::games::game2048::play::{Player, Playthrough};
 use crate::games::game2048::record::Game2048Row;
 use crate::games::game2048::{Board, Game, engine};
 use crate::{Context, Direction};
@@ -41,25 +41,6 @@ impl<'a> Recorder<'a> {
             (None, None) => return Err(format!("it ended as {} without any moves", row.outcome())),
         };
         Recording::of_row(row, actions)
-    }
-
-    /// Of finished games, in no order. It is quicker than taking them one by one.
-    pub fn record_all(&mut self, rows: &[StoredRow]) -> Result<Vec<Recording>, String> {
-        let (stored, others): (Vec<StoredRow>, Vec<StoredRow>) =
-            rows.iter().partition(|row| row.actions().is_some());
-        let mut recordings: Vec<_> = stored.iter().map(|&row| self.record(row)).collect();
-        if !others.is_empty() {
-            let seeds: Vec<_> = others.iter().map(|row| row.seed()).collect();
-            play_all(
-                self.player()?,
-                &seeds,
-                &mut Context::default(),
-                &mut |index, played, _| {
-                    recordings.push(Recording::of_row(others[index], played.actions));
-                },
-            );
-        }
-        recordings.into_iter().collect()
     }
 
     fn player(&mut self) -> Result<&mut dyn Player, String> {

@@ -36,8 +36,8 @@ impl Reported for Game2048 {
             ..Chapter::default()
         };
         propagation::add_findings(&mut chapter, ranking, &figures);
-        losses::add(&mut chapter.body, contest);
-        replays::add(&mut chapter.body, results.table, contest);
+        losses::add(&mut chapter.body, ranking, contest);
+        replays::add(&mut chapter.body, results, contest);
         chapter
     }
 }

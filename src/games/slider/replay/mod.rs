@@ -1,11 +1,13 @@
 //! A stored solution, step by step, with the shortest known one beside it.
 
+mod departure;
 mod picture;
 mod scene;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use self::departure::Departure;
 use self::scene::{PuzzleScene, Track};
 use super::figures::Shortest;
 use super::record::SliderRow;
@@ -13,7 +15,7 @@ use super::{Puzzle, Slider, stored_puzzles};
 use crate::analysis::Group;
 use crate::domain::{Registry, StoredRow};
 use crate::report::findings::listed;
-use crate::report::replay::{Replay, ReplayOptions, Replayer};
+use crate::report::replay::{Mark, Replay, ReplayOptions, Replayer};
 use crate::store::GameResults;
 use crate::words::counted;
 use crate::{Direction, Error, Result};
@@ -82,11 +84,11 @@ fn no_solution(results: GameResults, row: StoredRow) -> String {
 }
 
 /// The row must have a solution.
-pub fn assemble(
+pub fn scene(
     row: StoredRow,
     puzzles: &StoredPuzzles,
     shortest: &Shortest,
-) -> Result<Replay, String> {
+) -> Result<PuzzleScene, String> {
     let puzzle = puzzles.of(row)?;
     let best = shortest.on_puzzle_of(row).unwrap_or(row);
     let track = |row: StoredRow| {
@@ -95,30 +97,46 @@ pub fn assemble(
         Ok::<_, String>(Track::new(&puzzle, row.variant(), moves))
     };
     let (own, other) = (track(row)?, track(best)?);
-    let best_is = if best.optimal() {
+    Ok(PuzzleScene {
+        name: row.filename().into(),
+        is_shortest_proven: best.optimal(),
+        departure: Departure::find(&puzzle, &own, &other),
+        puzzle,
+        own,
+        shortest: other,
+    })
+}
+
+/// The row must have a solution.
+pub fn assemble(
+    row: StoredRow,
+    puzzles: &StoredPuzzles,
+    shortest: &Shortest,
+) -> Result<Replay, String> {
+    let scene = scene(row, puzzles, shortest)?;
+    let best_is = if scene.is_shortest_proven {
         "the fewest possible"
     } else {
         "the fewest known"
     };
-    let (length, least) = (own.moves.len(), other.moves.len());
+    let (length, least) = (scene.own.moves.len(), scene.shortest.moves.len());
     let summary = match counted(length, "move") {
         moves if length == least => format!("It took {moves}, which is {best_is}."),
         moves => format!(
             "It took {moves}; {} took {least}, {best_is}.",
-            best.variant()
+            scene.shortest.variant
         ),
+    };
+    let mark = |departure: &Departure| Mark {
+        step: departure.number,
+        text: departure.describe(),
+        is_grave: true,
     };
     Ok(Replay {
         title: format!("{}, {}", row.variant(), row.filename()),
         summary,
         last_step: length,
-        marks: Vec::new(),
-        scene: Box::new(PuzzleScene {
-            name: row.filename().into(),
-            is_shortest_proven: best.optimal(),
-            puzzle,
-            own,
-            shortest: other,
-        }),
+        marks: scene.departure.iter().map(mark).collect(),
+        scene: Box::new(scene),
     })
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use maud::{Markup, html};
 use serde_json::{Value as Json, json};
 
+use super::departure::Departure;
 use super::picture;
 use crate::Direction;
 use crate::games::slider::drawing::{self, CELL_WIDTH, Trails, Window};
@@ -15,7 +16,7 @@ use crate::words::{counted, printable};
 
 /// One variant's solution.
 pub struct Track {
-    variant: Arc<str>,
+    pub variant: Arc<str>,
     pub moves: Vec<Direction>,
     /// The tiles at the start, and after each move.
     pub places: Vec<Vec<Cell>>,
@@ -72,6 +73,7 @@ pub struct PuzzleScene {
     pub own: Track,
     pub shortest: Track,
     pub is_shortest_proven: bool,
+    pub departure: Option<Departure>,
 }
 
 impl PuzzleScene {
@@ -156,6 +158,7 @@ impl Scene for PuzzleScene {
             "moves": Direction::spell(&own.moves),
             "length": own.moves.len(),
             "trails": (0..self.puzzle.sources().len()).map(trail).collect::<Vec<_>>(),
+            "departure": self.departure.as_ref().map(Departure::to_json),
             "shortest": {
                 "variant": shortest.variant,
                 "moves": Direction::spell(&shortest.moves),

@@ -34,13 +34,19 @@ pub fn perfect_variants(all: &[Figures], puzzles: usize) -> Option<Finding> {
 }
 
 pub fn best_submission(tally: &Tally) -> Finding {
-    let rows = tally.shortest_found();
+    let rows = tally.submitted();
+    let source = match tally.submitters()[..] {
+        [only] => format!("It holds the solutions of {}.", only.label()),
+        [first, ..] if first.spec.is_users() => {
+            "It takes the shortest solution that any of your variants found.".into()
+        }
+        _ => "It takes the shortest solution that any variant found.".into(),
+    };
     let lengths = || rows.iter().map(|row| row.length());
     let score = scoring::score(lengths(), tally.penalty);
     let proven = rows.iter().filter_map(|&row| tally.proven_length(row));
     let reason = format!(
-        "It takes the shortest solution that any variant found. \
-             It solves {} of {}, and {} are proven shortest.",
+        "{source} It solves {} of {}, and {} are proven shortest.",
         grouped(lengths().flatten().count()),
         counted(rows.len(), "puzzle"),
         grouped(proven.count())

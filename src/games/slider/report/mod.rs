@@ -3,12 +3,13 @@
 mod findings;
 mod losses;
 mod plots;
+mod shortfall;
 pub mod steps;
 mod tables;
 
 use std::collections::HashSet;
 
-use super::figures::{Shortest, Tally};
+use super::figures::Tally;
 use super::record::SliderRow;
 use super::section::SliderSettings;
 use super::{Slider, submission};
@@ -16,7 +17,6 @@ use crate::analysis::{Contest, Group, Ranking};
 use crate::domain::StoredRow;
 use crate::files;
 use crate::report::page::{Link, Page};
-use crate::report::replay::LEADING;
 use crate::report::{self, Chapter, Reported, reported, sweeps};
 use crate::store::GameResults;
 use crate::words::counted;
@@ -26,8 +26,7 @@ const SUBMISSION_FILE: &str = "submission.csv";
 
 const SUBMISSION_LINK: Link = Link {
     file: SUBMISSION_FILE,
-    about: "the shortest solution found for each puzzle; each variant's own is in the folder \
-        submissions",
+    about: "the solutions to hand in; each variant's own are in the folder submissions",
 };
 
 impl Reported for Slider {
@@ -38,14 +37,8 @@ impl Reported for Slider {
     fn chapter(&self, results: GameResults, ranking: &Ranking, contest: &Contest) -> Chapter {
         let settings: SliderSettings = results.settings();
         let tally = Tally::new(ranking.groups, settings.penalty);
-        let mut body = body(ranking, &tally);
-        let shortest = Shortest::among(results.table);
-        losses::add(&mut body, &shortest, contest);
-        let leading: Vec<&Group> = contest.distinct().take(LEADING).collect();
-        losses::add_replays(&mut body, results, &shortest, &leading);
-
         let perfect = findings::perfect_variants(&tally.overall, settings.puzzles as usize);
-        Chapter {
+        let mut chapter = Chapter {
             scope: format!(
                 "Tile-Slider: {} on {}{} from {}.",
                 counted(ranking.groups.len(), "variant"),
@@ -62,9 +55,11 @@ impl Reported for Slider {
                 .chain([findings::best_submission(&tally)])
                 .collect(),
             terminal_table: tables::for_terminal(ranking, &tally),
-            body,
+            body: body(ranking, &tally),
             ..Chapter::default()
-        }
+        };
+        losses::add(&mut chapter, results, ranking, contest, settings.penalty);
+        chapter
     }
 }
 
@@ -94,7 +89,7 @@ fn body(ranking: &Ranking, figures: &Tally) -> Page {
         CSV_FILE,
         tables::unrounded(&figures.overall),
     );
-    page.attach(SUBMISSION_FILE, submission_of(&figures.shortest_found()));
+    page.attach(SUBMISSION_FILE, submission_of(&figures.submitted()));
     attach_own_submissions(&mut page, groups);
     page.links([SUBMISSION_LINK]);
     page

@@ -18,7 +18,11 @@ pub fn add(page: &mut Page, ranking: &Ranking, contest: &Contest) {
     weak_spots::add(page, contest, title, note, &|group| {
         worst_cases(ranking, group)
     });
-    page.figures(weak_spots::scatter(contest, &leader.objective.measure));
+    page.figures(weak_spots::scatter(
+        ranking,
+        contest,
+        &leader.objective.measure,
+    ));
 }
 
 fn worst_cases(ranking: &Ranking, group: &Group) -> Vec<WeakSpot> {
