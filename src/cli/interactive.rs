@@ -6,13 +6,15 @@ use std::time::Duration;
 use crossterm::event::KeyCode;
 
 use super::console;
-use super::screen::Screen;
+use super::screen::{self, Screen};
+use crate::report::replay::Room;
 use crate::{Direction, Result};
 
 pub trait Playable {
     const CAN_UNDO: bool = false;
 
-    fn draw(&self) -> String;
+    /// `room` is `None` where the picture is printed, and may have any size.
+    fn draw(&self, room: Option<Room>) -> String;
     fn slide(&mut self, direction: Direction);
     fn undo(&mut self) {}
     fn restart(&mut self);
@@ -76,9 +78,11 @@ pub fn play<P: Playable>(game: &mut P) -> Result<()> {
     if io::stdin().is_terminal() {
         let screen = Screen::open()?;
         loop {
+            /// The prompt, and the blank lines round it.
+            const OTHER_LINES: usize = 3;
             screen.draw(&format!(
                 "{}\n{}\n",
-                dialogue.game.draw(),
+                dialogue.game.draw(Some(screen::room().less(OTHER_LINES))),
                 dialogue.prompt()
             ))?;
             if screen
@@ -95,7 +99,7 @@ pub fn play<P: Playable>(game: &mut P) -> Result<()> {
             }
         }
     }
-    console::print(game.draw()).map(drop)
+    console::print(game.draw(None)).map(drop)
 }
 
 struct Dialogue<'a, P> {

@@ -18,6 +18,7 @@ use crate::games::game2048::drawing::draw;
 use crate::games::game2048::output::{self, Output};
 use crate::games::game2048::play::Playthrough;
 use crate::games::game2048::{Game, engine};
+use crate::report::replay::Room;
 use crate::search::Limits;
 use crate::{Context, Direction, Error, Result, files};
 
@@ -151,7 +152,7 @@ struct ByHand {
 }
 
 impl Playable for ByHand {
-    fn draw(&self) -> String {
+    fn draw(&self, _: Option<Room>) -> String {
         draw(&self.game, self.seed)
     }
 

@@ -6,7 +6,7 @@ use crossterm::event::KeyCode;
 
 use crate::Result;
 use crate::cli::screen::{self, Screen};
-use crate::report::replay::{Replay, Room};
+use crate::report::replay::Replay;
 use crate::words::printable;
 
 const KEYS: &str = "←→ step  ↑↓ 50 steps  Home End  space play  n p next, previous mark  q quit";
@@ -47,16 +47,12 @@ pub fn view(replay: &Replay) -> Result<()> {
 }
 
 fn frame(replay: &Replay, step: usize) -> String {
-    let Room { columns, lines } = screen::room();
-    let room = Room {
-        columns,
-        lines: lines.saturating_sub(OTHER_LINES),
-    };
+    let room = screen::room().less(OTHER_LINES);
     format!(
         "{}\n{}\n{}\n{}{KEYS}",
         printable(&replay.title),
         replay.scene.text(step, room),
-        timeline(replay, step, columns.clamp(2, 72) - 1),
+        timeline(replay, step, room.columns.clamp(2, 72) - 1),
         marks_at(replay, step),
     )
 }

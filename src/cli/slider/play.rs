@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use crate::cli::console::{self, say};
 use crate::cli::interactive::{self, Playable};
-use crate::games::slider::drawing::{draw, places};
+use crate::games::slider::drawing::{View, draw, places};
 use crate::games::slider::report::steps::{self, Panel};
 use crate::games::slider::{Cell, MAX_MOVES, Puzzle, dataset};
+use crate::report::replay::Room;
 use crate::words::{counted, printable};
 use crate::{Direction, Error, Result, files};
 
@@ -60,7 +61,10 @@ fn show(puzzle: &Puzzle, moves: &[Direction]) -> Result<()> {
     }
     for Panel { caption, tiles } in steps::steps(puzzle, moves) {
         console::print(match has_grids {
-            true => format!("{caption}\n{}\n", draw(puzzle, &tiles)),
+            true => format!(
+                "{caption}\n{}\n",
+                draw(puzzle, &tiles, &View::whole(puzzle))
+            ),
             false => format!("{caption}  {}\n", places(puzzle, &tiles)),
         })?;
     }
@@ -101,11 +105,17 @@ struct ByHand<'a> {
 impl Playable for ByHand<'_> {
     const CAN_UNDO: bool = true;
 
-    fn draw(&self) -> String {
+    fn draw(&self, room: Option<Room>) -> String {
+        /// The title, the key, the status and the blank lines between them.
+        const OTHER_LINES: usize = 6;
+        let view = match room {
+            Some(room) => View::following(self.puzzle, &self.tiles, room.less(OTHER_LINES)),
+            None => View::whole(self.puzzle),
+        };
         format!(
-            "{}: bring each capital letter to its small one\n\n{}\n{}\n",
+            "{}: bring each small letter to its capital\n\n{}\n{}\n",
             self.name,
-            draw(self.puzzle, &self.tiles),
+            draw(self.puzzle, &self.tiles, &view),
             status(self.puzzle, &self.moves)
         )
     }

@@ -1,7 +1,6 @@
 //! A puzzle in a terminal.
 
 use std::collections::HashMap;
-use std::ops::Range;
 
 use super::report::steps::tile_letter;
 use super::{Cell, Puzzle};
@@ -14,54 +13,88 @@ pub const CELL_WIDTH: usize = 2;
 /// For each cell that a tile has been on, the last such tile.
 pub type Trails = HashMap<Cell, usize>;
 
-/// The part of a grid that is shown.
-pub struct Window {
-    pub rows: Range<usize>,
-    pub cols: Range<usize>,
+/// The rows and columns of a grid that are shown. `None` stands for some that are left out.
+pub struct View {
+    rows: Vec<Option<usize>>,
+    cols: Vec<Option<usize>>,
 }
 
-impl Window {
+impl View {
     pub fn whole(puzzle: &Puzzle) -> Self {
         Self {
-            rows: 0..puzzle.rows(),
-            cols: 0..puzzle.cols(),
+            rows: (0..puzzle.rows()).map(Some).collect(),
+            cols: (0..puzzle.cols()).map(Some).collect(),
         }
     }
 
-    /// As much as fits, as nearly centred on a cell as the edges allow.
-    pub fn round(centre: Cell, puzzle: &Puzzle, room: Room) -> Self {
-        let span = |centre: usize, most: usize, all: usize| {
-            let size = most.clamp(1, all);
-            let start = centre.saturating_sub(size / 2).min(all - size);
-            start..start + size
-        };
+    /// Every tile and, if there is room, every destination, with as much round them as fits.
+    pub fn following(puzzle: &Puzzle, tiles: &[Cell], room: Room) -> Self {
+        let cells = || tiles.iter().chain(puzzle.destinations());
+        let rows: Vec<_> = cells().map(|cell| cell.row).collect();
+        let cols: Vec<_> = cells().map(|cell| cell.col).collect();
         Self {
-            rows: span(centre.row, room.lines, puzzle.rows()),
-            cols: span(centre.col, room.columns / CELL_WIDTH, puzzle.cols()),
+            rows: lines_near(&rows, puzzle.rows(), room.lines),
+            cols: lines_near(&cols, puzzle.cols(), room.columns / CELL_WIDTH),
         }
     }
 
-    pub fn is_whole(&self, puzzle: &Puzzle) -> bool {
-        self.rows.len() == puzzle.rows() && self.cols.len() == puzzle.cols()
+    /// A line that says where the tiles are, if some of the grid is left out.
+    pub fn key(&self, puzzle: &Puzzle, tiles: &[Cell]) -> Option<String> {
+        let is_folded = self.rows.contains(&None) || self.cols.contains(&None);
+        is_folded.then(|| format!("~ hides cells. Rows and columns: {}", places(puzzle, tiles)))
     }
+
+    /// The cells that are shown of a straight line, with both its ends.
+    pub fn between(&self, from: Cell, to: Cell) -> impl Iterator<Item = Cell> {
+        let within = |shown: &[Option<usize>], a: usize, b: usize| -> Vec<usize> {
+            let all = shown.iter().flatten().copied();
+            all.filter(|line| (a.min(b)..=a.max(b)).contains(line))
+                .collect()
+        };
+        let cols = within(&self.cols, from.col, to.col);
+        let cells_of = move |row| cols.clone().into_iter().map(move |col| Cell { row, col });
+        within(&self.rows, from.row, to.row)
+            .into_iter()
+            .flat_map(cells_of)
+    }
+}
+
+/// Of `all` rows or columns, those nearest to some wanted ones, in at most `room` places. Where even
+/// the wanted ones do not fit, the last go first.
+fn lines_near(wanted: &[usize], all: usize, room: usize) -> Vec<Option<usize>> {
+    let within = |wanted: &[usize], reach: usize| {
+        let is_near = |line: &usize| wanted.iter().any(|own| own.abs_diff(*line) <= reach);
+        let mut lines: Vec<_> = (0..all).map(|line| Some(line).filter(is_near)).collect();
+        lines.dedup();
+        lines
+    };
+    let fits = |wanted: &[usize], reach: usize| within(wanted, reach).len() <= room;
+    let count = (1..=wanted.len()).rfind(|&count| fits(&wanted[..count], 0));
+    let wanted = &wanted[..count.unwrap_or(1)];
+    let reaches: Vec<usize> = (1..all).collect();
+    within(
+        wanted,
+        reaches.partition_point(|&reach| fits(wanted, reach)),
+    )
 }
 
 /// Without line ends.
-pub fn lines(puzzle: &Puzzle, tiles: &[Cell], trails: &Trails, window: &Window) -> Vec<String> {
-    let line = |row| {
-        let cells = window.cols.clone().map(|col| Cell { row, col });
-        cells
-            .map(|cell| draw_cell(puzzle, tiles, trails, cell))
-            .collect()
+pub fn lines(puzzle: &Puzzle, tiles: &[Cell], trails: &Trails, view: &View) -> Vec<String> {
+    let cell = |row: Option<usize>, col: Option<usize>| match row.zip(col) {
+        Some((row, col)) => draw_cell(puzzle, tiles, trails, Cell { row, col }),
+        None => "~ ".into(),
     };
-    window.rows.clone().map(line).collect()
+    let line = |&row: &Option<usize>| view.cols.iter().map(|&col| cell(row, col)).collect();
+    view.rows.iter().map(line).collect()
 }
 
-pub fn draw(puzzle: &Puzzle, tiles: &[Cell]) -> String {
-    lines(puzzle, tiles, &Trails::new(), &Window::whole(puzzle)).join("\n") + "\n"
+pub fn draw(puzzle: &Puzzle, tiles: &[Cell], view: &View) -> String {
+    let mut lines = lines(puzzle, tiles, &Trails::new(), view);
+    lines.extend(view.key(puzzle, tiles));
+    lines.join("\n") + "\n"
 }
 
-/// Each tile's row and column, as in `A 3,4  B 0,7`.
+/// Each tile's row and column, as in `a 3,4  b 0,7`.
 pub fn places(puzzle: &Puzzle, tiles: &[Cell]) -> String {
     let place = |(&colour, cell): (&usize, &Cell)| {
         format!("{} {},{}", tile_letter(colour), cell.row, cell.col)
@@ -75,7 +108,7 @@ pub fn places(puzzle: &Puzzle, tiles: &[Cell]) -> String {
         .join("  ")
 }
 
-/// Tiles are capital letters and their destinations small ones. A star marks a tile that is home,
+/// Tiles are small letters and their destinations capitals. A star marks a tile that is home,
 /// and a plus a trail.
 fn draw_cell(puzzle: &Puzzle, tiles: &[Cell], trails: &Trails, cell: Cell) -> String {
     const PAINTS: [u8; 6] = [25, 166, 29, 132, 136, 31];
@@ -96,7 +129,7 @@ fn draw_cell(puzzle: &Puzzle, tiles: &[Cell], trails: &Trails, cell: Cell) -> St
         )
     } else if let Some(colour) = wanted {
         show(
-            &format!("{} ", tile_letter(colour).to_ascii_lowercase()),
+            &format!("{} ", tile_letter(colour).to_ascii_uppercase()),
             paint(colour),
             LIGHT,
         )

@@ -25,17 +25,18 @@ pub fn render(replay: &Replay, first_step: usize) -> Markup {
             p.summary { (printable(summary)) }
             div.stage { (scene.picture()) }
             div.controls hidden {
-                p.status aria-live="polite" {}
                 div.timeline aria-hidden="true" {
                     @for mark in marks {
                         i.grave[mark.is_grave] data-step=(mark.step) style=(place(mark.step))
                             title=(printable(&mark.text)) {}
                     }
                 }
-                input type="range" min="0" max=(last_step) value=(first_step) aria-label="Move";
+                input type="range" min="0" max=(last_step) value=(first_step) aria-label="Move"
+                    autocomplete="off";
                 button.back type="button" aria-label="One move back" { "‹" }
                 button.play type="button" { "Play" }
                 button.forward type="button" aria-label="One move on" { "›" }
+                p.status aria-live="polite" {}
                 span.note { "← → step, space plays" @if !marks.is_empty() { ", n and p go to marks" } }
             }
             @if !marks.is_empty() {

@@ -63,6 +63,16 @@ pub struct Room {
     pub lines: usize,
 }
 
+impl Room {
+    /// What is left once some lines are taken.
+    pub fn less(self, lines: usize) -> Self {
+        Self {
+            lines: self.lines.saturating_sub(lines),
+            ..self
+        }
+    }
+}
+
 /// How a game shows its steps.
 pub trait Scene {
     /// One step, for a terminal.

@@ -53,6 +53,8 @@ function setUpReplay(root) {
   const listener = root.parentElement.tagName === "MAIN" ? document : root;
   listener.addEventListener("keydown", (event) => {
     if (!Object.hasOwn(keys, event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
+    // On a button, the space bar presses that button.
+    if (event.key === " " && event.target.tagName === "BUTTON") return;
     event.preventDefault();
     keys[event.key]();
   });
@@ -65,6 +67,8 @@ function setUpReplay(root) {
   }
   root.querySelector(".controls").hidden = false;
   show(current());
+  // A browser may put the slider back where it was when the page was left.
+  window.addEventListener("pageshow", () => show(current()));
 }
 
 document.querySelectorAll(".replay").forEach(setUpReplay);

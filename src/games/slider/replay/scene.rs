@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 use super::departure::Departure;
 use super::picture;
 use crate::Direction;
-use crate::games::slider::drawing::{self, CELL_WIDTH, Trails, Window};
+use crate::games::slider::drawing::{self, CELL_WIDTH, Trails, View};
 use crate::games::slider::report::steps;
 use crate::games::slider::{Cell, Puzzle};
 use crate::report::replay::{Assets, Room, Scene};
@@ -40,30 +40,19 @@ impl Track {
         &self.places[step.min(self.moves.len())]
     }
 
-    /// Up to a step, and within a window.
-    fn trails(&self, step: usize, window: &Window) -> Trails {
-        let between = |a: usize, b: usize, shown: &std::ops::Range<usize>| {
-            a.min(b).max(shown.start)..(a.max(b) + 1).min(shown.end)
-        };
+    /// Up to a step, and within a view.
+    fn trails(&self, step: usize, view: &View) -> Trails {
         let mut trails = Trails::new();
         for [before, after] in self.places.array_windows().take(step) {
-            for (tile, (from, to)) in before.iter().zip(after).enumerate() {
-                for row in between(from.row, to.row, &window.rows) {
-                    let cols = between(from.col, to.col, &window.cols);
-                    trails.extend(cols.map(|col| (Cell { row, col }, tile)));
-                }
+            for (tile, (&from, &to)) in before.iter().zip(after).enumerate() {
+                trails.extend(view.between(from, to).map(|cell| (cell, tile)));
             }
         }
         trails
     }
 
-    fn lines(&self, puzzle: &Puzzle, step: usize, window: &Window) -> Vec<String> {
-        drawing::lines(
-            puzzle,
-            self.tiles_at(step),
-            &self.trails(step, window),
-            window,
-        )
+    fn lines(&self, puzzle: &Puzzle, step: usize, view: &View) -> Vec<String> {
+        drawing::lines(puzzle, self.tiles_at(step), &self.trails(step, view), view)
     }
 }
 
@@ -77,6 +66,20 @@ pub struct PuzzleScene {
 }
 
 impl PuzzleScene {
+    /// Where the move that left the shortest solution took the tiles that it moved.
+    fn first_astray(&self) -> Vec<Cell> {
+        let Some(Departure { number, .. }) = self.departure else {
+            return Vec::new();
+        };
+        let moved = self.own.places[number - 1]
+            .iter()
+            .zip(&self.own.places[number]);
+        moved
+            .filter(|(from, to)| from != to)
+            .map(|(_, &to)| to)
+            .collect()
+    }
+
     /// The shortest known solution, unless its own is as short.
     fn shorter(&self) -> Option<&Track> {
         (self.shortest.moves.len() < self.own.moves.len()).then_some(&self.shortest)
@@ -95,37 +98,32 @@ impl Scene for PuzzleScene {
                 own.moves[step - 1]
             ),
         };
-        let for_grid = Room {
-            lines: room.lines.saturating_sub(2),
-            ..room
-        };
-        let window = Window::round(own.tiles_at(step)[0], puzzle, for_grid);
-        let mut lines = own.lines(puzzle, step, &window);
+        let view = View::following(puzzle, own.tiles_at(step), room.less(2));
+        let mut lines = own.lines(puzzle, step, &view);
         let has_room_for_two = 2 * CELL_WIDTH * puzzle.cols() + GAP.len() <= room.columns;
         if let Some(shorter) = self.shorter().filter(|_| has_room_for_two) {
             status += ". On the right is the shortest known solution";
-            for (line, other) in lines.iter_mut().zip(shorter.lines(puzzle, step, &window)) {
+            for (line, other) in lines.iter_mut().zip(shorter.lines(puzzle, step, &view)) {
                 line.extend([GAP, &other]);
             }
         }
-        if !window.is_whole(puzzle) {
-            let places = drawing::places(puzzle, own.tiles_at(step));
-            lines.push(format!(
-                "Only the part round A fits. Rows and columns: {places}"
-            ));
-        }
+        lines.extend(view.key(puzzle, own.tiles_at(step)));
         format!("{status}.\n{}\n", lines.join("\n"))
     }
 
     fn picture(&self) -> Markup {
         let tracks: Vec<_> = [&self.own].into_iter().chain(self.shorter()).collect();
         let window = picture::window(&self.puzzle, &tracks);
+        let rings = [self.first_astray(), Vec::new()];
         html! {
             div.tracks {
-                @for track in tracks {
+                @for (track, rings) in tracks.into_iter().zip(rings) {
                     figure {
-                        (picture::svg(&self.puzzle, track, &window))
-                        figcaption { (printable(&track.variant)) ": " (counted(track.moves.len(), "move")) }
+                        (picture::svg(&self.puzzle, track, &window, &rings))
+                        figcaption {
+                            (printable(&track.variant)) ": " (counted(track.moves.len(), "move"))
+                            @if !rings.is_empty() { ". Rings show where its first wrong move leads." }
+                        }
                     }
                 }
             }

@@ -1,9 +1,10 @@
 //! A Tile-Slider puzzle drawn after each of some moves.
 
+use std::ops::Range;
+
 use maud::{Markup, html};
 
 use crate::Direction;
-use crate::games::slider::drawing::Window;
 use crate::games::slider::{Cell, Puzzle};
 use crate::words::printable;
 
@@ -20,9 +21,16 @@ pub fn paint(colour: usize) -> &'static str {
     COLOURS[colour % COLOURS.len()]
 }
 
-/// The letter that stands for the tiles of a colour. Their destinations have the small one.
+/// The letter that stands for the tiles of a colour. Their destinations have the capital, as in a
+/// puzzle file's grid of letters.
 pub fn tile_letter(colour: usize) -> char {
-    char::from(b'A' + colour as u8)
+    char::from(b'a' + colour as u8)
+}
+
+/// The part of a grid that is drawn.
+pub struct Window {
+    pub rows: Range<usize>,
+    pub cols: Range<usize>,
 }
 
 /// Where the tiles stand at the start, or after a move.
@@ -91,10 +99,14 @@ pub fn svg(name: &str, puzzle: &Puzzle, moves: &[Direction]) -> String {
 
 /// What no move changes, one unit a cell.
 fn grid(puzzle: &Puzzle) -> Markup {
+    let whole = Window {
+        rows: 0..puzzle.rows(),
+        cols: 0..puzzle.cols(),
+    };
     html! {
         g id="grid" {
             rect width=(puzzle.cols()) height=(puzzle.rows()) fill="#eef1f4" {}
-            path d=(obstacles(puzzle, &Window::whole(puzzle))) fill="#4a515a" {}
+            path d=(obstacles(puzzle, &whole)) fill="#4a515a" {}
             @for (&colour, &cell) in puzzle.colours().iter().zip(puzzle.destinations()) {
                 (piece(colour, cell, false, 1.0))
             }
@@ -118,7 +130,7 @@ pub fn piece(colour: usize, cell: Cell, is_tile: bool, size: f64) -> Markup {
     let (fill, text, letter) = if is_tile {
         (colour, "white", letter)
     } else {
-        ("white", colour, letter.to_ascii_lowercase())
+        ("white", colour, letter.to_ascii_uppercase())
     };
     html! {
         g transform={ "translate(" (cell.col) " " (cell.row) ")" } {
