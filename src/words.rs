@@ -117,6 +117,16 @@ pub fn counted(count: usize, noun: &str) -> String {
     )
 }
 
+/// A message as a page shows it, with quotation marks for its pairs of backticks.
+pub fn with_quotes(message: &str) -> String {
+    let (mut text, mut rest) = (String::new(), message);
+    while let [before, quoted, after] = rest.splitn(3, '`').collect::<Vec<_>>()[..] {
+        text.extend([before, "“", quoted, "”"]);
+        rest = after;
+    }
+    text + rest
+}
+
 /// `1st`, `12th` or `23rd`.
 pub fn ordinal(number: usize) -> String {
     let ending = match (number % 100, number % 10) {

@@ -103,7 +103,7 @@ fn finding(audit: &Audit, baseline: &str) -> Finding {
         }
         Agreement::Undecided if audit.pooled.is_none() => {
             " A ratio needs means above 0, so give \
-            a `margin` in the score's own units."
+            a margin in the score's own units."
         }
         Agreement::Undecided => {
             " That is not shown to be within the margin; more runs would narrow it."

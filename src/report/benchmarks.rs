@@ -44,7 +44,7 @@ pub fn write(
     }
     page.section("Plots");
     page.figures(figures);
-    Folder::open(folder, LEDGER)?.replace_with(&super::render("Benchmarks", page)?)?;
+    Folder::open(folder, LEDGER)?.replace_with(&super::rendering::render("Benchmarks", page)?)?;
 
     let names = Table::of(all).text("Benchmark", |bench| {
         format!("{}/{}", bench.group, bench.name)

@@ -1,6 +1,6 @@
 //! Giving a page the titles and names that its experiment sets.
 
-use super::page::{Block, Page};
+use super::page::Page;
 use crate::experiment::Captions;
 use crate::words::{excerpt, printable, suggest};
 
@@ -30,20 +30,14 @@ pub fn apply(captions: &Captions, page: &mut Page) -> Vec<String> {
 }
 
 fn rename_in_main_tables(captions: &Captions, page: &mut Page) {
-    for block in &mut page.blocks {
-        if let Block::Table {
-            table,
-            latex_file: Some(_),
-            ..
-        } = block
-        {
-            let columns = table
-                .columns
-                .iter_mut()
-                .filter(|column| column.heading == "Variant");
-            for cell in columns.flat_map(|column| &mut column.cells) {
-                *cell = printable(&captions.name_of(cell));
-            }
+    for main in page
+        .all_tables()
+        .filter(|exhibit| exhibit.latex_file.is_some())
+    {
+        let columns = main.table.columns.iter_mut();
+        let labels = columns.filter(|column| column.heading == "Variant");
+        for cell in labels.flat_map(|column| &mut column.cells) {
+            *cell = captions.name_of(cell);
         }
     }
 }

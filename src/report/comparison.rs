@@ -62,7 +62,7 @@ pub fn reason_untested(comparison: &Comparison) -> String {
         }
         Some(Untested::DifferentCheckers) => "their scores come from different checkers".into(),
         Some(Untested::SuspectScores) => {
-            "a score of 0 may mean a wrong answer; set `failed_score`".into()
+            "a score of 0 may mean a wrong answer; set the key failed_score".into()
         }
         Some(Untested::Unfinished) => format!("unfinished {trial}s would decide it"),
         Some(Untested::TooFew) | None => format!("one {unit} is too few"),
@@ -112,7 +112,7 @@ pub fn outlook(comparison: &Comparison) -> String {
     let advice = if !comparison.is_objective || comparison.is_sequential {
         String::new()
     } else if comparison.unit == comparison.game.trial && comparison.game.input.seed.is_some() {
-        "; with more `runs`, `until: { best_within: 2% }` plays on until it is decided".into()
+        "; with more runs, the key “until: { best_within: 2% }” plays on until it is decided".into()
     } else {
         format!("; it takes more {}s to settle that", comparison.unit)
     };
@@ -205,7 +205,7 @@ pub fn pairs(comparisons: &[Comparison]) -> Table {
     }
     let heading = format!("Mean {}, B − A", measured(first));
     test_columns(table, &heading, A_AND_B, |pair| pair)
-        .number("B's speed", |pair| {
+        .number(&format!("B's speed per {}", first.game.trial), |pair| {
             or_unknown(pair.total_time, numbers::speed_in_full)
         })
         .build()

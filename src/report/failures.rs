@@ -7,7 +7,7 @@ use super::Table;
 use super::page::{Link, Page};
 use crate::analysis::Group;
 use crate::domain::{Outcome, StoredRow};
-use crate::words::{grouped, joined};
+use crate::words::{grouped, joined, with_quotes};
 
 const CSV_FILE: &str = "failures.csv";
 /// For each variant and outcome. Rarer causes share one row.
@@ -38,7 +38,7 @@ pub fn add(page: &mut Page, groups: &[Group]) {
         .text("Outcome", |failure| failure.rows[0].outcome())
         .number("Trials", |failure| grouped(failure.rows.len()))
         .text("Which", FailedTrials::examples)
-        .text("Reason", |failure| headline(failure.reason));
+        .text("Reason", |failure| with_quotes(&headline(failure.reason)));
     page.section("Failures");
     page.table("Every failed trial, by cause", NOTE, table.build());
     let has_more = |failure: &&FailedTrials| headline(failure.reason) != failure.reason;

@@ -6,6 +6,7 @@ use super::numbers::{self, count, duration, range};
 use super::page::Finding;
 use super::ranking::{number_name, show};
 use crate::analysis::{Comparison, Contest, Group, Ranking, Sides, Standing, Verdict};
+use crate::stats::Ratio;
 use crate::words::{counted, grouped, joined};
 
 /// The variants that one clause names. More are counted.
@@ -202,7 +203,7 @@ impl<'a> Headline<'a> {
             .total_time
             .filter(|&time| numbers::is_speed_known(time));
         if let (Some(time), true) = (time, against.unfinished == Sides::default()) {
-            text += &format!(" It is {}.", numbers::speed(time));
+            text += &format!(" It is {}.", speed(time, rival.group, leader.group));
         }
         text += &self.failures(leader);
         text += &self.failures(rival);
@@ -271,10 +272,32 @@ impl<'a> Headline<'a> {
             support(against),
             outlook(against),
             speed
-                .map(|speed| format!(" Its speed: {speed}."))
+                .map(|speed| format!(" Its speed per {}: {speed}.", against.game.trial))
                 .unwrap_or_default()
         )
     }
+}
+
+/// From the ratio of two variants' total times. A better player's games last longer, which is no
+/// slowness, so games are compared by the move.
+fn speed(time: Ratio, rival: &Group, leader: &Group) -> String {
+    let measures = leader.game.info().measures;
+    let mean_moves = |group: &Group| {
+        let moves = measures.iter().find(|measure| measure.name == "moves")?;
+        group
+            .scorer(moves)
+            .mean(&group.rows)
+            .filter(|&mean| mean > 0.0)
+    };
+    let Some((of_rival, of_leader)) = mean_moves(rival).zip(mean_moves(leader)) else {
+        return numbers::speed(time);
+    };
+    let per_move = |ratio: f64| ratio * of_rival / of_leader;
+    let time = Ratio {
+        value: per_move(time.value),
+        interval: time.interval.map(|ends| ends.map(per_move)),
+    };
+    numbers::speed(time) + " per move"
 }
 
 /// `: 12% more` or `: 3.4 times as much`, where the leader's lead can be put as a ratio.

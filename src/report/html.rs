@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::Table;
-use super::page::{Block, Embedded, Finding};
+use super::page::{Block, Embedded, Exhibit, Finding};
 use super::plot::Figure;
 use super::replay::{self, Assets};
 use crate::words::printable;
@@ -39,7 +39,7 @@ pub fn render(title: &str, blocks: &[Block], drawings: &Drawings) -> String {
 /// `assets` are those of the games that have replays among the contents.
 pub fn document(title: &str, contents: Markup, assets: &[Assets]) -> String {
     let mut styles = vec![include_str!("style.css")];
-    let mut scripts = vec![include_str!("sorting.js")];
+    let mut scripts = vec![include_str!("tables.js")];
     if !assets.is_empty() {
         styles.push(include_str!("replay/style.css"));
         styles.extend(assets.iter().map(|game| game.style));
@@ -94,13 +94,13 @@ fn render_block(index: usize, block: &Block, drawings: &Drawings) -> Markup {
             Block::Findings(findings) => ul.findings {
                 @for finding in findings { li { (render_finding(finding)) } }
             },
-            Block::Table { title, note, table, is_folded: true, .. } => details {
-                summary { (title) }
-                (render_table(table, note))
+            Block::Table(exhibit) if exhibit.is_folded => details {
+                summary { (exhibit.title) }
+                (render_table(exhibit))
             },
-            Block::Table { title, note, table, latex_file, .. } => {
-                h3 { (title) @if let Some(file) = latex_file { " " a.note href=(file) { "LaTeX" } } }
-                (render_table(table, note))
+            Block::Table(exhibit) => {
+                h3 { (exhibit.title) }
+                (render_table(exhibit))
             },
             Block::Listing { title, text, is_folded } => details open[!is_folded] {
                 summary { (title) }
@@ -139,7 +139,12 @@ pub fn render_details(finding: &Finding) -> Markup {
 
 fn render_figure(figure: &Figure, drawings: &Drawings) -> Markup {
     // The plots are drawn by us, and their text is already escaped.
-    html! { figure { (PreEscaped(&drawings[&figure.file])) figcaption { (figure.caption) } } }
+    html! {
+        figure.plot {
+            (PreEscaped(&drawings[&figure.file]))
+            figcaption { a.file href=(figure.file) { "SVG" } " " (figure.caption) }
+        }
+    }
 }
 
 /// It opens where it went wrong, or else at its end.
@@ -163,7 +168,8 @@ fn render_replay(
     }
 }
 
-fn render_table(table: &Table, note: &str) -> Markup {
+fn render_table(exhibit: &Exhibit) -> Markup {
+    let table = &exhibit.table;
     html! {
         div.scroll {
             table {
@@ -179,7 +185,10 @@ fn render_table(table: &Table, note: &str) -> Markup {
                 }
             }
         }
-        @if !note.is_empty() { p.note { (note) } }
+        p.note {
+            @for (format, file) in exhibit.files() { a.file href=(file) { (format) } " " }
+            (exhibit.note)
+        }
     }
 }
 

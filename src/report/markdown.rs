@@ -19,14 +19,13 @@ fn render_block(block: &Block) -> String {
         Block::Caution(text) => format!("> **Note:** {}", escape(text)),
         Block::Answers(answers) => render_all(answers, render_answer, "\n\n"),
         Block::Findings(findings) => render_all(findings, render_finding, "\n"),
-        Block::Table {
-            title, note, table, ..
-        } => {
+        Block::Table(exhibit) => {
+            let (title, note) = (escape(&exhibit.title), escape(&exhibit.note));
+            let link = |(format, file)| format!("[{format}]({file}) ");
+            let links: String = exhibit.files().map(link).collect();
             let text = format!(
-                "### {}\n\n{}\n\n{}",
-                escape(title),
-                render_table(table),
-                escape(note)
+                "### {title}\n\n{}\n\n{links}{note}",
+                render_table(&exhibit.table)
             );
             text.trim_end().to_owned()
         }
@@ -67,7 +66,7 @@ fn render_finding(finding: &Finding) -> String {
 
 fn render_figure(figure: &Figure) -> String {
     let (title, caption) = (escape(&figure.title), escape(&figure.caption));
-    format!("![{title}]({})\n\n{caption}", figure.file)
+    format!("![{title}]({0})\n\n[SVG]({0}) {caption}", figure.file)
 }
 
 fn render_replay(

@@ -21,6 +21,7 @@ mod provenance;
 pub mod quantity;
 mod race;
 pub mod ranking;
+mod rendering;
 pub mod replay;
 pub mod reported;
 mod summary;
@@ -36,9 +37,9 @@ use serde_json::{Value as Json, json};
 
 use self::folder::Folder;
 use self::headline::Headline;
-use self::html::Drawings;
-use self::page::{Block, File, Finding, Page};
+use self::page::{Finding, Page};
 use self::plot::Figure;
+use self::rendering::{HTML_PAGE, MARKDOWN_PAGE, render};
 pub use self::table::Table;
 use crate::Result;
 use crate::analysis::{Agreement, Contest, Group, Ranking};
@@ -48,8 +49,6 @@ use crate::words::printable;
 
 /// Lists the files that a report wrote, and that the next one may replace.
 const LEDGER: &str = ".report-files";
-const HTML_PAGE: &str = "index.html";
-const MARKDOWN_PAGE: &str = "README.md";
 const SUMMARY_FILE: &str = "summary.json";
 
 /// What a report needs of a game, besides its measures.
@@ -238,35 +237,4 @@ fn as_notes(cautions: &[String]) -> String {
         .iter()
         .map(|caution| format!("Note: {}\n", printable(caution)))
         .collect()
-}
-
-/// Every file of a report, the two pages last.
-fn render(title: &str, mut page: Page) -> Result<Vec<File>> {
-    let title = printable(title);
-    let mut drawings = Drawings::new();
-    for figure in page.all_figures() {
-        drawings.insert(figure.file.clone(), figure.svg()?);
-    }
-    for (file, svg) in &drawings {
-        page.attach(file, svg.clone().into());
-    }
-    for block in &page.blocks {
-        if let Block::Table {
-            table,
-            latex_file: Some(name),
-            ..
-        } = block
-        {
-            page.files.push(File {
-                name: name.clone(),
-                contents: latex::render(table).into(),
-            });
-        }
-    }
-    page.attach(MARKDOWN_PAGE, markdown::render(&title, &page.blocks).into());
-    page.attach(
-        HTML_PAGE,
-        html::render(&title, &page.blocks, &drawings).into(),
-    );
-    Ok(page.files)
 }

@@ -4,7 +4,7 @@
 use super::Table;
 use super::plot::Figure;
 use super::replay::Replay;
-use crate::words::{grouped, printable};
+use crate::words::{grouped, printable, with_quotes};
 
 /// The most rows shown of a table, so that a page's size does not grow with the experiment's.
 pub const MOST_ROWS: usize = 200;
@@ -67,20 +67,49 @@ pub struct Embedded {
     pub command: String,
 }
 
+/// A table on a page.
+pub struct Exhibit {
+    pub title: String,
+    pub note: String,
+    /// With all its rows.
+    pub table: Table,
+    pub is_folded: bool,
+    /// Set for a main table.
+    pub latex_file: Option<String>,
+    /// Empty until the page is rendered.
+    pub csv_file: String,
+}
+
+impl Exhibit {
+    /// Leaves what a page shows of it.
+    pub fn cut_to_size(&mut self) {
+        if self.table.len() > MOST_ROWS {
+            let rows = grouped(self.table.len());
+            self.note +=
+                &format!(" These are the first {MOST_ROWS} of {rows} rows; its file has all.");
+        }
+        self.table.truncate(MOST_ROWS);
+        for column in &mut self.table.columns {
+            for text in column.cells.iter_mut().chain([&mut column.heading]) {
+                *text = printable(text);
+            }
+        }
+    }
+
+    /// Each with the name of its format.
+    pub fn files(&self) -> impl Iterator<Item = (&'static str, &String)> {
+        let latex = self.latex_file.as_ref().map(|file| ("LaTeX", file));
+        [("CSV", &self.csv_file)].into_iter().chain(latex)
+    }
+}
+
 pub enum Block {
     Section(String),
     Paragraph(String),
     Answers(Vec<Answer>),
     Findings(Vec<Finding>),
     Caution(String),
-    Table {
-        title: String,
-        note: String,
-        table: Table,
-        is_folded: bool,
-        /// Set for a main table.
-        latex_file: Option<String>,
-    },
+    Table(Exhibit),
     /// Lines that are shown as they are.
     Listing {
         title: String,
@@ -124,7 +153,8 @@ impl Page {
 
     pub fn cautions(&mut self, cautions: &[String]) {
         for text in cautions {
-            self.blocks.push(Block::Caution(printable(text)));
+            self.blocks
+                .push(Block::Caution(printable(&with_quotes(text))));
         }
     }
 
@@ -147,28 +177,19 @@ impl Page {
         &mut self,
         title: &str,
         note: &str,
-        mut table: Table,
+        table: Table,
         is_folded: bool,
         latex_file: Option<String>,
     ) {
-        let mut note = printable(note);
-        if table.len() > MOST_ROWS {
-            let rows = grouped(table.len());
-            note += &format!(" These are the first {MOST_ROWS} of {rows} rows.");
-        }
-        for column in &mut table.columns {
-            column.heading = printable(&column.heading);
-            let shown = column.cells.iter().take(MOST_ROWS);
-            column.cells = shown.map(|cell| printable(cell)).collect();
-        }
         if table.len() > 0 {
-            self.blocks.push(Block::Table {
+            self.blocks.push(Block::Table(Exhibit {
                 title: printable(title),
-                note,
+                note: printable(note),
                 table,
                 is_folded,
                 latex_file,
-            });
+                csv_file: String::new(),
+            }));
         }
     }
 
@@ -196,6 +217,13 @@ impl Page {
             replays,
             is_folded,
         });
+    }
+
+    pub fn all_tables(&mut self) -> impl Iterator<Item = &mut Exhibit> {
+        self.blocks.iter_mut().filter_map(|block| match block {
+            Block::Table(exhibit) => Some(exhibit),
+            _ => None,
+        })
     }
 
     pub fn all_figures(&mut self) -> Vec<&mut Figure> {

@@ -43,7 +43,7 @@ pub fn explanation(ranking: &Ranking) -> String {
             if is_higher_better { 0 } else { 2 },
         ),
         (Scoring::Penalty(used), Failure::Penalty { stated, .. }) if used != stated => format!(
-            "Each {} that is not solved costs {} here, since the `penalty` of {} is less than some \
+            "Each {} that is not solved costs {} here, since the penalty of {} is less than some \
              solutions cost, and would reward giving up.",
             ranking.groups[0].case_noun(),
             grouped(used),

@@ -125,7 +125,7 @@ fn attach_logs(page: &mut Page, groups: &[Group]) {
     }
     if let Some(group) = groups.first().filter(|_| logs > 0) {
         page.paragraph(format!(
-            "The folder {}-stderr has the stderr of {}. The table's `stderr` column has that of \
+            "The folder {}-stderr has the stderr of {}. The table's stderr column has that of \
              all.",
             group.game.info().key,
             counted(logs.min(MOST_LOGS), "trial")

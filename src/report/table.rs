@@ -30,7 +30,8 @@ impl TableColumn {
 
     fn csv_cell(&self, row: usize) -> String {
         let cell = &self.cells[row];
-        if self.is_text {
+        // A spreadsheet would take `-2 to +3` for a formula.
+        if self.is_text || cell.contains(' ') {
             csv_text(cell)
         } else {
             cell.clone()
@@ -101,6 +102,13 @@ impl Table {
         self.columns.first().map_or(0, |column| column.cells.len())
     }
 
+    pub fn truncate(&mut self, rows: usize) {
+        self.marked.retain(|&row| row < rows);
+        for column in &mut self.columns {
+            column.cells.truncate(rows);
+        }
+    }
+
     pub fn text(&self) -> String {
         let margin = if self.marked.is_empty() { "" } else { "   " };
         let mut lines = vec![String::from(margin); 1 + self.len()];
@@ -121,7 +129,7 @@ impl Table {
     pub fn csv(&self) -> Vec<u8> {
         const IN_MEMORY: &str = "writing to memory cannot fail";
         let mut writer = csv::Writer::from_writer(Vec::new());
-        let headings = self.columns.iter().map(|column| &column.heading);
+        let headings = self.columns.iter().map(|column| csv_text(&column.heading));
         writer.write_record(headings).expect(IN_MEMORY);
         for row in 0..self.len() {
             let cells = self.columns.iter().map(|column| column.csv_cell(row));

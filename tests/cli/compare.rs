@@ -52,7 +52,7 @@ fn games_are_paired_by_seed() {
             "compare results/e {deep} 'dijkstra(depth=2,propagation=avg)'"
         ))
         .says("no clear difference")
-        .says("is still possible; with more `runs`, `until");
+        .says("is still possible; with more runs, the key “until");
     sandbox
         .run(&format!(
             "compare results/e {shallow} 'dijkstra(depth=0,propagation=avg)'"

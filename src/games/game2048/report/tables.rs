@@ -68,7 +68,7 @@ pub fn add_best_by_budget(page: &mut Page, figures: &[Figures]) {
 
 pub fn add_move_times(page: &mut Page, figures: &[Figures]) {
     const NOTE: &str = "These are wall times, and start-up is in no move. Games that are played as \
-        a batch have no slowest move; a limit on `move_seconds` times each.";
+        a batch have no slowest move; a limit on move_seconds times each.";
     let table = Table::of(figures)
         .text("Variant", Figures::label)
         .number("Mean move", |row| {
