@@ -24,7 +24,12 @@ pub fn games() -> Vec<&'static dyn Domain> {
 /// The plan of an experiment that has only one game's section.
 #[track_caller]
 pub fn plan<G: Configurable>(yaml: &str, solvers: &Registry<G>) -> Plan<G> {
-    let file = ExperimentFile::<Plan<G>>::parse(yaml.into(), "e.yaml".as_ref(), &[solvers], None);
+    let file = ExperimentFile::<Plan<G>>::parse(
+        yaml.into(),
+        "e.yaml".as_ref(),
+        &[solvers],
+        Default::default(),
+    );
     *file.unwrap().plans.remove(0)
 }
 

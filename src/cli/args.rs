@@ -6,24 +6,32 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::{ArgGroup, Args, CommandFactory, Parser};
 
+use crate::Solvers;
 use crate::domain::Games;
-use crate::experiment::MAX_SEED;
+use crate::experiment::{MAX_SEED, MAX_TRIALS};
 use crate::runner::Shard;
 use crate::words::joined;
 
 /// The whole command line.
-pub fn interface(games: Games) -> clap::Command {
+pub fn interface(solvers: &Solvers) -> clap::Command {
+    let games = solvers.domains();
+    let with_bots = solvers
+        .games()
+        .into_iter()
+        .filter(|listed| listed.examiner.is_some());
+    let with_bots: Vec<_> = with_bots.map(|listed| listed.game).collect();
     let titles = joined(games.iter().map(|game| game.info().title.into()), "and");
     let about = format!(
         "Runs solvers, stores every trial, and reports which is better and by how much\n\
          The games are {titles}."
     );
-    let with_game_keys =
-        |command: clap::Command| command.mut_arg("game", |arg| arg.value_parser(game_keys(games)));
+    let offer = |command: clap::Command, games: Games| {
+        command.mut_arg("game", |arg| arg.value_parser(game_keys(games)))
+    };
     Command::command()
         .about(about)
-        .mut_subcommand("eval", with_game_keys)
-        .mut_subcommand("compare", with_game_keys)
+        .mut_subcommand("eval", |command| offer(command, &with_bots))
+        .mut_subcommand("compare", |command| offer(command, &games))
 }
 
 /// Takes a game's key or title, and gives its key.
@@ -165,6 +173,9 @@ pub struct Run {
     /// Threads to use [default: one for each core]
     #[arg(long, short, value_name = "N", value_parser = threads())]
     pub jobs: Option<usize>,
+    /// Take this in place of the experiment's `runs`
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_TRIALS))]
+    pub runs: Option<u64>,
     /// List the variants and count the trials, but run nothing
     #[arg(long)]
     pub dry_run: bool,
@@ -221,6 +232,9 @@ pub struct Tune {
 pub struct Report {
     /// A results folder
     pub results: PathBuf,
+    /// Keep to two printed pages: the answers, and the main table and plots
+    #[arg(long)]
+    pub brief: bool,
     /// Where the report goes [default: report/NAME]
     #[arg(long, value_name = "DIR")]
     pub report: Option<PathBuf>,

@@ -8,12 +8,12 @@ use crate::analysis::{Group, Ranking};
 use crate::domain::Domain;
 use crate::experiment::draft::Draft;
 use crate::experiment::evaluation::Examiner;
-use crate::report::placement;
+use crate::report::{Length, placement};
 use crate::{Cancel, Error, Result, RunOptions, Solvers, external, files};
 
 pub fn eval(args: args::Eval, solvers: &Solvers) -> Result<Passed> {
     let cancel = interrupt::catch(Some(interrupt::GRACE), Some(run::RESUME_ADVICE))?;
-    let (game, examiner) = choose_game(args.game.as_deref(), solvers)?;
+    let (game, examiner) = choose_game(args.game.as_deref(), solvers);
     let mut draft = Draft::new(game, examiner.evaluation(), &args.bot, &args.set, args.runs)?;
     let default = || files::folder_named("report", &draft.name());
     let report_folder = args.folders.report.clone().unwrap_or_else(default);
@@ -32,7 +32,7 @@ pub fn eval(args: args::Eval, solvers: &Solvers) -> Result<Passed> {
     };
     let (runner, _) = run::compute(&experiment, &options, None)?;
     let results = runner.write_tables()?;
-    let mut printed = solvers.write_report(&results, &report_folder)?;
+    let mut printed = solvers.write_report(&results, &report_folder, Length::Full)?;
     let groups: Vec<Group> = results.by_game().flat_map(Group::all).collect();
     printed.tables = placement::text(&Ranking::new(&groups));
     inspect::say_report(printed, &results, &report_folder)?;
@@ -48,20 +48,14 @@ pub fn eval(args: args::Eval, solvers: &Solvers) -> Result<Passed> {
 fn choose_game<'a>(
     key: Option<&str>,
     solvers: &'a Solvers,
-) -> Result<(&'static dyn Domain, &'a dyn Examiner)> {
+) -> (&'static dyn Domain, &'a dyn Examiner) {
     let mut games = solvers
         .games()
         .into_iter()
         .filter_map(|listed| Some((listed.game, listed.examiner?)));
     let found =
         games.find(|(game, _)| key.is_none_or(|key| game.info().key.eq_ignore_ascii_case(key)));
-    found.ok_or_else(|| {
-        Error::Input(format!(
-            "`{}` has no built-in players to place a bot among; `harness init` writes an experiment \
-             with an example of that section",
-            key.unwrap_or_default()
-        ))
-    })
+    found.expect("clap offers only the games that take a bot")
 }
 
 /// Says what is wrong with the bot. Returns whether it can play.

@@ -7,7 +7,7 @@ use super::console::{self, note, say};
 use super::{Passed, allocator, args, interrupt};
 use crate::analysis::benchmarks::{self, Benchmark};
 use crate::privacy::without_home;
-use crate::report::TerminalText;
+use crate::report::{Length, TerminalText};
 use crate::store::StoredResults;
 use crate::words::{counted, grouped};
 use crate::{Result, Solvers, files, report, runner};
@@ -46,12 +46,18 @@ pub fn report(args: args::Report, solvers: &Solvers) -> Result<Passed> {
     interrupt::catch(Some(Duration::ZERO), None)?;
     let results = open_newest(&args.results, solvers)?;
     let default = || files::folder_named("report", &results.manifest.experiment.name);
-    write_report(&results, &args.report.unwrap_or_else(default), solvers)?;
+    let folder = args.report.unwrap_or_else(default);
+    let length = if args.brief {
+        Length::Brief
+    } else {
+        Length::Full
+    };
+    say_report(
+        solvers.write_report(&results, &folder, length)?,
+        &results,
+        &folder,
+    )?;
     Ok(true)
-}
-
-pub fn write_report(results: &StoredResults, folder: &Path, solvers: &Solvers) -> Result<()> {
-    say_report(solvers.write_report(results, folder)?, results, folder)
 }
 
 pub fn say_report(printed: TerminalText, results: &StoredResults, folder: &Path) -> Result<()> {

@@ -48,7 +48,7 @@ pub fn main(solvers: Solvers) -> ExitCode {
         return external::serve_as_keeper().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
     helper::enable();
-    let arguments = args::interface(&solvers.domains()).get_matches();
+    let arguments = args::interface(&solvers).get_matches();
     // Past a limit on file size, a write should fail with a message rather than kill the process.
     // Unlike an ignored signal, a handled one is not passed on to the programs that are measured.
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
@@ -71,7 +71,7 @@ fn dispatch(arguments: &ArgMatches, solvers: &Solvers) -> Result<Passed> {
         Command::Game2048(command) => command.run(solvers),
         Command::Slider(command) => command.run(solvers),
         Command::Solvers => setup::solvers(solvers),
-        Command::Completions(args) => setup::completions(args, &solvers.domains()),
+        Command::Completions(args) => setup::completions(args, solvers),
     }
 }
 

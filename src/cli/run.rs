@@ -6,8 +6,8 @@ use std::path::Path;
 use super::console::{self, note, say};
 use super::progress::{self, Meter};
 use super::{Passed, allocator, args, inspect, interrupt};
-use crate::experiment::Search;
-use crate::report::{Table, numbers};
+use crate::experiment::Flags;
+use crate::report::{Length, Table, numbers};
 use crate::runner::{Plans, Rounds, Runner, Shard};
 use crate::words::{counted, grouped};
 use crate::{Result, RunOptions, Solvers, files};
@@ -16,14 +16,18 @@ pub const RESUME_ADVICE: &str =
     "Interrupted. Finished trials are stored; run the same command again to resume.";
 
 /// Large tables and datasets take a while.
-pub fn load(path: &Path, solvers: &Solvers, search: Option<Search>) -> Result<Plans> {
+pub fn load(path: &Path, solvers: &Solvers, flags: Flags) -> Result<Plans> {
     const LOADING: &str = "Reading or generating what the experiment needs…";
-    progress::if_slow(LOADING, || solvers.load(path, search))
+    progress::if_slow(LOADING, || solvers.load(path, flags))
 }
 
 pub fn run(args: args::Run, solvers: &Solvers) -> Result<Passed> {
     let cancel = interrupt::catch(Some(interrupt::GRACE), Some(farewell(&args)))?;
-    let experiment = load(&args.experiment, solvers, None)?;
+    let flags = Flags {
+        runs: args.runs,
+        search: None,
+    };
+    let experiment = load(&args.experiment, solvers, flags)?;
     let options = RunOptions {
         results: args.folders.results,
         jobs: args.jobs,
@@ -48,7 +52,8 @@ pub fn run(args: args::Run, solvers: &Solvers) -> Result<Passed> {
         return Ok(faults == 0);
     }
     let results = runner.write_tables()?;
-    inspect::write_report(&results, &report_folder, solvers)?;
+    let printed = solvers.write_report(&results, &report_folder, Length::Full)?;
+    inspect::say_report(printed, &results, &report_folder)?;
     Ok(results.faults() == 0)
 }
 

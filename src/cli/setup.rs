@@ -4,7 +4,6 @@ use std::path::Path;
 
 use super::console::{self, say};
 use super::{Passed, args};
-use crate::domain::Games;
 use crate::library::Listed;
 use crate::report::Table;
 use crate::{Error, Param, Result, Solvers, external, files};
@@ -73,11 +72,11 @@ fn describe(param: &Param) -> String {
     }
 }
 
-pub fn completions(args: args::Completions, games: Games) -> Result<Passed> {
+pub fn completions(args: args::Completions, solvers: &Solvers) -> Result<Passed> {
     let mut script = Vec::new();
     clap_complete::generate(
         args.shell,
-        &mut args::interface(games),
+        &mut args::interface(solvers),
         "harness",
         &mut script,
     );

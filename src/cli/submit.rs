@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 
 use super::console::{self, note, say};
 use super::{Passed, args, inspect, run};
-use crate::experiment::Search;
+use crate::experiment::{Flags, Search};
 use crate::runner::slurm::{SbatchOptions, Submission, Submitted};
 use crate::runner::{Plans, Rounds, Shard};
 use crate::words::counted;
@@ -19,7 +19,7 @@ pub fn submit(args: args::Submit, solvers: &Solvers) -> Result<Passed> {
         budget,
         seed: args.seed,
     });
-    let experiment = run::load(&args.experiment, solvers, search)?;
+    let experiment = run::load(&args.experiment, solvers, Flags::tuning(search))?;
     let id = u64::from(RandomState::new().hash_one(0) as u32);
     let options = RunOptions {
         submission: Some(id),

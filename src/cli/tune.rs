@@ -7,7 +7,8 @@ use serde_json::{Value as Json, json};
 use super::console::{self, say};
 use super::{Passed, args, generated, inspect, interrupt, run};
 use crate::analysis::{Confirmation, Group, Ranking};
-use crate::experiment::{Search, TunedParameter, TuningRecord};
+use crate::experiment::{Flags, Search, TunedParameter, TuningRecord};
+use crate::report::Length;
 use crate::search::ParamValue;
 use crate::{Result, RunOptions, Solvers, files};
 
@@ -17,7 +18,7 @@ pub fn tune(args: args::Tune, solvers: &Solvers) -> Result<Passed> {
         budget: args.budget,
         seed: args.seed,
     };
-    let experiment = run::load(&args.experiment, solvers, Some(search))?;
+    let experiment = run::load(&args.experiment, solvers, Flags::tuning(Some(search)))?;
     let options = RunOptions {
         results: args.folders.results,
         jobs: args.jobs,
@@ -37,7 +38,7 @@ pub fn tune(args: args::Tune, solvers: &Solvers) -> Result<Passed> {
     }
 
     let results = runner.write_tables()?;
-    let printed = solvers.write_report(&results, &report_folder)?;
+    let printed = solvers.write_report(&results, &report_folder, Length::Full)?;
     let mut tunings = results
         .by_game()
         .filter_map(|section| Some((section, section.spec.tuning()?)));

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use std::sync::Arc;
 
-use super::{AnyPlan, Configurable, ExperimentFile, Plan, SectionReader, Variant};
+use super::{AnyPlan, Configurable, ExperimentFile, Flags, Plan, SectionReader, Variant};
 use crate::domain::{Domain, Registry};
-use crate::experiment::evaluation::Evaluation;
+use crate::experiment::evaluation::{Evaluable, Evaluation};
 use crate::external::{self, Target};
+use crate::search::Limits;
 
 use crate::{Error, Result};
 
@@ -85,7 +86,8 @@ impl Draft {
         &self,
         readers: &[&dyn SectionReader<P>],
     ) -> Result<ExperimentFile<P>> {
-        let read = ExperimentFile::read(&self.text(), Path::new("draft"), readers, None);
+        let read =
+            ExperimentFile::read(&self.text(), Path::new("draft"), readers, Flags::default());
         // The user has seen no file yet, so a line would mean nothing.
         read.map_err(|fault| Error::Input(fault.cause()))
     }
@@ -98,10 +100,49 @@ impl Draft {
             .collect();
         let items = format!("- {}\n{}", item.join("\n  "), self.evaluation.rivals);
         let settings = (self.evaluation.settings)(self.runs);
-        let section = format!("{settings}\nsolvers:\n{}", indented(&items));
+        let section = format!(
+            "{settings}\n{}solvers:\n{}",
+            self.evaluation.limits,
+            indented(&items)
+        );
         let (name, key) = (quoted(&self.name()), self.game.info().key);
         format!("name: {name}\n{key}:\n{}", indented(&section))
     }
+}
+
+/// The variant that a flag such as `--solver` names: a solver's label, or a bot as `harness eval`
+/// takes it, with `keys` as its `--set`.
+pub fn named_variant<G: Evaluable>(
+    text: &str,
+    keys: &[(String, String)],
+    seconds: Option<f64>,
+    solvers: &Registry<G>,
+) -> Result<Arc<Variant<G>>, String> {
+    let name = text.split('(').next().unwrap_or(text).trim();
+    let is_bot = name.contains(['/', ':', '.', ' ']) && solvers.find(name).is_err();
+    if !is_bot {
+        if !keys.is_empty() {
+            return Err(
+                "--set is for a bot; write a solver's parameters as in `NAME(depth=3)`".into(),
+            );
+        }
+        let limits = Limits {
+            seconds,
+            ..Limits::default()
+        };
+        return Variant::of_label(text, limits, solvers).map(Arc::new);
+    }
+    let alone = Evaluation {
+        limits: "",
+        rivals: "",
+        ..G::EVALUATION
+    };
+    let limits = seconds.map(|seconds| ("limits".into(), format!("{{ seconds: {seconds} }}")));
+    let keys: Vec<_> = limits.into_iter().chain(keys.iter().cloned()).collect();
+    let draft = Draft::new(G::GAME, alone, &[text.into()], &keys, 1);
+    draft
+        .and_then(|draft| draft.bot(solvers))
+        .map_err(|error| error.to_string())
 }
 
 /// What the argument BOT stands for.

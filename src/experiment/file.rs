@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::yaml::{self, Content, Fault, Node};
-use super::{AnyPlan, Captions, ExperimentSpec, Search, SectionReader, SectionSource, SectionSpec};
+use super::{AnyPlan, Captions, ExperimentSpec, Flags, SectionReader, SectionSource, SectionSpec};
 use crate::domain::Domain;
 use crate::files::{self, MIB};
 use crate::privacy::all_without_home;
@@ -25,21 +25,21 @@ pub struct ExperimentFile<P: ?Sized> {
 }
 
 impl<P: AnyPlan + ?Sized> ExperimentFile<P> {
-    /// There is a reader for each game. With a search, it may have parameters to tune.
+    /// There is a reader for each game.
     pub fn parse(
         text: String,
         path: &Path,
         readers: &[&dyn SectionReader<P>],
-        search: Option<Search>,
+        flags: Flags,
     ) -> Result<Self> {
-        Self::read(&text, path, readers, search).map_err(|fault| fault.locate(&text, path))
+        Self::read(&text, path, readers, flags).map_err(|fault| fault.locate(&text, path))
     }
 
     pub(super) fn read(
         text: &str,
         path: &Path,
         readers: &[&dyn SectionReader<P>],
-        search: Option<Search>,
+        flags: Flags,
     ) -> Result<Self, Fault> {
         let root = &yaml::parse(text)?;
         let keys: Vec<&str> = readers
@@ -68,16 +68,24 @@ impl<P: AnyPlan + ?Sized> ExperimentFile<P> {
         let name = name.map_or(Ok(&*stem), |name| name.text("name"))?.into();
         let folder = files::folder_of(path);
         let mut plans: Vec<Box<P>> = Vec::new();
-        for (reader, node) in readers.iter().zip(sections) {
+        for (reader, &node) in readers.iter().zip(&sections) {
             let earlier_trials = plans.iter().map(|plan| plan.most_trials()).sum();
             plans.push(reader.read(SectionSource {
                 node,
                 folder,
-                search,
+                flags,
                 earlier_trials,
             })?);
         }
-        if search.is_some() && plans.iter().filter(|plan| plan.is_tuning()).count() != 1 {
+        let has_seeds = |(reader, node): (&&dyn SectionReader<P>, &Option<&Node>)| {
+            node.is_some() && reader.game().info().input.seed.is_some()
+        };
+        if flags.runs.is_some() && !readers.iter().zip(&sections).any(has_seeds) {
+            return Err(
+                root.fault("no section of this experiment has `runs`, so --runs cannot apply")
+            );
+        }
+        if flags.search.is_some() && plans.iter().filter(|plan| plan.is_tuning()).count() != 1 {
             return Err(root.fault(
                 "a tuning needs just one solver with parameters such as `{ tune: [1, 100] }` or \
                  `{ choose: [a, b] }`",

@@ -33,14 +33,28 @@ impl<G: Configurable> SectionReader<Plan<G>> for Registry<G> {
     }
 }
 
+/// What the command line says of how an experiment is to be read.
+#[derive(Clone, Copy, Default)]
+pub struct Flags {
+    /// Set under `harness tune`. The experiment may then have parameters to tune.
+    pub search: Option<Search>,
+    /// Stands in for each section's `runs`.
+    pub runs: Option<u64>,
+}
+
+impl Flags {
+    pub fn tuning(search: Option<Search>) -> Self {
+        Self { search, runs: None }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct SectionSource<'a> {
     /// `None` if the experiment leaves the game out.
     pub(super) node: Option<&'a Node>,
     /// Where the experiment's paths start.
     pub(super) folder: &'a Path,
-    /// Set under `harness tune`.
-    pub(super) search: Option<Search>,
+    pub(super) flags: Flags,
     /// Those of the sections before it, which count towards the same limit.
     pub(super) earlier_trials: u64,
 }

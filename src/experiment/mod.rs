@@ -28,12 +28,11 @@ mod yaml;
 pub use baseline::{Baseline, Counterparts};
 pub use captions::Captions;
 pub use file::{ExperimentFile, FILE_LIMIT};
-pub use game::{Configurable, SectionReader, SectionSource};
+pub use game::{Configurable, Flags, SectionReader, SectionSource};
 pub use options::ProgramKey;
 pub use plan::{AnyPlan, InputFiles, Plan};
 pub use race::{Goal, RaceRecord};
 pub use schedule::{Conclusion, Played, Schedule, TrialResult, Trials};
-#[cfg(test)]
 pub use section::MAX_TRIALS;
 pub use section::Section;
 pub use seeds::{SeedKeys, Seeds};

@@ -14,9 +14,9 @@ use super::item::Grid;
 use super::race::{Goal, Race};
 use super::schedule::OneRound;
 use super::settings::read_limits;
-use super::tuning::{Search, Tuning};
+use super::tuning::Tuning;
 use super::yaml::{Fault, Fields, Node};
-use super::{Baseline, Configurable, Plan, Schedule, SectionSource, Variant};
+use super::{Baseline, Configurable, Flags, Plan, Schedule, SectionSource, Variant};
 use crate::domain::Registry;
 use crate::external::Program;
 use crate::files;
@@ -36,8 +36,7 @@ pub struct Section<'a, G: Configurable> {
     grids: Vec<Grid<G>>,
     until: Option<&'a Node>,
     baseline: Option<&'a Node>,
-    /// Set under `harness tune`.
-    search: Option<Search>,
+    pub(super) flags: Flags,
     /// Those of the sections before it, which count towards the same limit.
     earlier_trials: u64,
 }
@@ -56,7 +55,7 @@ impl<'a, G: Configurable> Section<'a, G> {
     ) -> Result<Self, Fault> {
         let SectionSource {
             folder,
-            search,
+            flags,
             earlier_trials,
             ..
         } = source;
@@ -70,7 +69,7 @@ impl<'a, G: Configurable> Section<'a, G> {
             grids: Vec::new(),
             until: None,
             baseline: None,
-            search,
+            flags,
             earlier_trials,
         })
     }
@@ -102,7 +101,7 @@ impl<'a, G: Configurable> Section<'a, G> {
         let mut labels = HashSet::new();
         let site = self.site();
         for grid in &self.grids {
-            if let (Some((name, tuned)), None) = (grid.tuned().next(), self.search) {
+            if let (Some((name, tuned)), None) = (grid.tuned().next(), self.flags.search) {
                 return Err(tuned.node.fault(format!(
                     "`{name}` is marked for tuning, so this experiment needs `harness tune FILE \
                      --budget N`"
@@ -164,23 +163,25 @@ impl<'a, G: Configurable> Section<'a, G> {
     }
 
     fn schedule(&self, inputs: &[G::Input]) -> Result<Box<dyn Schedule<G>>, Fault> {
-        Ok(match (self.tuned_grid().zip(self.search), self.until) {
-            (None, None) => Box::new(OneRound),
-            (None, Some(until)) => Box::new(Race {
-                goal: Goal::read(until)?,
-                cases: Cases::new(inputs),
-            }),
-            (Some(_), Some(until)) => {
-                return Err(until.fault(
-                    "a tuning stops at its budget, so it takes no `until`; \
+        Ok(
+            match (self.tuned_grid().zip(self.flags.search), self.until) {
+                (None, None) => Box::new(OneRound),
+                (None, Some(until)) => Box::new(Race {
+                    goal: Goal::read(until)?,
+                    cases: Cases::new(inputs),
+                }),
+                (Some(_), Some(until)) => {
+                    return Err(until.fault(
+                        "a tuning stops at its budget, so it takes no `until`; \
                     race its result afterwards",
-                ));
-            }
-            (Some((grid, search)), None) => {
-                check_alone(grid, &self.grids)?;
-                Box::new(Tuning::new(grid, self.site(), Cases::new(inputs), search)?)
-            }
-        })
+                    ));
+                }
+                (Some((grid, search)), None) => {
+                    check_alone(grid, &self.grids)?;
+                    Box::new(Tuning::new(grid, self.site(), Cases::new(inputs), search)?)
+                }
+            },
+        )
     }
 
     fn tuned_grid(&self) -> Option<&Grid<G>> {

@@ -27,6 +27,8 @@ pub struct SeedKeys<'a> {
     seed: Option<&'a Node>,
     runs: Option<&'a Node>,
     section: &'a Node,
+    /// What `--runs` says.
+    given_runs: Option<u64>,
 }
 
 impl<'a> SeedKeys<'a> {
@@ -35,14 +37,15 @@ impl<'a> SeedKeys<'a> {
             seed: section.take("seed"),
             runs: section.take("runs"),
             section: section.node,
+            given_runs: section.flags.runs,
         }
     }
 
     pub fn read(self, default_runs: u64) -> Result<Seeds, Fault> {
         let seed = count(self.seed, "seed", 0..=MAX_SEED)?.unwrap_or(DEFAULT_SEED);
-        let runs = count(self.runs, "runs", 1..=MAX_TRIALS)
-            .map_err(|fault| fault.with_advice(&trial_limit()))?
-            .unwrap_or(default_runs);
+        let written = count(self.runs, "runs", 1..=MAX_TRIALS)
+            .map_err(|fault| fault.with_advice(&trial_limit()))?;
+        let runs = self.given_runs.or(written).unwrap_or(default_runs);
         if runs - 1 > MAX_SEED - seed {
             let cause = format!("{runs} runs from this `seed` pass the limit on seeds, {MAX_SEED}");
             return Err(self.seed.unwrap_or(self.section).fault(cause));

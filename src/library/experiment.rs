@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Results, Solvers};
-use crate::experiment::FILE_LIMIT;
+use crate::experiment::{FILE_LIMIT, Flags};
 use crate::runner::{self, Plans};
 use crate::{Error, Result, RunOptions, files};
 
@@ -13,7 +13,7 @@ pub struct Experiment(pub(crate) Plans);
 impl Experiment {
     /// Reads an experiment file whose solvers are among `solvers`.
     pub fn load(path: impl AsRef<Path>, solvers: &Solvers) -> Result<Self> {
-        solvers.load(path.as_ref(), None).map(Self)
+        solvers.load(path.as_ref(), Flags::default()).map(Self)
     }
 
     /// Reads an experiment from its text, as if that were `experiment.yaml` in the current folder.
@@ -29,7 +29,7 @@ impl Experiment {
         let path = Path::new("experiment.yaml");
         let text = files::read_text_from(text.as_bytes(), FILE_LIMIT)
             .map_err(|cause| Error::in_file(path, cause))?;
-        Plans::parse(text, path, &solvers.readers(), None).map(Self)
+        Plans::parse(text, path, &solvers.readers(), Flags::default()).map(Self)
     }
 
     /// Computes the trials that the results folder lacks, stores them, and returns all of the

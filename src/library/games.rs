@@ -6,9 +6,9 @@ use super::Solvers;
 use crate::analysis::{Verifiable, Verification};
 use crate::domain::{Catalogue, Domain, Registry};
 use crate::experiment::evaluation::Examiner;
-use crate::experiment::{Configurable, FILE_LIMIT, Search, SectionReader};
+use crate::experiment::{Configurable, FILE_LIMIT, Flags, SectionReader};
 use crate::report::replay::Replayer;
-use crate::report::{self, Reported, TerminalText};
+use crate::report::{self, Length, Reported, TerminalText};
 use crate::runner::{Plans, Playable};
 use crate::store::{Journalled, StoredResults};
 use crate::{Result, files};
@@ -89,13 +89,13 @@ impl Solvers {
         self.each(|listed| listed.reader)
     }
 
-    /// Reads an experiment file. With a search, it may have parameters to tune.
-    pub(crate) fn load(&self, path: &Path, search: Option<Search>) -> Result<Plans> {
+    /// Reads an experiment file.
+    pub(crate) fn load(&self, path: &Path, flags: Flags) -> Result<Plans> {
         Plans::parse(
             files::read_text(path, FILE_LIMIT)?,
             path,
             &self.readers(),
-            search,
+            flags,
         )
     }
 
@@ -125,7 +125,13 @@ impl Solvers {
         &self,
         results: &StoredResults,
         folder: &Path,
+        length: Length,
     ) -> Result<TerminalText> {
-        report::write(results, &self.each(|listed| listed.reported), folder)
+        report::write(
+            results,
+            &self.each(|listed| listed.reported),
+            folder,
+            length,
+        )
     }
 }

@@ -12,6 +12,7 @@ use crate::domain::{RowOf, Runnable};
 use crate::games::game2048::Game2048;
 use crate::games::slider::Slider;
 use crate::games::tasks::Tasks;
+use crate::report::Length;
 use crate::store::StoredResults;
 use crate::{
     Comparison, Error, Game2048Record, Result, Row, SliderRecord, TaskRecord, Verification,
@@ -153,7 +154,7 @@ impl Results {
     /// Draws the report into a folder. It replaces only files that an earlier report wrote there.
     pub fn write_report(&self, folder: impl AsRef<Path>) -> Result<()> {
         Solvers::built_in()
-            .write_report(&self.stored, folder.as_ref())
+            .write_report(&self.stored, folder.as_ref(), Length::Full)
             .map(drop)
     }
 }

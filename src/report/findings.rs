@@ -10,7 +10,7 @@ use crate::words::joined;
 /// The solvers that get findings of their own, and the names that one sentence lists.
 pub const MOST_LISTED: usize = 6;
 
-const METHOD: &str = "A difference is clear when its p-value, corrected by Holm's method within \
+pub(super) const METHOD: &str = "A difference is clear when its p-value, corrected by Holm's method within \
     its question, is below 0.05. Intervals are at 95%, and not corrected.";
 
 /// Moves the chapters' findings onto the page, after the cautions that come first.
@@ -28,7 +28,7 @@ pub(super) fn add(page: &mut Page, cautions: &[String], chapters: &mut [Chapter]
     page.findings(others);
     let scopes: Vec<_> = chapters.iter().map(|chapter| &*chapter.scope).collect();
     page.paragraph(scopes.join(" "));
-    page.paragraph(METHOD);
+    page.blocks.push(Block::Footnote(METHOD.into()));
     for chapter in chapters {
         page.append(mem::take(&mut chapter.finding_tables));
     }

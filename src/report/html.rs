@@ -82,6 +82,7 @@ fn render_block(index: usize, block: &Block, drawings: &Drawings) -> Markup {
         @match block {
             Block::Section(title) => h2 id={ "section-" (index) } { (title) },
             Block::Paragraph(text) => p { (text) },
+            Block::Footnote(text) => p.note { (text) },
             Block::Caution(text) => p.caution { (text) },
             Block::Answers(answers) => div.answers {
                 @for answer in answers {

@@ -15,7 +15,7 @@ pub fn render(title: &str, blocks: &[Block]) -> String {
 fn render_block(block: &Block) -> String {
     match block {
         Block::Section(title) => format!("## {}", escape(title)),
-        Block::Paragraph(text) => escape(text),
+        Block::Paragraph(text) | Block::Footnote(text) => escape(text),
         Block::Caution(text) => format!("> **Note:** {}", escape(text)),
         Block::Answers(answers) => render_all(answers, render_answer, "\n\n"),
         Block::Findings(findings) => render_all(findings, render_finding, "\n"),

@@ -2,6 +2,7 @@
 
 mod baseline;
 pub mod benchmarks;
+mod brief;
 mod captions;
 mod cautions;
 pub mod colours;
@@ -35,11 +36,12 @@ use std::path::Path;
 
 use serde_json::{Value as Json, json};
 
+pub use self::brief::Length;
 use self::folder::Folder;
 use self::headline::Headline;
-use self::page::{Finding, Page};
+use self::page::{Finding, Link, Page};
 use self::plot::Figure;
-use self::rendering::{HTML_PAGE, MARKDOWN_PAGE, render};
+use self::rendering::{HTML_PAGE, MARKDOWN_PAGE, overlay, render};
 pub use self::table::Table;
 use crate::Result;
 use crate::analysis::{Agreement, Contest, Group, Ranking};
@@ -77,6 +79,8 @@ pub struct Chapter {
     pub cautions: Vec<String>,
     /// The game's own section.
     pub body: Page,
+    /// Its part of the brief report. A game may leave it empty, and gets the ranking.
+    pub brief: Page,
     /// The main table, for a terminal.
     pub terminal_table: Table,
     /// The findings that a terminal shows below it.
@@ -111,6 +115,7 @@ pub fn write(
     results: &StoredResults,
     games: &[&'static dyn Reported],
     folder: &Path,
+    length: Length,
 ) -> Result<TerminalText> {
     let mut chapters = Vec::new();
     let mut all_groups = Vec::new();
@@ -136,10 +141,11 @@ pub fn write(
     let mut cautions = cautions::others(results, &all_groups, &chapters);
     let tables: String = chapters.iter().map(terminal_text).collect();
 
+    let mut brief = brief::page(&[&warnings[..], &cautions].concat(), &mut chapters);
     let mut page = Page::default();
-
     findings::add(&mut page, &warnings, &mut chapters);
     page.cautions(&cautions);
+    link_benchmarks(&mut page, folder);
     for chapter in chapters {
         page.append(chapter.body);
     }
@@ -153,13 +159,35 @@ pub fn write(
     cautions.extend(captions::apply(&experiment.report, &mut page));
     let title = experiment.report.title.as_ref().unwrap_or(&experiment.name);
     let mark = if results.is_partial { " (partial)" } else { "" };
-    let files = render(&format!("{title}{mark}"), page)?;
+    let title = format!("{title}{mark}");
+    let mut files = render(&title, page)?;
+    if length == Length::Brief {
+        captions::apply(&experiment.report, &mut brief);
+        files = overlay(files, render(&title, brief)?);
+    }
     Folder::open(folder, LEDGER)?.replace_with(&files)?;
     Ok(TerminalText {
         tables,
         notes_before: as_notes(&warnings),
         notes_after: as_notes(&cautions),
     })
+}
+
+/// Links to a benchmark report that has been written to the folder `bench` within this one.
+fn link_benchmarks(page: &mut Page, folder: &Path) {
+    const LINKS: [Link; 2] = [
+        Link {
+            file: "bench/README.md",
+            about: "the benchmarks, which set each solver's speed beside its quality",
+        },
+        Link {
+            file: "bench/index.html",
+            about: "the same, as one page",
+        },
+    ];
+    if folder.join(LINKS[0].file).is_file() {
+        page.links(LINKS);
+    }
 }
 
 /// The game's own chapter, with what any game's may have.
@@ -203,6 +231,7 @@ fn chapter<'a>(game: &dyn Reported, results: GameResults, ranking: &'a Ranking<'
     }
     chapter.findings.extend(findings::identical(ranking.groups));
     chapter.body.append(own_section);
+    brief::complete(&mut chapter, ranking);
     chapter
 }
 

@@ -33,6 +33,10 @@ impl Finding {
         }
     }
 
+    pub fn without_details(&self) -> Self {
+        Self::new(&self.headline, &self.reason)
+    }
+
     /// All of it, for a terminal.
     pub fn text(&self) -> String {
         let parts = [&self.headline, &self.reason, &self.details];
@@ -106,6 +110,8 @@ impl Exhibit {
 pub enum Block {
     Section(String),
     Paragraph(String),
+    /// A paragraph in small print.
+    Footnote(String),
     Answers(Vec<Answer>),
     Findings(Vec<Finding>),
     Caution(String),

@@ -11,6 +11,13 @@ use crate::{Result, files};
 pub const HTML_PAGE: &str = "index.html";
 pub const MARKDOWN_PAGE: &str = "README.md";
 
+/// The files of two reports. Where both have a name, the second's file stands.
+pub fn overlay(mut first: Vec<File>, second: Vec<File>) -> Vec<File> {
+    first.retain(|file| second.iter().all(|other| other.name != file.name));
+    first.extend(second);
+    first
+}
+
 /// Every file of a report, the two pages last.
 pub fn render(title: &str, mut page: Page) -> Result<Vec<File>> {
     let title = printable(title);

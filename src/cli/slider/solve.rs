@@ -3,16 +3,16 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::cli::args::threads;
+use crate::cli::args::{key_and_value, threads};
 use crate::cli::console::{self, note, say};
 use crate::cli::progress::Meter;
 use crate::cli::{Passed, interrupt};
 use crate::domain::{Outcome, RowOf};
+use crate::experiment::draft::named_variant;
 use crate::experiment::{Trials, Variant};
 use crate::games::slider::dataset::{self, NamedPuzzle};
 use crate::games::slider::solvers::LOWER_BOUND;
 use crate::games::slider::{Slider, scoring, submission};
-use crate::search::Limits;
 use crate::words::{counted, grouped};
 use crate::{Error, Result, RunOptions, Solvers, files, runner};
 
@@ -25,10 +25,13 @@ const FALLBACK: &str = "anytime";
 pub struct Solve {
     /// A folder, a zip or one puzzle file
     dataset: PathBuf,
-    /// The solver, such as 'astar(weight=2)' [default: bidirectional, and anytime where a proof is
-    /// out of reach]
+    /// A solver such as 'astar(weight=2)', FILE.py:FUNCTION, or a command such as ./bot [default:
+    /// bidirectional, and anytime where a proof is out of reach]
     #[arg(long, value_name = "VARIANT")]
     solver: Option<String>,
+    /// One of a bot's keys, as in an experiment file
+    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value, requires = "solver")]
+    set: Vec<(String, String)>,
     /// The time for each puzzle
     #[arg(long, value_name = "N", value_parser = seconds)]
     seconds: Option<f64>,
@@ -51,12 +54,8 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
 pub fn solve(args: Solve, solvers: &Solvers) -> Result<Passed> {
     let farewell = "Interrupted. No submission was written.";
     let cancel = interrupt::catch(Some(interrupt::GRACE), Some(farewell))?;
-    let limits = Limits {
-        seconds: args.seconds,
-        ..Limits::default()
-    };
-    let variant = |label: &str| {
-        Variant::of_label(label, limits, &solvers.slider)
+    let variant = |text: &str| {
+        named_variant(text, &args.set, args.seconds, &solvers.slider)
             .map_err(|cause| Error::Input(format!("--solver: {cause}")))
     };
     // The fallback starts with a try at a proof, and shares out a puzzle's time by itself.
@@ -113,12 +112,12 @@ pub fn solve(args: Solve, solvers: &Solvers) -> Result<Passed> {
 
 /// The puzzles are sorted by name, and so are the rows.
 fn try_all<'a>(
-    variant: Variant<Slider>,
+    variant: Arc<Variant<Slider>>,
     puzzles: impl Iterator<Item = &'a Arc<NamedPuzzle>>,
     options: &RunOptions,
 ) -> Result<Vec<RowOf<Slider>>> {
     let trials = Trials {
-        variant: Arc::new(variant),
+        variant,
         inputs: puzzles.cloned().collect(),
     };
     let mut meter = Meter::new();

@@ -8,10 +8,9 @@ use super::protocols::move_by_move::MoveByMove;
 use super::{Board, Game2048, engine};
 use crate::domain::Registry;
 use crate::experiment::Variant;
-use crate::experiment::draft::Draft;
-use crate::experiment::evaluation::{Evaluable, describe_failure};
+use crate::experiment::draft::named_variant;
+use crate::experiment::evaluation::describe_failure;
 use crate::external::{self, Program, Start};
-use crate::search::Limits;
 use crate::{Cancel, Context, Error, Result, Stop};
 
 pub struct Adviser(Arc<Variant<Game2048>>);
@@ -25,21 +24,7 @@ impl Adviser {
         keys: &[(String, String)],
         solvers: &Registry<Game2048>,
     ) -> Result<Self> {
-        let name = text.split('(').next().unwrap_or(text).trim();
-        let is_bot = name.contains(['/', ':', '.', ' ']) && solvers.find(name).is_err();
-        let variant = if is_bot {
-            let draft = Draft::new(&Game2048, Game2048::EVALUATION, &[text.into()], keys, 1);
-            draft
-                .and_then(|draft| draft.bot(solvers))
-                .map_err(|error| error.to_string())
-        } else if keys.is_empty() {
-            Variant::of_label(text, Limits::default(), solvers).map(Arc::new)
-        } else {
-            Err(
-                "--set is for a bot; write a solver's parameters as in `expectimax(depth=3)`"
-                    .into(),
-            )
-        };
+        let variant = named_variant(text, keys, None, solvers);
         let variant = variant.map_err(|cause| Error::Input(format!("{flag}: {cause}")))?;
         if variant.spec.is_self_reported(&Game2048) {
             let cause = "a program that plays by itself cannot be asked about a board";

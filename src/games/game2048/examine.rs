@@ -16,6 +16,7 @@ use crate::{Cancel, Direction, Stop};
 
 const EVALUATION: Evaluation = Evaluation {
     settings: |runs| format!("runs: {runs}  # raise it later: --reuse plays only the new games"),
+    limits: "",
     rivals: "\
 - solver: dijkstra
   propagation: avg

@@ -15,10 +15,9 @@ use crate::{Cancel, Direction};
 const EVALUATION: Evaluation = Evaluation {
     settings: |runs| {
         let seed = recipe::DEFAULT_SEED;
-        format!(
-            "dataset: {{ generate: {{ count: {runs}, seed: {seed} }} }}\nlimits: {{ seconds: 5 }}"
-        )
+        format!("dataset: {{ generate: {{ count: {runs}, seed: {seed} }} }}")
     },
+    limits: "limits: { seconds: 5 }\n",
     rivals: "\
 - solver: [bfs, greedy, beam]
   limits: { states: 200000 }

@@ -1,25 +1,115 @@
-//! Which depth of each solver is best.
+//! Which depth of each solver is best, and what depth buys and costs.
 
 use crate::analysis::{Group, Ranking};
 use crate::games::game2048::figures::{Family, Figures, depth_of};
+use crate::report::Table;
 use crate::report::findings::MOST_LISTED;
 use crate::report::headline::Headline;
+use crate::report::numbers::{UNKNOWN, duration, number, or_unknown, signed, two_digits};
 use crate::report::page::Finding;
 
-/// There is none where one solver's depths are all the variants, since the headline says it then.
-pub fn findings<'a>(ranking: &'a Ranking<'a>, all: &'a [Figures<'a>]) -> Vec<Finding> {
-    let with_depth = all.iter().filter(|figures| figures.depth().is_some());
+/// One for each solver whose depth is swept, among some of the variants.
+pub fn findings<'a>(
+    ranking: &'a Ranking<'a>,
+    among: impl IntoIterator<Item = &'a Figures<'a>>,
+) -> Vec<Finding> {
+    let with_depth = among.into_iter().filter(|own| own.depth().is_some());
     let mut swept = Family::all(with_depth, &["depth"]);
-    swept.retain(|family| (2..all.len()).contains(&family.members.len()));
-    let best_depth = |family: &Family<'a>| {
-        Headline {
+    swept.retain(Family::has_several_depths);
+    let finding = |family: &Family<'a>| {
+        // The chapter's answer then names the best depth.
+        if family.members.len() == ranking.groups.len() {
+            let headline = format!("{}: what depth buys and costs.", family.label);
+            return Finding::new(headline, trade_off(&family.members));
+        }
+        let best_depth = Headline {
             ranking,
             contest: &ranking.contest(family.members.iter().map(|member| member.standing)),
             subject: &family.label,
             noun: "depth",
             name: |group: &Group| format!("depth {}", depth_of(group).unwrap_or(0)),
-        }
-        .finding()
+        };
+        let Finding {
+            headline,
+            reason,
+            details,
+        } = best_depth.finding();
+        Finding::new(headline, trade_off(&family.members))
+            .with_details(format!("{reason} {details}"))
     };
-    swept.iter().take(MOST_LISTED).map(best_depth).collect()
+    swept.iter().take(MOST_LISTED).map(finding).collect()
+}
+
+/// There are at least two variants, in order of depth.
+fn trade_off(members: &[&Figures]) -> String {
+    let depth = |own: &Figures| own.depth().unwrap_or(0);
+    let (first, last) = (members[0], members[members.len() - 1]);
+    let mut text = format!(
+        "From depth {} to {}, the mean score goes from {} to {}, and the time per game from {} to {}.",
+        depth(first),
+        depth(last),
+        number(first.score.mean),
+        number(last.score.mean),
+        duration(first.seconds_per_game()),
+        duration(last.seconds_per_game())
+    );
+    let gain = |[from, to]: &[&Figures; 2]| to.score.mean - from.score.mean;
+    let step = |step @ [from, to]: &[&Figures; 2]| {
+        let factor = to.seconds_per_game() / from.seconds_per_game();
+        let cost = factor
+            .is_finite()
+            .then(|| format!(" for {} times the time", two_digits(factor)));
+        format!(
+            "to depth {}, brings {}{}",
+            depth(to),
+            signed(gain(step)),
+            cost.unwrap_or_default()
+        )
+    };
+    let steps: Vec<_> = members.array_windows().collect();
+    if let [_, .., last_step] = steps[..] {
+        let best = steps
+            .iter()
+            .copied()
+            .fold(last_step, |a, b| if gain(b) > gain(a) { b } else { a });
+        if gain(best) > gain(last_step) {
+            text += &format!(" The best step, {}.", step(best));
+        }
+        text += &format!(" The last step, {}.", step(last_step));
+    }
+    text
+}
+
+/// A row for each depth, with the propagations side by side. The family's members differ in nothing
+/// else.
+pub fn table(family: &Family) -> Table {
+    let rows: Vec<_> = family
+        .members
+        .chunk_by(|a, b| a.depth() == b.depth())
+        .collect();
+    let mut propagations: Vec<_> = family.members.iter().map(|own| own.propagation()).collect();
+    // That puts max before avg.
+    propagations.sort_by(|a, b| b.cmp(a));
+    propagations.dedup();
+    type Cell = fn(&Figures) -> String;
+    let columns: [(&str, Cell); 5] = [
+        ("mean score", |own| number(own.score.mean)),
+        ("score SD", |own| or_unknown(own.score.sd, number)),
+        ("mean max tile", |own| number(own.max_tile.mean)),
+        ("max tile SD", |own| or_unknown(own.max_tile.sd, number)),
+        ("time per game", |own| duration(own.seconds_per_game())),
+    ];
+    let mut table = Table::of(&rows).number("Depth", |row| {
+        or_unknown(row[0].depth(), |depth| depth.to_string())
+    });
+    for propagation in propagations {
+        for (name, cell) in columns {
+            let heading = propagation.map_or(name.into(), |own| format!("{own}: {name}"));
+            table = table.number(&heading, |row| {
+                let own = row.iter().find(|own| own.propagation() == propagation);
+                own.map_or(UNKNOWN.into(), |own| cell(own))
+            });
+        }
+    }
+    table.build()
 }

@@ -9,11 +9,11 @@ mod replays;
 mod tables;
 
 use super::Game2048;
-use super::figures::Figures;
+use super::figures::{Family, Figures};
 use crate::analysis::{Contest, Group, Ranking};
 use crate::experiment::Seeds;
 
-use crate::report::page::Page;
+use crate::report::page::{Finding, Page};
 use crate::report::{self, Chapter, Reported, reported, sweeps};
 use crate::store::GameResults;
 use crate::words::counted;
@@ -32,6 +32,7 @@ impl Reported for Game2048 {
             findings: depths::findings(ranking, &figures),
             cautions: self_reported_caution(ranking.groups).into_iter().collect(),
             body: body(ranking, &figures),
+            brief: brief(ranking, contest, &figures),
             terminal_table: tables::for_terminal(ranking, &figures),
             ..Chapter::default()
         };
@@ -52,6 +53,42 @@ fn scope(results: GameResults, variants: usize) -> String {
     };
     let games = counted(runs as usize, "game");
     format!("2048: {variants}, {up_to}{games} each, from seed {seed}.")
+}
+
+/// The solver with several depths that comes first for the reader.
+fn by_depth<'a>(contest: &Contest, figures: &'a [Figures<'a>]) -> Option<Family<'a>> {
+    let first = contest.own_first()[0].group;
+    let with_depth = figures.iter().filter(|own| own.depth().is_some());
+    let has_first = |family: &Family| {
+        family
+            .members
+            .iter()
+            .any(|own| own.label() == first.label())
+    };
+    let mut families = Family::all(with_depth, &["depth", "propagation"]).into_iter();
+    families.find(has_first).filter(Family::has_several_depths)
+}
+
+/// The assignment's answers, table and plots, if the experiment is a sweep of depths.
+fn brief<'a>(ranking: &'a Ranking<'a>, contest: &Contest, figures: &'a [Figures<'a>]) -> Page {
+    let mut page = Page::default();
+    let Some(family) = by_depth(contest, figures) else {
+        return page;
+    };
+    let mut findings: Vec<_> = propagation::finding_for(ranking, &family)
+        .into_iter()
+        .collect();
+    findings.extend(depths::findings(ranking, family.members.iter().copied()));
+    page.findings(findings.iter().map(Finding::without_details));
+    let title = format!("{}, by depth", family.label);
+    page.main_table(
+        "game2048-depths",
+        &title,
+        "SD is the sample deviation.",
+        depths::table(&family),
+    );
+    page.figures(plots::for_brief(figures));
+    page
 }
 
 fn body(ranking: &Ranking, figures: &[Figures]) -> Page {

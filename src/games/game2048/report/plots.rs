@@ -30,8 +30,19 @@ fn sweeps_depth(figures: &[Figures]) -> bool {
     families.iter().any(Family::has_several_depths)
 }
 
+/// Max beside avg, or else the score beside the time.
+pub fn for_brief(figures: &[Figures]) -> Vec<Figure> {
+    match by_propagation(figures) {
+        both if both.len() == 2 => both,
+        _ => depth_score(figures)
+            .into_iter()
+            .chain(depth_time(figures))
+            .collect(),
+    }
+}
+
 /// The score by depth for max, and for avg, on one scale.
-pub fn by_propagation(figures: &[Figures]) -> Vec<Figure> {
+fn by_propagation(figures: &[Figures]) -> Vec<Figure> {
     let both = ["max", "avg"].map(|propagation| depth_score_of(figures, propagation));
     both.into_iter().flatten().collect()
 }

@@ -34,6 +34,12 @@ pub fn add_findings<'a>(chapter: &mut Chapter, ranking: &Ranking, figures: &'a [
     }
 }
 
+/// `None` unless the family has both at some depth.
+pub fn finding_for(ranking: &Ranking, family: &Family) -> Option<Finding> {
+    let depths = compare(ranking, family);
+    (!depths.is_empty()).then(|| finding(&family.label, &depths))
+}
+
 fn compare(ranking: &Ranking, family: &Family) -> Vec<AtDepth> {
     let mut depths = Vec::new();
     let mut comparisons = Vec::new();
