@@ -117,6 +117,20 @@ pub fn counted(count: usize, noun: &str) -> String {
     )
 }
 
+/// Text cut in its middle to at most `letters`, since labels tend to differ at their ends.
+pub fn shortened(text: &str, letters: usize) -> String {
+    let all: Vec<_> = text.chars().collect();
+    if all.len() <= letters {
+        text.into()
+    } else {
+        all[..letters / 2]
+            .iter()
+            .chain(&['…'])
+            .chain(&all[all.len() + 1 - letters / 2..])
+            .collect()
+    }
+}
+
 /// A message as a page shows it, with quotation marks for its pairs of backticks.
 pub fn with_quotes(message: &str) -> String {
     let (mut text, mut rest) = (String::new(), message);

@@ -5,11 +5,17 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::console;
+use super::{console, screen};
+use crate::report::standings;
 use crate::runner::Progress;
 use crate::words::{counted, grouped, printable};
 
 const STEPS: u64 = 1000;
+const BAR: &str = "{bar:28} {percent:>3}% {wide_msg}";
+
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).expect("the template is valid")
+}
 
 /// Does some work, and says what it is if it takes a while.
 pub fn if_slow<T>(message: &str, work: impl FnOnce() -> T) -> T {
@@ -37,10 +43,8 @@ pub struct Meter {
 
 impl Meter {
     pub fn new() -> Self {
-        let style = ProgressStyle::with_template("{bar:28} {percent:>3}% {wide_msg}")
-            .expect("the template is valid");
         let bar = ProgressBar::new(STEPS)
-            .with_style(style)
+            .with_style(style(BAR))
             .with_finish(ProgressFinish::AndClear);
         Self {
             bar,
@@ -48,6 +52,11 @@ impl Meter {
             next_line: Duration::from_secs(5),
             failures_shown: 0,
         }
+    }
+
+    /// Whether stderr is a terminal.
+    pub fn is_drawn(&self) -> bool {
+        !self.bar.is_hidden()
     }
 
     /// `share` of the work is done, and `status` says more.
@@ -64,7 +73,7 @@ impl Meter {
 
     fn show_message(&mut self, share: f64, message: String) {
         let elapsed = self.started.elapsed();
-        if !self.bar.is_hidden() {
+        if self.is_drawn() {
             self.bar.set_position((share * STEPS as f64) as u64);
             self.bar.set_message(message);
         } else if elapsed >= self.next_line {
@@ -93,6 +102,13 @@ impl Meter {
             self.bar.suspend(|| console::note(note));
             // The trials start again, and so does the estimate of the time left.
             self.started = Instant::now();
+        }
+        if let Some(all) = progress.standings.as_ref().filter(|all| !all.is_empty()) {
+            /// The bar, and the last things that were said above it.
+            const OTHER_LINES: usize = 3;
+            self.bar.set_style(style(&format!("{BAR}\n{{prefix}}")));
+            self.bar
+                .set_prefix(standings::text(all, screen::room().less(OTHER_LINES)));
         }
         if progress.is_checking {
             return self.show_message(1.0, "playing a few trials again, alone".into());

@@ -75,6 +75,9 @@ pub fn compute<'a>(
     announce(&runner.rounds);
     let reused_faults = runner.rounds.counts().invalid;
     let mut meter = Meter::new();
+    if meter.is_drawn() {
+        runner.tell_standings();
+    }
     let new_faults = runner.compute(&mut |progress| meter.show_trials(progress))?;
     allocator::return_freed_memory();
     Ok((runner, reused_faults + new_faults))

@@ -35,6 +35,14 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// A proof that there is no solution is no failure. A mere claim has a `detail` that says so.
+    pub(crate) fn is_failure(self, has_detail: bool) -> bool {
+        match self {
+            Self::Unsolvable => has_detail,
+            outcome => !outcome.is_success(),
+        }
+    }
+
     pub(crate) const ALL: [Self; 10] = [
         Self::Finished,
         Self::Solved,

@@ -262,12 +262,9 @@ impl<'a> StoredRow<'a> {
         Key::new(self.input_label(), self.input_seed())
     }
 
-    /// A proof that there is no solution is no failure. A mere claim has a `detail` that says so.
     pub fn is_failure(self) -> bool {
-        match self.outcome() {
-            Outcome::Unsolvable => self.detail().is_some(),
-            outcome => !outcome.is_success(),
-        }
+        let outcome = self.outcome();
+        !outcome.is_success() && outcome.is_failure(self.detail().is_some())
     }
 
     /// Such a row's files are only guessed, and its time includes a fork of the whole harness.

@@ -25,6 +25,7 @@ pub mod ranking;
 mod rendering;
 pub mod replay;
 pub mod reported;
+pub mod standings;
 mod summary;
 pub mod sweeps;
 pub mod table;

@@ -7,15 +7,18 @@ use super::plot::{Axis, Figure, Spread, Spreads};
 use super::quantity::{Estimate, Quantity};
 use super::table::{Builder, Table};
 use crate::analysis::{Ranking, Standing};
-use crate::domain::Failure;
+use crate::domain::{Failure, Objective};
 use crate::stats::scoring::Scoring;
 use crate::words::{capitalised, excerpt, grouped};
 
 /// What the headline number is called in a sentence.
 pub fn number_name(ranking: &Ranking) -> String {
-    let objective = &ranking.groups[0].objective;
+    name_of_number(&ranking.groups[0].objective, ranking.scoring())
+}
+
+pub fn name_of_number(objective: &Objective, scoring: Scoring) -> String {
     let name = excerpt(&objective.measure.name);
-    match ranking.scoring() {
+    match scoring {
         Scoring::Relative => format!("relative {name}"),
         _ if objective.is_total => name,
         _ => format!("mean {name}"),
@@ -24,7 +27,11 @@ pub fn number_name(ranking: &Ranking) -> String {
 
 /// A headline number, or an end of its interval.
 pub fn show(ranking: &Ranking, value: f64) -> String {
-    match ranking.scoring() {
+    show_number(ranking.scoring(), value)
+}
+
+pub fn show_number(scoring: Scoring, value: f64) -> String {
+    match scoring {
         Scoring::Relative => format!("{value:.4}"),
         Scoring::Penalty(_) => grouped(value.round()),
         Scoring::PastTheWorst => number(value),

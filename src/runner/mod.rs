@@ -24,11 +24,11 @@ mod tests;
 
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 pub use machine::processor;
 pub use pool::{Progress, Watcher};
-pub use rounds::{Plans, Playable, Rounds};
+pub use rounds::{Plans, Playable, Rounds, Standings};
 pub use shard::Shard;
 
 use self::jobs::{JobSource, Work};
@@ -39,6 +39,8 @@ use crate::experiment::Trials;
 use crate::external::{self, Scratch};
 use crate::store::{Journal, Run, Store, StoredResults};
 use crate::{Cancel, Result, files};
+
+const STANDINGS_EVERY: Duration = Duration::from_secs(1);
 
 /// How to run an experiment. Start from the default and set what you need.
 #[derive(Clone, Debug, Default)]
@@ -98,6 +100,8 @@ pub struct Runner<'a> {
     halted: Option<f64>,
     /// Set once it has a trial to compute.
     run: Option<Run>,
+    /// When its watcher is next told the standings, if at all.
+    next_standings: Option<Instant>,
 }
 
 impl<'a> Runner<'a> {
@@ -120,7 +124,13 @@ impl<'a> Runner<'a> {
             outputs: OutputWatch::start(experiment),
             halted: None,
             run: None,
+            next_standings: None,
         })
+    }
+
+    /// Has the standings told too, once the run has lasted a while.
+    pub fn tell_standings(&mut self) {
+        self.next_standings = Some(Instant::now() + STANDINGS_EVERY);
     }
 
     /// Computes the missing trials into the journal: every round's, or a shard's share of the next
@@ -180,7 +190,16 @@ impl<'a> Runner<'a> {
             if self.options.cancel.is_cancelled() {
                 self.halted.get_or_insert_with(jobs::seconds_since_1970);
             }
+            let now = Instant::now();
+            let due = self.next_standings.as_mut().filter(|due| **due <= now);
+            let standings = due.map(|due| {
+                let standings = self.rounds.standings();
+                // However many rows there are, this takes at most a fiftieth of a thread.
+                *due = now + STANDINGS_EVERY.max(50 * now.elapsed());
+                standings
+            });
             watcher(&Progress {
+                standings,
                 round: round.clone(),
                 ..progress.clone()
             });

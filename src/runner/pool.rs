@@ -13,6 +13,7 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 use super::crowding::Machine;
 use super::jobs::Setting;
 use super::queue::Job;
+use super::rounds::Standings;
 use super::suspension::Heartbeat;
 use crate::domain::Outcome;
 use crate::store::RowLine;
@@ -41,6 +42,8 @@ pub struct Progress {
     pub is_checking: bool,
     /// What that has just shown.
     pub note: Option<String>,
+    /// Set now and then, if the run was asked for them.
+    pub standings: Option<Vec<Standings>>,
 }
 
 impl Progress {
@@ -260,6 +263,7 @@ impl<'a> Shared<'a> {
             first_failures: mem::take(&mut progress.first_failures),
             round: None,
             note: None,
+            standings: None,
             ..*progress
         }
     }

@@ -5,7 +5,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::axis::Scale;
-use crate::words::printable;
+use crate::words::{printable, shortened};
 use crate::{Error, Result};
 
 /// plotters places things on whole pixels, so plots are drawn this many times too large and then
@@ -64,20 +64,6 @@ pub fn write_in(
 ) -> Drawn {
     let style = font(size).color(&ink).pos(Pos::new(side, VPos::Center));
     area.draw_text(&printable(text), &style, place)
-}
-
-/// Text cut in its middle to at most `letters`, since labels tend to differ at their ends.
-pub fn shortened(text: &str, letters: usize) -> String {
-    let all: Vec<_> = text.chars().collect();
-    if all.len() <= letters {
-        text.into()
-    } else {
-        all[..letters / 2]
-            .iter()
-            .chain(&['…'])
-            .chain(&all[all.len() + 1 - letters / 2..])
-            .collect()
-    }
 }
 
 /// Draws on a titled white ground, and returns the SVG.

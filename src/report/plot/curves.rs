@@ -12,7 +12,7 @@ use super::canvas::{
 use super::labels::Labels;
 use super::{Axis, Figure, Plot};
 use crate::stats::Interval;
-use crate::words::printable;
+use crate::words::{printable, shortened};
 
 /// More series than this cannot be told apart.
 const MOST_SERIES: usize = 14;
@@ -215,7 +215,7 @@ impl Curves {
                 };
                 let entry = chart.draw_series(None::<Pixel<_>>)?;
                 entry
-                    .label(printable(&canvas::shortened(&series.name, 70)))
+                    .label(printable(&shortened(&series.name, 70)))
                     .legend(sample);
             }
             chart

@@ -7,6 +7,7 @@ use super::axis::Scale;
 use super::canvas::{self, Area, Drawn, FONT_SIZE, Frame, LETTER_WIDTH, Place, WIDTH, pen, px};
 use super::{Figure, Plot};
 use crate::report::numbers::number;
+use crate::words::shortened;
 
 const TOP: f64 = 58.0;
 const GRID_WIDTH: f64 = WIDTH - Frame::LEFT - Frame::RIGHT;
@@ -24,12 +25,9 @@ pub struct Side {
 impl Side {
     /// `room` is the length of one cell, as a share of what a tick's label needs.
     fn scale(&self, longest_name: usize, room: f64) -> Scale {
-        let ticks = self
-            .ticks
-            .iter()
-            .map(|tick| canvas::shortened(tick, LONGEST_TICK));
+        let ticks = self.ticks.iter().map(|tick| shortened(tick, LONGEST_TICK));
         Scale::categories(
-            &canvas::shortened(&self.name, longest_name),
+            &shortened(&self.name, longest_name),
             ticks.collect(),
             room.recip().ceil() as usize,
         )
@@ -167,7 +165,7 @@ impl Plot for HeatMap {
         let mut ranked: Vec<_> = self.cells.iter().collect();
         ranked.sort_by(|a, b| (sign * a.value).total_cmp(&(sign * b.value)));
         let (worst, best) = (ranked[0], ranked[ranked.len() - 1]);
-        let series = canvas::shortened(&self.series, 70);
+        let series = shortened(&self.series, 70);
         canvas::write(
             area,
             &series,

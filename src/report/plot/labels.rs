@@ -3,6 +3,7 @@
 use plotters::style::text_anchor::HPos;
 
 use super::canvas::{self, Area, Drawn, Frame, LETTER_WIDTH, Place, WIDTH, px};
+use crate::words::shortened;
 
 const SIZE: f64 = canvas::FONT_SIZE - 1.0;
 const LONGEST: usize = 26;
@@ -50,7 +51,7 @@ impl Labels {
 
     /// Writes a name on the first side of its point that is free. With none free, it is left out.
     pub fn write(&mut self, area: &Area, point: Place, name: &str) -> Drawn {
-        let name = canvas::shortened(name, LONGEST);
+        let name = shortened(name, LONGEST);
         let surroundings = Extent::square(point, 2.0 * NEAR);
         let is_named = |(other, known): &(Place, String)| {
             *known == name && surroundings.overlaps(Extent::square(*other, 0.0))

@@ -8,6 +8,7 @@ use plotters::style::text_anchor::HPos;
 use super::canvas::{self, Area, COLOURS, Drawn, FONT_SIZE, Frame, INK, WIDTH, pen, px};
 use super::labels::Labels;
 use super::{Axis, Figure, Plot};
+use crate::words::shortened;
 
 const BOTTOM: f64 = 400.0;
 /// The points that get their names: those furthest from the line.
@@ -64,11 +65,11 @@ impl Scatter {
         const TICKS: usize = 6;
         let [low, high] = self.span();
         let scale = |name: &str| {
-            let axis = Axis::spanning(&canvas::shortened(name, LONGEST_NAME), low, high);
+            let axis = Axis::spanning(&shortened(name, LONGEST_NAME), low, high);
             axis.fit([low, high].into_iter(), TICKS)
         };
         let y = if self.shows_change {
-            let name = canvas::shortened(&self.y_name, LONGEST_NAME - 8);
+            let name = shortened(&self.y_name, LONGEST_NAME - 8);
             let heights = self.pairs.iter().map(|pair| self.height_of(pair.x, pair.y));
             Axis::fitted(&format!("Change with {name}, %")).fit(heights.chain([0.0]), TICKS)
         } else {
@@ -90,7 +91,7 @@ impl Scatter {
         } else {
             "Below"
         };
-        let name = canvas::shortened(&self.y_name, LONGEST_NAME);
+        let name = shortened(&self.y_name, LONGEST_NAME);
         let key = format!("{side} the line, {name} is better");
         let place = (px(WIDTH / 2.0), px(BOTTOM + 14.0));
         canvas::write(area, &key, place, HPos::Center, FONT_SIZE)

@@ -10,6 +10,7 @@ use super::canvas::{
 };
 use super::{Axis, Figure, Plot};
 use crate::stats::{Interval, quantile};
+use crate::words::shortened;
 
 const MOST_ROWS: usize = 40;
 const ROW_HEIGHT: f64 = 22.0;
@@ -137,7 +138,7 @@ impl Plot for Spreads {
         let names = self
             .rows
             .iter()
-            .map(|row| canvas::shortened(&row.name, LONGEST_NAME));
+            .map(|row| shortened(&row.name, LONGEST_NAME));
         let frame = Frame {
             x: self.x.fit(values, room),
             y: Scale::categories("", names.collect(), 1).reversed(),

@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{AnyRounds, CountedVariant};
+use super::{AnyRounds, CountedVariant, Standings};
 use crate::Result;
 use crate::domain::{RowOf, Runnable};
 use crate::experiment::{
@@ -25,7 +25,7 @@ pub struct GameRounds<'a, G: Runnable> {
     /// The variants that have been asked for, in that order.
     pub(super) variants: Vec<(Arc<Variant<G>>, TrialCounts)>,
     /// Each label's place in `variants`.
-    places: HashMap<Arc<str>, usize>,
+    pub(super) places: HashMap<Arc<str>, usize>,
     pub(super) played: Vec<Vec<Played<G>>>,
     current: Vec<Trials<G>>,
     /// What this process is to compute of the current round, and the rows of that so far.
@@ -153,7 +153,7 @@ impl<'a, G: Runnable> GameRounds<'a, G> {
     }
 
     /// Those of all rounds so far.
-    fn asked(&self) -> impl Iterator<Item = &Trials<G>> {
+    pub(super) fn asked(&self) -> impl Iterator<Item = &Trials<G>> {
         self.played
             .iter()
             .flatten()
@@ -227,6 +227,10 @@ impl<G: Runnable> AnyRounds for GameRounds<'_, G> {
 
     fn status(&self) -> Option<String> {
         self.plan.schedule.status(&self.played, &self.current)
+    }
+
+    fn standings(&self) -> Option<Standings> {
+        self.standings_with(&self.computed.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     fn advance(&mut self, pending: &mut Pending) {

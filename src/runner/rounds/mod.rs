@@ -4,12 +4,14 @@
 
 mod game;
 mod kept;
+mod standings;
 mod tables;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 pub use self::game::GameRounds;
+pub use self::standings::Standings;
 use super::jobs::JobSource;
 use super::pending::{Pending, TrialCounts};
 use super::pool::Watcher;
@@ -55,6 +57,7 @@ pub trait AnyRounds {
     fn is_playing(&self) -> bool;
     /// What its schedule says of the current round.
     fn status(&self) -> Option<String>;
+    fn standings(&self) -> Option<Standings>;
 
     /// Closes the current round, which must have all its rows, and opens the next.
     fn advance(&mut self, pending: &mut Pending);
@@ -123,6 +126,13 @@ impl<'a> Rounds<'a> {
         };
         rounds.advance();
         Ok(rounds)
+    }
+
+    pub fn standings(&self) -> Vec<Standings> {
+        self.games
+            .iter()
+            .filter_map(|game| game.standings())
+            .collect()
     }
 
     pub fn folder(&self) -> &Path {
