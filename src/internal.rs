@@ -1,9 +1,17 @@
 //! What this package's own programs and benchmarks need. It is no part of the library's interface
 //! and may change.
 
+pub use crate::analysis::benchmarks::{Notes, Quality, home as criterion_home};
 pub use crate::cli::game2048::assignment::main as main_2048;
 pub use crate::games::Workload;
 pub use crate::games::game2048::workloads::{
-    appraising, appraising_on_each_instruction_set, train,
+    appraising, appraising_on_each_instruction_set, looked_up_boards, prepare, scores, train,
 };
-pub use crate::games::slider::workloads::{puzzles, solving};
+pub use crate::games::slider::workloads::{Solved, puzzles, solving};
+
+/// The processor, and the vector instructions that are used on it.
+pub fn machine() -> String {
+    let chosen = crate::search::InstructionSet::chosen();
+    let instructions = chosen.map_or("unknown", |set| set.name());
+    format!("{}, with {instructions}", crate::runner::processor())
+}

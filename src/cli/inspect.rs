@@ -10,7 +10,7 @@ use crate::privacy::without_home;
 use crate::report::{Length, TerminalText};
 use crate::store::StoredResults;
 use crate::words::{counted, grouped};
-use crate::{Result, Solvers, files, report, runner};
+use crate::{Result, Solvers, files, report};
 
 pub fn open(folder: &Path, solvers: &Solvers) -> Result<StoredResults> {
     allocator::return_freed_memory();
@@ -98,7 +98,7 @@ pub fn verify(args: args::Verify, solvers: &Solvers) -> Result<Passed> {
 pub fn bench_report(args: args::BenchReport) -> Result<Passed> {
     let baseline = args.baseline.as_deref();
     let all = benchmarks::load(&benchmarks::home(), baseline)?;
-    let table = report::benchmarks::write(&all, baseline, &runner::processor(), &args.report)?;
+    let table = report::benchmarks::write(&all, baseline, &args.report)?;
     console::print(table + "\n")?;
     say_page(&args.report)?;
     Ok(!all.iter().any(Benchmark::has_regressed))

@@ -9,7 +9,7 @@ use polars::prelude::{
 
 use super::{
     Cell, Cells, ColumnSpec, Extras, GameInfo, InputColumns, Key, Kind, METRIC_PREFIX, Measure,
-    Outcome, Part, Record, Row,
+    Part, Record, Row,
 };
 use crate::external;
 use crate::stats::Summary;

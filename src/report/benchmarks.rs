@@ -1,50 +1,62 @@
 //! The benchmark report.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::Table;
+use super::findings::listed;
 use super::folder::Folder;
-use super::numbers::{self, count, duration, or_unknown, range};
+use super::numbers::{self, UNKNOWN, count, duration, number, or_unknown, range, two_digits};
 use super::page::{Finding, Page};
-use super::plot::{Axis, Figure, Spread, Spreads};
+use super::plot::{Axis, Curves, Figure, Point, Series, Style};
+use super::rendering::render;
 use super::table::Builder;
 use crate::Result;
-use crate::analysis::benchmarks::{Benchmark, NOISE_MARGIN};
-use crate::words::{counted, printable};
+use crate::analysis::benchmarks::{Benchmark, NOISE_MARGIN, Quality};
+use crate::words::{counted, grouped};
 
 const LEDGER: &str = ".bench-report-files";
 
-/// Writes the report, and returns its table for a terminal. The benchmarks are by group, slowest
+/// Writes the report, and returns its table for a terminal. The benchmarks are by group, fastest
 /// first.
-pub fn write(
-    all: &[Benchmark],
-    baseline: Option<&str>,
-    processor: &str,
-    folder: &Path,
-) -> Result<String> {
+pub fn write(all: &[Benchmark], baseline: Option<&str>, folder: &Path) -> Result<String> {
     let groups: Vec<_> = all.chunk_by(|a, b| a.group == b.group).collect();
     let mut page = Page::default();
-    page.paragraph(format!(
-        "Criterion's newest results, each for one iteration on one thread, with 95% intervals. \
-         This page was drawn on {processor}."
-    ));
-    let mut findings: Vec<_> = baseline
-        .map(|name| against_baseline(all, name))
-        .into_iter()
-        .collect();
-    findings.extend(groups.iter().copied().filter_map(fastest));
     page.section("Findings");
-    page.findings(findings);
+    let change = baseline.map(|name| against_baseline(all, name));
+    page.findings(
+        change
+            .into_iter()
+            .chain(groups.iter().copied().filter_map(choice)),
+    );
+    page.paragraph(provenance(all));
 
-    page.section("Results");
-    let mut figures = Vec::new();
-    for (number, group) in (1..).zip(groups) {
-        page.table(&group[0].group, "", changes(speeds(group), baseline));
-        figures.extend(plot(group, &format!("bench-{number}.svg")));
+    let (solvers, parts): (Vec<_>, Vec<_>) = groups
+        .into_iter()
+        .partition(|group| quality(&group[0]).is_some());
+    for (number, group) in (1..).zip(solvers) {
+        page.section(&group[0].group);
+        page.paragraph(iteration(group));
+        page.figures(plot(group, &format!("bench-{number}.svg")));
+        page.table("Side by side", "", side_by_side(group).unwrap_or_default());
+        let note = "A marked row is unbeaten: by the means, no faster variant is as good.";
+        page.table(
+            "Fastest first",
+            note,
+            changes(with_quality(group), baseline),
+        );
     }
-    page.section("Plots");
-    page.figures(figures);
-    Folder::open(folder, LEDGER)?.replace_with(&super::rendering::render("Benchmarks", page)?)?;
+    if !parts.is_empty() {
+        page.section("Parts");
+    }
+    for group in parts {
+        page.table(
+            &group[0].group,
+            &iteration(group),
+            changes(speeds(group), baseline),
+        );
+    }
+    Folder::open(folder, LEDGER)?.replace_with(&render("Benchmarks", page)?)?;
 
     let names = Table::of(all).text("Benchmark", |bench| {
         format!("{}/{}", bench.group, bench.name)
@@ -52,33 +64,151 @@ pub fn write(
     Ok(changes(timings(names), baseline).text())
 }
 
-fn speeds(group: &[Benchmark]) -> Builder<'_, Benchmark> {
-    let slowest = &group[0];
-    let speed = |bench: &Benchmark| {
-        if bench.name == slowest.name {
-            "1×".into()
-        } else {
-            numbers::ratio(slowest.timing.over(bench.timing))
+fn quality(bench: &Benchmark) -> Option<&Quality> {
+    bench.notes.quality.as_ref()
+}
+
+fn mean_quality(bench: &Benchmark) -> String {
+    or_unknown(quality(bench), |quality| number(quality.mean))
+}
+
+fn iteration(group: &[Benchmark]) -> String {
+    match &*group[0].notes.iteration {
+        "" => String::new(),
+        work => format!("One iteration {work}."),
+    }
+}
+
+fn provenance(all: &[Benchmark]) -> String {
+    let distinct = |text: fn(&Benchmark) -> &String| {
+        let known: BTreeSet<_> = all.iter().map(text).filter(|own| !own.is_empty()).collect();
+        match known.is_empty() {
+            true => "unknown".into(),
+            false => listed(known.into_iter().cloned()),
         }
     };
-    let names = Table::of(group).text("Benchmark", |bench| &bench.name);
-    timings(names).number("Speed over the slowest", speed)
+    format!(
+        "Each time is for one iteration on one thread, as criterion measured it. Commit: {}. Machine: {}.",
+        distinct(|bench| &bench.notes.commit),
+        distinct(|bench| &bench.notes.machine)
+    )
+}
+
+/// The values of one of the notes, each once, in the order of the benchmarks.
+fn in_order(group: &[Benchmark], note: fn(&Benchmark) -> &str) -> Vec<&str> {
+    let mut seen = BTreeSet::new();
+    group
+        .iter()
+        .map(note)
+        .filter(|&value| seen.insert(value))
+        .collect()
+}
+
+/// A row for each setting, and columns for each series. `None` unless all series have all settings.
+fn side_by_side(group: &[Benchmark]) -> Option<Table> {
+    let mut all_series = in_order(group, |bench| &bench.notes.series);
+    all_series.sort_unstable();
+    let mut settings = in_order(group, |bench| &bench.notes.setting);
+    settings.sort_by_key(|setting| (setting.len(), *setting));
+    let find = |series: &str, setting: &str| {
+        let is_meant =
+            |bench: &&Benchmark| bench.notes.series == series && bench.notes.setting == setting;
+        group.iter().find(is_meant)
+    };
+    let row = |setting: &&str| {
+        all_series
+            .iter()
+            .map(|series| find(series, setting))
+            .collect()
+    };
+    let rows: Vec<Vec<&Benchmark>> = settings.iter().map(row).collect::<Option<_>>()?;
+    let name = quality(&group[0])?.name.to_lowercase();
+    let mut table = Table::of(&rows).text("Setting", |row| &row[0].notes.setting);
+    for (place, series) in all_series.iter().enumerate() {
+        table = table
+            .number(&format!("{series}: time"), |row| {
+                duration(row[place].timing.seconds)
+            })
+            .number(&format!("{series}: {name}"), |row| mean_quality(row[place]));
+    }
+    (rows.len() > 1 && all_series.len() > 1).then(|| table.build())
+}
+
+fn with_quality(group: &[Benchmark]) -> Builder<'_, Benchmark> {
+    let first = quality(&group[0]);
+    let mut table = Table::of(group)
+        .text("Variant", |bench| &bench.name)
+        .marking(|bench| bench.is_unbeaten(group))
+        .number(first.map_or(UNKNOWN, |quality| &quality.name), mean_quality);
+    if first.and_then(Quality::interval).is_some() {
+        table = table
+            .number("Its 95% interval", |bench| {
+                range(quality(bench).and_then(Quality::interval), number)
+            })
+            .number("Games", |bench| {
+                or_unknown(quality(bench), |own| grouped(own.trials))
+            });
+    }
+    timings(table)
+}
+
+fn speeds(group: &[Benchmark]) -> Builder<'_, Benchmark> {
+    let table = timings(Table::of(group).text("Benchmark", |bench| &bench.name));
+    let [_, .., slowest] = group else {
+        return table;
+    };
+    table.number("Speed over the slowest", |bench| {
+        match bench.name == slowest.name {
+            true => "1×".into(),
+            false => numbers::ratio(slowest.timing.over(bench.timing)),
+        }
+    })
 }
 
 fn plot(group: &[Benchmark], file: &str) -> Option<Figure> {
-    let spread = |bench: &Benchmark| {
-        Spread::point(
-            &bench.name,
-            bench.timing.seconds,
-            Some(bench.timing.interval),
-        )
+    let first = quality(&group[0])?;
+    let point = |bench: &Benchmark| {
+        let (quality, notes) = (quality(bench)?, &bench.notes);
+        Some(Point {
+            x: bench.timing.seconds,
+            y: quality.mean,
+            bar: quality.interval(),
+            is_unbeaten: bench.is_unbeaten(group),
+            name: if notes.setting.is_empty() {
+                &bench.name
+            } else {
+                &notes.setting
+            }
+            .clone(),
+        })
     };
-    let plot = Spreads {
+    let series = |name: &str| {
+        let members = group.iter().filter(|bench| bench.notes.series == name);
+        Series {
+            name: name.into(),
+            points: members.filter_map(point).collect(),
+        }
+    };
+    let mut names = in_order(group, |bench| &bench.notes.series);
+    names.sort_unstable();
+    let means = || group.iter().filter_map(quality).map(|quality| quality.mean);
+    let (low, high) = (
+        means().fold(f64::MAX, f64::min),
+        means().fold(f64::MIN, f64::max),
+    );
+    let way = if first.higher_is_better {
+        "more"
+    } else {
+        "fewer"
+    };
+    let plot = Curves {
         title: group[0].group.clone(),
-        x: Axis::log_time("Time"),
-        rows: group.iter().map(spread).collect(),
+        x: Axis::log_time("Time of an iteration"),
+        y: Axis::spanning(&format!("{}; {way} is better", first.name), low, high),
+        style: Style::Measured,
+        series: names.into_iter().map(series).collect(),
     };
-    plot.figure(file, "Whiskers are 95% intervals. Further left is faster.")
+    plot.figure(file, "Each point is a variant, and a bar its 95% interval.")
 }
 
 fn timings(table: Builder<Benchmark>) -> Builder<Benchmark> {
@@ -101,9 +231,13 @@ fn changes(table: Builder<Benchmark>, baseline: Option<&str>) -> Table {
         Some(_) if bench.has_improved() => "faster",
         Some(_) => "no clear change",
     };
-    let heading = format!("Time over `{}`", printable(name));
     table
-        .number(&heading, |bench| or_unknown(bench.change(), numbers::ratio))
+        .number(&format!("Time over {name}"), |bench| {
+            or_unknown(bench.change(), numbers::ratio)
+        })
+        .number("The machine's drift", |bench| {
+            or_unknown(bench.drift, |drift| number(drift) + "×")
+        })
         .text("Change", verdict)
         .build()
 }
@@ -117,31 +251,46 @@ fn against_baseline(all: &[Benchmark], name: &str) -> Finding {
         counted(faster, "clear gain")
     );
     let reason = format!(
-        "A change is clear when its whole interval lies more than {:.0}% from no change.",
+        "A change is clear when its whole interval lies more than {:.0}% past what the machine's \
+         drift could explain. The drift is the change in some fixed work that took turns with each \
+         benchmark.",
         100.0 * NOISE_MARGIN
     );
     Finding::new(headline, reason)
 }
 
-fn fastest(group: &[Benchmark]) -> Option<Finding> {
-    let [.., second, first] = group else {
-        return None;
-    };
-    let lead = second.timing.over(first.timing);
-    let verdict = if lead.interval.is_some_and(|interval| interval.low > 1.0) {
-        format!("{} is fastest", first.name)
-    } else {
-        format!(
-            "no clear difference between {} and {}",
-            first.name, second.name
-        )
-    };
-    let reason = format!(
-        "One iteration of {} takes {}, and one of {} {} as long.",
-        first.name,
-        duration(first.timing.seconds),
-        second.name,
-        numbers::ratio(lead)
+/// Which variants of a group are worth choosing.
+fn choice(group: &[Benchmark]) -> Option<Finding> {
+    let unbeaten: Vec<_> = group
+        .iter()
+        .filter(|bench| bench.is_unbeaten(group))
+        .collect();
+    let (fastest, best) = (unbeaten.first()?, unbeaten.last()?);
+    let (title, name) = (&best.group, &quality(best)?.name);
+    if unbeaten.len() == 1 {
+        let headline = format!("{title}: {} is the fastest, and none is better.", best.name);
+        let reason = format!(
+            "{name}: {}, in {}.",
+            mean_quality(best),
+            duration(best.timing.seconds)
+        );
+        return Some(Finding::new(headline, reason));
+    }
+    let headline = format!(
+        "{title}: {} is the fastest, and {} the best.",
+        fastest.name, best.name
     );
-    Some(Finding::new(format!("{}: {verdict}.", first.group), reason))
+    let mut reason = format!(
+        "{name}: {} against {}, for {} times the time.",
+        mean_quality(best),
+        mean_quality(fastest),
+        two_digits(best.timing.over(fastest.timing).value)
+    );
+    if let [_, between @ .., _] = &unbeaten[..]
+        && !between.is_empty()
+    {
+        let names = listed(between.iter().map(|bench| bench.name.clone()));
+        reason += &format!(" Between them, nothing beats {names}.");
+    }
+    Some(Finding::new(headline, reason))
 }

@@ -1,5 +1,7 @@
 //! What `cargo bench` measured, read from the files that criterion leaves.
 
+mod notes;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -7,6 +9,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use walkdir::WalkDir;
 
+pub use self::notes::{Notes, Quality};
 use crate::files::{self, MIB};
 use crate::stats::{Interval, Ratio};
 use crate::{Error, Result};
@@ -16,6 +19,8 @@ use crate::{Error, Result};
 pub const NOISE_MARGIN: f64 = 0.10;
 /// The file that makes a folder a benchmark's.
 const DESCRIPTION: &str = "new/benchmark.json";
+const NEWEST: &str = "new";
+const ESTIMATES: &str = "estimates.json";
 
 /// The time of one iteration, in seconds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,7 +50,11 @@ pub struct Benchmark {
     pub timing: Timing,
     /// The nodes of one iteration.
     pub nodes: Option<u64>,
+    /// Empty for a benchmark that is not one of the suite's.
+    pub notes: Notes,
     pub baseline: Option<Timing>,
+    /// The yardstick's time now, over its time beside the baseline.
+    pub drift: Option<f64>,
 }
 
 impl Benchmark {
@@ -55,15 +64,32 @@ impl Benchmark {
     }
 
     pub fn has_regressed(&self) -> bool {
-        self.change()
-            .and_then(|change| change.interval)
-            .is_some_and(|interval| interval.low > 1.0 + NOISE_MARGIN)
+        let interval = self.change().and_then(|change| change.interval);
+        interval.is_some_and(|interval| interval.low > self.explained_by_noise().high)
     }
 
     pub fn has_improved(&self) -> bool {
-        self.change()
-            .and_then(|change| change.interval)
-            .is_some_and(|interval| interval.high < 1.0 / (1.0 + NOISE_MARGIN))
+        let interval = self.change().and_then(|change| change.interval);
+        interval.is_some_and(|interval| interval.high < self.explained_by_noise().low)
+    }
+
+    /// The changes that equal code may show. Code can feel a busy machine more than the yardstick
+    /// does, or not at all, so the drift counts twice, and only one way.
+    fn explained_by_noise(&self) -> Interval {
+        let drift = self.drift.unwrap_or(1.0).powi(2);
+        Interval {
+            low: drift.min(1.0) / (1.0 + NOISE_MARGIN),
+            high: drift.max(1.0) * (1.0 + NOISE_MARGIN),
+        }
+    }
+
+    /// Whether it has a quality, and none of its group is faster and at least as good.
+    pub fn is_unbeaten(&self, group: &[Self]) -> bool {
+        let merit = |own: &Self| own.notes.quality.as_ref().map(Quality::merit);
+        let beats = |other: &Self| {
+            other.timing.seconds < self.timing.seconds && merit(other) >= merit(self)
+        };
+        merit(self).is_some() && !group.iter().any(beats)
     }
 }
 
@@ -89,7 +115,15 @@ fn cargo_target_folder() -> Option<PathBuf> {
     Some(metadata["target_directory"].as_str()?.into())
 }
 
-/// The newest result of every benchmark, by group and then slowest first.
+/// Each benchmark's.
+fn folders(home: &Path) -> impl Iterator<Item = PathBuf> {
+    let entries = WalkDir::new(home).sort_by_file_name().into_iter().flatten();
+    let paths = entries.map(walkdir::DirEntry::into_path);
+    paths.filter(|path| path.join(DESCRIPTION).is_file())
+}
+
+/// The newest result of every benchmark, by group and then fastest first. The groups that have a
+/// quality come first.
 pub fn load(home: &Path, baseline: Option<&str>) -> Result<Vec<Benchmark>> {
     if let Some(name @ ("base" | "new")) = baseline {
         return Err(Error::Input(format!(
@@ -97,12 +131,8 @@ pub fn load(home: &Path, baseline: Option<&str>) -> Result<Vec<Benchmark>> {
              save a baseline with `cargo bench -- --save-baseline before`"
         )));
     }
-    let mut found = Vec::new();
-    for entry in WalkDir::new(home).sort_by_file_name().into_iter().flatten() {
-        if entry.file_type().is_dir() && entry.path().join(DESCRIPTION).is_file() {
-            found.push(read_benchmark(entry.path(), baseline)?);
-        }
-    }
+    let read = |folder: PathBuf| read_benchmark(&folder, baseline);
+    let mut found = folders(home).map(read).collect::<Result<Vec<_>>>()?;
     if found.is_empty() {
         let cause = "has no benchmark results; run `cargo bench` in the project's folder first";
         return Err(Error::in_file(home, cause));
@@ -126,25 +156,29 @@ pub fn load(home: &Path, baseline: Option<&str>) -> Result<Vec<Benchmark>> {
             format!("the newest run is the baseline `{name}` itself; run `cargo bench` again");
         return Err(Error::in_file(home, cause));
     }
-    found.sort_by(|a, b| b.timing.seconds.total_cmp(&a.timing.seconds));
-    found.sort_by(|a, b| a.group.cmp(&b.group));
+    found.sort_by(|a, b| a.timing.seconds.total_cmp(&b.timing.seconds));
+    found.sort_by_key(|own| (own.notes.quality.is_none(), own.group.clone()));
     Ok(found)
 }
 
 fn read_benchmark(folder: &Path, baseline: Option<&str>) -> Result<Benchmark> {
     let described: Described = read(&folder.join(DESCRIPTION))?;
-    let name = match (described.function_id, described.value_str) {
-        (Some(function), Some(value)) => format!("{function}/{value}"),
-        (Some(name), None) | (None, Some(name)) => name,
-        (None, None) => described.group_id.clone(),
-    };
     let saved = baseline
         .map(|name| folder.join(name))
         .filter(|saved| saved.is_dir());
+    let notes_in = |run: &Path| {
+        let file = run.join(notes::FILE);
+        file.is_file().then(|| read::<Notes>(&file)).transpose()
+    };
+    let notes = notes_in(&folder.join(NEWEST))?;
+    let saved_notes = saved.as_deref().map(notes_in).transpose()?.flatten();
+    let drift = |(now, then): (&Notes, Notes)| now.yardstick_seconds / then.yardstick_seconds;
     Ok(Benchmark {
-        name,
+        drift: notes.as_ref().zip(saved_notes).map(drift),
+        notes: notes.unwrap_or_default(),
+        name: described.name(),
         group: described.group_id,
-        timing: timing(&folder.join("new"))?,
+        timing: timing(&folder.join(NEWEST))?,
         nodes: described
             .throughput
             .and_then(|counts| counts["Elements"].as_u64()),
@@ -154,7 +188,7 @@ fn read_benchmark(folder: &Path, baseline: Option<&str>) -> Result<Benchmark> {
 
 fn timing(folder: &Path) -> Result<Timing> {
     const NANOSECOND: f64 = 1e-9;
-    let Estimates { mean, slope } = read(&folder.join("estimates.json"))?;
+    let Estimates { mean, slope } = read(&folder.join(ESTIMATES))?;
     let estimate = slope.unwrap_or(mean);
     Ok(Timing {
         seconds: estimate.point_estimate * NANOSECOND,
@@ -176,6 +210,16 @@ struct Described {
     function_id: Option<String>,
     value_str: Option<String>,
     throughput: Option<serde_json::Value>,
+}
+
+impl Described {
+    fn name(&self) -> String {
+        match (&self.function_id, &self.value_str) {
+            (Some(function), Some(value)) => format!("{function}/{value}"),
+            (Some(name), None) | (None, Some(name)) => name.clone(),
+            (None, None) => self.group_id.clone(),
+        }
+    }
 }
 
 #[derive(Deserialize)]

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use super::play::{Appraisal, Player, Position};
+use super::play::{Appraisal, Player, Playthrough, Position, play_all};
 use super::solvers::dijkstra::Dijkstra;
 use super::solvers::ntuple::{Goal, Training, Weights};
+use super::solvers::tablebase::{self, Size};
 use super::{Board, Game2048, engine};
 use crate::experiment::Variant;
 use crate::games::Workload;
@@ -42,6 +43,49 @@ pub fn train(path: &Path, games: u64) -> Result<()> {
     };
     training.run(&mut weights, &Cancel::default(), |_, _| {});
     weights.save(path)
+}
+
+/// Writes the smallest `tablebase` tables.
+pub fn prepare(path: &Path) -> Result<()> {
+    tablebase::write_tables(path, Size::Tiny, &Cancel::default(), |_| {})
+}
+
+/// Some boards of a `tablebase` variant's games on which it looks its move up.
+pub fn looked_up_boards(label: &str, count: usize) -> Vec<Board> {
+    const NO_LIMIT: &str = "nothing limits the search";
+    let mut player = engine::player(&*variant(label).engine);
+    let (mut boards, mut context) = (Vec::new(), Context::default());
+    for seed in 0.. {
+        let mut played = Playthrough::new(seed);
+        while !played.is_over() {
+            let board = played.game.board();
+            let appraisal = player.appraise(Position { board, key: 0 }, &mut context);
+            let counters = appraisal.expect(NO_LIMIT).counters;
+            boards.extend(counters.filter(|own| own.expanded == 1).map(|_| board));
+            played.step(&mut *player, &mut context).expect(NO_LIMIT);
+        }
+        if boards.len() >= count {
+            break;
+        }
+    }
+    let stride = boards.len() / count;
+    boards.into_iter().step_by(stride).take(count).collect()
+}
+
+/// What a built-in variant scores on the seeds from 1 up.
+pub fn scores(label: &str, games: u64) -> Vec<f64> {
+    let mut player = engine::player(&*variant(label).engine);
+    let seeds: Vec<u64> = (1..=games).collect();
+    let mut scores = Vec::new();
+    play_all(
+        &mut *player,
+        &seeds,
+        &mut Context::default(),
+        &mut |_, played, _| {
+            scores.push(played.game.score() as f64);
+        },
+    );
+    scores
 }
 
 fn variant(label: &str) -> Variant<Game2048> {
