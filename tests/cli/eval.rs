@@ -39,7 +39,7 @@ fn a_function_is_placed_and_leaves_an_experiment_to_go_on_from() {
     assert!(
         sandbox
             .read("report/eval-corner-game2048/index.html")
-            .contains("<strong>corner is clearly better than")
+            .contains("<strong>corner ranks 6th of 7 variants.")
     );
     let file = "eval-corner-game2048.yaml";
     sandbox
@@ -80,7 +80,7 @@ fn a_command_is_taken_as_one_argument_or_several() {
     sandbox
         .run("eval cat --game tasks")
         .exits(2)
-        .says("no built-in players");
+        .says("possible values: game2048, slider");
 }
 
 #[test]

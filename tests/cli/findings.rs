@@ -92,7 +92,7 @@ fn swept_numbers_get_plots_and_failures_are_grouped_by_cause() {
     }
     let page = sandbox.read("report/e/README.md");
     assert!(page.contains("| 3 | seed 3, seed 5 and seed 7 |"), "{page}");
-    assert!(page.contains("| seed 1: 61.0 | seed 2: 62.0 |"), "{page}");
+    assert!(page.contains("| 61.0 (seed 1) | 62.0 (seed 2) |"), "{page}");
     assert!(sandbox.path("report/e/tasks-scatter.svg").exists());
 }
 
@@ -187,7 +187,7 @@ fn names_that_a_reader_or_a_command_could_mistake_are_refused_or_guarded() {
     sandbox.write("p/-x.txt", PUZZLE);
     sandbox.run("run e.yaml").exits(0);
     let page = sandbox.read("report/e/README.md");
-    let (_, command) = page.split_once("<pre>harness replay RESULTS").unwrap();
+    let (_, command) = page.split_once("<pre>harness replay results/e").unwrap();
     sandbox
         .run(&format!(
             "replay results/e {}",

@@ -205,8 +205,10 @@ fn the_reference_run_is_current() {
     sandbox
         .run(&format!("verify {results:?} --sample 300"))
         .exits(0);
+    sandbox.copy_in("results/reference", "results/reference");
+    sandbox.copy_in("report/reference/bench", "drawn/bench");
     sandbox
-        .run(&format!("report {results:?} --report drawn"))
+        .run("report results/reference --report drawn")
         .exits(0);
     assert!(
         sandbox.read("drawn/README.md")

@@ -3,6 +3,7 @@
 mod answers;
 mod as_typed;
 mod bad_input;
+mod benchmarks;
 mod compare;
 mod damage;
 mod eval;
@@ -21,6 +22,7 @@ mod ordinary_files;
 mod players;
 mod python;
 mod races;
+mod readers;
 mod reading;
 mod released;
 mod repeats;

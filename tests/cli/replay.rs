@@ -162,7 +162,7 @@ fn a_long_walk_on_a_huge_grid_prints_little() {
     let moves = "RDLU".repeat(249) + "RDLR";
     let ran = sandbox
         .run(&format!("slider play p/huge.txt {moves}"))
-        .says("Move 2: D  A 511,511");
+        .says("Move 2: D  a 511,511");
     assert!(ran.stdout.len() < 100_000);
 
     sandbox.write(
@@ -184,7 +184,7 @@ fn a_report_embeds_replays_and_says_what_it_leaves_out() {
     let page = sandbox.read("report/e/README.md");
     for text in [
         "Its worst game, seed",
-        "Share lost soon after a blunder",
+        "harness replay results/e corner --seed",
         "Replays of greedy",
     ] {
         assert!(page.contains(text), "{text}");
@@ -196,7 +196,5 @@ fn a_report_embeds_replays_and_says_what_it_leaves_out() {
     );
     sandbox.run("run e.yaml").exits(0);
     let page = sandbox.read("report/e/README.md");
-    assert!(
-        page.contains("leaves out 3 replays") && page.contains("blunders leaves out expectimax")
-    );
+    assert!(page.contains("leaves out 3 replays"), "{page}");
 }

@@ -242,3 +242,38 @@ fn a_replay_is_stepped_through_and_played() {
     terminal.expect("Ghh ", "The end");
     terminal.ends_restored("q", 0);
 }
+
+#[test]
+fn a_long_run_shows_its_standings() {
+    let sandbox = Sandbox::with(
+        "tasks: { runs: 4, objective: { minimize: x }, solvers: [{ name: mine, command: './p {seed}' }] }",
+    );
+    // The last trial lasts until the standings have been seen.
+    sandbox.script(
+        "p",
+        "[ $1 = 3 ] && exit 1; while [ $1 = 4 -a ! -e go ]; do sleep 0.05; done; echo x=7",
+    );
+    let mut terminal = Terminal::run(&mut sandbox.command(HARNESS, "run e.yaml --jobs 1"));
+    // A failure counts as ten times the median.
+    terminal.expect("", "mine               3    28.0       1");
+    sandbox.write("go", "");
+    terminal.child.wait().unwrap();
+}
+
+#[test]
+fn tiles_far_apart_on_a_tall_grid_all_stay_on_the_screen() {
+    let sandbox = Sandbox::new();
+    let grid = ".....\n".repeat(40);
+    sandbox.write(
+        "p.txt",
+        format!("40 5\n{grid}3\n0 0 5 4\n20 1 25 3\n39 2 30 0\n"),
+    );
+    let mut command = sandbox.command(HARNESS, "slider play p.txt");
+    let mut terminal = Terminal::run(command.env("NO_COLOR", "1"));
+    let frame = terminal.expect("", "q: quit");
+    assert!(frame.lines().count() <= 24, "{frame}");
+    for row in ["a . . . .", ". b . . .", ". . c . .", "C . . . ."] {
+        assert!(frame.contains(row), "{frame}");
+    }
+    terminal.ends_restored("qy", 0);
+}

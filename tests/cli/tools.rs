@@ -98,7 +98,7 @@ fn play_shows_and_draws_each_step() {
         .run("slider play '<script>.txt' urd --svg steps.svg")
         .exits(0)
         .says("Solved in 3 moves");
-    ran.says("Move 1: U\nA . . # \n# . a . \nB b # . \n. # . # \n");
+    ran.says("Move 1: U\na . . # \n# . A . \nb B # . \n. # . # \n");
     let svg = sandbox.read("steps.svg");
     let texts: Vec<_> = roxmltree::Document::parse(&svg)
         .unwrap()

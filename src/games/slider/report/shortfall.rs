@@ -95,7 +95,10 @@ impl<'a> Shortfall<'a> {
             let puzzles = puzzles.filter(|_| *place < MOST_ROWS && loss.row.length().is_some())?;
             let found = replay::scene(loss.row, puzzles, shortest).ok()?.departure?;
             Some(match found.better {
-                Some(better) => format!("move {}: {} for {better}", found.number, found.played),
+                Some(better) => format!(
+                    "move {}: {} in place of {better}",
+                    found.number, found.played
+                ),
                 None => format!("move {}: already solved", found.number),
             })
         };
