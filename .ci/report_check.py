@@ -54,6 +54,11 @@ def check_sorting(page: Page) -> None:
             assert "".join(name[-2] for name in names.all_inner_texts()) == depths, heading
 
 
+def check_numbers_in_text(page: Page) -> None:
+    texts = ["a(x=-2)", "a(x=0.15)", "a(x=0.9)", "a(x=10)", "a(x=1,200)", "b-1", "b-2"]
+    assert page.evaluate("(texts) => texts.reverse().sort(compareTexts)", texts) == texts
+
+
 def tiles(page: Page) -> list[int]:
     return [int(text or 0) for text in page.locator(".board b").all_inner_texts()]
 
@@ -77,6 +82,15 @@ def check_game(page: Page, replay: dict[str, object], last_board: list[int]) -> 
     page.wait_for_function("document.querySelector('input').value >= 14")
     page.keyboard.press(" ")
     assert page.locator(".play").inner_text() == "Play"
+
+    page.get_by_role("slider").fill("20")
+    page.get_by_role("button", name="One move back").focus()
+    page.keyboard.press(" ")
+    assert status.inner_text().startswith("Move 20 of")
+    page.goto("about:blank")
+    page.go_back()
+    step = int(page.get_by_role("slider").input_value())
+    assert status.inner_text().startswith(f"Move {step + 1} of")
 
 
 def check_solution(page: Page, trail: list[list[int]]) -> None:
@@ -105,6 +119,7 @@ def check_pages(browser: Browser, scratch: Path) -> None:
     complaints: list[str] = []
     report = open_page(browser, scratch / "report/e/index.html", complaints)
     check_sorting(report)
+    check_numbers_in_text(report)
     assert "Score" in report.locator(".replay .status").first.inner_text()
     check_game(
         open_page(browser, scratch / "game.html", complaints), replay, tiles(without_scripts)
