@@ -24,11 +24,14 @@ impl Summary {
         } else {
             values.iter().sum::<f64>() / n as f64
         };
-        let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
+        // The squares of tiny numbers would be 0, so they are taken in units of the largest gap.
+        let gaps = || values.iter().map(|value| (value - mean).abs());
+        let unit = gaps().fold(f64::MIN_POSITIVE, f64::max);
+        let squares: f64 = gaps().map(|gap| (gap / unit).powi(2)).sum();
         Some(Self {
             n,
             mean,
-            sd: (n > 1).then(|| (squares / (n - 1) as f64).sqrt()),
+            sd: (n > 1).then(|| unit * (squares / (n - 1) as f64).sqrt()),
         })
     }
 
@@ -39,7 +42,7 @@ impl Summary {
 
     pub(super) fn standard_error(&self) -> Option<StandardError> {
         Some(StandardError {
-            size: self.squared_error()?.sqrt(),
+            size: self.sd? / (self.n as f64).sqrt(),
             degrees_of_freedom: (self.n - 1) as f64,
         })
     }

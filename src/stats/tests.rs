@@ -123,6 +123,15 @@ fn one_pair_claims_nothing() {
 }
 
 #[test]
+fn tiny_scores_get_the_p_value_of_ordinary_ones() {
+    let p_value = |unit: f64| {
+        let (a, b) = ([1.0, 5.0, 2.0], [2.0, 3.0, 6.0]);
+        p_and_interval(&paired(&a.map(|own| own * unit), &b.map(|own| own * unit)))[0]
+    };
+    assert!((p_value(1e-300) - p_value(1.0)).abs() < 1e-9);
+}
+
+#[test]
 fn no_variance_gives_certainty() {
     assert_eq!(
         p_and_interval(&paired(&[1.0, 3.0], &[1.0, 3.0])),
