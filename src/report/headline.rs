@@ -201,9 +201,10 @@ impl<'a> Headline<'a> {
         );
         let time = against
             .total_time
-            .filter(|&time| numbers::is_speed_known(time));
-        if let (Some(time), true) = (time, against.unfinished == Sides::default()) {
-            text += &format!(" It is {}.", speed(time, rival.group, leader.group));
+            .map(|time| per_move(time, rival.group, leader.group))
+            .filter(|&(time, _)| numbers::is_speed_known(time));
+        if let (Some((time, basis)), true) = (time, against.unfinished == Sides::default()) {
+            text += &format!(" It is {}{basis}.", numbers::speed(time));
         }
         text += &self.failures(leader);
         text += &self.failures(rival);
@@ -278,9 +279,9 @@ impl<'a> Headline<'a> {
     }
 }
 
-/// From the ratio of two variants' total times. A better player's games last longer, which is no
-/// slowness, so games are compared by the move.
-fn speed(time: Ratio, rival: &Group, leader: &Group) -> String {
+/// A better player's games last longer, which is no slowness. So where trials have moves, this turns
+/// a ratio of total times into one by the move. With it come the words that say so.
+fn per_move(time: Ratio, rival: &Group, leader: &Group) -> (Ratio, &'static str) {
     let measures = leader.game.info().measures;
     let mean_moves = |group: &Group| {
         let moves = measures.iter().find(|measure| measure.name == "moves")?;
@@ -290,14 +291,14 @@ fn speed(time: Ratio, rival: &Group, leader: &Group) -> String {
             .filter(|&mean| mean > 0.0)
     };
     let Some((of_rival, of_leader)) = mean_moves(rival).zip(mean_moves(leader)) else {
-        return numbers::speed(time);
+        return (time, "");
     };
     let per_move = |ratio: f64| ratio * of_rival / of_leader;
     let time = Ratio {
         value: per_move(time.value),
         interval: time.interval.map(|ends| ends.map(per_move)),
     };
-    numbers::speed(time) + " per move"
+    (time, " per move")
 }
 
 /// `: 12% more` or `: 3.4 times as much`, where the leader's lead can be put as a ratio.

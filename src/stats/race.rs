@@ -130,7 +130,9 @@ fn is_mostly_equal(values: impl Iterator<Item = f64>) -> bool {
 fn error_of(values: &[f64], surprise: f64) -> StandardError {
     let count = values.len() as f64;
     let deviation = Summary::of(values.iter().copied()).and_then(|summary| summary.sd);
-    let deviation = deviation.unwrap_or(0.0).hypot(surprise * (2.0 / count).sqrt());
+    let deviation = deviation
+        .unwrap_or(0.0)
+        .hypot(surprise * (2.0 / count).sqrt());
     StandardError {
         size: deviation / count.sqrt(),
         degrees_of_freedom: (count - 1.0).max(1.0),

@@ -62,6 +62,11 @@ fn a_slider_author_sees_what_each_puzzle_cost_and_hands_in_their_own_solutions()
          other.txt,491,97.6%,–,3,–,gave_up\n\
          open.txt,12,2.4%,4,2,move 2: U in place of R,solved\n"
     );
+    let page = sandbox.read("report/e/README.md");
+    assert!(
+        page.contains("It solves 1 of 2 puzzles, and 0 are proven"),
+        "{page}"
+    );
     let replay = sandbox
         .run("replay results/e mine --puzzle open.txt --json")
         .json();
@@ -120,7 +125,7 @@ fn the_brief_report_has_the_assignments_table_and_plots_and_removes_no_file() {
         .iter()
         .find(|row| row["Variant"] == "dijkstra(depth=2,propagation=avg)");
     let brief = csv_rows(&sandbox.read("report/e/tables/game2048-depths.csv"));
-    assert_eq!(brief[1]["avg: score SD"], deep_avg.unwrap()["Score SD"]);
+    assert_eq!(brief[1]["Score SD (avg)"], deep_avg.unwrap()["Score SD"]);
 
     let grid = |name: &str| {
         let svg = sandbox.read(&format!("report/e/depth-score-{name}.svg"));

@@ -141,6 +141,7 @@ impl Axis {
         let range = low - margin..high + margin;
         let decades = range.end - range.start;
         let digits: &[f64] = match room as f64 / decades {
+            9.0.. => &[1.0, 1.5, 2.0, 3.0, 5.0, 7.0],
             3.5.. => &[1.0, 2.0, 5.0],
             2.0.. => &[1.0, 3.0],
             _ => &[1.0],

@@ -14,7 +14,7 @@ const ZOOM: f64 = 4.0;
 pub const WIDTH: f64 = 560.0;
 pub const FONT_SIZE: f64 = 14.0;
 /// About the width of a letter. No font is loaded, so text cannot be measured.
-pub const LETTER_WIDTH: f64 = 0.52 * FONT_SIZE;
+pub const LETTER_WIDTH: f64 = 0.55 * FONT_SIZE;
 /// `style.css` turns this colour, the grid's and white into those of its dark theme.
 pub const INK: RGBColor = RGBColor(28, 31, 35);
 /// Okabe and Ito's colours, which stay distinct under colour blindness, less the yellow that fades
@@ -75,7 +75,7 @@ pub fn render(title: &str, height: f64, draw: &dyn Fn(&Area) -> Drawn) -> Result
         area.fill(&WHITE)?;
         write(
             &area,
-            &shortened(title, 64),
+            &shortened(title, 60),
             (px(WIDTH / 2.0), px(16.0)),
             HPos::Center,
             FONT_SIZE + 2.0,

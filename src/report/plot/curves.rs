@@ -65,7 +65,7 @@ struct Legend {
 
 impl Plot for Curves {
     fn height(&self) -> f64 {
-        let lines = self.series.len().div_ceil(self.legend().columns);
+        let lines = self.drawn().count().div_ceil(self.legend().columns);
         let lines = lines + usize::from(self.has_rings());
         PLOT_HEIGHT + 14.0 + LEGEND_LINE * lines as f64
     }
@@ -98,16 +98,22 @@ impl Curves {
                 .points
                 .retain(|point| self.x.holds(point.x) && self.y.holds(point.y));
         }
-        self.series.retain(|series| !series.points.is_empty());
         let mut caption = caption.to_owned();
-        if self.series.len() > MOST_SERIES {
+        let places: Vec<usize> = self.drawn().map(|(place, _)| place).collect();
+        if let Some(&end) = places.get(MOST_SERIES) {
             caption += &format!(
                 " Only the first {MOST_SERIES} of {} series are drawn.",
-                self.series.len()
+                places.len()
             );
-            self.series.truncate(MOST_SERIES);
+            self.series.truncate(end);
         }
-        (!self.series.is_empty()).then(|| Figure::new(file, self.title.clone(), caption, self))
+        (!places.is_empty()).then(|| Figure::new(file, self.title.clone(), caption, self))
+    }
+
+    /// The series that have points. Each keeps its place, and so the colour that it has in other plots.
+    fn drawn(&self) -> impl Iterator<Item = (usize, &Series)> {
+        let all = self.series.iter().enumerate();
+        all.filter(|(_, series)| !series.points.is_empty())
     }
 
     fn points(&self) -> impl Iterator<Item = &Point> {
@@ -119,11 +125,11 @@ impl Curves {
     }
 
     fn legend(&self) -> Legend {
-        let letters = self.series.iter().map(|series| series.name.chars().count());
+        let letters = self.drawn().map(|(_, series)| series.name.chars().count());
         let name_width = LETTER_WIDTH * letters.max().unwrap_or(0) as f64;
         let item_width = (SAMPLE_WIDTH + 12.0 + name_width).min(WIDTH - 20.0);
         Legend {
-            columns: (((WIDTH - 20.0) / item_width) as usize).clamp(1, self.series.len()),
+            columns: (((WIDTH - 20.0) / item_width) as usize).clamp(1, self.drawn().count()),
             item_width,
         }
     }
@@ -152,8 +158,8 @@ impl Curves {
             bottom: PLOT_HEIGHT,
         };
         let place = frame.draw(area)?;
-        for index in 0..self.series.len() {
-            let shift = self.shift(index);
+        for (order, (index, _)) in self.drawn().enumerate() {
+            let shift = self.shift(order);
             self.draw_series(area, index, |x, y| place(x + shift, y))?;
         }
         let mut labels = Labels::among(points().map(|point| place(point.x, point.y)), PLOT_HEIGHT);
@@ -164,10 +170,10 @@ impl Curves {
     }
 
     /// How far a series is drawn from its true place on the x axis.
-    fn shift(&self, index: usize) -> f64 {
-        let middle = (self.series.len() - 1) as f64 / 2.0;
+    fn shift(&self, order: usize) -> f64 {
+        let middle = (self.drawn().count() - 1) as f64 / 2.0;
         match self.style {
-            Style::Dodged => (index as f64 - middle) * (0.25 / middle).min(0.06),
+            Style::Dodged => (order as f64 - middle) * (0.25 / middle).min(0.06),
             Style::Measured | Style::Continuous => 0.0,
         }
     }
@@ -207,7 +213,7 @@ impl Curves {
         let below = area.margin(px(PLOT_HEIGHT + 6.0), 0, side, side);
         for (column, part) in below.split_evenly((1, columns)).iter().enumerate() {
             let mut chart = ChartBuilder::on(part).build_cartesian_2d(0..1, 0..1)?;
-            for (index, series) in self.series.iter().enumerate().skip(column).step_by(columns) {
+            for (index, series) in self.drawn().skip(column).step_by(columns) {
                 let sample = move |place| {
                     EmptyElement::at(place)
                         + line(index, vec![(0, 0), (px(28.0), 0)])
@@ -215,7 +221,7 @@ impl Curves {
                 };
                 let entry = chart.draw_series(None::<Pixel<_>>)?;
                 entry
-                    .label(printable(&shortened(&series.name, 70)))
+                    .label(printable(&shortened(&series.name, 60)))
                     .legend(sample);
             }
             chart

@@ -13,7 +13,7 @@ use crate::words::shortened;
 const BOTTOM: f64 = 400.0;
 /// The points that get their names: those furthest from the line.
 const MOST_NAMED: usize = 8;
-const LONGEST_NAME: usize = 36;
+const LONGEST_NAME: usize = 34;
 
 /// The values of the variant on the x axis, and of the one on the y axis.
 #[derive(Clone)]

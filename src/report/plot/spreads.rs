@@ -14,10 +14,10 @@ use crate::words::shortened;
 
 const MOST_ROWS: usize = 40;
 const ROW_HEIGHT: f64 = 22.0;
-const TICK_WIDTH: f64 = 64.0;
+const TICK_WIDTH: f64 = 72.0;
 /// For the tick marks, and for names whose letters are wider than most.
 const NAME_MARGIN: f64 = 22.0;
-const LONGEST_NAME: usize = 40;
+const LONGEST_NAME: usize = 36;
 
 pub struct Spread {
     pub name: String,
@@ -133,7 +133,7 @@ impl Plot for Spreads {
         };
         let left = NAME_MARGIN + widest(|row| &row.name);
         let right = Frame::RIGHT + widest(|row| &row.note);
-        let room = (((WIDTH - left - right) / TICK_WIDTH) as usize).max(3);
+        let room = (((WIDTH - left - right) / TICK_WIDTH) as usize).max(2);
         let values = self.rows.iter().flat_map(|row| row.whiskers.ends());
         let names = self
             .rows

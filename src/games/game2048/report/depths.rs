@@ -93,18 +93,18 @@ pub fn table(family: &Family) -> Table {
     propagations.dedup();
     type Cell = fn(&Figures) -> String;
     let columns: [(&str, Cell); 5] = [
-        ("mean score", |own| number(own.score.mean)),
-        ("score SD", |own| or_unknown(own.score.sd, number)),
-        ("mean max tile", |own| number(own.max_tile.mean)),
-        ("max tile SD", |own| or_unknown(own.max_tile.sd, number)),
-        ("time per game", |own| duration(own.seconds_per_game())),
+        ("Mean score", |own| number(own.score.mean)),
+        ("Score SD", |own| or_unknown(own.score.sd, number)),
+        ("Mean max tile", |own| number(own.max_tile.mean)),
+        ("Max tile SD", |own| or_unknown(own.max_tile.sd, number)),
+        ("Time per game", |own| duration(own.seconds_per_game())),
     ];
     let mut table = Table::of(&rows).number("Depth", |row| {
         or_unknown(row[0].depth(), |depth| depth.to_string())
     });
     for propagation in propagations {
         for (name, cell) in columns {
-            let heading = propagation.map_or(name.into(), |own| format!("{own}: {name}"));
+            let heading = propagation.map_or(name.into(), |own| format!("{name} ({own})"));
             table = table.number(&heading, |row| {
                 let own = row.iter().find(|own| own.propagation() == propagation);
                 own.map_or(UNKNOWN.into(), |own| cell(own))

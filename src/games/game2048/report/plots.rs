@@ -7,6 +7,7 @@ use crate::stats::Interval;
 
 /// The parameters that buy score with time. Variants that differ only in those lie on one line.
 const EFFORTS: [&str; 2] = ["depth", "playouts"];
+const COST_CAPTION: &str = "Each point is a variant. Bars are 95% intervals.";
 const SCORE_AXIS: &str = "Mean score, with 95% interval";
 
 pub fn all(figures: &[Figures]) -> Vec<Figure> {
@@ -53,9 +54,7 @@ fn series(
     varying: &[&str],
     point: impl Fn(&Figures) -> Option<Point>,
 ) -> Vec<Series> {
-    let mut all = Family::all(figures, varying);
-    // Colours go by position, and the plots by depth lack the solvers without one.
-    all.sort_by_key(|family| family.members[0].depth().is_none());
+    let all = Family::all(figures, varying);
     let line = |family: Family| Series {
         name: family.label,
         points: family.members.into_iter().filter_map(&point).collect(),
@@ -72,13 +71,12 @@ fn mean_score(own: &Figures, x: f64) -> Point {
     }
 }
 
-/// The same, named after its effort, or after its solver if it has none.
+/// The same, named after its effort.
 fn named_score(own: &Figures, x: f64) -> Point {
     let params = own.group.written_params();
     let effort = |name: &&str| Some(format!("{name} {}", params.get(*name)?));
-    let name = EFFORTS.iter().find_map(effort);
     Point {
-        name: name.unwrap_or_else(|| own.group.spec.name.clone()),
+        name: EFFORTS.iter().find_map(effort).unwrap_or_default(),
         ..mean_score(own, x)
     }
 }
@@ -144,11 +142,27 @@ fn depth_time(figures: &[Figures]) -> Option<Figure> {
     plot.figure("depth-time.svg", caption)
 }
 
-fn against_cost(title: &str, cost: &str, series: Vec<Series>) -> Curves {
+fn against_cost(title: &str, cost: &str, mut series: Vec<Series>) -> Curves {
+    for Series { name, points } in &mut series {
+        // A depth says nothing where there is no other.
+        if let [only] = &mut points[..] {
+            only.name = name.split('(').next().unwrap_or(name).into();
+        }
+    }
+    let means = || {
+        series
+            .iter()
+            .flat_map(|own| &own.points)
+            .map(|point| point.y)
+    };
+    let (low, high) = (
+        means().fold(f64::MAX, f64::min),
+        means().fold(0.0, f64::max),
+    );
     Curves {
         title: title.into(),
         x: Axis::log_time(cost),
-        y: Axis::linear(SCORE_AXIS),
+        y: Axis::spanning("Mean score", low, high),
         style: Style::Measured,
         series,
     }
@@ -158,7 +172,7 @@ fn score_against_time_per_game(figures: &[Figures]) -> Option<Figure> {
     let point = |own: &Figures| Some(named_score(own, own.seconds_per_game()));
     let series = series(figures, &EFFORTS, point);
     let plot = against_cost("Score against time per game", "Mean time per game", series);
-    plot.figure("score-cost.svg", "Each point is a variant.")
+    plot.figure("score-cost.svg", COST_CAPTION)
 }
 
 fn score_against_time_per_move(figures: &[Figures]) -> Option<Figure> {
@@ -174,7 +188,7 @@ fn score_against_time_per_move(figures: &[Figures]) -> Option<Figure> {
         "CPU time per move",
         series,
     );
-    plot.figure("score-move-cost.svg", "Each point is a variant.")
+    plot.figure("score-move-cost.svg", COST_CAPTION)
 }
 
 fn distributions(figures: &[Figures]) -> Option<Figure> {

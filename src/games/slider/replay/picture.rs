@@ -32,7 +32,7 @@ fn cell_side(Window { rows, cols }: &Window) -> f64 {
     /// What a phone has room for.
     const WIDEST: f64 = 350.0;
     const NARROWEST: f64 = 160.0;
-    const TALLEST: f64 = 900.0;
+    const TALLEST: f64 = 720.0;
     const LARGEST: f64 = 48.0;
     let (rows, cols) = (rows.len() as f64, cols.len() as f64);
     let fitting = WIDEST / rows.max(cols);

@@ -1,5 +1,6 @@
 //! Who solves every puzzle in the fewest moves, and what the submission scores.
 
+use crate::domain::StoredRow;
 use crate::games::slider::figures::{Figures, Tally};
 use crate::games::slider::record::SliderRow;
 use crate::games::slider::scoring;
@@ -44,7 +45,9 @@ pub fn best_submission(tally: &Tally) -> Finding {
     };
     let lengths = || rows.iter().map(|row| row.length());
     let score = scoring::score(lengths(), tally.penalty);
-    let proven = rows.iter().filter_map(|&row| tally.proven_length(row));
+    let is_proven =
+        |row: &&StoredRow| row.length().is_some() && row.length() == tally.proven_length(**row);
+    let proven = rows.iter().filter(is_proven);
     let reason = format!(
         "{source} It solves {} of {}, and {} are proven shortest.",
         grouped(lengths().flatten().count()),

@@ -54,6 +54,9 @@ fn score_against_time(ranking: &Ranking) -> Option<Figure> {
             }),
         }
     }
+    for own in &mut series {
+        own.points.sort_by(|a, b| a.x.total_cmp(&b.x));
+    }
     let plot = Curves {
         title: "Score against time".into(),
         x: Axis::log_time("Mean time per trial"),
