@@ -50,7 +50,7 @@ fn depths(criterion: &mut Criterion) {
     let cases = (1..=6).flat_map(both);
     measure(
         criterion,
-        "2048: dijkstra, max against avg",
+        "2048 with max and avg propagation",
         CHOOSING,
         cases,
     );
@@ -84,17 +84,12 @@ fn players(criterion: &mut Criterion) {
     }
     let tablebase = format!("tablebase(tables={tables:?})");
     cases.push(player("tablebase", &tablebase, 10).along("tablebase, tiny tables", ""));
-    measure(criterion, "2048: every player", CHOOSING, cases);
+    measure(criterion, "2048 with every player", CHOOSING, cases);
 
     let covered = internal::looked_up_boards(&tablebase, 32);
     let look_up = Case::new("tablebase", internal::appraising(&tablebase, &covered));
     let iteration = "looks up the move for each of 32 boards that the tiny tables cover";
-    measure(
-        criterion,
-        "2048: a look-up in the tables",
-        iteration,
-        [look_up],
-    );
+    measure(criterion, "The look-up of tablebase", iteration, [look_up]);
 }
 
 fn instruction_sets(criterion: &mut Criterion) {
@@ -108,7 +103,7 @@ fn instruction_sets(criterion: &mut Criterion) {
     let plain = internal::appraising(&best_first, &boards());
     cases.push(Case::new("best-first, with no vectors", plain));
     let iteration = format!("{CHOOSING}, by {LABEL}");
-    measure(criterion, "2048: instruction sets", &iteration, cases);
+    measure(criterion, "Instruction sets", &iteration, cases);
 }
 
 fn moves(criterion: &mut Criterion) {
@@ -132,7 +127,7 @@ fn moves(criterion: &mut Criterion) {
         Case::new("table", sliding(boards())),
     ];
     let iteration = "slides each of 32 boards in all four directions";
-    measure(criterion, "2048: moves", iteration, cases);
+    measure(criterion, "The moves of 2048", iteration, cases);
 }
 
 criterion_group!(benches, depths, players, instruction_sets, moves);

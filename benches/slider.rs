@@ -50,13 +50,13 @@ fn strategy(label: &str, puzzles: &[Puzzle]) -> Case {
 }
 
 fn strategies(criterion: &mut Criterion) {
-    for (kind, count, nodes) in [("easy", 40, 0..20_000), ("hard", 5, 100_000..400_000)] {
+    for (kind, count, nodes) in [("easy", 40, 0..20_000), ("hard", 12, 100_000..400_000)] {
         let puzzles = puzzles(count, nodes);
         let iteration = format!("solves the same {} {kind} puzzles", puzzles.len());
         let cases = STRATEGIES.map(|label| strategy(label, &puzzles));
         measure(
             criterion,
-            &format!("Tile-Slider: {kind} puzzles"),
+            &format!("Tile-Slider on {kind} puzzles"),
             &iteration,
             cases,
         );

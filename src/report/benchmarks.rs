@@ -201,14 +201,23 @@ fn plot(group: &[Benchmark], file: &str) -> Option<Figure> {
     } else {
         "fewer"
     };
+    let label = format!("{}; {way} is better", first.name);
+    let y = match low > 0.0 && high > 20.0 * low {
+        true => Axis::log(&label),
+        // Many variants may share the lowest value, and their names need room below it.
+        false => Axis::fitted(&label).including([low - 0.1 * (high - low)]),
+    };
     let plot = Curves {
         title: group[0].group.clone(),
         x: Axis::log_time("Time of an iteration"),
-        y: Axis::spanning(&format!("{}; {way} is better", first.name), low, high),
+        y,
         style: Style::Measured,
         series: names.into_iter().map(series).collect(),
     };
-    plot.figure(file, "Each point is a variant, and a bar its 95% interval.")
+    plot.figure(
+        file,
+        "Each point is a variant. Bars, where there are any, are 95% intervals.",
+    )
 }
 
 fn timings(table: Builder<Benchmark>) -> Builder<Benchmark> {
@@ -277,7 +286,7 @@ fn choice(group: &[Benchmark]) -> Option<Finding> {
         return Some(Finding::new(headline, reason));
     }
     let headline = format!(
-        "{title}: {} is the fastest, and {} the best.",
+        "{title}: {} is the fastest, and none is better than {}.",
         fastest.name, best.name
     );
     let mut reason = format!(
