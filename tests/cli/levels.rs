@@ -27,7 +27,7 @@ fn both_forms_with_colours_are_solved_scored_played_and_verified() {
     sandbox
         .run("replay results/e bfs --puzzle advanced/1")
         .exits(0)
-        .says("A*A*");
+        .says("a*a*");
     sandbox
         .run("slider play levels/advanced/1 R")
         .says("Solved in 1 move");
