@@ -74,9 +74,9 @@ impl Benchmark {
     }
 
     /// The changes that equal code may show. Code can feel a busy machine more than the yardstick
-    /// does, or not at all, so the drift counts twice, and only one way.
+    /// does, or not at all, so the drift counts half as much again, and only one way.
     fn explained_by_noise(&self) -> Interval {
-        let drift = self.drift.unwrap_or(1.0).powi(2);
+        let drift = self.drift.unwrap_or(1.0).powf(1.5);
         Interval {
             low: drift.min(1.0) / (1.0 + NOISE_MARGIN),
             high: drift.max(1.0) * (1.0 + NOISE_MARGIN),
