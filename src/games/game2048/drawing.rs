@@ -5,7 +5,7 @@ use crate::report::colours::{self, Colours, painted};
 
 pub fn draw(game: &Game, seed: u64) -> String {
     let (score, moves) = (game.score(), game.moves());
-    let board = draw_board(game.board());
+    let board = draw_board(game.board(), usize::MAX);
     let ending = if game.board().is_dead() {
         "\nGame over.\n"
     } else {
@@ -14,11 +14,12 @@ pub fn draw(game: &Game, seed: u64) -> String {
     format!("Score: {score}   Moves: {moves}   Seed: {seed}\n\n{board}{ending}")
 }
 
-pub fn draw_board(board: Board) -> String {
+/// `room` is in lines.
+pub fn draw_board(board: Board, room: usize) -> String {
     let mut lines = String::new();
     for row in board.exponents.chunks(4) {
-        // In colour, a tile is three lines high.
-        let margin = if colours::has_colour() {
+        // In colour, a tile is three lines high if they fit.
+        let margin = if colours::has_colour() && room >= 4 * 3 {
             draw_line(row, |_| String::new())
         } else {
             String::new()

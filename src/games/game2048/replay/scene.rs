@@ -21,7 +21,7 @@ pub struct GameScene {
 }
 
 impl Scene for GameScene {
-    fn text(&self, step: usize, _: Room) -> String {
+    fn text(&self, step: usize, room: Room) -> String {
         let Recording {
             actions,
             boards,
@@ -38,7 +38,7 @@ impl Scene for GameScene {
         format!(
             "{status}. Score: {}\n{}",
             grouped(scores[step]),
-            draw_board(boards[step])
+            draw_board(boards[step], room.less(1).lines)
         )
     }
 
