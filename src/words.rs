@@ -131,6 +131,45 @@ pub fn shortened(text: &str, letters: usize) -> String {
     }
 }
 
+/// Some labels, each cut to at most `letters`. One that is too long first loses the parameters that
+/// all of its name share, so that what tells it from them stays.
+pub fn shortened_apart(labels: &[impl AsRef<str>], letters: usize) -> Vec<String> {
+    fn parts(label: &str) -> Vec<&str> {
+        label
+            .split(['(', ',', ')'])
+            .filter(|part| !part.is_empty())
+            .collect()
+    }
+    let all: Vec<Vec<&str>> = labels.iter().map(|label| parts(label.as_ref())).collect();
+    let cut = |(label, own): (&str, &Vec<&str>)| {
+        let namesakes = || all.iter().filter(|other| other.first() == own.first());
+        let differs = |part: &&str| namesakes().any(|other| !other.contains(part));
+        let telling: Vec<&str> = own.iter().skip(1).copied().filter(differs).collect();
+        if label.chars().count() <= letters || telling.is_empty() {
+            return shortened(label, letters);
+        }
+        let values = || {
+            telling
+                .iter()
+                .map(|part| part.rsplit('=').next().unwrap_or(part))
+        };
+        let mut list = telling.join(",");
+        if list.chars().count() > letters * 2 / 3 {
+            list = values().collect::<Vec<_>>().join(",");
+        }
+        let room = letters
+            .saturating_sub(list.chars().count() + "()".len())
+            .max(4);
+        shortened(&format!("{}({list})", shortened(own[0], room)), letters)
+    };
+    labels
+        .iter()
+        .map(AsRef::as_ref)
+        .zip(&all)
+        .map(cut)
+        .collect()
+}
+
 /// A message as a page shows it, with quotation marks for its pairs of backticks.
 pub fn with_quotes(message: &str) -> String {
     let (mut text, mut rest) = (String::new(), message);

@@ -203,25 +203,14 @@ impl<'a> Group<'a> {
         self.overview.failed
     }
 
-    /// What follows the name in its label, as in `(depth=3)`.
-    fn written_list(&self) -> &str {
-        let list = self.label().strip_prefix(&self.spec.name);
-        list.unwrap_or_default()
-    }
-
-    /// What tells it from the other variants of its name, as in `depth=3`.
-    pub fn label_without_name(&self) -> &str {
-        let list = self.written_list();
-        let inside = list
-            .strip_prefix('(')
-            .and_then(|rest| rest.strip_suffix(')'));
-        inside.unwrap_or(list)
-    }
-
     /// The parameters in its label.
     pub fn written_params(&self) -> BTreeMap<String, String> {
         // The name is the user's, and may hold what a label cannot be parsed with.
-        let parsed = format!("name{}", self.written_list()).parse::<Label>();
+        let list = self
+            .label()
+            .strip_prefix(&self.spec.name)
+            .unwrap_or_default();
+        let parsed = format!("name{list}").parse::<Label>();
         parsed.map(|label| label.params).unwrap_or_default()
     }
 

@@ -1,12 +1,19 @@
 //! The report that fits two printed pages.
 
-use super::page::{Block, Page};
+use super::numbers::duration;
+use super::page::{Block, Finding, Page};
 use super::{Chapter, findings, ranking};
 use crate::analysis::Ranking;
-use crate::report::numbers::duration;
+use crate::words::shortened_apart;
 
-const MOST_CAUTIONS: usize = 3;
-const MOST_VARIANTS: usize = 10;
+const MOST_CAUTIONS: usize = 2;
+/// The rows of each ranking, in a report of one chapter, of two, and of more.
+const MOST_ROWS: [usize; 3] = [20, 10, 4];
+/// The findings before the rankings, of all chapters together.
+const MOST_FINDINGS: usize = 5;
+/// A finding whose reason is longer than this keeps only its headline.
+const LONGEST_REASON: usize = 400;
+const LONGEST_LABEL: usize = 56;
 
 /// How much of a report its two pages show. The files beside them are the same either way.
 #[derive(Clone, Copy, PartialEq)]
@@ -15,27 +22,42 @@ pub enum Length {
     Brief,
 }
 
-/// Gives a chapter a part of the brief report, unless its game has. Either way that part starts with
-/// the chapter's answer.
-pub fn complete(chapter: &mut Chapter, ranking: &Ranking) {
-    let info = ranking.groups[0].game.info();
+/// Completes a chapter's part of the brief report, which it shares with others. The chapter's first
+/// `asked` findings answer what its experiment asks in particular, such as where a bot stands.
+pub fn complete(chapter: &mut Chapter, ranking: &Ranking, asked: usize, chapters: usize) {
     let own_part = std::mem::take(&mut chapter.brief);
+    let has_own_part = !own_part.blocks.is_empty();
+    let findings = match has_own_part {
+        true => asked.min(1),
+        false => asked.min(MOST_FINDINGS / chapters).max(1),
+    };
     let page = &mut chapter.brief;
-    page.section(info.title);
+    page.section(ranking.groups[0].game.info().title);
     page.paragraph(&chapter.scope);
-    page.findings([chapter.findings[0].without_details()]);
-    if !own_part.blocks.is_empty() {
-        return page.append(own_part);
+    page.findings(chapter.findings.iter().take(findings).map(shortened));
+    match has_own_part {
+        true => page.append(own_part),
+        false => add_ranking(page, ranking, MOST_ROWS[chapters.min(MOST_ROWS.len()) - 1]),
     }
-    let shown = ranking.first_few(MOST_VARIANTS);
-    let heading = format!("Mean time per {}", info.trial);
-    let table = ranking::table(ranking, &shown, |standing| standing)
-        .number(&heading, |standing| duration(standing.seconds_per_trial()));
+}
+
+pub fn shortened(finding: &Finding) -> Finding {
+    let fits = finding.reason.chars().count() <= LONGEST_REASON;
+    Finding::new(&finding.headline, if fits { &finding.reason } else { "" })
+}
+
+fn add_ranking(page: &mut Page, ranking: &Ranking, rows: usize) {
+    let shown = ranking.first_few(rows);
+    let heading = format!("Mean time per {}", ranking.groups[0].game.info().trial);
+    let mut table = ranking::table(ranking, &shown, |standing| standing)
+        .number(&heading, |standing| duration(standing.seconds_per_trial()))
+        .build();
+    table.columns[0].cells = shortened_apart(&table.columns[0].cells, LONGEST_LABEL);
     let title = match ranking.standings.len() {
         all if all > shown.len() => format!("{} of {all} variants, best first", shown.len()),
         _ => "The variants, best first".into(),
     };
-    page.table(&title, &ranking::explanation(ranking), table.build());
+    page.table(&title, &ranking::explanation(ranking), table);
 }
 
 pub fn page(cautions: &[String], chapters: &mut [Chapter]) -> Page {

@@ -80,7 +80,7 @@ pub fn others(results: &StoredResults, groups: &[Group], chapters: &[Chapter]) -
     let faults = rows.filter(|row| row.outcome().is_fault()).count();
     if faults > 0 {
         cautions.push(format!(
-            "In {} the outcome is error or invalid. The report gives the reasons under Failures.",
+            "In {} the outcome is error or invalid. The full report gives the reasons under Failures.",
             counted(faults, "trial")
         ));
     }

@@ -40,7 +40,10 @@ impl<'a> Headline<'a> {
                 "{subject}: no ranking, since no {} was {}.",
                 info.trial, info.success
             );
-            return Finding::new(headline, "The reasons are under Failures.");
+            return Finding::new(
+                headline,
+                "The full report gives the reasons under Failures.",
+            );
         }
         let runner_up = self.rivals().find(|(_, against)| !against.is_identical);
         let details = self.record() + &runner_up.map(|rival| self.test(rival)).unwrap_or_default();
@@ -159,7 +162,7 @@ impl<'a> Headline<'a> {
         } else if is_everyone {
             format!("these {entrants} {noun}s")
         } else {
-            format!("the first {} of these {entrants} {noun}s", close.len() + 1)
+            format!("the best {} of these {entrants} {noun}s", close.len() + 1)
         };
         let relation = match comparisons().all(|against| against.is_identical) {
             true => Some("identical".into()),

@@ -2,7 +2,7 @@
 
 mod baseline;
 pub mod benchmarks;
-mod brief;
+pub mod brief;
 mod captions;
 mod cautions;
 pub mod colours;
@@ -128,7 +128,7 @@ pub fn write(
         let groups = Group::reported(game_results);
         if !groups.is_empty() {
             let ranking = Ranking::new(&groups);
-            let chapter = chapter(game, game_results, &ranking);
+            let chapter = chapter(game, game_results, &ranking, results.by_game().count());
             summary.insert(
                 game_results.game.info().key.into(),
                 summarise(&ranking, &chapter, results.is_partial),
@@ -191,8 +191,13 @@ fn link_benchmarks(page: &mut Page, folder: &Path) {
     }
 }
 
-/// The game's own chapter, with what any game's may have.
-fn chapter<'a>(game: &dyn Reported, results: GameResults, ranking: &'a Ranking<'a>) -> Chapter {
+/// The game's own chapter, with what any game's may have. The report has `chapters` in all.
+fn chapter<'a>(
+    game: &dyn Reported,
+    results: GameResults,
+    ranking: &'a Ranking<'a>,
+    chapters: usize,
+) -> Chapter {
     let title = results.game.info().title;
     let contest = &ranking.contest(&ranking.standings);
     let mut chapter = game.chapter(results, ranking, contest);
@@ -212,6 +217,7 @@ fn chapter<'a>(game: &dyn Reported, results: GameResults, ranking: &'a Ranking<'
         comparison::pairs(&contest.comparisons),
     );
     // What the experiment asked about comes before the game's own section.
+    let general_findings = chapter.findings.len();
     let own_section = std::mem::take(&mut chapter.body);
     if let Some(race) = results.spec.race() {
         race::add(&mut chapter, race, results, ranking, contest);
@@ -230,9 +236,14 @@ fn chapter<'a>(game: &dyn Reported, results: GameResults, ranking: &'a Ranking<'
     if let Some(tuning) = results.spec.tuning() {
         tuning::add(&mut chapter, tuning, ranking);
     }
+    // A race may put its answer in place of the headline.
+    let asked =
+        (chapter.findings.len() - general_findings).max(results.spec.race().is_some().into());
+    brief::complete(&mut chapter, ranking, asked, chapters);
     chapter.findings.extend(findings::identical(ranking.groups));
     chapter.body.append(own_section);
-    brief::complete(&mut chapter, ranking);
+    let own: Vec<&str> = ranking.own().iter().map(|own| own.group.label()).collect();
+    chapter.body.mark_variants(&own);
     chapter
 }
 

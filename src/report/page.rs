@@ -33,10 +33,6 @@ impl Finding {
         }
     }
 
-    pub fn without_details(&self) -> Self {
-        Self::new(&self.headline, &self.reason)
-    }
-
     /// All of it, for a terminal.
     pub fn text(&self) -> String {
         let parts = [&self.headline, &self.reason, &self.details];
@@ -230,6 +226,20 @@ impl Page {
             Block::Table(exhibit) => Some(exhibit),
             _ => None,
         })
+    }
+
+    /// Marks the rows of some variants, in each table that has a column of variants.
+    pub fn mark_variants(&mut self, labels: &[&str]) {
+        for Exhibit { table, .. } in self.all_tables() {
+            if let Some(column) = table
+                .columns
+                .iter()
+                .find(|column| column.heading == "Variant")
+            {
+                let is_marked = |&row: &usize| labels.contains(&&*column.cells[row]);
+                table.marked = (0..table.len()).filter(is_marked).collect();
+            }
+        }
     }
 
     pub fn all_figures(&mut self) -> Vec<&mut Figure> {

@@ -6,8 +6,8 @@ use super::Table;
 use super::numbers::or_unknown;
 use super::ranking::{name_of_number, show_number};
 use super::replay::Room;
-use crate::runner::Standings;
-use crate::words::{capitalised, grouped, shortened};
+use crate::runner::{Running, Standings};
+use crate::words::{capitalised, grouped, shortened_apart};
 
 /// A table for each game, cut to fit.
 pub fn text(all: &[Standings], room: Room) -> String {
@@ -31,24 +31,36 @@ pub fn text(all: &[Standings], room: Room) -> String {
 
 fn table(standings: &Standings, rows: usize, columns: usize) -> Table {
     /// What the numbers take of a line.
-    const NUMBERS_WIDTH: usize = 38;
+    const NUMBERS_WIDTH: usize = 40;
     let Standings {
         game,
         objective,
         scoring,
         best_first,
     } = standings;
-    let longest_label = columns.saturating_sub(NUMBERS_WIDTH).max(12);
+    let has_built_in = best_first.iter().any(|own| !own.is_users);
+    let is_own = |own: &Running| has_built_in && own.is_users;
+    let mut shown: Vec<&Running> = best_first.iter().take(rows).collect();
+    if let Some(place) = best_first
+        .iter()
+        .position(is_own)
+        .filter(|&place| place >= rows)
+    {
+        shown[rows - 1] = &best_first[place];
+    }
+    let labels: Vec<_> = shown.iter().map(|own| &own.label).collect();
+    let labels = shortened_apart(&labels, columns.saturating_sub(NUMBERS_WIDTH).max(16));
+    let rows: Vec<_> = labels.into_iter().zip(shown).collect();
     let show = |value| show_number(*scoring, value);
-    Table::of(&best_first[..rows.min(best_first.len())])
-        .text(&format!("{} so far", game.title), |own| {
-            shortened(&own.label, longest_label)
+    let number_name = capitalised(&name_of_number(objective, *scoring));
+    Table::of(&rows)
+        .text(&format!("{} so far", game.title), |(label, _)| label)
+        .marking(|(_, own)| is_own(own))
+        .number(&(capitalised(game.trial) + "s"), |(_, own)| {
+            grouped(own.trials)
         })
-        .number(&(capitalised(game.trial) + "s"), |own| grouped(own.trials))
-        .number(&capitalised(&name_of_number(objective, *scoring)), |own| {
-            or_unknown(own.value, show)
-        })
-        .number("Failed", |own| grouped(own.failed))
+        .number(&number_name, |(_, own)| or_unknown(own.value, show))
+        .number("Failed", |(_, own)| grouped(own.failed))
         .build()
 }
 

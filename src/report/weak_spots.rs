@@ -28,9 +28,7 @@ pub fn add(
     let game = contest.leader.group.game.info().title;
     page.section(&format!("{game}: where it goes wrong"));
     let rows: Vec<_> = ranked.iter().map(|own| (own, worst(own.group))).collect();
-    let mut table = Table::of(&rows)
-        .text("Variant", |(own, _)| own.group.label())
-        .marking(|(own, _)| own.is_own);
+    let mut table = Table::of(&rows).text("Variant", |(own, _)| own.group.label());
     let headings: [&str; MOST_WORST] = ["Worst", "Second worst", "Third worst"];
     for (place, heading) in headings.into_iter().enumerate() {
         table = table.text(heading, |(_, spots)| match spots.get(place) {

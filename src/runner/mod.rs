@@ -28,7 +28,7 @@ use std::time::{Duration, Instant};
 
 pub use machine::processor;
 pub use pool::{Progress, Watcher};
-pub use rounds::{Plans, Playable, Rounds, Standings};
+pub use rounds::{Plans, Playable, Rounds, Running, Standings};
 pub use shard::Shard;
 
 use self::jobs::{JobSource, Work};

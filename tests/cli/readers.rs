@@ -162,3 +162,31 @@ fn every_link_leads_to_a_file_and_a_fixed_depth_gets_no_plot() {
     assert_eq!(linked(".svg"), body.matches("class=\"plot\"").count());
     assert!(!body.contains('`') && !body.contains("depth-score"));
 }
+
+#[test]
+fn the_brief_report_takes_no_crash_for_a_score() {
+    let sandbox = Sandbox::with(
+        "game2048: { runs: 3, solvers: [{ solver: python, function: 'b.py:f', args: { depth: [1, 2, 3] } }] }",
+    );
+    sandbox.write(
+        "b.py",
+        "def f(board, legal, depth):\n    assert depth < 3\n    return legal[0]\n",
+    );
+    sandbox.run("run e.yaml").exits(1);
+    sandbox.run("report results/e --brief").exits(0);
+    let page = sandbox.read("report/e/README.md");
+    assert!(
+        page.contains("From depth 1 to 2,") && page.contains("| 3 | 3 | – | – |"),
+        "{page}"
+    );
+}
+
+#[test]
+fn long_labels_stay_apart_in_a_plot() {
+    let sandbox = Sandbox::with(
+        "tasks: { runs: 2, objective: { minimize: x }, solvers: [{ name: simulated_annealing, command: 'echo x={middle} {alpha_is_long} {zeta_is_long}', args: { alpha_is_long: [one_long_value], middle: [1, 2], zeta_is_long: [one_long_value] } }] }",
+    );
+    sandbox.run("run e.yaml").exits(0);
+    let plot = sandbox.read("report/e/tasks-ranking.svg");
+    assert!(plot.contains("(middle=1)") && plot.contains("(middle=2)"));
+}

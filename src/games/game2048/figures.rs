@@ -64,6 +64,10 @@ impl<'a> Figures<'a> {
         self.described.propagation.as_deref()
     }
 
+    pub fn is_mostly_finished(&self) -> bool {
+        2 * self.group.unfinished() < self.score.n
+    }
+
     /// The share of games with a tile of at least this value.
     pub fn share_reaching(&self, tile: u64) -> f64 {
         let reaching = self.max_tile_counts.range(tile..).map(|(_, games)| games);
@@ -149,11 +153,10 @@ impl<'a> Family<'a> {
 
 /// The variants that score more than all that take less CPU time per move, quickest first.
 pub fn best_by_budget<'a>(figures: &'a [Figures<'a>]) -> Vec<&'a Figures<'a>> {
-    let is_mostly_finished = |own: &&Figures| 2 * own.group.unfinished() < own.score.n;
     let with_time = |own: &'a Figures<'a>| Some((own.cpu_seconds_per_move()?, own));
     let mut timed: Vec<_> = figures
         .iter()
-        .filter(is_mostly_finished)
+        .filter(|own| own.is_mostly_finished())
         .filter_map(with_time)
         .collect();
     timed.sort_by(|(a, _), (b, _)| a.total_cmp(b));

@@ -12,10 +12,11 @@ use super::canvas::{
 use super::labels::Labels;
 use super::{Axis, Figure, Plot};
 use crate::stats::Interval;
-use crate::words::{printable, shortened};
+use crate::words::{printable, shortened_apart};
 
 /// More series than this cannot be told apart.
 const MOST_SERIES: usize = 14;
+const LONGEST_NAME: usize = 60;
 const PLOT_HEIGHT: f64 = 350.0;
 /// As plotters spaces them.
 const LEGEND_LINE: f64 = 1.55 * FONT_SIZE;
@@ -211,18 +212,18 @@ impl Curves {
         } = self.legend();
         let side = px((WIDTH - columns as f64 * item_width) / 2.0);
         let below = area.margin(px(PLOT_HEIGHT + 6.0), 0, side, side);
+        let names: Vec<_> = self.series.iter().map(|series| &series.name).collect();
+        let names = shortened_apart(&names, LONGEST_NAME);
         for (column, part) in below.split_evenly((1, columns)).iter().enumerate() {
             let mut chart = ChartBuilder::on(part).build_cartesian_2d(0..1, 0..1)?;
-            for (index, series) in self.drawn().skip(column).step_by(columns) {
+            for (index, _) in self.drawn().skip(column).step_by(columns) {
                 let sample = move |place| {
                     EmptyElement::at(place)
                         + line(index, vec![(0, 0), (px(28.0), 0)])
                         + marker(index, (px(14.0), 0))
                 };
                 let entry = chart.draw_series(None::<Pixel<_>>)?;
-                entry
-                    .label(printable(&shortened(&series.name, 60)))
-                    .legend(sample);
+                entry.label(printable(&names[index])).legend(sample);
             }
             chart
                 .configure_series_labels()

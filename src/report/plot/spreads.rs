@@ -10,7 +10,7 @@ use super::canvas::{
 };
 use super::{Axis, Figure, Plot};
 use crate::stats::{Interval, quantile};
-use crate::words::shortened;
+use crate::words::shortened_apart;
 
 const MOST_ROWS: usize = 40;
 const ROW_HEIGHT: f64 = 22.0;
@@ -135,13 +135,10 @@ impl Plot for Spreads {
         let right = Frame::RIGHT + widest(|row| &row.note);
         let room = (((WIDTH - left - right) / TICK_WIDTH) as usize).max(2);
         let values = self.rows.iter().flat_map(|row| row.whiskers.ends());
-        let names = self
-            .rows
-            .iter()
-            .map(|row| shortened(&row.name, LONGEST_NAME));
+        let names: Vec<_> = self.rows.iter().map(|row| &row.name).collect();
         let frame = Frame {
             x: self.x.fit(values, room),
-            y: Scale::categories("", names.collect(), 1).reversed(),
+            y: Scale::categories("", shortened_apart(&names, LONGEST_NAME), 1).reversed(),
             top: Frame::TOP,
             left,
             right,

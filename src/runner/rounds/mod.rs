@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 pub use self::game::GameRounds;
-pub use self::standings::Standings;
+pub use self::standings::{Running, Standings};
 use super::jobs::JobSource;
 use super::pending::{Pending, TrialCounts};
 use super::pool::Watcher;

@@ -21,6 +21,8 @@ pub struct Standings {
 #[derive(Clone, Debug)]
 pub struct Running {
     pub label: Arc<str>,
+    /// Whether its solver is not a built-in one.
+    pub is_users: bool,
     pub trials: usize,
     pub failed: usize,
     /// Its headline number over those.
@@ -49,8 +51,10 @@ impl<G: Runnable> GameRounds<'_, G> {
                 true => summary.mean * summary.n as f64,
                 false => summary.mean,
             };
+            let spec = &self.variants[place].0.spec;
             best_first.push(Running {
-                label: Arc::clone(&self.variants[place].0.spec.label),
+                label: Arc::clone(&spec.label),
+                is_users: spec.is_users(),
                 trials: done[place].len(),
                 failed: done[place]
                     .iter()

@@ -3,7 +3,7 @@
 use crate::analysis::{Group, Ranking};
 use crate::games::game2048::figures::{Family, Figures, depth_of};
 use crate::report::Table;
-use crate::report::findings::MOST_LISTED;
+use crate::report::findings::{MOST_LISTED, listed};
 use crate::report::headline::Headline;
 use crate::report::numbers::{UNKNOWN, duration, number, or_unknown, signed, two_digits};
 use crate::report::page::Finding;
@@ -40,8 +40,28 @@ pub fn findings<'a>(
     swept.iter().take(MOST_LISTED).map(finding).collect()
 }
 
-/// There are at least two variants, in order of depth.
+/// The variants are in order of depth.
 fn trade_off(members: &[&Figures]) -> String {
+    let (sound, unsound): (Vec<&Figures>, Vec<_>) =
+        members.iter().partition(|own| own.is_mostly_finished());
+    let mut text = if sound.len() > 1 {
+        gains(&sound)
+    } else {
+        String::new()
+    };
+    if !unsound.is_empty() {
+        let depths = listed(
+            unsound
+                .iter()
+                .filter_map(|own| Some(own.depth()?.to_string())),
+        );
+        text += &format!(" At depth {depths}, half or more of the games are unfinished.");
+    }
+    text
+}
+
+/// There are at least two variants, in order of depth.
+fn gains(members: &[&Figures]) -> String {
     let depth = |own: &Figures| own.depth().unwrap_or(0);
     let (first, last) = (members[0], members[members.len() - 1]);
     let mut text = format!(
@@ -60,7 +80,7 @@ fn trade_off(members: &[&Figures]) -> String {
             .is_finite()
             .then(|| format!(" for {} times the time", two_digits(factor)));
         format!(
-            "to depth {}, brings {}{}",
+            "to depth {}, adds {}{}",
             depth(to),
             signed(gain(step)),
             cost.unwrap_or_default()
@@ -73,7 +93,7 @@ fn trade_off(members: &[&Figures]) -> String {
             .copied()
             .fold(last_step, |a, b| if gain(b) > gain(a) { b } else { a });
         if gain(best) > gain(last_step) {
-            text += &format!(" The best step, {}.", step(best));
+            text += &format!(" The step that gains most, {}.", step(best));
         }
         text += &format!(" The last step, {}.", step(last_step));
     }
@@ -92,22 +112,27 @@ pub fn table(family: &Family) -> Table {
     propagations.sort_by(|a, b| b.cmp(a));
     propagations.dedup();
     type Cell = fn(&Figures) -> String;
-    let columns: [(&str, Cell); 5] = [
+    let mut columns: Vec<(&str, Cell)> = vec![
         ("Mean score", |own| number(own.score.mean)),
         ("Score SD", |own| or_unknown(own.score.sd, number)),
         ("Mean max tile", |own| number(own.max_tile.mean)),
         ("Max tile SD", |own| or_unknown(own.max_tile.sd, number)),
         ("Time per game", |own| duration(own.seconds_per_game())),
     ];
+    let is_unfinished = |own: &&Figures| own.group.unfinished() > 0;
+    if family.members.iter().any(is_unfinished) {
+        columns.insert(0, ("Failed", |own| own.group.unfinished().to_string()));
+    }
     let mut table = Table::of(&rows).number("Depth", |row| {
         or_unknown(row[0].depth(), |depth| depth.to_string())
     });
     for propagation in propagations {
-        for (name, cell) in columns {
-            let heading = propagation.map_or(name.into(), |own| format!("{name} ({own})"));
+        for (name, cell) in &columns {
+            let heading = propagation.map_or(name.to_string(), |own| format!("{name} ({own})"));
             table = table.number(&heading, |row| {
                 let own = row.iter().find(|own| own.propagation() == propagation);
-                own.map_or(UNKNOWN.into(), |own| cell(own))
+                let is_known = |own: &&&Figures| *name == "Failed" || own.group.has_success();
+                own.filter(is_known).map_or(UNKNOWN.into(), |own| cell(own))
             });
         }
     }

@@ -85,9 +85,7 @@ fn stages(standings: &[&Standing]) -> Table {
     if tiles.is_empty() {
         return Table::default();
     }
-    let mut table = Table::of(&endings)
-        .text("Variant", |own| own.standing.group.label())
-        .marking(|own| own.standing.is_own);
+    let mut table = Table::of(&endings).text("Variant", |own| own.standing.group.label());
     for tile in tiles.into_iter().take(MOST_TILES) {
         table = table.number(&tile.to_string(), |own| own.lost_at(tile));
     }

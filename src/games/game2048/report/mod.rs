@@ -13,7 +13,7 @@ use super::figures::{Family, Figures};
 use crate::analysis::{Contest, Group, Ranking};
 use crate::experiment::Seeds;
 
-use crate::report::page::{Finding, Page};
+use crate::report::page::Page;
 use crate::report::{self, Chapter, Reported, reported, sweeps};
 use crate::store::GameResults;
 use crate::words::counted;
@@ -55,18 +55,32 @@ fn scope(results: GameResults, variants: usize) -> String {
     format!("2048: {variants}, {up_to}{games} each, from seed {seed}.")
 }
 
-/// The solver with several depths that comes first for the reader.
+/// The solver whose depths the brief report is about: the one that comes first for the reader, or
+/// else one that has both propagations. A class of several programs has none.
 fn by_depth<'a>(contest: &Contest, figures: &'a [Figures<'a>]) -> Option<Family<'a>> {
-    let first = contest.own_first()[0].group;
     let with_depth = figures.iter().filter(|own| own.depth().is_some());
-    let has_first = |family: &Family| {
-        family
-            .members
-            .iter()
-            .any(|own| own.label() == first.label())
+    let mut families = Family::all(with_depth, &["depth", "propagation"]);
+    families.retain(Family::has_several_depths);
+    let is_users = |family: &&Family| family.members[0].group.spec.is_users();
+    if families.iter().filter(is_users).count() > 1 {
+        return None;
+    }
+    let first = contest.own_first()[0].group.label();
+    let has_first = |family: &Family| family.members.iter().any(|own| own.label() == first);
+    let has_both = |family: &Family| {
+        let has = |name| {
+            family
+                .members
+                .iter()
+                .any(|own| own.propagation() == Some(name))
+        };
+        has("max") && has("avg")
     };
-    let mut families = Family::all(with_depth, &["depth", "propagation"]).into_iter();
-    families.find(has_first).filter(Family::has_several_depths)
+    let place = families
+        .iter()
+        .position(has_first)
+        .or_else(|| families.iter().position(has_both))?;
+    Some(families.swap_remove(place))
 }
 
 /// The assignment's answers, table and plots, if the experiment is a sweep of depths.
@@ -79,7 +93,7 @@ fn brief<'a>(ranking: &'a Ranking<'a>, contest: &Contest, figures: &'a [Figures<
         .into_iter()
         .collect();
     findings.extend(depths::findings(ranking, family.members.iter().copied()));
-    page.findings(findings.iter().map(Finding::without_details));
+    page.findings(findings.iter().map(report::brief::shortened));
     let title = format!("{}, by depth", family.label);
     page.main_table(
         "game2048-depths",

@@ -94,7 +94,7 @@ fn by_depth(title: &str, y: Axis, series: Vec<Series>) -> Curves {
 fn depth_score_of(figures: &[Figures], propagation: &str) -> Option<Figure> {
     let with_deviation = |own: &Figures| {
         let Figures { score, .. } = own;
-        own.propagation()?;
+        own.propagation().filter(|_| own.group.has_success())?;
         Some(Point {
             bar: score.sd.map(|sd| Interval::around(score.mean, sd)),
             ..mean_score(own, own.depth()? as f64)

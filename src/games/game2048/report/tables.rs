@@ -32,7 +32,6 @@ fn best_first<'a>(figures: &'a [Figures<'a>]) -> Vec<&'a Figures<'a>> {
 pub fn add_tiles_reached(page: &mut Page, figures: &[Figures]) {
     let mut table = Table::of(figures)
         .text("Variant", Figures::label)
-        .marking(|row| row.standing.is_own)
         .number("Games", |row| grouped(row.score.n))
         .number("Failed", |row| grouped(row.group.failed()));
     for tile in milestones(figures) {

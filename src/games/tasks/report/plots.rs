@@ -1,9 +1,9 @@
 //! The tasks section's plots.
 
-use crate::analysis::{Ranking, Standing};
+use crate::analysis::{Group, Ranking, Standing};
 use crate::report::plot::{Axis, Curves, Figure, Point, Series, Spread, Spreads, Style};
 use crate::report::ranking::number_name;
-use crate::words::{capitalised, excerpt};
+use crate::words::{capitalised, excerpt, shortened_apart};
 
 pub fn all(ranking: &Ranking) -> Vec<Figure> {
     let plots = [distributions(ranking), score_against_time(ranking)];
@@ -33,8 +33,14 @@ fn distributions(ranking: &Ranking) -> Option<Figure> {
 }
 
 fn score_against_time(ranking: &Ranking) -> Option<Figure> {
+    const LONGEST_NAME: usize = 26;
     let mut series: Vec<Series> = Vec::new();
-    for standing in &ranking.standings {
+    let labels: Vec<_> = ranking.groups.iter().map(Group::label).collect();
+    for (standing, label) in ranking
+        .standings
+        .iter()
+        .zip(shortened_apart(&labels, LONGEST_NAME))
+    {
         let Some(value) = standing.value else {
             continue;
         };
@@ -42,7 +48,7 @@ fn score_against_time(ranking: &Ranking) -> Option<Figure> {
             x: standing.seconds_per_trial(),
             y: value,
             bar: standing.interval,
-            name: standing.group.label_without_name().into(),
+            name: label,
             ..Point::default()
         };
         let name = &standing.group.spec.name;
