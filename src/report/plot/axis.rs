@@ -149,7 +149,7 @@ impl Axis {
         let is_plain = [low, high].map(|end| PLAIN_SIZES.contains(&10f64.powf(end))) == [true; 2];
         let mut ticks = Vec::new();
         let powers = range.start.floor() as i32..=range.end.ceil() as i32;
-        for power in powers.step_by((decades / room as f64).ceil() as usize) {
+        for power in powers.step_by((decades / room as f64).round().max(1.0) as usize) {
             for digit in digits {
                 let text = match is_plain {
                     true => (self.show)(digit * 10f64.powi(power)),

@@ -163,9 +163,25 @@ impl Curves {
             let shift = self.shift(order);
             self.draw_series(area, index, |x, y| place(x + shift, y))?;
         }
-        let mut labels = Labels::among(points().map(|point| place(point.x, point.y)), PLOT_HEIGHT);
-        for point in points() {
-            labels.write(area, place(point.x, point.y), &point.name)?;
+        self.write_names(area, |point| place(point.x, point.y))
+    }
+
+    fn write_names(&self, area: &Area, place: impl Fn(&Point) -> Place) -> Drawn {
+        if self.points().all(|point| point.name.is_empty()) {
+            return Ok(());
+        }
+        let mut labels = Labels::among(self.points().map(&place), PLOT_HEIGHT);
+        for [from, to] in self
+            .series
+            .iter()
+            .flat_map(|series| series.points.array_windows())
+        {
+            labels.avoid_line(place(from), place(to));
+        }
+        for (index, series) in self.drawn() {
+            for point in &series.points {
+                labels.write(area, place(point), &point.name, colour(index))?;
+            }
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! Names beside the points of a plot, placed so that they cover neither each other nor a point.
 
+use plotters::style::RGBColor;
 use plotters::style::text_anchor::HPos;
 
 use super::canvas::{self, Area, Drawn, Frame, LETTER_WIDTH, Place, WIDTH, px};
@@ -34,6 +35,8 @@ impl Extent {
 
 pub struct Labels {
     taken: Vec<Extent>,
+    /// Spots along the plot's lines. A name covers those only if it has no other place.
+    lines: Vec<Extent>,
     written: Vec<(Place, String)>,
     /// Where the x axis lies.
     floor: i32,
@@ -44,13 +47,23 @@ impl Labels {
     pub fn among(points: impl Iterator<Item = Place>, bottom: f64) -> Self {
         Self {
             taken: points.map(|point| Extent::square(point, 8.0)).collect(),
+            lines: Vec::new(),
             written: Vec::new(),
             floor: px(bottom - Frame::BELOW),
         }
     }
 
+    pub fn avoid_line(&mut self, from: Place, to: Place) {
+        const SPOTS: i32 = 24;
+        let spot = |index: i32| {
+            let along = |start: i32, end: i32| start + (end - start) * index / SPOTS;
+            Extent::square((along(from.0, to.0), along(from.1, to.1)), 1.0)
+        };
+        self.lines.extend((0..SPOTS).map(spot));
+    }
+
     /// Writes a name on the first side of its point that is free. With none free, it is left out.
-    pub fn write(&mut self, area: &Area, point: Place, name: &str) -> Drawn {
+    pub fn write(&mut self, area: &Area, point: Place, name: &str, ink: RGBColor) -> Drawn {
         let name = shortened(name, LONGEST);
         let surroundings = Extent::square(point, 2.0 * NEAR);
         let is_named = |(other, known): &(Place, String)| {
@@ -76,10 +89,12 @@ impl Labels {
             half_width: px(half_width),
             half_height: px(SIZE / 2.0),
         });
-        let Some(extent) = extents.into_iter().find(|&extent| self.is_free(extent)) else {
+        let covers_line = |extent: &Extent| self.lines.iter().any(|&spot| extent.overlaps(spot));
+        let free = extents.into_iter().filter(|&extent| self.is_free(extent));
+        let Some(extent) = free.min_by_key(covers_line) else {
             return Ok(());
         };
-        canvas::write(area, &name, extent.centre, HPos::Center, SIZE)?;
+        canvas::write_in(ink, area, &name, extent.centre, HPos::Center, SIZE)?;
         self.taken.push(extent);
         self.written.push((point, name));
         Ok(())

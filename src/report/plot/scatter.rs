@@ -123,7 +123,7 @@ impl Plot for Scatter {
         furthest.sort_by_key(|pair| std::cmp::Reverse(distance(pair)));
         let mut labels = Labels::among(counts.into_keys(), BOTTOM);
         for pair in furthest.into_iter().take(MOST_NAMED) {
-            labels.write(area, place(pair.x, pair.y), &pair.name)?;
+            labels.write(area, place(pair.x, pair.y), &pair.name, INK)?;
         }
         self.draw_key(area)
     }
