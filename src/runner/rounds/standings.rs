@@ -45,14 +45,17 @@ impl<G: Runnable> GameRounds<'_, G> {
         let scoring = objective.measure.scoring(has_instances, scores);
         let sign = objective.measure.sign();
 
-        let mut best_first = Vec::new();
+        let mut ranked = Vec::new();
         for (place, values) in scoring.values(sign, &trials).into_iter().enumerate() {
             let number = |summary: Summary| match objective.is_total {
                 true => summary.mean * summary.n as f64,
                 false => summary.mean,
             };
             let spec = &self.variants[place].0.spec;
-            best_first.push(Running {
+            let summary = Summary::of(values.into_iter().flatten());
+            // Totals over different numbers of trials cannot be ranked, but their means can.
+            let merit = summary.map_or(f64::MIN, |summary| sign * summary.mean);
+            let running = Running {
                 label: Arc::clone(&spec.label),
                 is_users: spec.is_users(),
                 trials: done[place].len(),
@@ -60,16 +63,16 @@ impl<G: Runnable> GameRounds<'_, G> {
                     .iter()
                     .filter(|(_, row)| row.outcome.is_failure(row.detail.is_some()))
                     .count(),
-                value: Summary::of(values.into_iter().flatten()).map(number),
-            });
+                value: summary.map(number),
+            };
+            ranked.push((merit, running));
         }
-        let merit = |own: &Running| own.value.map_or(f64::MIN, |value| sign * value);
-        best_first.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
+        ranked.sort_by(|(a, _), (b, _)| b.total_cmp(a));
         Some(Standings {
             game: G::GAME.info(),
             objective: objective.clone(),
             scoring,
-            best_first,
+            best_first: ranked.into_iter().map(|(_, running)| running).collect(),
         })
     }
 
