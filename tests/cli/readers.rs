@@ -184,7 +184,7 @@ fn the_brief_report_takes_no_crash_for_a_score() {
 #[test]
 fn long_labels_stay_apart_in_a_plot() {
     let sandbox = Sandbox::with(
-        "tasks: { runs: 2, objective: { minimize: x }, solvers: [{ name: simulated_annealing, command: 'echo x={middle} {alpha_is_long} {zeta_is_long}', args: { alpha_is_long: [one_long_value], middle: [1, 2], zeta_is_long: [one_long_value] } }] }",
+        "tasks: { runs: 2, objective: { minimize: x }, solvers: [{ name: simulated_annealing, command: 'echo x={middle} a={alpha_is_long} z={zeta_is_long}', args: { alpha_is_long: [one_long_value], middle: [1, 2], zeta_is_long: [one_long_value] } }] }",
     );
     sandbox.run("run e.yaml").exits(0);
     let plot = sandbox.read("report/e/tasks-ranking.svg");

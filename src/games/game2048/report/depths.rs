@@ -5,8 +5,9 @@ use crate::games::game2048::figures::{Family, Figures, depth_of};
 use crate::report::Table;
 use crate::report::findings::{MOST_LISTED, listed};
 use crate::report::headline::Headline;
-use crate::report::numbers::{UNKNOWN, duration, number, or_unknown, signed, two_digits};
+use crate::report::numbers::{duration, number, or_unknown, signed, two_digits};
 use crate::report::page::Finding;
+use crate::words::grouped;
 
 /// One for each solver whose depth is swept, among some of the variants.
 pub fn findings<'a>(
@@ -102,7 +103,7 @@ fn gains(members: &[&Figures]) -> String {
 
 /// A row for each depth, with the propagations side by side. The family's members differ in nothing
 /// else.
-pub fn table(family: &Family) -> Table {
+pub fn table<'a>(family: &Family<'a>) -> Table {
     let rows: Vec<_> = family
         .members
         .chunk_by(|a, b| a.depth() == b.depth())
@@ -112,27 +113,28 @@ pub fn table(family: &Family) -> Table {
     propagations.sort_by(|a, b| b.cmp(a));
     propagations.dedup();
     type Cell = fn(&Figures) -> String;
-    let mut columns: Vec<(&str, Cell)> = vec![
+    const COLUMNS: [(&str, Cell); 5] = [
         ("Mean score", |own| number(own.score.mean)),
         ("Score SD", |own| or_unknown(own.score.sd, number)),
         ("Mean max tile", |own| number(own.max_tile.mean)),
         ("Max tile SD", |own| or_unknown(own.max_tile.sd, number)),
         ("Time per game", |own| duration(own.seconds_per_game())),
     ];
-    let is_unfinished = |own: &&Figures| own.group.unfinished() > 0;
-    if family.members.iter().any(is_unfinished) {
-        columns.insert(0, ("Failed", |own| own.group.unfinished().to_string()));
-    }
-    let mut table = Table::of(&rows).number("Depth", |row| {
-        or_unknown(row[0].depth(), |depth| depth.to_string())
-    });
+    let has_failures = family.members.iter().any(|own| own.group.failed() > 0);
+    let mut table = Table::of(&rows).number("Depth", |row| or_unknown(row[0].depth(), grouped));
     for propagation in propagations {
-        for (name, cell) in &columns {
-            let heading = propagation.map_or(name.to_string(), |own| format!("{name} ({own})"));
-            table = table.number(&heading, |row| {
-                let own = row.iter().find(|own| own.propagation() == propagation);
-                let is_known = |own: &&&Figures| *name == "Failed" || own.group.has_success();
-                own.filter(is_known).map_or(UNKNOWN.into(), |own| cell(own))
+        let heading = |name: &str| propagation.map_or(name.into(), |own| format!("{name} ({own})"));
+        let member = |row: &[&'a Figures<'a>]| {
+            let mut members = row.iter().copied();
+            members.find(|own| own.propagation() == propagation)
+        };
+        if has_failures {
+            let failed = |own: &Figures| grouped(own.group.failed());
+            table = table.number(&heading("Failed"), |row| or_unknown(member(row), failed));
+        }
+        for (name, cell) in COLUMNS {
+            table = table.number(&heading(name), |row| {
+                or_unknown(member(row).filter(|own| own.group.has_success()), cell)
             });
         }
     }
