@@ -140,11 +140,12 @@ pub fn detectable(reach: f64, tests: usize) -> f64 {
 
 /// The error of a difference of means, with the Welch–Satterthwaite degrees of freedom.
 fn welch(a: &Summary, b: &Summary) -> Option<StandardError> {
-    let (error_a, error_b) = (a.squared_error()?, b.squared_error()?);
-    let spread = error_a.powi(2) / (a.n - 1) as f64 + error_b.powi(2) / (b.n - 1) as f64;
-    let freedom = (error_a + error_b).powi(2) / spread;
+    let (error_a, error_b) = (a.standard_error()?, b.standard_error()?);
+    let size = error_a.size.hypot(error_b.size);
+    let part = |own: StandardError| (own.size / size).powi(4) / own.degrees_of_freedom;
+    let freedom = (part(error_a) + part(error_b)).recip();
     Some(StandardError {
-        size: (error_a + error_b).sqrt(),
+        size,
         degrees_of_freedom: if freedom.is_finite() { freedom } else { 1.0 },
     })
 }

@@ -35,11 +35,6 @@ impl Summary {
         })
     }
 
-    /// The variance of the mean.
-    pub(super) fn squared_error(&self) -> Option<f64> {
-        self.sd.map(|sd| sd * sd / self.n as f64)
-    }
-
     pub(super) fn standard_error(&self) -> Option<StandardError> {
         Some(StandardError {
             size: self.sd? / (self.n as f64).sqrt(),

@@ -132,6 +132,19 @@ fn tiny_scores_get_the_p_value_of_ordinary_ones() {
 }
 
 #[test]
+fn tiny_unpaired_scores_get_the_p_value_of_ordinary_ones() {
+    let p_value = |unit: f64| {
+        let samples = Samples {
+            a: vec![unit, 5.0 * unit, 2.0 * unit],
+            b: vec![2.0 * unit, 3.0 * unit, 6.0 * unit, 9.0 * unit],
+            ..Samples::default()
+        };
+        p_and_interval(&samples)[0]
+    };
+    assert!((p_value(1e-300) - p_value(1.0)).abs() < 1e-9);
+}
+
+#[test]
 fn no_variance_gives_certainty() {
     assert_eq!(
         p_and_interval(&paired(&[1.0, 3.0], &[1.0, 3.0])),
