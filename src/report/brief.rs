@@ -1,6 +1,5 @@
 //! The report that fits two printed pages.
 
-use super::numbers::duration;
 use super::page::{Block, Finding, Page};
 use super::{Chapter, findings, ranking};
 use crate::analysis::Ranking;
@@ -48,10 +47,7 @@ pub fn shortened(finding: &Finding) -> Finding {
 
 fn add_ranking(page: &mut Page, ranking: &Ranking, rows: usize) {
     let shown = ranking.first_few(rows);
-    let heading = format!("Mean time per {}", ranking.groups[0].game.info().trial);
-    let mut table = ranking::table(ranking, &shown, |standing| standing)
-        .number(&heading, |standing| duration(standing.seconds_per_trial()))
-        .build();
+    let mut table = ranking::table_with_times(ranking, &shown);
     table.columns[0].cells = shortened_apart(&table.columns[0].cells, LONGEST_LABEL);
     let title = match ranking.standings.len() {
         all if all > shown.len() => format!("{} of {all} variants, best first", shown.len()),

@@ -2,9 +2,9 @@
 
 use super::findings::listed;
 use super::headline::Headline;
-use super::numbers::{duration, or_unknown};
+use super::numbers::or_unknown;
 use super::page::Finding;
-use super::ranking::{number_name, show};
+use super::ranking::{number_name, show, table_with_times};
 use crate::analysis::{Ranking, Standing, Verdict, adjust};
 use crate::words::{counted, grouped, ordinal, printable};
 
@@ -31,11 +31,7 @@ pub fn findings<'a>(ranking: &'a Ranking<'a>) -> Vec<Finding> {
 
 /// For a terminal: the ranking, and the place of each of the reader's variants.
 pub fn text(ranking: &Ranking) -> String {
-    let ranked = ranking.best_first();
-    let heading = format!("Mean time per {}", ranking.groups[0].game.info().trial);
-    let table = super::ranking::table(ranking, &ranked, |standing| standing)
-        .number(&heading, |own| duration(own.seconds_per_trial()))
-        .build();
+    let table = table_with_times(ranking, &ranking.best_first());
     let paragraph = |own| printable(&finding(ranking, own).text()) + "\n\n";
     table.text() + "\n" + &ranking.own().into_iter().map(paragraph).collect::<String>()
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::numbers::{number, or_unknown, range};
+use super::numbers::{duration, number, or_unknown, range};
 use super::plot::{Axis, Figure, Spread, Spreads};
 use super::quantity::{Estimate, Quantity};
 use super::table::{Builder, Table};
@@ -94,6 +94,14 @@ pub fn table<'t, T>(
     table
         .number(&trials, |row| grouped(standing(row).group.rows.len()))
         .number("Failed", |row| grouped(standing(row).group.failed()))
+}
+
+/// The same, completed with the time that each takes.
+pub fn table_with_times(ranking: &Ranking, best_first: &[&Standing]) -> Table {
+    let heading = format!("Mean time per {}", ranking.groups[0].game.info().trial);
+    table(ranking, best_first, |standing| standing)
+        .number(&heading, |standing| duration(standing.seconds_per_trial()))
+        .build()
 }
 
 /// Each variant's headline number, for plots.
