@@ -8,10 +8,9 @@ pub use crate::games::game2048::workloads::{
     appraising, appraising_on_each_instruction_set, looked_up_boards, prepare, scores, train,
 };
 pub use crate::games::slider::workloads::{Solved, puzzles, solving};
+use crate::runner::{instruction_set, processor};
 
 /// The processor, and the vector instructions that are used on it.
 pub fn machine() -> String {
-    let chosen = crate::search::InstructionSet::chosen();
-    let instructions = chosen.map_or("unknown", |set| set.name());
-    format!("{}, with {instructions}", crate::runner::processor())
+    format!("{}, with {}", processor(), instruction_set())
 }

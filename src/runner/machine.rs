@@ -14,9 +14,7 @@ pub fn describe(options: &RunOptions, shard: Option<Shard>) -> Run {
         id: format!("{:016x}", RandomState::new().hash_one(std::process::id())),
         build: format!("{}+{executable}", env!("CARGO_PKG_VERSION")),
         processor: processor(),
-        instruction_set: InstructionSet::chosen()
-            .map_or("unknown", InstructionSet::name)
-            .into(),
+        instruction_set: instruction_set().into(),
         threads: options.threads(),
         submission: options.submission,
         fresh: options.fresh,
@@ -25,6 +23,11 @@ pub fn describe(options: &RunOptions, shard: Option<Shard>) -> Run {
         started: format!("{:.3}", jiff::Timestamp::now()),
         seconds: 0.0,
     }
+}
+
+/// The name of the vector instructions that are used.
+pub fn instruction_set() -> &'static str {
+    InstructionSet::chosen().map_or("unknown", InstructionSet::name)
 }
 
 /// The processor's name. Virtual machines often give a vague one, so its family and model numbers

@@ -26,7 +26,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-pub use machine::processor;
+pub use machine::{instruction_set, processor};
 pub use pool::{Progress, Watcher};
 pub use rounds::{Plans, Playable, Rounds, Running, Standings};
 pub use shard::Shard;
