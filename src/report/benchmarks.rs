@@ -13,6 +13,7 @@ use super::rendering::render;
 use super::table::Builder;
 use crate::Result;
 use crate::analysis::benchmarks::{Benchmark, NOISE_MARGIN, Quality};
+use crate::stats::Interval;
 use crate::words::{counted, grouped};
 
 const LEDGER: &str = ".bench-report-files";
@@ -191,11 +192,8 @@ fn plot(group: &[Benchmark], file: &str) -> Option<Figure> {
     };
     let mut names = in_order(group, |bench| &bench.notes.series);
     names.sort_unstable();
-    let means = || group.iter().filter_map(quality).map(|quality| quality.mean);
-    let (low, high) = (
-        means().fold(f64::MAX, f64::min),
-        means().fold(f64::MIN, f64::max),
-    );
+    let means = group.iter().filter_map(quality).map(|quality| quality.mean);
+    let Interval { low, high } = Interval::spanning(means);
     let way = if first.higher_is_better {
         "more"
     } else {

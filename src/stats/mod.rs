@@ -48,6 +48,14 @@ impl Interval {
         outer.low < self.low && self.high < outer.high
     }
 
+    /// From the least of some values to the greatest. With none, `low` lies above `high`.
+    pub fn spanning(values: impl Iterator<Item = f64> + Clone) -> Self {
+        Self {
+            low: values.clone().fold(f64::MAX, f64::min),
+            high: values.fold(f64::MIN, f64::max),
+        }
+    }
+
     pub fn ends(self) -> [f64; 2] {
         [self.low, self.high]
     }

@@ -8,6 +8,7 @@ use plotters::style::text_anchor::HPos;
 use super::canvas::{self, Area, COLOURS, Drawn, FONT_SIZE, Frame, INK, WIDTH, pen, px};
 use super::labels::Labels;
 use super::{Axis, Figure, Plot};
+use crate::stats::Interval;
 use crate::words::shortened;
 
 const BOTTOM: f64 = 400.0;
@@ -54,11 +55,7 @@ impl Scatter {
     /// The least and the greatest value on the x axis.
     fn span(&self) -> [f64; 2] {
         let own = |pair: &Pair| [pair.x, if self.shows_change { pair.x } else { pair.y }];
-        let values = || self.pairs.iter().flat_map(own);
-        [
-            values().fold(f64::MAX, f64::min),
-            values().fold(f64::MIN, f64::max),
-        ]
+        Interval::spanning(self.pairs.iter().flat_map(own)).ends()
     }
 
     fn frame(&self) -> Frame {

@@ -149,16 +149,11 @@ fn against_cost(title: &str, cost: &str, mut series: Vec<Series>) -> Curves {
             only.name = name.split('(').next().unwrap_or(name).into();
         }
     }
-    let means = || {
-        series
-            .iter()
-            .flat_map(|own| &own.points)
-            .map(|point| point.y)
-    };
-    let (low, high) = (
-        means().fold(f64::MAX, f64::min),
-        means().fold(0.0, f64::max),
-    );
+    let means = series
+        .iter()
+        .flat_map(|own| &own.points)
+        .map(|point| point.y);
+    let Interval { low, high } = Interval::spanning(means);
     Curves {
         title: title.into(),
         x: Axis::log_time(cost),
