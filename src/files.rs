@@ -170,9 +170,9 @@ impl Staged {
             .map_err(|cause| Error::writing(&self.destination, cause.error))
     }
 
-    /// Removes the staged files that a killed process has left in a folder and its own folders.
+    /// Removes the staged files that a killed process has left in a folder, down to two folders below.
     pub fn remove_leftovers(folder: &Path) {
-        for entry in WalkDir::new(folder).max_depth(2).into_iter().flatten() {
+        for entry in WalkDir::new(folder).max_depth(3).into_iter().flatten() {
             let name = entry.file_name().to_string_lossy();
             if name.starts_with(STAGED_PREFIX) && is_unlocked(entry.path()) {
                 let _ = fs::remove_file(entry.path());

@@ -36,6 +36,7 @@ mod privacy;
 mod report;
 mod runner;
 mod search;
+mod sheet;
 mod stats;
 mod store;
 #[cfg(test)]

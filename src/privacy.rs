@@ -124,6 +124,15 @@ impl Secrets {
         }
     }
 
+    /// Less the numbers that are short enough to turn up by chance.
+    pub fn without_short_numbers(&self) -> Self {
+        let is_short_number =
+            |text: &str| text.len() < TELLING_LENGTH && text.trim().parse::<f64>().is_ok();
+        let mut names = self.names.clone();
+        names.retain(|stretch, _| !is_short_number(stretch));
+        Self { names }
+    }
+
     /// Writes each value as `$NAME`, and leaves out home paths.
     pub fn hide_in(&self, text: &str) -> String {
         let mut shown = String::new();

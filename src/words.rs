@@ -57,6 +57,14 @@ pub fn excerpt(text: &str) -> String {
     }
 }
 
+/// Ends an error's own sentence, where a program's output follows, to be shown line by line.
+pub const OUTPUT_FOLLOWS: &str = "; its output ends with:\n";
+
+/// An error's own sentence, less any program's output that follows it.
+pub fn without_output(error: &str) -> &str {
+    error.split(OUTPUT_FOLLOWS).next().unwrap_or_default()
+}
+
 /// Text on one line, with nothing in it that a terminal would obey or an XML reader refuse.
 pub fn printable(text: &str) -> String {
     let replace = |letter: char| match letter {

@@ -96,6 +96,11 @@ impl<'a> Cases<'a> {
         }
     }
 
+    /// The cases of some of the same variant's rows.
+    pub fn of_subset(&self, rows: Arc<[StoredRow<'a>]>) -> Self {
+        Self::new(rows, self.told_apart.clone())
+    }
+
     pub fn len(&self) -> usize {
         self.bounds.len() - 1
     }

@@ -45,6 +45,10 @@ pub enum Warning {
     CarriesState {
         label: Arc<str>,
     },
+    BestOfMany {
+        label: Arc<str>,
+        versions: usize,
+    },
     PlayedAlone {
         label: Arc<str>,
     },
@@ -96,6 +100,12 @@ impl fmt::Display for Warning {
                 out,
                 "{label} carries state from one trial to the next, so each was played in a new \
                  process. `fresh_process: true` saves the time that it takes to find that out."
+            ),
+            Self::BestOfMany { label, versions } => write!(
+                out,
+                "{label} is the best of {} versions on these very trials, so luck flatters its \
+                 number. Confirm it with another `seed`.",
+                grouped(versions)
             ),
             Self::PlayedAlone { label } => write!(
                 out,
@@ -152,6 +162,12 @@ fn warnings_about(group: &Group) -> Vec<Warning> {
             file,
         }),
     );
+    if let versions @ 2.. = group.best_of {
+        warnings.push(Warning::BestOfMany {
+            label: label(),
+            versions,
+        });
+    }
     if let trials @ 1.. = group.suspects() {
         warnings.push(Warning::SuspectScores {
             label: label(),

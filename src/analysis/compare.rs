@@ -8,7 +8,7 @@ use super::scores::Scores;
 use super::significance::{PValues, Test, is_clear};
 use super::time_noise::TimeNoise;
 use super::verdict::{Contrary, Untested};
-use super::{Caveats, Group, Sides, Verdict, checkers, instance_losses};
+use super::{Caveats, Disagreement, Group, Sides, Verdict, checkers, instance_losses};
 use crate::domain::{Failure, GameInfo, Measure};
 use crate::search::Limits;
 use crate::stats::{self, Difference, Interval, Ratio, Samples};
@@ -44,7 +44,9 @@ pub struct Comparison {
     /// The headline numbers. They go by all of each side's cases, shared or not.
     numbers: Option<Sides<f64>>,
     pub(crate) difference: Option<Difference>,
-    p_values: PValues,
+    pub(super) p_values: PValues,
+    /// B − A for each pair. It is empty if there are many.
+    pub(super) few_gaps: Vec<f64>,
     pub(crate) is_corrected: bool,
     /// Set if there can be no test, whatever the p-values.
     obstacle: Option<Untested>,
@@ -69,6 +71,7 @@ pub struct Comparison {
     pub(crate) unmatched: Sides<usize>,
     /// The trials that A finished or solved, and B failed or lacks.
     pub(crate) lost: Vec<String>,
+    pub(crate) is_disqualified: Sides<bool>,
     /// The trials that crashed, answered wrongly or were cut off.
     pub(crate) unfinished: Sides<usize>,
 
@@ -110,14 +113,17 @@ impl Comparison {
             None => Some(Untested::NothingShared),
             _ if is_objective && checkers::differ(groups) => Some(Untested::DifferentCheckers),
             _ if is_objective && pairing.has_lone_suspect() => Some(Untested::SuspectScores),
+            _ if measure.penalises() && !Disagreement::among([a, b]).is_empty() => {
+                Some(Untested::Disagreement)
+            }
             _ if p_values.ordinary.is_none() => Some(Untested::TooFew),
             _ if !a.has_success() && !b.has_success() => Some(Untested::Unfinished),
             _ => None,
         };
-        let unfinished = match a.unfinished() + b.unfinished() {
+        let unfinished = match a.unfinished(measure) + b.unfinished(measure) {
             0 => Sides::default(),
             _ => pairing
-                .rows(|row| row.outcome().is_unfinished())
+                .rows(|row| measure.is_unfinished(row.outcome()))
                 .map(|rows| rows.len()),
         };
         let only_succeeded = pairing.only_succeeded();
@@ -132,7 +138,7 @@ impl Comparison {
             failure: Failure::Reached,
             ..Measure::SECONDS
         };
-        Self {
+        let comparison = Self {
             game: a.game.info(),
             labels: groups.map(|group| group.label().into()),
             limits: groups.map(|group| group.spec.limits),
@@ -153,6 +159,10 @@ impl Comparison {
             } else {
                 PValues::default()
             },
+            few_gaps: samples
+                .gaps()
+                .take_while(|_| samples.a.len() <= stats::few::MOST_PAIRS)
+                .collect(),
             is_corrected: false,
             obstacle,
             could_become_clear,
@@ -173,6 +183,7 @@ impl Comparison {
                 .then(|| success_p_value(only_succeeded, samples.is_sequential)),
             unmatched: groups.map(|group| group.cases.len() - pairing.pairs.len()),
             lost: pairing.lost(),
+            is_disqualified: groups.map(|group| group.is_disqualified && measure.penalises()),
             unfinished,
             nodes: Ratio::of(&pairing.plain_samples(&Measure::EXPANDED)),
             total_time: match a.overview.unsuccessful + b.overview.unsuccessful {
@@ -183,13 +194,21 @@ impl Comparison {
             time_noise,
             is_self_reported: a.is_self_reported() || b.is_self_reported(),
             caveats: Caveats::about([a, b]),
+        };
+        // Two time-outs differ from two quick solutions by all but the same amount.
+        match measure.par().is_some() && comparison.n.a == 2 {
+            true => comparison.on_few_cases(),
+            false => comparison,
         }
     }
 
     /// Also looks at each instance by itself, as the gate does.
     pub(super) fn with_large_losses(mut self, groups: Sides<&Group>) -> Self {
         let can_judge = matches!(self.obstacle, None | Some(Untested::TooFew));
-        if self.is_relative && self.measure.higher_is_better.is_some() && can_judge {
+        // A machine's drift would look like a loss on every instance.
+        let is_steady_time = self.measure.par().is_some() && !self.time_noise.has_drift;
+        let has_scale = self.is_relative || (is_steady_time && groups.a.has_instances());
+        if has_scale && self.measure.higher_is_better.is_some() && can_judge {
             let margin = self.margin.map(|check| check.margin);
             self.large_losses = instance_losses::find(&Pairing::new(groups), &self.measure, margin);
         }
@@ -210,6 +229,13 @@ impl Comparison {
     pub(crate) fn verdict_without_margin(&self) -> Verdict {
         if self.why_untested().is_some() {
             return Verdict::Untested;
+        }
+        if self.is_disqualified.a != self.is_disqualified.b {
+            return if self.is_disqualified.b {
+                Verdict::Worse
+            } else {
+                Verdict::Better
+            };
         }
         if self.contrary() == Some(Contrary::LosesWhereShared) {
             return Verdict::NoClearDifference;
@@ -251,6 +277,9 @@ impl Comparison {
         {
             return Some(Contrary::LosesWhereShared);
         }
+        if self.is_disqualified != Sides::default() {
+            return None;
+        }
         let (is_b_ahead, WinsAndLosses { wins, losses, .. }) = (is_b_ahead?, self.record?);
         let Sides {
             a: b_failed,
@@ -284,9 +313,10 @@ impl Comparison {
     }
 
     /// Whether B is clearly worse by more than any margin, is clearly and much worse on some
-    /// instance, or fails or lacks a trial that A solved or finished.
+    /// instance, fails or lacks a trial that A solved or finished, or is disqualified.
     pub fn is_regression(&self) -> bool {
-        self.is_loss_beyond_margin() || !self.large_losses.is_empty() || !self.lost.is_empty()
+        let has_lost_trials = !self.lost.is_empty() || self.is_disqualified.b;
+        self.is_loss_beyond_margin() || !self.large_losses.is_empty() || has_lost_trials
     }
 
     pub(crate) fn is_loss_beyond_margin(&self) -> bool {
@@ -332,19 +362,6 @@ impl Comparison {
             Some(true),
         )
     }
-}
-
-/// Applies Holm's correction to the comparisons that answer one question.
-pub fn adjust(comparisons: impl IntoIterator<Item = Comparison>) -> Vec<Comparison> {
-    let mut all: Vec<Comparison> = comparisons.into_iter().collect();
-    let mut p_values: Vec<_> = all.iter_mut().map(|own| &mut own.p_values).collect();
-    PValues::correct(&mut p_values);
-    stats::holm(all.iter_mut().map(|own| &mut own.success_p_value));
-    let is_corrected = all.len() > 1;
-    for comparison in &mut all {
-        comparison.is_corrected = is_corrected;
-    }
-    all
 }
 
 fn success_p_value(only: Sides<usize>, is_sequential: bool) -> f64 {

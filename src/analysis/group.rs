@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::cases::{Cases, ToldApart, instance_of};
+use super::cases::{Case, Cases, ToldApart, instance_of};
 use crate::domain::{Domain, Label, Measure, Objective, Outcome, Scorer, StoredRow, StoredTable};
 use crate::experiment::VariantSpec;
 use crate::stats::Summary;
@@ -16,6 +16,10 @@ pub struct Group<'a> {
     /// Whether the number of its rows was chosen by looking at them.
     pub is_raced: bool,
     pub leads_race: bool,
+    /// Under `@best`, the number of versions that it was picked from. Else it is 1.
+    pub best_of: usize,
+    /// Whether it gave a wrong answer where that makes all its trials count as failed.
+    pub is_disqualified: bool,
     /// The table that its rows are in.
     pub table: &'a StoredTable,
     /// There is at least one.
@@ -31,7 +35,6 @@ pub struct Group<'a> {
 #[derive(Default)]
 pub(super) struct Overview {
     failed: usize,
-    unfinished: usize,
     /// The trials that were not finished or solved.
     pub unsuccessful: usize,
     pub has_program_of_format_1: bool,
@@ -46,7 +49,6 @@ impl Overview {
         let mut overview = Self::default();
         for row in rows {
             overview.failed += usize::from(row.is_failure());
-            overview.unfinished += usize::from(row.outcome().is_unfinished());
             overview.unsuccessful += usize::from(!row.outcome().is_success());
             overview.has_program_of_format_1 |= row.is_program_of_format_1();
             overview.has_files |= row.files().is_some();
@@ -67,7 +69,7 @@ impl<'a> Group<'a> {
         let objective = results.game.objective(&results.spec.settings);
         let scorer = Scorer::new(results.table, &objective.measure);
         let told_apart = ToldApart::find(by_label.values().map(Arc::as_ref), scorer);
-        let new = |spec, rows| Self::new(results, spec, rows, told_apart.clone());
+        let new = |spec, rows| Self::new(results, &objective, spec, rows, told_apart.clone());
         let mut groups = Vec::new();
         for spec in &results.spec.variants {
             groups.extend(
@@ -85,7 +87,19 @@ impl<'a> Group<'a> {
         groups
     }
 
-    /// The same, less the points that a tuning tried on its way.
+    /// One variant, without a look at the others in its table.
+    pub(super) fn alone(
+        results: GameResults<'a>,
+        spec: VariantSpec,
+        rows: Arc<[StoredRow<'a>]>,
+    ) -> Self {
+        let objective = results.game.objective(&results.spec.settings);
+        let scorer = Scorer::new(results.table, &objective.measure);
+        let told_apart = ToldApart::find([&rows[..]].into_iter(), scorer);
+        Self::new(results, &objective, spec, rows, told_apart)
+    }
+
+    /// A game's variants, less the points that a tuning tried on its way.
     pub fn reported(results: GameResults<'a>) -> Vec<Self> {
         let mut groups = Self::all(results);
         groups.retain(|group| !results.spec.is_search_point(&group.spec));
@@ -113,6 +127,7 @@ impl<'a> Group<'a> {
 
     fn new(
         results: GameResults<'a>,
+        objective: &Objective,
         spec: VariantSpec,
         rows: Arc<[StoredRow<'a>]>,
         told_apart: ToldApart<'a>,
@@ -125,12 +140,14 @@ impl<'a> Group<'a> {
             .collect();
         Self {
             game,
+            best_of: 1,
             leads_race: results
                 .spec
                 .race()
                 .is_some_and(|race| race.leader.as_ref() == Some(&spec.label)),
             spec,
-            objective: game.objective(&results.spec.settings),
+            objective: objective.clone(),
+            is_disqualified: objective.is_disqualified(rows.iter().map(|row| row.outcome())),
             is_raced: results.spec.is_raced(),
             table: results.table,
             cases: Cases::new(Arc::clone(&rows), told_apart),
@@ -139,6 +156,37 @@ impl<'a> Group<'a> {
             all_runs: results.runs,
             overview,
         }
+    }
+
+    /// The same variant with only some of its rows. `None` if there are none.
+    pub(super) fn subset(&self, rows: Vec<StoredRow<'a>>) -> Option<Self> {
+        let rows: Arc<[_]> = rows.into();
+        (!rows.is_empty()).then(|| Self {
+            spec: self.spec.clone(),
+            objective: self.objective.clone(),
+            used_runs: self.used_runs.clone(),
+            overview: Overview::of(&rows),
+            cases: self.cases.of_subset(Arc::clone(&rows)),
+            rows,
+            ..*self
+        })
+    }
+
+    /// How much worse than their best known values its scores are, as a share of those, on average
+    /// over the instances that it finished. A best known value of 0 gives no share.
+    pub fn mean_gap(&self) -> Option<f64> {
+        let Objective {
+            measure, features, ..
+        } = &self.objective;
+        if features.is_empty() || self.is_disqualified {
+            return None;
+        }
+        let scorer = self.scorer(measure);
+        let gap = |case: Case| {
+            let best = features.best_known(case[0].input_label()?)?;
+            (best != 0.0).then_some(measure.sign() * (best - scorer.mean(case)?) / best.abs())
+        };
+        Some(Summary::of(self.cases.iter().filter_map(gap))?.mean + 0.0)
     }
 
     /// What one of its cases is called.
@@ -150,9 +198,9 @@ impl<'a> Group<'a> {
         }
     }
 
-    /// Whether any of its trials was finished or solved.
+    /// Whether any of its trials was finished or solved, and counts as that.
     pub fn has_success(&self) -> bool {
-        self.overview.unsuccessful < self.rows.len()
+        self.overview.unsuccessful < self.rows.len() && !self.is_disqualified
     }
 
     /// The trials whose score may mean a wrong answer.
@@ -178,9 +226,13 @@ impl<'a> Group<'a> {
         self.all_runs.get(row.run() as usize)
     }
 
-    /// The trials that failed or were cut off.
-    pub fn unfinished(&self) -> usize {
-        self.overview.unfinished
+    /// The trials that failed or were cut off, as far as that leaves a measure open.
+    pub fn unfinished(&self, measure: &Measure) -> usize {
+        let is_unfinished = |row: &&StoredRow| measure.is_unfinished(row.outcome());
+        match self.overview.unsuccessful {
+            0 => 0,
+            _ => self.rows.iter().filter(is_unfinished).count(),
+        }
     }
 
     pub fn label(&self) -> &str {
@@ -201,6 +253,11 @@ impl<'a> Group<'a> {
     /// The trials that were not finished, solved, or proven to have no solution.
     pub fn failed(&self) -> usize {
         self.overview.failed
+    }
+
+    /// The trials that did not fail.
+    pub fn solved(&self) -> usize {
+        self.rows.len() - self.failed()
     }
 
     /// The parameters in its label.

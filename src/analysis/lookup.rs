@@ -1,8 +1,9 @@
 //! Finding the two variants that a user has named, and the game that has both.
 
 use super::scores::Scores;
-use super::{Comparison, Group, Sides, measure};
-use crate::domain::{Catalogue, Domain, Games, Label};
+use super::versions::{Versions, are_comparable};
+use super::{Breakdown, Comparison, Field, Group, Sides, measure};
+use crate::domain::{Catalogue, Domain, Games, Label, Measure};
 use crate::privacy::without_home;
 use crate::store::StoredResults;
 use crate::words::{excerpt, mean_the_same, nearest, suggest};
@@ -15,6 +16,14 @@ pub struct Question<'a> {
     pub measure: Option<&'a str>,
     pub higher_is_better: Option<bool>,
     pub margin: Option<&'a str>,
+    /// A feature, for a verdict on each group of instances.
+    pub by: Option<&'a str>,
+}
+
+pub struct Compared {
+    pub overall: Comparison,
+    /// Set if the question has a feature.
+    pub breakdown: Option<Breakdown>,
 }
 
 /// Compares within the one game that has both labels. Each game's catalogue knows the defaults that
@@ -24,7 +33,7 @@ pub fn compare_labels(
     labels: Sides<&str>,
     question: Question,
     catalogues: &[&dyn Catalogue],
-) -> Result<Comparison> {
+) -> Result<Compared> {
     let named = question
         .game
         .map(|key| find_game(key, &folders.a.games))
@@ -78,19 +87,9 @@ fn compare_groups<'a>(
     groups: Sides<&'a Group<'a>>,
     reported: impl Iterator<Item = &'a Group<'a>>,
     question: Question,
-) -> Result<Comparison> {
-    let aims = groups
-        .map(|group| &group.objective.measure)
-        .map(|own| (&own.name, own.higher_is_better));
-    let mut measure = match measure::find(question.measure.unwrap_or(measure::OBJECTIVE), groups)? {
-        Some(measure) => measure,
-        None if aims.a == aims.b => groups.a.objective.measure.clone(),
-        None => {
-            let cause =
-                "the two folders have different objectives, so their scores cannot be compared";
-            return Err(Error::Input(cause.into()));
-        }
-    };
+) -> Result<Compared> {
+    let named = measure::find(question.measure.unwrap_or(Measure::OBJECTIVE), groups)?;
+    let mut measure = named.map_or_else(|| measure::shared_objective(groups), Ok)?;
     measure.higher_is_better = question.higher_is_better.or(measure.higher_is_better);
     let margin = question
         .margin
@@ -98,17 +97,33 @@ fn compare_groups<'a>(
         .transpose()
         .map_err(Error::Input)?;
 
-    let mut scored = vec![groups.a, groups.b];
+    let mut scored = vec![groups.b, groups.a];
     if measure.depends_on_rivals(groups.a.has_instances()) {
         let is_neither =
             |other: &&Group| ![groups.a.label(), groups.b.label()].contains(&other.label());
-        scored.extend(reported.filter(is_neither));
+        let is_peer = |&a: &&Group| are_comparable(Sides { a, b: groups.a });
+        scored.extend(reported.filter(is_neither).filter(is_peer));
     }
+    let field = Field {
+        groups: &scored,
+        rivals: 1,
+        measure: &measure,
+        margin,
+    };
+    let Sides { a: of_a, b: of_b } = groups.map(|group| &group.objective.features);
+    let features = if of_b.is_empty() { of_a } else { of_b };
+    let breakdown = question
+        .by
+        .map(|feature| Breakdown::new(features, feature, &field));
+    let breakdown = breakdown.transpose().map_err(Error::Input)?;
     let mut comparison = Comparison::new(groups, &Scores::new(scored, &measure));
     if let Some(margin) = margin {
         comparison = comparison.with_margin(groups, margin);
     }
-    Ok(comparison.with_large_losses(groups))
+    Ok(Compared {
+        overall: comparison.with_large_losses(groups),
+        breakdown,
+    })
 }
 
 pub fn find_game(key: &str, games: Games) -> Result<&'static dyn Domain> {
@@ -135,40 +150,60 @@ struct LabelSearch<'a> {
     groups: Vec<Group<'a>>,
     /// The places of the groups that the label may mean.
     matches: Vec<usize>,
+    /// Why a label that ends in `@3` or `@best` means nothing.
+    lacks_version: Option<String>,
 }
 
 impl<'a> LabelSearch<'a> {
-    /// An exact label wins. Otherwise it means the variants whose parameters it spells.
+    /// A variant's own label wins, even if it ends in `@3`.
     fn new(results: &'a StoredResults, label: &'a str, solvers: &dyn Catalogue) -> Self {
         let game = solvers.game();
         let groups = results.of_game(game).map(Group::all).unwrap_or_default();
-        let exact = groups
-            .iter()
-            .position(|group| group.label() == without_home(label.trim()));
-        let matches = match (exact, label.parse::<Label>()) {
-            (Some(exact), _) => vec![exact],
-            (None, Ok(parsed)) => (0..groups.len())
-                .filter(|&place| spells(&parsed, &groups[place], solvers))
-                .collect(),
-            (None, Err(_)) => Vec::new(),
-        };
-        Self {
+        let mut search = Self {
             game,
             results,
             label,
+            matches: meant_by(label, &groups, solvers),
             groups,
-            matches,
+            lacks_version: None,
+        };
+        if let (&[], Some((label, which))) = (&search.matches[..], label.trim().rsplit_once('@')) {
+            search.find_version(label, which, solvers);
         }
+        search
+    }
+
+    /// Makes the groups those of the label's versions.
+    fn find_version(&mut self, label: &str, which: &str, solvers: &dyn Catalogue) {
+        let mut lines = self.results.history().lines;
+        lines.retain(|&(game, _), _| game == self.game.info().key);
+        let mut lines: Vec<_> = lines.into_values().collect();
+        let newest = lines.iter().filter_map(|line| line.last());
+        let newest =
+            newest.map(|own| Group::alone(own.results, own.spec.clone(), own.rows.clone()));
+        let newest: Vec<Group> = newest.collect();
+        let [only] = meant_by(label, &newest, solvers)[..] else {
+            let cure = suggest(label, newest.iter().map(Group::label));
+            let cause = format!("no one outside program is `{}`; {cure}", excerpt(label));
+            self.lacks_version = Some(cause).filter(|_| !newest.is_empty());
+            return;
+        };
+        let mut versions = Versions::new(lines.swap_remove(only));
+        match versions.find(which) {
+            Ok(place) => self.matches = vec![place],
+            Err(cause) => self.lacks_version = Some(cause),
+        }
+        self.groups = versions.groups;
     }
 
     fn group(&self) -> Result<&Group<'a>> {
         let asked = excerpt(self.label);
         let cause = match self.matches[..] {
             [only] => return Ok(&self.groups[only]),
-            [] => format!(
-                "no variant is `{asked}`; {}",
-                suggest(self.label, self.labels())
-            ),
+            [] => self.lacks_version.clone().unwrap_or_else(|| {
+                let cure = suggest(self.label, self.labels());
+                format!("no variant is `{asked}`; {cure}")
+            }),
             _ => {
                 let quoted = |&place: &usize| format!("`{}`", self.groups[place].label());
                 let labels = self
@@ -209,6 +244,19 @@ impl<'a> LabelSearch<'a> {
     }
 }
 
+/// The places of the groups that a label may mean. An exact label wins. Otherwise it means the
+/// variants whose parameters it spells.
+fn meant_by(label: &str, groups: &[Group], solvers: &dyn Catalogue) -> Vec<usize> {
+    let is_exact = |group: &Group| group.label() == without_home(label.trim());
+    match (groups.iter().position(is_exact), label.parse::<Label>()) {
+        (Some(exact), _) => vec![exact],
+        (None, Ok(parsed)) => (0..groups.len())
+            .filter(|&place| spells(&parsed, &groups[place], solvers))
+            .collect(),
+        (None, Err(_)) => Vec::new(),
+    }
+}
+
 /// Whether a label, with defaults filled in, gives a variant's parameters.
 fn spells(label: &Label, group: &Group, solvers: &dyn Catalogue) -> bool {
     let spec = &group.spec;
@@ -226,9 +274,9 @@ fn spells(label: &Label, group: &Group, solvers: &dyn Catalogue) -> bool {
             .is_ok_and(|params| params == spec.params),
         // This solver's defaults are not known, so only what is written must agree.
         None => label.params.iter().all(|(name, text)| {
-            spec.params
-                .get(name)
-                .is_some_and(|value| mean_the_same(&value.to_string(), text))
+            let value = spec.params.get(name).map(ToString::to_string);
+            value.is_some_and(|value| mean_the_same(&value, text))
+                || group.written_params().get(name) == Some(text)
         }),
     }
 }

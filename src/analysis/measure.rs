@@ -3,26 +3,27 @@
 use std::collections::BTreeSet;
 
 use super::{Group, Sides};
-use crate::domain::{METRIC_PREFIX, Measure};
-use crate::words::{excerpt, suggest};
+use crate::domain::{Measure, Par};
 use crate::{Error, Result};
 
-/// Names the objective of any game.
-pub const OBJECTIVE: &str = "score";
-
-/// The measure of a column, or `None` for the objective. A metric or the objective may also go by
-/// its own name.
-pub fn find(name: &str, groups: Sides<&Group>) -> Result<Option<Measure>> {
-    if name.eq_ignore_ascii_case(OBJECTIVE) || name == groups.a.objective.measure.name {
-        return Ok(None);
+/// The objective of two variants, which may be from different folders. A time-out then costs both
+/// what it does in the folder where it costs more.
+pub fn shared_objective(groups: Sides<&Group>) -> Result<Measure> {
+    let Sides { a, b } = groups.map(|group| &group.objective.measure);
+    let aim = |own: &Measure| (own.name.clone(), own.higher_is_better, own.unit);
+    if aim(a) != aim(b) {
+        let cause = "the two sides have different objectives, so their scores cannot be compared";
+        return Err(Error::Input(cause.into()));
     }
-    let mut all = vec![
-        Measure::EXPANDED,
-        Measure::GENERATED,
-        Measure::SECONDS,
-        Measure::CPU_SECONDS,
-    ];
-    all.extend_from_slice(groups.a.game.info().measures);
+    let penalty = |own: &Measure| own.par().map(Par::penalty);
+    Ok(if penalty(b) > penalty(a) { b } else { a }.clone())
+}
+
+/// The measure of a column, or `None` for the objective.
+pub fn find(name: &str, groups: Sides<&Group>) -> Result<Option<Measure>> {
+    let mut all = groups.a.game.info().measures.to_vec();
+    let limits = groups.map(|group| group.objective.anytime_limit).both();
+    all.extend(limits.map(|Sides { a, b }| Measure::primal_integral(a.min(b))));
     let metrics: BTreeSet<&str> = groups
         .a
         .table
@@ -30,16 +31,5 @@ pub fn find(name: &str, groups: Sides<&Group>) -> Result<Option<Measure>> {
         .chain(groups.b.table.metric_names())
         .collect();
     all.extend(metrics.into_iter().map(Measure::metric));
-
-    let spellings = [name.to_owned(), [METRIC_PREFIX, name].concat()];
-    let find_by = |is_meant: fn(&str, &str) -> bool| {
-        let named = |spelling: &String| all.iter().find(|own| is_meant(&own.column, spelling));
-        spellings.iter().find_map(named)
-    };
-    let found = find_by(|a, b| a == b).or_else(|| find_by(str::eq_ignore_ascii_case));
-    found.cloned().map(Some).ok_or_else(|| {
-        let columns = all.iter().map(|measure| &*measure.column);
-        let cure = suggest(name, [OBJECTIVE].into_iter().chain(columns));
-        Error::Input(format!("there is no measure `{}`; {cure}", excerpt(name)))
-    })
+    Measure::find(name, &groups.a.objective.measure, all).map_err(Error::Input)
 }

@@ -1,38 +1,53 @@
 //! Stored rows become one ranking, comparisons and verdicts.
 
+mod anytime;
 mod baseline;
 pub mod benchmarks;
+mod breakdown;
 mod cases;
 mod caveats;
 mod checkers;
 mod compare;
+mod correction;
+mod disagreement;
+mod gate;
 mod group;
 mod instance_losses;
 mod lookup;
 mod margin;
 mod measure;
 mod pairing;
+mod portfolio;
 mod ranking;
 mod scores;
 mod sides;
 mod significance;
+mod strata;
 #[cfg(test)]
 mod tests;
 mod time_noise;
 mod tuning;
 mod verdict;
 mod verify;
+pub mod versions;
 
+pub use anytime::{Lead, References};
 pub use baseline::{Agreement, Audit};
+pub use breakdown::{Breakdown, Field, Part};
 pub use cases::{Case, case_name};
 pub use caveats::Caveats;
-pub use compare::{Comparison, adjust};
+pub use compare::Comparison;
+pub use correction::{adjust, adjust_each};
+pub use disagreement::{Claim, Disagreement};
+pub use gate::Gated;
 pub use group::{Cost, Group};
 pub use instance_losses::LARGE_SHARE;
-pub use lookup::{Question, compare_labels, find_game, find_variant};
+pub use lookup::{Compared, Question, compare_labels, find_game, find_variant};
 pub use pairing::{identical_sets, paired_values};
+pub use portfolio::{Portfolio, VirtualBest};
 pub use ranking::{Contest, Ranking, Standing};
 pub use sides::Sides;
-pub use tuning::Confirmation;
+pub use strata::Stratum;
+pub use tuning::{Confirmation, Estimate};
 pub use verdict::{Contrary, Untested, Verdict};
 pub use verify::{Check, Verifiable, Verification, same};

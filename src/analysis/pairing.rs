@@ -6,8 +6,8 @@ use polars::prelude::{Column, DataFrame, DataFrameJoinOps, IdxSize, PolarsResult
 
 use super::cases::Cases;
 use super::{Case, Group, Sides};
-use crate::domain::{Cells, Measure, StoredRow};
-use crate::stats::Samples;
+use crate::domain::{Cells, Measure, Outcome, Scorer, StoredRow};
+use crate::stats::{Samples, Summary};
 
 /// Keeps thousands of variants with equal totals from being compared pair by pair.
 const MOST_CANDIDATES: usize = 8;
@@ -106,7 +106,9 @@ impl<'a> Pairing<'a> {
                 a == b || a.is_null() || b.is_null()
             })
         };
-        self.is_used && has_success && self.holds_for_all_rows(end_alike) && columns.all(agree)
+        // Anytime solvers that end alike may still have taken different ways there.
+        let is_comparable = self.is_used && self.groups.a.objective.anytime_limit.is_none();
+        is_comparable && has_success && self.holds_for_all_rows(end_alike) && columns.all(agree)
     }
 
     fn holds_for_all_rows(&self, holds: impl Fn(StoredRow, StoredRow) -> bool) -> bool {
@@ -151,7 +153,9 @@ impl<'a> Pairing<'a> {
                 .map(|pair| b.cases.get(pair.b as usize));
             // B does not lack a run that is left out as a copy.
             let share_if_absent = if b.overview.copies > 0 { 1.0 } else { 0.0 };
-            if success_share(own) > partner.map_or(share_if_absent, success_share) {
+            let is_near_miss = partner.is_some_and(|partner| self.is_near_miss(own, partner));
+            if success_share(own) > partner.map_or(share_if_absent, success_share) && !is_near_miss
+            {
                 let failed = partner
                     .into_iter()
                     .flatten()
@@ -160,6 +164,30 @@ impl<'a> Pairing<'a> {
             }
         }
         lost
+    }
+
+    /// Whether B only ran out of time, and with seeds on which A came near the limit too. Noise alone
+    /// does that, so it counts in the PAR score and nowhere else.
+    fn is_near_miss(&self, of_a: Case, of_b: Case) -> bool {
+        let measure = &self.groups.a.objective.measure;
+        let Some(par) = measure.par() else {
+            return false;
+        };
+        let scorer = self.groups.a.scorer(measure);
+        let is_slow = |&row: &StoredRow| {
+            scorer
+                .score(row)
+                .value()
+                .is_none_or(|time| time > par.limit / 2.0)
+        };
+        let is_excused = |failed: &StoredRow| {
+            let mut same_seed = of_a
+                .iter()
+                .filter(|own| own.input_seed() == failed.input_seed());
+            failed.outcome() == Outcome::TimeLimit && same_seed.all(is_slow)
+        };
+        let mut failures = of_b.iter().filter(|row| !row.outcome().is_success());
+        of_a.iter().any(is_slow) && failures.all(is_excused)
     }
 }
 
@@ -222,14 +250,22 @@ pub fn identical_sets<'a>(groups: &'a [Group<'a>]) -> Vec<Vec<&'a Group<'a>>> {
     sets
 }
 
-/// Every case that both sides have a value for, as A's rows, with each side's mean on it.
+/// Every case that both sides have a value for, as A's rows, with each side's mean on it. A time to
+/// solve is the limit where the trial failed.
 pub fn paired_values<'a>(
     groups: Sides<&'a Group<'a>>,
     measure: &Measure,
 ) -> Vec<(Case<'a>, Sides<f64>)> {
     let scorers = groups.map(|group| group.scorer(measure));
+    let mean = |(scorer, case): (Scorer, Case)| match measure.par() {
+        Some(par) => {
+            let times = case.iter().map(|&row| scorer.score(row).value());
+            Some(Summary::of(times.map(|time| time.unwrap_or(par.limit)))?.mean)
+        }
+        None => scorer.mean(case),
+    };
     let both = |pair: Sides<Case<'a>>| {
-        let means = scorers.zip(pair).map(|(scorer, case)| scorer.mean(case));
+        let means = scorers.zip(pair).map(mean);
         Some((pair.a, means.both()?))
     };
     Pairing::new(groups).cases().filter_map(both).collect()

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 
 use super::scores::Scores;
 use super::{Comparison, Cost, Group, Sides, Verdict, adjust};
+use crate::domain::Par;
+use crate::stats::Interval;
 use crate::stats::scoring::Scoring;
-use crate::stats::{Interval, Summary};
 
 /// Past this many variants, a table of all pairs is too long to read.
 const MOST_PAIRED: usize = 20;
@@ -47,7 +48,7 @@ pub struct Contest<'a> {
 
 impl<'a> Ranking<'a> {
     /// There must be a group. Among equal numbers a race's leader comes first, then the variant with
-    /// fewer failures, and then the quicker.
+    /// fewer failures, and then the quicker. The disqualified come last.
     pub fn new(groups: &'a [Group<'a>]) -> Self {
         let measure = &groups[0].objective.measure;
         let scores = Scores::new(groups.iter().collect(), measure);
@@ -65,8 +66,8 @@ impl<'a> Ranking<'a> {
             let by_race = b.group.leads_race.cmp(&a.group.leads_race);
             let by_failures = a.group.failed().cmp(&b.group.failed());
             let by_time = a.cost.seconds.total_cmp(&b.cost.seconds);
-            merit(b)
-                .total_cmp(&merit(a))
+            (a.group.is_disqualified.cmp(&b.group.is_disqualified))
+                .then(merit(b).total_cmp(&merit(a)))
                 .then(by_race)
                 .then(by_failures)
                 .then(by_time)
@@ -88,6 +89,11 @@ impl<'a> Ranking<'a> {
 
     pub fn scoring(&self) -> Scoring {
         self.scores.scoring
+    }
+
+    /// Set if the objective is the time to solve.
+    pub fn par(&self) -> Option<Par> {
+        self.scores.measure.par()
     }
 
     /// The values whose mean is a variant's number: one for each of its cases.
@@ -173,16 +179,11 @@ impl<'a> Standing<'a> {
     }
 
     fn new(group: &'a Group<'a>, scores: &Scores) -> Self {
-        let value = scores.number(group);
-        let summary = scores.summary(group).filter(|_| !group.objective.is_total);
-        let around = |(summary, value): (Summary, f64)| {
-            Some(summary.interval()?.map(|end| end + (value - summary.mean)))
-        };
         Self {
             group,
             rank: 0,
-            value,
-            interval: summary.zip(value).and_then(around),
+            value: scores.number(group),
+            interval: scores.interval(group),
             cost: Cost::of(&group.rows),
             is_own: false,
         }

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use super::cases::CaseKey;
 use super::pairing::Pairing;
-use super::{Group, Sides};
-use crate::domain::Measure;
-use crate::stats::Summary;
-use crate::stats::scoring::{Scoring, Trial};
+use super::{Group, References, Sides};
+use crate::domain::{Measure, Reading, StoredRow};
+use crate::stats::scoring::{Score, Scoring, Trial};
+use crate::stats::{Interval, Summary};
 
 pub struct Scores<'a> {
     pub measure: Measure,
@@ -33,10 +33,33 @@ impl<'a> Scores<'a> {
 
     fn on_scale(groups: Vec<&'a Group<'a>>, measure: &Measure, is_relative: bool) -> Self {
         let keys = all_keys(&groups);
-        let trials: Vec<_> = groups
-            .iter()
-            .map(|group| trials(group, measure, &keys))
-            .collect();
+        let trials: Vec<_> = match measure.reading {
+            Reading::MeanGap(span) => {
+                let references = References::new(&groups);
+                let of_group = |&group: &&Group<'a>| {
+                    trials(group, &keys, |key, row| {
+                        Score::Is(references.gaps(group, key, row).mean_over(span))
+                    })
+                };
+                groups.iter().map(of_group).collect()
+            }
+            Reading::Value | Reading::Square => {
+                let of_group = |&group: &&Group<'a>| {
+                    let (scorer, is_void) = (
+                        group.scorer(measure),
+                        group.is_disqualified && measure.penalises(),
+                    );
+                    trials(group, &keys, |_, row| {
+                        if is_void {
+                            Score::Failed
+                        } else {
+                            scorer.score(row)
+                        }
+                    })
+                };
+                groups.iter().map(of_group).collect()
+            }
+        };
         drop(keys);
         let scores = trials.iter().flatten().map(|trial| trial.score);
         let scoring = measure.scoring(is_relative, scores);
@@ -73,7 +96,8 @@ impl<'a> Scores<'a> {
     /// So it gets the other's number, plus its own mean difference on the inputs that they share.
     pub fn number(&self, group: &Group) -> Option<f64> {
         let fullest = self.fullest;
-        if !group.game.info().has_hard_inputs || group.cases.len() == fullest.cases.len() {
+        let may_have_been_lucky = group.game.info().has_hard_inputs && !group.is_disqualified;
+        if !may_have_been_lucky || group.cases.len() == fullest.cases.len() {
             return self.own_number(group);
         }
         let pairing = Pairing::new(Sides {
@@ -93,6 +117,13 @@ impl<'a> Scores<'a> {
             1
         };
         Some(self.own_number(fullest)? + gaps.mean * weight as f64)
+    }
+
+    /// The 95% interval of that number. `None` for a total, which is exact for its inputs.
+    pub fn interval(&self, group: &Group) -> Option<Interval> {
+        let summary = self.summary(group).filter(|_| !group.objective.is_total)?;
+        let shift = self.number(group)? - summary.mean;
+        Some(summary.interval()?.map(|end| end + shift))
     }
 
     fn is_total(&self, group: &Group) -> bool {
@@ -129,8 +160,11 @@ fn all_keys<'a>(groups: &[&Group<'a>]) -> Vec<CaseKey<'a>> {
     all
 }
 
-fn trials<'a>(group: &Group<'a>, measure: &Measure, keys: &[CaseKey<'a>]) -> Vec<Trial> {
-    let scorer = group.scorer(measure);
+fn trials<'a>(
+    group: &Group<'a>,
+    keys: &[CaseKey<'a>],
+    score: impl Fn(CaseKey<'a>, StoredRow) -> Score,
+) -> Vec<Trial> {
     let mut trials = Vec::with_capacity(group.cases.rows.len());
     let mut case = 0;
     for (key, rows) in group.cases.keys().zip(group.cases.iter()) {
@@ -139,7 +173,7 @@ fn trials<'a>(group: &Group<'a>, measure: &Measure, keys: &[CaseKey<'a>]) -> Vec
         }
         trials.extend(rows.iter().map(|&row| Trial {
             case,
-            score: scorer.score(row),
+            score: score(key, row),
         }));
     }
     trials

@@ -111,7 +111,7 @@ fn t_tests(samples: &Samples) -> Option<(Difference, Difference)> {
 /// it (−1). They then get the most extreme value that any case has. `None` if no case is open.
 fn pushed(pairing: &Pairing, scores: &Scores, push: f64) -> Option<Sides<Vec<Option<f64>>>> {
     let (groups, measure) = (pairing.groups, &scores.measure);
-    if groups.a.unfinished() + groups.b.unfinished() == 0 {
+    if groups.a.unfinished(measure) + groups.b.unfinished(measure) == 0 {
         return None;
     }
     let is_open = |case: Case| case.iter().any(|row| measure.is_open(row.outcome()));

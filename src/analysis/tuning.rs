@@ -1,7 +1,31 @@
 //! What the last round of a tuning shows of its choice.
 
-use super::{Comparison, Group, Ranking, Verdict};
+use super::{Comparison, Group, Ranking, Untested, Verdict};
 use crate::experiment::{TunedParameter, TuningRecord};
+use crate::stats::Interval;
+
+/// A mean, and its 95% interval.
+pub struct Estimate {
+    pub mean: f64,
+    pub interval: Option<Interval>,
+}
+
+impl Estimate {
+    /// A variant's mean score, or its PAR-k where the objective is a time.
+    pub fn of(group: &Group, ranking: &Ranking) -> Option<Self> {
+        if ranking.par().is_some() {
+            let standing = ranking.find(group.label())?;
+            return Some(Self {
+                mean: standing.value?,
+                interval: standing.interval,
+            });
+        }
+        group.mean_score().map(|score| Self {
+            mean: score.mean,
+            interval: score.interval(),
+        })
+    }
+}
 
 pub struct Confirmation<'a> {
     tuning: &'a TuningRecord,
@@ -25,11 +49,13 @@ impl<'a> Confirmation<'a> {
         })
     }
 
-    /// Whether the choice was shown worse than the start, which is then kept.
+    /// Whether the choice was shown worse than the start, or gave other answers. The start is then
+    /// kept.
     pub fn keeps_start(&self) -> bool {
-        self.against_start
-            .as_ref()
-            .is_some_and(|against| against.verdict() == Verdict::Worse)
+        self.against_start.as_ref().is_some_and(|against| {
+            against.verdict() == Verdict::Worse
+                || against.why_untested() == Some(Untested::Disagreement)
+        })
     }
 
     pub fn kept(&self) -> &'a Group<'a> {

@@ -48,6 +48,8 @@ pub enum Untested {
     TooFew,
     DifferentCheckers,
     SuspectScores,
+    /// They give different answers to an instance, and it is not known which is right.
+    Disagreement,
     /// Trials that ended early would decide it.
     Unfinished,
 }

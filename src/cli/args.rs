@@ -91,6 +91,23 @@ pub enum Command {
         harness compare results/old mine mine --against results/new --fail-if-worse"
     )]
     Compare(Compare),
+    /// List the versions of a folder's programs, and how each compares with the one before
+    #[command(after_help = "Example:\n  harness history results/mine")]
+    History(super::history::History),
+    /// Fail if the work tree is worse or slower than another commit
+    #[command(after_help = "Example:\n  harness gate mine.yaml --base origin/main")]
+    Gate(super::gate::Gate),
+    /// Find the commit that made a program worse or slower
+    #[command(after_help = "Example:\n  harness bisect mine.yaml v1.0 HEAD --measure seconds")]
+    Bisect(super::bisect::Bisect),
+    /// Print the best output that any run has got for one instance of a task
+    #[command(after_help = "Example:\n  harness answer results/tsp 60.txt > tour.txt")]
+    Answer(super::tasks::Answer),
+    /// Make a results folder from a table that another tool has measured
+    #[command(
+        after_help = "Example:\n  harness import times.csv --results results/times --minimize seconds --limit 5000"
+    )]
+    Import(super::tasks::Import),
     /// Run an experiment on a Slurm cluster, as an array of shards and a merge
     #[command(after_help = "Example:\n  \
         harness submit experiments/sweep.yaml --shards 8 --wait -- --cpus-per-task=4")]
@@ -293,6 +310,9 @@ pub struct Compare {
     /// What to compare: score, seconds, expanded, max_tile, metric_NAME or another such column
     #[arg(long, value_name = "COLUMN", default_value = "score")]
     pub measure: String,
+    /// Also give a verdict for each family or range of this column of `features`
+    #[arg(long, value_name = "FEATURE")]
+    pub by: Option<String>,
     /// Which way is better, for a metric
     #[arg(long, ignore_case = true, value_parser = ["higher", "lower"])]
     pub better: Option<String>,

@@ -6,11 +6,13 @@ use serde_json::{Value as Json, json};
 
 use super::console::{self, note};
 use super::{Passed, args, inspect};
-use crate::analysis::{LARGE_SHARE, Question, Sides, compare_labels};
+use crate::analysis::{Breakdown, Compared, Part, Question, Sides, compare_labels};
+use crate::report::breakdown;
 use crate::report::comparison::reason_untested;
 use crate::report::findings::listed;
+use crate::report::gate::plain_regressions;
 use crate::stats::Ratio;
-use crate::words::counted;
+use crate::words::excerpt;
 use crate::{Comparison, Error, Result, Solvers, Verdict};
 
 pub fn compare(args: args::Compare, solvers: &Solvers) -> Result<Passed> {
@@ -25,22 +27,34 @@ pub fn compare(args: args::Compare, solvers: &Solvers) -> Result<Passed> {
         game: args.game.as_deref(),
         measure: Some(&args.measure),
         margin: args.margin.as_deref(),
+        by: args.by.as_deref(),
         higher_is_better: args.better.map(|way| way.eq_ignore_ascii_case("higher")),
     };
     let labels = Sides {
         a: &*args.variant_a,
         b: &*args.variant_b,
     };
-    let comparison = compare_labels(
+    let Compared {
+        overall: comparison,
+        breakdown,
+    } = compare_labels(
         folders,
         labels,
         question,
         &solvers.each(|listed| listed.catalogue),
     )?;
     if args.json {
-        console::say_json(&to_json(&comparison))?;
+        let mut json = to_json(&comparison);
+        if let Some(breakdown) = &breakdown {
+            json["by"] = breakdown.feature.as_str().into();
+            json["groups"] = groups_to_json(breakdown, &comparison.labels.a);
+        }
+        console::say_json(&json)?;
     } else {
-        console::print(comparison.to_string())?;
+        let by_group = breakdown
+            .as_ref()
+            .map(|own| breakdown::text(own, &comparison));
+        console::print(comparison.to_string() + &by_group.unwrap_or_default())?;
     }
     if !args.fail_if_worse {
         return Ok(true);
@@ -51,11 +65,38 @@ pub fn compare(args: args::Compare, solvers: &Solvers) -> Result<Passed> {
             return Err(Error::in_file(&side.folder, cause));
         }
     }
-    gate(&comparison)
+    let passes_overall = gate(&comparison)?;
+    let passes_by_group = breakdown.is_none_or(|own| gate_by_group(&own, &comparison.labels.a));
+    Ok(passes_overall && passes_by_group)
+}
+
+fn gate_by_group(breakdown: &Breakdown, a: &str) -> Passed {
+    let lost = breakdown
+        .against(a)
+        .filter(|(_, own)| own.is_loss_beyond_margin());
+    let names: Vec<String> = lost
+        .map(|(part, _)| breakdown::name(&part.stratum))
+        .collect();
+    if !names.is_empty() {
+        let (feature, names) = (excerpt(&breakdown.feature), listed(names.clone()));
+        note(format!(
+            "The gate fails: B is clearly worse than A where {feature} is {names}."
+        ));
+    }
+    names.is_empty()
+}
+
+fn groups_to_json(breakdown: &Breakdown, a: &str) -> Json {
+    let of_part = |(part, comparison): (&Part, &Comparison)| {
+        let mut json = to_json(comparison);
+        json["group"] = breakdown::name(&part.stratum).into();
+        json
+    };
+    breakdown.against(a).map(of_part).collect()
 }
 
 fn gate(comparison: &Comparison) -> Result<Passed> {
-    let (trial, measure) = (comparison.unit, &comparison.measure.name);
+    let measure = &comparison.measure.name;
     if comparison.measure.higher_is_better.is_none() {
         return Err(Error::Input(format!(
             "the gate must know which way {measure} is better; add `--better higher` or `--better \
@@ -68,33 +109,13 @@ fn gate(comparison: &Comparison) -> Result<Passed> {
             "the gate has nothing to test, since {reason}"
         )));
     }
-    if comparison.is_loss_beyond_margin() {
-        let by = comparison
-            .margin
-            .map(|check| format!(", by more than {}", check.margin));
-        note(format!(
-            "The gate fails: B's {measure} is significantly worse than A's{}.",
-            by.unwrap_or_default()
-        ));
-    }
-    if !comparison.large_losses.is_empty() {
-        note(format!(
-            "The gate fails: on {}, B's {measure} is clearly worse than A's, by {}% or more: {}.",
-            counted(comparison.large_losses.len(), trial),
-            100.0 * LARGE_SHARE,
-            listed(comparison.large_losses.clone())
-        ));
-    }
-    if let Some(example) = comparison.lost.first() {
-        let lost = counted(comparison.lost.len(), trial);
-        note(format!(
-            "The gate fails: B fails or lacks {lost} that A completed, such as {example}."
-        ));
+    for reason in plain_regressions(comparison) {
+        note(format!("The gate fails: {reason}."));
     }
     Ok(!comparison.is_regression())
 }
 
-fn to_json(comparison: &Comparison) -> Json {
+pub fn to_json(comparison: &Comparison) -> Json {
     let Comparison {
         labels,
         n,

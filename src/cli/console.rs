@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::words::printable;
+use crate::words::{OUTPUT_FOLLOWS, printable};
 use crate::{Error, Result};
 
 /// Writes to stdout. A reader that has gone away is no error, and returns `false`.
@@ -35,7 +35,19 @@ pub fn note(line: impl AsRef<str>) {
     let _ = writeln!(io::stderr(), "{}", printable(line.as_ref()));
 }
 
-/// The same for text of several lines.
+pub fn note_error(error: &Error) {
+    let text = format!("error: {error}");
+    match text.split_once(OUTPUT_FOLLOWS) {
+        Some((sentence, output)) if !output.is_empty() => {
+            note([sentence, OUTPUT_FOLLOWS.trim_end()].concat());
+            note_lines(output);
+        }
+        Some((sentence, _)) => note(sentence),
+        None => note(text),
+    }
+}
+
+/// Writes text of several lines to stderr.
 pub fn note_lines(text: &str) {
     text.lines().for_each(note);
 }

@@ -2,11 +2,15 @@
 
 mod allocator;
 pub mod args;
+mod bisect;
 mod compare;
 pub mod console;
 pub mod eval;
 pub mod game2048;
+mod gate;
 mod generated;
+mod history;
+mod inquiry;
 mod inspect;
 pub mod interactive;
 pub mod interrupt;
@@ -17,6 +21,7 @@ pub mod screen;
 pub mod setup;
 mod slider;
 mod submit;
+mod tasks;
 mod tune;
 
 use std::process::ExitCode;
@@ -65,6 +70,11 @@ fn dispatch(arguments: &ArgMatches, solvers: &Solvers) -> Result<Passed> {
         Command::Replay(args) => replay::replay(args, solvers),
         Command::Verify(args) => inspect::verify(args, solvers),
         Command::Compare(args) => compare::compare(args, solvers),
+        Command::History(args) => history::history(args, solvers),
+        Command::Gate(args) => gate::gate(args, solvers),
+        Command::Bisect(args) => bisect::bisect(args, solvers),
+        Command::Answer(args) => tasks::answer(args, solvers),
+        Command::Import(args) => tasks::import(args, solvers),
         Command::Submit(args) => submit::submit(args, solvers),
         Command::BenchReport(args) => inspect::bench_report(args),
         Command::Init(args) => setup::init(args, solvers),
@@ -84,7 +94,7 @@ pub fn exit_code(ending: Result<Passed>) -> ExitCode {
     };
     match ending {
         Err(Error::Interrupted) => interrupt::say_farewell(),
-        Err(error) => console::note(format!("error: {error}")),
+        Err(error) => console::note_error(&error),
         Ok(_) => {}
     }
     ExitCode::from(code)

@@ -15,9 +15,9 @@ use crate::{Result, RunOptions, Solvers, files};
 pub const RESUME_ADVICE: &str =
     "Interrupted. Finished trials are stored; run the same command again to resume.";
 
-/// Large tables and datasets take a while.
+/// Large tables, datasets and builds take a while.
 pub fn load(path: &Path, solvers: &Solvers, flags: Flags) -> Result<Plans> {
-    const LOADING: &str = "Reading or generating what the experiment needs…";
+    const LOADING: &str = "Reading, generating or building what the experiment needs…";
     progress::if_slow(LOADING, || solvers.load(path, flags))
 }
 
@@ -25,7 +25,8 @@ pub fn run(args: args::Run, solvers: &Solvers) -> Result<Passed> {
     let cancel = interrupt::catch(Some(interrupt::GRACE), Some(farewell(&args)))?;
     let flags = Flags {
         runs: args.runs,
-        search: None,
+        is_built: args.submission.is_some(),
+        ..Flags::default()
     };
     let experiment = load(&args.experiment, solvers, flags)?;
     let options = RunOptions {

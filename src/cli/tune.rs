@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 
 use super::console::{self, say};
 use super::{Passed, args, generated, inspect, interrupt, run};
-use crate::analysis::{Confirmation, Group, Ranking};
+use crate::analysis::{Confirmation, Estimate, Group, Ranking};
 use crate::experiment::{Flags, Search, TunedParameter, TuningRecord};
 use crate::report::Length;
 use crate::search::ParamValue;
@@ -18,7 +18,11 @@ pub fn tune(args: args::Tune, solvers: &Solvers) -> Result<Passed> {
         budget: args.budget,
         seed: args.seed,
     };
-    let experiment = run::load(&args.experiment, solvers, Flags::tuning(Some(search)))?;
+    let flags = Flags {
+        is_built: args.submission.is_some(),
+        ..Flags::tuning(Some(search))
+    };
+    let experiment = run::load(&args.experiment, solvers, flags)?;
     let options = RunOptions {
         results: args.folders.results,
         jobs: args.jobs,
@@ -57,7 +61,7 @@ pub fn tune(args: args::Tune, solvers: &Solvers) -> Result<Passed> {
         &text,
     )?;
     if args.json {
-        console::say_json(&to_json(tuning, &confirmed, &file))?;
+        console::say_json(&to_json(tuning, &confirmed, &ranking, &file))?;
     } else {
         inspect::say_report(printed, &results, &report_folder)?;
         say(format!("Tuned:   {}", file.display()))?;
@@ -69,7 +73,12 @@ pub fn tune(args: args::Tune, solvers: &Solvers) -> Result<Passed> {
         .any(|row| row.outcome().is_fault()))
 }
 
-fn to_json(tuning: &TuningRecord, confirmed: &Confirmation, file: &Path) -> Json {
+fn to_json(
+    tuning: &TuningRecord,
+    confirmed: &Confirmation,
+    ranking: &Ranking,
+    file: &Path,
+) -> Json {
     let tuned = confirmed.kept();
     let typed = |text: &str| match ParamValue::infer(text) {
         ParamValue::Text(text) if text.contains('.') || text.parse::<bool>().is_ok() => {
@@ -86,8 +95,8 @@ fn to_json(tuning: &TuningRecord, confirmed: &Confirmation, file: &Path) -> Json
                 .collect(),
         )
     };
-    let score = tuned.mean_score();
-    let interval = score.and_then(|score| score.interval());
+    let score = Estimate::of(tuned, ranking);
+    let interval = score.as_ref().and_then(|score| score.interval);
     json!({
         "best": each(&|parameter| typed(confirmed.value(parameter))),
         "keeps_start": confirmed.keeps_start(),

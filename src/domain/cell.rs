@@ -74,6 +74,10 @@ impl Cells {
         }
     }
 
+    pub fn text(&self, row: usize) -> Option<&str> {
+        Arc::<str>::view(self, row)
+    }
+
     pub fn value(&self, row: usize) -> AnyValue<'_> {
         match self {
             Self::Null => AnyValue::Null,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Extras, Key, Outcome, Runnable};
+use super::{Extras, Key, Outcome, Runnable, Solution};
 use crate::external::{self, Observed, Program};
 use crate::search::{Counters, Limits, Metrics, Times};
 use crate::{Cancel, Stop};
@@ -28,6 +28,12 @@ pub trait Input: Clone + Send + Sync {
 
     /// The same input with a later seed, if it has a seed.
     fn with_later_seed(&self, _by: u64) -> Option<Self> {
+        None
+    }
+
+    /// The same input, on which a trial is stopped after so many seconds. `None` unless the objective
+    /// is a time, and the user lets a tuning do that.
+    fn capped(&self, _seconds: f64) -> Option<Self> {
         None
     }
 
@@ -117,6 +123,8 @@ pub struct Attempt<R> {
     /// The game's own columns, less those that say which input and variant were tried.
     pub record: R,
     pub extras: Extras,
+    /// To be kept, if it is the best for its instance.
+    pub solution: Option<Box<Solution>>,
     /// The trials that an outside program's process had played before.
     pub earlier_trials: u32,
     /// Whether other work took the cores or the memory that an outside program needed.
@@ -196,6 +204,7 @@ impl<R: Default> Attempt<R> {
         self.earlier_trials = seen.earlier_trials;
         self.was_crowded = seen.was_crowded;
         self.extras.startup_seconds = seen.startup_seconds;
+        self.extras.peak_memory_mb = seen.peak_memory_mb;
         self.extras.stderr = seen.stderr;
         if self.outcome.is_success() {
             return self;

@@ -25,6 +25,8 @@ record! {
         /// Set if it repeats another run, whose seed the program took from the same clock reading.
         #[serde(skip)]
         pub is_copy: Option<bool>,
+        /// The most memory that an outside program and its children held at once, in MiB.
+        pub peak_memory_mb: Option<f64>,
         ..
         pub metrics: BTreeMap<Arc<str>, f64>,
     }
@@ -62,6 +64,7 @@ impl Extras {
         metrics: BTreeMap::new(),
         files: None,
         is_copy: None,
+        peak_memory_mb: None,
     };
 
     /// As a row holds them.

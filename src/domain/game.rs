@@ -47,6 +47,11 @@ pub trait Runnable: Domain + Copy + 'static {
     /// Fills in the columns that repeat a variant's parameters.
     fn describe(_params: &Params, _record: &mut Self::Record) {}
 
+    /// Whether a stored row would still be judged as it was, by what is now known of its input.
+    fn is_judged_alike(_input: &Self::Input, _row: &RowOf<Self>) -> bool {
+        true
+    }
+
     /// The rows of [`GameInfo::inputs_table`].
     fn inputs_table(_inputs: &[Self::Input]) -> DataFrame {
         DataFrame::empty()

@@ -25,6 +25,17 @@ pub trait Record: Sized {
         });
         found
     }
+
+    /// The value of a column of text.
+    fn text(&self, column: &str) -> Option<&str> {
+        let mut found = None;
+        self.for_each_cell(|name, value| {
+            if let (true, AnyValue::String(text)) = (name == column, value) {
+                found = Some(text);
+            }
+        });
+        found
+    }
 }
 
 /// Which columns of a table a record stands for.

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Circumstances, Extras, Outcome, Record, StoredRow, record};
 use crate::external;
+use crate::search::{Clock, Limits, Times};
 
 /// A hash of everything that decides a trial's result: its high half, and its low one.
 #[derive(
@@ -134,6 +135,20 @@ impl<R> Row<R> {
     /// Such a row's files are only guessed, and its time includes a fork of the whole harness.
     pub(crate) fn is_program_of_format_1(&self) -> bool {
         self.batch.is_none() && &*self.solver == external::SOLVER
+    }
+
+    /// Whether it reached a limit. An anytime solver does, and is finished all the same.
+    pub(crate) fn was_stopped_by(&self, limits: Limits) -> bool {
+        self.outcome.is_cut_off() || self.has_reached(limits)
+    }
+
+    /// Whether its times are at or past a limit on either clock.
+    pub(crate) fn has_reached(&self, limits: Limits) -> bool {
+        let times = Times {
+            wall: self.seconds,
+            cpu: self.cpu_seconds,
+        };
+        limits.is_reached(Clock::Wall, times) || limits.is_reached(Clock::Cpu, times)
     }
 
     /// The wall time of the trial, with its program's start.

@@ -39,6 +39,34 @@ impl<G: Runnable> Cases<G> {
         self.are_named && self.inputs[0].name().seed().is_some()
     }
 
+    /// The experiment's own inputs, without any later seeds.
+    pub fn input_count(&self) -> usize {
+        self.inputs.len()
+    }
+
+    pub fn have_seeds(&self) -> bool {
+        self.inputs[0].with_later_seed(1).is_some()
+    }
+
+    /// An input by its number, case by case. Past the last, they start again with later seeds.
+    pub fn input(&self, index: usize) -> G::Input {
+        let seeds = if self.are_named {
+            self.inputs_per_case
+        } else {
+            self.inputs.len()
+        };
+        let input = &self.inputs[index % self.inputs.len()];
+        let later = input.with_later_seed((index / self.inputs.len() * seeds) as u64);
+        later.unwrap_or_else(|| input.clone())
+    }
+
+    /// An input by its number, where every case has its first seed before any has its second.
+    pub fn input_by_seed(&self, index: usize) -> G::Input {
+        let within = index % self.inputs.len();
+        let (seed, case) = (within / self.len(), within % self.len());
+        self.input(index - within + case * self.inputs_per_case + seed)
+    }
+
     pub fn len(&self) -> usize {
         self.inputs.len() / self.inputs_per_case
     }

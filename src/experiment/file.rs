@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::yaml::{self, Content, Fault, Node};
 use super::{AnyPlan, Captions, ExperimentSpec, Flags, SectionReader, SectionSource, SectionSpec};
 use crate::domain::Domain;
+use crate::external::Builds;
 use crate::files::{self, MIB};
 use crate::privacy::all_without_home;
 use crate::{Result, words};
@@ -67,6 +69,7 @@ impl<P: AnyPlan + ?Sized> ExperimentFile<P> {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let name = name.map_or(Ok(&*stem), |name| name.text("name"))?.into();
         let folder = files::folder_of(path);
+        let builds = &Arc::new(Builds::new(folder));
         let mut plans: Vec<Box<P>> = Vec::new();
         for (reader, &node) in readers.iter().zip(&sections) {
             let earlier_trials = plans.iter().map(|plan| plan.most_trials()).sum();
@@ -74,6 +77,7 @@ impl<P: AnyPlan + ?Sized> ExperimentFile<P> {
                 node,
                 folder,
                 flags,
+                builds,
                 earlier_trials,
             })?);
         }
@@ -92,7 +96,13 @@ impl<P: AnyPlan + ?Sized> ExperimentFile<P> {
             ));
         }
         let specs: Vec<_> = plans.iter().map(|plan| plan.specs()).collect();
+        let with_variants = specs.iter().filter(|own| !own.is_empty()).count();
+        if let Some(cause) = flags.inquiry.and_then(|own| own.refusal(with_variants)) {
+            return Err(root.fault(cause));
+        }
+        // They are about the experiment's own variants.
         let captions = report
+            .filter(|_| flags.inquiry.is_none())
             .map(|node| Captions::read(node, &specs))
             .transpose()?;
         Ok(Self {

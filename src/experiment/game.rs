@@ -1,9 +1,11 @@
 //! What it takes to read a game's section of an experiment.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use super::{Fault, Node, Plan, ProgramKey, Search, Section};
+use super::{Fault, Inquiry, Node, Plan, ProgramKey, Search, Section};
 use crate::domain::{Catalogue, Protocol, Registry, Runnable};
+use crate::external::Builds;
 
 pub trait Configurable: Runnable {
     /// Its section of the file that `harness init` writes.
@@ -18,6 +20,8 @@ pub trait Configurable: Runnable {
     const MAX_STATES: Option<u64> = None;
     /// Whether a solver is asked for one move at a time.
     const HAS_MOVES: bool = false;
+    /// Whether `cpu_seconds` can limit its trials.
+    const HAS_CPU_LIMIT: bool = false;
 
     fn read_section(section: Section<Self>) -> Result<Plan<Self>, Fault>;
 }
@@ -35,16 +39,23 @@ impl<G: Configurable> SectionReader<Plan<G>> for Registry<G> {
 
 /// What the command line says of how an experiment is to be read.
 #[derive(Clone, Copy, Default)]
-pub struct Flags {
+pub struct Flags<'a> {
     /// Set under `harness tune`. The experiment may then have parameters to tune.
     pub search: Option<Search>,
     /// Stands in for each section's `runs`.
     pub runs: Option<u64>,
+    /// Set under `harness gate` and `harness bisect`.
+    pub inquiry: Option<&'a Inquiry>,
+    /// Set in the jobs of `harness submit`, which has built the work tree for them.
+    pub is_built: bool,
 }
 
-impl Flags {
+impl Flags<'_> {
     pub fn tuning(search: Option<Search>) -> Self {
-        Self { search, runs: None }
+        Self {
+            search,
+            ..Self::default()
+        }
     }
 }
 
@@ -54,7 +65,8 @@ pub struct SectionSource<'a> {
     pub(super) node: Option<&'a Node>,
     /// Where the experiment's paths start.
     pub(super) folder: &'a Path,
-    pub(super) flags: Flags,
+    pub(super) flags: Flags<'a>,
+    pub(super) builds: &'a Arc<Builds>,
     /// Those of the sections before it, which count towards the same limit.
     pub(super) earlier_trials: u64,
 }

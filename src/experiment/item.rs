@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::program::ProgramKeys;
+use super::revisions::COMMIT;
 use super::section::Site;
 use super::settings::read_limits;
 use super::sweep::Sweep;
@@ -30,7 +31,7 @@ pub struct Grid<G: Configurable> {
 #[derive(Clone)]
 enum Source<G: Configurable> {
     Listed(Arc<SolverEntry<G>>),
-    External(ProgramKeys<G>),
+    External(Box<ProgramKeys<G>>),
 }
 
 impl<G: Configurable> Source<G> {
@@ -135,7 +136,7 @@ impl<G: Configurable> Grid<G> {
         let own_limits = read_limits::<G>(limits_node)?;
         let program = |adapter| {
             let (keys, sweeps) = ProgramKeys::read(item, fields.clone(), adapter)?;
-            Ok::<_, Fault>((Source::External(keys), sweeps))
+            Ok::<_, Fault>((Source::External(Box::new(keys)), sweeps))
         };
         let (name, (source, sweeps)) = match kind {
             Kind::Command => (external::SOLVER, program(None)?),
@@ -182,7 +183,43 @@ impl<G: Configurable> Grid<G> {
         match &self.source {
             Source::Listed(entry) => Variant::of_solver(entry, label, self.limits, &site.folder)
                 .map_err(|cause| self.item.fault(cause)),
-            Source::External(keys) => keys.variant(label, self.limits, site),
+            Source::External(_) if self.has_commits() => {
+                let mut label = label.clone();
+                let revision = label.params.remove(COMMIT);
+                self.variant_at(&label, revision.as_deref(), site)
+            }
+            Source::External(_) => self.variant_at(label, None, site),
+        }
+    }
+
+    /// An outside program's variant at a commit, which `label` lacks, or else in the work tree.
+    pub fn variant_at(
+        &self,
+        label: &Label,
+        revision: Option<&str>,
+        site: &Site,
+    ) -> Result<Variant<G>, Fault> {
+        let keys = self.program().expect("only a program has commits");
+        keys.variant(label, revision, self.limits, site)
+    }
+
+    pub fn program(&self) -> Option<&ProgramKeys<G>> {
+        match &self.source {
+            Source::Listed(_) => None,
+            Source::External(keys) => Some(keys),
+        }
+    }
+
+    pub fn has_commits(&self) -> bool {
+        self.program()
+            .is_some_and(|keys| keys.source.commit.is_some())
+    }
+
+    pub fn forget_commits(&mut self) {
+        if let Source::External(keys) = &mut self.source
+            && keys.source.commit.take().is_some()
+        {
+            self.sweeps.retain(|sweep| sweep.name != COMMIT);
         }
     }
 

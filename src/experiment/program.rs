@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value as Json;
 
 use super::options::{self, ProgramKey};
+use super::revisions::SourceKeys;
 use super::section::Site;
 use super::settings::{setting, switch};
 use super::sweep::Sweep;
@@ -24,6 +25,7 @@ const DEFAULT_PYTHON: &str = "python3";
 pub struct ProgramKeys<G: Configurable> {
     /// The `command`, or the `function`.
     main: Node,
+    pub source: SourceKeys,
     /// The game's part of the adapter, for a function.
     adapter: Option<&'static str>,
     protocol: &'static Protocol<G>,
@@ -49,7 +51,13 @@ impl<G: Configurable> ProgramKeys<G> {
         let args = fields.take("args");
         let inputs = fields.take("inputs");
         let reuse = fields.take("reuse").map(|node| switch(node, "reuse"));
+        let source = SourceKeys::take(&mut fields);
         let mut options = read_options::<G>(&mut fields, adapter.is_some())?;
+        options.extend(
+            source
+                .script()?
+                .map(|script| ("build".into(), script.into())),
+        );
         let interpreter = adapter.and_then(|_| fields.take("python"));
         let protocol = match adapter {
             Some(_) => G::PROTOCOLS.iter().find(|protocol| protocol.lasts),
@@ -74,9 +82,11 @@ impl<G: Configurable> ProgramKeys<G> {
             // Its process is fresh anyway.
             options.remove(ProgramKey::FRESH_PROCESS.name);
         }
-        let sweeps = args.map(read_args).transpose()?.unwrap_or_default();
+        let mut sweeps = args.map(read_args).transpose()?.unwrap_or_default();
+        source.add_sweep(&mut sweeps)?;
         let keys = Self {
             main: main.clone(),
+            source,
             adapter,
             protocol,
             inputs: inputs.map(read_inputs).transpose()?.unwrap_or_default(),
@@ -87,8 +97,29 @@ impl<G: Configurable> ProgramKeys<G> {
         Ok((keys, sweeps))
     }
 
-    pub fn variant(&self, label: &Label, limits: Limits, site: &Site) -> Result<Variant<G>, Fault> {
-        let spec = self.spec(label, limits)?;
+    /// With a revision, the variant is that of a commit. `label` has only its `args`.
+    pub fn variant(
+        &self,
+        label: &Label,
+        revision: Option<&str>,
+        mut limits: Limits,
+        site: &Site,
+    ) -> Result<Variant<G>, Fault> {
+        if let Some(clock) = site.clock {
+            let any = limits.seconds.or(limits.cpu_seconds);
+            let seconds = limits
+                .on(clock)
+                .or(any)
+                .or(external::DEFAULT_LIMITS.seconds);
+            limits = limits.with(clock, seconds);
+        }
+        let mut spec = self.spec(label, limits)?;
+        let warnings = unused_arguments(&spec);
+        let at_commit = |revision| {
+            self.source
+                .check_out(revision, label, &mut spec, site, &self.main)
+        };
+        let checkout = revision.map(at_commit).transpose()?;
         let options = &spec.options;
         let runs = match self.adapter {
             None => Runs::Command(spec.params.text("command")),
@@ -106,18 +137,26 @@ impl<G: Configurable> ProgramKeys<G> {
                 of_trial: self.protocol.placeholders,
             },
             inputs: &self.inputs,
-            folder: &site.folder,
+            folder: checkout.as_ref().map_or(&site.folder, |own| &own.folder),
+            checkout: checkout.clone(),
             cwd: ProgramKey::CWD.get(options),
             variables: &options::variables(options),
             life: self.life(),
             keeps_stderr: ProgramKey::KEEP_STDERR.get(options).is_some(),
             checker: site.checker.as_deref(),
         };
-        let warnings = unused_arguments(&spec);
+        // Where the cache keeps a commit means nothing to the user, or to those who get the results.
+        let located = |cause: String| match revision.zip(checkout.as_ref()) {
+            Some((revision, checkout)) => {
+                let cause = cause.replace(&*checkout.root.to_string_lossy(), revision);
+                format!("at {}, {cause}", excerpt(revision))
+            }
+            None => cause,
+        };
         let mut variant = Program::find(&request)
             .and_then(|program| Variant::of_program(spec, program, self.protocol.engine))
-            .map_err(|cause| self.main.fault(cause))?;
-        variant.is_reused = self.is_reused;
+            .map_err(|cause| self.main.fault(located(cause)))?;
+        variant.is_reused = self.is_reused || revision.is_some();
         variant.warnings = warnings;
         Ok(variant)
     }
@@ -143,7 +182,7 @@ impl<G: Configurable> ProgramKeys<G> {
             solver: solver.into(),
             version: external::VERSION,
             params,
-            limits: limits.or(self.default_limits()),
+            limits: limits.or(self.default_limits(limits)),
             options,
             ..VariantSpec::default()
         })
@@ -180,10 +219,13 @@ impl<G: Configurable> ProgramKeys<G> {
         }
     }
 
-    /// A program that keeps answering is cut off only by a limit that the user set.
-    fn default_limits(&self) -> Limits {
+    /// A program that keeps answering is cut off only by a limit that the user set. Any other has
+    /// time enough to reach its limit on CPU time.
+    fn default_limits(&self, set: Limits) -> Limits {
+        let enough = 2.0 * set.cpu_seconds.unwrap_or(0.0);
         let seconds = external::DEFAULT_LIMITS
             .seconds
+            .map(|default| default.max(enough))
             .filter(|_| !self.protocol.answers_in_turns);
         Limits {
             seconds,

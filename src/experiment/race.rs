@@ -71,29 +71,21 @@ pub struct Race<G: Runnable> {
     pub cases: Cases<G>,
 }
 
-/// Where a race stands after a round.
+/// Where a race stands after its last look.
 struct Standing<'a, G: Runnable> {
-    cases: usize,
     leader: Option<&'a Arc<Variant<G>>>,
     close: Vec<&'a Arc<Variant<G>>>,
     open: Vec<&'a Arc<Variant<G>>>,
     /// Those that play on, if any question is open.
     left: Vec<&'a Arc<Variant<G>>>,
+    looks: Vec<RaceRound>,
+    /// What the next look needs.
+    missing: Vec<Trials<G>>,
 }
 
 impl<G: Runnable> Schedule<G> for Race<G> {
     fn next_round(&self, plan: &Plan<G>, earlier_rounds: &[Vec<Played<G>>]) -> Vec<Trials<G>> {
-        let standing = self.standing(plan, earlier_rounds);
-        let end = next_look(standing.cases).min(self.cases.len());
-        if standing.open.is_empty() || end == standing.cases {
-            return Vec::new();
-        }
-        let inputs: Arc<[_]> = self.cases.inputs(standing.cases..end).into();
-        let trials = |variant: &Arc<Variant<G>>| Trials {
-            variant: Arc::clone(variant),
-            inputs: Arc::clone(&inputs),
-        };
-        standing.left.into_iter().map(trials).collect()
+        self.standing(plan, earlier_rounds).missing
     }
 
     fn status(&self, earlier_rounds: &[Vec<Played<G>>], round: &[Trials<G>]) -> Option<String> {
@@ -112,51 +104,76 @@ impl<G: Runnable> Schedule<G> for Race<G> {
     fn conclusion(&self, plan: &Plan<G>, rounds: &[Vec<Played<G>>]) -> Option<Conclusion> {
         let standing = self.standing(plan, rounds);
         let label = |variant: &Arc<Variant<G>>| Arc::clone(&variant.spec.label);
-        let mut cases = 0;
-        let describe = |round: &Vec<Played<G>>| {
-            cases += round[0].results.len() / self.cases.inputs_per_case;
-            RaceRound {
-                variants: round.len(),
-                cases,
-            }
-        };
         Some(Conclusion::Race(RaceRecord {
             goal: self.goal,
             leader: standing.leader.map(label),
             close: standing.close.into_iter().map(label).collect(),
             open: standing.open.into_iter().map(label).collect(),
-            rounds: rounds.iter().map(describe).collect(),
+            rounds: standing.looks,
         }))
     }
 }
 
 impl<G: Runnable> Race<G> {
-    fn standing<'a>(&self, plan: &'a Plan<G>, rounds: &'a [Vec<Played<G>>]) -> Standing<'a, G> {
-        let variants = match rounds.last() {
-            Some(last) => last
-                .iter()
-                .map(|played| &played.trials.variant)
-                .collect::<Vec<_>>(),
-            None => plan.variants.iter().collect::<Vec<_>>(),
+    /// Follows the race from its start, as if the disqualified had never entered. So a variant that
+    /// was dropped for being behind one of those comes back.
+    fn standing<'a>(&self, plan: &'a Plan<G>, rounds: &[Vec<Played<G>>]) -> Standing<'a, G> {
+        let results = results_by_label(rounds);
+        let results_of = |variant: &Variant<G>| {
+            let found = results.get(&*variant.spec.label);
+            found.map_or(&[][..], Vec::as_slice)
         };
+        let is_entered = |variant: &&Arc<Variant<G>>| {
+            let outcomes = results_of(variant).iter().map(|row| row.outcome);
+            !plan.objective.is_disqualified(outcomes)
+        };
+        let entrants: Vec<_> = plan.variants.iter().filter(is_entered).collect();
         let mut standing = Standing {
-            cases: 0,
             leader: None,
             close: Vec::new(),
-            open: variants.clone(),
-            left: variants.clone(),
+            open: entrants.clone(),
+            left: entrants,
+            looks: Vec::new(),
+            missing: Vec::new(),
         };
-        if rounds.is_empty() {
-            return standing;
+        let mut cases = 0;
+        while !standing.open.is_empty() && cases < self.cases.len() {
+            cases = next_look(cases).min(self.cases.len());
+            let inputs = self.cases.inputs(0..cases);
+            let lacked = |variant: &&Arc<Variant<G>>| {
+                let rest = inputs.get(results_of(variant).len()..)?;
+                (!rest.is_empty()).then(|| Trials {
+                    variant: Arc::clone(variant),
+                    inputs: rest.into(),
+                })
+            };
+            standing.missing = standing.left.iter().filter_map(lacked).collect();
+            if !standing.missing.is_empty() {
+                break;
+            }
+            let rows = standing
+                .left
+                .iter()
+                .map(|own| &results_of(own)[..inputs.len()]);
+            let rows: Vec<_> = rows.collect();
+            standing.looks.push(RaceRound {
+                variants: rows.len(),
+                cases,
+            });
+            self.look(plan, &rows, &mut standing);
         }
-        let rows = rows_of(&variants, rounds);
-        let (values, rule) = self.values(plan, &rows);
-        standing.cases = values[0].len();
-        // Copies would pass for a steady result, so they decide nothing.
-        let mut seeds = rows.iter().flatten().filter(|_| !self.cases.are_named);
-        if seeds.any(|row| row.is_copy) {
-            return standing;
+        standing
+    }
+
+    /// `rows` are those of each variant that is left.
+    fn look(&self, plan: &Plan<G>, rows: &[&[TrialResult]], standing: &mut Standing<G>) {
+        let variants = standing.left.clone();
+        (standing.leader, standing.close) = (None, Vec::new());
+        standing.open = variants.clone();
+        if self.has_copies(rows) || has_disagreement(rows) {
+            return;
         }
+        let (values, rule) = values_and_rule(plan, &self.cases, rows, self.goal.margin());
         let all = || 0..variants.len();
         let those = |is_meant: &dyn Fn(&usize) -> bool| {
             all()
@@ -168,7 +185,7 @@ impl<G: Runnable> Race<G> {
         if let Goal::MeanWithin(_) = self.goal {
             standing.open = those(&|&index| !has_finished(index) || !rule.is_known(&values[index]));
             standing.left = standing.open.clone();
-            return standing;
+            return;
         }
         let look = rule.look(&values, plan.variants.len());
         if has_finished(look.leader) {
@@ -180,66 +197,85 @@ impl<G: Runnable> Race<G> {
                 is_left(index) && !look.open.contains(index) && *index != look.leader
             });
         }
-        standing
     }
 
-    /// For each variant, the values whose mean is its headline number, turned so that higher is
-    /// better.
-    fn values(&self, plan: &Plan<G>, rows: &[Vec<TrialResult>]) -> (Vec<Vec<f64>>, Rule) {
-        let measure = &plan.objective.measure;
-        let trial = |(index, row): (usize, &TrialResult)| Trial {
-            case: index / self.cases.inputs_per_case,
-            score: row.score,
-        };
-        let trials: Vec<Vec<Trial>> = rows
-            .iter()
-            .map(|own| own.iter().enumerate().map(trial).collect())
-            .collect();
-        let scores = || trials.iter().flatten().map(|trial| trial.score);
-        let scoring = measure.scoring(self.cases.are_instances(), scores());
-        let sign = measure.sign();
-        let is_relative = scoring == Scoring::Relative;
-        // A percentage of a relative score is taken of what its loss leaves: 1 for the best.
-        let turned = |value: f64| {
-            if is_relative {
-                1.0 - (value - 1.0).abs()
-            } else {
-                sign * value
-            }
-        };
-        let values = scoring
-            .values(sign, &trials)
-            .into_iter()
-            .map(|own| own.into_iter().flatten().map(turned).collect());
-        let margin = match self.goal.margin() {
-            Margin::Units(units) if is_relative => {
-                let sizes = scores().filter_map(|score| Some(score.value()?.abs()));
-                let largest = sizes.fold(units, f64::max);
-                Margin::Units(scoring::loss(units / largest))
-            }
-            margin => margin,
-        };
-        let has_unknown_tails = measure.failure == Failure::Worst && !is_relative;
-        let fewest_cases = if has_unknown_tails {
-            FEWEST_FOR_UNKNOWN_TAILS
-        } else {
-            FIRST_LOOK
-        };
-        (
-            values.collect(),
-            Rule {
-                margin,
-                fewest_cases,
-            },
-        )
+    /// Copies would pass for a steady result, so they decide nothing.
+    fn has_copies(&self, rows: &[&[TrialResult]]) -> bool {
+        !self.cases.are_named && rows.iter().copied().flatten().any(|row| row.is_copy)
     }
 }
 
-/// For each of some variants that were in every round, its results in the order of the cases.
-fn rows_of<G: Runnable>(
-    variants: &[&Arc<Variant<G>>],
+/// For each variant, the values whose mean is its headline number, turned so that higher is better.
+/// With them comes the rule that suits such values.
+pub(super) fn values_and_rule<G: Runnable>(
+    plan: &Plan<G>,
+    cases: &Cases<G>,
+    rows: &[&[TrialResult]],
+    margin: Margin,
+) -> (Vec<Vec<f64>>, Rule) {
+    let measure = &plan.objective.measure;
+    let trial = |(index, row): (usize, &TrialResult)| Trial {
+        case: index / cases.inputs_per_case,
+        score: row.score,
+    };
+    let trials: Vec<Vec<Trial>> = rows
+        .iter()
+        .map(|own| own.iter().enumerate().map(trial).collect())
+        .collect();
+    let scores = || trials.iter().flatten().map(|trial| trial.score);
+    let scoring = measure.scoring(cases.are_instances(), scores());
+    let sign = measure.sign();
+    let is_relative = scoring == Scoring::Relative;
+    let turned = |value| turned(value, scoring, sign);
+    let values = scoring
+        .values(sign, &trials)
+        .into_iter()
+        .map(|own| own.into_iter().flatten().map(turned).collect());
+    let margin = match margin {
+        Margin::Units(units) if is_relative => {
+            let sizes = scores().filter_map(|score| Some(score.value()?.abs()));
+            let largest = sizes.fold(units, f64::max);
+            Margin::Units(scoring::loss(units / largest))
+        }
+        margin => margin,
+    };
+    let has_unknown_tails = measure.failure == Failure::Worst && !is_relative;
+    let fewest_cases = if has_unknown_tails {
+        FEWEST_FOR_UNKNOWN_TAILS
+    } else {
+        FIRST_LOOK
+    };
+    (
+        values.collect(),
+        Rule {
+            margin,
+            fewest_cases,
+        },
+    )
+}
+
+/// A value on a scale where higher is better. A percentage of a relative score is taken of what
+/// its loss leaves: 1 for the best.
+pub(super) fn turned(value: f64, scoring: Scoring, sign: f64) -> f64 {
+    match scoring {
+        Scoring::Relative => 1.0 - (value - 1.0).abs(),
+        _ => sign * value,
+    }
+}
+
+/// Whether two variants gave different answers to one input. The quicker may be the wrong one.
+pub(super) fn has_disagreement(rows: &[&[TrialResult]]) -> bool {
+    (0..rows[0].len()).any(|input| {
+        let mut answers = rows.iter().filter_map(|own| own[input].answer);
+        let first = answers.next();
+        answers.any(|other| Some(other) != first)
+    })
+}
+
+/// Each variant's results, in the order of the cases.
+pub(super) fn results_by_label<G: Runnable>(
     rounds: &[Vec<Played<G>>],
-) -> Vec<Vec<TrialResult>> {
+) -> HashMap<&str, Vec<TrialResult>> {
     let mut by_label = HashMap::<&str, Vec<TrialResult>>::new();
     for played in rounds.iter().flatten() {
         by_label
@@ -247,7 +283,5 @@ fn rows_of<G: Runnable>(
             .or_default()
             .extend(&played.results);
     }
-    let take =
-        |variant: &&Arc<Variant<G>>| by_label.remove(&*variant.spec.label).unwrap_or_default();
-    variants.iter().map(take).collect()
+    by_label
 }

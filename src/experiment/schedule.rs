@@ -1,11 +1,13 @@
 //! Which trials are run, a round at a time.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
-use super::{Plan, RaceRecord, TuningRecord, Variant};
-use crate::domain::{Measure, Outcome, Record, Row, Runnable};
+use super::{BisectRecord, GateRecord, Plan, RaceRecord, TuningRecord, Variant};
+use crate::domain::{Measure, Outcome, Record, RowOf, Runnable};
 use crate::stats::scoring::Score;
 
 /// One variant on some inputs.
@@ -26,16 +28,32 @@ pub struct Played<G: Runnable> {
 #[derive(Clone, Copy)]
 pub struct TrialResult {
     pub outcome: Outcome,
-    /// By the objective.
+    /// By the schedule's measure.
     pub score: Score,
+    pub seconds: f64,
     pub is_copy: bool,
+    /// A hash of what it answered, such as SAT.
+    pub answer: Option<u32>,
 }
 
 impl TrialResult {
-    pub fn of<R: Record>(row: &Row<R>, objective: &Measure) -> Self {
+    /// What each trial of a disqualified variant counts as.
+    pub const WRONG: Self = Self {
+        outcome: Outcome::Invalid,
+        score: Score::Failed,
+        seconds: 0.0,
+        is_copy: false,
+        answer: None,
+    };
+
+    pub fn of<G: Runnable>(row: &RowOf<G>, plan: &Plan<G>) -> Self {
+        let objective = &plan.objective;
+        let answer = objective.answer_column.and_then(|name| row.game.text(name));
         Self {
             outcome: row.outcome,
-            score: objective.score_of(row),
+            score: plan.schedule.measure(plan).score_of(row),
+            seconds: row.seconds,
+            answer: answer.map(|own| FxBuildHasher.hash_one(own.to_lowercase()) as u32),
             is_copy: row.extras().is_copy.is_some(),
         }
     }
@@ -46,7 +64,9 @@ impl TrialResult {
 pub enum Conclusion {
     Race(RaceRecord),
     Tuning(TuningRecord),
-    /// A race or a tuning is under way. No manifest has this.
+    Gate(GateRecord),
+    Bisect(BisectRecord),
+    /// One of those is under way. No manifest has this.
     Pending {
         is_tuning: bool,
     },
@@ -62,6 +82,11 @@ pub trait Schedule<G: Runnable>: Send + Sync {
     /// Whether a round depends on the rows of earlier ones.
     fn is_adaptive(&self) -> bool {
         true
+    }
+
+    /// What the scores of its results are of.
+    fn measure<'a>(&'a self, plan: &'a Plan<G>) -> &'a Measure {
+        &plan.objective.measure
     }
 
     /// What a round that is under way is about, for the progress display.

@@ -16,14 +16,16 @@ use super::schedule::OneRound;
 use super::settings::read_limits;
 use super::tuning::Tuning;
 use super::yaml::{Fault, Fields, Node};
-use super::{Baseline, Configurable, Flags, Plan, Schedule, SectionSource, Variant};
-use crate::domain::Registry;
-use crate::external::Program;
+use super::{Baseline, Configurable, Flags, Inquiry, Plan, Schedule, SectionSource, Variant};
+use crate::domain::{Label, Measure, Registry};
+use crate::external::{Builds, Program};
 use crate::files;
+use crate::privacy::without_home;
+use crate::search::Clock;
 use crate::words::grouped;
 
 pub const MAX_TRIALS: u64 = 10_000_000;
-const MAX_VARIANTS: u64 = 10_000;
+pub const MAX_VARIANTS: u64 = 10_000;
 
 pub struct Section<'a, G: Configurable> {
     pub node: &'a Node,
@@ -31,12 +33,15 @@ pub struct Section<'a, G: Configurable> {
     pub folder: &'a Path,
     /// The program that judges the answers of the section's own.
     pub checker: Option<Arc<Program>>,
+    /// Set if the objective is a time. Every program then has a limit on this clock.
+    pub clock: Option<Clock>,
     pub(super) solvers: &'a Registry<G>,
     fields: Fields<'a>,
-    grids: Vec<Grid<G>>,
+    pub(super) grids: Vec<Grid<G>>,
     until: Option<&'a Node>,
     baseline: Option<&'a Node>,
-    pub(super) flags: Flags,
+    pub(super) flags: Flags<'a>,
+    builds: &'a Arc<Builds>,
     /// Those of the sections before it, which count towards the same limit.
     earlier_trials: u64,
 }
@@ -45,6 +50,8 @@ pub struct Section<'a, G: Configurable> {
 pub(super) struct Site {
     pub folder: PathBuf,
     pub checker: Option<Arc<Program>>,
+    pub clock: Option<Clock>,
+    pub builds: Arc<Builds>,
 }
 
 impl<'a, G: Configurable> Section<'a, G> {
@@ -56,6 +63,7 @@ impl<'a, G: Configurable> Section<'a, G> {
         let SectionSource {
             folder,
             flags,
+            builds,
             earlier_trials,
             ..
         } = source;
@@ -64,12 +72,14 @@ impl<'a, G: Configurable> Section<'a, G> {
             node,
             folder,
             checker: None,
+            clock: None,
             solvers,
             fields,
             grids: Vec::new(),
             until: None,
             baseline: None,
             flags,
+            builds,
             earlier_trials,
         })
     }
@@ -79,7 +89,8 @@ impl<'a, G: Configurable> Section<'a, G> {
         self.fields.take(key)
     }
 
-    /// Reads the keys that every game has, and refuses any key that the game has not taken.
+    /// Reads the keys that every game has, and refuses any key that the game has not taken. It then
+    /// builds the work tree, since that may make the checker or the inputs too.
     pub fn read_solvers(&mut self) -> Result<(), Fault> {
         let what = format!("`{}`", G::GAME.info().key);
         let (limits, items) = (self.take("limits"), self.take("solvers"));
@@ -90,35 +101,57 @@ impl<'a, G: Configurable> Section<'a, G> {
         for item in items.items("solvers")? {
             self.grids.extend(Grid::read_all(item, limits, self)?);
         }
-        Ok(())
+        if self.flags.inquiry.is_some() {
+            self.baseline = None;
+            self.keep_subjects();
+        }
+        if self.flags.is_built || matches!(self.flags.inquiry, Some(Inquiry::Bisect(_))) {
+            return Ok(());
+        }
+        let mut programs = self.grids.iter().filter_map(Grid::program);
+        programs.try_for_each(|keys| keys.source.build_work_tree(self.builds))
     }
 
     /// Spells out the variants, once their number is known to be within the limits.
     pub fn variants(&self, input_count: u64) -> Result<Vec<Arc<Variant<G>>>, Fault> {
-        debug_assert!(!self.grids.is_empty(), "`read_solvers` comes first");
         self.check_size(input_count)?;
-        let mut variants = Vec::new();
-        let mut labels = HashSet::new();
+        self.check_labels()?;
         let site = self.site();
-        for grid in &self.grids {
+        let variants = match self.flags.inquiry {
+            Some(inquiry) => self.inquiry_variants(inquiry)?,
+            None => {
+                let variants = self
+                    .labels()
+                    .map(|(grid, label)| grid.variant(&label, &site));
+                variants.collect::<Result<_, _>>()?
+            }
+        };
+        Ok(variants.into_iter().map(Arc::new).collect())
+    }
+
+    /// Each variant's, after its grid.
+    pub(super) fn labels(&self) -> impl Iterator<Item = (&Grid<G>, Label)> {
+        let grids = self.grids.iter();
+        grids.flat_map(|grid| (0..grid.len()).map(move |index| (grid, grid.label(index))))
+    }
+
+    fn check_labels(&self) -> Result<(), Fault> {
+        let mut labels = HashSet::new();
+        for (grid, label) in self.labels() {
             if let (Some((name, tuned)), None) = (grid.tuned().next(), self.flags.search) {
                 return Err(tuned.node.fault(format!(
                     "`{name}` is marked for tuning, so this experiment needs `harness tune FILE \
                      --budget N`"
                 )));
             }
-            for index in 0..grid.len() {
-                let variant = grid.variant(&grid.label(index), &site)?;
-                let label = &variant.spec.label;
-                if !labels.insert(Arc::clone(label)) {
-                    let cure = "drop one, or give it a `name`";
-                    let cause = format!("two variants have the label `{label}`; {cure}");
-                    return Err(grid.item.fault(cause));
-                }
-                variants.push(Arc::new(variant));
+            let label = without_home(&label.to_string()).into_owned();
+            if let Some(label) = labels.replace(label) {
+                let cure = "drop one, or give it a `name`";
+                let cause = format!("two variants have the label `{label}`; {cure}");
+                return Err(grid.item.fault(cause));
             }
         }
-        Ok(variants)
+        Ok(())
     }
 
     /// The file or folder that a key names, which must exist.
@@ -146,13 +179,22 @@ impl<'a, G: Configurable> Section<'a, G> {
         };
         let inputs: Arc<[_]> = inputs.into_iter().collect();
         let specs: Vec<_> = variants.iter().map(|variant| &variant.spec).collect();
+        let objective = G::GAME.objective(&settings);
+        let schedule = match self.flags.inquiry {
+            // An inquiry leaves out a section without programs.
+            _ if variants.is_empty() => Box::new(OneRound),
+            Some(inquiry) => {
+                self.inquiry_schedule(inquiry, &variants, &inputs, &objective.measure)?
+            }
+            None => self.schedule(&inputs, &objective.measure)?,
+        };
         Ok(Plan {
-            objective: G::GAME.objective(&settings),
             baseline: self
                 .baseline
                 .map(|node| Baseline::read(node, &specs))
                 .transpose()?,
-            schedule: self.schedule(&inputs)?,
+            schedule,
+            objective,
             is_tuning: self.tuned_grid().is_some(),
             settings,
             notes: Vec::new(),
@@ -162,7 +204,11 @@ impl<'a, G: Configurable> Section<'a, G> {
         })
     }
 
-    fn schedule(&self, inputs: &[G::Input]) -> Result<Box<dyn Schedule<G>>, Fault> {
+    fn schedule(
+        &self,
+        inputs: &[G::Input],
+        objective: &Measure,
+    ) -> Result<Box<dyn Schedule<G>>, Fault> {
         Ok(
             match (self.tuned_grid().zip(self.flags.search), self.until) {
                 (None, None) => Box::new(OneRound),
@@ -178,7 +224,13 @@ impl<'a, G: Configurable> Section<'a, G> {
                 }
                 (Some((grid, search)), None) => {
                     check_alone(grid, &self.grids)?;
-                    Box::new(Tuning::new(grid, self.site(), Cases::new(inputs), search)?)
+                    Box::new(Tuning::new(
+                        grid,
+                        self.site(),
+                        Cases::new(inputs),
+                        search,
+                        objective,
+                    )?)
                 }
             },
         )
@@ -188,10 +240,12 @@ impl<'a, G: Configurable> Section<'a, G> {
         self.grids.iter().find(|grid| grid.tuned().next().is_some())
     }
 
-    fn site(&self) -> Site {
+    pub(super) fn site(&self) -> Site {
         Site {
+            builds: Arc::clone(self.builds),
             folder: self.folder.into(),
             checker: self.checker.clone(),
+            clock: self.clock,
         }
     }
 

@@ -41,7 +41,7 @@ impl<'a> SeedKeys<'a> {
         }
     }
 
-    pub fn read(self, default_runs: u64) -> Result<Seeds, Fault> {
+    pub fn read(&self, default_runs: u64) -> Result<Seeds, Fault> {
         let seed = count(self.seed, "seed", 0..=MAX_SEED)?.unwrap_or(DEFAULT_SEED);
         let written = count(self.runs, "runs", 1..=MAX_TRIALS)
             .map_err(|fault| fault.with_advice(&trial_limit()))?;

@@ -19,6 +19,9 @@ pub fn read_limits<G: Configurable>(node: Option<&Node>) -> Result<Limits, Fault
     let max_states = G::MAX_STATES;
     let states = max_states.and_then(|_| fields.take("states"));
     let seconds = fields.take("seconds");
+    let cpu_seconds = G::HAS_CPU_LIMIT
+        .then(|| fields.take("cpu_seconds"))
+        .flatten();
     let memory = fields.take("memory_mb");
     let move_seconds = G::HAS_MOVES.then(|| fields.take("move_seconds")).flatten();
     let has_startup = G::PROTOCOLS.iter().any(|protocol| protocol.lasts);
@@ -32,6 +35,7 @@ pub fn read_limits<G: Configurable>(node: Option<&Node>) -> Result<Limits, Fault
         memory_mb: count(memory, "memory_mb", 1..=1 << 30)?,
         move_seconds: duration(move_seconds, "move_seconds")?,
         startup_seconds: duration(startup, "startup_seconds")?,
+        cpu_seconds: duration(cpu_seconds, "cpu_seconds")?,
     })
 }
 
@@ -80,8 +84,17 @@ pub fn read_margin(node: &Node, key: &str) -> Result<Margin, Fault> {
 }
 
 fn duration(node: Option<&Node>, key: &str) -> Result<Option<f64>, Fault> {
-    match setting(node, Param::number(key, 0.0, 0.000001..=1e9))? {
-        Some(ParamValue::Number(seconds)) => Ok(Some(seconds)),
+    number(node, key, 0.000001..=1e9)
+}
+
+/// The value of an optional key that holds any number.
+pub fn number(
+    node: Option<&Node>,
+    key: &str,
+    range: RangeInclusive<f64>,
+) -> Result<Option<f64>, Fault> {
+    match setting(node, Param::number(key, 0.0, range))? {
+        Some(ParamValue::Number(value)) => Ok(Some(value)),
         _ => Ok(None),
     }
 }

@@ -59,10 +59,11 @@ impl SectionSpec {
 
     /// Whether the numbers of rows were chosen by looking at them.
     pub fn is_raced(&self) -> bool {
-        matches!(
-            self.conclusion,
-            Some(Conclusion::Race(_) | Conclusion::Pending { .. })
-        )
+        match &self.conclusion {
+            None | Some(Conclusion::Tuning(_)) => false,
+            Some(Conclusion::Gate(gate)) => gate.stopped_early,
+            Some(Conclusion::Race(_) | Conclusion::Bisect(_) | Conclusion::Pending { .. }) => true,
+        }
     }
 
     pub fn race(&self) -> Option<&RaceRecord> {
@@ -107,9 +108,15 @@ pub struct VariantSpec {
     /// Its number of rows, where the schedule did not give it one for each input.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub trials: Option<u64>,
+    /// The full hash of the commit that it was built from, under the key `commit`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
+    /// Set in a folder's history: which version of its label it is, from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub history_number: Option<usize>,
 }
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 

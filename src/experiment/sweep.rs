@@ -48,6 +48,13 @@ impl Sweep {
         Ok(sweep)
     }
 
+    pub fn listed(name: &str, values: Vec<String>) -> Self {
+        Self {
+            name: name.into(),
+            points: Points::Listed(values),
+        }
+    }
+
     pub fn tuned(&self) -> Option<&Tuned> {
         match &self.points {
             Points::Tuned(tuned) => Some(tuned),

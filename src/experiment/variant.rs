@@ -179,10 +179,10 @@ impl<G: Runnable> Variant<G> {
         }
     }
 
-    /// What it would be known by with other default limits, and perhaps other watched files.
-    pub fn identity_with(&self, defaults: Limits, watched: Option<&[Watched]>) -> Identity {
+    /// What it would be known by with other limits, and perhaps other watched files.
+    pub fn identity_with(&self, limits: Limits, watched: Option<&[Watched]>) -> Identity {
         let mut spec = self.whole_spec.clone();
-        spec.limits = spec.limits.or(defaults);
+        spec.limits = limits;
         if let Some(watched) = watched {
             spec.watched = watched.into();
         }

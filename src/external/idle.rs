@@ -75,7 +75,7 @@ pub struct Capacity {
 impl Capacity {
     pub fn get() -> &'static Self {
         static CAPACITY: LazyLock<Capacity> = LazyLock::new(|| {
-            let cores = std::thread::available_parallelism().map_or(1, usize::from);
+            let cores = super::cores();
             Capacity {
                 cores,
                 processes: (cores + SPARE_PROCESSES).min(super::most_at_once()),

@@ -1,6 +1,7 @@
 //! An outside program: its command, its process, its limits and its output.
 
 mod adapter;
+mod arrivals;
 mod command;
 mod dialogue;
 mod executable;
@@ -17,8 +18,10 @@ mod scratch;
 mod stream;
 mod surroundings;
 mod timing;
+mod versions;
 mod watched;
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use rustix::process::{Resource, getrlimit};
@@ -35,6 +38,7 @@ pub use self::process::Process;
 pub use self::program::{Ended, Isolation, Life, Observed, Program, Request, Runs, Start};
 pub use self::scratch::{Scratch, check_temporary_folder};
 pub use self::surroundings::{Folders, Outputs, Surroundings};
+pub use self::versions::{Builds, Checkout, Commit, Repository, short};
 pub use self::watched::{Guard, Stamp, Watched, hash};
 use crate::search::Limits;
 
@@ -55,7 +59,14 @@ pub const DEFAULT_LIMITS: Limits = Limits {
     memory_mb: None,
     move_seconds: None,
     startup_seconds: None,
+    cpu_seconds: None,
 };
+
+fn cores() -> usize {
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+    *CORES
+}
 
 /// How many programs can run at once within the limit on open files.
 pub fn most_at_once() -> usize {

@@ -114,6 +114,26 @@ impl NamedFiles {
         self.all.extend(other.all.clone());
     }
 
+    /// The hashes of those that are there, but for programs on the PATH.
+    pub fn own_hashes(&self) -> impl Iterator<Item = &str> {
+        let own = self.all.iter().filter(|(name, _)| !name.ends_with(ON_PATH));
+        own.filter_map(|(_, file)| file.hash.as_deref())
+    }
+
+    /// Whether a program or a source file among them is in a folder, at any depth. An interpreter
+    /// that is only linked to from there, as from a virtual environment, is not.
+    pub fn has_code_in(&self, folder: &Path) -> bool {
+        let folder = folder.canonicalize().unwrap_or_else(|_| folder.into());
+        let code = self.all.values().filter(|file| file.is_code);
+        let mut paths = code.filter_map(|file| file.path.canonicalize().ok());
+        paths.any(|path| path.starts_with(&folder))
+    }
+
+    pub fn has_file_in(&self, folder: &Path) -> bool {
+        let mut files = self.all.values().filter(|file| file.stamp.is_some());
+        files.any(|file| file.path.starts_with(folder))
+    }
+
     /// The folders of the source files among them.
     pub fn source_folders(&self) -> impl Iterator<Item = &Path> {
         let files = self.all.values().filter(|file| file.stamp.is_some());

@@ -5,8 +5,12 @@ use std::io::{self, PipeReader};
 use std::os::fd::OwnedFd;
 
 use rustix::buffer::spare_capacity;
+use rustix::fs::{Mode, OFlags};
 use rustix::io::{Errno, ioctl_fionbio, retry_on_intr};
+use rustix::pty;
+use rustix::termios::{self, OptionalActions};
 
+use super::arrivals::Arrivals;
 use crate::files;
 
 #[derive(Default)]
@@ -14,20 +18,38 @@ pub struct Stream {
     /// `None` once it has ended.
     pub pipe: Option<PipeReader>,
     pub bytes: Vec<u8>,
+    /// Set if they are to be noted.
+    pub arrivals: Option<Arrivals>,
 }
 
 impl Stream {
     /// With it comes the program's end.
     pub fn open() -> io::Result<(Self, OwnedFd)> {
         let (reader, writer) = io::pipe()?;
-        ioctl_fionbio(&reader, true)?;
-        Ok((
-            Self {
-                pipe: Some(reader),
-                bytes: Vec::new(),
-            },
-            writer.into(),
-        ))
+        Ok((Self::reading(reader)?, writer.into()))
+    }
+
+    /// The same, but the program's end is a terminal. C, Python and others then send each line at
+    /// once, where they would hold back a few kilobytes from a pipe.
+    pub fn open_terminal() -> io::Result<(Self, OwnedFd)> {
+        let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
+        let near = rustix::fs::open("/dev/ptmx", flags, Mode::empty())?;
+        pty::grantpt(&near)?;
+        pty::unlockpt(&near)?;
+        let far = rustix::fs::open(pty::ptsname(&near, [])?, flags, Mode::empty())?;
+        // Or else each line would end in a carriage return too.
+        let mut settings = termios::tcgetattr(&far)?;
+        settings.make_raw();
+        termios::tcsetattr(&far, OptionalActions::Now, &settings)?;
+        Ok((Self::reading(near.into())?, far))
+    }
+
+    fn reading(pipe: PipeReader) -> io::Result<Self> {
+        ioctl_fionbio(&pipe, true)?;
+        Ok(Self {
+            pipe: Some(pipe),
+            ..Self::default()
+        })
     }
 
     pub fn discarded() -> io::Result<(Self, OwnedFd)> {
@@ -44,6 +66,9 @@ impl Stream {
         if !matches!(read, Ok(1..) | Err(Errno::AGAIN)) {
             self.pipe = None;
         }
+        if let (Ok(1..), Some(arrivals)) = (read, &mut self.arrivals) {
+            arrivals.note(self.bytes.len());
+        }
         matches!(read, Ok(1..))
     }
 
@@ -55,7 +80,11 @@ impl Stream {
     }
 
     pub fn keep_last(&mut self, count: usize) {
-        self.bytes.drain(..self.bytes.len().saturating_sub(count));
+        let dropped = self.bytes.len().saturating_sub(count);
+        self.bytes.drain(..dropped);
+        if let Some(arrivals) = &mut self.arrivals {
+            arrivals.note_dropped(dropped);
+        }
     }
 
     /// The next line that is not blank. Once the stream is complete, it needs no line end.

@@ -36,6 +36,41 @@ impl Mark {
     }
 }
 
+/// A limit on CPU time that is running. To measure that time costs some, so it is measured only
+/// when the limit could have passed.
+#[derive(Clone, Copy)]
+pub struct CpuCountdown {
+    seconds: f64,
+    /// Until this has passed, not even all cores can have used up what was left.
+    until_next_look: Countdown,
+}
+
+impl CpuCountdown {
+    pub fn start(seconds: f64) -> Self {
+        Self::with_left(seconds, seconds)
+    }
+
+    fn with_left(seconds: f64, left: f64) -> Self {
+        Self {
+            seconds,
+            until_next_look: Countdown {
+                started: Instant::now(),
+                seconds: left / super::cores() as f64,
+            },
+        }
+    }
+
+    pub fn may_have_passed(self) -> bool {
+        self.until_next_look.has_passed(1.0)
+    }
+
+    /// What remains of it once so much has been used in all. `None` if nothing does.
+    pub fn after(self, used_seconds: f64) -> Option<Self> {
+        let left = self.seconds - used_seconds;
+        (left > 0.0).then(|| Self::with_left(self.seconds, left))
+    }
+}
+
 /// A limit on wall time that is running.
 #[derive(Clone, Copy)]
 pub struct Countdown {

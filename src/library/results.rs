@@ -135,6 +135,7 @@ impl Results {
             measure: options.measure,
             higher_is_better: options.higher_is_better,
             margin: options.margin,
+            by: None,
         };
         let solvers = Solvers::built_in();
         analysis::compare_labels(
@@ -143,6 +144,7 @@ impl Results {
             question,
             &solvers.each(|listed| listed.catalogue),
         )
+        .map(|compared| compared.overall)
     }
 
     /// Replays the rows, as `harness verify` does. With `sample`, only that many games are played

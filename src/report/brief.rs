@@ -33,7 +33,10 @@ pub fn complete(chapter: &mut Chapter, ranking: &Ranking, asked: usize, chapters
     let page = &mut chapter.brief;
     page.section(ranking.groups[0].game.info().title);
     page.paragraph(&chapter.scope);
-    page.findings(chapter.findings.iter().take(findings).map(shortened));
+    let room = (MOST_FINDINGS / chapters).saturating_sub(findings);
+    let requested = chapter.requested_findings.iter().take(room);
+    let shown = chapter.findings.iter().take(findings).chain(requested);
+    page.findings(shown.map(shortened));
     match has_own_part {
         true => page.append(own_part),
         false => add_ranking(page, ranking, MOST_ROWS[chapters.min(MOST_ROWS.len()) - 1]),

@@ -45,15 +45,12 @@ pub fn partial(results: &StoredResults) -> Option<String> {
 
 /// What must be known before any finding is read.
 pub fn unfinished(groups: &[Group]) -> Vec<String> {
+    let count = |group: &Group| group.unfinished(&group.objective.measure);
     let describe = |group: &Group| {
         let trials = counted(group.rows.len(), group.game.info().trial);
-        format!(
-            "{} ({} of {trials})",
-            group.label(),
-            grouped(group.unfinished())
-        )
+        format!("{} ({} of {trials})", group.label(), grouped(count(group)))
     };
-    let affected = groups.iter().filter(|group| group.unfinished() > 0);
+    let affected = groups.iter().filter(|group| count(group) > 0);
     match listed(affected.map(describe)) {
         names if names.is_empty() => Vec::new(),
         names => vec![format!(

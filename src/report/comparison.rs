@@ -14,12 +14,12 @@ pub const A_AND_B: Sides<&str> = Sides { a: "A", b: "B" };
 
 /// What the differences are of.
 pub fn measured(comparison: &Comparison) -> String {
-    let prefix = if comparison.is_relative {
-        "relative "
-    } else {
-        ""
-    };
-    [prefix, &comparison.measure.name].concat()
+    let name = &comparison.measure.name;
+    match comparison.measure.par() {
+        Some(par) => par.to_string(),
+        None if comparison.is_relative => format!("relative {name}"),
+        None => name.to_string(),
+    }
 }
 
 /// The difference's interval and p-value, in brackets. Without a test it is empty.
@@ -64,6 +64,7 @@ pub fn reason_untested(comparison: &Comparison) -> String {
         Some(Untested::SuspectScores) => {
             "a score of 0 may mean a wrong answer; set the key failed_score".into()
         }
+        Some(Untested::Disagreement) => "their answers disagree".into(),
         Some(Untested::Unfinished) => format!("unfinished {trial}s would decide it"),
         Some(Untested::TooFew) | None => format!("one {unit} is too few"),
     }
@@ -203,7 +204,10 @@ pub fn pairs(comparisons: &[Comparison]) -> Table {
             .number(&heading("A"), |pair| grouped(pair.only_succeeded.a))
             .number(&heading("B"), |pair| grouped(pair.only_succeeded.b));
     }
-    let heading = format!("Mean {}, B − A", measured(first));
+    let heading = match first.measure.par() {
+        Some(par) => format!("{par} in seconds, B − A"),
+        None => format!("Mean {}, B − A", measured(first)),
+    };
     test_columns(table, &heading, A_AND_B, |pair| pair)
         .number(&format!("B's speed per {}", first.game.trial), |pair| {
             or_unknown(pair.total_time, numbers::speed_in_full)

@@ -36,12 +36,16 @@ pub(super) fn add(page: &mut Page, cautions: &[String], chapters: &mut [Chapter]
 
 /// `a, b and c`, with a long list cut short.
 pub fn listed(names: impl IntoIterator<Item = String>) -> String {
+    listed_with(names, "and")
+}
+
+pub fn listed_with(names: impl IntoIterator<Item = String>, conjunction: &str) -> String {
     let mut names: Vec<_> = names.into_iter().collect();
     if names.len() > MOST_LISTED + 1 {
         let others = names.drain(MOST_LISTED..).count();
         names.push(format!("{others} more"));
     }
-    joined(names, "and")
+    joined(names, conjunction)
 }
 
 /// Names the variants that did the very same, unless all did, which the answer says.

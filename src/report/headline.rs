@@ -36,8 +36,14 @@ impl<'a> Headline<'a> {
             .any(|own| own.group.has_success())
         {
             let info = self.contest.leader.group.game.info();
+            let is_any_disqualified = self.ranking.groups.iter().any(|own| own.is_disqualified);
+            let by_whom = if is_any_disqualified {
+                " by a variant that is not disqualified"
+            } else {
+                ""
+            };
             let headline = format!(
-                "{subject}: no ranking, since no {} was {}.",
+                "{subject}: no ranking, since no {} was {}{by_whom}.",
                 info.trial, info.success
             );
             return Finding::new(
@@ -205,7 +211,7 @@ impl<'a> Headline<'a> {
         let time = against
             .total_time
             .map(|time| per_move(time, rival.group, leader.group))
-            .filter(|&(time, _)| numbers::is_speed_known(time));
+            .filter(|&(time, _)| numbers::is_speed_known(time) && self.ranking.par().is_none());
         if let (Some((time, basis)), true) = (time, against.unfinished == Sides::default()) {
             text += &format!(" It is {}{basis}.", numbers::speed(time));
         }
@@ -232,6 +238,12 @@ impl<'a> Headline<'a> {
         let group = standing.group;
         let trials = counted(group.rows.len(), group.game.info().trial);
         match group.failed() {
+            _ if group.is_disqualified => format!(" {} is disqualified.", (self.name)(group)),
+            _ if self.ranking.par().is_some() => format!(
+                " {} solved {} of {trials}.",
+                (self.name)(group),
+                grouped(group.solved())
+            ),
             0 => String::new(),
             failed => format!(
                 " {} failed {} of {trials}.",
@@ -255,6 +267,10 @@ impl<'a> Headline<'a> {
                 " (95% interval {})",
                 range(*interval, |end| show(self.ranking, end))
             );
+        }
+        // An imported table may have no times.
+        if cost.seconds == 0.0 {
+            return text + ".";
         }
         text += &format!(", at a cost of {}", duration(cost.seconds / trials as f64));
         if let Some(nodes) = cost.expanded {

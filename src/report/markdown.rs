@@ -90,6 +90,10 @@ fn render_link(Link { file, about }: &Link) -> String {
 }
 
 fn render_table(table: &Table) -> String {
+    render_table_with(table, escape)
+}
+
+pub fn render_table_with(table: &Table, escape: fn(&str) -> String) -> String {
     let line = |cell: &dyn Fn(&TableColumn) -> String| {
         format!("| {} |", render_all(&table.columns, cell, " | "))
     };
@@ -112,6 +116,14 @@ fn render_table(table: &Table) -> String {
         }
     }
     lines.join("\n")
+}
+
+/// Text as code, within more backticks than it holds.
+pub fn code_span(text: &str) -> String {
+    let runs = text.split(|letter| letter != '`');
+    let fence = "`".repeat(1 + runs.map(str::len).max().unwrap_or(0));
+    let space = if text.contains('`') { " " } else { "" };
+    format!("{fence}{space}{}{space}{fence}", printable(text))
 }
 
 /// Text that stays text anywhere within a line.

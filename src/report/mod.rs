@@ -2,6 +2,8 @@
 
 mod baseline;
 pub mod benchmarks;
+pub mod bisect;
+pub mod breakdown;
 pub mod brief;
 mod captions;
 mod cautions;
@@ -10,7 +12,9 @@ pub mod comparison;
 mod failures;
 pub mod findings;
 mod folder;
+pub mod gate;
 pub mod headline;
+pub mod history;
 mod html;
 mod latex;
 mod markdown;
@@ -45,9 +49,10 @@ use self::plot::Figure;
 use self::rendering::{HTML_PAGE, MARKDOWN_PAGE, overlay, render};
 pub use self::table::Table;
 use crate::Result;
-use crate::analysis::{Agreement, Contest, Group, Ranking};
+use crate::analysis::{Agreement, Contest, Gated, Group, Portfolio, Ranking};
 use crate::domain::Domain;
-use crate::store::{GameResults, StoredResults};
+use crate::experiment::Conclusion;
+use crate::store::{GameResults, StoredResults, Version};
 use crate::words::printable;
 
 /// Lists the files that a report wrote, and that the next one may replace.
@@ -70,8 +75,12 @@ pub struct Chapter {
     pub scope: String,
     /// Whether the first in the ranking is clearly better than every other, or has won a race.
     pub is_decided: bool,
+    /// What puts every finding in doubt, and so comes before them.
+    pub alarms: Vec<String>,
     /// The first is the answer.
     pub findings: Vec<Finding>,
+    /// Those of the game's own findings that its keys asked for. The brief report shows them too.
+    pub requested_findings: Vec<Finding>,
     /// Of the variants ranked, for beside the answer.
     pub picture: Option<Figure>,
     /// Shown below the findings of all games.
@@ -121,6 +130,7 @@ pub fn write(
     let mut chapters = Vec::new();
     let mut all_groups = Vec::new();
     let mut summary = serde_json::Map::new();
+    let mut gate_finding = gate::finding(&Gated::all(results));
     for (game, game_results) in games
         .iter()
         .filter_map(|&game| Some((game, results.of_game(game)?)))
@@ -128,7 +138,15 @@ pub fn write(
         let groups = Group::reported(game_results);
         if !groups.is_empty() {
             let ranking = Ranking::new(&groups);
-            let chapter = chapter(game, game_results, &ranking, results.by_game().count());
+            let mut chapter = chapter(game, game_results, &ranking, results.by_game().count());
+            if !results.is_partial {
+                history::add(
+                    &mut chapter,
+                    versions_of(&groups, results),
+                    groups.len() > 1,
+                );
+            }
+            chapter.findings.splice(..0, gate_finding.take());
             summary.insert(
                 game_results.game.info().key.into(),
                 summarise(&ranking, &chapter, results.is_partial),
@@ -138,6 +156,7 @@ pub fn write(
         }
     }
     let mut warnings: Vec<_> = cautions::partial(results).into_iter().collect();
+    warnings.extend(chapters.iter().flat_map(|chapter| chapter.alarms.clone()));
     warnings.extend(cautions::unfinished(&all_groups));
     let mut cautions = cautions::others(results, &all_groups, &chapters);
     let tables: String = chapters.iter().map(terminal_text).collect();
@@ -172,6 +191,17 @@ pub fn write(
         notes_before: as_notes(&warnings),
         notes_after: as_notes(&cautions),
     })
+}
+
+/// The versions of each of some variants that has any.
+fn versions_of<'a>(groups: &[Group], results: &'a StoredResults) -> Vec<Vec<Version<'a>>> {
+    let mut lines = results.history().lines;
+    let is_shown = |key: &str, label: &str| {
+        let is_it = |group: &Group| (group.game.info().key, group.label()) == (key, label);
+        groups.iter().any(is_it)
+    };
+    lines.retain(|(key, label), versions| versions.len() > 1 && is_shown(key, label));
+    lines.into_values().collect()
 }
 
 /// Links to a benchmark report that has been written to the folder `bench` within this one.
@@ -236,6 +266,9 @@ fn chapter<'a>(
     if let Some(tuning) = results.spec.tuning() {
         tuning::add(&mut chapter, tuning, ranking);
     }
+    if let Some(Conclusion::Bisect(record)) = &results.spec.conclusion {
+        bisect::add(&mut chapter, record, ranking.groups);
+    }
     // A race may put its answer in place of the headline.
     let asked =
         (chapter.findings.len() - general_findings).max(results.spec.race().is_some().into());
@@ -264,6 +297,12 @@ fn summarise(ranking: &Ranking, chapter: &Chapter, is_partial: bool) -> Json {
         "ranking": ranking::to_json(ranking),
         "against_baseline": chapter.against_baseline,
     });
+    if let Some(best) = ranking
+        .par()
+        .and_then(|_| Portfolio::of(ranking).virtual_best())
+    {
+        summary["virtual_best"] = json!({ "value": best.value, "failed": best.failed() });
+    }
     if is_partial {
         summary["partial"] = true.into();
         for name in chapter.against_baseline.keys() {

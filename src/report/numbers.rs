@@ -54,6 +54,11 @@ pub fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)
 }
 
+/// A share by which a score is worse than the best known one.
+pub fn gap(share: f64) -> String {
+    format!("{:.2}%", 100.0 * share)
+}
+
 /// `37%`, but never `0%` or `100%` for what is not certain.
 pub fn chance(share: f64) -> String {
     match 100.0 * share {
@@ -176,6 +181,7 @@ pub fn limits(limits: Limits) -> String {
     set.extend(limits.states.map(|states| format!("states: {states}")));
     for (key, seconds) in [
         ("seconds", limits.seconds),
+        ("cpu_seconds", limits.cpu_seconds),
         ("move_seconds", limits.move_seconds),
         ("startup_seconds", limits.startup_seconds),
     ] {

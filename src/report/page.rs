@@ -10,6 +10,7 @@ use crate::words::{grouped, printable, with_quotes};
 pub const MOST_ROWS: usize = 200;
 
 /// An answer in a line, and why.
+#[derive(Clone)]
 pub struct Finding {
     pub headline: String,
     pub reason: String,

@@ -35,7 +35,7 @@ pub fn add(
     let is_in_doubt = |against: &Comparison| {
         matches!(
             against.why_untested(),
-            Some(Untested::SuspectScores | Untested::Unfinished)
+            Some(Untested::SuspectScores | Untested::Disagreement | Untested::Unfinished)
         )
     };
     let is_overruled = contest.comparisons.iter().any(is_in_doubt);
@@ -100,6 +100,7 @@ fn table(race: &RaceRecord, ranking: &Ranking) -> Table {
     let fate = |group: &Group| {
         let label = &group.spec.label;
         match race.goal {
+            _ if group.is_disqualified => "disqualified",
             _ if race.open.contains(label) => "still open",
             Goal::MeanWithin(_) => "mean known",
             _ if race.leader.as_ref() == Some(label) => "leads",

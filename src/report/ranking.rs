@@ -18,6 +18,9 @@ pub fn number_name(ranking: &Ranking) -> String {
 
 pub fn name_of_number(objective: &Objective, scoring: Scoring) -> String {
     let name = excerpt(&objective.measure.name);
+    if let Some(par) = objective.measure.par() {
+        return par.to_string();
+    }
     match scoring {
         Scoring::Relative => format!("relative {name}"),
         _ if objective.is_total => name,
@@ -27,11 +30,13 @@ pub fn name_of_number(objective: &Objective, scoring: Scoring) -> String {
 
 /// A headline number, or an end of its interval.
 pub fn show(ranking: &Ranking, value: f64) -> String {
-    show_number(ranking.scoring(), value)
+    show_number(&ranking.groups[0].objective, ranking.scoring(), value)
 }
 
-pub fn show_number(scoring: Scoring, value: f64) -> String {
+pub fn show_number(objective: &Objective, scoring: Scoring, value: f64) -> String {
     match scoring {
+        // An interval may reach below 0, where no time lies.
+        _ if objective.measure.par().is_some() => duration(value.max(0.0)),
         Scoring::Relative => format!("{value:.4}"),
         Scoring::Penalty(_) => grouped(value.round()),
         Scoring::PastTheWorst => number(value),
@@ -48,6 +53,11 @@ pub fn explanation(ranking: &Ranking) -> String {
              best counts as 1, a tenth worse as {}, and a failure as {}. Each instance counts once.",
             if is_higher_better { "0.91" } else { "1.09" },
             if is_higher_better { 0 } else { 2 },
+        ),
+        (_, Failure::Par(par)) => format!(
+            "{par} is the mean time, in which a trial that is not solved counts as {} times the \
+             limit of {} s.",
+            par.factor, par.limit
         ),
         (Scoring::Penalty(used), Failure::Penalty { stated, .. }) if used != stated => format!(
             "Each {} that is not solved costs {} here, since the penalty of {} is less than some \
@@ -91,9 +101,13 @@ pub fn table<'t, T>(
         table = table.number("95% interval", |row| range(standing(row).interval, show));
     }
     let trials = capitalised(ranking.groups[0].game.info().trial) + "s";
-    table
-        .number(&trials, |row| grouped(standing(row).group.rows.len()))
-        .number("Failed", |row| grouped(standing(row).group.failed()))
+    table = table.number(&trials, |row| grouped(standing(row).group.rows.len()));
+    let heading = ranking.par().map_or("Failed", |_| "Solved");
+    table.number(heading, |row| match standing(row).group {
+        group if group.is_disqualified => "disqualified".into(),
+        group if ranking.par().is_some() => grouped(group.solved()),
+        group => grouped(group.failed()),
+    })
 }
 
 /// The same, completed with the time that each takes.
@@ -126,6 +140,10 @@ pub fn picture(ranking: &Ranking) -> Option<Figure> {
     let spread = |standing: &&Standing| {
         let value = standing.value?;
         let failures = match standing.group.failed() {
+            _ if standing.group.is_disqualified => ", disqualified".into(),
+            _ if ranking.par().is_some() => {
+                format!(", {} solved", grouped(standing.group.solved()))
+            }
             0 => String::new(),
             failed => format!(", {} failed", grouped(failed)),
         };
@@ -149,10 +167,11 @@ pub fn picture(ranking: &Ranking) -> Option<Figure> {
     let (x, caption) = match ranking.groups[0].objective.is_total {
         true if is_wide => (Axis::log(&name), "Lower is better."),
         true => (Axis::fitted(&name), "Lower is better."),
-        false => (
-            Axis::fitted(&format!("{name}, with 95% interval")),
-            "The best comes first.",
-        ),
+        false => {
+            let unit = ranking.par().map_or("", |_| " in seconds");
+            let label = format!("{name}{unit}, with 95% interval");
+            (Axis::fitted(&label), "The best comes first.")
+        }
     };
     Spreads { title, x, rows }.figure(&format!("{}-ranking.svg", info.key), caption)
 }
@@ -160,12 +179,16 @@ pub fn picture(ranking: &Ranking) -> Option<Figure> {
 /// As `summary.json` has it.
 pub fn to_json(ranking: &Ranking) -> Json {
     let entry = |standing: &Standing| {
-        json!({
+        let mut entry = json!({
             "variant": standing.group.label(),
             "value": standing.value,
             "trials": standing.group.rows.len(),
             "failed": standing.group.failed(),
-        })
+        });
+        if standing.group.is_disqualified {
+            entry["disqualified"] = true.into();
+        }
+        entry
     };
     ranking.best_first().into_iter().map(entry).collect()
 }

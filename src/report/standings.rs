@@ -51,7 +51,7 @@ fn table(standings: &Standings, rows: usize, columns: usize) -> Table {
     let labels: Vec<_> = shown.iter().map(|own| &own.label).collect();
     let labels = shortened_apart(&labels, columns.saturating_sub(NUMBERS_WIDTH).max(16));
     let rows: Vec<_> = labels.into_iter().zip(shown).collect();
-    let show = |value| show_number(*scoring, value);
+    let show = |value| show_number(objective, *scoring, value);
     let number_name = capitalised(&name_of_number(objective, *scoring));
     Table::of(&rows)
         .text(&format!("{} so far", game.title), |(label, _)| label)

@@ -37,6 +37,15 @@ impl Comparison {
                     .into(),
             );
         }
+        for (side, is_disqualified) in
+            [("A", self.is_disqualified.a), ("B", self.is_disqualified.b)]
+        {
+            if is_disqualified {
+                conditions.push(format!(
+                    "{side} is disqualified for a wrong answer, so all its trials count as failed."
+                ));
+            }
+        }
         if self.limits.a != self.limits.b {
             let Sides { a, b } = self.limits.map(numbers::limits);
             conditions.push(format!("The limits differ. A has {a}; B has {b}."));

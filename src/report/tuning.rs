@@ -5,7 +5,7 @@ use super::numbers::{UNKNOWN, number, percent, range};
 use super::page::Finding;
 use super::plot::{Axis, Curves, Point, Series, Style};
 use super::{Chapter, Table};
-use crate::analysis::{Comparison, Confirmation, Group, Ranking, Sides};
+use crate::analysis::{Comparison, Confirmation, Estimate, Group, Ranking, Sides};
 use crate::experiment::TuningRecord;
 use crate::words::{counted, excerpt, grouped};
 
@@ -31,8 +31,17 @@ pub fn add(chapter: &mut Chapter, tuning: &TuningRecord, ranking: &Ranking) {
                 .map(spelled)
                 .collect::<Vec<_>>()
                 .join(", ");
+            let is_tested = confirmed
+                .against_start
+                .as_ref()
+                .is_some_and(|own| own.why_untested().is_none());
+            let fault = if is_tested {
+                "proved worse"
+            } else {
+                "gave other answers"
+            };
             format!(
-                "Tuning {name} keeps the start, {start}, since the search's choice, {found}, proved worse."
+                "Tuning {name} keeps the start, {start}, since the search's choice, {found}, {fault}."
             )
         }
     };
@@ -41,7 +50,10 @@ pub fn add(chapter: &mut Chapter, tuning: &TuningRecord, ranking: &Ranking) {
         .as_ref()
         .map(gain)
         .unwrap_or_default();
-    let finding = Finding::new(headline, confirmation(tuning, tuned) + &against_start);
+    let finding = Finding::new(
+        headline,
+        confirmation(tuning, tuned, ranking) + &against_start,
+    );
     chapter.terminal_findings.push(finding.text());
     chapter.findings.insert(0, finding);
 
@@ -53,14 +65,13 @@ pub fn add(chapter: &mut Chapter, tuning: &TuningRecord, ranking: &Ranking) {
         NOTE,
         parameters(tuning),
     );
-    let caption =
-        "Each point is the mean of all that one round tried, and so not that of the choice.";
+    let caption = "Each point is the mean of one round's trials that have a score, and so not that of the choice.";
     let figure = progress(tuning, &tuned.objective.measure.name)
         .figure(&format!("{}-tuning.svg", info.key), caption);
     chapter.body.figures(figure);
 }
 
-fn confirmation(tuning: &TuningRecord, tuned: &Group) -> String {
+fn confirmation(tuning: &TuningRecord, tuned: &Group, ranking: &Ranking) -> String {
     let trial = tuned.game.info().trial;
     let mut text = format!("The search took {}", counted(tuning.trials, trial));
     if tuning.failures > 0 {
@@ -69,18 +80,27 @@ fn confirmation(tuning: &TuningRecord, tuned: &Group) -> String {
             grouped(tuning.failures)
         );
     }
+    if tuning.capped > 0 {
+        text += &format!(
+            ", and stopped {} as slower than the leader",
+            grouped(tuning.capped)
+        );
+    }
     let fresh = if tuning.is_held_out {
         "on inputs that were held out"
     } else {
         "with fresh seeds"
     };
     text += &format!(". In {} {fresh}, ", counted(tuned.rows.len(), trial));
-    text + &match tuned.mean_score() {
-        Some(score) => format!(
-            "the choice has a mean {} of {} (95% interval {}).",
-            tuned.objective.measure.name,
-            number(score.mean),
-            range(score.interval(), number)
+    let what = match ranking.par() {
+        Some(_) => super::ranking::number_name(ranking),
+        None => format!("mean {}", tuned.objective.measure.name),
+    };
+    text + &match Estimate::of(tuned, ranking) {
+        Some(Estimate { mean, interval }) => format!(
+            "the choice has a {what} of {} (95% interval {}).",
+            number(mean),
+            range(interval, number)
         ),
         None => "the choice failed every time.".into(),
     }

@@ -56,12 +56,15 @@ pub fn scatter(ranking: &Ranking, contest: &Contest, measure: &Measure) -> Optio
     let mut rivals = contest.own_first();
     let first = rivals.remove(0);
     rivals.sort_by_key(|rival| (rival.is_own, rival.rank.abs_diff(first.rank)));
+    rivals.retain(|rival| !rival.group.is_disqualified);
     let subject = first.group;
     let rival = rivals.iter().map(|rival| rival.group).find(|rival| {
         let against = ranking.compare(rival, subject);
         against.is_paired && !against.is_identical
     })?;
-    let (unit, what) = (subject.case_noun(), &measure.name);
+    let unit = subject.case_noun();
+    let what = measure.par().map_or(&*measure.name, |_| "times");
+    let time_limit = measure.par().map(|par| par.limit);
     let mut all = paired_values(
         Sides {
             a: rival,
@@ -69,6 +72,14 @@ pub fn scatter(ranking: &Ranking, contest: &Contest, measure: &Measure) -> Optio
         },
         measure,
     );
+    if time_limit.is_some() {
+        // A logarithmic axis has no place for a time that was rounded to 0.
+        let times = all.iter().flat_map(|(_, pair)| [pair.a, pair.b]);
+        let least = times.filter(|&time| time > 0.0).reduce(f64::min)?;
+        for (_, pair) in &mut all {
+            *pair = pair.map(|time| time.max(least));
+        }
+    }
     all.sort_by(|(_, p), (_, q)| p.a.total_cmp(&q.a).then(p.b.total_cmp(&q.b)));
     let dots = || all.chunk_by(|(_, p), (_, q)| p == q);
     let stride = dots().count().div_ceil(MOST_POINTS).max(1);
@@ -85,7 +96,10 @@ pub fn scatter(ranking: &Ranking, contest: &Contest, measure: &Measure) -> Optio
         y_name: subject.label().into(),
         pairs: dots().step_by(stride).map(dot).collect(),
         higher_is_better: measure.sign() > 0.0,
-        shows_change: subject.has_instances() && values().all(|pair| pair.a != 0.0),
+        time_limit,
+        shows_change: time_limit.is_none()
+            && subject.has_instances()
+            && values().all(|pair| pair.a != 0.0),
     };
     let mut caption = format!(
         "Both have a value for {}. The one on the y axis is higher in {} and lower in {}. \
@@ -94,6 +108,9 @@ pub fn scatter(ranking: &Ranking, contest: &Contest, measure: &Measure) -> Optio
         grouped(values().filter(|pair| pair.b > pair.a).count()),
         grouped(values().filter(|pair| pair.b < pair.a).count()),
     );
+    if time_limit.is_some() {
+        caption += " What was not solved lies on the dashed edges, at the limit.";
+    }
     if stride > 1 {
         caption += &format!(" One dot in {} is drawn.", grouped(stride));
     }

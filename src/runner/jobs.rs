@@ -10,7 +10,7 @@ use super::crowding::{Machine, Waiting};
 use super::pool::Finished;
 use super::suspension::Heartbeat;
 use crate::Cancel;
-use crate::domain::{Attempt, AttemptOf, Circumstances, Input, Row, RowOf, Runnable};
+use crate::domain::{Attempt, AttemptOf, Circumstances, Input, Row, RowOf, Runnable, Solution};
 use crate::experiment::{Trials, Variant};
 use crate::external::Isolation;
 use crate::search::Limits;
@@ -159,14 +159,13 @@ impl<G: Runnable> JobSource for Work<'_, G> {
         report: &mut dyn FnMut(Finished<'a>),
     ) {
         let inputs = self.inputs[inputs].iter().copied().cloned().collect();
-        self.play(inputs, setting, &mut |input, row| {
-            report(self.finished(
-                input,
-                Row {
-                    batch: Some(batch),
-                    ..row
-                },
-            ));
+        self.play(inputs, setting, &mut |input, mut tried| {
+            let solution = tried.attempt.solution.take();
+            let row = Row {
+                batch: Some(batch),
+                ..self.row(input, tried, setting)
+            };
+            report(self.finished(input, row, solution));
         });
     }
 }
@@ -184,7 +183,12 @@ impl<'a, G: Runnable> Work<'a, G> {
         })
     }
 
-    fn finished(&self, input: &G::Input, row: RowOf<G>) -> Finished<'a> {
+    fn finished(
+        &self,
+        input: &G::Input,
+        row: RowOf<G>,
+        solution: Option<Box<Solution>>,
+    ) -> Finished<'a> {
         let Row {
             variant, outcome, ..
         } = &row;
@@ -201,6 +205,9 @@ impl<'a, G: Runnable> Work<'a, G> {
                 .circumstances
                 .as_ref()
                 .map(|own| (self.variant.program_name(), own.started)),
+            solution: solution
+                .filter(|own| outcome.is_success() || own.is_rejected)
+                .zip(self.variant.program.as_deref()),
             keep: Box::new(move || {
                 saved
                     .lock()
@@ -215,7 +222,7 @@ impl<'a, G: Runnable> Work<'a, G> {
         &self,
         mut left: Vec<G::Input>,
         setting: &Setting,
-        report: &mut dyn FnMut(&G::Input, RowOf<G>),
+        report: &mut dyn FnMut(&G::Input, Tried<G>),
     ) {
         const TRIES: usize = 5;
         let mut allotment = Allotment {
@@ -236,7 +243,7 @@ impl<'a, G: Runnable> Work<'a, G> {
                     }
                     _ => {}
                 }
-                report(input, self.row(input, tried, setting));
+                report(input, tried);
             };
             setting.machine.take_turn(allotment.is_alone, |is_alone| {
                 self.try_all(

@@ -1,11 +1,12 @@
 //! What the manifest says about the process that computes rows.
 
 use std::hash::{BuildHasher, RandomState};
+use std::path::Path;
 
 use super::{RunOptions, Shard};
-use crate::external::Watched;
+use crate::external::{Repository, Watched};
 use crate::search::InstructionSet;
-use crate::store::Run;
+use crate::store::{Run, WorkTree};
 
 pub fn describe(options: &RunOptions, shard: Option<Shard>) -> Run {
     let executable = Watched::this_executable()
@@ -22,7 +23,17 @@ pub fn describe(options: &RunOptions, shard: Option<Shard>) -> Run {
         shard: shard.map(|shard| shard.to_string()),
         started: format!("{:.3}", jiff::Timestamp::now()),
         seconds: 0.0,
+        work_tree: None,
     }
+}
+
+/// `None` if the folder is in no git repository, or that has no commit yet.
+pub fn work_tree(folder: &Path) -> Option<WorkTree> {
+    let repository = Repository::find(folder).ok()?;
+    Some(WorkTree {
+        commit: repository.resolve("HEAD").ok()?,
+        has_uncommitted_changes: repository.has_uncommitted_changes(),
+    })
 }
 
 /// The name of the vector instructions that are used.

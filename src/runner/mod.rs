@@ -8,6 +8,7 @@ mod crowding;
 mod jobs;
 mod machine;
 mod older;
+mod other_limits;
 mod outputs;
 mod pending;
 mod pool;
@@ -22,7 +23,7 @@ mod suspension;
 #[cfg(test)]
 mod tests;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -34,10 +35,10 @@ pub use shard::Shard;
 use self::jobs::{JobSource, Work};
 use self::outputs::OutputWatch;
 use self::repeats::RepeatCheck;
-use crate::domain::{RowOf, Runnable};
+use crate::domain::{Origin, RowOf, Runnable};
 use crate::experiment::Trials;
 use crate::external::{self, Scratch};
-use crate::store::{Journal, Run, Store, StoredResults};
+use crate::store::{Journal, Run, Store, StoredResults, solutions};
 use crate::{Cancel, Result, files};
 
 const STANDINGS_EVERY: Duration = Duration::from_secs(1);
@@ -182,6 +183,9 @@ impl<'a> Runner<'a> {
             if finished.is_empty() {
                 return Ok(());
             }
+            for own in finished {
+                keep_solution(own, self.rounds.folder())?;
+            }
             let rows = finished.iter().map(|own| &own.line);
             self.journal.append(rows, started.elapsed().as_secs_f64())
         };
@@ -218,6 +222,9 @@ impl<'a> Runner<'a> {
 
     fn begin(&mut self) -> Result<()> {
         let run = self.run.insert(machine::describe(self.options, self.shard));
+        if self.outputs.is_some() {
+            run.work_tree = machine::work_tree(&self.rounds.experiment.folder);
+        }
         self.journal.begin(run)?;
         self.journal.outline(&self.rounds.outline())?;
         match &self.outputs {
@@ -233,6 +240,24 @@ impl<'a> Runner<'a> {
         self.journal.remove(&merged)?;
         Ok(results)
     }
+}
+
+/// Keeps a trial's output if it is the best so far. Call it before the row is saved, so that a kill
+/// leaves no row whose output is lost.
+fn keep_solution(finished: &pool::Finished, results: &Path) -> Result<()> {
+    let Some((solution, program)) = &finished.solution else {
+        return Ok(());
+    };
+    let shareable = || program.shareable_output(&solution.output);
+    let about = Origin {
+        variant: finished.label.into(),
+        ..solution.about.clone()
+    };
+    if solution.is_rejected {
+        solutions::withdraw(results, &about, shareable);
+        return Ok(());
+    }
+    solutions::keep(results, about, &solution.output, shareable)
 }
 
 /// Runs some trials, storing nothing. The rows come back in no order.

@@ -34,15 +34,15 @@ pub struct Former {
 impl Former {
     /// `stored` are the variants in the folder's manifest.
     pub fn all_of<G: Runnable>(variant: &Variant<G>, stored: &[VariantSpec]) -> Vec<Self> {
-        let defaults = Limits {
+        let limits = variant.spec.limits.or(Limits {
             memory_mb: MEMORY_MB,
             ..Limits::default()
-        };
+        });
         let mut all = vec![Self {
-            identity: variant.identity_with(defaults, None),
+            identity: variant.identity_with(limits, None),
             files: None,
         }];
-        let defaults = defaults.or(external::DEFAULT_LIMITS);
+        let limits = limits.or(external::DEFAULT_LIMITS);
         for spec in stored
             .iter()
             .filter(|spec| spec.params == variant.spec.params)
@@ -54,7 +54,7 @@ impl Former {
             let watched: Vec<Watched> = spec.watched.iter().map(with_home).collect();
             let list = json!({ "is_guess": true, "used": spec.watched });
             all.push(Self {
-                identity: variant.identity_with(defaults, Some(&watched)),
+                identity: variant.identity_with(limits, Some(&watched)),
                 files: Some(list.to_string().into()),
             });
         }

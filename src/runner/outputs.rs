@@ -37,12 +37,18 @@ pub struct OutputWatch<'a> {
 
 /// `None` if the experiment has no outside program.
 pub fn folders_of(experiment: &Plans) -> Option<Folders> {
+    let programs: Vec<_> = experiment
+        .plans
+        .iter()
+        .flat_map(|plan| plan.programs())
+        .collect();
     let mut others = Vec::new();
-    for program in experiment.plans.iter().flat_map(|plan| plan.programs()) {
+    // Nobody edits the copy of a commit.
+    for program in programs.iter().filter(|own| own.checkout.is_none()) {
         others.push(&*program.cwd);
         others.extend(program.named.source_folders());
     }
-    (!others.is_empty()).then(|| Folders::new(&experiment.folder, others))
+    (!programs.is_empty()).then(|| Folders::new(&experiment.folder, others))
 }
 
 /// The names of the files that are an experiment's inputs.

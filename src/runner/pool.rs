@@ -15,7 +15,8 @@ use super::jobs::Setting;
 use super::queue::Job;
 use super::rounds::Standings;
 use super::suspension::Heartbeat;
-use crate::domain::Outcome;
+use crate::domain::{Outcome, Solution};
+use crate::external::Program;
 use crate::store::RowLine;
 use crate::{Cancel, Error, Result, external};
 
@@ -71,6 +72,8 @@ pub struct Finished<'a> {
     pub failure: Option<String>,
     /// An outside program's name, and when its trial started, in seconds since 1970.
     pub program: Option<(String, f64)>,
+    /// With the program that printed it.
+    pub solution: Option<(Box<Solution>, &'a Program)>,
     /// Hands the row to its game, once it has been saved.
     pub keep: Box<dyn FnOnce() + Send + 'a>,
 }
@@ -235,13 +238,13 @@ impl<'a> Shared<'a> {
         }
     }
 
-    /// At the end of the work, only a failure is worth waiting out a probation for.
+    /// At the end of the work, only a failure that a signal could cause is worth waiting out a
+    /// probation for.
     fn wait_for_last_failure(&self) {
         let output = self.output();
-        let failures = output
-            .unsaved
-            .iter()
-            .filter(|(finished, _)| !finished.outcome.is_success());
+        let failures = output.unsaved.iter().filter(|(finished, _)| {
+            !finished.outcome.is_success() && !finished.outcome.is_cut_off()
+        });
         if let Some(end) = failures.filter_map(|&(_, counts_from)| counts_from).max()
             && !self.is_stopping()
         {

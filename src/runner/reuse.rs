@@ -63,6 +63,12 @@ impl ReusePolicy {
         }
     }
 
+    /// Whether the user has said that a program's rows may be used again. `is_reused` is its key
+    /// `reuse`.
+    pub fn has_word(&self, is_reused: bool) -> bool {
+        is_reused || self.reuses_programs
+    }
+
     /// Whether a row's outcome and age let it stand.
     pub fn allows(&self, outcome: Outcome, run: u64) -> bool {
         let is_final = match outcome {
@@ -120,7 +126,7 @@ impl<'a> Judge<'a> {
         Self {
             policy,
             program,
-            has_word: is_reused || policy.reuses_programs,
+            has_word: policy.has_word(is_reused),
             changed: HashMap::new(),
             standing_lists: BTreeSet::new(),
             grounds: Grounds::default(),

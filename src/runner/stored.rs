@@ -5,8 +5,9 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::older::{self, Former};
+use super::other_limits;
 use super::reuse::{Grounds, Judge, ReusePolicy};
-use crate::domain::{Outcome, RowOf, Runnable, TrialId};
+use crate::domain::{Outcome, Row, RowOf, Runnable, TrialId};
 use crate::experiment::{Trials, VariantSpec};
 use crate::external::{Isolation, Program};
 use crate::store::FoundRows;
@@ -116,7 +117,9 @@ impl<G: Runnable> StoredRows<G> {
             let mut versions = self.take_versions(trial);
             let chosen = versions.iter().position(|&place| {
                 let row = self.at(place);
-                is_isolated(row) && (matches!(place, Place::Computed(_)) || judge.accepts(row))
+                let is_new = matches!(place, Place::Computed(_));
+                is_isolated(row)
+                    && (is_new || (G::is_judged_alike(input, row) && judge.accepts(row)))
             });
             // What the user knows is the last run's row, which need not be the newest.
             let was_last_used = |place: &&Place| !matches!(place, Place::Aside(_));
@@ -125,7 +128,11 @@ impl<G: Runnable> StoredRows<G> {
                 versions.iter().find(was_last_used).or(versions.first()),
             ) {
                 (Some(index), _) => drop(self.current.insert(trial, versions.remove(index))),
-                (None, Some(&last)) if is_isolated(self.at(last)) => judge.explain(self.at(last)),
+                (None, Some(&last))
+                    if is_isolated(self.at(last)) && G::is_judged_alike(input, self.at(last)) =>
+                {
+                    judge.explain(self.at(last))
+                }
                 _ => {}
             }
             // A row that other trials may have disturbed is not worth keeping, unless it was stored.
@@ -151,14 +158,50 @@ impl<G: Runnable> StoredRows<G> {
                 let former_trial = former.trial(variant, input);
                 for place in self.take_versions(former_trial) {
                     let adopted = former.adopt(self.at(place), variant, input);
-                    let place = adopted.map_or(place, |row| {
-                        self.adopted.push(row);
-                        Place::Adopted(self.adopted.len() as u32 - 1)
-                    });
-                    self.insert(place);
+                    match adopted {
+                        Some(row) => self.insert_adopted(row),
+                        None => self.insert(place),
+                    }
                 }
             }
         }
+    }
+
+    /// Copies the rows that a reused program made under other limits, where those made no
+    /// difference. `stored` are the variants that the folder was last run with.
+    pub fn carry_over(&mut self, Trials { variant, inputs }: &Trials<G>, stored: &[VariantSpec]) {
+        if !self.policy.has_word(variant.is_reused) {
+            return;
+        }
+        for then in other_limits::of(&variant.spec, stored) {
+            let former = variant.identity_with(then, None);
+            for input in inputs.iter() {
+                let trial = variant.trial(input);
+                let newest_run = self.versions(trial).map(|row| row.run).max();
+                let is_of_use = |row: &&RowOf<G>| {
+                    Some(row.run) > newest_run
+                        && other_limits::holds(row, then, variant.spec.limits)
+                };
+                let of_former = self.versions(former.trial(&variant.contents(input)));
+                let rows: Vec<_> = of_former.filter(is_of_use).cloned().collect();
+                for row in rows {
+                    self.insert_adopted(Row { trial, ..row });
+                }
+            }
+        }
+    }
+
+    /// The rows of a trial that earlier runs made.
+    fn versions(&self, trial: TrialId) -> impl Iterator<Item = &RowOf<G>> {
+        let others = self.others.get(&trial).into_iter().flatten();
+        let all = others.chain(self.current.get(&trial));
+        let earlier = all.filter(|place| !matches!(place, Place::Computed(_)));
+        earlier.map(|&place| self.at(place))
+    }
+
+    fn insert_adopted(&mut self, row: RowOf<G>) {
+        self.adopted.push(row);
+        self.insert(Place::Adopted(self.adopted.len() as u32 - 1));
     }
 
     /// Marks the row that stands for a trial as a copy of another.

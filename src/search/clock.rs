@@ -3,12 +3,40 @@
 use std::time::Instant;
 
 use rustix::time::{ClockId, clock_gettime};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Clock {
+    Wall,
+    Cpu,
+}
+
+impl Clock {
+    /// The clock whose column and limit have some name.
+    pub fn named(name: &str) -> Option<Self> {
+        match &*name.to_lowercase() {
+            "seconds" => Some(Self::Wall),
+            "cpu_seconds" => Some(Self::Cpu),
+            _ => None,
+        }
+    }
+}
 
 /// Time spent, in seconds.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Times {
     pub wall: f64,
     pub cpu: f64,
+}
+
+impl Times {
+    pub fn on(self, clock: Clock) -> f64 {
+        match clock {
+            Clock::Wall => self.wall,
+            Clock::Cpu => self.cpu,
+        }
+    }
 }
 
 /// Measures one thread; it must be read on the thread that started it.

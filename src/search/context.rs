@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::Metrics;
+use super::{Clock, Metrics, Times};
 
 /// A switch that stops work on other threads. Clones share the switch.
 #[derive(Clone, Debug, Default)]
@@ -29,7 +29,7 @@ impl Cancel {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Stop {
-    /// The `seconds` or `move_seconds` limit has passed.
+    /// A limit on time has passed.
     #[error("out of time")]
     TimeLimit,
     /// The `states` limit is reached.
@@ -67,6 +67,9 @@ pub struct Limits {
     /// Wall time for an outside program to get ready.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub startup_seconds: Option<f64>,
+    /// CPU time of an outside program and its children.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cpu_seconds: Option<f64>,
 }
 
 impl Limits {
@@ -78,6 +81,7 @@ impl Limits {
             memory_mb: self.memory_mb.or(fallback.memory_mb),
             move_seconds: self.move_seconds.or(fallback.move_seconds),
             startup_seconds: self.startup_seconds.or(fallback.startup_seconds),
+            cpu_seconds: self.cpu_seconds.or(fallback.cpu_seconds),
         }
     }
 
@@ -88,6 +92,28 @@ impl Limits {
             move_seconds: self.move_seconds.map(|seconds| seconds * factor),
             ..self
         }
+    }
+
+    /// The limit on a trial's time by one clock.
+    pub fn on(self, clock: Clock) -> Option<f64> {
+        match clock {
+            Clock::Wall => self.seconds,
+            Clock::Cpu => self.cpu_seconds,
+        }
+    }
+
+    /// The same limits, with another on one clock.
+    pub fn with(mut self, clock: Clock, seconds: Option<f64>) -> Self {
+        match clock {
+            Clock::Wall => self.seconds = seconds,
+            Clock::Cpu => self.cpu_seconds = seconds,
+        }
+        self
+    }
+
+    /// Whether some times are at or past the limit on a clock.
+    pub fn is_reached(self, clock: Clock, times: Times) -> bool {
+        self.on(clock).is_some_and(|limit| times.on(clock) >= limit)
     }
 
     /// Whether a trial is held to a wall time while it searches.

@@ -9,7 +9,7 @@ pub(crate) mod metrics;
 mod params;
 
 pub(crate) use actions::ActionOrder;
-pub(crate) use clock::{Stopwatch, Times};
+pub(crate) use clock::{Clock, Stopwatch, Times};
 pub use context::{Cancel, Context, Stop};
 pub(crate) use context::{Counters, Limits};
 pub use direction::Direction;

@@ -2,7 +2,10 @@
 //!
 //! Intervals are at 95% and tests are two-sided.
 
+pub mod bisect;
 pub mod capped;
+pub mod few;
+pub mod gate;
 mod margin;
 pub mod race;
 pub mod scoring;
@@ -22,7 +25,7 @@ pub use summary::{Summary, median, pooled_deviation, quantile, share_interval};
 /// A p-value below this is a clear difference.
 pub const ALPHA: f64 = 0.05;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Interval {
     pub low: f64,
     pub high: f64,

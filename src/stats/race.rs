@@ -7,7 +7,7 @@
 //! between the best and one of the others, so each of those gets an equal share of [`ALPHA`].
 
 use super::student::StandardError;
-use super::{ALPHA, Margin, Summary, sequential};
+use super::{ALPHA, Interval, Margin, Summary, sequential};
 
 /// Fewer cases say too little of the scores' shape.
 pub const FIRST_LOOK: usize = 16;
@@ -81,6 +81,16 @@ impl Rule {
             }
         }
         look
+    }
+
+    /// Bounds on the mean of `new` less `base`. Each fails with the chance `tail`.
+    pub fn gain(self, base: &[f64], new: &[f64], tail: f64) -> Interval {
+        let gaps: Vec<f64> = new.iter().zip(base).map(|(new, base)| new - base).collect();
+        let are_tied = is_mostly_equal(gaps.iter().copied());
+        let surprise = self
+            .surprise(base, are_tied)
+            .max(self.surprise(new, are_tied));
+        Interval::around(mean(&gaps), error_of(&gaps, surprise).reach(tail))
     }
 
     /// Whether the ordinary 95% interval of the values' mean is within the margin.

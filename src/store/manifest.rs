@@ -54,10 +54,20 @@ pub struct Run {
     /// Whether it computed again the trials that had run out of time or got a wrong answer.
     #[serde(default)]
     pub retry: bool,
+    /// The state of the git work tree that holds the experiment, if that has outside programs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub work_tree: Option<WorkTree>,
     /// In RFC 3339 form.
     pub started: String,
     /// The wall time that its trials took, as far as it got.
     pub seconds: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WorkTree {
+    /// The full hash of the one that is checked out.
+    pub commit: String,
+    pub has_uncommitted_changes: bool,
 }
 
 impl Run {

@@ -5,6 +5,8 @@
 
 mod checksum;
 mod conform;
+pub mod foreign;
+mod history;
 mod journal;
 mod layout;
 mod manifest;
@@ -12,6 +14,7 @@ mod older;
 mod parquet;
 mod partial;
 mod results;
+pub mod solutions;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -20,10 +23,11 @@ mod update;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+pub use history::Version;
 pub use journal::{Journal, RowLine, Traces};
 #[cfg(test)]
 pub use layout::frame_of;
-pub use manifest::{Manifest, Run};
+pub use manifest::{Manifest, Run, WorkTree};
 pub use partial::{Journalled, Outline, Reuse};
 pub use results::{GameResults, StoredResults};
 pub use update::Update;
@@ -252,11 +256,16 @@ impl Store {
         self.journals.finished()
     }
 
-    /// A game's variants, as they were when the tables were last written.
-    pub fn last_variants(&self, game: &dyn Domain) -> &[VariantSpec] {
-        let manifest = self.found.manifest.as_ref();
-        let section = manifest.and_then(|manifest| manifest.experiment.section(game));
-        section.map_or(&[], |section| &section.variants)
+    /// A game's variants as they were when the tables were last written, and then those of
+    /// unfinished runs.
+    pub fn last_variants(&self, game: &dyn Domain) -> Vec<VariantSpec> {
+        let outlined = self.journals.outlined_runs();
+        let unfinished = outlined.iter().map(|(_, outline)| &outline.experiment);
+        let written = self.found.manifest.iter().map(|own| &own.experiment);
+        let sections = written
+            .chain(unfinished)
+            .filter_map(|own| own.section(game));
+        sections.flat_map(|own| own.variants.clone()).collect()
     }
 }
 

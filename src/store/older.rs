@@ -28,7 +28,10 @@ fn shareable(column: &str, text: &str, secrets: &Secrets) -> String {
 }
 
 pub fn shareable_frame(mut frame: DataFrame, secrets: &Secrets) -> DataFrame {
-    for name in ["variant", "params", "files", "detail", "stderr"] {
+    const OTHERS: [&str; 5] = ["variant", "params", "files", "detail", "stderr"];
+    let mut names = frame.get_column_names_owned();
+    names.retain(|name| name.starts_with("param_") || OTHERS.contains(&name.as_str()));
+    for name in names.iter().map(|name| name.as_str()) {
         let Some(texts) = frame.column(name).ok().and_then(|column| column.str().ok()) else {
             continue;
         };

@@ -73,6 +73,11 @@ impl ParquetFile {
         })
     }
 
+    /// The types that its writer meant, such as durations.
+    pub fn arrow_schema(&self) -> PolarsResult<Arc<ArrowSchema>> {
+        ParquetReader::new(self.file.try_clone()?).schema()
+    }
+
     /// Fails if its footer or a page claims more rows than there can be. polars would ask for that
     /// much memory, and the process would end there.
     pub fn check_sizes(&self) -> PolarsResult<()> {

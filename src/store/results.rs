@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use polars::prelude::DataFrame;
 use serde::de::DeserializeOwned;
 
+use super::history::Archive;
 use super::journal::{self, Journals};
 use super::table::{self, Checksums, OpenTable};
 use super::{Manifest, Run, Store};
@@ -27,6 +29,8 @@ pub struct StoredResults {
     pub unfit_rows: Vec<String>,
     /// Whether these are the rows so far of an unfinished run.
     pub is_partial: bool,
+    /// The folders of its `history`, once they have been read.
+    pub(super) archive: OnceLock<Archive>,
 }
 
 impl StoredResults {
@@ -53,6 +57,7 @@ impl StoredResults {
             tables,
             unfit_rows: Vec::new(),
             is_partial: false,
+            archive: OnceLock::new(),
         }
     }
 

@@ -96,15 +96,41 @@ fn hint_asks_a_rust_solver_of_ones_own() {
 }
 
 #[test]
-fn two_opt_is_found_to_shorten_tours() {
+fn the_tours_get_an_anytime_curve_and_gaps_by_size() {
     let sandbox = Sandbox::new();
     sandbox.copy_in("examples/tsp", ".");
-    sandbox.edit("tsp.yaml", "runs: 3", "runs: 1");
+    sandbox.edit("tsp.yaml", "runs: 2", "runs: 1");
     sandbox.edit("tsp.yaml", "[1, 10]", "10");
     sandbox.run("run tsp.yaml").exits(0);
+    let compare = "compare results/tsp nearest 'two-opt(passes=10)' --by size --json";
+    let json = sandbox.run(compare).exits(0).json();
+    assert_eq!(json["groups"][1]["group"], "80 to 150");
+    assert_eq!(json["groups"][1]["verdict"], "better");
+    assert!(
+        sandbox
+            .read("report/tsp/tasks-anytime.svg")
+            .contains("annealing")
+    );
     assert!(
         sandbox
             .read("report/tsp/README.md")
-            .contains("two-opt(passes=10) is best")
+            .contains("Gaps by size")
+    );
+
+    let best = sandbox.run("answer results/tsp 20.txt").exits(0);
+    sandbox.write("tour.txt", best.stdout);
+    let checked = sandbox
+        .shell("python3 check.py cities/20.txt tour.txt")
+        .exits(0);
+    let length: f64 = checked
+        .stdout
+        .trim()
+        .replace("length=", "")
+        .parse()
+        .unwrap();
+    assert!(
+        best.stderr.contains(&format!("length {length},")),
+        "{}",
+        best.stderr
     );
 }

@@ -190,6 +190,21 @@ fn results_of_format_3_open_with_their_marks_and_their_journal() {
 }
 
 #[test]
+fn results_of_format_3_open_with_their_answers_features_traces_and_history() {
+    let sandbox = Sandbox::new();
+    sandbox.copy_in("tests/fixtures/v3-answers", ".");
+    let row = &sandbox.rows("stored")[1]["game"];
+    assert_eq!(row["answer"], "UNSAT");
+    assert!(row["trace"].as_str().unwrap().ends_with(",5.0]]"), "{row}");
+    sandbox.run("verify stored").exits(0);
+    sandbox.run("report stored").exits(0).says("12.50%");
+    let answer = sandbox.run("answer stored b").exits(0);
+    assert_eq!(answer.stdout, "cost=9\ncost=5\n");
+    let versions = sandbox.run("history stored --json").exits(0).json();
+    assert_eq!(versions[0]["value"], 1.375);
+}
+
+#[test]
 fn the_reference_run_is_current() {
     let (experiment, results) = (
         project("experiments/sweep.yaml"),

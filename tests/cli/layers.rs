@@ -7,7 +7,7 @@ use regex::Regex;
 use crate::sandbox::project;
 
 /// Every part, from the bottom up. Each may use only those before it, so there can be no circle.
-const PARTS: [&str; 20] = [
+const PARTS: [&str; 21] = [
     "words",
     "error",
     "files",
@@ -15,6 +15,7 @@ const PARTS: [&str; 20] = [
     "collection",
     "helper",
     "search",
+    "sheet",
     "stats",
     "external",
     "domain",

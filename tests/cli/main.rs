@@ -1,16 +1,24 @@
 //! Tests that drive the real programs. They are one crate, because each would take seconds to link.
 
 mod answers;
+mod anytime;
 mod as_typed;
 mod bad_input;
 mod benchmarks;
+mod bisect;
+mod builds;
+mod capping;
 mod compare;
+mod competition;
 mod damage;
 mod eval;
 mod examples;
 mod external;
 mod findings;
 mod formats;
+mod gate;
+mod history;
+mod import;
 mod instances;
 mod lasting;
 mod layers;
@@ -34,6 +42,7 @@ mod sandbox;
 mod shards;
 mod sharing;
 mod signatures;
+mod solutions;
 mod stale;
 mod tablebase;
 mod tasks;

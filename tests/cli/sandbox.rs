@@ -144,6 +144,7 @@ impl Sandbox {
         command
             .args(shlex::split(args).unwrap())
             .current_dir(self.0.path())
+            .env("XDG_CACHE_HOME", self.path(".cache"))
             .stdin(Stdio::null());
         command
     }

@@ -11,7 +11,10 @@ pub static TABLES: LazyLock<PathBuf> = LazyLock::new(|| {
     let sandbox = Sandbox::new();
     sandbox.run(PREPARE).exits(0).says("Tables: t");
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("smallest.tables");
-    fs::copy(sandbox.path("t"), &path).unwrap();
+    // Under nextest each test is a process, and another may be reading it.
+    let copy = path.with_extension(std::process::id().to_string());
+    fs::copy(sandbox.path("t"), &copy).unwrap();
+    fs::rename(copy, &path).unwrap();
     path
 });
 

@@ -142,7 +142,7 @@ fn every_command_has_help_with_an_example() {
         );
         seen += 1;
     }
-    assert_eq!(seen, 22);
+    assert_eq!(seen, 29);
     sandbox
         .run("--version")
         .exits(0)

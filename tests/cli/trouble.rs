@@ -209,7 +209,7 @@ fn an_experiment_that_is_slow_to_load_says_so() {
         .stderr(notes)
         .spawn()
         .unwrap();
-    wait_until(|| sandbox.read("notes").starts_with("Reading or generating"));
+    wait_until(|| sandbox.read("notes").starts_with("Reading, generating"));
     std::fs::write(
         sandbox.path("e.yaml"),
         "game2048: { runs: 3, solvers: [{ solver: dijkstra }] }",

@@ -40,6 +40,7 @@ fn sizes(section: Section, cases: usize, random: &mut Mt64) -> Vec<f64> {
             [1.0, 1.0, 1.0, -1.0, 0.0][random.next_u32() as usize % 5]
                 * 1e6f64.powf(uniform(random))
         }
+        Section::Times => 0.01 * 5000f64.powf(uniform(random)),
         _ => 20.0 + 20.0 * uniform(random),
     };
     (0..cases)
@@ -159,7 +160,7 @@ proptest! {
 
     #[test]
     fn a_far_worse_third_variant_changes_no_relative_score((section, mut sheets) in tables()) {
-        prop_assume!(matches!(section, Section::Instances { .. }));
+        let Section::Instances { .. } = section else { return Ok(()) };
         let before = merits(section, &sheets);
         let far_worse = sheets[0].iter().map(|score| Some((*score)? - section.sign() * 1e9));
         sheets.push(far_worse.collect());

@@ -1,4 +1,5 @@
 mod laws;
+mod many_tests;
 mod simulated;
 
 use std::ops::Range;

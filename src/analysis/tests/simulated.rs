@@ -19,23 +19,30 @@ pub type Sheet = Vec<Option<f64>>;
 pub enum Section {
     Game2048,
     Slider,
-    Seeds { maximize: bool },
-    Instances { maximize: bool },
+    Seeds {
+        maximize: bool,
+    },
+    Instances {
+        maximize: bool,
+    },
+    /// The time to solve, within a minute.
+    Times,
 }
 
 impl Section {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Game2048,
         Self::Slider,
         Self::Seeds { maximize: false },
         Self::Seeds { maximize: true },
         Self::Instances { maximize: false },
         Self::Instances { maximize: true },
+        Self::Times,
     ];
 
     /// The trials of one case.
     pub fn seeds(self) -> usize {
-        if let Self::Instances { .. } = self {
+        if let Self::Instances { .. } | Self::Times = self {
             3
         } else {
             1
@@ -53,7 +60,7 @@ impl Section {
 
     pub fn opposite(self) -> Option<Self> {
         match self {
-            Self::Game2048 | Self::Slider => None,
+            Self::Game2048 | Self::Slider | Self::Times => None,
             Self::Seeds { maximize } => Some(Self::Seeds {
                 maximize: !maximize,
             }),
@@ -68,6 +75,7 @@ impl Section {
         match self {
             Self::Game2048 => score.round().max(0.0),
             Self::Slider => score.round().clamp(0.0, 1000.0),
+            Self::Times => score.clamp(0.0, 60.0),
             _ => score,
         }
     }
@@ -89,6 +97,7 @@ impl Section {
             _ => self.of_records::<Tasks>(sheets, |seed, score| TaskRecord {
                 seed,
                 score,
+                instance: (self.seeds() > 1).then(|| case(seed)),
                 instance_hash: (self.seeds() > 1).then(|| case(seed)),
                 ..TaskRecord::default()
             }),
@@ -109,6 +118,7 @@ impl Section {
             rows.extend((0..).zip(sheet).map(|(trial, &score)| Row {
                 variant: format!("v{variant}").into(),
                 outcome: score.map_or(Outcome::Error, |_| Outcome::Finished),
+                batch: Some(trial),
                 game: record(trial, score),
                 ..Row::default()
             }));
@@ -122,6 +132,9 @@ impl Section {
             Self::Slider => {
                 "slider: { dataset: { generate: { count: 1 } }, solvers: [{ solver: greedy }] }"
             }
+            Self::Times => {
+                "tasks: { runs: 1, objective: { minimize: seconds }, solvers: [{ command: echo }] }"
+            }
             _ if self.sign() > 0.0 => {
                 "tasks: { runs: 1, objective: { maximize: x }, solvers: [{ command: echo x=1 }] }"
             }
@@ -129,7 +142,7 @@ impl Section {
         }
     }
 
-    fn manifest(self) -> Manifest {
+    pub fn manifest(self) -> Manifest {
         static KNOWN: LazyLock<Mutex<HashMap<Section, Manifest>>> = LazyLock::new(Mutex::default);
         let mut known = KNOWN.lock().unwrap();
         known

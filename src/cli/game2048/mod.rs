@@ -3,6 +3,7 @@
 pub mod assignment;
 mod hint;
 mod prepare;
+mod serve;
 mod train;
 
 use clap::Parser;
@@ -19,6 +20,9 @@ pub enum Command {
     #[command(after_help = "Example:\n  \
         harness 2048 hint 2,4,0,0/0,0,0,0/0,8,0,0/0,0,0,2 --solver 'expectimax(depth=3)'")]
     Hint(hint::Hint),
+    /// Let a solver play as an outside program: a board a line on stdin, and its move on stdout
+    #[command(after_help = "Example:\n  harness eval \"harness 2048 serve 'expectimax(depth=2)'\"")]
+    Serve(serve::Serve),
     /// Learn weights for the ntuple solver by self-play
     #[command(after_help = "Example:\n  harness 2048 train --output ntuple.weights --seconds 60")]
     Train(train::Train),
@@ -31,6 +35,7 @@ impl Command {
     pub fn run(self, solvers: &Solvers) -> Result<Passed> {
         match self {
             Self::Hint(args) => hint::hint(args, solvers)?,
+            Self::Serve(args) => serve::serve(args, &solvers.game2048)?,
             Self::Train(args) => train::train(args)?,
             Self::Prepare(args) => prepare::prepare(args)?,
         }

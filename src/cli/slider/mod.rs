@@ -3,6 +3,7 @@
 mod generate;
 mod play;
 mod score;
+mod serve;
 mod solve;
 
 use std::path::Path;
@@ -27,6 +28,9 @@ pub enum Command {
     /// Solve a dataset and write the challenge's CSV
     #[command(after_help = "Example:\n  harness slider solve dataset.zip --output submission.csv")]
     Solve(solve::Solve),
+    /// Let a solver play as an outside program: a puzzle on stdin, and its moves on stdout
+    #[command(after_help = "Example:\n  harness slider serve astar < dataset/0001.txt")]
+    Serve(serve::Serve),
     /// Replay a submission, list its faults and give its score
     #[command(after_help = "Example:\n  harness slider score dataset.zip submission.csv")]
     Score(score::Score),
@@ -40,6 +44,7 @@ impl Command {
         match self {
             Self::Generate(args) => generate::generate(args).map(|()| true),
             Self::Solve(args) => solve::solve(args, solvers),
+            Self::Serve(args) => serve::serve(args, &solvers.slider).map(|()| true),
             Self::Score(args) => score::score(args),
             Self::Play(args) => play::play(args).map(|()| true),
         }

@@ -1,11 +1,13 @@
 //! The rounds of `harness tune`: a search and a race within a budget, and one more round to confirm
 //! the winner.
 
+mod capping;
 mod record;
 mod search;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use self::capping::Capping;
 pub use self::record::{TunedParameter, TuningRecord, TuningRound};
 use self::search::{Probe, Rules, State};
 use super::cases::Cases;
@@ -13,7 +15,7 @@ use super::item::Grid;
 use super::section::{MAX_TRIALS, Site};
 use super::tuned::Tuned;
 use super::{Conclusion, Configurable, Fault, Plan, Played, Schedule, Trials, Variant};
-use crate::domain::{Input, Label};
+use crate::domain::{Input, Label, Measure, Par};
 use crate::stats::Summary;
 use crate::stats::scoring::Trial;
 use crate::stats::tuner::{Point, Tuner};
@@ -39,6 +41,8 @@ pub struct Tuning<G: Configurable> {
     /// all, and only their seeds differ.
     first_held_out: usize,
     search: Search,
+    /// Set if trials that are slower than the leader's are stopped.
+    par: Option<Par>,
     /// Saves going through all earlier rounds again for each new one.
     state: Mutex<State>,
 }
@@ -49,6 +53,7 @@ impl<G: Configurable> Tuning<G> {
         site: Site,
         cases: Cases<G>,
         search: Search,
+        objective: &Measure,
     ) -> Result<Self, Fault> {
         if let Some(sweep) = grid.sweeps.iter().find(|sweep| sweep.len() > 1) {
             return Err(grid.item.fault(format!(
@@ -65,14 +70,17 @@ impl<G: Configurable> Tuning<G> {
             )));
         }
         let is_split = cases.are_named && cases.len() >= FEWEST_TO_SPLIT;
-        if !is_split && cases.inputs(0..1)[0].with_later_seed(1).is_none() {
+        if !is_split && !cases.have_seeds() {
             return Err(grid.item.fault(format!(
                 "a tuning needs at least {FEWEST_TO_SPLIT} puzzles, so that some can confirm its \
                  choice"
             )));
         }
+        let can_cap = |par: &Par| cases.inputs(0..1)[0].capped(par.limit).is_some();
+        let par = objective.par().filter(can_cap);
         Ok(Self {
-            state: Mutex::new(first_state(grid, search)),
+            par,
+            state: Mutex::new(first_state(grid, search, par)),
             first_held_out: if is_split {
                 cases.len() - cases.len() / 3
             } else {
@@ -97,12 +105,13 @@ impl<G: Configurable> Tuning<G> {
     fn state(&self, plan: &Plan<G>, rounds: &[Vec<Played<G>>]) -> MutexGuard<'_, State> {
         let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
         if rounds.len() < state.rounds {
-            *state = first_state(&self.grid, self.search);
+            *state = first_state(&self.grid, self.search, self.par);
         }
         let measure = &plan.objective.measure;
         let has_instances = self.cases.are_instances();
         let rules = Rules {
             sign: measure.sign(),
+            disqualifies: plan.objective.disqualifies,
             scoring: &|trials: &[Vec<Trial>]| {
                 measure.scoring(
                     has_instances,
@@ -113,9 +122,8 @@ impl<G: Configurable> Tuning<G> {
             name_of: &|point| self.label("", Some(point)).to_string(),
         };
         while state.rounds < rounds.len() && !state.next.is_empty() {
-            let scores = |played: &Played<G>| played.results.iter().map(|own| own.score).collect();
-            let round = rounds[state.rounds].iter().map(scores).collect();
-            state.tell(round, &rules);
+            let round = rounds[state.rounds].iter().map(|own| own.results.clone());
+            state.tell(round.collect(), &rules);
         }
         state
     }
@@ -160,12 +168,17 @@ impl<G: Configurable> Tuning<G> {
     }
 
     fn search_round(&self, state: &State) -> Vec<Trials<G>> {
+        let input = |probe: &Probe, index: usize| {
+            let input = self.input(index);
+            let capped = probe.cap(index).and_then(|seconds| input.capped(seconds));
+            capped.unwrap_or(input)
+        };
         let trials = |probe: &Probe| Trials {
             variant: self.variant(&self.label("", Some(&probe.point))),
             inputs: probe
                 .inputs
                 .clone()
-                .map(|index| self.input(index))
+                .map(|index| input(probe, index))
                 .collect(),
         };
         state.next.iter().map(trials).collect()
@@ -194,7 +207,7 @@ impl<G: Configurable> Tuning<G> {
     }
 }
 
-fn first_state<G: Configurable>(grid: &Grid<G>, search: Search) -> State {
+fn first_state<G: Configurable>(grid: &Grid<G>, search: Search, par: Option<Par>) -> State {
     let tuned = || grid.tuned().map(|(_, tuned)| tuned);
     let dimensions = tuned().map(Tuned::dimension).collect();
     let lean = tuned().map(Tuned::start_coordinate).collect();
@@ -204,6 +217,7 @@ fn first_state<G: Configurable>(grid: &Grid<G>, search: Search) -> State {
         Tuner::new(dimensions, lean, search.seed),
         search.budget,
         start,
+        par.map(Capping::new),
     )
 }
 
@@ -256,12 +270,14 @@ impl<G: Configurable> Schedule<G> for Tuning<G> {
             }
         };
         let rows = searched.iter().flatten().flat_map(|played| &played.results);
+        let capped = state.capping.as_ref().map_or(0, |own| own.stopped);
         Some(Conclusion::Tuning(TuningRecord {
             name: self.grid.name.clone(),
             tuned: self.label(TUNED_SUFFIX, Some(&best)).to_string().into(),
             start: self.start_label().map(|label| label.to_string().into()),
             trials: state.tuner.trials(),
-            failures: rows.filter(|row| !row.outcome.is_success()).count(),
+            failures: rows.filter(|row| !row.outcome.is_success()).count() - capped,
+            capped,
             is_held_out: self.first_held_out > 0,
             parameters: self.grid.tuned().enumerate().map(parameter).collect(),
             rounds: searched.iter().map(describe).collect(),

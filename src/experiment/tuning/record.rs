@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::experiment::spec::is_default;
+
 /// How a tuning ended.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TuningRecord {
@@ -15,6 +17,9 @@ pub struct TuningRecord {
     /// Spent searching.
     pub trials: usize,
     pub failures: usize,
+    /// Those that were stopped for being slower than the leader's. They are no failures.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub capped: usize,
     /// Whether it was confirmed on puzzles or instances that the search never met.
     pub is_held_out: bool,
     pub parameters: Vec<TunedParameter>,

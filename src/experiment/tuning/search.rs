@@ -3,8 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use super::capping::{Capping, Told};
+use crate::domain::Outcome;
+use crate::experiment::TrialResult;
 use crate::stats::Summary;
-use crate::stats::scoring::{self, Scoring, Trial};
+use crate::stats::scoring::{Scoring, Trial};
 use crate::stats::tuner::{BLOCK, Observation, Point, Score, Tuner};
 
 /// One trial in this many is kept for the race.
@@ -15,12 +18,31 @@ const RACE_SHARE: usize = 8;
 pub struct Probe {
     pub point: Point,
     pub inputs: Range<usize>,
+    /// For each input, the seconds after which its trial is stopped. It may be empty.
+    pub caps: Vec<Option<f64>>,
+}
+
+impl Probe {
+    fn new(point: Point, inputs: Range<usize>) -> Self {
+        let caps = Vec::new();
+        Self {
+            point,
+            inputs,
+            caps,
+        }
+    }
+
+    pub fn cap(&self, input: usize) -> Option<f64> {
+        *self.caps.get(input - self.inputs.start)?
+    }
 }
 
 /// How the scores of a tuning become values, as they do in its report.
 pub struct Rules<'a> {
     /// 1 if higher is better, and else −1.
     pub sign: f64,
+    /// Whether one wrong answer rules a point out.
+    pub disqualifies: bool,
     pub scoring: &'a dyn Fn(&[Vec<Trial>]) -> Scoring,
     /// The puzzle or instance of an input, or 0 where inputs are just seeds.
     pub case_of: &'a dyn Fn(usize) -> usize,
@@ -37,6 +59,10 @@ pub struct State {
     probes: Vec<Probe>,
     /// For each of those. A trial's case is its input's number.
     trials: Vec<Vec<Trial>>,
+    /// The names of the points that a wrong answer has ruled out.
+    disqualified: BTreeSet<String>,
+    /// Set where time is the objective, and trials may be stopped.
+    pub capping: Option<Capping>,
     /// Empty once the race is over.
     pub next: Vec<Probe>,
     is_racing: bool,
@@ -44,7 +70,12 @@ pub struct State {
 }
 
 impl State {
-    pub fn new(tuner: Tuner, budget: usize, start: Option<Point>) -> Self {
+    pub fn new(
+        tuner: Tuner,
+        budget: usize,
+        start: Option<Point>,
+        capping: Option<Capping>,
+    ) -> Self {
         let mut state = Self {
             tuner,
             budget,
@@ -52,6 +83,8 @@ impl State {
             rounds: 0,
             probes: Vec::new(),
             trials: Vec::new(),
+            disqualified: BTreeSet::new(),
+            capping,
             next: Vec::new(),
             is_racing: false,
             winner: None,
@@ -60,24 +93,39 @@ impl State {
         state
     }
 
-    /// Takes the scores of each probe of the next round.
-    pub fn tell(&mut self, scores: Vec<Vec<scoring::Score>>, rules: &Rules) {
-        let round = std::mem::take(&mut self.next);
-        for (probe, scores) in round.iter().zip(scores) {
-            let trials = probe.inputs.clone().zip(scores);
+    /// Takes the results of each probe of the next round.
+    pub fn tell(&mut self, results: Vec<Vec<TrialResult>>, rules: &Rules) {
+        let mut told: Vec<Told> = std::mem::take(&mut self.next)
+            .into_iter()
+            .zip(results)
+            .collect();
+        self.rounds += 1;
+        self.disqualify(&mut told, rules);
+        if self.is_racing {
+            // The winner is chosen from those at the end.
+            told.sort_by_key(|(probe, _)| self.is_eligible(&probe.point, rules));
+        } else if let Some(capping) = &mut self.capping {
+            if capping.has_followers() {
+                self.next = capping.followers(told);
+                return;
+            }
+            told = capping.whole_round(told);
+        }
+        let mut round = Vec::new();
+        for (probe, results) in told {
+            let trial = |(case, result): (usize, TrialResult)| Trial {
+                case,
+                score: result.score,
+            };
             self.trials
-                .push(trials.map(|(case, score)| Trial { case, score }).collect());
+                .push(probe.inputs.clone().zip(results).map(trial).collect());
+            round.push(probe);
         }
         self.probes.extend_from_slice(&round);
-        self.rounds += 1;
         let observations = self.observations(rules);
         self.tuner.tell(observations.clone());
         if self.is_racing {
-            let start = self.start.as_ref().map(rules.name_of);
-            let start = round
-                .iter()
-                .position(|probe| Some((rules.name_of)(&probe.point)) == start);
-            self.winner = Some(round[self.tuner.winner(round.len(), start)].point.clone());
+            self.winner = Some(self.winner_of(round, rules));
             return;
         }
         // Without noise, a second trial of a point teaches nothing.
@@ -90,6 +138,33 @@ impl State {
             self.is_racing = true;
             self.next = self.race(&observations, rules);
         }
+    }
+
+    /// Counts every result of a disqualified point as a failure.
+    fn disqualify(&mut self, told: &mut [Told], rules: &Rules) {
+        for (probe, results) in told.iter_mut().filter(|_| rules.disqualifies) {
+            if results.iter().any(|own| own.outcome == Outcome::Invalid) {
+                self.disqualified.insert((rules.name_of)(&probe.point));
+            }
+            if !self.is_eligible(&probe.point, rules) {
+                results.fill(TrialResult::WRONG);
+            }
+        }
+    }
+
+    fn is_eligible(&self, point: &Point, rules: &Rules) -> bool {
+        self.disqualified.is_empty() || !self.disqualified.contains(&(rules.name_of)(point))
+    }
+
+    /// A disqualified finalist wins only if all are disqualified.
+    fn winner_of(&self, mut finalists: Vec<Probe>, rules: &Rules) -> Point {
+        let is_eligible = |probe: &Probe| self.is_eligible(&probe.point, rules);
+        finalists.drain(..finalists.iter().position(is_eligible).unwrap_or(0));
+        let start = self.start.as_ref().map(rules.name_of);
+        let is_start = |probe: &Probe| Some((rules.name_of)(&probe.point)) == start;
+        let start = finalists.iter().position(is_start);
+        let place = self.tuner.winner(finalists.len(), start);
+        finalists.swap_remove(place).point
     }
 
     fn observations(&self, rules: &Rules) -> Vec<Observation> {
@@ -109,37 +184,39 @@ impl State {
     }
 
     fn first_unused_input(&self) -> usize {
-        self.probes.last().map_or(0, |probe| probe.inputs.end)
+        let ends = self.probes.iter().map(|probe| probe.inputs.end);
+        ends.max().unwrap_or(0)
     }
 
-    /// As many of the tuner's next points as the budget allows.
-    fn search_round(&self) -> Vec<Probe> {
+    /// As many of the tuner's next points as the budget allows, or under capping their leaders.
+    fn search_round(&mut self) -> Vec<Probe> {
         let (points, trials_each) = self.tuner.ask();
         let left = self.budget - self.budget / RACE_SHARE - self.tuner.trials();
+        let unused = self.first_unused_input();
         let probe = |(index, point): (usize, &Point)| {
-            let first = self.first_unused_input() + index / BLOCK * trials_each;
-            Probe {
-                point: point.clone(),
-                inputs: first..first + trials_each,
-            }
+            let first = unused + index / BLOCK * trials_each;
+            Probe::new(point.clone(), first..first + trials_each)
         };
-        points
-            .iter()
-            .take(left / trials_each)
-            .enumerate()
-            .map(probe)
-            .collect()
+        let affordable = points.iter().take(left / trials_each);
+        let round = affordable.enumerate().map(probe).collect();
+        match &mut self.capping {
+            Some(capping) => capping.leaders(round, &self.tuner),
+            None => round,
+        }
     }
 
     /// The tuner's picks, the start and the best points measured share what is left of the budget.
     fn race(&self, observations: &[Observation], rules: &Rules) -> Vec<Probe> {
         let left = self.budget - self.tuner.trials();
-        let candidates = self
-            .tuner
-            .picks()
-            .into_iter()
-            .chain(self.start.clone())
-            .chain(best_measured(observations, rules));
+        let mut eligible = observations.to_vec();
+        eligible.retain(|own| self.is_eligible(&own.point, rules));
+        let mut candidates = self.tuner.picks().to_vec();
+        candidates.extend(self.start.clone());
+        candidates.retain(|point| eligible.is_empty() || self.is_eligible(point, rules));
+        // Beside guessed times, a slow leader would pass for the best point measured.
+        if self.capping.is_none() || candidates.is_empty() {
+            candidates.extend(best_measured(&eligible, rules));
+        }
         let mut finalists: Vec<Point> = Vec::new();
         for point in candidates {
             if finalists
@@ -153,10 +230,7 @@ impl State {
         let (first, count) = (self.first_unused_input(), finalists.len());
         let probe = |(place, point): (usize, Point)| {
             let trials = left / count + usize::from(place < left % count);
-            Probe {
-                point,
-                inputs: first..first + trials,
-            }
+            Probe::new(point, first..first + trials)
         };
         finalists.into_iter().enumerate().map(probe).collect()
     }

@@ -1,16 +1,12 @@
 //! A program and all that it starts. Only Linux shows those that have left its process group.
 
 use std::fs;
-use std::io;
-use std::os::fd::OwnedFd;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Signal, kill_process, kill_process_group, test_kill_process_group};
-
-use super::link::Launch;
+use rustix::process::{
+    Pid, Signal, getpgid, kill_process, kill_process_group, test_kill_process_group,
+};
 
 /// How long a program's children have to clean up. Python's resource tracker, for one, removes the
 /// shared memory of a bot that was killed.
@@ -21,7 +17,7 @@ pub struct Family {
     pub program: Pid,
     /// As `wait` gives it, once the program has exited.
     pub status: Option<i32>,
-    pub reaped_cpu_seconds: f64,
+    pub reaped_cpu_time: Duration,
     /// The largest resident size of any one process that has been reaped.
     pub reaped_peak_bytes: u64,
     has_children: bool,
@@ -37,24 +33,14 @@ pub struct Member {
 }
 
 impl Family {
-    pub fn start(launch: &Launch, [stdin, stdout, stderr]: [OwnedFd; 3]) -> io::Result<Self> {
-        let child = Command::new(&launch.executable)
-            .arg0(&launch.arguments[0])
-            .args(&launch.arguments[1..])
-            .envs(launch.variables.iter().cloned())
-            .current_dir(&launch.folder)
-            .process_group(0)
-            .stdin(stdin)
-            .stdout(stdout)
-            .stderr(stderr)
-            .spawn()?;
-        Ok(Self {
-            program: Pid::from_child(&child),
+    pub fn new(program: Pid) -> Self {
+        Self {
+            program,
             status: None,
-            reaped_cpu_seconds: 0.0,
+            reaped_cpu_time: Duration::ZERO,
             reaped_peak_bytes: 0,
             has_children: true,
-        })
+        }
     }
 
     /// Collects the program and any orphans that have exited.
@@ -78,9 +64,12 @@ impl Family {
             if reaped == self.program.as_raw_pid() {
                 self.status = Some(status);
             }
-            let seconds = |time: libc::timeval| time.tv_sec as f64 + time.tv_usec as f64 * 1e-6;
-            self.reaped_cpu_seconds += seconds(usage.ru_utime) + seconds(usage.ru_stime);
-            self.reaped_peak_bytes = self.reaped_peak_bytes.max(usage.ru_maxrss as u64 * 1024);
+            for time in [usage.ru_utime, usage.ru_stime] {
+                self.reaped_cpu_time +=
+                    Duration::new(time.tv_sec as u64, 1000 * time.tv_usec as u32);
+            }
+            let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
+            self.reaped_peak_bytes = self.reaped_peak_bytes.max(usage.ru_maxrss as u64 * unit);
         }
     }
 
@@ -112,14 +101,20 @@ impl Family {
         }
     }
 
+    pub fn terminate(&self) {
+        self.signal(&self.members(), Signal::TERM);
+    }
+
     fn pause_and_reap(&mut self) {
         std::thread::sleep(Duration::from_micros(500));
         self.reap();
     }
 
+    /// Each process gets it once, since many take a second SIGTERM for an order to stop at once.
     fn signal(&self, members: &[Member], signal: Signal) {
         let _ = kill_process_group(self.program, signal);
-        for member in members {
+        let has_left_group = |member: &&Member| getpgid(Some(member.process)) != Ok(self.program);
+        for member in members.iter().filter(has_left_group) {
             let _ = kill_process(member.process, signal);
         }
     }

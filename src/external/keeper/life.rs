@@ -14,6 +14,7 @@ use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 use super::family::Family;
 use super::link::{Link, News, Order, Ready, Report, Started};
 use super::memory::MemoryWatch;
+use super::spawn::Spawning;
 use super::usage::Usage;
 use super::watchdog::Watchdog;
 
@@ -84,8 +85,12 @@ impl Life {
             return Ok(());
         };
         let streams = streams.try_into().map_err(|_| Errno::MFILE.into());
-        let family = match streams.and_then(|streams| Family::start(&launch, streams)) {
-            Ok(family) => family,
+        let spawning = match self.watchdog {
+            Some(_) => Spawning::PosixSpawn,
+            None => Spawning::Fork,
+        };
+        let family = match streams.and_then(|streams| spawning.start(&launch, streams)) {
+            Ok(program) => Family::new(program),
             Err(cause) => {
                 let number = cause.raw_os_error().unwrap_or(Errno::INVAL.raw_os_error());
                 return self.link.send(&Started::Err(number));
@@ -97,7 +102,7 @@ impl Life {
         let _ = self.link.send(&Started::Ok(family.program.as_raw_pid()));
         let mut kept = Kept {
             family,
-            memory: MemoryWatch::new(launch.memory_mb),
+            memory: MemoryWatch::new(launch.memory_mb, spawning),
             usage: Usage::default(),
             last_look: Instant::now(),
             next_look: Instant::now() + SHORTEST_PAUSE,
@@ -112,7 +117,8 @@ impl Life {
             status: kept.family.status.unwrap_or_default(),
             was_signalled: self.is_signalled.swap(false, Ordering::Relaxed),
             excess: kept.memory.excess,
-            cpu_seconds: kept.family.reaped_cpu_seconds,
+            cpu_seconds: kept.family.reaped_cpu_time.as_secs_f64(),
+            peak_bytes: kept.memory.peak_bytes(),
         }))
     }
 
@@ -138,13 +144,17 @@ impl Life {
             if kept.family.status.is_some() && !had_exited {
                 let _ = self.link.send(&News::Exited);
             }
-            if has_order && !matches!(self.link.receive(), Ok(Order::Measure)) {
-                return;
+            let order = has_order.then(|| self.link.receive());
+            match order {
+                None | Some(Ok(Order::Measure)) => {}
+                Some(Ok(Order::Terminate)) => kept.family.terminate(),
+                Some(_) => return,
             }
-            if has_order || Instant::now() >= kept.next_look {
+            let is_asked = matches!(order, Some(Ok(Order::Measure)));
+            if is_asked || Instant::now() >= kept.next_look {
                 kept.look();
             }
-            if has_order && kept.memory.excess.is_none() {
+            if is_asked && kept.memory.excess.is_none() {
                 let _ = self.link.send(&News::Usage(kept.usage));
             }
         }
@@ -157,9 +167,10 @@ impl Kept {
         let members = self.family.members();
         let elapsed = (started - self.last_look).as_secs_f64();
         self.usage
-            .update(&members, self.family.reaped_cpu_seconds, elapsed);
+            .update(&members, self.family.reaped_cpu_time.as_secs_f64(), elapsed);
         self.memory.check(&members);
         self.memory.check_peak(self.family.reaped_peak_bytes);
+        self.usage.peak_bytes = self.memory.peak_bytes();
         self.last_look = started;
         self.next_look = Instant::now() + SHORTEST_PAUSE.max(started.elapsed() * PAUSE_PER_LOOK);
     }

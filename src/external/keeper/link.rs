@@ -26,6 +26,8 @@ pub enum Order {
     Launch(Launch),
     /// Answered by [`News::Usage`], or by [`News::Ended`].
     Measure,
+    /// Sends SIGTERM to all of the program.
+    Terminate,
     Kill,
 }
 
@@ -62,6 +64,7 @@ pub struct Report {
     pub was_signalled: bool,
     /// Of all its processes.
     pub cpu_seconds: f64,
+    pub peak_bytes: Option<u64>,
 }
 
 /// A message is its length and then JSON.

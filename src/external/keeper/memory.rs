@@ -10,6 +10,7 @@ use rustix::process::Pid;
 use serde::{Deserialize, Serialize};
 
 use super::family::Member;
+use super::spawn::Spawning;
 use crate::files::{self, MIB};
 
 /// A program that holds less is never to blame for a full machine.
@@ -26,13 +27,30 @@ pub enum Excess {
 pub struct MemoryWatch {
     limit_bytes: Option<u64>,
     pub excess: Option<Excess>,
+    spawning: Spawning,
+    /// A peak up to this size may be the keeper's, which its child inherits.
+    inherited_bytes: u64,
+    /// The highest peak that is surely the program's own, or 0.
+    own_peak_bytes: u64,
+    reaped_peak_bytes: u64,
 }
 
 impl MemoryWatch {
-    pub fn new(limit_mb: Option<u64>) -> Self {
+    pub fn new(limit_mb: Option<u64>, spawning: Spawning) -> Self {
+        /// For the code that a child runs before it starts its program.
+        const ALLOWANCE: u64 = 2 * MIB;
+        let keeper = status(rustix::process::getpid());
+        let inherited = match spawning {
+            Spawning::Fork => keeper.of("RssAnon"),
+            Spawning::PosixSpawn => keeper.of("VmHWM"),
+        };
         Self {
             limit_bytes: limit_mb.map(|limit| limit * MIB),
             excess: None,
+            spawning,
+            inherited_bytes: inherited + ALLOWANCE,
+            own_peak_bytes: 0,
+            reaped_peak_bytes: 0,
         }
     }
 
@@ -41,25 +59,44 @@ impl MemoryWatch {
             .iter()
             .map(|member| status(member.process))
             .collect();
+        for status in &statuses {
+            self.note(status.of("VmHWM"));
+        }
         // This is quick to find, and never less than the true count.
         let at_most: u64 = statuses.iter().map(|status| status.of("VmRSS")).sum();
-        let peaks = statuses.iter().map(|status| status.of("VmHWM"));
-        let peak = peaks.max().unwrap_or(0);
         // A process that forks or exits during one count can inflate it, so two must agree.
-        let holds_over = |limit| at_most > limit && (0..2).all(|_| count(members) > limit);
-        if (self.limit_bytes).is_some_and(|limit| peak > limit || holds_over(limit)) {
-            self.excess = Some(Excess::OverLimit);
-        } else if at_most > HARMLESS_BYTES && Room::find().is_threatened_by(at_most) {
-            self.excess = Some(Excess::MachineFull);
+        if at_most > self.own_peak_bytes
+            && let first = count(members)
+            && first > self.own_peak_bytes
+        {
+            self.note(first.min(count(members)));
+        }
+        if at_most > HARMLESS_BYTES && Room::find().is_threatened_by(at_most) {
+            self.excess.get_or_insert(Excess::MachineFull);
         }
     }
 
-    /// Catches a process that passed the limit and exited between two looks.
-    pub fn check_peak(&mut self, peak_bytes: u64) {
-        // A child starts out with its parent's peak, so only a higher one is surely its own.
-        let is_own = || peak_bytes > status(rustix::process::getpid()).of("VmHWM") + MIB;
-        let is_over = self.limit_bytes.is_some_and(|limit| peak_bytes > limit);
-        if cfg!(target_os = "linux") && is_over && is_own() {
+    /// Takes the peak of the processes that have exited, which a look may have missed.
+    pub fn check_peak(&mut self, reaped_peak_bytes: u64) {
+        self.reaped_peak_bytes = reaped_peak_bytes;
+        if reaped_peak_bytes > self.inherited_bytes {
+            self.note(reaped_peak_bytes);
+        }
+    }
+
+    /// For a program that ended before the first look, and held less than a fork inherits, this is
+    /// what it inherited.
+    pub fn peak_bytes(&self) -> Option<u64> {
+        let bytes = match (self.own_peak_bytes, self.spawning) {
+            (0, Spawning::Fork) => self.reaped_peak_bytes,
+            (own, _) => own,
+        };
+        (bytes > 0).then_some(bytes)
+    }
+
+    fn note(&mut self, held_bytes: u64) {
+        self.own_peak_bytes = self.own_peak_bytes.max(held_bytes);
+        if self.limit_bytes.is_some_and(|limit| held_bytes > limit) {
             self.excess = Some(Excess::OverLimit);
         }
     }

@@ -10,6 +10,7 @@ mod family;
 mod life;
 mod link;
 mod memory;
+mod spawn;
 mod usage;
 mod watchdog;
 
@@ -91,6 +92,10 @@ impl Keeper {
     /// Asks for all that is left of the program to be ended.
     pub fn kill(&mut self) {
         let _ = self.link.send(&Order::Kill);
+    }
+
+    pub fn terminate(&mut self) {
+        let _ = self.link.send(&Order::Terminate);
     }
 
     pub fn ask_for_usage(&mut self) {

@@ -2,13 +2,12 @@
 
 use std::fs;
 use std::path::Path;
-use std::sync::LazyLock;
 
 use rustix::process::Pid;
 use serde::{Deserialize, Serialize};
 
 use super::family::Member;
-use crate::files;
+use crate::{external, files};
 
 /// Fields of `/proc/PID/stat`, as proc_pid_stat(5) numbers them.
 const STATE: usize = 3;
@@ -22,6 +21,8 @@ pub struct Usage {
     /// `None` where the system does not tell it of a running program.
     pub cpu_seconds: Option<f64>,
     pub resident_bytes: u64,
+    /// The most that it has held at once, where that is known.
+    pub peak_bytes: Option<u64>,
     /// The wall time in which some thread was running or ready to, as sampled.
     runnable_seconds: f64,
     /// The CPU time that those threads would have had on an idle machine.
@@ -31,8 +32,6 @@ pub struct Usage {
 impl Usage {
     /// Takes the members' present state to have held for the last `elapsed` seconds.
     pub(super) fn update(&mut self, members: &[Member], reaped_cpu_seconds: f64, elapsed: f64) {
-        static CORES: LazyLock<usize> =
-            LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
         let mut cpu_seconds = reaped_cpu_seconds;
         let mut runnable = 0;
         self.resident_bytes = 0;
@@ -50,7 +49,7 @@ impl Usage {
         }
         self.cpu_seconds = (!members.is_empty()).then_some(cpu_seconds);
         self.runnable_seconds += elapsed * runnable.min(1) as f64;
-        self.wanted_cpu_seconds += elapsed * runnable.min(*CORES) as f64;
+        self.wanted_cpu_seconds += elapsed * runnable.min(external::cores()) as f64;
     }
 
     pub fn cpu_seconds_since(self, earlier: Self) -> Option<f64> {

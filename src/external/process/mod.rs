@@ -9,10 +9,11 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
+use super::arrivals::Arrivals;
 use super::feed::Feed;
 use super::keeper::{Excess, Keeper, Launch, Report, Usage};
 use super::stream::Stream;
-use super::timing::{Countdown, Mark};
+use super::timing::{Countdown, CpuCountdown, Mark};
 use crate::search::Times;
 use crate::{Cancel, Stop};
 
@@ -33,6 +34,10 @@ pub struct Streams {
     pub stdout_mb: u64,
     /// The number of its last bytes that are kept.
     pub stderr_kept: usize,
+    /// Whether to note when its output comes. Its stdout is then a terminal.
+    pub are_stamped: bool,
+    /// Whether its exit is its answer, so that its children may only pass on what it printed.
+    pub is_done_at_exit: bool,
 }
 
 /// Dropping it kills the program and all that the program started.
@@ -49,11 +54,15 @@ pub struct Process {
     usage: Usage,
     /// Set once the program has exited. It moves on whenever its children do something.
     last_active: Option<Instant>,
+    is_done_at_exit: bool,
+    /// Its usage at the first look after it exited.
+    usage_at_exit: Option<Usage>,
     /// Set once nothing of the program is left.
     report: Option<Report>,
     phase_start: Mark,
     trial_limit: Option<Countdown>,
     answer_limit: Option<Countdown>,
+    cpu_limit: Option<CpuCountdown>,
     /// The share of this phase that counts towards limits, since the rest went on waiting for a core.
     own_share: f64,
     was_quick: bool,
@@ -66,6 +75,8 @@ pub struct Phase {
     /// The end of what it wrote to stderr.
     pub stderr: Vec<u8>,
     pub resident_bytes: u64,
+    /// Since the process started.
+    pub peak_bytes: Option<u64>,
     /// Whether it lacked memory, or kept within a limit only because waiting does not count.
     pub was_crowded: bool,
 }
@@ -75,16 +86,20 @@ impl Process {
     pub(super) fn start(launch: Launch, streams: Streams, cancel: &Cancel) -> io::Result<Self> {
         let mut keeper = Keeper::take()?;
         let (stdin, far_stdin) = Feed::open(streams.stdin)?;
-        let (stdout, far_stdout) = match streams.stdout_mb {
+        let (mut stdout, far_stdout) = match streams.stdout_mb {
             0 => Stream::discarded()?,
+            _ if streams.are_stamped => Stream::open_terminal()?,
             _ => Stream::open()?,
         };
-        let (stderr, far_stderr) = Stream::open()?;
+        let (mut stderr, far_stderr) = Stream::open()?;
 
         let phase_start = Mark {
             at: Instant::now(),
             usage: Usage::default(),
         };
+        for stream in [&mut stdout, &mut stderr] {
+            stream.arrivals = streams.are_stamped.then(|| Arrivals::since(phase_start.at));
+        }
         keeper.launch(launch, [far_stdin, far_stdout, far_stderr])?;
         Ok(Self {
             cancel: cancel.clone(),
@@ -96,10 +111,13 @@ impl Process {
             stderr_kept: streams.stderr_kept,
             usage: Usage::default(),
             last_active: None,
+            is_done_at_exit: streams.is_done_at_exit,
+            usage_at_exit: None,
             report: None,
             phase_start,
             trial_limit: None,
             answer_limit: None,
+            cpu_limit: None,
             own_share: 1.0,
             was_quick: false,
             is_core_wanted: false,
@@ -109,6 +127,11 @@ impl Process {
     /// Allows it this much time from now on.
     pub(super) fn limit_time(&mut self, seconds: Option<f64>) {
         self.trial_limit = Countdown::start(seconds);
+    }
+
+    /// Allows it this much CPU time in its first phase.
+    pub(super) fn limit_cpu_time(&mut self, seconds: Option<f64>) {
+        self.cpu_limit = seconds.map(CpuCountdown::start);
     }
 
     /// Sends some text, and gives the next line of stdout that is not blank.
@@ -159,6 +182,38 @@ impl Process {
         }
     }
 
+    /// Sends it SIGTERM, and gives it some time to print its last. Returns, for its stdout and its
+    /// stderr, whether it printed there and then exited by itself.
+    pub(super) fn terminate(&mut self, grace: Duration) -> Result<[bool; 2], Stop> {
+        let deadline = Instant::now() + grace;
+        let before = self.bytes_printed();
+        self.keeper.terminate();
+        while self.is_running() && Instant::now() < deadline && !self.cancel.is_cancelled() {
+            self.pump()?;
+        }
+        let has_exited = self.final_status().is_some_and(|own| own.code().is_some());
+        let after = self.bytes_printed();
+        Ok([0, 1].map(|stream| has_exited && after[stream] > before[stream]))
+    }
+
+    fn bytes_printed(&mut self) -> [usize; 2] {
+        [&mut self.stdout, &mut self.stderr].map(|stream| {
+            stream.take_waiting();
+            stream.arrivals.as_ref().map_or(0, Arrivals::total)
+        })
+    }
+
+    pub(super) fn is_stamped(&self) -> bool {
+        self.stdout.arrivals.is_some()
+    }
+
+    /// Those of its stdout and its stderr.
+    pub(super) fn take_arrivals(&mut self) -> Option<[Arrivals; 2]> {
+        self.stderr.take_waiting();
+        self.stderr.keep_last(self.stderr_kept);
+        Some([self.stdout.arrivals.take()?, self.stderr.arrivals.take()?])
+    }
+
     pub(super) fn take_stdout(&mut self) -> Vec<u8> {
         mem::take(&mut self.stdout.bytes)
     }
@@ -203,6 +258,7 @@ impl Process {
             times: end.times_since(self.phase_start),
             stderr: self.take_stderr(),
             resident_bytes: self.usage.resident_bytes,
+            peak_bytes: self.usage.peak_bytes,
             was_crowded: was_spared || self.excess() == Some(Excess::MachineFull),
         };
         self.phase_start = end;
@@ -264,6 +320,10 @@ impl Process {
         if self.cancel.is_cancelled() {
             return Err(Stop::Cancelled);
         }
+        if let Some(limit) = self.cpu_limit.filter(|limit| limit.may_have_passed()) {
+            let used = self.mark()?.times_since(self.phase_start).cpu;
+            self.cpu_limit = Some(limit.after(used).ok_or(Stop::TimeLimit)?);
+        }
         if !self.has_passed_limit() {
             return Ok(());
         }
@@ -271,16 +331,19 @@ impl Process {
             // The program exited in time, and left only idle children.
             return self.kill();
         }
-        self.measure()?;
-        let now = Mark {
-            at: Instant::now(),
-            usage: self.usage,
-        };
-        self.own_share = now.own_share_since(self.phase_start);
+        self.own_share = self.mark()?.own_share_since(self.phase_start);
         match self.has_passed_limit() {
             true => Err(Stop::TimeLimit),
             false => Ok(()),
         }
+    }
+
+    fn mark(&mut self) -> Result<Mark, Stop> {
+        self.measure()?;
+        Ok(Mark {
+            at: Instant::now(),
+            usage: self.usage,
+        })
     }
 }
 
@@ -305,6 +368,8 @@ mod tests {
             stdin: None,
             stdout_mb: 1,
             stderr_kept: 0,
+            are_stamped: false,
+            is_done_at_exit: false,
         };
         let mut process = Process::start(launch, streams, &Cancel::default()).unwrap();
         for _ in 0..12 {

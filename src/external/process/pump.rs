@@ -13,6 +13,9 @@ use crate::files::MIB;
 /// A program's children may print after it has exited, as `tee` does. They are waited for until
 /// its pipes close, or they have neither printed nor computed for this long.
 const IDLE_CHILDREN: Duration = Duration::from_secs(3);
+/// Children that compute for this many seconds do more than pass output on, as the losers of a
+/// portfolio do.
+const BUSY_CHILDREN: f64 = 0.03;
 
 impl Process {
     /// Moves what bytes it can, waiting a tick at most.
@@ -53,7 +56,12 @@ impl Process {
         let before = self.usage;
         self.measure()?;
         let computed = self.usage.cpu_seconds_since(before).unwrap_or(0.0);
-        if has_printed || computed > 0.1 * TICK.as_secs_f64() {
+        if self.is_done_at_exit {
+            let at_exit = *self.usage_at_exit.get_or_insert(self.usage);
+            if self.usage.cpu_seconds_since(at_exit) > Some(BUSY_CHILDREN) {
+                return self.kill();
+            }
+        } else if has_printed || computed > 0.1 * TICK.as_secs_f64() {
             self.last_active = Some(Instant::now());
         }
         match self.last_active {
@@ -80,6 +88,7 @@ impl Process {
         while self.stdout.take_waiting() && self.stdout.bytes.len() as u64 <= self.stdout_mb * MIB {
         }
         self.usage.cpu_seconds = Some(report.cpu_seconds);
+        self.usage.peak_bytes = report.peak_bytes;
         let report = self.report.insert(report);
         let cause = match report.excess {
             _ if report.was_signalled => "the program's processes were told to stop by a signal",

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +17,7 @@ use super::command::{Placeholders, Template};
 use super::idle::{self, ProgramId};
 use super::named::NamedFiles;
 use super::watched::Guard;
-use super::{executable, paths};
+use super::{Checkout, executable, paths};
 use crate::files::starts_from;
 use crate::privacy::Secrets;
 use crate::words::excerpt;
@@ -37,10 +37,36 @@ pub struct Request<'a> {
     pub keeps_stderr: bool,
     /// The program that judges its answers, on whose files its rows depend too.
     pub checker: Option<&'a Program>,
+    /// Set if `folder` is in a copy of a commit.
+    pub checkout: Option<Arc<Checkout>>,
+}
+
+impl<'a> Request<'a> {
+    /// For a program that has no keys of its own, such as a checker.
+    pub fn plain(runs: Runs<'a>, of_trial: &'a [&'static str], folder: &'a Path) -> Self {
+        const NONE: &BTreeMap<String, String> = &BTreeMap::new();
+        Self {
+            runs,
+            placeholders: Placeholders {
+                args: NONE,
+                of_trial,
+            },
+            inputs: &[],
+            folder,
+            cwd: None,
+            variables: NONE,
+            life: Life::OneTrial,
+            keeps_stderr: false,
+            checker: None,
+            checkout: None,
+        }
+    }
 }
 
 pub enum Runs<'a> {
     Command(&'a str),
+    /// For `sh`, without placeholders.
+    Script(&'a str),
     Python(PythonCall<'a>),
 }
 
@@ -70,10 +96,13 @@ pub struct Program {
     pub life: Life,
     pub is_python: bool,
     pub named: NamedFiles,
+    pub checkout: Option<Arc<Checkout>>,
     pub(super) id: ProgramId,
     /// The experiment's folder, and the one that it runs in, as absolute paths.
     pub folder: PathBuf,
     pub cwd: PathBuf,
+    /// The experiment's folder, with links followed.
+    real_folder: PathBuf,
     executable: PathBuf,
     is_bare_script: bool,
     template: Template,
@@ -95,6 +124,10 @@ impl Program {
         let cwd = working_folder(&folder, request.cwd)?;
         let (template, mut fixed_variables) = match &request.runs {
             Runs::Command(command) => (Template::parse(command, request.placeholders)?, Vec::new()),
+            Runs::Script(script) => {
+                let words = ["sh", "-c", script].map(String::from);
+                (Template::literal(words.into()), Vec::new())
+            }
             Runs::Python(call) => (
                 Template::literal(call.words([&cwd, &folder])?),
                 call.variables()?,
@@ -123,11 +156,15 @@ impl Program {
             Ok(executable) => executable,
         };
         let mut named = NamedFiles::find(&words, &executable, path.as_deref(), &cwd, &folder);
+        if let Some(checkout) = &request.checkout {
+            checkout.check_program(&words, &named, request.variables)?;
+        }
         if let Some(checker) = request.checker {
             named.extend(&checker.named);
         }
         Ok(Self {
             life: request.life,
+            checkout: request.checkout.clone(),
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             is_python: matches!(request.runs, Runs::Python(_)),
             inputs: request.inputs.into(),
@@ -135,6 +172,7 @@ impl Program {
             variable_names: request.variables.keys().cloned().collect(),
             keeps_stderr: request.keeps_stderr,
             isolation: Mutex::default(),
+            real_folder: folder.canonicalize().unwrap_or_default(),
             named,
             folder,
             cwd,
@@ -155,14 +193,33 @@ impl Program {
 
     /// Some of its output, with paths from the experiment's folder and without the values of `env`.
     pub fn shareable(&self, text: &str) -> String {
+        self.secrets.hide_in(&self.with_short_paths(text))
+    }
+
+    /// The same for a solution, which need not be text. Short numbers stay even if they are
+    /// values of `env`, since the solution may have them by chance.
+    pub fn shareable_output(&self, output: &[u8]) -> Vec<u8> {
+        let secrets = self.secrets.without_short_numbers();
+        let mut shareable = Vec::with_capacity(output.len());
+        for chunk in output.utf8_chunks() {
+            shareable.extend(
+                secrets
+                    .hide_in(&self.with_short_paths(chunk.valid()))
+                    .bytes(),
+            );
+            shareable.extend(chunk.invalid());
+        }
+        shareable
+    }
+
+    fn with_short_paths(&self, text: &str) -> String {
         let mut text = text.to_owned();
-        let real = self.folder.canonicalize().unwrap_or_default();
-        for folder in [&self.folder, &real] {
+        for folder in [&self.folder, &self.real_folder] {
             if folder.parent().is_some() {
                 text = text.replace(&format!("{}/", folder.display()), "");
             }
         }
-        self.secrets.hide_in(&text)
+        text
     }
 
     pub fn isolation(&self) -> Isolation {
@@ -220,21 +277,7 @@ mod tests {
     use super::*;
 
     fn refusal(command: &str) -> String {
-        let none = &BTreeMap::new();
-        let request = Request {
-            runs: Runs::Command(command),
-            placeholders: Placeholders {
-                args: none,
-                of_trial: &[],
-            },
-            inputs: &[],
-            folder: Path::new("."),
-            cwd: None,
-            variables: none,
-            life: Life::OneTrial,
-            keeps_stderr: false,
-            checker: None,
-        };
+        let request = Request::plain(Runs::Command(command), &[], Path::new("."));
         Program::find(&request).unwrap_err()
     }
 

@@ -5,9 +5,10 @@ use std::fs::File;
 use std::path::Path;
 use std::process::ExitStatus;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::Program;
+use crate::external::arrivals::{Arrivals, is_line_end};
 use crate::external::command::Values;
 use crate::external::keeper::Launch;
 use crate::external::process::{Phase, Streams};
@@ -19,6 +20,9 @@ use crate::{Cancel, Stop};
 /// The last bytes of stderr that explain a failure, and those that are kept on request.
 const STDERR_CLUE: usize = 2000;
 const STDERR_KEPT: usize = 64 << 10;
+
+/// The time that an anytime solver has between SIGTERM and SIGKILL.
+const LAST_WORDS: Duration = Duration::from_secs(1);
 
 /// How to start it for one trial.
 #[derive(Clone, Copy)]
@@ -32,6 +36,10 @@ pub struct Start<'a> {
     pub stdout_mb: u64,
     /// How much of the end of its stderr is needed, besides what explains a failure.
     pub stderr_mb: u64,
+    /// Whether its output is stamped as it comes, and it is asked to stop at a limit on time.
+    pub is_anytime: bool,
+    /// Whether its exit is its answer, so that its children's work ends there too.
+    pub is_done_at_exit: bool,
     pub limits: Limits,
     pub cancel: &'a Cancel,
 }
@@ -44,6 +52,8 @@ impl<'a> Start<'a> {
             stdin: None,
             stdout_mb: 1,
             stderr_mb: 0,
+            is_anytime: false,
+            is_done_at_exit: false,
             limits,
             cancel,
         }
@@ -56,6 +66,7 @@ pub struct Observed {
     /// Less its start-up, where that is known.
     pub times: Times,
     pub startup_seconds: Option<f64>,
+    pub peak_memory_mb: Option<f64>,
     /// What it was being waited for, should it have run out of time.
     pub hint: Option<String>,
     /// What may explain any failure, such as the end of its stderr.
@@ -83,6 +94,8 @@ pub struct Ended {
     pub status: Result<ExitStatus, Stop>,
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
+    /// For an anytime solver, those of its stdout and its stderr.
+    pub arrivals: Option<[Arrivals; 2]>,
     pub observed: Observed,
 }
 
@@ -108,6 +121,8 @@ impl Program {
                 .map_err(cannot_open)?,
             stdout_mb: start.stdout_mb,
             stderr_kept: STDERR_KEPT.max((start.stderr_mb * MIB) as usize),
+            are_stamped: start.is_anytime,
+            is_done_at_exit: start.is_done_at_exit,
         };
         let started = Process::start(self.launch(&words, start), streams, start.cancel);
         let mut process = started.map_err(|cause| {
@@ -115,6 +130,7 @@ impl Program {
             Stop::Error(format!("cannot start {}: {reason}", words[0]))
         })?;
         process.limit_time(start.limits.seconds);
+        process.limit_cpu_time(start.limits.cpu_seconds);
         Ok(process)
     }
 
@@ -136,6 +152,11 @@ impl Program {
             }
             launch.folder = scratch.path.clone().into();
             launch.variables.push(("PWD".into(), launch.folder.clone()));
+        }
+        if start.is_anytime {
+            // Its stdout is a terminal, but colours would get into its answer.
+            launch.variables.push(("NO_COLOR".into(), "1".into()));
+            launch.variables.push(("TERM".into(), "dumb".into()));
         }
         launch.variables.extend(own_variables);
         // A program may find its own files by its name, which must hold wherever it runs.
@@ -163,20 +184,38 @@ impl Program {
                     status: Err(stop),
                     stdout: Vec::new(),
                     stderr: Vec::new(),
+                    arrivals: None,
                     observed: Observed::default(),
                 };
             }
         };
-        let status = process.wait_for_exit(input);
+        let mut status = process.wait_for_exit(input);
+        let mut are_complete = [true; 2];
+        if status == Err(Stop::TimeLimit) && process.is_stamped() {
+            match process.terminate(LAST_WORDS) {
+                Ok(has_last_words) => are_complete = has_last_words,
+                Err(stop) => status = Err(stop),
+            }
+        }
         let ended_at = Instant::now();
-        let stdout = process.take_stdout();
-        let phase = process.finish(ended_at, ended_at);
+        let (arrivals, mut stdout) = (process.take_arrivals(), process.take_stdout());
+        let mut phase = process.finish(ended_at, ended_at);
         let mut observed = self.observe(&phase);
+        for (bytes, is_complete) in [&mut stdout, &mut phase.stderr]
+            .into_iter()
+            .zip(are_complete)
+        {
+            // `cost=12` may be the start of `cost=1234`.
+            if !is_complete {
+                bytes.truncate(bytes.iter().rposition(is_line_end).map_or(0, |end| end + 1));
+            }
+        }
         observed.hint = Some("the program had not exited when its time ran out".into());
         Ended {
             status,
             stdout,
             stderr: phase.stderr,
+            arrivals,
             observed,
         }
     }
@@ -188,6 +227,7 @@ impl Program {
         let clue = Some(clue.trim()).filter(|clue| !clue.is_empty());
         Observed {
             times: phase.times,
+            peak_memory_mb: phase.peak_bytes.map(|bytes| bytes as f64 / MIB as f64),
             stderr: self.keeps_stderr.then(|| last(STDERR_KEPT).into()),
             clues: clue.iter().map(|clue| format!("stderr: {clue}")).collect(),
             was_crowded: phase.was_crowded,

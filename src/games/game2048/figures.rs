@@ -65,7 +65,7 @@ impl<'a> Figures<'a> {
     }
 
     pub fn is_mostly_finished(&self) -> bool {
-        2 * self.group.unfinished() < self.score.n
+        2 * self.group.unfinished(&self.group.objective.measure) < self.score.n
     }
 
     /// The share of games with a tile of at least this value.

@@ -11,8 +11,8 @@ use super::scoring::DEFAULT_PENALTY;
 use super::section::SliderSettings;
 use super::stored_puzzles;
 use crate::domain::{
-    Domain, Failure, GameInfo, Input, InputColumns, Key, Measure, Objective, Outcome, Record,
-    Runnable, Settings,
+    Domain, Failure, GameInfo, Input, InputColumns, Key, Measure, Objective, Outcome, Reading,
+    Record, Runnable, Settings,
 };
 
 #[derive(Clone, Copy, Debug)]
@@ -47,7 +47,7 @@ impl Domain for Slider {
         let settings = SliderSettings::deserialize(settings).expect("`input_count` has read them");
         let measure = Measure {
             name: "challenge score".into(),
-            is_squared: true,
+            reading: Reading::Square,
             failure: Failure::Penalty {
                 stated: settings.penalty as f64,
                 safe: DEFAULT_PENALTY as f64,

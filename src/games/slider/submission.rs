@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use crate::files::{self, MIB};
-use crate::words::{csv_text, from_csv_text};
-use crate::{Error, Result};
+use crate::Result;
+use crate::sheet::Sheet;
+use crate::words::csv_text;
 
-const FILE_LIMIT: u64 = 256 * MIB;
+const COLUMNS: [&str; 2] = ["filename", "moves"];
 
 /// One row of a submission, as written.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,149 +28,23 @@ pub fn render<'a>(rows: impl IntoIterator<Item = (&'a str, &'a str)>) -> Vec<u8>
 }
 
 pub fn read(path: &Path) -> Result<Vec<SubmittedRow>> {
-    const WORKBOOKS: [&str; 6] = ["xlsx", "xlsm", "xlsb", "xls", "ods", "numbers"];
-    /// All of those but `.xls` are zips.
-    const ZIP_START: &str = "PK\x03\x04";
-    let text = files::read_text(path, FILE_LIMIT)?;
-    let extension = path.extension().unwrap_or_default();
-    let is_workbook = WORKBOOKS
-        .iter()
-        .any(|known| extension.eq_ignore_ascii_case(known));
-    parse(&text, &path.display().to_string()).map_err(|error| {
-        if is_workbook || text.starts_with(ZIP_START) {
-            Error::in_file(
-                path,
-                "is a spreadsheet's workbook or a zip, not text; save it as CSV",
-            )
-        } else {
-            error
-        }
-    })
+    entries(&Sheet::read(path, &COLUMNS)?)
 }
 
-fn parse(text: &str, file: &str) -> Result<Vec<SubmittedRow>> {
-    let mut start = 0;
-    for (line, content) in (1..).zip(text.split_inclusive('\n')) {
-        start += content.len();
-        if let Some(layout) = b",;\t|"
-            .iter()
-            .find_map(|&delimiter| Layout::of_header(content, delimiter))
-        {
-            return layout.entries(&text[start..], line + 1, file);
+fn entries(sheet: &Sheet) -> Result<Vec<SubmittedRow>> {
+    let [filenames, moves] = COLUMNS.map(|name| sheet.column(name).expect("the header has it"));
+    let mut entries = Vec::new();
+    for row in &sheet.rows {
+        let (filename, moves) = (sheet.cell(row, filenames)?, sheet.cell(row, moves)?);
+        if !filename.is_empty() || !moves.is_empty() {
+            entries.push(SubmittedRow {
+                line: row.line,
+                filename: filename.into(),
+                moves: moves.into(),
+            });
         }
     }
-    Err(Error::at_line(
-        file,
-        1,
-        "no header found; a submission has one column of each, as in `filename,moves`",
-    ))
-}
-
-struct Layout {
-    delimiter: u8,
-    filename_column: usize,
-    moves_column: usize,
-    width: usize,
-}
-
-impl Layout {
-    fn of_header(line: &str, delimiter: u8) -> Option<Self> {
-        // Setting up a CSV reader is slow, and a file that is no submission may have many lines.
-        if !line.as_bytes().contains(&delimiter) || !line.to_ascii_lowercase().contains("moves") {
-            return None;
-        }
-        let header = reader(line, delimiter).into_records().next()?.ok()?;
-        let plain = |cell: &str| {
-            unquoted(cell)
-                .replace([' ', '_', '-'], "")
-                .to_ascii_lowercase()
-        };
-        // A name that heads two columns heads neither, since nothing says which is meant.
-        let column = |name: &str| {
-            let mut places = header
-                .iter()
-                .enumerate()
-                .filter(|(_, cell)| plain(cell) == name)
-                .map(|(place, _)| place);
-            places.next().filter(|_| places.next().is_none())
-        };
-        Some(Self {
-            delimiter,
-            filename_column: column("filename")?,
-            moves_column: column("moves")?,
-            width: header.len(),
-        })
-    }
-
-    fn entries(&self, body: &str, first_line: usize, file: &str) -> Result<Vec<SubmittedRow>> {
-        let bytes = body.as_bytes();
-        let mut entries = Vec::new();
-        let mut line = first_line;
-        let mut counted = 0;
-        for record in reader(body, self.delimiter).into_records() {
-            let record = record.map_err(|cause| Error::at_line(file, line, cause))?;
-            // The reader's own line numbers are those of any blank lines before a record.
-            let start = record
-                .position()
-                .map_or(counted, |position| position.byte() as usize);
-            let is_line_end = |byte: &&u8| **byte == b'\n';
-            let start = start + bytes[start..].iter().take_while(is_line_end).count();
-            line += bytes[counted..start].iter().filter(is_line_end).count();
-            counted = start;
-
-            let cell = |column: usize| unquoted(record.get(column).unwrap_or("")).to_owned();
-            let (filename, moves) = (cell(self.filename_column), cell(self.moves_column));
-            if record
-                .iter()
-                .skip(self.width)
-                .any(|cell| !cell.trim().is_empty())
-            {
-                let cause = format!(
-                    "this row has {} cells, but the header has {}",
-                    record.len(),
-                    self.width
-                );
-                return Err(Error::at_line(file, line, cause));
-            }
-            if filename.contains('\n') || moves.contains('\n') {
-                return Err(Error::at_line(
-                    file,
-                    line,
-                    "a quote opens here and is not closed on the same line",
-                ));
-            }
-            for value in [&filename, &moves] {
-                files::check_decoded(value).map_err(|cause| Error::at_line(file, line, cause))?;
-            }
-            if !filename.is_empty() || !moves.is_empty() {
-                entries.push(SubmittedRow {
-                    line,
-                    filename: from_csv_text(&filename).into(),
-                    moves,
-                });
-            }
-        }
-        Ok(entries)
-    }
-}
-
-fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
-    csv::ReaderBuilder::new()
-        .delimiter(delimiter)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(text.as_bytes())
-}
-
-/// A cell without the spaces round it, or the quotes that the CSV reader leaves when they follow a
-/// space.
-fn unquoted(cell: &str) -> &str {
-    let cell = cell.trim();
-    ['"', '\'']
-        .into_iter()
-        .find_map(|quote| cell.strip_prefix(quote)?.strip_suffix(quote))
-        .unwrap_or(cell)
-        .trim()
+    Ok(entries)
 }
 
 #[cfg(test)]
@@ -179,6 +53,10 @@ mod tests {
 
     use super::*;
     use crate::testing::{mangled, seeded};
+
+    fn parse(text: &str, file: &str) -> Result<Vec<SubmittedRow>> {
+        entries(&Sheet::parse(text, file, &COLUMNS)?)
+    }
 
     fn pairs(entries: &[SubmittedRow]) -> Vec<(&str, &str)> {
         entries

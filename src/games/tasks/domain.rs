@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::engine::Task;
 use super::record::TaskRecord;
 use super::report;
-use super::section::TaskSettings;
+use super::settings::TaskSettings;
+use super::task::Task;
 use crate::Result;
 use crate::analysis::{Check, Verifiable, Verification};
 use crate::domain::{
-    Domain, Failure, GameInfo, InputColumns, Measure, Objective, Outcome, Record, Runnable,
-    Settings, StoredRow, Unit,
+    Domain, Failure, GameInfo, InputColumns, Measure, Objective, Outcome, Reading, Record, RowOf,
+    Runnable, Settings, StoredRow, Unit,
 };
 use crate::store::GameResults;
 
@@ -33,7 +33,7 @@ impl Domain for Tasks {
                 hash: Some("instance_hash"),
                 seed: Some("seed"),
             },
-            play: &["score"],
+            play: &["score", "answer"],
             measures: &[],
             inputs_table: None,
             self_reporting_protocol: None,
@@ -47,25 +47,31 @@ impl Domain for Tasks {
     fn objective(&self, settings: &Settings) -> Objective {
         let settings = TaskSettings::deserialize(settings).expect("`input_count` has read them");
         // Contest scorers print 0 for a wrong answer.
-        let is_zero_suspect =
-            settings.check.is_some() && !settings.maximize && settings.failed_score.is_none();
+        let is_zero_suspect = settings.check.is_some()
+            && !settings.maximize
+            && settings.failed_score.is_none()
+            && settings.par.is_none();
         Objective {
             suspect_score: is_zero_suspect.then_some(0.0),
             is_total: false,
+            disqualifies: settings.disqualifies(),
+            answer_column: Some("answer"),
             checker: settings.check,
+            features: settings.features,
+            anytime_limit: settings.anytime_limit,
             measure: Measure {
                 column: "score".into(),
                 name: settings.objective.into(),
-                is_squared: false,
+                reading: Reading::Value,
                 higher_is_better: Some(settings.maximize),
-                unit: Unit::Plain,
-                failure: Failure::Worst,
+                unit: settings.par.map_or(Unit::Plain, |_| Unit::Seconds),
+                failure: settings.par.map_or(Failure::Worst, Failure::Par),
             },
         }
     }
 
     fn warnings(&self, label: &str, rows: &[StoredRow], objective: &Objective) -> Vec<String> {
-        report::overruled_claims(label, rows, &objective.measure.name)
+        report::overruled_claims(label, rows, &objective.measure)
             .into_iter()
             .collect()
     }
@@ -83,6 +89,13 @@ impl Runnable for Tasks {
         record.instance_hash = instance.map(|instance| Arc::clone(&instance.hash));
         record.seed = task.seed;
     }
+
+    /// An invalid row has an answer only if a known one refuted it.
+    fn is_judged_alike(task: &Task, row: &RowOf<Self>) -> bool {
+        let answer = row.game.answer.as_deref();
+        answer
+            .is_none_or(|answer| task.refute(answer).is_some() == (row.outcome == Outcome::Invalid))
+    }
 }
 
 impl Verifiable for Tasks {
@@ -96,7 +109,7 @@ impl Verifiable for Tasks {
             verification.record(
                 results,
                 row,
-                Check::Impossible("a task's answer is not stored"),
+                Check::Impossible("only its checker can judge a task"),
             );
         }
         Ok(())

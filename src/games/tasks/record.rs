@@ -21,5 +21,11 @@ record! {
         pub seed: u64,
         /// The objective, unless the trial failed.
         pub score: Option<f64>,
+        /// What its exit code says under the key `answers`, unless a checker rejected that.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub answer: Option<Arc<str>>,
+        /// Under `anytime`, the values that it printed, as JSON pairs of seconds and value.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub trace: Option<Arc<str>>,
     }
 }

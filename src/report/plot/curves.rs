@@ -16,6 +16,9 @@ use crate::words::{printable, shortened_apart};
 
 /// More series than this cannot be told apart.
 const MOST_SERIES: usize = 14;
+/// Nor can more than this be seen as a crowd.
+const MOST_FAINT: usize = 100;
+const FAINT: RGBColor = RGBColor(150, 156, 164);
 const LONGEST_NAME: usize = 60;
 const PLOT_HEIGHT: f64 = 350.0;
 /// As plotters spaces them.
@@ -48,6 +51,8 @@ pub enum Style {
     Dodged,
     /// A marker only on the last point.
     Continuous,
+    /// The same, but once the colours run out, the other series are faint and have no names.
+    Crowd,
 }
 
 pub struct Curves {
@@ -100,6 +105,10 @@ impl Curves {
                 .retain(|point| self.x.holds(point.x) && self.y.holds(point.y));
         }
         let mut caption = caption.to_owned();
+        if self.style == Style::Crowd && self.series.len() > COLOURS.len() {
+            self.series.truncate(COLOURS.len() + MOST_FAINT);
+            caption += &format!(" The next {} are grey.", self.series.len() - COLOURS.len());
+        }
         let places: Vec<usize> = self.drawn().map(|(place, _)| place).collect();
         if let Some(&end) = places.get(MOST_SERIES) {
             caption += &format!(
@@ -111,10 +120,18 @@ impl Curves {
         (!places.is_empty()).then(|| Figure::new(file, self.title.clone(), caption, self))
     }
 
-    /// The series that have points. Each keeps its place, and so the colour that it has in other plots.
+    /// The series that have points and a name. Each keeps its place, and so the colour that it has
+    /// in other plots.
     fn drawn(&self) -> impl Iterator<Item = (usize, &Series)> {
-        let all = self.series.iter().enumerate();
-        all.filter(|(_, series)| !series.points.is_empty())
+        let named = self.series.iter().enumerate().take(self.most_named());
+        named.filter(|(_, series)| !series.points.is_empty())
+    }
+
+    fn most_named(&self) -> usize {
+        match self.style {
+            Style::Crowd => COLOURS.len(),
+            _ => usize::MAX,
+        }
     }
 
     fn points(&self) -> impl Iterator<Item = &Point> {
@@ -159,6 +176,14 @@ impl Curves {
             bottom: PLOT_HEIGHT,
         };
         let place = frame.draw(area)?;
+        for series in self.series.iter().skip(self.most_named()) {
+            let places: Vec<_> = series
+                .points
+                .iter()
+                .map(|own| place(own.x, own.y))
+                .collect();
+            area.draw(&PathElement::new(places, pen(FAINT, 0.5)))?;
+        }
         for (order, (index, _)) in self.drawn().enumerate() {
             let shift = self.shift(order);
             self.draw_series(area, index, |x, y| place(x + shift, y))?;
@@ -191,7 +216,7 @@ impl Curves {
         let middle = (self.drawn().count() - 1) as f64 / 2.0;
         match self.style {
             Style::Dodged => (order as f64 - middle) * (0.25 / middle).min(0.06),
-            Style::Measured | Style::Continuous => 0.0,
+            Style::Measured | Style::Continuous | Style::Crowd => 0.0,
         }
     }
 
@@ -200,7 +225,7 @@ impl Curves {
         let places: Vec<_> = points.iter().map(|point| place(point.x, point.y)).collect();
         area.draw(&line(index, places.clone()))?;
         let first_marker = match self.style {
-            Style::Continuous => points.len() - 1,
+            Style::Continuous | Style::Crowd => points.len() - 1,
             Style::Measured | Style::Dodged => 0,
         };
         for (point, &centre) in points.iter().zip(&places).skip(first_marker) {

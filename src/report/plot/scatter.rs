@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
@@ -12,8 +13,8 @@ use crate::stats::Interval;
 use crate::words::shortened;
 
 const BOTTOM: f64 = 400.0;
-/// The points that get their names: those furthest from the line.
-const MOST_NAMED: usize = 8;
+/// The points on each side of the line that get their names: those furthest from it.
+const MOST_NAMED: usize = 5;
 const LONGEST_NAME: usize = 34;
 
 /// The values of the variant on the x axis, and of the one on the y axis.
@@ -36,6 +37,8 @@ pub struct Scatter {
     /// Whether the y axis shows how far y is from x, as a percentage. Among inputs of many sizes,
     /// a gain of a tenth would not show otherwise. No x may then be 0.
     pub shows_change: bool,
+    /// Set if the values are times. Those that reached this limit lie on the plot's edges.
+    pub time_limit: Option<f64>,
 }
 
 impl Scatter {
@@ -55,14 +58,19 @@ impl Scatter {
     /// The least and the greatest value on the x axis.
     fn span(&self) -> [f64; 2] {
         let own = |pair: &Pair| [pair.x, if self.shows_change { pair.x } else { pair.y }];
-        Interval::spanning(self.pairs.iter().flat_map(own)).ends()
+        let values = self.pairs.iter().flat_map(own).chain(self.time_limit);
+        Interval::spanning(values).ends()
     }
 
     fn frame(&self) -> Frame {
         const TICKS: usize = 6;
         let [low, high] = self.span();
         let scale = |name: &str| {
-            let axis = Axis::spanning(&shortened(name, LONGEST_NAME), low, high);
+            let name = shortened(name, LONGEST_NAME);
+            let axis = match self.time_limit {
+                Some(_) => Axis::log_time(&name),
+                None => Axis::spanning(&name, low, high),
+            };
             axis.fit([low, high].into_iter(), TICKS)
         };
         let y = if self.shows_change {
@@ -105,6 +113,16 @@ impl Plot for Scatter {
         let place = |x: f64, y: f64| on_axes(x, self.height_of(x, y));
         let line = self.span().map(|end| place(end, end));
         area.draw(&PathElement::new(line, pen(INK, 0.75)))?;
+        if let Some(limit) = self.time_limit {
+            let [low, _] = self.span();
+            let edges = [place(low, limit), place(limit, limit), place(limit, low)];
+            area.draw(&DashedPathElement::new(
+                edges,
+                px(4.0),
+                px(3.0),
+                pen(COLOURS[1], 1.0),
+            ))?;
+        }
         let mut counts = BTreeMap::<_, f64>::new();
         for pair in &self.pairs {
             *counts.entry(place(pair.x, pair.y)).or_default() += pair.count as f64;
@@ -119,7 +137,9 @@ impl Plot for Scatter {
         let mut furthest: Vec<&Pair> = self.pairs.iter().collect();
         furthest.sort_by_key(|pair| std::cmp::Reverse(distance(pair)));
         let mut labels = Labels::among(counts.into_keys(), BOTTOM);
-        for pair in furthest.into_iter().take(MOST_NAMED) {
+        let above = furthest.iter().filter(|pair| pair.y > pair.x);
+        let others = furthest.iter().filter(|pair| pair.y <= pair.x);
+        for pair in above.take(MOST_NAMED).chain(others.take(MOST_NAMED)) {
             labels.write(area, place(pair.x, pair.y), &pair.name, INK)?;
         }
         self.draw_key(area)

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::Played;
-use crate::domain::{Outcome, Record, RowOf, Runnable, Unit};
+use crate::domain::{Outcome, Record, RowOf, Runnable, TRACE_COLUMN, Unit};
 use crate::runner::jobs::{self, seconds_since_1970};
 use crate::{Cancel, Error, Result};
 
@@ -42,7 +42,8 @@ impl<'a, G: Runnable> Replays<'a, G> {
         } = self.played;
         let first = self.in_new_process()?;
         // This machine may lack what the row's had, such as a GPU.
-        let shows_nothing = first.outcome.is_cut_off() || first.outcome == Outcome::Error;
+        let shows_nothing = first.was_stopped_by(self.played.variant.spec.limits)
+            || first.outcome == Outcome::Error;
         if self.agree(&first, row) || shows_nothing {
             return Ok(Diagnosis::Repeats);
         }
@@ -104,8 +105,13 @@ impl<'a, G: Runnable> Replays<'a, G> {
     /// Times and metrics do not count, since a metric is often a time.
     fn agree(&self, a: &RowOf<G>, b: &RowOf<G>) -> bool {
         let is_time = |name: &str| {
-            let mut measures = G::GAME.info().measures.iter();
-            measures.any(|measure| measure.unit == Unit::Seconds && measure.column == name)
+            let mut measures = G::GAME
+                .info()
+                .measures
+                .iter()
+                .chain([self.played.objective]);
+            name == TRACE_COLUMN
+                || measures.any(|measure| measure.unit == Unit::Seconds && measure.column == name)
         };
         let result = |row: &RowOf<G>| {
             let mut values = Vec::new();

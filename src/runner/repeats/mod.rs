@@ -36,8 +36,10 @@ pub struct Played<'p, G: Runnable> {
 }
 
 impl<G: Runnable> Played<'_, G> {
+    /// `None` for a time, which never repeats.
     fn score_of(&self, row: &RowOf<G>) -> Option<f64> {
-        self.objective.score_of(row).value()
+        let score = self.objective.score_of(row).value();
+        score.filter(|_| self.objective.par().is_none())
     }
 
     fn score(&self) -> Option<f64> {
@@ -55,7 +57,7 @@ impl<G: Runnable> Played<'_, G> {
     /// Whether two trials, of any inputs, came to the same.
     fn scores_like(&self, other: &Self) -> bool {
         let result = |own: &Self| (own.row.outcome, own.score());
-        self.row.outcome.is_success() && result(self) == result(other)
+        self.row.outcome.is_success() && self.score().is_some() && result(self) == result(other)
     }
 }
 
@@ -185,7 +187,8 @@ impl<'a> RepeatCheck<'a> {
             let label = &played.variant.spec.label;
             let is_failure = !played.row.outcome.is_success();
             let is_required = index < required || (is_failure && unexplained_failures > 0);
-            let share = match findings.sampled.contains(label) {
+            // Where time is the objective, only an answer could fail to repeat.
+            let share = match findings.sampled.contains(label) || played.objective.par().is_some() {
                 true => SHARE_OF_TIME,
                 false => SHARE_FOR_FIRSTS,
             };

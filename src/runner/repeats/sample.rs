@@ -24,8 +24,9 @@ pub struct Company(HashMap<TrialId, Closeness>);
 
 #[derive(Clone, Copy)]
 struct Closeness {
-    /// Whether another had the same score, as when one reads the other's answer from a file.
-    has_twin: bool,
+    /// The seconds to the nearest start of another with the same score, as when one reads the
+    /// other's answer from a file. Both of a pair have the same, so both are played again.
+    twin_gap: Option<f64>,
     /// The seconds to the nearest start and end of a trial of another input. A program is most
     /// likely to use a scratch file as it starts or as it ends.
     start_gap: f64,
@@ -74,15 +75,17 @@ impl Closeness {
             true => f64::INFINITY,
             false => (a - b).abs(),
         };
+        let start_gap = gap(a.circumstances.started, b.circumstances.started);
         Self {
-            has_twin: a.scores_like(b),
-            start_gap: gap(a.circumstances.started, b.circumstances.started),
+            twin_gap: a.scores_like(b).then_some(start_gap),
+            start_gap,
             end_gap: gap(a.ended(), b.ended()),
         }
     }
 
     fn add(&mut self, other: Self) {
-        self.has_twin |= other.has_twin;
+        let twin_gaps = self.twin_gap.into_iter().chain(other.twin_gap);
+        self.twin_gap = twin_gaps.reduce(f64::min);
         self.start_gap = self.start_gap.min(other.start_gap);
         self.end_gap = self.end_gap.min(other.end_gap);
     }
@@ -92,10 +95,11 @@ impl Closeness {
 pub fn of<'a, G: Runnable>(own: &[&'a Played<'a, G>], company: &Company) -> Sample<'a, G> {
     // A limit would be reached again, at great cost. Such an engine plays by the clock.
     let can_repeat = |played: &&Played<G>| {
-        !played.row.outcome.is_cut_off() && !played.variant.engine.is_indivisible()
+        !played.row.was_stopped_by(played.variant.spec.limits)
+            && !played.variant.engine.is_indivisible()
     };
     let candidates: Vec<&Played<G>> = own.iter().copied().filter(can_repeat).collect();
-    let twins = company.closest(&candidates, |own| own.has_twin.then_some(own.start_gap));
+    let twins = company.closest(&candidates, |own| own.twin_gap);
     let starts = company.closest(&candidates, |own| Some(own.start_gap));
     let ends = company.closest(&candidates, |own| Some(own.end_gap));
     let failures = candidates.iter().filter(|own| own.row.outcome.is_fault());

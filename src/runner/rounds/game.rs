@@ -35,7 +35,7 @@ pub struct GameRounds<'a, G: Runnable> {
     pub unrepeatable: HashSet<Arc<str>>,
     /// What each outside program has been found to need, by its name.
     isolation: HashMap<String, Isolation>,
-    /// As they were when the tables were last written.
+    /// As they were when the tables were last written, and then those of unfinished runs.
     last_variants: Vec<VariantSpec>,
     grounds: Grounds,
 }
@@ -53,7 +53,7 @@ impl<'a, G: Runnable> GameRounds<'a, G> {
             computed: Mutex::default(),
             unrepeatable: HashSet::new(),
             isolation: HashMap::new(),
-            last_variants: store.last_variants(G::GAME).to_vec(),
+            last_variants: store.last_variants(G::GAME),
             grounds: Grounds::default(),
         })
     }
@@ -65,7 +65,7 @@ impl<'a, G: Runnable> GameRounds<'a, G> {
                 let row = self.stored.reusable(trials.variant.trial(input));
                 TrialResult::of(
                     row.expect("a round closes once it has all its rows"),
-                    &self.plan.objective.measure,
+                    self.plan,
                 )
             };
             // Only a schedule that goes by the results needs them.
@@ -99,6 +99,7 @@ impl<'a, G: Runnable> GameRounds<'a, G> {
     fn choose_rows(&mut self, trials: &Trials<G>, program: &Program) {
         let (variant, name) = (&trials.variant, trials.variant.program_name());
         self.stored.adopt(trials, &self.last_variants);
+        self.stored.carry_over(trials, &self.last_variants);
         let last = self.last_spec_of(variant);
         let tabled = last.map(|spec| spec.isolation).unwrap_or_default();
         let was_unrepeatable = last.is_some_and(|spec| spec.is_unrepeatable);

@@ -90,7 +90,7 @@ pub struct CountedVariant<'a> {
 
 /// An experiment beside what its results folder holds.
 pub struct Rounds<'a> {
-    experiment: &'a Plans,
+    pub(super) experiment: &'a Plans,
     pub(super) store: Store,
     /// Empty where the tables are kept.
     pub(super) games: Vec<Box<dyn AnyRounds + 'a>>,
@@ -246,6 +246,7 @@ impl<'a> Rounds<'a> {
     pub(super) fn write(self) -> Result<StoredResults> {
         debug_assert!(self.have_ended());
         let (experiment, folder) = (self.experiment, self.store.folder.clone());
+        self.store.archive_versions(&experiment.games())?;
         let mut update = Update::new(self.store)?;
         let mut games = self.games.into_iter();
         let mut sections = BTreeMap::new();

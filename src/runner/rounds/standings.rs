@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::GameRounds;
 use crate::domain::{GameInfo, Input, Objective, RowOf, Runnable};
 use crate::stats::Summary;
-use crate::stats::scoring::{Scoring, Trial};
+use crate::stats::scoring::{Score, Scoring, Trial};
 
 #[derive(Clone, Debug)]
 pub struct Standings {
@@ -99,13 +99,18 @@ impl<G: Runnable> GameRounds<'_, G> {
         let mut numbers = FxHashMap::default();
         let mut all = Vec::new();
         for rows in done {
+            let outcomes = rows.iter().map(|(_, row)| row.outcome);
+            let is_disqualified = self.plan.objective.is_disqualified(outcomes);
             let mut trials = Vec::new();
             for (input, row) in rows {
                 let key = input.case().ok_or(input.name().seed());
                 let next = numbers.len();
                 trials.push(Trial {
                     case: *numbers.entry(key).or_insert(next),
-                    score: self.plan.objective.measure.score_of(row),
+                    score: match is_disqualified {
+                        true => Score::Failed,
+                        false => self.plan.objective.measure.score_of(row),
+                    },
                 });
             }
             trials.sort_by_key(|trial| trial.case);

@@ -76,6 +76,11 @@ impl Tuner {
         (2 * dimensions + BLOCK).next_multiple_of(BLOCK)
     }
 
+    /// Whether it has had that many.
+    pub fn is_informed(&self) -> bool {
+        self.trials() >= Self::fewest_trials(self.space.dimensions.len())
+    }
+
     pub fn trials(&self) -> usize {
         self.observations.iter().map(|each| each.scores.len()).sum()
     }
@@ -106,7 +111,7 @@ impl Tuner {
         for (guide, samples) in [(&mut self.by_ranks, &ranks), (&mut self.by_scores, &scores)] {
             guide.learn(samples, newest, has_scales);
         }
-        if self.trials() < Self::fewest_trials(self.space.dimensions.len()) {
+        if !self.is_informed() {
             return self.scatter();
         }
         self.by_ranks.advance(&self.space, &mut self.random);
@@ -128,6 +133,15 @@ impl Tuner {
             if let Some(new) = walk.find(&mut is_new) {
                 *proposal = new;
             }
+        }
+    }
+
+    /// The place among some points of the one that is expected to score best. Before any has been
+    /// tried that is the first, which is the start.
+    pub fn most_promising(&self, points: &[&Point]) -> usize {
+        match self.observations.is_empty() {
+            true => 0,
+            false => self.by_ranks.favourite(points, None),
         }
     }
 

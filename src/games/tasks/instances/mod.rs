@@ -1,16 +1,20 @@
-//! The instances of a section. They are passed on byte for byte, and never held in memory.
+//! The instances of a section. They are never held in memory.
 
+mod names;
+mod packed;
 mod sources;
 mod written;
 
 use std::collections::HashMap;
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
+pub use self::names::{Match, Names};
+use self::packed::Packing;
 pub use self::sources::{Listing, Source};
 use crate::collection::{Member, file_name};
 use crate::external::Guard;
@@ -47,20 +51,43 @@ impl Instance {
         }
     }
 
-    /// Gives it a file in a folder.
-    pub fn place_in(&self, folder: &Path, must_be_plain: bool) -> io::Result<PathBuf> {
-        let mut name = files::safe_name(&file_name(Path::new(&*self.name)));
+    /// The name of the folder that its own name starts from.
+    pub fn base_folder(&self) -> Option<&str> {
+        let levels = Path::new(&*self.name).components().count();
+        let folder = self.path(false)?.ancestors().nth(levels)?;
+        folder.file_name()?.to_str()
+    }
+
+    pub fn is_packed(&self) -> bool {
+        Packing::of(&self.name).is_some()
+    }
+
+    /// Gives it a file in a folder. With `unpacks`, that holds a compressed instance's contents.
+    pub fn place_in(
+        &self,
+        folder: &Path,
+        must_be_plain: bool,
+        unpacks: bool,
+    ) -> io::Result<PathBuf> {
+        let own_name = file_name(Path::new(&*self.name));
+        let (packing, stem) = Packing::of(&own_name).filter(|_| unpacks).unzip();
+        let mut name = files::safe_name(stem.unwrap_or(&own_name));
         if must_be_plain {
             name = name.replace(|letter| !is_plain(letter), "_");
         }
         fs::create_dir(folder)?;
         let place = folder.join(name);
-        match &self.contents {
-            Contents::File { path, .. } => std::os::unix::fs::symlink(path, &place)?,
-            Contents::Zipped(member) => {
-                let mut file = File::create(&place)?;
-                member.read(|contents| io::copy(contents, &mut file))?;
+        let write = |contents: &mut dyn Read| {
+            let mut file = File::create(&place)?;
+            match packing {
+                Some(packing) => io::copy(&mut packing.unpack(contents), &mut file).map(drop),
+                None => io::copy(contents, &mut file).map(drop),
             }
+        };
+        match (&self.contents, packing) {
+            (Contents::File { path, .. }, None) => std::os::unix::fs::symlink(path, &place)?,
+            (Contents::File { path, .. }, Some(_)) => write(&mut File::open(path)?)?,
+            (Contents::Zipped(member), _) => member.read(write)?,
         }
         Ok(place)
     }

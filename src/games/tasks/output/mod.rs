@@ -59,6 +59,22 @@ impl Reader {
         numbers
     }
 
+    /// The objective's values among some lines, each after the seconds at which it came.
+    pub fn trace<'a>(
+        &self,
+        lines: impl Iterator<Item = (f64, &'a [u8])>,
+        is_stderr: bool,
+    ) -> Vec<(f64, f64)> {
+        let value = |(seconds, line): (f64, &[u8])| {
+            let numbers = match is_stderr {
+                true => self.read(b"", line, false),
+                false => self.read(line, b"", false),
+            };
+            Some((seconds, numbers.objective?.ok()?.value))
+        };
+        lines.filter_map(value).collect()
+    }
+
     /// Lines of `name=value`, and JSON objects that start a line.
     fn read_usual_forms(&self, text: &str) -> Numbers {
         let text = match text.contains('{') {
