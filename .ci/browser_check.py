@@ -23,6 +23,7 @@ COMMANDS: dict[str, list[str]] = {
     "eval": ["eval", "examples/corner.py:get_move", "--runs", "10"],
     "tuning": ["tune", "examples/tune.yaml", "--budget", "60"],
     "task": ["run", "examples/tsp/tsp.yaml"],
+    "competition": ["run", "examples/sat/sat.yaml"],
 }
 
 
