@@ -70,7 +70,13 @@ fn a_checker_that_prints_numbers_must_give_the_objective() {
 
 #[test]
 fn a_checker_that_could_not_work_gives_no_verdict() {
-    for script in ["kill -9 $$", "no-such-program"] {
+    let crash_in_a_script = "sh -c 'kill -SEGV $$'; exit $?";
+    for script in [
+        "kill -9 $$",
+        "no-such-program",
+        "kill -SEGV $$",
+        crash_in_a_script,
+    ] {
         let sandbox = task("check: sh check.sh", &["echo cost=1"]);
         sandbox.write("check.sh", script);
         sandbox.run("run e.yaml").says("the checker did not finish");

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 use std::sync::Arc;
 
+use libc::{SIGBUS, SIGFPE, SIGILL, SIGKILL, SIGSEGV, SIGTERM};
+
 use super::Tasks;
 use super::judge::Exit;
 use super::output::Numbers;
@@ -267,11 +269,19 @@ impl<'a> Trial<'a> {
     }
 }
 
-/// Whether a checker was killed from outside, or is a script that did not find its program.
+/// Whether a checker crashed, was killed, or is a script that could not start its program. A failed
+/// `assert` aborts, and that is how many checkers reject an answer.
 fn is_no_verdict(status: ExitStatus) -> bool {
+    const CANNOT_RUN: i32 = 126;
     const NOT_FOUND: i32 = 127;
-    matches!(status.signal(), Some(libc::SIGKILL | libc::SIGTERM))
-        || status.code() == Some(NOT_FOUND)
+    /// A shell exits with this plus the signal that ended its program.
+    const SIGNALLED: i32 = 128;
+    const FATAL: [i32; 6] = [SIGKILL, SIGTERM, SIGSEGV, SIGBUS, SIGILL, SIGFPE];
+    let signal = status
+        .signal()
+        .or(status.code().map(|code| code - SIGNALLED));
+    signal.is_some_and(|signal| FATAL.contains(&signal))
+        || matches!(status.code(), Some(CANNOT_RUN | NOT_FOUND))
 }
 
 fn cannot_write(cause: io::Error) -> String {
