@@ -125,6 +125,18 @@ fn a_time_in_another_unit_is_not_taken_for_seconds() {
 }
 
 #[test]
+fn a_time_out_keeps_its_value_only_if_that_cannot_be_a_time() {
+    let import = "import t.csv --results results/e --minimize x";
+    with_table("variant,instance,x,status\na,1,5,ok\nb,1,9,TIMEOUT\n")
+        .run(import)
+        .exits(2)
+        .says("t.csv:3: this trial ran out of time, and has a value");
+    let anytime = with_table("variant,instance,x,seconds,status\na,1,5,1,ok\nb,1,9,2,TIMEOUT\n");
+    anytime.run(import).exits(0);
+    assert_eq!(anytime.column("tasks", "outcome"), ["finished"; 2]);
+}
+
+#[test]
 fn a_trial_that_the_table_calls_failed_is_not_solved_whatever_its_time() {
     let sandbox = with_table(
         "variant,instance,seconds,answer,status\na,1,1,SAT,ok\na,2,1,,\na,3,1,ERROR (9),\n\

@@ -55,6 +55,9 @@ pub fn read(request: &Request, name: String) -> Result<Imported> {
 
     let mut settings = TaskSettings::new(request.objective, request.maximize);
     settings.par = par(request, &sheet, &columns)?;
+    if settings.par.is_none() && !request.maximize {
+        trials::check_time_outs(&trials, &sheet, &columns)?;
+    }
     settings.instances = Some(InstanceSource {
         path: file_name(request.table),
         count: instances.len() as u64,

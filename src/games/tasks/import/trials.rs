@@ -104,6 +104,24 @@ fn check_complete(trials: &[Trial], sheet: &Sheet) -> Result<()> {
     Ok(())
 }
 
+/// For a cost that is not known to be a time. A time-out's value may be an anytime solver's best so
+/// far, which counts, or the time at which it was stopped, which must not pass for a solution's.
+/// Only a column of times beside the objective rules that out.
+pub fn check_time_outs(trials: &[Trial], sheet: &Sheet, columns: &Columns) -> Result<()> {
+    let is_unclear = |trial: &&Trial| {
+        let time = columns.seconds[trial.index].or(columns.cpu_seconds[trial.index]);
+        matches!(trial.failure, Some((Outcome::TimeLimit, _)))
+            && columns.objective[trial.index].is_some()
+            && time.is_none()
+    };
+    let cause = "this trial ran out of time, and has a value; if that is a time, give --limit, and \
+        if it is the best so far, give the times in a column `seconds`";
+    match trials.iter().find(is_unclear) {
+        Some(trial) => Err(sheet.fault(sheet.rows[trial.index].line, cause)),
+        None => Ok(()),
+    }
+}
+
 fn failure_in(status: &str) -> Option<(Outcome, &str)> {
     let word = plain(status);
     let says = |starts: &[&str]| starts.iter().any(|start| word.starts_with(start));
