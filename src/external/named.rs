@@ -129,6 +129,15 @@ impl NamedFiles {
         paths.any(|path| path.starts_with(&folder))
     }
 
+    /// The name of a program or a source file outside a folder that has been written since a moment.
+    pub fn code_written_since(&self, moment: Stamp, folder: &Path) -> Option<&str> {
+        let is_written = |file: &Named| file.stamp.is_some_and(|own| own.changed >= moment.changed);
+        let mut code = self.all.iter().filter(|(_, file)| file.is_code);
+        let (name, _) =
+            code.find(|(_, file)| is_written(file) && !file.path.starts_with(folder))?;
+        Some(name)
+    }
+
     pub fn has_file_in(&self, folder: &Path) -> bool {
         let mut files = self.all.values().filter(|file| file.stamp.is_some());
         files.any(|file| file.path.starts_with(folder))

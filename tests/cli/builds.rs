@@ -185,6 +185,25 @@ fn a_command_that_would_run_the_work_tree_at_every_commit_is_refused() {
 }
 
 #[test]
+fn a_build_that_installs_its_program_for_all_commits_is_refused() {
+    let sandbox = repository(&["echo x=2", "echo x=1"]);
+    let folder = tempfile::tempdir().unwrap();
+    let bin = folder.path().display();
+    let keys = format!(
+        "command: solver\n      env: {{ PATH: '{bin}:/bin:/usr/bin' }}\n      build: install s.sh {bin}/solver"
+    );
+    sandbox.edit(
+        "e.yaml",
+        "command: sh built.sh {seed}\n      build: sh make.sh",
+        &keys,
+    );
+    for _ in 0..2 {
+        let gate = sandbox.run("gate e.yaml --base HEAD~1");
+        gate.exits(2).says("the build writes solver (on the PATH)");
+    }
+}
+
+#[test]
 fn a_built_in_solver_plays_through_a_command() {
     let sandbox = Sandbox::with(&format!(
         "game2048: {{ runs: 2, solvers: [{{ solver: external, command: '{HARNESS} 2048 serve dijkstra(depth=2)' }}] }}

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::cache::{Cache, Checkout};
 use super::git::{HOOK_VARIABLES, Repository};
+use crate::external::watched::Stamp;
 use crate::external::{Program, Request, Runs, Start};
 use crate::search::Limits;
 use crate::words::{OUTPUT_FOLLOWS, excerpt};
@@ -76,9 +77,14 @@ impl Builds {
             fs::create_dir_all(&folder).map_err(|cause| cause.to_string())?;
             Ok::<_, String>(folder)
         };
+        let mut built_since = None;
         let fill = |root: &Path| {
             repository.check_out(&hash, root)?;
-            script.map_or(Ok(()), |script| run(script, &own_folder(root)?))
+            let Some(script) = script else {
+                return Ok(());
+            };
+            built_since = root.metadata().ok().as_ref().map(Stamp::of);
+            run(script, &own_folder(root)?)
         };
         let entry = Cache::open()?.entry(&key, fill);
         let (root, lock) = entry.map_err(|cause| format!("at {}, {cause}", excerpt(revision)))?;
@@ -86,6 +92,7 @@ impl Builds {
             folder: own_folder(&root)?,
             work_tree: repository.root,
             is_built: script.is_some(),
+            built_since,
             hash,
             root,
             _lock: lock,

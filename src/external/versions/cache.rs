@@ -12,6 +12,7 @@ use walkdir::WalkDir;
 
 use crate::external::is_source;
 use crate::external::named::NamedFiles;
+use crate::external::watched::Stamp;
 use crate::files::{self, MIB};
 use crate::words::excerpt;
 
@@ -28,11 +29,13 @@ pub struct Checkout {
     /// The top of the user's work tree.
     pub work_tree: PathBuf,
     pub is_built: bool,
+    /// When its build started, by the file system's clock, if this process ran that.
+    pub(super) built_since: Option<Stamp>,
     pub(super) _lock: File,
 }
 
 impl Checkout {
-    /// Fails if a program would be the same at every commit, for being named by an absolute path.
+    /// Fails if a program would be the same at every commit, for lying outside the commit's folder.
     pub(in crate::external) fn check_program<'a>(
         &self,
         words: &[String],
@@ -43,6 +46,18 @@ impl Checkout {
         if named.has_code_in(&self.work_tree) && !named.has_code_in(&self.root) {
             return Err(format!(
                 "the program would be the work tree's at every commit; {CURE}"
+            ));
+        }
+        let installed = self
+            .built_since
+            .and_then(|start| named.code_written_since(start, &self.root));
+        if let Some(installed) = installed {
+            // Only a build shows this, so the next run must build again.
+            remove(&self.root);
+            return Err(format!(
+                "the build writes {} outside the commit's folder, so every commit would run the \
+                 one that was built last; build it in place, and {CURE}",
+                excerpt(installed)
             ));
         }
         let scripts = words[1..].iter().filter(|word| is_source(Path::new(word)));
