@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use super::cases::CaseKey;
 use super::scores::Scores;
+use super::tuning::Estimate;
 use super::{Comparison, Group, Sides, adjust_each};
 use crate::domain::{Measure, StoredRow, TRACE_COLUMN, Trace};
-use crate::stats::{Interval, Summary};
+use crate::stats::Interval;
 
 /// The budgets that are tested are the limit, half of it, a quarter, and so on.
 const BUDGETS: i32 = 8;
@@ -114,7 +115,7 @@ impl Gaps {
 /// Which variant is nearest the best by one measure of gaps, and how it stands against the others.
 pub struct Lead<'a> {
     /// Each variant with its mean gap, the least first.
-    pub ranked: Vec<(&'a Group<'a>, Summary)>,
+    pub ranked: Vec<(&'a Group<'a>, Estimate)>,
     /// The first is B, and each of the others is A.
     pub comparisons: Vec<Comparison>,
 }
@@ -122,10 +123,16 @@ pub struct Lead<'a> {
 impl<'a> Lead<'a> {
     pub fn by(groups: &'a [Group<'a>], measure: &Measure) -> Self {
         let scores = Scores::new(groups.iter().collect(), measure);
-        let with_gap = |group| Some((group, scores.summary(group)?));
+        let with_gap = |group| {
+            let estimate = Estimate {
+                mean: scores.summary(group)?.mean,
+                interval: scores.interval(group),
+            };
+            Some((group, estimate))
+        };
         let mut ranked: Vec<_> = groups.iter().filter_map(with_gap).collect();
         ranked.sort_by(|(_, a), (_, b)| a.mean.total_cmp(&b.mean));
-        let compare = |&(a, _): &(&Group, Summary)| {
+        let compare = |&(a, _): &(&Group, Estimate)| {
             Comparison::new(Sides { a, b: ranked[0].0 }, &scores).on_few_cases()
         };
         let comparisons = ranked.iter().skip(1).map(compare).collect();

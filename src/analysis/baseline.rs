@@ -8,7 +8,7 @@ use super::cases::CaseKey;
 use super::margin::scores_for_margin;
 use super::{Comparison, Group, Ranking, Sides, Verdict, adjust};
 use crate::experiment::{Baseline, Counterparts};
-use crate::stats::{self, Difference, Margin, Samples, Summary};
+use crate::stats::{self, Difference, Margin, ReplicateNoise, Samples, Summary};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -134,9 +134,13 @@ fn pool(cells: &[Sides<&Group>], margin: Margin) -> Option<Difference> {
     let share = 1.0 / cells.len() as f64;
     let mut estimate = 0.0;
     let mut errors = BTreeMap::<CaseKey, f64>::new();
+    let mut replicates = [ReplicateNoise::default(); 2];
     for &cell in cells {
         let scores = scores_for_margin(cell, &cell.a.objective.measure, margin);
-        for (group, sign) in [(cell.a, -1.0), (cell.b, 1.0)] {
+        for ((group, sign), noise) in [(cell.a, -1.0), (cell.b, 1.0)]
+            .into_iter()
+            .zip(&mut replicates)
+        {
             let keyed = group.cases.keys().zip(scores.of(group));
             let values: Vec<_> = keyed
                 .filter_map(|(key, value)| Some((key, (*value)?)))
@@ -148,6 +152,7 @@ fn pool(cells: &[Sides<&Group>], margin: Margin) -> Option<Difference> {
                 (true, false) => return None,
             };
             estimate += sign * share * level;
+            *noise = noise.plus(scores.pooled(group).noise.times(share / scale));
             for (key, value) in values {
                 *errors.entry(key).or_default() += sign * share * (value - mean) / scale / n as f64;
             }
@@ -161,6 +166,7 @@ fn pool(cells: &[Sides<&Group>], margin: Margin) -> Option<Difference> {
             .map(|error| estimate + error * count as f64)
             .collect(),
         is_paired: true,
+        replicates,
         is_sequential: cells[0].a.is_raced,
         ..Samples::default()
     })

@@ -1,13 +1,14 @@
 //! Sorting a variant's rows into cases, which are what a test counts.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use polars::prelude::{Column, IntoColumn, NewChunkedArray, StringChunked, UInt64Chunked};
 
 use crate::domain::{Scorer, StoredRow};
+use crate::stats::Pooled;
 
-/// An instance with all its seeds, or else one trial.
+/// An instance with all its seeds, or else one input. It has the rows of all a variant's replicates.
 pub type Case<'a> = &'a [StoredRow<'a>];
 
 /// Equal for the cases of two variants that belong together.
@@ -36,7 +37,8 @@ impl<'a> ToldApart<'a> {
             let mut results = HashMap::new();
             for (&row, hash) in rows.iter().map_while(|row| Some((row, instance_of(*row)?))) {
                 let result = (row.outcome(), scorer.score(row).value());
-                if *results.entry((hash, row.input_seed())).or_insert(result) != result {
+                let trial = (hash, row.input_seed(), row.params());
+                if *results.entry(trial).or_insert(result) != result {
                     hashes.insert(hash);
                 }
             }
@@ -69,11 +71,15 @@ pub struct Cases<'a> {
     /// Where each case starts among the rows, and where the last one ends.
     bounds: Vec<u32>,
     told_apart: ToldApart<'a>,
+    /// The parameters of each replicate that has rows, sorted. It is empty without replicates.
+    replicates: Vec<&'a str>,
 }
 
 impl<'a> Cases<'a> {
-    pub fn new(mut rows: Arc<[StoredRow<'a>]>, told_apart: ToldApart<'a>) -> Self {
-        let input = |row: &StoredRow<'a>| (told_apart.key(*row), row.input_seed());
+    pub fn new(mut rows: Arc<[StoredRow<'a>]>, told_apart: ToldApart<'a>, is_pooled: bool) -> Self {
+        let replicate = |row: &StoredRow<'a>| is_pooled.then(|| row.params());
+        let replicates: BTreeSet<&str> = rows.iter().map_while(replicate).collect();
+        let input = |row: &StoredRow<'a>| (told_apart.key(*row), replicate(row), row.input_seed());
         let is_copy = |row: &StoredRow| row.is_copy().is_some();
         if !rows.iter().map(input).is_sorted_by(|a, b| a < b) || rows.iter().any(is_copy) {
             let mut distinct = rows.to_vec();
@@ -83,7 +89,7 @@ impl<'a> Cases<'a> {
             rows = distinct.into();
         }
         let is_one_case = |a: &StoredRow<'a>, b: &StoredRow<'a>| {
-            instance_of(*a).is_some() && told_apart.key(*a) == told_apart.key(*b)
+            (is_pooled || instance_of(*a).is_some()) && told_apart.key(*a) == told_apart.key(*b)
         };
         let mut bounds = vec![0];
         for case in rows.chunk_by(is_one_case) {
@@ -93,12 +99,52 @@ impl<'a> Cases<'a> {
             rows,
             bounds,
             told_apart,
+            replicates: replicates.into_iter().collect(),
         }
     }
 
     /// The cases of some of the same variant's rows.
     pub fn of_subset(&self, rows: Arc<[StoredRow<'a>]>) -> Self {
-        Self::new(rows, self.told_apart.clone())
+        Self::new(rows, self.told_apart.clone(), !self.replicates.is_empty())
+    }
+
+    /// For the rows of a single replicate, which is to stand for itself.
+    pub fn without_replicates(mut self) -> Self {
+        self.replicates.clear();
+        self
+    }
+
+    /// For each replicate, its rows of each case, which may be none. A variant without replicates is
+    /// its own only one.
+    pub fn by_replicate(&self) -> impl Iterator<Item = impl Iterator<Item = Case<'_>>> {
+        (0..self.replicates.len().max(1)).map(move |index| {
+            let replicate = self.replicates.get(index).copied();
+            self.iter().map(move |case| match replicate {
+                None => case,
+                Some(params) => {
+                    let start = case.partition_point(|row| row.params() < params);
+                    let end = case.partition_point(|row| row.params() <= params);
+                    &case[start..end]
+                }
+            })
+        })
+    }
+
+    /// `table` has a value for each of the cases that [`Self::by_replicate`] gives.
+    pub fn pool(&self, table: impl Iterator<Item = Vec<Option<f64>>>) -> Pooled {
+        let mut table: Vec<_> = table.collect();
+        match self.replicates.is_empty() {
+            true => Pooled::plain(table.remove(0)),
+            false => Pooled::of(&table),
+        }
+    }
+
+    /// Each case's mean in a measure's own units, over the trials that have a score.
+    pub fn means(&self, scorer: Scorer) -> Pooled {
+        let table = self
+            .by_replicate()
+            .map(|cases| cases.map(|case| scorer.mean(case)).collect());
+        self.pool(table)
     }
 
     pub fn len(&self) -> usize {

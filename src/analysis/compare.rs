@@ -40,6 +40,8 @@ pub struct Comparison {
     pub(crate) is_sequential: bool,
     /// How many values were used.
     pub(crate) n: Sides<usize>,
+    /// How many replicates each of those is a mean over, or 0. The test then goes by the replicates.
+    pub(crate) replicates: Sides<usize>,
     pub(crate) means: Option<Sides<f64>>,
     /// The headline numbers. They go by all of each side's cases, shared or not.
     numbers: Option<Sides<f64>>,
@@ -149,6 +151,7 @@ impl Comparison {
             is_paired: pairing.is_used,
             is_sequential: samples.is_sequential,
             n: values.map(Vec::len),
+            replicates: Sides { a: 0, b: 1 }.map(|side| samples.replicates[side].count),
             means: difference.map(|_| values.map(|own| own.iter().sum::<f64>() / own.len() as f64)),
             numbers: is_objective
                 .then(|| groups.map(|group| scores.number(group)).both())
@@ -178,8 +181,7 @@ impl Comparison {
             margin: None,
             large_losses: Vec::new(),
             only_succeeded,
-            success_p_value: pairing
-                .is_used
+            success_p_value: (pairing.is_used && !samples.has_replicates())
                 .then(|| success_p_value(only_succeeded, samples.is_sequential)),
             unmatched: groups.map(|group| group.cases.len() - pairing.pairs.len()),
             lost: pairing.lost(),
@@ -204,7 +206,8 @@ impl Comparison {
 
     /// Also looks at each instance by itself, as the gate does.
     pub(super) fn with_large_losses(mut self, groups: Sides<&Group>) -> Self {
-        let can_judge = matches!(self.obstacle, None | Some(Untested::TooFew));
+        let can_judge =
+            matches!(self.obstacle, None | Some(Untested::TooFew)) && !self.has_replicates();
         // A machine's drift would look like a loss on every instance.
         let is_steady_time = self.measure.par().is_some() && !self.time_noise.has_drift;
         let has_scale = self.is_relative || (is_steady_time && groups.a.has_instances());
@@ -213,6 +216,16 @@ impl Comparison {
             self.large_losses = instance_losses::find(&Pairing::new(groups), &self.measure, margin);
         }
         self
+    }
+
+    pub(crate) fn has_replicates(&self) -> bool {
+        self.replicates != Sides::default()
+    }
+
+    /// What the test counts on each side: its replicates, or else its cases.
+    pub(crate) fn sample_sizes(&self) -> Sides<usize> {
+        let size = |(replicates, cases)| if replicates > 0 { replicates } else { cases };
+        self.replicates.zip(self.n).map(size)
     }
 
     /// How B stands against A. By the score, that is by their headline numbers, with failed trials
@@ -285,7 +298,8 @@ impl Comparison {
             a: b_failed,
             b: a_failed,
         } = self.only_succeeded;
-        if (wins > losses) != is_b_ahead && is_clear(Some(stats::mcnemar(wins, losses))) {
+        let is_lopsided = !self.has_replicates() && is_clear(Some(stats::mcnemar(wins, losses)));
+        if (wins > losses) != is_b_ahead && is_lopsided {
             Some(Contrary::LosesMore)
         } else {
             (a_failed != b_failed && (b_failed > a_failed) == is_b_ahead)

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::cases::{Case, Cases, ToldApart, instance_of};
 use crate::domain::{Domain, Label, Measure, Objective, Outcome, Scorer, StoredRow, StoredTable};
-use crate::experiment::VariantSpec;
-use crate::stats::Summary;
+use crate::experiment::{Replicate, VariantSpec};
+use crate::stats::{Interval, Summary};
 use crate::store::{GameResults, Run};
 
 pub struct Group<'a> {
@@ -145,12 +145,12 @@ impl<'a> Group<'a> {
                 .spec
                 .race()
                 .is_some_and(|race| race.leader.as_ref() == Some(&spec.label)),
+            cases: Cases::new(Arc::clone(&rows), told_apart, spec.is_pooled()),
             spec,
             objective: objective.clone(),
             is_disqualified: objective.is_disqualified(rows.iter().map(|row| row.outcome())),
             is_raced: results.spec.is_raced(),
             table: results.table,
-            cases: Cases::new(Arc::clone(&rows), told_apart),
             rows,
             used_runs,
             all_runs: results.runs,
@@ -170,6 +170,36 @@ impl<'a> Group<'a> {
             rows,
             ..*self
         })
+    }
+
+    /// Each of its replicates that has rows, as a variant of its own.
+    pub fn replicates(&self) -> Vec<Self> {
+        let alone = |replicate: &Replicate| {
+            let own = self
+                .rows
+                .iter()
+                .filter(|row| row.params() == &*replicate.params);
+            let mut group = self.subset(own.copied().collect())?;
+            group.spec.label = Arc::clone(&replicate.label);
+            group.spec.params = serde_json::from_str(&replicate.params).ok()?;
+            group.spec.replicates = Arc::default();
+            group.cases = group.cases.without_replicates();
+            Some(group)
+        };
+        self.spec.replicates.iter().filter_map(alone).collect()
+    }
+
+    /// The label of a row's replicate, or else its own.
+    pub fn label_of(&self, row: StoredRow) -> &str {
+        let mut replicates = self.spec.replicates.iter();
+        let replicate = replicates.find(|own| &*own.params == row.params());
+        replicate.map_or(self.label(), |own| &own.label)
+    }
+
+    /// The 95% interval of [`Self::mean_score`].
+    pub fn mean_score_interval(&self) -> Option<Interval> {
+        let replicates = self.cases.means(self.scorer(&self.objective.measure)).noise;
+        self.mean_score()?.interval_with(replicates)
     }
 
     /// How much worse than their best known values its scores are, as a share of those, on average

@@ -167,10 +167,24 @@ impl<'a> LabelSearch<'a> {
             groups,
             lacks_version: None,
         };
+        if search.matches.is_empty() {
+            search.find_replicate(solvers);
+        }
         if let (&[], Some((label, which))) = (&search.matches[..], label.trim().rsplit_once('@')) {
             search.find_version(label, which, solvers);
         }
         search
+    }
+
+    /// Puts its replicates in place of each pooled variant, if the label means any of them.
+    fn find_replicate(&mut self, solvers: &dyn Catalogue) {
+        let replicates: Vec<Group> = self.groups.iter().flat_map(Group::replicates).collect();
+        let matches = meant_by(self.label, &replicates, solvers);
+        if !matches.is_empty() {
+            self.groups.retain(|group| !group.spec.is_pooled());
+            self.groups.splice(..0, replicates);
+            self.matches = matches;
+        }
     }
 
     /// Makes the groups those of the label's versions.

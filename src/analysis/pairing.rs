@@ -7,7 +7,7 @@ use polars::prelude::{Column, DataFrame, DataFrameJoinOps, IdxSize, PolarsResult
 use super::cases::Cases;
 use super::{Case, Group, Sides};
 use crate::domain::{Cells, Measure, Outcome, Scorer, StoredRow};
-use crate::stats::{Samples, Summary};
+use crate::stats::{Pooled, Samples, Summary};
 
 /// Keeps thousands of variants with equal totals from being compared pair by pair.
 const MOST_CANDIDATES: usize = 8;
@@ -50,7 +50,8 @@ impl<'a> Pairing<'a> {
     }
 
     /// What a test takes of each side's values, which has one for each case.
-    pub fn samples(&self, values: Sides<&[Option<f64>]>) -> Samples {
+    pub fn samples(&self, pooled: Sides<&Pooled>) -> Samples {
+        let values = pooled.map(|own| &own.values);
         let Sides { a, b } = if self.is_used {
             let both = |pair: &Sides<u32>| values.a[pair.a as usize].zip(values.b[pair.b as usize]);
             let (a, b) = self.pairs.iter().filter_map(both).unzip();
@@ -63,16 +64,16 @@ impl<'a> Pairing<'a> {
             b,
             is_paired: self.is_used,
             is_sequential: self.groups.a.is_raced || self.groups.b.is_raced,
+            replicates: [pooled.a.noise, pooled.b.noise],
             ..Samples::default()
         }
     }
 
     /// Each case's mean in a measure's own units, over the trials that have a score.
     pub fn plain_samples(&self, measure: &Measure) -> Samples {
-        let means = self.groups.map(|group| -> Vec<_> {
-            let scorer = group.scorer(measure);
-            group.cases.iter().map(|case| scorer.mean(case)).collect()
-        });
+        let means = self
+            .groups
+            .map(|group| group.cases.means(group.scorer(measure)));
         self.samples(Sides {
             a: &means.a,
             b: &means.b,

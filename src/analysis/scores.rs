@@ -7,16 +7,15 @@ use super::pairing::Pairing;
 use super::{Group, References, Sides};
 use crate::domain::{Measure, Reading, StoredRow};
 use crate::stats::scoring::{Score, Scoring, Trial};
-use crate::stats::{Interval, Summary};
+use crate::stats::{Interval, Pooled, Summary};
 
 pub struct Scores<'a> {
     pub measure: Measure,
     pub scoring: Scoring,
     /// The group with the most cases.
     fullest: &'a Group<'a>,
-    /// A value for each of a group's cases, by the group's address. Labels would not do, since two
-    /// folders may share them.
-    values: HashMap<usize, Vec<Option<f64>>>,
+    /// By each group's address. Labels would not do, since two folders may share them.
+    values: HashMap<usize, Pooled>,
 }
 
 impl<'a> Scores<'a> {
@@ -41,7 +40,7 @@ impl<'a> Scores<'a> {
                         Score::Is(references.gaps(group, key, row).mean_over(span))
                     })
                 };
-                groups.iter().map(of_group).collect()
+                groups.iter().flat_map(of_group).collect()
             }
             Reading::Value | Reading::Square => {
                 let of_group = |&group: &&Group<'a>| {
@@ -57,20 +56,20 @@ impl<'a> Scores<'a> {
                         }
                     })
                 };
-                groups.iter().map(of_group).collect()
+                groups.iter().flat_map(of_group).collect()
             }
         };
         drop(keys);
         let scores = trials.iter().flatten().map(|trial| trial.score);
         let scoring = measure.scoring(is_relative, scores);
-        let values = scoring.values(measure.sign(), &trials);
+        let mut values = scoring.values(measure.sign(), &trials).into_iter();
+        let pooled = |group: &&Group| {
+            let own = values.by_ref().take(group.cases.by_replicate().count());
+            (address(group), group.cases.pool(own))
+        };
         let fullest = groups.iter().max_by_key(|group| group.cases.len());
         Self {
-            values: groups
-                .iter()
-                .map(|group| address(group))
-                .zip(values)
-                .collect(),
+            values: groups.iter().map(pooled).collect(),
             measure: measure.clone(),
             scoring,
             fullest: fullest.expect("there is a group to score"),
@@ -83,6 +82,10 @@ impl<'a> Scores<'a> {
 
     /// One for each of a group's cases.
     pub fn of(&self, group: &Group) -> &[Option<f64>] {
+        &self.pooled(group).values
+    }
+
+    pub fn pooled(&self, group: &Group) -> &Pooled {
         &self.values[&address(group)]
     }
 
@@ -90,7 +93,7 @@ impl<'a> Scores<'a> {
         Summary::of(self.of(group).iter().flatten().copied())
     }
 
-    /// A group's headline number: the mean of its values, or the total over its rows.
+    /// A group's headline number: the mean of its values, or a replicate's mean total over its rows.
     ///
     /// A variant that played fewer inputs than another, as in a race, may have met only easy ones.
     /// So it gets the other's number, plus its own mean difference on the inputs that they share.
@@ -104,15 +107,12 @@ impl<'a> Scores<'a> {
             a: fullest,
             b: group,
         });
-        let samples = pairing.samples(Sides {
-            a: self.of(fullest),
-            b: self.of(group),
-        });
+        let samples = pairing.samples(pairing.groups.map(|group| self.pooled(group)));
         let Some(gaps) = Summary::of(samples.gaps()) else {
             return self.own_number(group);
         };
         let weight = if self.is_total(group) {
-            fullest.rows.len()
+            fullest.rows.len() / fullest.cases.by_replicate().count()
         } else {
             1
         };
@@ -123,7 +123,8 @@ impl<'a> Scores<'a> {
     pub fn interval(&self, group: &Group) -> Option<Interval> {
         let summary = self.summary(group).filter(|_| !group.objective.is_total)?;
         let shift = self.number(group)? - summary.mean;
-        Some(summary.interval()?.map(|end| end + shift))
+        let interval = summary.interval_with(self.pooled(group).noise)?;
+        Some(interval.map(|end| end + shift))
     }
 
     fn is_total(&self, group: &Group) -> bool {
@@ -135,7 +136,8 @@ impl<'a> Scores<'a> {
             Scoring::Penalty(penalty) if self.is_total(group) => {
                 let scorer = group.scorer(&self.measure);
                 let costs = group.rows.iter().map(|&row| scorer.score(row).value());
-                Some(costs.map(|cost| cost.unwrap_or(penalty)).sum())
+                let total: f64 = costs.map(|cost| cost.unwrap_or(penalty)).sum();
+                Some(total / group.cases.by_replicate().count() as f64)
             }
             _ => Some(self.summary(group)?.mean),
         }
@@ -160,21 +162,25 @@ fn all_keys<'a>(groups: &[&Group<'a>]) -> Vec<CaseKey<'a>> {
     all
 }
 
+/// Those of each of a group's replicates. One that lacks a case gets a trial without a score.
 fn trials<'a>(
     group: &Group<'a>,
     keys: &[CaseKey<'a>],
     score: impl Fn(CaseKey<'a>, StoredRow) -> Score,
-) -> Vec<Trial> {
-    let mut trials = Vec::with_capacity(group.cases.rows.len());
-    let mut case = 0;
-    for (key, rows) in group.cases.keys().zip(group.cases.iter()) {
-        while keys[case] != key {
-            case += 1;
+) -> Vec<Vec<Trial>> {
+    let mut all = Vec::new();
+    for cases in group.cases.by_replicate() {
+        let mut trials = Vec::with_capacity(group.cases.len());
+        let mut case = 0;
+        for (key, rows) in group.cases.keys().zip(cases) {
+            while keys[case] != key {
+                case += 1;
+            }
+            let scores = rows.iter().map(|&row| score(key, row));
+            let scores = scores.chain(rows.is_empty().then_some(Score::Unknown));
+            trials.extend(scores.map(|score| Trial { case, score }));
         }
-        trials.extend(rows.iter().map(|&row| Trial {
-            case,
-            score: score(key, row),
-        }));
+        all.push(trials);
     }
-    trials
+    all
 }

@@ -5,7 +5,7 @@ use super::scores::Scores;
 use super::time_noise::TimeNoise;
 use super::{Case, Sides};
 use crate::domain::{Failure, Unit};
-use crate::stats::{self, ALPHA, Difference, Samples, capped};
+use crate::stats::{self, ALPHA, Difference, Pooled, Samples, capped};
 
 /// One test's p-values. A correction for many tests changes all three.
 #[derive(Clone, Copy, Debug, Default)]
@@ -50,11 +50,11 @@ pub struct Test {
 
 impl Test {
     pub fn new(pairing: &Pairing, scores: &Scores, time_noise: TimeNoise) -> Self {
-        let to_samples = |values: Sides<&[Option<f64>]>| match scores.measure.unit {
+        let to_samples = |values: Sides<&Pooled>| match scores.measure.unit {
             Unit::Seconds => time_noise.added_to(pairing.samples(values)),
             Unit::Plain => pairing.samples(values),
         };
-        let samples = to_samples(pairing.groups.map(|group| scores.of(group)));
+        let samples = to_samples(pairing.groups.map(|group| scores.pooled(group)));
         let Some((ordinary, strongest)) = t_tests(&samples) else {
             return Self {
                 samples,
@@ -109,7 +109,7 @@ fn t_tests(samples: &Samples) -> Option<(Difference, Difference)> {
 
 /// Each side's values, had its open cases come out so as to raise B − A (`push` is 1) or to lower
 /// it (−1). They then get the most extreme value that any case has. `None` if no case is open.
-fn pushed(pairing: &Pairing, scores: &Scores, push: f64) -> Option<Sides<Vec<Option<f64>>>> {
+fn pushed(pairing: &Pairing, scores: &Scores, push: f64) -> Option<Sides<Pooled>> {
     let (groups, measure) = (pairing.groups, &scores.measure);
     if groups.a.unfinished(measure) + groups.b.unfinished(measure) == 0 {
         return None;
@@ -124,13 +124,21 @@ fn pushed(pairing: &Pairing, scores: &Scores, push: f64) -> Option<Sides<Vec<Opt
             open.b[pair.b as usize] &= share.b < share.a;
         }
     }
-    let mut values = groups.map(|group| scores.of(group).to_vec());
-    let seen = || values.a.iter().chain(&values.b).flatten().copied();
+    let mut values = groups.map(|group| scores.pooled(group).clone());
+    let seen = || {
+        values
+            .a
+            .values
+            .iter()
+            .chain(&values.b.values)
+            .flatten()
+            .copied()
+    };
     let (lowest, highest) = (seen().reduce(f64::min)?, seen().reduce(f64::max)?);
     let mut has_changed = false;
     for (own, open, way) in [
-        (&mut values.a, open.a, -push),
-        (&mut values.b, open.b, push),
+        (&mut values.a.values, open.a, -push),
+        (&mut values.b.values, open.b, push),
     ] {
         // A game that was cut off could only have gone further, and a failure earns no credit.
         let is_possible = match measure.failure {

@@ -103,7 +103,7 @@ impl Verification {
         for group in Group::all(results) {
             let is_in_manifest = absent.remove(group.label());
             let expected = if is_in_manifest {
-                group.spec.trials.unwrap_or(input_count)
+                group.spec.row_count(input_count)
             } else {
                 0
             };
@@ -117,11 +117,16 @@ impl Verification {
 
     fn check_names(&mut self, results: GameResults, group: &Group) {
         let spec = &group.spec;
-        let params = spec.params.json();
+        let mut params: BTreeSet<String> = spec
+            .replicates
+            .iter()
+            .map(|own| own.params.to_string())
+            .collect();
+        params.extend((!spec.is_pooled()).then(|| spec.params.json()));
         // Even without a limit, an outside program is cut off if it hangs.
         let can_run_out_of_time = spec.limits.has_clock() || spec.is_external();
         for &row in group.rows.iter() {
-            let how = if row.solver() != &*spec.solver || row.params() != params {
+            let how = if row.solver() != &*spec.solver || !params.contains(row.params()) {
                 "its solver or parameters are not those of its variant"
             } else if row.outcome() == Outcome::TimeLimit && !can_run_out_of_time {
                 "it ran out of time, but its variant has no time limit"
@@ -137,7 +142,7 @@ impl Verification {
         let trials = group
             .rows
             .iter()
-            .map(|row| row.input_name())
+            .map(|row| row.key())
             .collect::<BTreeSet<_>>()
             .len();
         if rows as u64 != expected || trials != rows {

@@ -118,13 +118,14 @@ fn gate(comparison: &Comparison) -> Result<Passed> {
 pub fn to_json(comparison: &Comparison) -> Json {
     let Comparison {
         labels,
-        n,
         means,
         difference,
         record,
         only_succeeded,
         ..
     } = comparison;
+    let n = comparison.sample_sizes();
+    let is_paired = comparison.is_paired && !comparison.has_replicates();
     let interval = comparison.interval();
     let tested = difference.filter(|_| comparison.p_value().is_some());
     let notes = [comparison.conditions(), comparison.notes()].concat();
@@ -134,10 +135,11 @@ pub fn to_json(comparison: &Comparison) -> Json {
         "b": labels.b,
         "measure": comparison.measure.name,
         "scale": if comparison.is_relative { "relative" } else { "difference" },
-        "test": if comparison.is_paired { "paired" } else { "welch" },
+        "test": if is_paired { "paired" } else { "welch" },
         "n": n.a.min(n.b),
         "n_a": n.a,
         "n_b": n.b,
+        "by_replicates": comparison.has_replicates(),
         "mean_a": means.map(|means| means.a),
         "mean_b": means.map(|means| means.b),
         "mean_difference": comparison.mean_difference(),

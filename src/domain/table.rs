@@ -257,7 +257,12 @@ impl<'a> StoredRow<'a> {
         self.cell::<Option<u64>>(Part::Own, self.table.input.seed?)
     }
 
-    /// Tells the rows of one variant apart, sorts them, and names them in messages.
+    /// Tells the rows of one variant apart. Those of its replicates differ in their parameters.
+    pub fn key(self) -> (Key<'a>, &'a str) {
+        (self.input_name(), self.params())
+    }
+
+    /// Sorts the rows of one variant, and names them in messages.
     pub fn input_name(self) -> Key<'a> {
         Key::new(self.input_label(), self.input_seed())
     }

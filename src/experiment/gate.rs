@@ -77,7 +77,7 @@ impl<G: Runnable> Gate<G> {
         let most = self.most_cases(played, rounds);
         let results = results_by_label(rounds);
         let judge = |pair: &Pair<G>| {
-            let [base, new] = [&pair.base, &pair.new].map(|own| &results[&*own.spec.label][..]);
+            let [base, new] = [&pair.base, &pair.new].map(|own| &results[own.full_label()][..]);
             self.judge(plan, pair, [base, new], played >= most)
         };
         let judged = self.pairs.iter().filter(|_| played > 0).map(judge);

@@ -1,13 +1,13 @@
 //! One item of a `solvers:` list, which stands for the product of its lists.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::program::ProgramKeys;
+use super::replicates::Replicates;
 use super::revisions::COMMIT;
 use super::section::Site;
 use super::settings::read_limits;
-use super::sweep::Sweep;
+use super::sweep::{self, Sweep};
 use super::tuned::Tuned;
 use super::yaml::{Content, Fault, Fields, Node};
 use super::{Configurable, Section, Variant};
@@ -160,23 +160,30 @@ impl<G: Configurable> Grid<G> {
     }
 
     pub fn len(&self) -> u64 {
-        self.sweeps
-            .iter()
-            .map(Sweep::len)
-            .fold(1, u64::saturating_mul)
+        sweep::combinations(&self.sweeps)
     }
 
-    /// That of one of the variants. The parameter written last changes fastest.
-    pub fn label(&self, mut index: u64) -> Label {
-        let mut params = BTreeMap::new();
-        for sweep in self.sweeps.iter().rev() {
-            params.insert(sweep.name.clone(), sweep.get(index % sweep.len()));
-            index /= sweep.len();
-        }
+    /// That of one of the variants.
+    pub fn label(&self, index: u64) -> Label {
         Label {
             name: self.name.clone(),
-            params,
+            params: sweep::combination(&self.sweeps, index),
         }
+    }
+
+    pub fn replicates(&self) -> Option<&Replicates> {
+        self.program()?.replicates.as_ref()
+    }
+
+    /// The variant of a label, once for each of any replicates.
+    pub fn replicated(&self, label: &Label, site: &Site) -> Result<Vec<Variant<G>>, Fault> {
+        let Some(replicates) = self.replicates() else {
+            return Ok(vec![self.variant(label, site)?]);
+        };
+        let all = replicates.labels(label).map(|own| self.variant(&own, site));
+        let mut all = all.collect::<Result<Vec<_>, _>>()?;
+        Variant::pool(&mut all, label, replicates.names());
+        Ok(all)
     }
 
     pub fn variant(&self, label: &Label, site: &Site) -> Result<Variant<G>, Fault> {

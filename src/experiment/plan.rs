@@ -12,7 +12,7 @@ use crate::files;
 pub struct Plan<G: Runnable> {
     pub settings: Settings,
     pub objective: Objective,
-    /// There are none if the experiment leaves the game out.
+    /// Each comes once for each of its replicates. There are none if the experiment leaves the game out.
     pub variants: Vec<Arc<Variant<G>>>,
     pub inputs: Arc<[G::Input]>,
     pub schedule: Box<dyn Schedule<G>>,
@@ -77,7 +77,9 @@ impl<G: Runnable> AnyPlan for Plan<G> {
     }
 
     fn specs(&self) -> Vec<&VariantSpec> {
-        self.variants.iter().map(|variant| &variant.spec).collect()
+        Variant::pools(&self.variants)
+            .map(|pool| &pool[0].spec)
+            .collect()
     }
 
     fn programs(&self) -> Vec<&Program> {

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value as Json;
 
 use super::options::{self, ProgramKey};
+use super::replicates::{REPLICATES, Replicates};
 use super::revisions::SourceKeys;
 use super::section::Site;
 use super::settings::{setting, switch};
@@ -19,6 +20,8 @@ use crate::{Param, Params};
 
 /// The parameters that every command has, besides its `args`.
 pub const FIXED_PARAMS: [&str; 2] = ["command", "protocol"];
+/// The option that holds a Python function's keyword arguments.
+pub const ARGUMENTS: &str = "arguments";
 const DEFAULT_PYTHON: &str = "python3";
 
 #[derive(Clone)]
@@ -26,6 +29,7 @@ pub struct ProgramKeys<G: Configurable> {
     /// The `command`, or the `function`.
     main: Node,
     pub source: SourceKeys,
+    pub replicates: Option<Replicates>,
     /// The game's part of the adapter, for a function.
     adapter: Option<&'static str>,
     protocol: &'static Protocol<G>,
@@ -49,6 +53,7 @@ impl<G: Configurable> ProgramKeys<G> {
         };
         let main = fields.take(main_key);
         let args = fields.take("args");
+        let replicates = fields.take(REPLICATES);
         let inputs = fields.take("inputs");
         let reuse = fields.take("reuse").map(|node| switch(node, "reuse"));
         let source = SourceKeys::take(&mut fields);
@@ -82,9 +87,18 @@ impl<G: Configurable> ProgramKeys<G> {
             // Its process is fresh anyway.
             options.remove(ProgramKey::FRESH_PROCESS.name);
         }
-        let mut sweeps = args.map(read_args).transpose()?.unwrap_or_default();
+        let sweeps = args.map(|node| read_args(node, "args")).transpose()?;
+        let mut sweeps = sweeps.unwrap_or_default();
         source.add_sweep(&mut sweeps)?;
+        let mut strings = BTreeSet::new();
+        let pooled = replicates
+            .map(|node| Replicates::read(node, &sweeps))
+            .transpose()?;
+        for node in args.into_iter().chain(replicates) {
+            strings.extend(strings_among(node)?);
+        }
         let keys = Self {
+            replicates: pooled,
             main: main.clone(),
             source,
             adapter,
@@ -92,7 +106,7 @@ impl<G: Configurable> ProgramKeys<G> {
             inputs: inputs.map(read_inputs).transpose()?.unwrap_or_default(),
             options,
             is_reused: reuse.transpose()?.flatten().is_some(),
-            strings: args.map(strings_among).transpose()?.unwrap_or_default(),
+            strings,
         };
         Ok((keys, sweeps))
     }
@@ -168,7 +182,7 @@ impl<G: Configurable> ProgramKeys<G> {
         }
         let mut options = self.options.clone();
         let solver = if self.adapter.is_some() {
-            options.insert("arguments".into(), self.keyword_arguments(label));
+            options.insert(ARGUMENTS.into(), self.keyword_arguments(label));
             external::PYTHON
         } else {
             let command = self.main.scalar("command")?;
@@ -290,10 +304,11 @@ fn read_inputs(node: &Node) -> Result<Vec<String>, Fault> {
     node.items("inputs")?.iter().map(path).collect()
 }
 
-fn read_args(node: &Node) -> Result<Vec<Sweep>, Fault> {
+/// `key` is `args` or `replicates`.
+pub(super) fn read_args(node: &Node, key: &str) -> Result<Vec<Sweep>, Fault> {
     let is_plain = |letter: char| letter.is_alphanumeric() || "_-".contains(letter);
     let mut sweeps = Vec::new();
-    for entry in node.fields("`args`")?.entries {
+    for entry in node.fields(&format!("`{key}`"))?.entries {
         let name = entry.name;
         if name.is_empty() || !name.chars().all(is_plain) || FIXED_PARAMS.contains(&name) {
             let cause = format!("an argument cannot be called `{}`", excerpt(name));

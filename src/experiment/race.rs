@@ -1,6 +1,6 @@
 //! `until`: variants play in rounds, for as long as a question about them is open.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -11,9 +11,9 @@ use super::{
     Conclusion, Content, Fault, Node, Plan, Played, Schedule, TrialResult, Trials, Variant,
 };
 use crate::domain::{Failure, Runnable};
-use crate::stats::Margin;
 use crate::stats::race::{FEWEST_FOR_UNKNOWN_TAILS, FIRST_LOOK, Rule, next_look};
 use crate::stats::scoring::{self, Scoring, Trial};
+use crate::stats::{Margin, Pooled, ReplicateNoise};
 use crate::words::joined;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,13 +71,16 @@ pub struct Race<G: Runnable> {
     pub cases: Cases<G>,
 }
 
+/// A variant, once for each of its replicates.
+type Entrant<'a, G> = &'a [Arc<Variant<G>>];
+
 /// Where a race stands after its last look.
 struct Standing<'a, G: Runnable> {
-    leader: Option<&'a Arc<Variant<G>>>,
-    close: Vec<&'a Arc<Variant<G>>>,
-    open: Vec<&'a Arc<Variant<G>>>,
+    leader: Option<Entrant<'a, G>>,
+    close: Vec<Entrant<'a, G>>,
+    open: Vec<Entrant<'a, G>>,
     /// Those that play on, if any question is open.
-    left: Vec<&'a Arc<Variant<G>>>,
+    left: Vec<Entrant<'a, G>>,
     looks: Vec<RaceRound>,
     /// What the next look needs.
     missing: Vec<Trials<G>>,
@@ -90,20 +93,20 @@ impl<G: Runnable> Schedule<G> for Race<G> {
 
     fn status(&self, earlier_rounds: &[Vec<Played<G>>], round: &[Trials<G>]) -> Option<String> {
         const MOST_NAMED: usize = 5;
-        let entrants = earlier_rounds.first().map_or(round.len(), Vec::len);
-        let count = format!("{} of {entrants} left", round.len());
-        let labels = round
-            .iter()
-            .map(|trials| trials.variant.spec.label.to_string());
-        Some(match round.len() {
-            ..=MOST_NAMED => format!("{count}: {}", joined(labels, "and")),
+        let label = |trials: &Trials<G>| trials.variant.spec.label.to_string();
+        let left: BTreeSet<_> = round.iter().map(label).collect();
+        let first_round = earlier_rounds.iter().take(1).flatten();
+        let entrants: BTreeSet<_> = first_round.map(|played| label(&played.trials)).collect();
+        let count = format!("{} of {} left", left.len(), entrants.len().max(left.len()));
+        Some(match left.len() {
+            ..=MOST_NAMED => format!("{count}: {}", joined(left, "and")),
             _ => count,
         })
     }
 
     fn conclusion(&self, plan: &Plan<G>, rounds: &[Vec<Played<G>>]) -> Option<Conclusion> {
         let standing = self.standing(plan, rounds);
-        let label = |variant: &Arc<Variant<G>>| Arc::clone(&variant.spec.label);
+        let label = |entrant: Entrant<G>| Arc::clone(&entrant[0].spec.label);
         Some(Conclusion::Race(RaceRecord {
             goal: self.goal,
             leader: standing.leader.map(label),
@@ -120,14 +123,14 @@ impl<G: Runnable> Race<G> {
     fn standing<'a>(&self, plan: &'a Plan<G>, rounds: &[Vec<Played<G>>]) -> Standing<'a, G> {
         let results = results_by_label(rounds);
         let results_of = |variant: &Variant<G>| {
-            let found = results.get(&*variant.spec.label);
+            let found = results.get(variant.full_label());
             found.map_or(&[][..], Vec::as_slice)
         };
-        let is_entered = |variant: &&Arc<Variant<G>>| {
-            let outcomes = results_of(variant).iter().map(|row| row.outcome);
-            !plan.objective.is_disqualified(outcomes)
+        let is_entered = |entrant: &Entrant<G>| {
+            let rows = entrant.iter().flat_map(|own| results_of(own));
+            !plan.objective.is_disqualified(rows.map(|row| row.outcome))
         };
-        let entrants: Vec<_> = plan.variants.iter().filter(is_entered).collect();
+        let entrants: Vec<_> = Variant::pools(&plan.variants).filter(is_entered).collect();
         let mut standing = Standing {
             leader: None,
             close: Vec::new(),
@@ -140,24 +143,22 @@ impl<G: Runnable> Race<G> {
         while !standing.open.is_empty() && cases < self.cases.len() {
             cases = next_look(cases).min(self.cases.len());
             let inputs = self.cases.inputs(0..cases);
-            let lacked = |variant: &&Arc<Variant<G>>| {
+            let lacked = |variant: &Arc<Variant<G>>| {
                 let rest = inputs.get(results_of(variant).len()..)?;
                 (!rest.is_empty()).then(|| Trials {
                     variant: Arc::clone(variant),
                     inputs: rest.into(),
                 })
             };
-            standing.missing = standing.left.iter().filter_map(lacked).collect();
+            let playing = standing.left.concat();
+            standing.missing = playing.iter().filter_map(lacked).collect();
             if !standing.missing.is_empty() {
                 break;
             }
-            let rows = standing
-                .left
-                .iter()
-                .map(|own| &results_of(own)[..inputs.len()]);
+            let rows = playing.iter().map(|own| &results_of(own)[..inputs.len()]);
             let rows: Vec<_> = rows.collect();
             standing.looks.push(RaceRound {
-                variants: rows.len(),
+                variants: standing.left.len(),
                 cases,
             });
             self.look(plan, &rows, &mut standing);
@@ -165,7 +166,7 @@ impl<G: Runnable> Race<G> {
         standing
     }
 
-    /// `rows` are those of each variant that is left.
+    /// `rows` are those of each replicate of each variant that is left.
     fn look(&self, plan: &Plan<G>, rows: &[&[TrialResult]], standing: &mut Standing<G>) {
         let variants = standing.left.clone();
         (standing.leader, standing.close) = (None, Vec::new());
@@ -174,6 +175,15 @@ impl<G: Runnable> Race<G> {
             return;
         }
         let (values, rule) = values_and_rule(plan, &self.cases, rows, self.goal.margin());
+        let (mut values, mut rows) = (values.into_iter(), rows.iter());
+        let (mut means, mut noises, mut has_finished) = (Vec::new(), Vec::new(), Vec::new());
+        for entrant in &variants {
+            let (own_means, noise) = pool(values.by_ref().take(entrant.len()).collect());
+            let own_rows = rows.by_ref().take(entrant.len()).copied().flatten();
+            means.push(own_means);
+            noises.push(noise);
+            has_finished.push(own_rows.filter(|row| row.outcome.is_success()).count() > 0);
+        }
         let all = || 0..variants.len();
         let those = |is_meant: &dyn Fn(&usize) -> bool| {
             all()
@@ -181,14 +191,15 @@ impl<G: Runnable> Race<G> {
                 .map(|index| variants[index])
                 .collect()
         };
-        let has_finished = |index: usize| rows[index].iter().any(|row| row.outcome.is_success());
         if let Goal::MeanWithin(_) = self.goal {
-            standing.open = those(&|&index| !has_finished(index) || !rule.is_known(&values[index]));
+            standing.open = those(&|&index| {
+                !has_finished[index] || !rule.is_known(&means[index], noises[index])
+            });
             standing.left = standing.open.clone();
             return;
         }
-        let look = rule.look(&values, plan.variants.len());
-        if has_finished(look.leader) {
+        let look = rule.look(&means, &noises, Variant::pools(&plan.variants).count());
+        if has_finished[look.leader] {
             let is_left = |index: &usize| !look.behind.contains(index);
             standing.leader = Some(variants[look.leader]);
             standing.left = those(&is_left);
@@ -203,6 +214,16 @@ impl<G: Runnable> Race<G> {
     fn has_copies(&self, rows: &[&[TrialResult]]) -> bool {
         !self.cases.are_named && rows.iter().copied().flatten().any(|row| row.is_copy)
     }
+}
+
+/// Each case's mean over a variant's replicates, given the values of each of those.
+fn pool(mut table: Vec<Vec<f64>>) -> (Vec<f64>, ReplicateNoise) {
+    if table.len() == 1 {
+        return (table.remove(0), ReplicateNoise::default());
+    }
+    let row = |row: Vec<f64>| row.into_iter().map(Some).collect();
+    let Pooled { values, noise } = Pooled::of(&table.into_iter().map(row).collect::<Vec<_>>());
+    (values.into_iter().flatten().collect(), noise)
 }
 
 /// For each variant, the values whose mean is its headline number, turned so that higher is better.
@@ -272,14 +293,14 @@ pub(super) fn has_disagreement(rows: &[&[TrialResult]]) -> bool {
     })
 }
 
-/// Each variant's results, in the order of the cases.
+/// Each variant's results, by its full label, in the order of the cases.
 pub(super) fn results_by_label<G: Runnable>(
     rounds: &[Vec<Played<G>>],
 ) -> HashMap<&str, Vec<TrialResult>> {
     let mut by_label = HashMap::<&str, Vec<TrialResult>>::new();
     for played in rounds.iter().flatten() {
         by_label
-            .entry(&played.trials.variant.spec.label)
+            .entry(played.trials.variant.full_label())
             .or_default()
             .extend(&played.results);
     }

@@ -12,6 +12,7 @@ use serde::Serialize;
 use super::cases::Cases;
 use super::item::Grid;
 use super::race::{Goal, Race};
+use super::replicates::Replicates;
 use super::schedule::OneRound;
 use super::settings::read_limits;
 use super::tuning::Tuning;
@@ -116,14 +117,16 @@ impl<'a, G: Configurable> Section<'a, G> {
     pub fn variants(&self, input_count: u64) -> Result<Vec<Arc<Variant<G>>>, Fault> {
         self.check_size(input_count)?;
         self.check_labels()?;
+        self.check_replicates()?;
         let site = self.site();
         let variants = match self.flags.inquiry {
             Some(inquiry) => self.inquiry_variants(inquiry)?,
             None => {
-                let variants = self
-                    .labels()
-                    .map(|(grid, label)| grid.variant(&label, &site));
-                variants.collect::<Result<_, _>>()?
+                let mut variants = Vec::new();
+                for (grid, label) in self.labels() {
+                    variants.extend(grid.replicated(&label, &site)?);
+                }
+                variants
             }
         };
         Ok(variants.into_iter().map(Arc::new).collect())
@@ -154,6 +157,17 @@ impl<'a, G: Configurable> Section<'a, G> {
         Ok(())
     }
 
+    fn check_replicates(&self) -> Result<(), Fault> {
+        let is_search = self.flags.inquiry.is_some() || self.flags.search.is_some();
+        match self.grids.iter().find_map(Grid::replicates) {
+            Some(replicates) if is_search => Err(replicates.node.fault(
+                "`tune`, `gate` and `bisect` take no `replicates`; put one value under `args`, or \
+                 sweep the settings or commits with `harness run`",
+            )),
+            _ => Ok(()),
+        }
+    }
+
     /// The file or folder that a key names, which must exist.
     pub fn path(&self, node: &Node, key: &str) -> Result<PathBuf, Fault> {
         let written = node.text(key)?;
@@ -178,7 +192,9 @@ impl<'a, G: Configurable> Section<'a, G> {
             unreachable!("a struct serialises as an object")
         };
         let inputs: Arc<[_]> = inputs.into_iter().collect();
-        let specs: Vec<_> = variants.iter().map(|variant| &variant.spec).collect();
+        let specs: Vec<_> = Variant::pools(&variants)
+            .map(|pool| &pool[0].spec)
+            .collect();
         let objective = G::GAME.objective(&settings);
         let schedule = match self.flags.inquiry {
             // An inquiry leaves out a section without programs.
@@ -252,7 +268,8 @@ impl<'a, G: Configurable> Section<'a, G> {
     fn check_size(&self, input_count: u64) -> Result<(), Fault> {
         let mut variants = 0u64;
         for grid in &self.grids {
-            variants = variants.saturating_add(grid.len());
+            let replicates = grid.replicates().map_or(1, Replicates::len);
+            variants = variants.saturating_add(grid.len().saturating_mul(replicates));
             let trials = variants
                 .saturating_mul(input_count)
                 .saturating_add(self.earlier_trials);

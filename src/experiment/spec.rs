@@ -46,6 +46,16 @@ impl SectionSpec {
         self.tuning().is_none() && self.variants.iter().any(|variant| variant.trials.is_some())
     }
 
+    /// The trials of all its variants on so many inputs.
+    pub fn most_trials(&self, input_count: u64) -> u64 {
+        input_count
+            * self
+                .variants
+                .iter()
+                .map(VariantSpec::trials_per_input)
+                .sum::<u64>()
+    }
+
     pub fn has_unequal_variants(&self) -> bool {
         let differ = |[a, b]: &[VariantSpec; 2]| a.trials != b.trials;
         self.is_uneven() && self.variants.array_windows().any(differ)
@@ -105,7 +115,7 @@ pub struct VariantSpec {
     /// Whether a trial that was played again, alone, gave another result.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_unrepeatable: bool,
-    /// Its number of rows, where the schedule did not give it one for each input.
+    /// Its number of rows, where the schedule did not try it on every input.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub trials: Option<u64>,
     /// The full hash of the commit that it was built from, under the key `commit`.
@@ -114,6 +124,18 @@ pub struct VariantSpec {
     /// Set in a folder's history: which version of its label it is, from 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub history_number: Option<usize>,
+    /// Those that are pooled into it. Its own label and parameters lack the arguments that vary
+    /// among them.
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    pub replicates: Arc<[Replicate]>,
+}
+
+/// A variant with one value for each argument under `replicates`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Replicate {
+    pub label: Arc<str>,
+    /// The column `params` of its rows.
+    pub params: Arc<str>,
 }
 
 pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -132,6 +154,20 @@ impl VariantSpec {
                 secrets.add(name, &std::mem::replace(value, HIDDEN.into()));
             }
         }
+    }
+
+    pub fn is_pooled(&self) -> bool {
+        !self.replicates.is_empty()
+    }
+
+    /// How many times it is tried on each input: once for each replicate, or else once.
+    pub fn trials_per_input(&self) -> u64 {
+        self.replicates.len().max(1) as u64
+    }
+
+    /// Its number of rows, in a section with so many inputs.
+    pub fn row_count(&self, input_count: u64) -> u64 {
+        self.trials.unwrap_or(input_count * self.trials_per_input())
     }
 
     pub fn is_external(&self) -> bool {

@@ -1,5 +1,7 @@
 //! The values that one parameter is swept over: a single value, a list or a range.
 
+use std::collections::BTreeMap;
+
 use super::tuned::Tuned;
 use super::yaml::{Content, Fault, NO_COMMAS, Node};
 use crate::Param;
@@ -82,6 +84,21 @@ impl Sweep {
             }
         }
     }
+}
+
+/// The number of ways to take one value from each sweep.
+pub fn combinations(sweeps: &[Sweep]) -> u64 {
+    sweeps.iter().map(Sweep::len).fold(1, u64::saturating_mul)
+}
+
+/// One of those ways, by each sweep's name. The last sweep changes fastest.
+pub fn combination(sweeps: &[Sweep], mut index: u64) -> BTreeMap<String, String> {
+    let mut values = BTreeMap::new();
+    for sweep in sweeps.iter().rev() {
+        values.insert(sweep.name.clone(), sweep.get(index % sweep.len()));
+        index /= sweep.len();
+    }
+    values
 }
 
 pub fn read_list(name: &str, node: &Node, param: Option<&Param>) -> Result<Vec<String>, Fault> {

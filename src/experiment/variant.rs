@@ -5,6 +5,8 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::VariantSpec;
+use super::program::ARGUMENTS;
+use super::spec::Replicate;
 use crate::Cancel;
 use crate::domain::{
     Attempt, AttemptOf, Domain, Done, Engine, Input, Label, MakeEngine, Registry, Row, RowOf,
@@ -16,7 +18,7 @@ use crate::search::Limits;
 use crate::search::metrics::{self, MOST_METRICS};
 
 pub struct Variant<G: Runnable> {
-    /// As results record it, without home paths or the values of `env`.
+    /// As results record it, without home paths or the values of `env`. Replicates share one.
     pub spec: VariantSpec,
     pub engine: Arc<dyn Engine<G>>,
     /// Set if it is an outside program.
@@ -126,6 +128,35 @@ impl<G: Runnable> Variant<G> {
             guards: ready.guards,
             ..Self::new(spec, ready.engine)
         })
+    }
+
+    /// Gives the replicates of one variant its label, and one spec that lacks the arguments which
+    /// vary among them. Each keeps its own identity, and its own `params` in its rows.
+    pub fn pool<'a>(all: &mut [Self], label: &Label, varied: impl Iterator<Item = &'a str>) {
+        let replicate = |own: &Self| Replicate {
+            label: Arc::clone(&own.spec.label),
+            params: Arc::clone(&own.params_json),
+        };
+        let mut spec = VariantSpec {
+            label: without_home(&label.to_string()).into(),
+            replicates: all.iter().map(replicate).collect(),
+            ..all[0].spec.clone()
+        };
+        varied.for_each(|name| spec.params.remove(name));
+        spec.options.remove(ARGUMENTS);
+        for own in all {
+            own.spec = spec.clone();
+        }
+    }
+
+    /// Its label with any arguments under `replicates`, which no other has.
+    pub fn full_label(&self) -> &str {
+        &self.whole_spec.label
+    }
+
+    /// Some variants, in runs that are the replicates of one, or just one.
+    pub fn pools(all: &[Arc<Self>]) -> impl Iterator<Item = &[Arc<Self>]> {
+        all.chunk_by(|a, b| a.spec.label == b.spec.label)
     }
 
     /// Stands in for one that could not be made. Each of its trials is an error.

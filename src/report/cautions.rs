@@ -14,7 +14,7 @@ pub fn partial(results: &StoredResults) -> Option<String> {
         return None;
     }
     let sections = || results.by_game();
-    let planned = |section: GameResults| section.input_count() * section.spec.variants.len() as u64;
+    let planned = |section: GameResults| section.spec.most_trials(section.input_count());
     let (stored, planned) = (results.rows().count(), sections().map(planned).sum::<u64>());
     let is_fixed = sections().all(|section| section.spec.conclusion.is_none());
     let trials = match is_fixed && stored as u64 <= planned {

@@ -32,7 +32,9 @@ pub fn support(comparison: &Comparison) -> String {
     } else {
         ""
     };
-    let test = if comparison.is_paired {
+    let test = if comparison.has_replicates() {
+        ", by replicates"
+    } else if comparison.is_paired {
         ""
     } else {
         ", Welch's test"
@@ -66,6 +68,9 @@ pub fn reason_untested(comparison: &Comparison) -> String {
         }
         Some(Untested::Disagreement) => "their answers disagree".into(),
         Some(Untested::Unfinished) => format!("unfinished {trial}s would decide it"),
+        _ if comparison.replicates.a == 1 || comparison.replicates.b == 1 => {
+            "one replicate is too few".into()
+        }
         Some(Untested::TooFew) | None => format!("one {unit} is too few"),
     }
 }
@@ -110,7 +115,9 @@ pub fn outlook(comparison: &Comparison) -> String {
         (Some(share), _) => numbers::percent_at_most(share),
         (None, Some(difference)) => numbers::number(difference),
     };
-    let advice = if !comparison.is_objective || comparison.is_sequential {
+    let advice = if comparison.has_replicates() {
+        "; it takes more replicates to settle that".into()
+    } else if !comparison.is_objective || comparison.is_sequential {
         String::new()
     } else if comparison.unit == comparison.game.trial && comparison.game.input.seed.is_some() {
         "; with more runs, the key “until: { best_within: 2% }” plays on until it is decided".into()
@@ -178,9 +185,20 @@ pub fn test_columns<'a, T>(
         .text("Verdict", |item| verdict(of(item), names))
 }
 
+/// As in `5 and 5 replicates`, or `5 replicates of B` where only that side has any.
+pub fn replicate_counts(comparison: &Comparison) -> String {
+    match comparison.replicates {
+        Sides { a: 0, b } => counted(b, "replicate") + " of B",
+        Sides { a, b: 0 } => counted(a, "replicate") + " of A",
+        Sides { a, b } => format!("{} and {}", grouped(a), counted(b, "replicate")),
+    }
+}
+
 fn sample_size(comparison: &Comparison) -> String {
     let Sides { a, b } = comparison.n.map(grouped);
-    if comparison.is_paired {
+    if comparison.has_replicates() {
+        replicate_counts(comparison)
+    } else if comparison.is_paired {
         a
     } else {
         format!("{a} and {b}, unpaired")

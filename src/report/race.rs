@@ -21,7 +21,7 @@ pub fn add(
 ) {
     let groups = ranking.groups;
     let info = results.game.info();
-    let most = results.input_count() as usize * groups.len();
+    let most = results.spec.most_trials(results.input_count());
     let unit = groups[0].case_noun();
     let headline = format!("{}: {}.", info.title, answer(race, unit));
     let reason = format!(

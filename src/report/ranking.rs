@@ -100,6 +100,12 @@ pub fn table<'t, T>(
     if !ranking.groups[0].objective.is_total {
         table = table.number("95% interval", |row| range(standing(row).interval, show));
     }
+    if ranking.groups.iter().any(|group| group.spec.is_pooled()) {
+        table = table.number("Replicates", |row| {
+            let count = standing(row).group.spec.replicates.len();
+            or_unknown((count > 0).then_some(count), grouped)
+        });
+    }
     let trials = capitalised(ranking.groups[0].game.info().trial) + "s";
     table = table.number(&trials, |row| grouped(standing(row).group.rows.len()));
     let heading = ranking.par().map_or("Failed", |_| "Solved");
@@ -185,6 +191,9 @@ pub fn to_json(ranking: &Ranking) -> Json {
             "trials": standing.group.rows.len(),
             "failed": standing.group.failed(),
         });
+        if standing.group.spec.is_pooled() {
+            entry["replicates"] = standing.group.spec.replicates.len().into();
+        }
         if standing.group.is_disqualified {
             entry["disqualified"] = true.into();
         }

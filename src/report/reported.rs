@@ -117,8 +117,11 @@ fn attach_logs(page: &mut Page, groups: &[Group]) {
             logs += 1;
             if logs <= MOST_LOGS {
                 let (key, input) = (group.game.info().key, row.input_name());
-                let name =
-                    files::unique_name(&format!("{}, {input}", group.label()), logs, &mut names);
+                let name = files::unique_name(
+                    &format!("{}, {input}", group.label_of(*row)),
+                    logs,
+                    &mut names,
+                );
                 page.attach(&format!("{key}-stderr/{name}.txt"), log.as_bytes().into());
             }
         }

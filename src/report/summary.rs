@@ -3,7 +3,8 @@
 use std::fmt;
 
 use super::comparison::{
-    A_AND_B, both_ways, difference, interval, measured, outlook, reason_untested, support,
+    A_AND_B, both_ways, difference, interval, measured, outlook, reason_untested, replicate_counts,
+    support,
 };
 use super::numbers::{self, number, or_unknown, p_clause, p_value, signed};
 use super::{Table, cautions};
@@ -209,6 +210,12 @@ impl Comparison {
 
     fn test_figure(&self) -> (String, String) {
         let cases = counted(self.n.b, self.unit);
+        if self.has_replicates() {
+            return (
+                "Welch's test".into(),
+                format!("{}, on {cases} each", replicate_counts(self)),
+            );
+        }
         if !self.is_paired {
             let sizes = format!("{} and {cases}, which cannot be paired", grouped(self.n.a));
             return ("Welch's test".into(), sizes);

@@ -54,12 +54,14 @@ pub fn add(page: &mut Page, groups: &[Group], quantities: &[&Quantity], plotted:
                 .estimates
                 .values()
                 .any(|each| each.interval.is_some());
-            let caption = if has_bars {
+            let plot = curves(&families(&settings, &[name]), name, quantity);
+            let caption = if has_bars && plot.style == Style::Banded {
+                "Bands are 95% intervals, by the replicates."
+            } else if has_bars {
                 "Bars are 95% intervals."
             } else {
                 "Each point is a variant."
             };
-            let plot = curves(&families(&settings, &[name]), name, quantity);
             figures.extend(plot.figure(&file, caption));
         }
     }
@@ -185,6 +187,7 @@ fn curves(families: &[Family], name: &str, quantity: &Quantity) -> Curves {
         .iter()
         .flat_map(|family| family.values(name))
         .collect();
+    let is_pooled = |family: &Family| family.members[0].group.spec.is_pooled();
     Curves {
         title: format!("{}, by {name}", quantity.name),
         x: parameter_axis(&excerpt(name), &values),
@@ -192,7 +195,10 @@ fn curves(families: &[Family], name: &str, quantity: &Quantity) -> Curves {
             TIME => Axis::log_time(&quantity.name),
             _ => Axis::fitted(&quantity.name),
         },
-        style: Style::Measured,
+        style: match families.iter().all(is_pooled) {
+            true => Style::Banded,
+            false => Style::Measured,
+        },
         series: families.iter().map(series).collect(),
     }
 }

@@ -84,6 +84,10 @@ impl Params {
         self.0.insert(name.into(), value);
     }
 
+    pub(crate) fn remove(&mut self, name: &str) {
+        self.0.remove(name);
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&String, &ParamValue)> {
         self.0.iter()
     }

@@ -11,7 +11,10 @@ use super::{Difference, Interval, Samples};
 pub fn test(samples: &Samples, ordinary: Difference) -> Option<Difference> {
     /// No correction for many tests makes this unclear.
     const CLEAR_ENOUGH: f64 = 1e-6;
-    ordinary.p_value.filter(|&p| p > CLEAR_ENOUGH)?;
+    // A cap on the cases would leave the replicates' error as it is.
+    ordinary
+        .p_value
+        .filter(|&p| p > CLEAR_ENOUGH && !samples.has_replicates())?;
     let sign = ordinary.mean.signum();
     let leads: Vec<f64> = samples.gaps().map(|gap| sign * gap).collect();
     let cap = best_cap(&leads)?;

@@ -8,6 +8,7 @@ pub mod few;
 pub mod gate;
 mod margin;
 pub mod race;
+mod replicates;
 pub mod scoring;
 pub mod sequential;
 mod significance;
@@ -19,6 +20,7 @@ mod tests;
 pub mod tuner;
 
 pub use margin::Margin;
+pub use replicates::{Pooled, ReplicateNoise};
 pub use significance::{Difference, Ratio, Samples, detectable, holm, mcnemar};
 pub use summary::{Summary, median, pooled_deviation, quantile, share_interval};
 

@@ -7,7 +7,7 @@
 //! between the best and one of the others, so each of those gets an equal share of [`ALPHA`].
 
 use super::student::StandardError;
-use super::{ALPHA, Interval, Margin, Summary, sequential};
+use super::{ALPHA, Interval, Margin, ReplicateNoise, Summary, sequential};
 
 /// Fewer cases say too little of the scores' shape.
 pub const FIRST_LOOK: usize = 16;
@@ -39,8 +39,9 @@ pub struct Look {
 }
 
 impl Rule {
-    /// `entrants` is the number of variants that the race began with.
-    pub fn look(self, values: &[Vec<f64>], entrants: usize) -> Look {
+    /// `replicates` has an entry for each variant. `entrants` is the number of variants that the race
+    /// began with.
+    pub fn look(self, values: &[Vec<f64>], replicates: &[ReplicateNoise], entrants: usize) -> Look {
         let means: Vec<_> = values.iter().map(|own| mean(own)).collect();
         let by_mean = |&a: &usize, &b: &usize| means[b].total_cmp(&means[a]);
         let leader = (0..values.len())
@@ -72,7 +73,10 @@ impl Rule {
                 let gaps: Vec<_> = pairs
                     .map(|(ahead, &value)| ahead - value + allowance(value))
                     .collect();
-                cases >= self.fewest_cases && mean(&gaps) > error_of(&gaps, surprise).reach(level)
+                let error = error_of(&gaps, surprise)
+                    .with_replicates(&[replicates[leader], replicates[rival]]);
+                cases >= self.fewest_cases
+                    && error.is_some_and(|error| mean(&gaps) > error.reach(level))
             };
             if leads_with(&|_| 0.0) {
                 look.behind.push(rival);
@@ -94,14 +98,14 @@ impl Rule {
     }
 
     /// Whether the ordinary 95% interval of the values' mean is within the margin.
-    pub fn is_known(self, values: &[f64]) -> bool {
+    pub fn is_known(self, values: &[f64], replicates: ReplicateNoise) -> bool {
         // A sample that happens to be narrow would stop too soon, so a short one is not trusted.
         if values.len() < self.fewest_cases.max(2 * FIRST_LOOK) {
             return false;
         }
         let surprise = self.surprise(values, is_mostly_equal(values.iter().copied()));
-        let reach = error_of(values, surprise).reach(ALPHA / 2.0);
-        reach < self.margin.around(mean(values)).high
+        let error = error_of(values, surprise).with_replicates(&[replicates]);
+        error.is_some_and(|error| error.reach(ALPHA / 2.0) < self.margin.around(mean(values)).high)
     }
 
     /// One value's part of the margin. Taken value by value, the noise in the mean that a
@@ -154,6 +158,7 @@ mod tests {
     use rand_mt::Mt64;
 
     use super::*;
+    use crate::stats::Pooled;
     use crate::stats::tuner::random::{normal, uniform};
     use crate::stats::{Difference, Samples};
 
@@ -192,7 +197,11 @@ mod tests {
                 own.extend((0..more).map(|_| draw(variant)));
             }
             trials += more * left.len();
-            let look = rule.look(&values, entrants);
+            let look = rule.look(
+                &values,
+                &vec![ReplicateNoise::default(); values.len()],
+                entrants,
+            );
             if look.open.is_empty() {
                 return (Some(left[look.leader]), trials);
             }
@@ -235,7 +244,8 @@ mod tests {
                     for own in &mut values {
                         own.resize_with(cases, || skewed(&mut random, 0.6));
                     }
-                    if RULE.look(&values, entrants).behind.contains(&0) {
+                    let plain = vec![ReplicateNoise::default(); values.len()];
+                    if RULE.look(&values, &plain, entrants).behind.contains(&0) {
                         return true;
                     }
                 }
@@ -281,6 +291,39 @@ mod tests {
             let wrong = (0..600).filter(|_| is_wrong()).count();
             assert!(wrong <= 30, "{wrong}, with {usual}");
         }
+    }
+
+    #[test]
+    fn a_race_of_equal_methods_seldom_drops_one_for_the_luck_of_its_replicates() {
+        let mut random = Mt64::new(9);
+        let mut has_winner = || {
+            let mut method = || -> Vec<Vec<Option<f64>>> {
+                let replicate = |_| {
+                    let level = skewed(&mut random, 0.2);
+                    (0..300)
+                        .map(|_| Some(level * skewed(&mut random, 0.4)))
+                        .collect()
+                };
+                (0..5).map(replicate).collect()
+            };
+            let tables = [method(), method()];
+            let looks = std::iter::successors(Some(FIRST_LOOK), |&cases| Some(next_look(cases)));
+            looks.take_while(|&cases| cases <= 300).any(|cases| {
+                let so_far = |row: &Vec<Option<f64>>| row[..cases].to_vec();
+                let pooled = tables
+                    .each_ref()
+                    .map(|own| Pooled::of(&own.iter().map(so_far).collect::<Vec<_>>()));
+                let values = pooled
+                    .each_ref()
+                    .map(|own| own.values.iter().flatten().copied().collect());
+                !RULE
+                    .look(&values, &pooled.map(|own| own.noise), 2)
+                    .behind
+                    .is_empty()
+            })
+        };
+        let winners = (0..200).filter(|_| has_winner()).count();
+        assert!(winners <= 10, "{winners}");
     }
 
     /// The second variant usually costs less, but now and then many times as much.
@@ -334,7 +377,7 @@ mod tests {
         let mut random = Mt64::new(5);
         let mut is_off = || {
             let mut values = Vec::new();
-            while !RULE.is_known(&values) {
+            while !RULE.is_known(&values, ReplicateNoise::default()) {
                 values.resize_with(next_look(values.len()), || skewed(&mut random, 0.5));
             }
             (mean(&values) - 1.0).abs() > 0.05

@@ -3,7 +3,7 @@
 use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, Normal};
 
 use super::student::StandardError;
-use super::{ALPHA, Interval, Summary, sequential};
+use super::{ALPHA, Interval, ReplicateNoise, Summary, sequential};
 
 const POWER: f64 = 0.8;
 
@@ -20,9 +20,15 @@ pub struct Samples {
     pub shared_noise_b: f64,
     /// Whether their number was chosen by looking at them, as in a race.
     pub is_sequential: bool,
+    /// Of A and of B, where each of their values is a mean over replicates.
+    pub replicates: [ReplicateNoise; 2],
 }
 
 impl Samples {
+    pub fn has_replicates(&self) -> bool {
+        self.replicates.iter().any(|own| own.count > 0)
+    }
+
     /// What the shared noise adds to the variance of the difference of means.
     fn shared_variance(&self) -> f64 {
         let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len().max(1) as f64;
@@ -109,13 +115,15 @@ impl Difference {
             ALPHA / 2.0
         };
         let shared_variance = samples.shared_variance();
+        let error = error.and_then(|error| error.with_replicates(&samples.replicates));
         let error = error.map(|error| error.with_known(shared_variance));
         Self {
             mean,
             interval: error.map(|error| Interval::around(mean, error.reach(tail))),
             p_value: error.map(|error| samples.valid_p_value(samples.plain_p_value(error, mean))),
             // More values do not average shared noise away.
-            runs_needed: runs_needed.filter(|_| shared_variance == 0.0),
+            runs_needed: runs_needed
+                .filter(|_| shared_variance == 0.0 && !samples.has_replicates()),
         }
     }
 }
@@ -162,7 +170,9 @@ impl Ratio {
     pub fn of(samples: &Samples) -> Option<Self> {
         let mean_a = positive_mean(&samples.a)?;
         let mean_b = positive_mean(&samples.b)?;
+        let [of_a, of_b] = samples.replicates;
         let relative = Samples {
+            replicates: [of_a.times(mean_a.recip()), of_b.times(mean_b.recip())],
             a: samples.a.iter().map(|value| value / mean_a).collect(),
             b: samples.b.iter().map(|value| value / mean_b).collect(),
             ..*samples

@@ -3,7 +3,7 @@
 use statrs::distribution::{Beta, ContinuousCDF};
 
 use super::student::StandardError;
-use super::{ALPHA, Interval};
+use super::{ALPHA, Interval, ReplicateNoise};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Summary {
@@ -58,7 +58,13 @@ impl Summary {
 
     /// Student's interval for the mean.
     pub fn interval(&self) -> Option<Interval> {
-        Some(self.standard_error()?.interval(self.mean))
+        self.interval_with(ReplicateNoise::default())
+    }
+
+    /// The same, where each value is a case's mean over some replicates.
+    pub fn interval_with(&self, replicates: ReplicateNoise) -> Option<Interval> {
+        let error = self.standard_error()?.with_replicates(&[replicates])?;
+        Some(error.interval(self.mean))
     }
 }
 

@@ -86,14 +86,8 @@ impl<G: Runnable> Journalled for G {
 fn newest(frame: DataFrame, game: &GameInfo) -> PolarsResult<DataFrame> {
     let table = StoredTable::of_trials(game, frame.clone());
     let mut rows: Vec<StoredRow> = table.rows().collect();
-    rows.sort_unstable_by_key(|row| {
-        (
-            row.variant(),
-            row.input_name(),
-            Reverse((row.run(), row.index)),
-        )
-    });
-    rows.dedup_by_key(|row| (row.variant(), row.input_name()));
+    rows.sort_unstable_by_key(|row| (row.variant(), row.key(), Reverse((row.run(), row.index))));
+    rows.dedup_by_key(|row| (row.variant(), row.key()));
     let places = rows.iter().map(|row| row.index as IdxSize).collect();
     drop(table);
     frame.take(&IdxCa::from_vec("place".into(), places))

@@ -197,7 +197,7 @@ impl GameResults<'_> {
             .spec
             .variants
             .iter()
-            .map(|spec| spec.trials.unwrap_or(self.input_count()));
+            .map(|spec| spec.row_count(self.input_count()));
         let (expected, found) = (trials.sum::<u64>(), self.table.len() as u64);
         let mut faults = self.open.faults();
         if self.open.has_doubled_row() {

@@ -162,7 +162,7 @@ impl OpenTable {
             && !self
                 .table
                 .rows()
-                .all(|row| seen.insert((row.variant(), row.input_name())))
+                .all(|row| seen.insert((row.variant(), row.key())))
     }
 }
 

@@ -35,6 +35,7 @@ mod reading;
 mod released;
 mod repeats;
 mod replay;
+mod replicates;
 mod report;
 mod resume;
 mod reuse;

@@ -1,5 +1,6 @@
 mod laws;
 mod many_tests;
+mod replicates;
 mod simulated;
 
 use std::ops::Range;

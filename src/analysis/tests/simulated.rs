@@ -1,10 +1,11 @@
 //! Results that are made up from tables of scores, for tests.
 
 use std::collections::HashMap;
-use std::sync::{LazyLock, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use crate::analysis::Group;
 use crate::domain::{Outcome, Row, Runnable};
+use crate::experiment::{Replicate, VariantSpec};
 use crate::games::game2048::Game2048;
 use crate::games::slider::Slider;
 use crate::games::tasks::Tasks;
@@ -82,19 +83,28 @@ impl Section {
 
     /// The variants are labelled `v0`, `v1` and so on.
     pub fn results(self, sheets: &[Sheet]) -> Results {
+        self.pooled_results(sheets, 1)
+    }
+
+    /// The same, where each variant has several sheets in a row, one for each of its replicates.
+    pub fn pooled_results(self, sheets: &[Sheet], replicates: usize) -> Results {
         let case = |trial: u64| format!("{:03}", trial / self.seeds() as u64).into();
         match self {
-            Self::Game2048 => self.of_records::<Game2048>(sheets, |seed, score| Game2048Record {
-                seed,
-                score: score.unwrap_or(0.0) as u64,
-                ..Game2048Record::default()
-            }),
-            Self::Slider => self.of_records::<Slider>(sheets, |trial, score| SliderRecord {
-                puzzle: case(trial),
-                length: score.map(|length| length as u64),
-                ..SliderRecord::default()
-            }),
-            _ => self.of_records::<Tasks>(sheets, |seed, score| TaskRecord {
+            Self::Game2048 => {
+                self.of_records::<Game2048>(sheets, replicates, |seed, score| Game2048Record {
+                    seed,
+                    score: score.unwrap_or(0.0) as u64,
+                    ..Game2048Record::default()
+                })
+            }
+            Self::Slider => {
+                self.of_records::<Slider>(sheets, replicates, |trial, score| SliderRecord {
+                    puzzle: case(trial),
+                    length: score.map(|length| length as u64),
+                    ..SliderRecord::default()
+                })
+            }
+            _ => self.of_records::<Tasks>(sheets, replicates, |seed, score| TaskRecord {
                 seed,
                 score,
                 instance: (self.seeds() > 1).then(|| case(seed)),
@@ -111,19 +121,44 @@ impl Section {
     fn of_records<G: Runnable>(
         self,
         sheets: &[Sheet],
+        replicates: usize,
         record: impl Fn(u64, Option<f64>) -> G::Record,
     ) -> Results {
         let mut rows = Vec::new();
-        for (variant, sheet) in sheets.iter().enumerate() {
+        let label = |variant: usize| Arc::<str>::from(format!("v{variant}"));
+        let params = |replicate: usize| Arc::<str>::from(format!("{{\"r\":{replicate}}}"));
+        for (index, sheet) in sheets.iter().enumerate() {
+            let (variant, params) = (label(index / replicates), params(index % replicates));
             rows.extend((0..).zip(sheet).map(|(trial, &score)| Row {
-                variant: format!("v{variant}").into(),
+                variant: Arc::clone(&variant),
+                params: Arc::clone(&params),
                 outcome: score.map_or(Outcome::Error, |_| Outcome::Finished),
                 batch: Some(trial),
                 game: record(trial, score),
                 ..Row::default()
             }));
         }
-        made_up::<G>(&self.manifest(), &rows)
+        let mut manifest = self.manifest();
+        let pooled = |variant| VariantSpec {
+            label: label(variant),
+            replicates: (0..replicates)
+                .map(|index| Replicate {
+                    label: label(variant),
+                    params: params(index),
+                })
+                .collect(),
+            ..VariantSpec::default()
+        };
+        for section in manifest
+            .experiment
+            .sections
+            .values_mut()
+            .flatten()
+            .filter(|_| replicates > 1)
+        {
+            section.variants = (0..sheets.len() / replicates).map(pooled).collect();
+        }
+        made_up::<G>(&manifest, &rows)
     }
 
     fn yaml(self) -> &'static str {

@@ -37,6 +37,14 @@ pub fn replay(args: args::Replay, solvers: &Solvers) -> Result<Passed> {
         group,
         replayer,
     } = find_group(&results, &args.variant, flag, solvers)?;
+    if let Some(first) = group.spec.replicates.first() {
+        let cause = format!(
+            "{} has replicates; name one, such as `{}`",
+            group.label(),
+            first.label
+        );
+        return Err(Error::in_file(&results.folder, cause));
+    }
     let row = find_row(&group, wanted).map_err(|cause| Error::in_file(&results.folder, cause))?;
     let options = ReplayOptions {
         horizon: args.horizon,

@@ -7,7 +7,7 @@ use super::record::{Game2048Record, Game2048Row};
 use crate::analysis::{Cost, Group, Standing};
 use crate::domain::Runnable;
 
-use crate::stats::Summary;
+use crate::stats::{Interval, Summary};
 
 pub struct Figures<'a> {
     pub standing: &'a Standing<'a>,
@@ -54,6 +54,14 @@ impl<'a> Figures<'a> {
 
     pub fn label(&self) -> &'a str {
         self.group.label()
+    }
+
+    /// The 95% interval of its mean score, which goes by any replicates.
+    pub fn score_interval(&self) -> Option<Interval> {
+        match self.group.spec.is_pooled() {
+            true => self.standing.interval,
+            false => self.score.interval(),
+        }
     }
 
     pub fn depth(&self) -> Option<u64> {

@@ -13,7 +13,7 @@ pub struct Figures<'a> {
     pub group: &'a Group<'a>,
     pub rows: Vec<StoredRow<'a>>,
     pub solved: usize,
-    /// The challenge's score.
+    /// The challenge's score, on average over any replicates.
     pub score: u64,
     pub length: Option<Summary>,
     /// Moves over the shortest, on the solved puzzles whose shortest length is proven.
@@ -74,7 +74,12 @@ impl<'a> Tally<'a> {
         for row in self.rows().filter(|row| row.length().is_some()) {
             *solvers.entry(row.filename()).or_default() += 1;
         }
-        self.on_rows(|row| solvers.get(row.filename()) == Some(&self.groups.len()))
+        let tries = self
+            .groups
+            .iter()
+            .map(|group| group.spec.trials_per_input() as usize);
+        let all: usize = tries.sum();
+        self.on_rows(|row| solvers.get(row.filename()) == Some(&all))
     }
 
     pub fn by_tiles(&self) -> Vec<Class<'a>> {
@@ -162,7 +167,7 @@ impl<'a> Tally<'a> {
         Figures {
             group,
             solved: lengths().flatten().count(),
-            score: scoring::score(lengths(), self.penalty),
+            score: scoring::score(lengths(), self.penalty) / group.spec.trials_per_input(),
             length: Summary::of(lengths().flatten().map(|length| length as f64)),
             gap: Summary::of(rows.iter().filter_map(gap)),
             cost: Cost::of(&rows),

@@ -49,6 +49,8 @@ pub enum Style {
     Measured,
     /// The same, with the series shifted a little so that their error bars do not hide each other.
     Dodged,
+    /// A marker on every point, and a band in place of the error bars, as on a learning curve.
+    Banded,
     /// A marker only on the last point.
     Continuous,
     /// The same, but once the colours run out, the other series are faint and have no names.
@@ -216,20 +218,23 @@ impl Curves {
         let middle = (self.drawn().count() - 1) as f64 / 2.0;
         match self.style {
             Style::Dodged => (order as f64 - middle) * (0.25 / middle).min(0.06),
-            Style::Measured | Style::Continuous | Style::Crowd => 0.0,
+            Style::Measured | Style::Banded | Style::Continuous | Style::Crowd => 0.0,
         }
     }
 
     fn draw_series(&self, area: &Area, index: usize, place: impl Fn(f64, f64) -> Place) -> Drawn {
         let points = &self.series[index].points;
         let places: Vec<_> = points.iter().map(|point| place(point.x, point.y)).collect();
+        if self.style == Style::Banded {
+            area.draw(&band(index, points, &place))?;
+        }
         area.draw(&line(index, places.clone()))?;
         let first_marker = match self.style {
             Style::Continuous | Style::Crowd => points.len() - 1,
-            Style::Measured | Style::Dodged => 0,
+            Style::Measured | Style::Dodged | Style::Banded => 0,
         };
         for (point, &centre) in points.iter().zip(&places).skip(first_marker) {
-            if let Some(bar) = point.bar {
+            if let Some(bar) = point.bar.filter(|_| self.style != Style::Banded) {
                 error_bar(
                     area,
                     index,
@@ -286,6 +291,21 @@ fn line(series: usize, places: Vec<Place>) -> DashedPathElement<std::vec::IntoIt
         px(5.0)
     };
     DashedPathElement::new(places, dash, px(3.0), pen(colour(series), 1.75))
+}
+
+/// The area between the ends of some points' error bars.
+fn band(series: usize, points: &[Point], place: impl Fn(f64, f64) -> Place) -> Polygon<Place> {
+    let bars = || {
+        points
+            .iter()
+            .filter_map(|point| Some((point.x, point.bar?)))
+    };
+    let top = bars().map(|(x, bar)| place(x, bar.high));
+    let bottom = bars().rev().map(|(x, bar)| place(x, bar.low));
+    Polygon::new(
+        top.chain(bottom).collect::<Vec<_>>(),
+        colour(series).mix(0.18).filled(),
+    )
 }
 
 fn ring(centre: Place) -> Circle<Place, i32> {

@@ -72,7 +72,7 @@ impl Gallery {
             Key::Text(name) => ("--puzzle", name.into()),
         };
         let joined = format!("{flag}={value}");
-        let arguments = match group.label() {
+        let arguments = match group.label_of(row) {
             // These would be taken for flags.
             label if label.starts_with('-') || value.starts_with('-') => [&joined, "--", label],
             label => [label, flag, &value],

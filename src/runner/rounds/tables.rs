@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::GameRounds;
 use crate::Result;
-use crate::domain::{Input, Runnable};
+use crate::domain::{Input, Key, Runnable};
 use crate::experiment::{AnyPlan, SectionSpec, Trials, Variant, VariantSpec};
 use crate::runner::stored::Place;
 use crate::store::Update;
@@ -14,6 +14,12 @@ struct Entry<'a, G: Runnable> {
     variant: &'a Variant<G>,
     input: &'a G::Input,
     place: Place,
+}
+
+impl<'a, G: Runnable> Entry<'a, G> {
+    fn key(&self) -> (Key<'a>, &'a str) {
+        (self.input.name(), self.variant.full_label())
+    }
 }
 
 impl<G: Runnable> GameRounds<'_, G> {
@@ -40,9 +46,10 @@ impl<G: Runnable> GameRounds<'_, G> {
         update.set_rows::<G>(rows, plan.digest(), aside, &self.stored.found.aside)?;
 
         let spec = |variant: &Variant<G>| {
-            let rows = by_label.get(&*variant.spec.label)?.len();
+            let rows = by_label.get(&*variant.spec.label)?.len() as u64;
             Some(VariantSpec {
-                trials: (rows != plan.inputs.len()).then_some(rows as u64),
+                trials: Some(rows)
+                    .filter(|&rows| rows != variant.spec.row_count(plan.inputs.len() as u64)),
                 isolation: variant
                     .program
                     .as_ref()
@@ -60,7 +67,7 @@ impl<G: Runnable> GameRounds<'_, G> {
         Ok(plan.section(specs, plan.schedule.conclusion(plan, &self.played)))
     }
 
-    /// For each variant, an entry for each input that some round had, sorted by name.
+    /// For each variant, an entry for each replicate and input that some round had, sorted by name.
     fn entries(&self) -> BTreeMap<&str, Vec<Entry<'_, G>>> {
         let mut by_label = BTreeMap::<&str, Vec<Entry<G>>>::new();
         for Trials { variant, inputs } in self.played.iter().flatten().map(|played| &played.trials)
@@ -79,8 +86,8 @@ impl<G: Runnable> GameRounds<'_, G> {
                 .extend(inputs.iter().map(entry));
         }
         for entries in by_label.values_mut() {
-            entries.sort_by_key(|entry| entry.input.name());
-            entries.dedup_by_key(|entry| entry.input.name());
+            entries.sort_by_key(Entry::key);
+            entries.dedup_by_key(|entry| entry.key());
         }
         by_label
     }

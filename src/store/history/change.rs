@@ -16,6 +16,7 @@ pub enum Change {
 
 impl Change {
     pub fn of(old: &Version, new: &Version) -> Self {
+        let input_of = |row| input_of(row, new.spec.is_pooled());
         let by_input: BTreeMap<_, _> = old.rows.iter().map(|&row| (input_of(row), row)).collect();
         let with_old = |&row| Some([*by_input.get(&input_of(row))?, row]);
         let shared: Vec<_> = new.rows.iter().filter_map(with_old).collect();
@@ -32,8 +33,13 @@ impl Change {
     }
 }
 
-fn input_of(row: StoredRow<'_>) -> (Option<&str>, Option<u64>) {
-    (row.input_hash(), row.input_seed())
+/// With it come the parameters of any replicate.
+fn input_of(row: StoredRow<'_>, is_pooled: bool) -> (Option<&str>, Option<u64>, Option<&str>) {
+    (
+        row.input_hash(),
+        row.input_seed(),
+        is_pooled.then(|| row.params()),
+    )
 }
 
 /// Whether its commit, its command, its executable or a file that it names has changed.

@@ -66,7 +66,7 @@ fn mean_score(own: &Figures, x: f64) -> Point {
     Point {
         x,
         y: own.score.mean,
-        bar: own.score.interval(),
+        bar: own.score_interval(),
         ..Point::default()
     }
 }

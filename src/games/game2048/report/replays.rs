@@ -38,7 +38,7 @@ pub fn add(page: &mut Page, results: GameResults, contest: &Contest) {
                 }
             };
             let review = Review::new(&game, &mut Risks::new(DEFAULT_HORIZON), MOST_BOARDS);
-            let replay = replay::assemble(group.label(), row, game, review);
+            let replay = replay::assemble(group.label_of(row), row, game, review);
             gallery.add(group, row, format!("{which}, seed {}", row.seed()), replay);
         }
     }

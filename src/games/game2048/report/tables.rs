@@ -88,7 +88,7 @@ pub fn add_move_times(page: &mut Page, figures: &[Figures]) {
 }
 
 fn score_interval(own: &Figures) -> String {
-    range(own.score.interval(), number)
+    range(own.score_interval(), number)
 }
 
 fn scores<'a>(ranking: &Ranking, ranked: &'a [&Figures]) -> Columns<'a> {
@@ -109,8 +109,8 @@ fn with_cost(table: Columns) -> Table {
 }
 
 pub fn unrounded(figures: &[Figures]) -> Table {
-    let low = |row: &Figures| Some(row.score.interval()?.low);
-    let high = |row: &Figures| Some(row.score.interval()?.high);
+    let low = |row: &Figures| Some(row.score_interval()?.low);
+    let high = |row: &Figures| Some(row.score_interval()?.high);
     let mut table = Table::of(figures)
         .text("variant", Figures::label)
         .number("runs", |row| row.score.n.to_string())

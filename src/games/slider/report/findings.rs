@@ -11,7 +11,7 @@ use crate::words::{counted, grouped};
 /// `puzzles` is the size of the dataset.
 pub fn perfect_variants(all: &[Figures], puzzles: usize) -> Option<Finding> {
     let is_perfect = |own: &&Figures| {
-        let solvable = puzzles - own.unsolvable();
+        let solvable = puzzles * own.group.spec.trials_per_input() as usize - own.unsolvable();
         own.gap
             .is_some_and(|gap| gap.n == solvable && gap.mean == 0.0)
     };

@@ -104,7 +104,9 @@ fn submission_of(rows: &[StoredRow]) -> Vec<u8> {
 
 fn attach_own_submissions(page: &mut Page, groups: &[Group]) {
     let mut taken = HashSet::new();
-    for (number, group) in (1..).zip(groups) {
+    let replicates: Vec<Group> = groups.iter().flat_map(Group::replicates).collect();
+    let others = groups.iter().filter(|group| !group.spec.is_pooled());
+    for (number, group) in (1..).zip(others.chain(&replicates)) {
         let name = files::unique_name(group.label(), number, &mut taken);
         page.attach(
             &format!("submissions/{name}.csv"),

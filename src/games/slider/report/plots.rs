@@ -79,7 +79,9 @@ pub fn shares_answered(overall: &[Figures]) -> Quantity {
         let (answered, all) = (own.puzzles() - own.failed(), own.puzzles());
         let estimate = Estimate {
             value: 100.0 * answered as f64 / all as f64,
-            interval: Some(share_interval(answered, all).map(|share| 100.0 * share)),
+            // The rows of replicates are not independent.
+            interval: (!own.group.spec.is_pooled())
+                .then(|| share_interval(answered, all).map(|share| 100.0 * share)),
         };
         (own.group.label().into(), estimate)
     };

@@ -40,9 +40,9 @@ fn add_integrals(page: &mut Page, groups: &[Group], limit: f64) {
     let Lead { ranked, .. } = Lead::by(groups, &Measure::primal_integral(limit));
     let table = Table::of(&ranked)
         .text("Variant", |(group, _)| group.label())
-        .number("Primal integral", |(_, summary)| gap(summary.mean))
-        .number("95% interval", |(_, summary)| {
-            or_unknown(summary.interval(), |ends| {
+        .number("Primal integral", |(_, own)| gap(own.mean))
+        .number("95% interval", |(_, own)| {
+            or_unknown(own.interval, |ends| {
                 format!("{} to {}", gap(ends.low.max(0.0)), gap(ends.high))
             })
         });

@@ -126,7 +126,7 @@ pub fn add_best_found(page: &mut Page, groups: &[Group]) {
 
 pub fn unrounded(ranking: &Ranking) -> Table {
     let has_instances = ranking.groups[0].has_instances();
-    let interval = |row| finished(row)?.interval().filter(|_| !has_instances);
+    let interval = |row: &Standing| row.group.mean_score_interval().filter(|_| !has_instances);
     Table::of(&ranking.standings)
         .text("variant", |row| row.group.label())
         .number("trials", |row| row.group.rows.len().to_string())
