@@ -63,6 +63,11 @@ pub trait Engine<G: Runnable>: Send + Sync {
         1
     }
 
+    /// How many it needs to work at full speed. Threads are left idle rather than given fewer.
+    fn least_batch_size(&self) -> usize {
+        1
+    }
+
     /// Whether all the variant's trials must be started by one process.
     fn is_indivisible(&self) -> bool {
         false

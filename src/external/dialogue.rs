@@ -28,7 +28,7 @@ pub fn json_line(message: &impl Serialize) -> String {
     serde_json::to_string(message).expect("these types always serialise") + "\n"
 }
 
-fn end_startup(process: &mut Process) -> Result<Phase, Stop> {
+fn end_phase(process: &mut Process) -> Result<Phase, Stop> {
     let ended_at = Instant::now();
     process.measure()?;
     Ok(process.end_phase(ended_at))
@@ -165,7 +165,7 @@ impl<'a> Dialogue<'a> {
         process.limit_time(None);
         let message = json_line(&StartMessage { seed });
         let reply = process.ask(&message, Some(limit)).and_then(Reply::parse);
-        match reply.and_then(|reply| Ok((reply, end_startup(process)?))) {
+        match reply.and_then(|reply| Ok((reply, end_phase(process)?))) {
             Ok((reply, phase)) if reply.answer == Reply::READY => {
                 self.startup = Some(phase);
                 process.limit_time(self.start.limits.seconds);
@@ -213,11 +213,24 @@ impl<'a> Dialogue<'a> {
         self.answers += u64::from(line.is_ok());
         let reply = line.and_then(|line| {
             if self.startup.is_none() {
-                self.startup = Some(end_startup(process)?);
+                self.startup = Some(end_phase(process)?);
             }
             Reply::parse(line)
         });
         reply.inspect_err(|stop| self.failure = Some(stop.clone()))
+    }
+
+    /// What was seen of the program since it got ready, or since the last call. Trials that are
+    /// played together share that.
+    pub fn end_phase(&mut self) -> Result<Observed, Stop> {
+        let process = self.process.as_mut().expect("it has answered");
+        let phase = end_phase(process).inspect_err(|stop| self.failure = Some(stop.clone()))?;
+        Ok(self.observe(phase))
+    }
+
+    /// Whether nothing more can be asked.
+    pub fn has_failed(&self) -> bool {
+        self.failure.is_some()
     }
 
     pub fn answers(&self) -> u64 {
@@ -274,12 +287,11 @@ impl<'a> Dialogue<'a> {
     }
 
     fn observe(&mut self, mut phase: Phase) -> Observed {
-        let startup = self.startup.take();
-        if let Some(startup) = &startup {
-            phase.stderr.splice(..0, startup.stderr.iter().copied());
+        if let Some(startup) = &mut self.startup {
+            phase.stderr.splice(..0, startup.stderr.drain(..));
         }
         let mut observed = self.program.observe(&phase);
-        observed.startup_seconds = startup.map(|startup| startup.times.wall);
+        observed.startup_seconds = self.startup.as_ref().map(|startup| startup.times.wall);
         observed.earlier_trials = self.earlier_trials;
         observed.overruled = self.late_failure.take();
         observed

@@ -20,11 +20,13 @@ pub const STRAY_ADVICE: &str =
 pub type Reported = Vec<(String, f64)>;
 
 /// One line that answers a question.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Reply {
     /// A list's items are separated by spaces.
     pub answer: String,
     pub metrics: Reported,
+    /// For a batch, each metric's values in the order of the questions.
+    pub metric_lists: Vec<(String, Vec<f64>)>,
 }
 
 #[derive(Deserialize)]
@@ -36,6 +38,8 @@ struct JsonReply {
     ready: bool,
     #[serde(default)]
     metrics: BTreeMap<String, Json>,
+    #[serde(default)]
+    metric_lists: BTreeMap<String, Vec<Json>>,
     error: Option<String>,
 }
 
@@ -58,10 +62,11 @@ impl Reply {
                 Some((word, metrics)) => Self {
                     answer: word.into(),
                     metrics,
+                    ..Self::default()
                 },
                 None => Self {
                     answer: line,
-                    metrics: Vec::new(),
+                    ..Self::default()
                 },
             },
         )
@@ -77,8 +82,11 @@ impl Reply {
         if let Some(error) = reply.error {
             return Err(Stop::Error(error));
         }
-        let metric = |(name, value)| (name, number(&value).unwrap_or(f64::NAN));
+        let or_nan = |value: &Json| number(value).unwrap_or(f64::NAN);
+        let metric = |(name, value)| (name, or_nan(&value));
+        let list = |(name, values): (_, Vec<Json>)| (name, values.iter().map(or_nan).collect());
         let metrics = reply.metrics.into_iter().map(metric).collect();
+        let metric_lists = reply.metric_lists.into_iter().map(list).collect();
         let answer = match (reply.ready, reply.answer) {
             (true, _) => Self::READY.into(),
             (false, Some(answer)) => spelled(answer),
@@ -89,7 +97,11 @@ impl Reply {
                 )));
             }
         };
-        Ok(Self { answer, metrics })
+        Ok(Self {
+            answer,
+            metrics,
+            metric_lists,
+        })
     }
 }
 
@@ -180,7 +192,9 @@ mod tests {
             r#"{"move": "L", "metrics": {"x": [1, -Infinity]}}"#,
             "L x=1,234",
         ] {
-            let Reply { answer, metrics } = parse(line).unwrap();
+            let Reply {
+                answer, metrics, ..
+            } = parse(line).unwrap();
             assert!(answer == "L" && metrics[0].1.is_nan(), "{line}");
         }
     }

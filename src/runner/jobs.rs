@@ -23,6 +23,8 @@ pub trait JobSource: Sync {
     fn share(&self, input: usize) -> f64;
     /// How many trials it pays to play at once.
     fn batch_size(&self) -> usize;
+    /// How many it takes to play at full speed.
+    fn least_batch_size(&self) -> usize;
     fn is_program(&self) -> bool;
     /// Whether it is a program whose process serves many trials.
     fn lasts(&self) -> bool;
@@ -141,6 +143,13 @@ impl<G: Runnable> JobSource for Work<'_, G> {
         } else {
             self.variant.engine.batch_size()
         }
+    }
+
+    fn least_batch_size(&self) -> usize {
+        self.variant
+            .engine
+            .least_batch_size()
+            .min(self.batch_size())
     }
 
     fn is_program(&self) -> bool {

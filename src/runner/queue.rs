@@ -30,7 +30,8 @@ pub fn in_order<'a>(all: &'a [Box<dyn JobSource + '_>], threads: usize) -> Vec<J
         } else {
             source.batch_size()
         };
-        let job_size = batch_size.min(source.len().div_ceil(threads)).max(1);
+        let busy_threads = (source.len() / source.least_batch_size()).clamp(1, threads);
+        let job_size = batch_size.min(source.len().div_ceil(busy_threads)).max(1);
         let mut position = 0.0;
         for first in (0..source.len()).step_by(job_size) {
             let inputs = first..source.len().min(first + job_size);

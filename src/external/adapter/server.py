@@ -154,6 +154,8 @@ def plain(value: Any) -> Any:
         return value.name if is_direction else plain(value.value)
     if value is None or isinstance(value, (str, int)):
         return value
+    if getattr(getattr(value, "dtype", None), "kind", None) in ("i", "u", "U"):
+        return value.tolist()
     if hasattr(value, "tolist"):
         return plain(value.tolist())
     if isinstance(value, float) and value.is_integer():
@@ -179,15 +181,29 @@ def encoded(reply: dict[str, Any]) -> bytes:
 COMMON_REPLIES = {answer: encoded({"answer": answer}) for answer in [*"UDLR", 0, 1, 2, 3]}
 
 
-def reply_to(result: Any) -> bytes:
+def numbers(name: str, values: Any, count: int) -> list[str]:
+    """A metric's value for each question of a batch. A single number stands for each."""
+    values = values.tolist() if hasattr(values, "tolist") else values
+    if not isinstance(values, (list, tuple)):
+        return [number(values)] * count
+    if len(values) != count:
+        raise Mistake(f"the metric `{name}` has {len(values)} values for a batch of {count}")
+    return [number(value) for value in values]
+
+
+def reply_to(result: Any, count: int | None) -> bytes:
+    """`count` is the size of the batch, if it is one."""
     if type(result) in (str, int) and result in COMMON_REPLIES:
         return COMMON_REPLIES[result]
     is_pair = isinstance(result, tuple) and len(result) == 2
     if not (is_pair and (result[1] is None or isinstance(result[1], dict))):
         return encoded({"answer": plain(result)})
-    answer, metrics = result
-    numbers = {str(name): number(value) for name, value in (metrics or {}).items()}
-    return encoded({"answer": plain(answer), "metrics": numbers})
+    answer, metrics = plain(result[0]), (result[1] or {}).items()
+    if count is None:
+        values = {str(name): number(value) for name, value in metrics}
+        return encoded({"answer": answer, "metrics": values})
+    lists = {str(name): numbers(name, value, count) for name, value in metrics}
+    return encoded({"answer": answer, "metric_lists": lists})
 
 
 def describe(error: BaseException) -> str:
@@ -229,7 +245,7 @@ def replies(questions: IO[bytes], make_translator: Callable[..., Any]) -> Iterat
             call = bot.start(offered)
             yield encoded({"ready": True})
         else:
-            yield reply_to(call(translate(message), message))
+            yield reply_to(call(translate(message), message), message.get("count"))
 
 
 def serve(make_translator: Callable[..., Any]) -> None:

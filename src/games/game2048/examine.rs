@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::play::Playthrough;
+use super::protocols::batches::BatchReply;
 use super::protocols::move_by_move::{MoveByMove, OnIllegal, line_of_tiles};
 use super::rules::board::LINES;
 use super::{Board, Game, Game2048};
@@ -10,7 +11,7 @@ use crate::experiment::Variant;
 use crate::experiment::evaluation::{
     Diagnosis, Evaluable, Evaluation, Examination, Probe, describe_failure,
 };
-use crate::external::{self, Start};
+use crate::external::{self, Dialogue, Start};
 use crate::search::ActionOrder;
 use crate::{Cancel, Direction, Stop};
 
@@ -32,6 +33,12 @@ const PYTHON_ADVICE: &str = "The function is given four lists of four tile value
     empty cell. `--set board=exponents`, `--set board=onehot` and `--set numpy=true` change that. \
     A parameter without a default that is called `legal` gets the legal moves as letters; \
     `legal_actions` gets them as numbers, under `--set actions=URDL` or another order.";
+
+/// Neither 4 nor 16, so that a mix-up of axes shows.
+const TEST_BATCH: usize = 7;
+const BATCH_ADVICE: &str = "With `batch`, the function is given an N × 4 × 4 NumPy array, and \
+    returns N moves. A parameter without a default that is called `legal` gets an N × 4 mask of the \
+    legal moves.";
 
 impl Evaluable for Game2048 {
     const EVALUATION: Evaluation = EVALUATION;
@@ -61,6 +68,7 @@ impl Examiner<'_> {
     fn examine(&mut self, examination: &mut Examination) -> Result<(), String> {
         let first_board = line_of_tiles(Game::new(SEED).board());
         self.bot.program.check_flushing(&first_board, self.start)?;
+        self.try_a_batch()?;
         let mut game = self.play();
         let complaint = match self.probe() {
             Ok(Some(order)) => {
@@ -80,6 +88,19 @@ impl Examiner<'_> {
             (Ok(()), complaint) => examination.warnings.extend(complaint),
         }
         Ok(())
+    }
+
+    /// The other checks ask about one board at a time.
+    fn try_a_batch(&self) -> Result<(), String> {
+        let Some(size) = self.bot.batch else {
+            return Ok(());
+        };
+        let positions =
+            || (0..size.min(TEST_BATCH)).map(|seed| (Game::new(seed as u64).board(), 0));
+        let talk = |dialogue: &mut Dialogue| BatchReply::ask(dialogue, positions());
+        let (reply, observed) = self.bot.program.converse(0, self.start, talk);
+        let explain = |stop| format!("{}\n{BATCH_ADVICE}", describe_failure(stop, observed));
+        reply.map(drop).map_err(explain)
     }
 
     /// Plays the test game, or as much of it as fits its time.
@@ -134,7 +155,7 @@ impl Examiner<'_> {
         });
         let has_been_called = self.bot.program.is_python && observed.startup_seconds.is_some();
         probes.map_err(|stop| match stop {
-            Stop::Error(_) if has_been_called => {
+            Stop::Error(_) if has_been_called && self.bot.batch.is_none() => {
                 format!("{}\n{PYTHON_ADVICE}", describe_failure(stop, observed))
             }
             _ => describe_failure(stop, observed),

@@ -110,10 +110,7 @@ impl Bot {
 
 /// The lines that hold metrics, and the others as the answer.
 fn split_output(output: &[u8]) -> Reply {
-    let mut reply = Reply {
-        answer: String::new(),
-        metrics: Vec::new(),
-    };
+    let mut reply = Reply::default();
     for line in files::decode(output).lines() {
         match reply::metrics(line) {
             Some(pairs) => reply.metrics.extend(pairs),

@@ -52,6 +52,10 @@ impl<'a, G: Runnable> Replays<'a, G> {
         if self.agree(&last, &first) {
             // Two replays within a second also agree for a program that seeds from the clock.
             last = self.in_later_second()?;
+            // The games of a batch share one stream of random numbers, so alone each draws others.
+            if self.agree(&last, &first) && self.played.variant.engine.batch_size() > 1 {
+                return Ok(Diagnosis::Varies);
+            }
             if self.agree(&last, &first) && circumstances.earlier_trials > 0 {
                 return Ok(Diagnosis::NeedsOwnProcess);
             }

@@ -1,10 +1,14 @@
-"""The 2048 part of the Python adapter: a board in the form that the bot wants."""
+"""The 2048 part of the Python adapter: a board, or a batch, in the form that the bot wants."""
 
 import importlib
 from collections.abc import Callable
 from typing import Any
 
 CHANNELS = 16
+# The largest tile is 131072.
+TILES = [0] + [2**exponent for exponent in range(1, 18)]
+# The order of the bits that stand for the legal moves in a batch.
+DIRECTIONS = "UDLR"
 
 
 def exponent(tile: int) -> int:
@@ -21,8 +25,12 @@ def onehot(tile: int) -> list[int]:
 def make_translator(options: dict[str, str]) -> tuple[Callable[[Any], Any], list[str]]:
     encoders: dict[str, Callable[[int], Any]] = {"exponents": exponent, "onehot": onehot}
     encode = encoders.get(options.get("board", "values"))
-    numpy = importlib.import_module("numpy") if "numpy" in options else None
     actions = options.get("actions")
+    if "batch" in options:
+        cells = [encode(tile) for tile in TILES] if encode else TILES
+        offered = ["legal", "legal_actions", "mask", "score"]
+        return batch_translator(cells, actions or DIRECTIONS), offered
+    numpy = importlib.import_module("numpy") if "numpy" in options else None
 
     def translate(message: dict[str, Any]) -> Any:
         cells = [encode(tile) for tile in message["board"]] if encode else message["board"]
@@ -32,3 +40,22 @@ def make_translator(options: dict[str, str]) -> tuple[Callable[[Any], Any], list
         return numpy.array(rows) if numpy else rows
 
     return translate, ["legal", "score", "legal_actions"] if actions else ["legal", "score"]
+
+
+def batch_translator(cells: list[Any], actions: str) -> Callable[[Any], Any]:
+    """`cells` has what stands for each exponent, and `actions` the order of a mask's columns."""
+    numpy = importlib.import_module("numpy")
+    by_exponent = numpy.array(cells)
+    bits = [1 << DIRECTIONS.index(move) for move in actions]
+    masks = numpy.array([[legal & bit != 0 for bit in bits] for legal in range(16)])
+
+    def numbers(letters: str) -> Any:
+        return numpy.frombuffer(letters.encode(), numpy.uint8) - ord("A")
+
+    def translate(message: dict[str, Any]) -> Any:
+        mask = masks.take(numbers(message["legal"]), axis=0)
+        message.update(legal=mask, legal_actions=mask, mask=mask)
+        message["score"] = numpy.array(message["scores"])
+        return by_exponent.take(numbers(message["boards"]).reshape(-1, 4, 4), axis=0)
+
+    return translate

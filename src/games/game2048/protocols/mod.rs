@@ -1,5 +1,6 @@
 //! The ways in which an outside program plays 2048.
 
+pub mod batches;
 pub mod move_by_move;
 mod output_txt;
 
@@ -36,7 +37,7 @@ pub const ALL: &[Protocol<Game2048>] = &[
     },
 ];
 
-/// `adapter.py` reads the last two.
+/// `adapter.py` reads all but `illegal_moves`.
 pub const KEYS: &[ProgramKey] = &[
     ProgramKey::ACTIONS,
     ILLEGAL_MOVES,
@@ -45,4 +46,5 @@ pub const KEYS: &[ProgramKey] = &[
     })
     .only_for_python(),
     ProgramKey::new("numpy", switch).only_for_python(),
+    batches::BATCH,
 ];

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::batches::{BATCH, BatchReply, Batches};
 use crate::domain::{AttemptOf, Engine, Options, one_by_one};
 use crate::experiment::{ProgramKey, choice};
 use crate::external::reply::{self, Reply, STRAY_ADVICE};
@@ -38,13 +39,34 @@ pub struct MoveByMove {
     pub program: Arc<Program>,
     pub actions: Option<ActionOrder>,
     pub on_illegal: OnIllegal,
+    /// Set if it takes batches of up to so many boards. A game that it plays alone is a batch of one.
+    pub batch: Option<usize>,
 }
 
 /// A game as far as it got.
 pub struct BotGame {
     pub played: Playthrough,
     pub ending: Result<(), Stop>,
+    answers: u64,
     illegal_moves: u64,
+    /// Those of its illegal moves that were answers to the present board.
+    illegal_in_a_row: u64,
+}
+
+impl BotGame {
+    pub fn new(seed: u64) -> Self {
+        Self {
+            played: Playthrough::new(seed),
+            ending: Ok(()),
+            answers: 0,
+            illegal_moves: 0,
+            illegal_in_a_row: 0,
+        }
+    }
+
+    pub fn goes_on(&self) -> bool {
+        self.ending.is_ok() && !self.played.is_over()
+    }
 }
 
 impl MoveByMove {
@@ -59,16 +81,36 @@ impl MoveByMove {
                 Some(_) => OnIllegal::Random,
                 None => OnIllegal::Invalid,
             },
+            batch: BATCH.get(options).and_then(|size| size.parse().ok()),
         }
     }
 
     pub fn engine(program: Arc<Program>, options: &Options) -> Arc<dyn Engine<Game2048>> {
         let bot = Self::new(program, options);
-        one_by_one(move |&Seed(seed): &Seed, limits, cancel| bot.attempt(seed, limits, cancel))
+        match bot.batch {
+            Some(size) => Arc::new(Batches { bot, size }),
+            None => one_by_one(move |&Seed(seed): &Seed, limits, cancel| {
+                bot.attempt(seed, limits, cancel)
+            }),
+        }
     }
 
-    fn attempt(&self, seed: u64, limits: Limits, cancel: &Cancel) -> Option<AttemptOf<Game2048>> {
+    /// Plays one game alone. `None` if it is cancelled.
+    pub(super) fn attempt(
+        &self,
+        seed: u64,
+        limits: Limits,
+        cancel: &Cancel,
+    ) -> Option<AttemptOf<Game2048>> {
         let (game, observed) = self.play(seed, Start::new(limits, cancel), |_| true);
+        self.attempt_of(game, observed)
+    }
+
+    pub(super) fn attempt_of(
+        &self,
+        game: BotGame,
+        observed: Observed,
+    ) -> Option<AttemptOf<Game2048>> {
         let mut attempt = engine::attempt(&game.played, game.ending, true)?;
         if self.on_illegal != OnIllegal::Invalid {
             let count = game.illegal_moves as f64;
@@ -90,12 +132,8 @@ impl MoveByMove {
         engine::build_tables();
         self.program
             .converse(program_seed(seed), start, |dialogue| {
-                let mut game = BotGame {
-                    played: Playthrough::new(seed),
-                    ending: Ok(()),
-                    illegal_moves: 0,
-                };
-                while game.ending.is_ok() && !game.played.is_over() && goes_on(&game.played) {
+                let mut game = BotGame::new(seed);
+                while game.goes_on() && goes_on(&game.played) {
                     game.ending = self.play_move(dialogue, &mut game);
                 }
                 game.played.slowest_move = dialogue.slowest_answer();
@@ -104,29 +142,46 @@ impl MoveByMove {
     }
 
     fn play_move(&self, dialogue: &mut Dialogue, game: &mut BotGame) -> Result<(), Stop> {
+        let reply = self.ask(dialogue, game.played.game.board(), game.played.game.score())?;
+        let metrics = reply.metrics.iter().map(|(name, value)| (&**name, *value));
+        self.follow(game, &reply.answer, metrics)
+    }
+
+    /// Plays an answer. Under `retry`, an illegal one leaves the board as it is, to be asked again.
+    pub(super) fn follow<'a>(
+        &self,
+        game: &mut BotGame,
+        answer: &str,
+        metrics: impl Iterator<Item = (&'a str, f64)>,
+    ) -> Result<(), Stop> {
+        game.answers += 1;
+        let direction = self.direction(answer, game.answers)?;
         let played = &mut game.played;
-        let board = played.game.board();
-        for _ in 0..MOST_TRIES {
-            let reply = self.ask(dialogue, board, played.game.score())?;
-            let direction = self.direction(&reply.answer, dialogue.answers())?;
-            for (name, value) in &reply.metrics {
-                played.metrics.add(name, *value);
-            }
-            if self.on_illegal == OnIllegal::Invalid || board.slide(direction).is_some() {
-                return played.follow(&Appraisal::among([direction]));
-            }
-            game.illegal_moves += 1;
-            if self.on_illegal == OnIllegal::Random {
-                return played.follow(&Appraisal::among(board.legal_moves()));
-            }
+        for (name, value) in metrics {
+            played.metrics.add(name, value);
         }
-        Err(Stop::Invalid(format!(
-            "{MOST_TRIES} answers in a row were illegal on {board}; `illegal_moves: random` plays \
-             on for a bot that never changes its mind"
-        )))
+        let board = played.game.board();
+        if self.on_illegal == OnIllegal::Invalid || board.slide(direction).is_some() {
+            game.illegal_in_a_row = 0;
+            return played.follow(&Appraisal::among([direction]));
+        }
+        game.illegal_moves += 1;
+        game.illegal_in_a_row += 1;
+        match self.on_illegal {
+            OnIllegal::Random => played.follow(&Appraisal::among(board.legal_moves())),
+            _ if game.illegal_in_a_row < MOST_TRIES => Ok(()),
+            _ => Err(Stop::Invalid(format!(
+                "{MOST_TRIES} answers in a row were illegal on {board}; `illegal_moves: random` \
+                 plays on for a bot that never changes its mind"
+            ))),
+        }
     }
 
     pub fn ask(&self, dialogue: &mut Dialogue, board: Board, score: u64) -> Result<Reply, Stop> {
+        if self.batch.is_some() {
+            return BatchReply::ask(dialogue, [(board, score)].into_iter())
+                .map(BatchReply::into_single);
+        }
         if self.program.life == Life::OneTrial {
             return dialogue.ask(&line_of_tiles(board));
         }
