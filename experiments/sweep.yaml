@@ -1,4 +1,4 @@
-# The full sweep: harness run experiments/sweep.yaml
+# The full sweep. Run it with `harness run`.
 # docs/experiments.md explains every key.
 
 game2048:

@@ -4,8 +4,9 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
-use clap::{ArgGroup, Args, CommandFactory, Parser};
+use clap::{Arg, ArgAction, ArgGroup, Args, CommandFactory, Parser};
 
+use super::events;
 use crate::Solvers;
 use crate::domain::Games;
 use crate::experiment::{MAX_SEED, MAX_TRIALS};
@@ -30,6 +31,12 @@ pub fn interface(solvers: &Solvers) -> clap::Command {
     };
     Command::command()
         .about(about)
+        .arg(
+            Arg::new(events::FLAG)
+                .long(events::FLAG)
+                .hide(true)
+                .action(ArgAction::SetTrue),
+        )
         .mut_subcommand("eval", |command| offer(command, &with_bots))
         .mut_subcommand("compare", |command| offer(command, &games))
 }
@@ -67,7 +74,7 @@ pub enum Command {
     #[command(after_help = "Examples:\n  harness eval bot.py:get_move\n  \
         harness eval './bot --depth 3' --runs 30\n  \
         harness eval agent.py:Agent.act --set board=exponents --set numpy=true")]
-    Eval(Eval),
+    Eval(super::eval::Eval),
     /// Run an experiment's missing trials and write its report
     #[command(after_help = "Example:\n  harness run experiments/sweep.yaml")]
     Run(Run),
@@ -117,13 +124,16 @@ pub enum Command {
     BenchReport(BenchReport),
     /// Write a commented starter experiment
     #[command(after_help = "Example:\n  harness init mine.yaml")]
-    Init(Init),
+    Init(super::setup::Init),
     /// List the solvers, their parameters and defaults
     #[command(after_help = "Example:\n  harness solvers")]
     Solvers,
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  source <(harness completions bash)")]
     Completions(Completions),
+    /// Write one game's rows as parquet, also those of an unfinished run, for the Python module
+    #[command(hide = true)]
+    Export(super::inspect::Export),
     #[command(name = "2048", subcommand)]
     Game2048(super::game2048::Command),
     #[command(subcommand)]
@@ -151,28 +161,6 @@ pub struct Folders {
     pub report: Option<PathBuf>,
 }
 
-#[derive(Args)]
-pub struct Eval {
-    /// FILE.py:FUNCTION, or a command
-    #[arg(required = true)]
-    pub bot: Vec<String>,
-    /// The game [default: the first of the possible values]
-    #[arg(long, ignore_case = true)]
-    pub game: Option<String>,
-    /// The games or puzzles to play
-    #[arg(long, value_name = "N", default_value_t = 100)]
-    #[arg(value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
-    pub runs: u64,
-    /// One of the bot's keys, as in an experiment file
-    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
-    pub set: Vec<(String, String)>,
-    #[command(flatten)]
-    pub folders: Folders,
-    /// Threads to use [default: one for each core]
-    #[arg(long, short, value_name = "N", value_parser = threads())]
-    pub jobs: Option<usize>,
-}
-
 pub fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
     let pair = text
         .split_once('=')
@@ -183,7 +171,7 @@ pub fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
 
 #[derive(Args)]
 pub struct Run {
-    /// The experiment's YAML file
+    /// The experiment's YAML file, or - for stdin
     pub experiment: PathBuf,
     #[command(flatten)]
     pub folders: Folders,
@@ -366,16 +354,6 @@ pub struct BenchReport {
     /// Where the report goes
     #[arg(long, value_name = "DIR", default_value = "report/bench")]
     pub report: PathBuf,
-}
-
-#[derive(Args)]
-pub struct Init {
-    /// The file to write
-    #[arg(default_value = "experiment.yaml")]
-    pub file: PathBuf,
-    /// Replace the file if it exists
-    #[arg(long)]
-    pub force: bool,
 }
 
 #[derive(Args)]

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::console::{self, note, say};
-use super::{Passed, args, generated, inspect, interrupt, run};
+use super::{Passed, args, events, generated, inspect, interrupt, run};
 use crate::analysis::{Group, Ranking};
 use crate::domain::Domain;
 use crate::experiment::draft::Draft;
@@ -11,10 +11,43 @@ use crate::experiment::evaluation::Examiner;
 use crate::report::{Length, placement};
 use crate::{Cancel, Error, Result, RunOptions, Solvers, external, files};
 
-pub fn eval(args: args::Eval, solvers: &Solvers) -> Result<Passed> {
+#[derive(clap::Args)]
+pub struct Eval {
+    /// FILE.py:FUNCTION, or a command
+    #[arg(required = true)]
+    bot: Vec<String>,
+    /// The game [default: the first of the possible values]
+    #[arg(long, ignore_case = true)]
+    game: Option<String>,
+    /// The games or puzzles to play
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    runs: u64,
+    /// Another number gives other games or puzzles
+    #[arg(long, value_name = "N", value_parser = args::seeds())]
+    seed: Option<u64>,
+    /// One of the bot's keys, as in an experiment file
+    #[arg(long, value_name = "KEY=VALUE", value_parser = args::key_and_value)]
+    set: Vec<(String, String)>,
+    /// Leave the built-in players out
+    #[arg(long)]
+    alone: bool,
+    #[command(flatten)]
+    folders: args::Folders,
+    /// Threads to use [default: one for each core]
+    #[arg(long, short, value_name = "N", value_parser = args::threads())]
+    jobs: Option<usize>,
+}
+
+pub fn eval(args: Eval, solvers: &Solvers) -> Result<Passed> {
     let cancel = interrupt::catch(Some(interrupt::GRACE), Some(run::RESUME_ADVICE))?;
     let (game, examiner) = choose_game(args.game.as_deref(), solvers);
-    let mut draft = Draft::new(game, examiner.evaluation(), &args.bot, &args.set, args.runs)?;
+    let mut evaluation = examiner.evaluation();
+    if args.alone {
+        evaluation.rivals = "";
+    }
+    let mut draft = Draft::new(game, evaluation, &args.bot, &args.set, args.runs)?;
+    draft.seed = args.seed;
     let default = || files::folder_named("report", &draft.name());
     let report_folder = args.folders.report.clone().unwrap_or_else(default);
     solvers.check_report_folder(&report_folder)?;
@@ -23,7 +56,9 @@ pub fn eval(args: args::Eval, solvers: &Solvers) -> Result<Passed> {
     }
 
     let experiment = draft.read(&solvers.readers())?;
-    let file = generated::save(Path::new(""), &draft.name(), "eval", &draft.text())?;
+    // The Python module's user goes on with a dict.
+    let save = || generated::save(Path::new(""), &draft.name(), "eval", &draft.text());
+    let file = (!events::are_wanted()).then(save).transpose()?;
     let options = RunOptions {
         results: args.folders.results.clone(),
         jobs: args.jobs,
@@ -34,13 +69,17 @@ pub fn eval(args: args::Eval, solvers: &Solvers) -> Result<Passed> {
     let results = runner.write_tables()?;
     let mut printed = solvers.write_report(&results, &report_folder, Length::Full)?;
     let groups: Vec<Group> = results.by_game().flat_map(Group::all).collect();
-    printed.tables = placement::text(&Ranking::new(&groups));
+    if !args.alone {
+        printed.tables = placement::text(&Ranking::new(&groups));
+    }
     inspect::say_report(printed, &results, &report_folder)?;
-    say(format!(
-        "To go on, edit {} and run: {}",
-        file.display(),
-        run_command(&file, &args.folders)
-    ))?;
+    if let Some(file) = file {
+        let command = run_command(&file, &args.folders);
+        say(format!(
+            "To go on, edit {} and run: {command}",
+            file.display()
+        ))?;
+    }
     Ok(results.faults() == 0)
 }
 
@@ -60,7 +99,7 @@ fn choose_game<'a>(
 
 /// Says what is wrong with the bot. Returns whether it can play.
 fn examine(draft: &mut Draft, examiner: &dyn Examiner, cancel: &Cancel) -> Result<bool> {
-    let announce = |label: &str| note(format!("Trying {label} on a few positions."));
+    let announce = |label: &str| events::note_step(format!("Trying {label} on a few positions."));
     let examination = examiner.examine(draft, cancel, &announce)?;
     external::release();
     if cancel.is_cancelled() {

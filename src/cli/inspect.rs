@@ -1,16 +1,18 @@
-//! The commands that read stored results: `report`, `verify` and `bench-report`.
+//! The commands that read stored results: `report`, `export`, `verify` and `bench-report`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::console::{self, note, say};
+use super::events::{self, Event};
 use super::{Passed, allocator, args, interrupt};
 use crate::analysis::benchmarks::{self, Benchmark};
+use crate::analysis::find_game;
 use crate::privacy::without_home;
-use crate::report::{Length, TerminalText};
-use crate::store::StoredResults;
+use crate::report::{Length, Overview};
+use crate::store::{self, StoredResults};
 use crate::words::{counted, grouped};
-use crate::{Result, Solvers, files, report};
+use crate::{Error, Result, Solvers, files, report};
 
 pub fn open(folder: &Path, solvers: &Solvers) -> Result<StoredResults> {
     allocator::return_freed_memory();
@@ -60,8 +62,41 @@ pub fn report(args: args::Report, solvers: &Solvers) -> Result<Passed> {
     Ok(true)
 }
 
-pub fn say_report(printed: TerminalText, results: &StoredResults, folder: &Path) -> Result<()> {
-    console::print(printed.text())?;
+#[derive(clap::Args)]
+pub struct Export {
+    results: PathBuf,
+    game: String,
+    #[arg(long)]
+    output: PathBuf,
+}
+
+pub fn export(args: Export, solvers: &Solvers) -> Result<Passed> {
+    let results = open_newest(&args.results, solvers)?;
+    let game = find_game(&args.game, &solvers.domains())?;
+    let lacks_it = || {
+        Error::in_file(
+            &args.results,
+            format!("it has no `{}` section", game.info().key),
+        )
+    };
+    let table = results.of_game(game).ok_or_else(lacks_it)?.table;
+    store::export(&args.output, vec![Ok(table.frame())])?;
+    Ok(true)
+}
+
+pub fn say_report(overview: Overview, results: &StoredResults, folder: &Path) -> Result<()> {
+    if events::are_wanted() {
+        let event = Event::Reported {
+            results: &results.folder.to_string_lossy(),
+            report: &folder.to_string_lossy(),
+            overview: &overview,
+            text: &overview.text(),
+            faults: results.faults(),
+        };
+        event.send();
+        return Ok(());
+    }
+    console::print(overview.text())?;
     say(format!("Results: {}", shown(&results.folder)))?;
     say_page(folder)
 }

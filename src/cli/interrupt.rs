@@ -6,7 +6,7 @@ use std::time::Duration;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
-use super::console;
+use super::events;
 use crate::{Cancel, Error, Result};
 
 pub const EXIT_CODE: u8 = 130;
@@ -46,7 +46,7 @@ pub fn catch(grace: Option<Duration>, farewell: Option<&str>) -> Result<Cancel> 
 pub fn say_farewell() {
     let mut farewell = FAREWELL.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(text) = farewell.take() {
-        console::note(text);
+        events::note_step(text);
     }
 }
 

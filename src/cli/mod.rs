@@ -6,6 +6,7 @@ mod bisect;
 mod compare;
 pub mod console;
 pub mod eval;
+mod events;
 pub mod game2048;
 mod gate;
 mod generated;
@@ -62,11 +63,15 @@ pub fn main(solvers: Solvers) -> ExitCode {
 }
 
 fn dispatch(arguments: &ArgMatches, solvers: &Solvers) -> Result<Passed> {
+    if arguments.get_flag(events::FLAG) {
+        events::enable();
+    }
     match Command::from_arg_matches(arguments).unwrap_or_else(|error| error.exit()) {
         Command::Eval(args) => eval::eval(args, solvers),
         Command::Run(args) => run::run(args, solvers),
         Command::Tune(args) => tune::tune(args, solvers),
         Command::Report(args) => inspect::report(args, solvers),
+        Command::Export(args) => inspect::export(args, solvers),
         Command::Replay(args) => replay::replay(args, solvers),
         Command::Verify(args) => inspect::verify(args, solvers),
         Command::Compare(args) => compare::compare(args, solvers),

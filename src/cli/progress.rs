@@ -1,10 +1,11 @@
-//! Progress on stderr: a bar on a terminal, and a few plain lines elsewhere.
+//! Progress: a bar on a terminal, events for the Python module, and a few plain lines elsewhere.
 
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::events::{self, Event};
 use super::{console, screen};
 use crate::report::standings;
 use crate::runner::Progress;
@@ -73,7 +74,13 @@ impl Meter {
 
     fn show_message(&mut self, share: f64, message: String) {
         let elapsed = self.started.elapsed();
-        if self.is_drawn() {
+        if events::are_wanted() {
+            Event::Progress {
+                share,
+                text: &message,
+            }
+            .send();
+        } else if self.is_drawn() {
             self.bar.set_position((share * STEPS as f64) as u64);
             self.bar.set_message(message);
         } else if elapsed >= self.next_line {

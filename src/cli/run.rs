@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::console::{self, note, say};
+use super::events::{self, Event};
 use super::progress::{self, Meter};
 use super::{Passed, allocator, args, inspect, interrupt};
-use crate::experiment::Flags;
+use crate::experiment::{FILE_LIMIT, Flags};
 use crate::report::{Length, Table, numbers};
 use crate::runner::{Plans, Rounds, Runner, Shard};
 use crate::words::{counted, grouped};
-use crate::{Result, RunOptions, Solvers, files};
+use crate::{Error, Result, RunOptions, Solvers, files};
 
 pub const RESUME_ADVICE: &str =
     "Interrupted. Finished trials are stored; run the same command again to resume.";
@@ -21,6 +22,14 @@ pub fn load(path: &Path, solvers: &Solvers, flags: Flags) -> Result<Plans> {
     progress::if_slow(LOADING, || solvers.load(path, flags))
 }
 
+/// It counts as the file `experiment` in the current folder.
+fn load_from_stdin(solvers: &Solvers, flags: Flags) -> Result<Plans> {
+    let path = Path::new("experiment");
+    let text = files::read_text_from(std::io::stdin(), FILE_LIMIT);
+    let text = text.map_err(|cause| Error::in_file(path, cause))?;
+    Plans::parse(text, path, &solvers.readers(), flags)
+}
+
 pub fn run(args: args::Run, solvers: &Solvers) -> Result<Passed> {
     let cancel = interrupt::catch(Some(interrupt::GRACE), Some(farewell(&args)))?;
     let flags = Flags {
@@ -28,7 +37,10 @@ pub fn run(args: args::Run, solvers: &Solvers) -> Result<Passed> {
         is_built: args.submission.is_some(),
         ..Flags::default()
     };
-    let experiment = load(&args.experiment, solvers, flags)?;
+    let experiment = match args.experiment == Path::new("-") {
+        true => load_from_stdin(solvers, flags)?,
+        false => load(&args.experiment, solvers, flags)?,
+    };
     let options = RunOptions {
         results: args.folders.results,
         jobs: args.jobs,
@@ -73,6 +85,8 @@ pub fn compute<'a>(
         note(format!("warning: {warning}"));
     }
     let mut runner = Runner::start(experiment, options, shard)?;
+    let results = &runner.rounds.folder().to_string_lossy();
+    Event::Started { results }.send();
     announce(&runner.rounds);
     let reused_faults = runner.rounds.counts().invalid;
     let mut meter = Meter::new();
@@ -123,7 +137,7 @@ fn in_words(rounds: &Rounds) -> String {
 /// Says what is reused, and on what grounds.
 fn announce(rounds: &Rounds) {
     let counts = rounds.counts();
-    note(in_words(rounds));
+    events::note_step(in_words(rounds));
     explain_losses(rounds);
     for (count, outcome) in [
         (counts.timed_out, "time_limit row"),

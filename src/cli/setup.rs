@@ -1,6 +1,6 @@
 //! The commands that help to get started: `init`, `solvers` and `completions`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::console::{self, say};
 use super::{Passed, args};
@@ -8,6 +8,7 @@ use crate::library::Listed;
 use crate::report::Table;
 use crate::{Error, Param, Result, Solvers, external, files};
 
+const SWEEP: &str = include_str!("../../experiments/sweep.yaml");
 const STARTER_HEADER: &str = "\
 # Run this with `harness run`, and see what it would do with `--dry-run`.
 # `harness solvers` lists the solvers and their parameters. Any section may be left out.
@@ -24,11 +25,25 @@ pub fn check_new_file(path: &Path, force: bool, cure: &str) -> Result<()> {
     Ok(())
 }
 
-pub fn init(args: args::Init, solvers: &Solvers) -> Result<Passed> {
+#[derive(clap::Args)]
+pub struct Init {
+    /// The file to write
+    #[arg(default_value = "experiment.yaml")]
+    file: PathBuf,
+    /// Write the full sweep in place of the starter
+    #[arg(long)]
+    sweep: bool,
+    /// Replace the file if it exists
+    #[arg(long)]
+    force: bool,
+}
+
+pub fn init(args: Init, solvers: &Solvers) -> Result<Passed> {
     check_new_file(&args.file, args.force, "--force replaces it")?;
     let mut parts = vec![STARTER_HEADER];
     parts.extend(solvers.each(|listed| listed.starter));
-    files::write(&args.file, parts.join("\n"))?;
+    let starter = parts.join("\n");
+    files::write(&args.file, if args.sweep { SWEEP } else { &starter })?;
     let name = args.file.display().to_string();
     let quoted = shlex::try_quote(&name).unwrap_or_default();
     say(format!("Wrote {name}. Run it with: harness run {quoted}"))?;

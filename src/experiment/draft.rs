@@ -16,6 +16,8 @@ pub struct Draft {
     evaluation: Evaluation,
     game: &'static dyn Domain,
     runs: u64,
+    /// The first seed of the games, or that of the puzzles, if not the usual one.
+    pub seed: Option<u64>,
     bot_name: String,
     /// Those of the bot's item, each with its value as YAML.
     keys: Vec<(String, String)>,
@@ -36,6 +38,7 @@ impl Draft {
             evaluation,
             game,
             runs,
+            seed: None,
             bot_name: bot.name,
             keys: Vec::new(),
             script: bot
@@ -99,7 +102,7 @@ impl Draft {
             .map(|(key, value)| format!("{key}: {value}"))
             .collect();
         let items = format!("- {}\n{}", item.join("\n  "), self.evaluation.rivals);
-        let settings = (self.evaluation.settings)(self.runs);
+        let settings = (self.evaluation.settings)(self.runs, self.seed);
         let section = format!(
             "{settings}\n{}solvers:\n{}",
             self.evaluation.limits,
@@ -160,8 +163,13 @@ impl Bot {
             && let Some(target) = Target::parse(only)
             && (!only.contains(' ') || Path::new(target.source).is_file())
         {
+            let stem = target.source.trim_end_matches(".py");
             return Ok(Self {
-                name: name_of(target.source.trim_end_matches(".py")),
+                name: name_of(if target.is_in_memory() {
+                    target.name
+                } else {
+                    stem
+                }),
                 solver: external::PYTHON,
                 key: "function",
                 value: only.clone(),

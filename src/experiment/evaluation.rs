@@ -47,8 +47,8 @@ impl<G: Evaluable> Examiner for Registry<G> {
 
 #[derive(Clone, Copy)]
 pub struct Evaluation {
-    /// The game's keys, as YAML, for some number of trials.
-    pub settings: fn(runs: u64) -> String,
+    /// The game's keys, as YAML, for some number of trials and any seed but the usual one.
+    pub settings: fn(runs: u64, seed: Option<u64>) -> String,
     /// The section's `limits` as a line of YAML, or nothing.
     pub limits: &'static str,
     /// The items of `solvers` that a bot is placed among, as YAML.

@@ -42,7 +42,13 @@ impl<G: Configurable> Source<G> {
         const MEMORY: &str = "`memory_mb` limits only outside programs";
         const STARTUP: &str = "`startup_seconds` limits only outside programs";
         const MOVES: &str = "`move_seconds` cannot limit a program that plays by itself";
+        const SHARED: &str =
+            "`memory_mb` needs a function in a file, since one in memory has no process of its own";
         let refusal = match self {
+            Self::External(keys) if keys.is_in_memory() => {
+                let memory = limits.memory_mb.take().and(Some(SHARED));
+                limits.states.take().and(Some(STATES)).or(memory)
+            }
             Self::Listed(_) => {
                 let memory = limits.memory_mb.take().and(Some(MEMORY));
                 memory.or(limits.startup_seconds.take().and(Some(STARTUP)))

@@ -13,7 +13,7 @@ use super::sweep::Sweep;
 use super::yaml::{Fault, Fields, Node, keyword};
 use super::{Configurable, Content, Variant, VariantSpec};
 use crate::domain::{Label, Options, Protocol};
-use crate::external::{self, Life, Placeholders, Program, PythonCall, Request, Runs};
+use crate::external::{self, Life, Placeholders, Program, PythonCall, Request, Runs, Target};
 use crate::search::{Limits, ParamValue};
 use crate::words::excerpt;
 use crate::{Param, Params};
@@ -108,7 +108,39 @@ impl<G: Configurable> ProgramKeys<G> {
             is_reused: reuse.transpose()?.flatten().is_some(),
             strings,
         };
+        keys.check_in_memory(item)?;
         Ok((keys, sweeps))
+    }
+
+    pub fn is_in_memory(&self) -> bool {
+        let target = self
+            .options
+            .get("function")
+            .and_then(|own| Target::parse(own));
+        target.is_some_and(|target| target.is_in_memory())
+    }
+
+    /// Fails on the keys that would do nothing for a function in memory.
+    fn check_in_memory(&self, item: &Node) -> Result<(), Fault> {
+        const OF_A_PROCESS: [&str; 6] = [
+            "commit",
+            "cwd",
+            "env",
+            "fresh_process",
+            "keep_stderr",
+            "python",
+        ];
+        let entries = item.fields("an item")?.entries;
+        let idle = entries
+            .iter()
+            .find(|entry| OF_A_PROCESS.contains(&entry.name));
+        match idle.filter(|_| self.is_in_memory()) {
+            Some(entry) => Err(entry.key.fault(format!(
+                "`{}` needs a function in a file, since one in memory has no process of its own",
+                entry.name
+            ))),
+            None => Ok(()),
+        }
     }
 
     /// With a revision, the variant is that of a commit. `label` has only its `args`.

@@ -3,6 +3,7 @@
 //! Start-up is timed apart. For a program that lasts, it ends when the program says that it is
 //! ready. For any other, it ends with the first answer.
 
+use std::sync::Mutex;
 use std::time::Instant;
 
 use serde::Serialize;
@@ -62,6 +63,9 @@ impl Program {
         if let Some((stop, observed)) = idle::lasting_failure(self.id) {
             return (talk(&mut Dialogue::new(self, start, Err(stop))), observed);
         }
+        // Functions in memory share one thread and its random numbers, so they take turns.
+        static HOST: Mutex<()> = Mutex::new(());
+        let _turn = self.is_in_memory.then(|| HOST.lock());
         let resumed =
             idle::take(self.id).and_then(|idle| Dialogue::resume(self, start, idle, seed));
         let mut dialogue = resumed.unwrap_or_else(|| Dialogue::open(self, start, seed));

@@ -170,25 +170,28 @@ fn render_replay(
 }
 
 fn render_table(exhibit: &Exhibit) -> Markup {
-    let table = &exhibit.table;
     html! {
-        div.scroll {
-            table {
-                thead {
-                    tr {
-                        @for column in &table.columns {
-                            th.text[column.is_text] { (column.heading) }
-                        }
-                    }
-                }
-                tbody {
-                    @for row in 0..table.len() { (render_row(table, row)) "\n" }
-                }
-            }
-        }
+        div.scroll { (table(&exhibit.table)) }
         p.note {
             @for (format, file) in exhibit.files() { a.file href=(file) { (format) } " " }
             (exhibit.note)
+        }
+    }
+}
+
+pub fn table(table: &Table) -> Markup {
+    html! {
+        table {
+            thead {
+                tr {
+                    @for column in &table.columns {
+                        th.text[column.is_text] { (column.heading) }
+                    }
+                }
+            }
+            tbody {
+                @for row in 0..table.len() { (render_row(table, row)) "\n" }
+            }
         }
     }
 }

@@ -19,6 +19,7 @@ mod html;
 mod latex;
 mod markdown;
 pub mod numbers;
+mod overview;
 pub mod page;
 pub mod placement;
 pub mod plot;
@@ -44,6 +45,8 @@ use serde_json::{Value as Json, json};
 pub use self::brief::Length;
 use self::folder::Folder;
 use self::headline::Headline;
+use self::overview::GameAnswer;
+pub use self::overview::Overview;
 use self::page::{Finding, Link, Page};
 use self::plot::Figure;
 use self::rendering::{HTML_PAGE, MARKDOWN_PAGE, overlay, render};
@@ -108,26 +111,14 @@ pub fn check_folder(folder: &Path, games: &[&dyn Reported]) -> Result<()> {
     Folder::open(folder, LEDGER)?.check(names)
 }
 
-/// A report's main tables and cautions, for a terminal.
-pub struct TerminalText {
-    pub tables: String,
-    notes_before: String,
-    notes_after: String,
-}
-
-impl TerminalText {
-    pub fn text(self) -> String {
-        self.notes_before + &self.tables + &self.notes_after
-    }
-}
-
 pub fn write(
     results: &StoredResults,
     games: &[&'static dyn Reported],
     folder: &Path,
     length: Length,
-) -> Result<TerminalText> {
+) -> Result<Overview> {
     let mut chapters = Vec::new();
+    let mut answers = Vec::new();
     let mut all_groups = Vec::new();
     let mut summary = serde_json::Map::new();
     let mut gate_finding = gate::finding(&Gated::all(results));
@@ -151,6 +142,7 @@ pub fn write(
                 game_results.game.info().key.into(),
                 summarise(&ranking, &chapter, results.is_partial),
             );
+            answers.push(GameAnswer::new(&chapter, &ranking));
             chapters.push(chapter);
             all_groups.extend(groups);
         }
@@ -186,10 +178,11 @@ pub fn write(
         files = overlay(files, render(&title, brief)?);
     }
     Folder::open(folder, LEDGER)?.replace_with(&files)?;
-    Ok(TerminalText {
+    Ok(Overview {
+        warnings,
         tables,
-        notes_before: as_notes(&warnings),
-        notes_after: as_notes(&cautions),
+        answers,
+        cautions,
     })
 }
 
@@ -310,11 +303,4 @@ fn summarise(ranking: &Ranking, chapter: &Chapter, is_partial: bool) -> Json {
         }
     }
     summary
-}
-
-fn as_notes(cautions: &[String]) -> String {
-    cautions
-        .iter()
-        .map(|caution| format!("Note: {}\n", printable(caution)))
-        .collect()
 }

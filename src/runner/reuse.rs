@@ -136,7 +136,8 @@ impl<'a> Judge<'a> {
     /// Whether a row of an earlier run stands for its trial.
     pub fn accepts<R>(&mut self, row: &Row<R>) -> bool {
         let edits = self.policy.edits.get(&row.run);
-        let is_resumed = edits.is_some_and(BTreeSet::is_empty);
+        // Nothing shows whether a function in memory has changed since an interruption.
+        let is_resumed = edits.is_some_and(BTreeSet::is_empty) && !self.program.is_in_memory;
         let stands = (self.has_word || is_resumed) && self.changed_files(row).is_empty();
         if stands && self.policy.allows(row.outcome, row.run) {
             self.standing_lists.extend(row.files().cloned());

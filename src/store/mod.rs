@@ -28,6 +28,7 @@ pub use journal::{Journal, RowLine, Traces};
 #[cfg(test)]
 pub use layout::frame_of;
 pub use manifest::{Manifest, Run, WorkTree};
+pub use parquet::export;
 pub use partial::{Journalled, Outline, Reuse};
 pub use results::{GameResults, StoredResults};
 pub use update::Update;

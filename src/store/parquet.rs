@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Cursor, Write};
 use std::os::unix::fs::FileExt;
 use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Once, PoisonError};
 
@@ -14,6 +15,7 @@ use polars_parquet::parquet::page::CompressedPage;
 use polars_parquet::parquet::read::PageReader;
 
 use crate::domain::Source;
+use crate::files::Staged;
 
 /// Writes each frame as a row group, so that a large table is never held twice. There must be one.
 pub fn write(
@@ -42,6 +44,11 @@ pub fn write(
         PolarsError::IO { error, .. } => io::Error::new(error.kind(), error),
         other => io::Error::other(other),
     })
+}
+
+/// Writes a file for the user, outside any results folder. There must be a frame.
+pub fn export(path: &Path, frames: Vec<PolarsResult<DataFrame>>) -> crate::Result<()> {
+    Staged::new(path, |file| write(file, frames.into_iter()))?.commit()
 }
 
 /// An open file, from which only the columns that are asked for are read.

@@ -2,6 +2,7 @@
 
 pub mod assignment;
 mod hint;
+mod moves;
 mod prepare;
 mod serve;
 mod train;
@@ -11,7 +12,7 @@ use clap::Parser;
 use crate::cli::Passed;
 use crate::{Result, Solvers};
 
-/// Get a hint for a 2048 board, or train or prepare a player
+/// Get a hint for a 2048 board, list stored moves, or train or prepare a player
 #[derive(Parser)]
 #[command(name = "2048")]
 #[command(after_help = "Example:\n  harness 2048 hint 2,4,0,0/0,0,0,0/0,8,0,0/0,0,0,2")]
@@ -20,6 +21,9 @@ pub enum Command {
     #[command(after_help = "Example:\n  \
         harness 2048 hint 2,4,0,0/0,0,0,0/0,8,0,0/0,0,0,2 --solver 'expectimax(depth=3)'")]
     Hint(hint::Hint),
+    /// Write stored games as a table, with a row for each move
+    #[command(after_help = "Example:\n  harness 2048 moves results/bot bot --output moves.parquet")]
+    Moves(moves::Moves),
     /// Let a solver play as an outside program: a board a line on stdin, and its move on stdout
     #[command(after_help = "Example:\n  harness eval \"harness 2048 serve 'expectimax(depth=2)'\"")]
     Serve(serve::Serve),
@@ -35,6 +39,7 @@ impl Command {
     pub fn run(self, solvers: &Solvers) -> Result<Passed> {
         match self {
             Self::Hint(args) => hint::hint(args, solvers)?,
+            Self::Moves(args) => moves::moves(args, solvers)?,
             Self::Serve(args) => serve::serve(args, &solvers.game2048)?,
             Self::Train(args) => train::train(args)?,
             Self::Prepare(args) => prepare::prepare(args)?,

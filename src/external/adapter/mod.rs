@@ -1,7 +1,8 @@
 //! Running a Python function as a program that lasts.
 //!
 //! The adapter's source and settings travel in environment variables, so nothing is installed or
-//! written, and the command holds only what is the user's.
+//! written, and the command holds only what is the user's. For a function in memory, the program
+//! only passes its pipes and the adapter on to the process that has the function.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -13,6 +14,11 @@ use crate::files::starts_from;
 use crate::words::excerpt;
 
 const SERVER: &str = include_str!("server.py");
+const RELAY: &str = include_str!("relay.py");
+/// Stands in place of a file for a function that the Python module holds, as in `<memory>:policy`.
+const IN_MEMORY: &str = "<memory>";
+/// The module sets it to the socket at which it answers for those functions.
+const HOST_VARIABLE: &str = "HARNESS_HOST_SOCK";
 const BOOT: &str = "exec(__import__('os').environ.pop('HARNESS_ADAPTER'))";
 
 /// What an experiment says of a function.
@@ -40,8 +46,12 @@ impl<'a> Target<'a> {
             source: source.trim(),
             name: name.trim().trim_end_matches("()"),
         };
-        let has_source = target.is_file() || is_dotted_name(target.source);
+        let has_source = target.is_file() || target.is_in_memory() || is_dotted_name(target.source);
         (has_source && is_dotted_name(target.name)).then_some(target)
+    }
+
+    pub fn is_in_memory(&self) -> bool {
+        self.source == IN_MEMORY
     }
 
     pub fn is_file(&self) -> bool {
@@ -60,6 +70,13 @@ impl PythonCall<'_> {
     pub(super) fn words(&self, folders: [&Path; 2]) -> Result<Vec<String>, String> {
         let target = self.target()?;
         let mut words = vec![self.interpreter.into(), "-c".into(), BOOT.into()];
+        if target.is_in_memory() {
+            std::env::var_os(HOST_VARIABLE)
+                .ok_or("only the Python module can pass a function that is in memory")?;
+            // The relay needs none of the user's modules, and must not meet one called `socket`.
+            words.insert(1, "-IS".into());
+            return Ok(words);
+        }
         if !target.is_file() {
             words.extend(["-m".into(), target.source.into()]);
             return Ok(words);
@@ -77,8 +94,14 @@ impl PythonCall<'_> {
     }
 
     pub(super) fn variables(&self) -> Result<Vec<(String, OsString)>, String> {
-        let source = [SERVER, self.adapter, "serve(make_translator)\n"].join("\n");
-        let settings = json!({ "name": self.target()?.name, "options": self.options });
+        let adapter = [SERVER, self.adapter].join("\n");
+        let mut settings = json!({ "name": self.target()?.name, "options": self.options });
+        let source = if self.is_in_memory() {
+            settings["adapter"] = adapter.into();
+            RELAY.into()
+        } else {
+            adapter + "\nserve(make_translator)\n"
+        };
         Ok(vec![
             ("HARNESS_ADAPTER".into(), source.into()),
             ("HARNESS_SETTINGS".into(), settings.to_string().into()),
@@ -87,6 +110,10 @@ impl PythonCall<'_> {
             // What the bot prints, also from C, must reach the log of the game that is under way.
             ("PYTHONUNBUFFERED".into(), "1".into()),
         ])
+    }
+
+    pub(super) fn is_in_memory(&self) -> bool {
+        self.target().is_ok_and(|target| target.is_in_memory())
     }
 
     fn target(&self) -> Result<Target<'_>, String> {

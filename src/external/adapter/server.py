@@ -1,14 +1,16 @@
 """Makes a Python function speak the `jsonl` protocol. The game's part follows this source.
 
-It must run on any Python from 3.8 up, with nothing but the standard library.
+It must run on any Python from 3.8 up, with nothing but the standard library. It is the main program
+for a function in a file. For one in memory, the Python module runs it and uses `Responder`.
 """
 
 from __future__ import annotations
 
 import sys
 
-# A file of the user's, such as random.py, must not stand in for a module that is needed here.
-sys.path = [folder for folder in sys.path if folder]
+if __name__ == "__main__":
+    # A file of the user's, such as random.py, must not stand in for a module that is needed here.
+    sys.path = [folder for folder in sys.path if folder]
 
 import enum
 import importlib
@@ -19,7 +21,7 @@ import json
 import os
 import random
 import traceback
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from types import ModuleType
 from typing import IO, Any
 
@@ -63,10 +65,13 @@ class Seeder:
         return spec
 
 
+SEEDER = Seeder()
+
+
 class Bot:
     """The user's function, or a class of which each game gets an object."""
 
-    def __init__(self, module: ModuleType, name: str, arguments: dict[str, Any]) -> None:
+    def __init__(self, module: Any, name: str, arguments: dict[str, Any]) -> None:
         self.arguments = arguments
         self.target: Any = module
         # Those that follow a class are looked up on its object.
@@ -206,6 +211,33 @@ def reply_to(result: Any, count: int | None) -> bytes:
     return encoded({"answer": answer, "metric_lists": lists})
 
 
+class Responder:
+    """Answers each line of the protocol for one bot."""
+
+    def __init__(
+        self, load: Callable[[], Any], settings: dict[str, Any], make_translator: Callable[..., Any]
+    ) -> None:
+        """`load` gives the module that has the bot. `make_translator` takes the options. It gives a
+        function from a message to the bot's first argument, and the keys of a message that a bot
+        may ask for."""
+        options = settings["options"]
+        self.translate, self.offered = make_translator(options)
+        self.bot = Bot(load(), settings["name"], json.loads(options.get("arguments", "{}")))
+        self.decode = json.JSONDecoder().raw_decode
+
+    def reply(self, line: bytes) -> bytes:
+        message, _ = self.decode(line.decode())
+        if message["type"] == "start":
+            SEEDER.start(message["seed"])
+            self.call = self.bot.start(self.offered)
+            return encoded({"ready": True})
+        return reply_to(self.call(self.translate(message), message), message.get("count"))
+
+
+def error_reply(error: BaseException) -> bytes:
+    return encoded({"error": describe(error)})
+
+
 def describe(error: BaseException) -> str:
     """The exception in a line, and then the user's part of its traceback."""
     if isinstance(error, Mistake):
@@ -228,32 +260,15 @@ def take_streams() -> tuple[IO[bytes], int]:
     return questions, answers
 
 
-def replies(questions: IO[bytes], make_translator: Callable[..., Any]) -> Iterator[bytes]:
-    settings = json.loads(os.environ.pop("HARNESS_SETTINGS"))
-    options = settings["options"]
-    seeder = Seeder()
-    sys.meta_path.insert(0, seeder)
-    # Tables that are drawn at random while loading must be the same in every process.
-    seeder.start(0)
-    translate, offered = make_translator(options)
-    bot = Bot(load_module(), settings["name"], json.loads(options.get("arguments", "{}")))
-    decode = json.JSONDecoder().raw_decode
-    for line in questions:
-        message, _ = decode(line.decode())
-        if message["type"] == "start":
-            seeder.start(message["seed"])
-            call = bot.start(offered)
-            yield encoded({"ready": True})
-        else:
-            yield reply_to(call(translate(message), message), message.get("count"))
-
-
 def serve(make_translator: Callable[..., Any]) -> None:
-    """`make_translator` takes the options. It gives a function from a message to the bot's first
-    argument, and the keys of a message that a bot may ask for."""
     questions, answers = take_streams()
     try:
-        for reply in replies(questions, make_translator):
-            os.write(answers, reply)
+        settings = json.loads(os.environ.pop("HARNESS_SETTINGS"))
+        sys.meta_path.insert(0, SEEDER)
+        # Tables that are drawn at random while loading must be the same in every process.
+        SEEDER.start(0)
+        responder = Responder(load_module, settings, make_translator)
+        for line in questions:
+            os.write(answers, responder.reply(line))
     except BaseException as error:
-        os.write(answers, encoded({"error": describe(error)}))
+        os.write(answers, error_reply(error))

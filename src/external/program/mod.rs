@@ -95,6 +95,9 @@ pub enum Isolation {
 pub struct Program {
     pub life: Life,
     pub is_python: bool,
+    /// Whether it is a function that the Python module holds. Its process is then only a relay, so a
+    /// new one starts nothing afresh, and shows nothing of what the function uses.
+    pub is_in_memory: bool,
     pub named: NamedFiles,
     pub checkout: Option<Arc<Checkout>>,
     pub(super) id: ProgramId,
@@ -167,6 +170,7 @@ impl Program {
             checkout: request.checkout.clone(),
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             is_python: matches!(request.runs, Runs::Python(_)),
+            is_in_memory: matches!(&request.runs, Runs::Python(call) if call.is_in_memory()),
             inputs: request.inputs.into(),
             is_bare_script: executable::is_bare_script(&executable),
             variable_names: request.variables.keys().cloned().collect(),

@@ -225,9 +225,14 @@ impl Program {
             |count: usize| files::decode(&phase.stderr[phase.stderr.len().saturating_sub(count)..]);
         let clue = last(STDERR_CLUE);
         let clue = Some(clue.trim()).filter(|clue| !clue.is_empty());
+        let Times { wall, cpu } = phase.times;
+        let (cpu, peak_bytes) = match self.is_in_memory {
+            true => (wall, None),
+            false => (cpu, phase.peak_bytes),
+        };
         Observed {
-            times: phase.times,
-            peak_memory_mb: phase.peak_bytes.map(|bytes| bytes as f64 / MIB as f64),
+            times: Times { wall, cpu },
+            peak_memory_mb: peak_bytes.map(|bytes| bytes as f64 / MIB as f64),
             stderr: self.keeps_stderr.then(|| last(STDERR_KEPT).into()),
             clues: clue.iter().map(|clue| format!("stderr: {clue}")).collect(),
             was_crowded: phase.was_crowded,

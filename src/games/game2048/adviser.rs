@@ -3,6 +3,8 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::play::{Appraisal, Position};
 use super::protocols::move_by_move::MoveByMove;
 use super::{Board, Game2048, engine};
@@ -50,6 +52,18 @@ impl Adviser {
             }
         }
         Ok(appraisals)
+    }
+
+    /// The same for the boards of several games, in one list. A solver takes each game afresh.
+    pub fn appraise_games(&self, games: &[&[Board]]) -> Result<Vec<Appraisal>> {
+        if self.0.program.is_some() {
+            return self.appraise(&games.concat());
+        }
+        let all: Result<Vec<_>> = games
+            .par_iter()
+            .map(|boards| self.appraise(boards))
+            .collect();
+        Ok(all?.concat())
     }
 
     fn ask_solver(&self, boards: &[Board]) -> Result<Vec<Appraisal>, String> {

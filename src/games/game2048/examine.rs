@@ -16,7 +16,12 @@ use crate::search::ActionOrder;
 use crate::{Cancel, Direction, Stop};
 
 const EVALUATION: Evaluation = Evaluation {
-    settings: |runs| format!("runs: {runs}  # raise it later: --reuse plays only the new games"),
+    settings: |runs, seed| {
+        let seed = seed
+            .map(|seed| format!("seed: {seed}\n"))
+            .unwrap_or_default();
+        format!("{seed}runs: {runs}  # raise it later: --reuse plays only the new games")
+    },
     limits: "",
     rivals: "\
 - solver: dijkstra

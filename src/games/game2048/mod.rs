@@ -7,6 +7,7 @@ pub(crate) mod engine;
 mod examine;
 mod figures;
 mod lanes;
+pub(crate) mod moves;
 pub(crate) mod output;
 pub(crate) mod play;
 mod protocols;

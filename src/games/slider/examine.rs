@@ -13,8 +13,8 @@ use crate::words::excerpt;
 use crate::{Cancel, Direction};
 
 const EVALUATION: Evaluation = Evaluation {
-    settings: |runs| {
-        let seed = recipe::DEFAULT_SEED;
+    settings: |runs, seed| {
+        let seed = seed.unwrap_or(recipe::DEFAULT_SEED);
         format!("dataset: {{ generate: {{ count: {runs}, seed: {seed} }} }}")
     },
     limits: "limits: { seconds: 5 }\n",

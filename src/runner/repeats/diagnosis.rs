@@ -47,6 +47,10 @@ impl<'a, G: Runnable> Replays<'a, G> {
         if self.agree(&first, row) || shows_nothing {
             return Ok(Diagnosis::Repeats);
         }
+        if self.played.program().is_in_memory {
+            // It cannot be started afresh, so nothing would cure it.
+            return Ok(Diagnosis::Varies);
+        }
 
         let mut last = self.in_new_process()?;
         if self.agree(&last, &first) {
