@@ -5,17 +5,15 @@ from __future__ import annotations
 import json
 import os
 import re
-import sys
 import tempfile
 import warnings
 from collections.abc import Callable, Mapping
-from contextlib import suppress
-from typing import Any, Union
-
-from tqdm import tqdm
+from contextlib import closing, suppress
+from typing import Any, Literal, Union
 
 from harness._host import Functions
 from harness._program import Error, flags, follow
+from harness._progress import ProgressBar
 from harness._results import Results
 
 PathLike = Union[str, "os.PathLike[str]"]
@@ -40,7 +38,7 @@ def evaluate(
     *,
     game: str = "game2048",
     seed: int | None = None,
-    alone: bool = False,
+    rivals: Literal["none", "quick", "all"] = "quick",
     results: PathLike | None = None,
     report: PathLike | None = None,
     jobs: int | None = None,
@@ -57,7 +55,8 @@ def evaluate(
         runs: The games or puzzles to play.
         game: `"game2048"` or `"slider"`.
         seed: Another number gives other games or puzzles.
-        alone: Leaves the built-in players out.
+        rivals: The built-in players to place it among. `"all"` adds strong ones, which take
+            about a tenth of a second a game.
         results: The folder for the rows; `results/eval-NAME-GAME` by default.
         report: The folder for the report; `report/eval-NAME-GAME` by default.
         jobs: The threads to use; one for each core by default.
@@ -72,7 +71,7 @@ def evaluate(
     if callable(bot):
         bot = register(bot, keys.get("name"), functions)["function"]
     settings = [f"--set={key}={to_json(value)}" for key, value in keys.items() if value is not None]
-    options = flags(runs=runs, game=game, seed=seed, alone=alone)
+    options = flags(runs=runs, game=game, seed=seed, rivals=rivals)
     options += flags(results=results, report=report, jobs=jobs)
     return play(["eval", *options, *settings, "--", os.fspath(bot)], functions)
 
@@ -146,38 +145,26 @@ def play(arguments: list[str], functions: Functions, stdin: str = "") -> Results
 
 
 class Watcher:
-    """Follows one command's events, and shows its progress once it has lasted a second."""
+    """Follows one command's events, and shows its progress."""
 
     def __init__(self) -> None:
         self.folder: str | None = None
         self.results: Results | None = None
         self.faults = 0
-        self.bar = tqdm(
-            total=1.0,
-            delay=1.0,
-            leave=False,
-            miniters=0,
-            bar_format="{bar:28} {percentage:3.0f}% {desc}",
-            # None hides it where stderr is no terminal, as it is not in a notebook.
-            disable=False if "ipykernel" in sys.modules else None,
-        )
+        self.bar = ProgressBar()
 
     def follow(self, arguments: list[str], functions: Functions, stdin: str = "") -> None:
-        with self.bar:
-            follow(arguments, self.hear, self.note, functions, stdin)
+        with closing(self.bar):
+            follow(arguments, self.hear, self.bar.note, functions, stdin)
 
     def hear(self, event: dict[str, Any]) -> None:
         if event["event"] == "started":
             self.folder = event["results"]
         elif event["event"] == "progress":
-            self.bar.set_description_str(event["text"], refresh=False)
-            self.bar.update(min(event["share"], 1.0) - self.bar.n)
+            self.bar.show(event["share"], event["text"])
         else:
             self.results = Results(event)
             self.faults = event["faults"]
-
-    def note(self, text: str) -> None:
-        self.bar.write(text, file=sys.stderr)
 
     def outcome(self) -> Results:
         if self.results is None:

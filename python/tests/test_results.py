@@ -31,7 +31,7 @@ def test_evaluate_places_a_bot_and_leaves_no_file_behind(folder):
     results = harness.evaluate(first_legal, 3, seed=50)
     assert "first_legal ranks" in repr(results)
     assert [row[0] for row in games(results)] == [50, 51, 52]
-    assert set(results.table()["solver"]) == {"python", "dijkstra", "expectimax"}
+    assert set(results.table()["solver"]) == {"python", "dijkstra"}
     assert {path.name for path in folder.iterdir()} == {"results", "report"}
 
 

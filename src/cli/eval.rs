@@ -29,9 +29,9 @@ pub struct Eval {
     /// One of the bot's keys, as in an experiment file
     #[arg(long, value_name = "KEY=VALUE", value_parser = args::key_and_value)]
     set: Vec<(String, String)>,
-    /// Leave the built-in players out
-    #[arg(long)]
-    alone: bool,
+    /// The built-in players to place it among
+    #[arg(long, default_value = "all")]
+    rivals: Rivals,
     #[command(flatten)]
     folders: args::Folders,
     /// Threads to use [default: one for each core]
@@ -39,13 +39,22 @@ pub struct Eval {
     jobs: Option<usize>,
 }
 
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Rivals {
+    None,
+    Quick,
+    All,
+}
+
 pub fn eval(args: Eval, solvers: &Solvers) -> Result<Passed> {
     let cancel = interrupt::catch(Some(interrupt::GRACE), Some(run::RESUME_ADVICE))?;
     let (game, examiner) = choose_game(args.game.as_deref(), solvers);
     let mut evaluation = examiner.evaluation();
-    if args.alone {
-        evaluation.rivals = "";
-    }
+    evaluation.rivals = match args.rivals {
+        Rivals::None => "",
+        Rivals::Quick => evaluation.quick_rivals,
+        Rivals::All => evaluation.rivals,
+    };
     let mut draft = Draft::new(game, evaluation, &args.bot, &args.set, args.runs)?;
     draft.seed = args.seed;
     let default = || files::folder_named("report", &draft.name());
@@ -69,7 +78,7 @@ pub fn eval(args: Eval, solvers: &Solvers) -> Result<Passed> {
     let results = runner.write_tables()?;
     let mut printed = solvers.write_report(&results, &report_folder, Length::Full)?;
     let groups: Vec<Group> = results.by_game().flat_map(Group::all).collect();
-    if !args.alone {
+    if args.rivals != Rivals::None {
         printed.tables = placement::text(&Ranking::new(&groups));
     }
     inspect::say_report(printed, &results, &report_folder)?;

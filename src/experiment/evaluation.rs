@@ -53,6 +53,8 @@ pub struct Evaluation {
     pub limits: &'static str,
     /// The items of `solvers` that a bot is placed among, as YAML.
     pub rivals: &'static str,
+    /// Those among them that take about a millisecond a trial, or less.
+    pub quick_rivals: &'static str,
 }
 
 #[derive(Debug, Default)]

@@ -8,7 +8,7 @@ use crate::domain::{Catalogue, Domain, Registry};
 use crate::experiment::evaluation::Examiner;
 use crate::experiment::{Configurable, FILE_LIMIT, Flags, SectionReader};
 use crate::report::replay::Replayer;
-use crate::report::{self, Length, Reported, TerminalText};
+use crate::report::{self, Length, Overview, Reported};
 use crate::runner::{Plans, Playable};
 use crate::store::{Journalled, StoredResults};
 use crate::{Result, files};
@@ -126,7 +126,7 @@ impl Solvers {
         results: &StoredResults,
         folder: &Path,
         length: Length,
-    ) -> Result<TerminalText> {
+    ) -> Result<Overview> {
         report::write(
             results,
             &self.each(|listed| listed.reported),

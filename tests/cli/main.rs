@@ -26,6 +26,7 @@ mod levels;
 mod library;
 mod limits;
 mod metrics;
+mod moves;
 mod ordinary_files;
 mod players;
 mod python;

@@ -185,3 +185,11 @@ fn a_closed_pipe_ends_a_command_quietly() {
         );
     }
 }
+
+#[test]
+fn init_writes_the_sweep_and_run_reads_it_from_stdin() {
+    let sandbox = Sandbox::new();
+    sandbox.run("init --sweep s.yaml").exits(0);
+    let dry_run = sandbox.shell(&format!("{HARNESS} run - --dry-run < s.yaml"));
+    dry_run.exits(0).says("32,000 trials");
+}

@@ -29,6 +29,10 @@ const EVALUATION: Evaluation = Evaluation {
   depth: [0, 2, 4, 6]  # 0 plays at random
 - solver: expectimax
   depth: [1, 2]",
+    quick_rivals: "\
+- solver: dijkstra
+  propagation: avg
+  depth: [0, 2, 4]  # 0 plays at random",
 };
 
 const SEED: u64 = 0;

@@ -22,6 +22,7 @@ const EVALUATION: Evaluation = Evaluation {
 - solver: [bfs, greedy, beam]
   limits: { states: 200000 }
 - solver: bidirectional",
+    quick_rivals: "- solver: bidirectional",
 };
 
 /// Any search solves these, and between them they need each direction.
