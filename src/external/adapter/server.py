@@ -22,11 +22,13 @@ import os
 import random
 import traceback
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from types import ModuleType
 from typing import IO, Any
 
 LONGEST_TRACEBACK = 4000
 LONGEST_MESSAGE = 300
+COMMON_WORDS = {answer: str(answer) for answer in [*"UDLR", 0, 1, 2, 3]}
 SEEDING_FUNCTIONS = {"numpy.random": "seed", "torch": "manual_seed"}
 
 
@@ -159,10 +161,12 @@ def plain(value: Any) -> Any:
         return value.name if is_direction else plain(value.value)
     if value is None or isinstance(value, (str, int)):
         return value
-    if getattr(getattr(value, "dtype", None), "kind", None) in ("i", "u", "U"):
-        return value.tolist()
     if hasattr(value, "tolist"):
         return plain(value.tolist())
+    if isinstance(value, list) and set(map(type, value)) <= {int, str}:
+        # A batch's moves are many, and a look-up is several times as quick as the general way.
+        with suppress(KeyError):
+            return " ".join([COMMON_WORDS[item] for item in value])
     if isinstance(value, float) and value.is_integer():
         return int(value)
     if isinstance(value, Iterable) and not isinstance(value, (dict, bytes)):
@@ -183,7 +187,7 @@ def encoded(reply: dict[str, Any]) -> bytes:
 
 
 # To encode a reply takes longer than a quick bot's move.
-COMMON_REPLIES = {answer: encoded({"answer": answer}) for answer in [*"UDLR", 0, 1, 2, 3]}
+COMMON_REPLIES = {answer: encoded({"answer": answer}) for answer in COMMON_WORDS}
 
 
 def numbers(name: str, values: Any, count: int) -> list[str]:

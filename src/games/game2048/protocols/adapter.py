@@ -48,6 +48,7 @@ def batch_translator(cells: list[Any], actions: str) -> Callable[[Any], Any]:
     by_exponent = numpy.array(cells)
     bits = [1 << DIRECTIONS.index(move) for move in actions]
     masks = numpy.array([[legal & bit != 0 for bit in bits] for legal in range(16)])
+    digit_values = 16 ** numpy.arange(6)
 
     def numbers(letters: str) -> Any:
         return numpy.frombuffer(letters.encode(), numpy.uint8) - ord("A")
@@ -55,7 +56,7 @@ def batch_translator(cells: list[Any], actions: str) -> Callable[[Any], Any]:
     def translate(message: dict[str, Any]) -> Any:
         mask = masks.take(numbers(message["legal"]), axis=0)
         message.update(legal=mask, legal_actions=mask, mask=mask)
-        message["score"] = numpy.array(message["scores"])
+        message["score"] = numbers(message["scores"]).reshape(-1, 6) @ digit_values
         return by_exponent.take(numbers(message["boards"]).reshape(-1, 4, 4), axis=0)
 
     return translate

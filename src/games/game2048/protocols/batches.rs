@@ -37,7 +37,8 @@ struct BatchMessage {
     boards: String,
     /// For each board, a bit for each legal direction.
     legal: String,
-    scores: Vec<u64>,
+    /// Six hexadecimal digits of each score, the lowest first.
+    scores: String,
 }
 
 /// The moves for some boards.
@@ -56,7 +57,8 @@ impl BatchReply {
             message.count += 1;
             message.boards.extend(board.exponents.map(letter));
             message.legal.push(letter(legal.sum()));
-            message.scores.push(score);
+            let digits = (0..6).map(|place| (score >> (4 * place)) as u8 & 15);
+            message.scores.extend(digits.map(letter));
         }
         let reply = Self(dialogue.ask(&json_line(&message))?);
         match reply.answers().count() {
