@@ -34,7 +34,7 @@ def single(board: Any, legal_actions: list[int]) -> int:
 
 
 def microseconds_a_move(function: Any, runs: int, **keys: Any) -> tuple[float, float]:
-    """The games' own `seconds`, and the whole call with its table and report. Both use one thread."""
+    """By the games' own `seconds`, and by the whole call with its table and report."""
     item = {"solver": "python", "function": function, "board": "exponents", "actions": "URDL"}
     experiment = {"game2048": {"runs": runs, "solvers": [{**item, **keys}]}}
     with tempfile.TemporaryDirectory() as folder:

@@ -222,8 +222,8 @@ def to_json(value: object) -> str:
         if hasattr(other, "tolist"):
             return other.tolist()
         raise Error(
-            f"an experiment cannot hold the type `{type(other).__name__}`; give a number or a name, and let "
-            "your function look the object up"
+            f"an experiment cannot hold the type `{type(other).__name__}`; give a number or a "
+            "name, and let your function look the object up"
         )
 
     return json.dumps(value, default=plain, ensure_ascii=False)

@@ -123,5 +123,7 @@ def test_keys_for_a_process_are_refused(keys):
 
 
 def test_a_callable_solves_puzzles_too():
-    results = harness.evaluate(lambda puzzle: None, 3, game="slider", name="idle one", rivals="none")
+    results = harness.evaluate(
+        lambda puzzle: None, 3, game="slider", name="idle one", rivals="none"
+    )
     assert results.table().select("variant", "outcome").rows() == [("idle one", "gave_up")] * 3

@@ -89,7 +89,9 @@ def test_a_judge_gives_the_values_that_hint_does():
     for row in frame.gather_every(40).iter_rows(named=True):
         hint = printed("2048", "hint", *map(str, row["board"]), "--solver", judge)
         values = {move: row[f"value_{move}"] for move in "UDLR"}
-        assert {move: value for move, value in values.items() if value is not None} == hint["values"]
+        assert {move: value for move, value in values.items() if value is not None} == hint[
+            "values"
+        ]
         assert values[row["best"]] == max(hint["values"].values())
 
 
