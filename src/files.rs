@@ -16,6 +16,14 @@ use crate::{Error, Result};
 pub const MIB: u64 = 1 << 20;
 const STAGED_PREFIX: &str = ".staged-";
 
+/// Where the harness keeps what it can make again. `None` if the user has no home folder.
+pub fn cache_folder() -> Option<PathBuf> {
+    let named = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from);
+    let named = named.filter(|path| path.is_absolute());
+    let of_all = named.or_else(|| Some(std::env::home_dir()?.join(".cache")));
+    Some(of_all?.join("harness"))
+}
+
 /// Reads a text file of at most `limit` bytes.
 pub fn read_text(path: &Path, limit: u64) -> Result<String> {
     File::open(path)

@@ -92,10 +92,8 @@ pub(super) struct Cache {
 
 impl Cache {
     pub fn open() -> Result<Self, String> {
-        let named = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from);
-        let home = named.filter(|path| path.is_absolute());
-        let home = home.or_else(|| Some(std::env::home_dir()?.join(".cache")));
-        let folder = home.ok_or("there is no home folder for builds; set XDG_CACHE_HOME")?;
+        let folder = files::cache_folder()
+            .ok_or("there is no home folder for builds; set XDG_CACHE_HOME")?;
         let limit_mb = match std::env::var(LIMIT_VARIABLE) {
             Ok(text) => text.parse::<u64>().map_err(|_| {
                 format!(
@@ -106,7 +104,7 @@ impl Cache {
             Err(_) => DEFAULT_LIMIT_MB,
         };
         Ok(Self {
-            folder: folder.join("harness/builds"),
+            folder: folder.join("builds"),
             limit_bytes: limit_mb.saturating_mul(MIB),
         })
     }
