@@ -38,6 +38,7 @@ def evaluate(
     *,
     game: str = "game2048",
     seed: int | None = None,
+    size: str | None = None,
     rivals: Literal["none", "quick", "all"] = "quick",
     results: PathLike | None = None,
     report: PathLike | None = None,
@@ -55,6 +56,7 @@ def evaluate(
         runs: The games or puzzles to play.
         game: `"game2048"` or `"slider"`.
         seed: Another number gives other games or puzzles.
+        size: A small 2048 board, such as `"3x3"`.
         rivals: The built-in players to place it among. `"all"` adds strong ones, which take
             about a tenth of a second a game.
         results: The folder for the rows; `results/eval-NAME-GAME` by default.
@@ -71,7 +73,7 @@ def evaluate(
     if callable(bot):
         bot = register(bot, keys.get("name"), functions)["function"]
     settings = [f"--set={key}={to_json(value)}" for key, value in keys.items() if value is not None]
-    options = flags(runs=runs, game=game, seed=seed, rivals=rivals)
+    options = flags(runs=runs, game=game, seed=seed, size=size, rivals=rivals)
     options += flags(results=results, report=report, jobs=jobs)
     return play(["eval", *options, *settings, "--", os.fspath(bot)], functions)
 

@@ -130,7 +130,7 @@ class Results:
             judge: A built-in solver's label, or a `"bot.py:get_move"` or a command.
 
         Returns:
-            The columns `variant`, `seed`, `step` (from 0), `board` (16 tile values, row by row),
+            The columns `variant`, `seed`, `step` (from 0), `board` (its tile values, row by row),
             `score` (before the move), `move` (U, D, L or R) and `reward`. A judge adds `best`, and
             `value_U`, `value_D`, `value_L` and `value_R`, which are null for an illegal move.
         """
@@ -143,7 +143,8 @@ class Results:
                 raise Error("`seeds` is empty; leave it out to take all games")
             options += [f"--seed={seed}" for seed in listed]
         frame = self._frame(["2048", "moves", *options], [variant])
-        return frame.with_columns(polars.col("board").list.to_array(CELLS))
+        cells = len(frame["board"][0]) if len(frame) else CELLS
+        return frame.with_columns(polars.col("board").list.to_array(cells))
 
     def _frame(self, command: list[str], words: list[str]) -> polars.DataFrame:
         import polars

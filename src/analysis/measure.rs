@@ -15,12 +15,29 @@ pub fn shared_objective(groups: Sides<&Group>) -> Result<Measure> {
         let cause = "the two sides have different objectives, so their scores cannot be compared";
         return Err(Error::Input(cause.into()));
     }
+    check_rules(groups)?;
     let penalty = |own: &Measure| own.par().map(Par::penalty);
     Ok(if penalty(b) > penalty(a) { b } else { a }.clone())
 }
 
+fn check_rules(groups: Sides<&Group>) -> Result<()> {
+    let Sides { a, b } = groups.map(|group| {
+        group
+            .objective
+            .rules
+            .as_deref()
+            .unwrap_or("the usual rules")
+    });
+    if a != b {
+        let cause = format!("A played by {a} and B by {b}, so they cannot be compared");
+        return Err(Error::Input(cause));
+    }
+    Ok(())
+}
+
 /// The measure of a column, or `None` for the objective.
 pub fn find(name: &str, groups: Sides<&Group>) -> Result<Option<Measure>> {
+    check_rules(groups)?;
     let mut all = groups.a.game.info().measures.to_vec();
     let limits = groups.map(|group| group.objective.anytime_limit).both();
     all.extend(limits.map(|Sides { a, b }| Measure::primal_integral(a.min(b))));

@@ -26,6 +26,9 @@ pub struct Eval {
     /// Another number gives other games or puzzles
     #[arg(long, value_name = "N", value_parser = args::seeds())]
     seed: Option<u64>,
+    /// A small 2048 board: 2x2, 2x3, 2x4 or 3x3
+    #[arg(long)]
+    size: Option<String>,
     /// One of the bot's keys, as in an experiment file
     #[arg(long, value_name = "KEY=VALUE", value_parser = args::key_and_value)]
     set: Vec<(String, String)>,
@@ -52,11 +55,12 @@ pub fn eval(args: Eval, solvers: &Solvers) -> Result<Passed> {
     let mut evaluation = examiner.evaluation();
     evaluation.rivals = match args.rivals {
         Rivals::None => "",
+        _ if args.size.as_ref().is_some_and(|size| size != "4x4") => evaluation.sized_rivals,
         Rivals::Quick => evaluation.quick_rivals,
         Rivals::All => evaluation.rivals,
     };
     let mut draft = Draft::new(game, evaluation, &args.bot, &args.set, args.runs)?;
-    draft.seed = args.seed;
+    (draft.seed, draft.size) = (args.seed, args.size.clone());
     let default = || files::folder_named("report", &draft.name());
     let report_folder = args.folders.report.clone().unwrap_or_else(default);
     solvers.check_report_folder(&report_folder)?;

@@ -270,6 +270,9 @@ pub struct Objective {
     pub features: Arc<Features>,
     /// For anytime solvers, the seconds after which they are stopped.
     pub anytime_limit: Option<f64>,
+    /// Names rules other than the game's usual ones, such as a smaller board. Only scores under the
+    /// same rules can be compared.
+    pub rules: Option<String>,
 }
 
 impl Objective {
@@ -283,6 +286,7 @@ impl Objective {
             disqualifies: false,
             features: Arc::default(),
             anytime_limit: None,
+            rules: None,
         }
     }
 

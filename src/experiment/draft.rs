@@ -18,6 +18,8 @@ pub struct Draft {
     runs: u64,
     /// The first seed of the games, or that of the puzzles, if not the usual one.
     pub seed: Option<u64>,
+    /// The section's key `size`.
+    pub size: Option<String>,
     bot_name: String,
     /// Those of the bot's item, each with its value as YAML.
     keys: Vec<(String, String)>,
@@ -39,6 +41,7 @@ impl Draft {
             game,
             runs,
             seed: None,
+            size: None,
             bot_name: bot.name,
             keys: Vec::new(),
             script: bot
@@ -103,8 +106,13 @@ impl Draft {
             .collect();
         let items = format!("- {}\n{}", item.join("\n  "), self.evaluation.rivals);
         let settings = (self.evaluation.settings)(self.runs, self.seed);
+        let size = self
+            .size
+            .iter()
+            .map(|size| format!("size: {}\n", quoted(size)));
+        let size: String = size.collect();
         let section = format!(
-            "{settings}\n{}solvers:\n{}",
+            "{size}{settings}\n{}solvers:\n{}",
             self.evaluation.limits,
             indented(&items)
         );

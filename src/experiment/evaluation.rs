@@ -1,7 +1,7 @@
 //! What `harness eval` needs of a game, and the checks that any game's bots get.
 
 use super::draft::Draft;
-use super::{Configurable, Variant};
+use super::{Configurable, Plan, Variant};
 use crate::external::Observed;
 use crate::search::ActionOrder;
 use crate::{Cancel, Direction, Result, Stop};
@@ -12,8 +12,8 @@ use crate::domain::{Attempt, Outcome, Registry};
 pub trait Evaluable: Configurable {
     const EVALUATION: Evaluation;
 
-    /// Tries an outside program on a few inputs.
-    fn examine(bot: &Variant<Self>, cancel: &Cancel) -> Examination;
+    /// Tries an outside program on a few inputs, like the experiment's `first`.
+    fn examine(bot: &Variant<Self>, first: &Self::Input, cancel: &Cancel) -> Examination;
 }
 
 /// The same without the types of the game.
@@ -39,9 +39,13 @@ impl<G: Evaluable> Examiner for Registry<G> {
         cancel: &Cancel,
         announce: &dyn Fn(&str),
     ) -> Result<Examination> {
-        let bot = draft.bot(self)?;
+        let experiment = draft.read::<Plan<G>>(&[self])?;
+        let Plan {
+            variants, inputs, ..
+        } = &*experiment.plans[0];
+        let bot = &variants[0];
         announce(&bot.spec.label);
-        Ok(G::examine(&bot, cancel))
+        Ok(G::examine(bot, &inputs[0], cancel))
     }
 }
 
@@ -55,6 +59,8 @@ pub struct Evaluation {
     pub rivals: &'static str,
     /// Those among them that take about a millisecond a trial, or less.
     pub quick_rivals: &'static str,
+    /// Those for a board of another `size`, if the game has that key.
+    pub sized_rivals: &'static str,
 }
 
 #[derive(Debug, Default)]

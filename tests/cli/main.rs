@@ -44,6 +44,7 @@ mod sandbox;
 mod shards;
 mod sharing;
 mod signatures;
+mod small_boards;
 mod solutions;
 mod stale;
 mod tablebase;

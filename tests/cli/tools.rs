@@ -142,7 +142,7 @@ fn every_command_has_help_with_an_example() {
         );
         seen += 1;
     }
-    assert_eq!(seen, 30);
+    assert_eq!(seen, 31);
     sandbox
         .run("--version")
         .exits(0)

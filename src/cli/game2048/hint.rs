@@ -11,19 +11,20 @@ use crate::games::game2048::Board;
 use crate::games::game2048::adviser::Adviser;
 use crate::games::game2048::play::Appraisal;
 use crate::games::game2048::rules::risk::{DEFAULT_HORIZON, MAX_HORIZON, Risks};
+use crate::games::game2048::solvers::optimal;
 use crate::report::{Table, numbers};
 use crate::words::counted;
 use crate::{Direction, Result, Solvers};
 
 #[derive(clap::Args)]
 pub struct Hint {
-    /// 16 tile values, row by row, 0 for empty
+    /// The tile values, row by row, 0 for empty; 4, 6, 8 or 9 of them make a small board
     #[arg(required = true, allow_negative_numbers = true)]
     board: Vec<String>,
     /// A solver that `harness solvers` lists, FILE.py:FUNCTION, or a command such as ./bot
+    /// [default: dijkstra(depth=6,propagation=avg), or optimal on a small board]
     #[arg(long, value_name = "VARIANT")]
-    #[arg(default_value = "dijkstra(depth=6,propagation=avg)")]
-    solver: String,
+    solver: Option<String>,
     /// One of a bot's keys, as in an experiment file
     #[arg(long, value_name = "KEY=VALUE", value_parser = args::key_and_value)]
     set: Vec<(String, String)>,
@@ -55,9 +56,15 @@ struct MoveValue {
 
 pub fn hint(args: Hint, solvers: &Solvers) -> Result<()> {
     interrupt::catch(Some(Duration::ZERO), None)?;
-    let board: Board = args.board.join(" ").parse()?;
-    let adviser = Adviser::new("--solver", &args.solver, &args.set, &solvers.game2048)?;
-    let appraisal = match board.is_dead() {
+    let board = Board::parse_any_size(&args.board.join(" "))?;
+    let usual = if board.is_small() {
+        optimal::NAME
+    } else {
+        "dijkstra(depth=6,propagation=avg)"
+    };
+    let solver = args.solver.as_deref().unwrap_or(usual);
+    let adviser = Adviser::new("--solver", solver, &args.set, &solvers.game2048)?;
+    let appraisal = match board.legal_moves().next().is_none() {
         true => Appraisal::default(),
         false => adviser.appraise(&[board])?[0],
     };
@@ -82,7 +89,7 @@ pub fn hint(args: Hint, solvers: &Solvers) -> Result<()> {
     let risks = Table::of(&advice.risks).number(&heading, |row| numbers::chance(row.value));
     table.columns.extend(risks.build().columns);
     console::print(table.text() + "\n")?;
-    say(format!("Play {choice}, says {}.", args.solver))
+    say(format!("Play {choice}, says {solver}."))
 }
 
 /// The legal moves come best first. A solver may name its move without giving any values.

@@ -5,6 +5,7 @@ mod hint;
 mod moves;
 mod prepare;
 mod serve;
+mod solve;
 mod train;
 
 use clap::Parser;
@@ -27,6 +28,9 @@ pub enum Command {
     /// Let a solver play as an outside program: a board a line on stdin, and its move on stdout
     #[command(after_help = "Example:\n  harness eval \"harness 2048 serve 'expectimax(depth=2)'\"")]
     Serve(serve::Serve),
+    /// Solve a small board, and say what perfect play scores on it
+    #[command(after_help = "Example:\n  harness 2048 solve 3x3")]
+    Solve(solve::Solve),
     /// Learn weights for the ntuple solver by self-play
     #[command(after_help = "Example:\n  harness 2048 train --output ntuple.weights --seconds 60")]
     Train(train::Train),
@@ -41,6 +45,7 @@ impl Command {
             Self::Hint(args) => hint::hint(args, solvers)?,
             Self::Moves(args) => moves::moves(args, solvers)?,
             Self::Serve(args) => serve::serve(args, &solvers.game2048)?,
+            Self::Solve(args) => solve::solve(args)?,
             Self::Train(args) => train::train(args)?,
             Self::Prepare(args) => prepare::prepare(args)?,
         }

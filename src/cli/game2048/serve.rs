@@ -25,7 +25,8 @@ pub fn serve(args: Serve, solvers: &Registry<Game2048>) -> Result<()> {
     let mut player = engine::player(&*variant.engine);
     for line in io::stdin().lines() {
         let line = line.map_err(|cause| Error::Input(format!("stdin: {cause}")))?;
-        let board: Board = line.parse()?;
+        let board = Board::parse_any_size(&line)?;
+        engine::check_size(&variant.spec, board.size()).map_err(Error::Input)?;
         // Ties are broken by the board, so that a game repeats.
         let key = FxBuildHasher.hash_one(board.tiles());
         let appraisal = player.appraise(Position { board, key }, &mut Context::default());

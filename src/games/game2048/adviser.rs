@@ -37,6 +37,9 @@ impl Adviser {
 
     /// Each board must have a legal move. The answers are the same every time.
     pub fn appraise(&self, boards: &[Board]) -> Result<Vec<Appraisal>> {
+        if let Some(board) = boards.first() {
+            engine::check_size(&self.0.spec, board.size()).map_err(Error::Input)?;
+        }
         let appraisals = match &self.0.program {
             Some(program) => self.ask_program(program, boards),
             None => self.ask_solver(boards),

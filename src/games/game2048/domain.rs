@@ -6,13 +6,13 @@ use serde::Deserialize;
 
 use super::play::Player;
 use super::record::{Game2048Record, MEASURES, OBJECTIVE};
-use super::section::Seed;
+use super::rules::game::Setup;
+use super::section::Game2048Settings;
 use super::{protocols, self_reports};
 use crate::Params;
 use crate::domain::{
     Domain, GameInfo, InputColumns, Objective, Outcome, Record, Runnable, Settings, StoredRow,
 };
-use crate::experiment::Seeds;
 use crate::search::ParamValue;
 
 #[derive(Clone, Copy, Debug)]
@@ -40,11 +40,17 @@ impl Domain for Game2048 {
     }
 
     fn input_count(&self, settings: &Settings) -> serde_json::Result<u64> {
-        Seeds::deserialize(settings).map(|seeds| seeds.runs)
+        Game2048Settings::deserialize(settings).map(|settings| settings.seeds.runs)
     }
 
-    fn objective(&self, _: &Settings) -> Objective {
-        Objective::mean_of(OBJECTIVE)
+    fn objective(&self, settings: &Settings) -> Objective {
+        let size = Game2048Settings::deserialize(settings)
+            .ok()
+            .and_then(|own| own.size);
+        Objective {
+            rules: size.map(|size| format!("the rules for {size}")),
+            ..Objective::mean_of(OBJECTIVE)
+        }
     }
 
     fn warnings(&self, label: &str, rows: &[StoredRow], _: &Objective) -> Vec<String> {
@@ -54,12 +60,13 @@ impl Domain for Game2048 {
 
 impl Runnable for Game2048 {
     const GAME: &'static Self = &Self;
-    type Input = Seed;
+    type Input = Setup;
     type Record = Game2048Record;
     type Player = Box<dyn Player>;
 
-    fn identify(&Seed(seed): &Seed, record: &mut Game2048Record) {
-        record.seed = seed;
+    fn identify(setup: &Setup, record: &mut Game2048Record) {
+        record.seed = setup.seed;
+        record.size = setup.size.if_small().map(|size| size.to_string().into());
     }
 
     fn describe(params: &Params, record: &mut Game2048Record) {

@@ -17,7 +17,8 @@ pub fn draw(game: &Game, seed: u64) -> String {
 /// `room` is in lines.
 pub fn draw_board(board: Board, room: usize) -> String {
     let mut lines = String::new();
-    for row in board.exponents.chunks(4) {
+    let exponents: Vec<u8> = board.own_exponents().collect();
+    for row in exponents.chunks(board.size().cols.into()) {
         // In colour, a tile is three lines high if they fit.
         let margin = if colours::has_colour() && room >= 4 * 3 {
             draw_line(row, |_| String::new())

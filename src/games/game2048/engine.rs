@@ -5,10 +5,12 @@ use std::sync::{Arc, LazyLock};
 
 use super::play::{Chooser, Player, Playthrough, play_all, play_timed};
 use super::record::Game2048Record;
+use super::rules::BoardSize;
+use super::rules::game::Setup;
 use super::rules::lines::SLIDES;
-use super::section::Seed;
-use super::solvers::{self, MakePlayer};
-use super::{Game2048, Solver};
+use super::solvers::optimal::{self, Solution};
+use super::solvers::{self, MakePlayer, dijkstra};
+use super::{Game, Game2048, Solver};
 use crate::domain::{Attempt, AttemptOf, Done, Engine, Outcome, Ready, Registry, SolverEntry};
 use crate::experiment::VariantSpec;
 use crate::external::Watched;
@@ -83,8 +85,7 @@ impl Engine<Game2048> for InProcess {
         Some((self.make)())
     }
 
-    fn run(&self, inputs: &[Seed], limits: Limits, cancel: &Cancel, done: Done<Game2048>) {
-        let seeds: Vec<u64> = inputs.iter().map(|seed| seed.0).collect();
+    fn run(&self, inputs: &[Setup], limits: Limits, cancel: &Cancel, done: Done<Game2048>) {
         build_tables();
         let mut player = (self.make)();
         let mut ended = |index, played, ending| {
@@ -94,10 +95,10 @@ impl Engine<Game2048> for InProcess {
         };
         let new_context = || Context::new(limits, cancel);
         if player.games_at_once() > 1 && limits.move_seconds.is_none() {
-            return play_all(&mut *player, &seeds, &mut new_context(), &mut ended);
+            return play_all(&mut *player, inputs, &mut new_context(), &mut ended);
         }
-        for (index, seed) in seeds.into_iter().enumerate() {
-            let (played, ending) = play_timed(&mut *player, seed, &mut new_context());
+        for (index, &setup) in inputs.iter().enumerate() {
+            let (played, ending) = play_timed(&mut *player, setup, &mut new_context());
             ended(index, played, ending);
         }
     }
@@ -120,6 +121,35 @@ pub fn build_tables() {
     LazyLock::force(&SLIDES);
 }
 
+/// The expected score that some legal moves gave away, and that was left to play for if they do not
+/// end the game. `None` on the full board.
+pub fn regret(setup: Setup, actions: &[Direction]) -> Option<f64> {
+    let solution = Solution::of(setup.size.if_small()?);
+    let (mut game, mut total) = (Game::of(setup), 0.0);
+    for &played in actions {
+        total += solution.regret(game.board(), played).0;
+        game.play(played);
+    }
+    Some(total + solution.value(game.board()))
+}
+
+/// Fails unless a variant can play a board of this size.
+pub fn check_size(spec: &VariantSpec, size: BoardSize) -> Result<(), String> {
+    let built_in = (!spec.is_users()).then_some(&*spec.solver);
+    let (label, full) = (&spec.label, BoardSize::FULL);
+    match (built_in, size.is_small()) {
+        (Some(optimal::NAME), false) => Err(format!(
+            "{label} plays only the boards that can be solved: 2x2, 2x3, 2x4 and 3x3"
+        )),
+        (Some(optimal::NAME | dijkstra::NAME), _) | (_, false) => Ok(()),
+        _ if spec.is_external() && !spec.is_self_reported(&Game2048) => Ok(()),
+        _ => Err(format!(
+            "{label} plays only the {full} board; for {size} there are dijkstra, optimal, and any \
+             bot that is asked for its moves"
+        )),
+    }
+}
+
 /// `None` if the game was cancelled.
 pub fn attempt(
     played: &Playthrough,
@@ -132,6 +162,7 @@ pub fn attempt(
         moves: Some(played.game.moves()),
         actions: stores_actions.then(|| Direction::spell(&played.actions).into()),
         slowest_move_seconds: played.slowest_move,
+        regret: regret(played.setup, &played.actions),
         ..Game2048Record::default()
     };
     let attempt = Attempt::new(ending.map(|()| Outcome::Finished), record)?;

@@ -5,7 +5,9 @@ use std::time::{Duration, Instant};
 use super::play::Playthrough;
 use super::protocols::batches::BatchReply;
 use super::protocols::move_by_move::{MoveByMove, OnIllegal, line_of_tiles};
+use super::rules::BoardSize;
 use super::rules::board::LINES;
+use super::rules::game::Setup;
 use super::{Board, Game, Game2048};
 use crate::experiment::Variant;
 use crate::experiment::evaluation::{
@@ -33,6 +35,11 @@ const EVALUATION: Evaluation = Evaluation {
 - solver: dijkstra
   propagation: avg
   depth: [0, 2, 4]  # 0 plays at random",
+    sized_rivals: "\
+- solver: dijkstra
+  propagation: avg
+  depth: [0, 2, 4]  # 0 plays at random
+- solver: optimal",
 };
 
 const SEED: u64 = 0;
@@ -52,7 +59,7 @@ const BATCH_ADVICE: &str = "With `batch`, the function is given an N × 4 × 4 N
 impl Evaluable for Game2048 {
     const EVALUATION: Evaluation = EVALUATION;
 
-    fn examine(variant: &Variant<Self>, cancel: &Cancel) -> Examination {
+    fn examine(variant: &Variant<Self>, first: &Setup, cancel: &Cancel) -> Examination {
         let program = variant.program.clone().expect("a bot is a program");
         let mut examination = Examination::default();
         if variant.spec.is_self_reported(&Self) {
@@ -61,6 +68,7 @@ impl Evaluable for Game2048 {
         let mut examiner = Examiner {
             bot: MoveByMove::new(program, &variant.spec.options),
             start: Start::new(variant.spec.limits, cancel),
+            size: first.size,
         };
         examination.fault = examiner.examine(&mut examination).err();
         examination
@@ -70,12 +78,20 @@ impl Evaluable for Game2048 {
 struct Examiner<'a> {
     bot: MoveByMove,
     start: Start<'a>,
+    size: BoardSize,
 }
 
 impl Examiner<'_> {
+    fn setup(&self, seed: u64) -> Setup {
+        Setup {
+            seed,
+            size: self.size,
+        }
+    }
+
     /// Fails only if the bot does so both on the test boards and in a game.
     fn examine(&mut self, examination: &mut Examination) -> Result<(), String> {
-        let first_board = line_of_tiles(Game::new(SEED).board());
+        let first_board = line_of_tiles(Game::of(self.setup(SEED)).board());
         self.bot.program.check_flushing(&first_board, self.start)?;
         self.try_a_batch()?;
         let mut game = self.play();
@@ -105,7 +121,7 @@ impl Examiner<'_> {
             return Ok(());
         };
         let positions =
-            || (0..size.min(TEST_BATCH)).map(|seed| (Game::new(seed as u64).board(), 0));
+            || (0..size.min(TEST_BATCH)).map(|seed| (Game::of(self.setup(seed as u64)).board(), 0));
         let talk = |dialogue: &mut Dialogue| BatchReply::ask(dialogue, positions());
         let (reply, observed) = self.bot.program.converse(0, self.start, talk);
         let explain = |stop| format!("{}\n{BATCH_ADVICE}", describe_failure(stop, observed));
@@ -118,13 +134,13 @@ impl Examiner<'_> {
         let goes_on = |played: &Playthrough| {
             played.actions.is_empty() || first_move.get_or_init(Instant::now).elapsed() < GAME_TIME
         };
-        let (game, observed) = self.bot.play(SEED, self.start, goes_on);
+        let (game, observed) = self.bot.play(self.setup(SEED), self.start, goes_on);
         game.ending.map_err(|stop| describe_failure(stop, observed))
     }
 
     /// Gives the order of its actions if it needs one, or says what is wrong.
     fn probe(&self) -> Result<Option<ActionOrder>, String> {
-        let boards = forced_boards();
+        let boards = forced_boards(self.size);
         let probes = self.ask_about(&boards)?;
         match Diagnosis::of(&probes, self.bot.actions) {
             Diagnosis::Fine => Ok(None),
@@ -172,17 +188,23 @@ impl Examiner<'_> {
     }
 }
 
-/// Boards on which just one move is legal, three for each direction.
-fn forced_boards() -> Vec<Board> {
+/// Boards on which just one move is legal, up to three for each direction.
+fn forced_boards(size: BoardSize) -> Vec<Board> {
     let mut boards = Vec::new();
     for empty_lines in 1..=3 {
         for direction in Direction::ALL {
-            let mut board = Board::default();
+            let mut board = Board::sized(size, []);
             for (line, cells) in LINES[direction as usize].into_iter().enumerate() {
-                for (step, cell) in cells.into_iter().enumerate().skip(empty_lines) {
+                let own = cells
+                    .into_iter()
+                    .filter(|cell| size.cells().any(|own| own == *cell));
+                for (step, cell) in own.skip(empty_lines).enumerate() {
                     // No two neighbours are equal.
-                    board.exponents[cell] = (1 + line + step - empty_lines) as u8;
+                    board.exponents[cell] = (1 + line + step) as u8;
                 }
+            }
+            if board.max_tile() == 0 {
+                continue;
             }
             debug_assert!(board.legal_moves().eq([direction]));
             boards.push(board);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Game2048;
-use super::record::{Game2048Record, Game2048Row};
+use super::record::{Game2048Record, Game2048Row, setup_of};
 use crate::analysis::{Cost, Group, Standing};
 use crate::domain::Runnable;
 
@@ -115,9 +115,14 @@ fn described(group: &Group) -> Game2048Record {
     record
 }
 
-/// The tiles worth a column: 512 to 2048, and on up to the largest that was reached.
+/// The tiles worth a column: 512 to 2048, and on up to the largest that was reached. On a small
+/// board, they are the four largest that it has room for.
 pub fn milestones(figures: &[Figures]) -> Vec<u64> {
     const POSSIBLE: [u64; 9] = [512, 1024, 2048, 4096, 8192, 16384, 32768, 65536, 131072];
+    if let Some(size) = setup_of(figures[0].group.rows[0]).size.if_small() {
+        let largest = 2 << size.cell_count();
+        return vec![largest / 8, largest / 4, largest / 2, largest];
+    }
     let reached = figures.iter().flat_map(|own| own.max_tile_counts.keys());
     let largest = reached.copied().fold(2048, u64::max);
     POSSIBLE

@@ -122,7 +122,7 @@ fn letters(name: &str, directions: impl Iterator<Item = Option<Direction>>) -> C
     Column::new(name.into(), letters)
 }
 
-/// The 16 tile values before each move.
+/// The tile values before each move.
 fn boards(moves: &[Move]) -> Column {
     let mut lists = ListPrimitiveChunkedBuilder::<Int32Type>::new(
         "board".into(),
@@ -131,7 +131,9 @@ fn boards(moves: &[Move]) -> Column {
         DataType::Int32,
     );
     for own in moves {
-        lists.append_slice(&own.of.game.boards[own.step].tiles().map(|tile| tile as i32));
+        lists.append_slice(bytemuck::cast_slice(
+            &own.of.game.boards[own.step].own_tiles(),
+        ));
     }
     lists.finish().into_column()
 }

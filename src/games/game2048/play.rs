@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::Rng;
 
-use super::rules::game::{Stream, below};
+use super::rules::game::{Setup, Stream, below};
 use super::{Board, Game, Solver};
 use crate::search::{Counters, Metrics, Stopwatch, Times};
 use crate::{Context, Direction, Stop};
@@ -96,6 +96,7 @@ impl<S: Solver> Player for Chooser<S> {
 
 /// A game with the streams and the running totals of whoever plays it.
 pub struct Playthrough {
+    pub setup: Setup,
     pub game: Game,
     pub actions: Vec<Direction>,
     pub counters: Option<Counters>,
@@ -110,9 +111,11 @@ pub struct Playthrough {
 }
 
 impl Playthrough {
-    pub fn new(seed: u64) -> Self {
+    pub fn new(setup: impl Into<Setup>) -> Self {
+        let setup @ Setup { seed, .. } = setup.into();
         Self {
-            game: Game::new(seed),
+            setup,
+            game: Game::of(setup),
             actions: Vec::new(),
             counters: None,
             metrics: Metrics::default(),
@@ -169,10 +172,10 @@ impl Playthrough {
 /// Plays one game, with a clock on each move.
 pub fn play_timed(
     player: &mut dyn Player,
-    seed: u64,
+    setup: Setup,
     context: &mut Context,
 ) -> (Playthrough, Result<(), Stop>) {
-    let mut played = Playthrough::new(seed);
+    let mut played = Playthrough::new(setup);
     let mut ending = Ok(());
     let mut slowest = Duration::ZERO;
     let stopwatch = Stopwatch::start();
@@ -205,7 +208,12 @@ struct Running {
 type Ended<'a> = &'a mut dyn FnMut(usize, Playthrough, Result<(), Stop>);
 
 /// Plays the game of every seed, and hands each to `done` as it ends.
-pub fn play_all(player: &mut dyn Player, seeds: &[u64], context: &mut Context, done: Ended) {
+pub fn play_all(
+    player: &mut dyn Player,
+    seeds: &[impl Into<Setup> + Copy],
+    context: &mut Context,
+    done: Ended,
+) {
     let start = |(index, &seed)| Running {
         index,
         played: Playthrough::new(seed),

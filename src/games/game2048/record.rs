@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::domain::{Measure, Unit, record};
+use super::rules::game::Setup;
+use crate::domain::{Measure, StoredRow, Unit, record};
 
 record! {
     Own, Game2048Row;
@@ -29,14 +30,32 @@ record! {
         /// `None` where moves were not timed one by one.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub(crate) slowest_move_seconds: Option<f64>,
+        /// That of a small board, as in `3x3`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub size: Option<Arc<str>>,
+        /// On a small board, the expected score that the game's moves gave away.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub regret: Option<f64>,
+    }
+}
+
+pub fn setup_of(row: StoredRow) -> Setup {
+    Setup {
+        seed: row.seed(),
+        size: row
+            .size()
+            .and_then(|size| size.parse().ok())
+            .unwrap_or_default(),
     }
 }
 
 pub const OBJECTIVE: Measure = Measure::progress("score");
+pub const REGRET: Measure = Measure::cost("regret", "regret", Unit::Plain);
 
 pub const MEASURES: &[Measure] = &[
     Measure::progress("max_tile"),
     Measure::progress("moves"),
+    REGRET,
     Measure::cost(
         "slowest_move_seconds",
         "slowest_move_seconds",

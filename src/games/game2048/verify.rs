@@ -2,8 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::record::{Game2048Record, Game2048Row};
-use super::section::Seed;
+use super::record::{Game2048Record, Game2048Row, setup_of};
 use super::{Game, Game2048, engine};
 use crate::analysis::{Check, Group, Verifiable, Verification, same};
 use crate::domain::{AttemptOf, Outcome, Runnable, StoredRow, StoredTable, TrialId};
@@ -98,10 +97,7 @@ fn check_batch(group: &Group, rows: &[StoredRow]) -> Vec<Check> {
     }
     match engine::of_stored(&group.spec) {
         Ok(engine) => {
-            let seeds: Vec<Seed> = to_play
-                .iter()
-                .map(|&index| Seed(rows[index].seed()))
-                .collect();
+            let seeds: Vec<_> = to_play.iter().map(|&index| setup_of(rows[index])).collect();
             engine.run(
                 &seeds,
                 Limits::default(),
@@ -126,9 +122,11 @@ fn same_attempt(row: StoredRow, found: AttemptOf<Game2048>) -> Result<(), String
         score,
         max_tile,
         moves,
+        regret,
         ..
     } = found.record;
     same_game(row, score, max_tile, moves)?;
+    same("regret", row.regret(), regret)?;
     same("expanded", row.expanded(), found.expanded)?;
     same("generated", row.generated(), found.generated)
 }
@@ -140,8 +138,8 @@ fn same_game(row: StoredRow, score: u64, max_tile: u64, moves: Option<u64>) -> R
 }
 
 fn replay(row: StoredRow, actions: &str) -> Result<(), String> {
-    let mut game = Game::new(row.seed());
-    for (number, direction) in (1..).zip(Direction::parse_all(actions)?) {
+    let (mut game, actions) = (Game::of(setup_of(row)), Direction::parse_all(actions)?);
+    for (number, &direction) in (1..).zip(&actions) {
         if !game.play(direction) {
             return Err(format!("move {number} is {direction}, which is illegal"));
         }
@@ -149,6 +147,11 @@ fn replay(row: StoredRow, actions: &str) -> Result<(), String> {
     if row.outcome() == Outcome::Finished && !game.board().is_dead() {
         return Err("the game is not over after its last move".into());
     }
+    same(
+        "regret",
+        row.regret(),
+        engine::regret(setup_of(row), &actions),
+    )?;
     let max_tile = game.board().max_tile().into();
     same_game(row, game.score(), max_tile, Some(game.moves()))
 }

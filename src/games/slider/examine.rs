@@ -23,6 +23,7 @@ const EVALUATION: Evaluation = Evaluation {
   limits: { states: 200000 }
 - solver: bidirectional",
     quick_rivals: "- solver: bidirectional",
+    sized_rivals: "",
 };
 
 /// Any search solves these, and between them they need each direction.
@@ -37,7 +38,7 @@ const PUZZLES: [&str; 5] = [
 impl Evaluable for Slider {
     const EVALUATION: Evaluation = EVALUATION;
 
-    fn examine(variant: &Variant<Self>, cancel: &Cancel) -> Examination {
+    fn examine(variant: &Variant<Self>, _: &Self::Input, cancel: &Cancel) -> Examination {
         let program = variant.program.clone().expect("a bot is a program");
         let bot = Bot::new(program, &variant.spec.options);
         let mut examination = Examination::default();

@@ -52,6 +52,7 @@ impl Domain for Tasks {
             && settings.failed_score.is_none()
             && settings.par.is_none();
         Objective {
+            rules: None,
             suspect_score: is_zero_suspect.then_some(0.0),
             is_total: false,
             disqualifies: settings.disqualifies(),

@@ -62,8 +62,11 @@ fn has_new_source(old: &Version, new: &Version) -> bool {
 /// `shared` are the two versions' rows for each input that both have.
 fn has_new_results(versions: [&Version; 2], shared: &[[StoredRow; 2]]) -> bool {
     let [old, new] = versions.map(|own| own.results);
-    let [old_measure, measure] =
-        [old, new].map(|own| own.game.objective(&own.spec.settings).measure);
+    let [old_objective, objective] = [old, new].map(|own| own.game.objective(&own.spec.settings));
+    if old_objective.rules != objective.rules {
+        return true;
+    }
+    let (old_measure, measure) = (old_objective.measure, objective.measure);
     let is_timed = measure.par().is_some();
     let columns = new.game.info().play.iter();
     let columns = columns.filter(|&&name| !(is_timed && name == measure.column));

@@ -34,7 +34,8 @@ def make_translator(options: dict[str, str]) -> tuple[Callable[[Any], Any], list
 
     def translate(message: dict[str, Any]) -> Any:
         cells = [encode(tile) for tile in message["board"]] if encode else message["board"]
-        rows = [cells[0:4], cells[4:8], cells[8:12], cells[12:16]]
+        width = message["cols"]
+        rows = [cells[start : start + width] for start in range(0, len(cells), width)]
         if actions:
             message["legal_actions"] = sorted(actions.index(move) for move in message["legal"])
         return numpy.array(rows) if numpy else rows
@@ -57,6 +58,7 @@ def batch_translator(cells: list[Any], actions: str) -> Callable[[Any], Any]:
         mask = masks.take(numbers(message["legal"]), axis=0)
         message.update(legal=mask, legal_actions=mask, mask=mask)
         message["score"] = numbers(message["scores"]).reshape(-1, 6) @ digit_values
-        return by_exponent.take(numbers(message["boards"]).reshape(-1, 4, 4), axis=0)
+        exponents = numbers(message["boards"]).reshape(message["count"], -1, message["cols"])
+        return by_exponent.take(exponents, axis=0)
 
     return translate

@@ -10,8 +10,7 @@ use crate::domain::{Done, Engine};
 use crate::experiment::{ProgramKey, count};
 use crate::external::reply::Reply;
 use crate::external::{Dialogue, Observed, Start, json_line};
-use crate::games::game2048::rules::game::program_seed;
-use crate::games::game2048::section::Seed;
+use crate::games::game2048::rules::game::{Setup, program_seed};
 use crate::games::game2048::{Board, Game2048, engine};
 use crate::search::{Limits, Times};
 use crate::words::{counted, excerpt};
@@ -33,7 +32,8 @@ const REPLY_MB: u64 = 64;
 #[serde(tag = "type", rename = "moves")]
 struct BatchMessage {
     count: usize,
-    /// The exponents of each board's 16 cells.
+    cols: u8,
+    /// The exponents of each board's cells.
     boards: String,
     /// For each board, a bit for each legal direction.
     legal: String,
@@ -54,8 +54,11 @@ impl BatchReply {
         let mut message = BatchMessage::default();
         for (board, score) in positions {
             let legal = board.legal_moves().map(|direction| 1 << direction as u8);
+            if message.count == 0 {
+                message.cols = board.size().cols;
+            }
             message.count += 1;
-            message.boards.extend(board.exponents.map(letter));
+            message.boards.extend(board.own_exponents().map(letter));
             message.legal.push(letter(legal.sum()));
             let digits = (0..6).map(|place| (score >> (4 * place)) as u8 & 15);
             message.scores.extend(digits.map(letter));
@@ -108,7 +111,7 @@ struct Lane {
 
 /// The games of one job that have no row yet.
 struct Games<'a> {
-    inputs: &'a [Seed],
+    inputs: &'a [Setup],
     waiting: VecDeque<usize>,
     running: Vec<Lane>,
     /// They wait for their share of the time.
@@ -116,7 +119,7 @@ struct Games<'a> {
 }
 
 impl Engine<Game2048> for Batches {
-    fn run(&self, inputs: &[Seed], limits: Limits, cancel: &Cancel, done: Done<Game2048>) {
+    fn run(&self, inputs: &[Setup], limits: Limits, cancel: &Cancel, done: Done<Game2048>) {
         let mut games = Games {
             inputs,
             waiting: (0..inputs.len()).collect(),
@@ -137,7 +140,7 @@ impl Engine<Game2048> for Batches {
                 let (ending, _) =
                     self.bot
                         .program
-                        .converse(program_seed(inputs[first].0), start, talk);
+                        .converse(program_seed(inputs[first].seed), start, talk);
                 failure = ending.err();
             }
             // Any board of a batch may have caused its failure, so its games start again, each alone.
@@ -145,7 +148,7 @@ impl Engine<Game2048> for Batches {
             let mut alone: Vec<usize> = unfinished.map(|lane| lane.index).collect();
             alone.extend(games.waiting.pop_front_if(|_| !are_together));
             for index in alone {
-                let Some(mut attempt) = self.bot.attempt(inputs[index].0, limits, cancel) else {
+                let Some(mut attempt) = self.bot.attempt(inputs[index], limits, cancel) else {
                     return;
                 };
                 if let Some(stop) = &failure {
@@ -248,7 +251,7 @@ impl Games<'_> {
         self.running
             .extend(self.waiting.drain(..room).map(|index| Lane {
                 index,
-                game: BotGame::new(self.inputs[index].0),
+                game: BotGame::new(self.inputs[index]),
                 untimed_boards: 0,
                 times: Times::default(),
             }));

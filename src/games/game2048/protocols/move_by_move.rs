@@ -11,8 +11,8 @@ use crate::experiment::{ProgramKey, choice};
 use crate::external::reply::{self, Reply, STRAY_ADVICE};
 use crate::external::{Dialogue, Life, Observed, Program, Start, json_line};
 use crate::games::game2048::play::{Appraisal, Playthrough};
-use crate::games::game2048::rules::game::program_seed;
-use crate::games::game2048::section::Seed;
+use crate::games::game2048::rules::BoardSize;
+use crate::games::game2048::rules::game::{Setup, program_seed};
 use crate::games::game2048::{Board, Game2048, engine};
 use crate::search::{ActionOrder, Limits};
 use crate::words::excerpt;
@@ -54,9 +54,9 @@ pub struct BotGame {
 }
 
 impl BotGame {
-    pub fn new(seed: u64) -> Self {
+    pub fn new(setup: Setup) -> Self {
         Self {
-            played: Playthrough::new(seed),
+            played: Playthrough::new(setup),
             ending: Ok(()),
             answers: 0,
             illegal_moves: 0,
@@ -89,20 +89,20 @@ impl MoveByMove {
         let bot = Self::new(program, options);
         match bot.batch {
             Some(size) => Arc::new(Batches { bot, size }),
-            None => one_by_one(move |&Seed(seed): &Seed, limits, cancel| {
-                bot.attempt(seed, limits, cancel)
-            }),
+            None => {
+                one_by_one(move |&setup: &Setup, limits, cancel| bot.attempt(setup, limits, cancel))
+            }
         }
     }
 
     /// Plays one game alone. `None` if it is cancelled.
     pub(super) fn attempt(
         &self,
-        seed: u64,
+        setup: Setup,
         limits: Limits,
         cancel: &Cancel,
     ) -> Option<AttemptOf<Game2048>> {
-        let (game, observed) = self.play(seed, Start::new(limits, cancel), |_| true);
+        let (game, observed) = self.play(setup, Start::new(limits, cancel), |_| true);
         self.attempt_of(game, observed)
     }
 
@@ -125,14 +125,14 @@ impl MoveByMove {
     /// Plays a seed's game to its end, or for as long as `goes_on` says.
     pub fn play(
         &self,
-        seed: u64,
+        setup: Setup,
         start: Start,
         goes_on: impl Fn(&Playthrough) -> bool,
     ) -> (BotGame, Observed) {
         engine::build_tables();
         self.program
-            .converse(program_seed(seed), start, |dialogue| {
-                let mut game = BotGame::new(seed);
+            .converse(program_seed(setup.seed), start, |dialogue| {
+                let mut game = BotGame::new(setup);
                 while game.goes_on() && goes_on(&game.played) {
                     game.ending = self.play_move(dialogue, &mut game);
                 }
@@ -185,8 +185,11 @@ impl MoveByMove {
         if self.program.life == Life::OneTrial {
             return dialogue.ask(&line_of_tiles(board));
         }
+        let BoardSize { rows, cols } = board.size();
         dialogue.ask(&json_line(&MoveMessage {
-            board: board.tiles(),
+            board: board.own_tiles(),
+            rows,
+            cols,
             score,
             legal: board.legal_moves().map(Direction::letter).collect(),
         }))
@@ -216,14 +219,16 @@ impl MoveByMove {
 #[derive(Serialize)]
 #[serde(tag = "type", rename = "move")]
 struct MoveMessage {
-    board: [u32; 16],
+    board: Vec<u32>,
     score: u64,
     legal: Vec<char>,
+    rows: u8,
+    cols: u8,
 }
 
 pub fn line_of_tiles(board: Board) -> String {
     let mut line = String::with_capacity(100);
-    for tile in board.tiles() {
+    for tile in board.own_tiles() {
         let _ = write!(line, "{tile} ");
     }
     line.pop();

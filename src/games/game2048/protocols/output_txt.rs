@@ -11,8 +11,7 @@ use crate::files::{self, MIB};
 use crate::games::game2048::Game2048;
 use crate::games::game2048::output::{self, Output, Reading};
 use crate::games::game2048::record::Game2048Record;
-use crate::games::game2048::rules::game::program_seed;
-use crate::games::game2048::section::Seed;
+use crate::games::game2048::rules::game::{Setup, program_seed};
 use crate::search::Limits;
 use crate::{Cancel, Stop};
 
@@ -27,8 +26,8 @@ pub struct SelfPlayer {
 }
 
 impl Engine<Game2048> for SelfPlayer {
-    fn run(&self, inputs: &[Seed], limits: Limits, cancel: &Cancel, done: Done<Game2048>) {
-        for (index, &Seed(seed)) in inputs.iter().enumerate() {
+    fn run(&self, inputs: &[Setup], limits: Limits, cancel: &Cancel, done: Done<Game2048>) {
+        for (index, &Setup { seed, .. }) in inputs.iter().enumerate() {
             if let Some(attempt) = self.play(seed, limits, cancel) {
                 done(index, attempt);
             }

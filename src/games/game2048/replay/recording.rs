@@ -3,7 +3,8 @@
 use crate::analysis::Group;
 use crate::domain::StoredRow;
 use crate::games::game2048::play::{Player, Playthrough};
-use crate::games::game2048::record::Game2048Row;
+use crate::games::game2048::record::{Game2048Row, setup_of};
+use crate::games::game2048::rules::game::Setup;
 use crate::games::game2048::{Board, Game, engine};
 use crate::{Context, Direction};
 
@@ -37,7 +38,7 @@ impl<'a> Recorder<'a> {
         }
         let actions = match (row.actions(), row.moves()) {
             (Some(letters), _) => Direction::parse_all(letters)?,
-            (None, Some(moves)) => self.play_again(row.seed(), moves)?,
+            (None, Some(moves)) => self.play_again(setup_of(row), moves)?,
             (None, None) => return Err(format!("it ended as {} without any moves", row.outcome())),
         };
         Recording::of_row(row, actions)
@@ -51,9 +52,9 @@ impl<'a> Recorder<'a> {
         Ok(&mut **self.player.insert(player))
     }
 
-    fn play_again(&mut self, seed: u64, moves: u64) -> Result<Vec<Direction>, String> {
+    fn play_again(&mut self, setup: Setup, moves: u64) -> Result<Vec<Direction>, String> {
         let player = self.player()?;
-        let (mut played, mut context) = (Playthrough::new(seed), Context::default());
+        let (mut played, mut context) = (Playthrough::new(setup), Context::default());
         while played.game.moves() < moves && !played.is_over() {
             played
                 .step(player, &mut context)
@@ -65,7 +66,7 @@ impl<'a> Recorder<'a> {
 
 impl Recording {
     fn of_row(row: StoredRow, actions: Vec<Direction>) -> Result<Self, String> {
-        let mut game = Game::new(row.seed());
+        let mut game = Game::of(setup_of(row));
         let (mut boards, mut scores) = (vec![game.board()], vec![0]);
         for (number, &direction) in (1..).zip(&actions) {
             if !game.play(direction) {

@@ -1,8 +1,9 @@
-//! What went wrong in a game: its blunders, and where a judge disagrees.
+//! What went wrong in a game: its blunders, its mistakes on a small board, and where a judge disagrees.
 
 use super::recording::Recording;
 use crate::games::game2048::adviser::Adviser;
 use crate::games::game2048::rules::risk::{Blunder, Risks};
+use crate::games::game2048::solvers::optimal::Solution;
 use crate::report::numbers::{chance, number};
 use crate::report::replay::Mark;
 use crate::words::{counted, grouped};
@@ -17,6 +18,32 @@ pub struct Review {
     /// The moves at the start that were not looked at.
     pub unchecked: usize,
     pub judgement: Option<Judgement>,
+    /// On a small board, each move that was not the best.
+    pub mistakes: Option<Vec<Mistake>>,
+}
+
+pub struct Mistake {
+    pub step: usize,
+    pub best: Direction,
+    /// The expected score that it gave away.
+    pub cost: f64,
+}
+
+impl Mistake {
+    fn all_in(game: &Recording) -> Option<Vec<Self>> {
+        let solution = Solution::of(game.boards[0].size().if_small()?);
+        let mistake = |(step, &played): (usize, &Direction)| {
+            let (cost, best) = solution.regret(game.boards[step], played);
+            (cost > 0.0).then_some(Self { step, best, cost })
+        };
+        Some(
+            game.actions
+                .iter()
+                .enumerate()
+                .filter_map(mistake)
+                .collect(),
+        )
+    }
 }
 
 pub struct Judgement {
@@ -49,6 +76,7 @@ impl Review {
             blunders,
             unchecked: step,
             judgement: None,
+            mistakes: Mistake::all_in(game),
         }
     }
 
@@ -66,6 +94,17 @@ impl Review {
                 counted(moves - unchecked, "move")
             ),
         };
+        match self.mistakes.as_deref() {
+            None => {}
+            Some([]) => text += " Every move was the best.",
+            Some(mistakes) => {
+                let cost = number(mistakes.iter().map(|mistake| mistake.cost).sum());
+                text += &format!(
+                    " Its {} cost {cost} points.",
+                    counted(mistakes.len(), "mistake")
+                );
+            }
+        }
         if let Some(Judgement {
             judge, agreements, ..
         }) = &self.judgement
@@ -88,6 +127,14 @@ impl Review {
         let mut marks = Vec::new();
         for &(step, blunder) in &self.blunders {
             marks.push(mark(step, self.describe(game.actions[step], blunder), true));
+        }
+        for &Mistake { step, best, cost } in self.mistakes.iter().flatten() {
+            let (played, cost) = (game.actions[step], number(cost));
+            marks.push(mark(
+                step,
+                format!("{played} cost {cost} points; {best} was best"),
+                false,
+            ));
         }
         if let Some(Judgement {
             judge,

@@ -1,20 +1,22 @@
-// A board is 16 exponents, row by row. The data has the first board, a letter for each move, and a
+// A board is its cells' exponents, row by row. The data has the first board, a letter for each move, and a
 // digit in base 32 for each spawn: its cell, plus 16 for a 4.
 
-scenes.game2048 = (stage, { start, moves, spawns }) => {
+scenes.game2048 = (stage, { start, cols, moves, spawns }) => {
+  const rows = start.length / cols;
   const ARROWS = { U: "↑", D: "↓", L: "←", R: "→" };
-  // The cell that is `depth` steps from the wall, in one of the four lines that slide.
+  // The cell that is `depth` steps from the wall, in one of the lines that slide.
   const CELLS = {
-    U: (line, depth) => 4 * depth + line,
-    D: (line, depth) => 4 * (3 - depth) + line,
-    L: (line, depth) => 4 * line + depth,
-    R: (line, depth) => 4 * line + 3 - depth,
+    U: (line, depth) => cols * depth + line,
+    D: (line, depth) => cols * (rows - 1 - depth) + line,
+    L: (line, depth) => cols * line + depth,
+    R: (line, depth) => cols * line + cols - 1 - depth,
   };
 
   function play({ board, score }, move, spawn) {
-    const next = new Uint8Array(16);
-    for (let line = 0; line < 4; line++) {
-      const tiles = [0, 1, 2, 3].map((depth) => board[CELLS[move](line, depth)]).filter(Boolean);
+    const next = new Uint8Array(start.length);
+    const [lines, length] = "UD".includes(move) ? [cols, rows] : [rows, cols];
+    for (let line = 0; line < lines; line++) {
+      const tiles = Array.from({ length }, (_, depth) => board[CELLS[move](line, depth)]).filter(Boolean);
       for (let depth = 0; tiles.length > 0; depth++) {
         let tile = tiles.shift();
         if (tiles[0] === tile) {

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use serde_json::{Value as Json, json};
 
-use super::review::{Disagreement, Judgement};
+use super::review::{Disagreement, Judgement, Mistake};
 use super::{Recording, Review};
 use crate::Direction;
 use crate::domain::Outcome;
@@ -44,9 +44,11 @@ impl Scene for GameScene {
 
     fn picture(&self) -> Markup {
         let board = self.game.last_board();
+        let shape = board.size().if_small();
+        let shape = shape.map(|size| format!("--rows: {}; --cols: {}", size.rows, size.cols));
         html! {
-            div.board {
-                @for (exponent, tile) in board.exponents.into_iter().zip(board.tiles()) {
+            div.board style=[shape] {
+                @for (exponent, tile) in board.own_exponents().zip(board.own_tiles()) {
                     b data-power=(exponent) { @if tile > 0 { (tile) } }
                 }
             }
@@ -56,7 +58,8 @@ impl Scene for GameScene {
     fn data(&self) -> Json {
         let spawns = (0..self.game.actions.len()).map(|step| self.spawn_after(step));
         json!({
-            "start": self.game.boards[0].exponents,
+            "start": self.game.boards[0].own_exponents().collect::<Vec<_>>(),
+            "cols": self.game.boards[0].size().cols,
             "moves": Direction::spell(&self.game.actions),
             "spawns": spawns.collect::<String>(),
         })
@@ -74,14 +77,25 @@ impl Scene for GameScene {
         let blunder = |&(step, blunder): &(usize, Blunder)| {
             json!({
                 "move": step + 1,
-                "board": self.game.boards[step].tiles(),
+                "board": self.game.boards[step].own_tiles(),
                 "played": self.game.actions[step].letter(),
                 "risk": blunder.risk,
                 "safest": blunder.safest.letter(),
                 "safest_risk": blunder.safest_risk,
             })
         };
+        let mistake = |&Mistake { step, best, cost }: &Mistake| {
+            json!({
+                "move": step + 1,
+                "board": self.game.boards[step].own_tiles(),
+                "played": self.game.actions[step].letter(),
+                "best": best.letter(),
+                "cost": cost,
+            })
+        };
+        let mistakes = self.review.mistakes.as_ref();
         json!({
+            "mistakes": mistakes.map(|all| all.iter().map(mistake).collect::<Vec<_>>()),
             "variant": self.variant,
             "seed": self.seed,
             "outcome": self.outcome,
@@ -100,11 +114,14 @@ impl GameScene {
         let (slid, _) = self.game.boards[step]
             .slide(self.game.actions[step])
             .expect("it was legal");
-        let next = self.game.boards[step + 1].exponents;
-        let cell = (0..16)
-            .find(|&cell| slid.exponents[cell] != next[cell])
-            .expect("a tile spawned");
-        let digit = cell as u32 + 16 * u32::from(next[cell] == 2);
+        let cells = slid
+            .own_exponents()
+            .zip(self.game.boards[step + 1].own_exponents());
+        let changed = (0..)
+            .zip(cells)
+            .find(|(_, (before, after))| before != after);
+        let (cell, (_, exponent)) = changed.expect("a tile spawned");
+        let digit = cell + 16 * u32::from(exponent == 2);
         char::from_digit(digit, 32).expect("it is below 32")
     }
 
@@ -116,7 +133,7 @@ impl GameScene {
                             }: &Disagreement| {
             json!({
                 "move": step + 1,
-                "board": self.game.boards[step].tiles(),
+                "board": self.game.boards[step].own_tiles(),
                 "played": self.game.actions[step].letter(),
                 "preferred": preferred.letter(),
                 "loss": loss,

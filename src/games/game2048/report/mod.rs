@@ -3,6 +3,7 @@
 mod depths;
 pub mod learning_curve;
 mod losses;
+mod optimum;
 mod plots;
 mod propagation;
 mod replays;
@@ -10,6 +11,7 @@ mod tables;
 
 use super::Game2048;
 use super::figures::{Family, Figures};
+use super::section::Game2048Settings;
 use crate::analysis::{Contest, Group, Ranking};
 use crate::experiment::Seeds;
 
@@ -37,6 +39,9 @@ impl Reported for Game2048 {
             ..Chapter::default()
         };
         propagation::add_findings(&mut chapter, ranking, &figures);
+        if let Some(optimum) = results.settings::<Game2048Settings>().optimum {
+            optimum::add(&mut chapter, ranking, optimum);
+        }
         losses::add(&mut chapter.body, ranking, contest);
         replays::add(&mut chapter.body, results, contest);
         chapter
@@ -44,7 +49,11 @@ impl Reported for Game2048 {
 }
 
 fn scope(results: GameResults, variants: usize) -> String {
-    let Seeds { seed, runs } = results.settings();
+    let Game2048Settings { seeds, size, .. } = results.settings();
+    let Seeds { seed, runs } = seeds;
+    let board = size
+        .map(|size| format!(" on a {size} board"))
+        .unwrap_or_default();
     let variants = counted(variants, "variant");
     let up_to = if results.spec.is_uneven() {
         "up to "
@@ -52,7 +61,7 @@ fn scope(results: GameResults, variants: usize) -> String {
         ""
     };
     let games = counted(runs as usize, "game");
-    format!("2048: {variants}, {up_to}{games} each, from seed {seed}.")
+    format!("2048{board}: {variants}, {up_to}{games} each, from seed {seed}.")
 }
 
 /// The solver whose depths the brief report is about: the one that comes first for the reader, or

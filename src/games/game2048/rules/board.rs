@@ -1,5 +1,6 @@
 //! The board and its moves.
 
+use super::BoardSize;
 use super::lines::{SLIDES, slide_line};
 use crate::Direction;
 
@@ -12,6 +13,10 @@ pub(crate) const LINES: [[[usize; 4]; 4]; 4] = [
 ];
 
 const EVERY_BYTE: u64 = 0x0101_0101_0101_0101;
+
+/// Fills the cells that a small board lacks. It is too large for the table of slides, so small
+/// boards take the plain path, and the quick one need not know of them.
+const WALL: u8 = 31;
 
 /// A 4×4 board.
 ///
@@ -26,14 +31,61 @@ const EVERY_BYTE: u64 = 0x0101_0101_0101_0101;
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Board {
-    /// Row by row, each tile's power of two; 0 is an empty cell.
+    /// Row by row, each tile's power of two; 0 is an empty cell. Within this crate, it may be a
+    /// small board, with [`WALL`]s below and to the right of that.
     pub(crate) exponents: [u8; 16],
 }
 
 impl Board {
     /// The tile values, row by row, with 0 for an empty cell.
     pub fn tiles(self) -> [u32; 16] {
-        self.exponents.map(|exponent| (1 << exponent) & !1)
+        self.exponents
+            .map(|exponent| (1 << exponent) & !(1 | 1 << WALL))
+    }
+
+    /// `exponents` are those of its cells, row by row. Any that are left over stay empty.
+    pub(crate) fn sized(size: BoardSize, exponents: impl IntoIterator<Item = u8>) -> Self {
+        let mut board = Self {
+            exponents: [WALL; 16],
+        };
+        let exponents = exponents.into_iter().chain(std::iter::repeat(0));
+        for (cell, exponent) in size.cells().zip(exponents) {
+            board.exponents[cell] = exponent;
+        }
+        board
+    }
+
+    #[inline]
+    pub(crate) fn is_small(self) -> bool {
+        self.exponents[15] == WALL
+    }
+
+    pub(crate) fn size(self) -> BoardSize {
+        let length = |direction: Direction| {
+            let first_line = LINES[direction as usize][0].into_iter();
+            first_line
+                .filter(|&cell| self.exponents[cell] != WALL)
+                .count() as u8
+        };
+        BoardSize {
+            rows: length(Direction::Up),
+            cols: length(Direction::Left),
+        }
+    }
+
+    /// The exponents of the cells that it has, row by row.
+    #[inline]
+    pub(crate) fn own_exponents(self) -> impl Iterator<Item = u8> {
+        self.exponents
+            .into_iter()
+            .filter(|&exponent| exponent != WALL)
+    }
+
+    /// The same as tile values.
+    pub(crate) fn own_tiles(self) -> Vec<u32> {
+        self.own_exponents()
+            .map(|exponent| (1 << exponent) & !1)
+            .collect()
     }
 
     /// The largest tile's value.
@@ -89,8 +141,17 @@ impl Board {
     fn slide_plainly(mut self, direction: Direction) -> (Self, u32) {
         let mut total = 0;
         for cells in LINES[direction as usize] {
-            let (line, points) = slide_line(cells.map(|cell| self.exponents[cell]));
-            for (cell, exponent) in cells.into_iter().zip(line) {
+            let before = self.exponents;
+            let tiles = cells.map(|cell| {
+                if before[cell] == WALL {
+                    0
+                } else {
+                    before[cell]
+                }
+            });
+            let (line, points) = slide_line(tiles);
+            let open_cells = cells.into_iter().filter(|&cell| before[cell] != WALL);
+            for (cell, exponent) in open_cells.zip(line) {
                 self.exponents[cell] = exponent;
             }
             total += points;

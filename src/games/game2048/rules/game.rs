@@ -3,7 +3,7 @@
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use super::Board;
+use super::{Board, BoardSize};
 use crate::Direction;
 
 /// The independent streams of one seed. Stored games depend on these numbers.
@@ -37,6 +37,23 @@ pub(crate) fn below(count: u32, word: u32) -> u32 {
     ((u64::from(word) * u64::from(count)) >> 32) as u32
 }
 
+/// All that decides a game but its moves.
+#[derive(Clone, Copy, Debug)]
+pub struct Setup {
+    pub seed: u64,
+    pub size: BoardSize,
+}
+
+/// On the full board.
+impl From<u64> for Setup {
+    fn from(seed: u64) -> Self {
+        Self {
+            seed,
+            size: BoardSize::FULL,
+        }
+    }
+}
+
 /// One game of 2048. The seed and the moves played decide everything in it.
 ///
 /// ```
@@ -59,8 +76,14 @@ pub struct Game {
 impl Game {
     /// A board with two tiles.
     pub fn new(seed: u64) -> Self {
+        Self::of(seed.into())
+    }
+
+    pub(crate) fn of(Setup { seed, size }: Setup) -> Self {
         let mut game = Self {
-            board: Board::default(),
+            board: size
+                .if_small()
+                .map_or(Board::default(), |size| Board::sized(size, [])),
             score: 0,
             moves: 0,
             spawns: Stream::Spawns.of(seed),

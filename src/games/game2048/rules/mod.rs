@@ -5,6 +5,8 @@ pub mod game;
 pub mod lines;
 mod notation;
 pub mod risk;
+mod size;
 
 pub use board::Board;
 pub use game::Game;
+pub use size::BoardSize;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::Board;
+use super::{Board, BoardSize};
 use crate::Error;
 use crate::words::excerpt;
 
@@ -27,12 +27,31 @@ impl Board {
         }
         Ok(board)
     }
+
+    /// Reads a board of any size. Without marks between its rows, the number of values tells which.
+    pub(crate) fn parse_any_size(text: &str) -> Result<Self, Error> {
+        let rows = split_rows(text);
+        let fits = |size: &BoardSize| match &rows[..] {
+            [values] => values.len() == size.cell_count(),
+            _ => {
+                rows.len() == usize::from(size.rows)
+                    && rows.iter().all(|row| row.len() == usize::from(size.cols))
+            }
+        };
+        match BoardSize::SMALL.into_iter().find(fits) {
+            Some(size) => Ok(Self::sized(size, exponents_of(&rows)?)),
+            None => text.parse(),
+        }
+    }
 }
 
 impl fmt::Display for Board {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let tiles = self.tiles().map(|tile| tile.to_string());
-        let rows: Vec<_> = tiles.chunks(4).map(|row| row.join(",")).collect();
+        let tiles: Vec<_> = self.own_tiles().iter().map(u32::to_string).collect();
+        let rows: Vec<_> = tiles
+            .chunks(self.size().cols.into())
+            .map(|row| row.join(","))
+            .collect();
         out.write_str(&rows.join("/"))
     }
 }
@@ -44,10 +63,7 @@ impl FromStr for Board {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let rows = split_rows(text);
-        let mut cells = Vec::new();
-        for word in rows.iter().flatten() {
-            cells.push(exponent(word.parse().map_err(|_| no_tile(word))?)?);
-        }
+        let cells = exponents_of(&rows)?;
         for (number, row) in (1..).zip(&rows) {
             if rows.len() == 4 && row.len() != 4 {
                 let cause = format!("row {number} of the board has {} values, not 4", row.len());
@@ -61,6 +77,11 @@ impl FromStr for Board {
         };
         Ok(Self { exponents })
     }
+}
+
+fn exponents_of(rows: &[Vec<&str>]) -> Result<Vec<u8>, Error> {
+    let read = |word: &&str| exponent(word.parse().map_err(|_| no_tile(word))?);
+    rows.iter().flatten().map(read).collect()
 }
 
 fn split_rows(text: &str) -> Vec<Vec<&str>> {

@@ -7,6 +7,7 @@ mod memory;
 mod montecarlo;
 mod nibbles;
 pub mod ntuple;
+pub mod optimal;
 mod path_hash;
 pub mod tablebase;
 
@@ -50,5 +51,6 @@ pub fn all() -> Vec<(Description, Prepare)> {
         (expectimax::description(), expectimax::prepare),
         (ntuple::description(), ntuple::prepare),
         (tablebase::description(), tablebase::prepare),
+        (optimal::description(), optimal::prepare),
     ]
 }

@@ -21,11 +21,12 @@ use crate::games::game2048::lanes::InstructionSet;
 use crate::games::game2048::play::{Appraisal, Player, Position};
 use crate::{Context, Description, Param, Params, Stop};
 
+pub const NAME: &str = "dijkstra";
 const MAX_DEPTH: i64 = 12;
 
 pub fn description() -> Description {
     Description::new(
-        "dijkstra",
+        NAME,
         "explores every path up to a depth and plays the first move of the best",
     )
     .version(1)
@@ -97,11 +98,13 @@ impl Player for Dijkstra {
         out: &mut [Appraisal],
         context: &mut Context,
     ) -> Result<(), Stop> {
-        if let Some(layered) = &mut self.layered {
+        // The vectors hold only full boards. The games that are played together have one size.
+        let mut layered = self.layered.as_mut().filter(|_| !all[0].board.is_small());
+        if let Some(layered) = &mut layered {
             layered.search(all, context)?;
         }
         for (index, (&position, appraisal)) in all.iter().zip(out).enumerate() {
-            *appraisal = match &self.layered {
+            *appraisal = match &layered {
                 _ if self.tree.depth == 0 => tally::indifferent(position.board),
                 Some(layered) if layered.is_exact_on(position.board) => {
                     tally::appraise(&layered.tallies(index), self.propagation)
