@@ -9,6 +9,7 @@ import tempfile
 import warnings
 from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
+from pathlib import Path
 from typing import Any, Literal, Union
 
 from harness._host import Functions
@@ -55,7 +56,7 @@ def evaluate(
             legal moves.
         runs: The games or puzzles to play.
         game: `"game2048"` or `"slider"`.
-        seed: Another number gives other games or puzzles.
+        seed: The first game's, from which the others count up; or that of the puzzles.
         size: A small 2048 board, such as `"3x3"`.
         rivals: The built-in players to place it among. `"all"` adds strong ones, which take
             about a tenth of a second a game.
@@ -74,7 +75,7 @@ def evaluate(
         bot = register(bot, keys.get("name"), functions)["function"]
     settings = [f"--set={key}={to_json(value)}" for key, value in keys.items() if value is not None]
     options = flags(runs=runs, game=game, seed=seed, size=size, rivals=rivals)
-    options += flags(results=results, report=report, jobs=jobs)
+    options += flags(results=expanded(results), report=expanded(report), jobs=jobs)
     return play(["eval", *options, *settings, "--", os.fspath(bot)], functions)
 
 
@@ -109,10 +110,10 @@ def run(
         Error: The experiment is wrong, or could not be run.
         Interrupted: On Ctrl-C or a notebook's stop button.
     """
-    options = flags(results=results, report=report, jobs=jobs, runs=runs)
+    options = flags(results=expanded(results), report=expanded(report), jobs=jobs, runs=runs)
     options += flags(reuse=reuse, fresh=fresh, retry=retry)
     if not isinstance(experiment, Mapping):
-        return play(["run", *options, "--", os.fspath(experiment)], {})
+        return play(["run", *options, "--", os.path.expanduser(experiment)], {})
     functions: dict[str, Callable[..., Any]] = {}
     text = to_json({key: with_names(value, functions) for key, value in experiment.items()})
     try:
@@ -130,8 +131,12 @@ def open(folder: PathLike) -> Results:
     """
     with tempfile.TemporaryDirectory() as report:
         watcher = Watcher()
-        watcher.follow(["report", *flags(report=report), "--", os.fspath(folder)], {})
+        watcher.follow(["report", *flags(report=report), "--", os.path.expanduser(folder)], {})
     return watcher.outcome()
+
+
+def expanded(path: PathLike | None) -> str | None:
+    return None if path is None else os.path.expanduser(path)
 
 
 def play(arguments: list[str], functions: Functions, stdin: str = "") -> Results:
@@ -150,7 +155,9 @@ class Watcher:
     """Follows one command's events, and shows its progress."""
 
     def __init__(self) -> None:
-        self.folder: str | None = None
+        # A bot may change the current folder, from which the program's paths start.
+        self.start = Path.cwd()
+        self.folder: Path | None = None
         self.results: Results | None = None
         self.faults = 0
         self.bar = ProgressBar()
@@ -161,11 +168,11 @@ class Watcher:
 
     def hear(self, event: dict[str, Any]) -> None:
         if event["event"] == "started":
-            self.folder = event["results"]
+            self.folder = self.start / event["results"]
         elif event["event"] == "progress":
             self.bar.show(event["share"], event["text"])
         else:
-            self.results = Results(event)
+            self.results = Results(event, self.start)
             self.faults = event["faults"]
 
     def outcome(self) -> Results:
@@ -186,8 +193,10 @@ def with_names(section: Any, functions: dict[str, Callable[..., Any]]) -> Any:
     """A copy of a section in which each callable has become a name among `functions`."""
 
     def named(item: Any) -> Any:
-        if not (isinstance(item, Mapping) and callable(item.get("function"))):
+        if not (isinstance(item, Mapping) and "function" in item):
             return item
+        if not callable(item["function"]):
+            return {"solver": "python", **item}
         keys = register(item["function"], item.get("name"), functions)
         return {**keys, **item, "function": keys["function"]}
 
@@ -201,14 +210,14 @@ def with_names(section: Any, functions: dict[str, Callable[..., Any]]) -> Any:
 def register(
     function: Callable[..., Any], name: object, functions: dict[str, Callable[..., Any]]
 ) -> dict[str, str]:
-    """Adds a callable to `functions`, under a name that no other has, and gives its item's keys."""
+    """Adds a callable to `functions`, under a key that no other has, and gives its item's keys."""
     name = name or getattr(function, "__name__", type(function).__name__)
     stem = re.sub(r"\W", "_", str(name)).strip("_") or "bot"
     key, count = stem, 1
     while functions.setdefault(key, function) != function:
         count += 1
         key = f"{stem}_{count}"
-    return {"solver": "python", "name": key, "function": f"<memory>:{key}"}
+    return {"solver": "python", "name": stem, "function": f"<memory>:{key}"}
 
 
 def to_json(value: object) -> str:
@@ -223,9 +232,17 @@ def to_json(value: object) -> str:
             return list(other)
         if hasattr(other, "tolist"):
             return other.tolist()
+        if callable(other):
+            raise Error(
+                "a callable goes under `function`, one to an item, as in "
+                '{"game2048": {"solvers": [{"function": act}]}}'
+            )
         raise Error(
             f"an experiment cannot hold the type `{type(other).__name__}`; give a number or a "
             "name, and let your function look the object up"
         )
 
-    return json.dumps(value, default=plain, ensure_ascii=False)
+    try:
+        return json.dumps(value, default=plain, ensure_ascii=False, allow_nan=False)
+    except ValueError:
+        raise Error("an experiment cannot hold infinity or NaN, or itself") from None

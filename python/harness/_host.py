@@ -13,6 +13,7 @@ import random
 import socket
 import sys
 import tempfile
+import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from types import ModuleType, SimpleNamespace
@@ -22,6 +23,9 @@ from harness._lines import Switchboard
 
 Functions = Mapping[str, Callable[..., Any]]
 
+# All threads share the global generators, so their runs of functions take turns.
+GENERATORS_IN_USE = threading.RLock()
+
 
 @contextmanager
 def hosting(functions: Functions, switchboard: Switchboard) -> Iterator[dict[str, str]]:
@@ -30,6 +34,7 @@ def hosting(functions: Functions, switchboard: Switchboard) -> Iterator[dict[str
         yield {}
         return
     with ExitStack() as stack:
+        stack.enter_context(GENERATORS_IN_USE)
         stack.enter_context(generators_kept())
         # No other user can enter this folder.
         path = os.path.join(stack.enter_context(tempfile.TemporaryDirectory()), "host")
@@ -70,7 +75,9 @@ def serve(
         try:
             reply = responder.reply(line)
         except (Exception, SystemExit) as error:
-            reply = adapter.error_reply(error)
+            # The traceback is to start in the adapter, which leaves its own frames out.
+            frames = error.__traceback__
+            reply = adapter.error_reply(error.with_traceback(frames and frames.tb_next))
         # The harness no longer listens if the answer came too late.
         with suppress(BrokenPipeError):
             while reply:

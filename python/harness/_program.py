@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib.metadata
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -70,7 +71,8 @@ class Messages:
         self.error_lines: list[str] = []
 
     def add(self, line: bytes) -> None:
-        text = line.decode(errors="replace")
+        # What the command line sets in this way is a keyword here.
+        text = re.sub(r"`--set (\w+)=(\w+)`", r'`\1="\2"`', line.decode(errors="replace"))
         if self.error_lines or text.startswith(ERROR_PREFIX):
             self.error_lines.append(text)
         else:
@@ -81,7 +83,8 @@ class Messages:
         if exit_code == 128 + signal.SIGINT:
             raise KeyboardInterrupt
         if self.error_lines and exit_code != 0:
-            raise Error("\n".join(self.error_lines).removeprefix(ERROR_PREFIX))
+            text = "\n".join(self.error_lines).removeprefix(ERROR_PREFIX)
+            raise Error(text.partition("\n\nFor more information, try '--help'")[0])
         if exit_code not in (0, 1):
             raise Error(f"the program `harness` ended with the code {exit_code}")
 

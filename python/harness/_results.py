@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import base64
 import json
-import shutil
 import tempfile
-import weakref
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from html import escape
@@ -19,6 +17,8 @@ if TYPE_CHECKING:
     import polars
 
 CELLS = 16
+# What the program reads of a results folder, which may hold the user's own files too.
+STORED = ["manifest.json", "journal/*", "aside/*.parquet", "history/*/*"]
 
 
 @dataclass(frozen=True)
@@ -48,19 +48,18 @@ class Results:
 
     __module__ = "harness"
 
-    def __init__(self, reported: dict[str, Any]) -> None:
+    def __init__(self, reported: dict[str, Any], start: Path) -> None:
         """Use `evaluate`, `run` or `open` to get one."""
-        folder, report, overview = reported["results"], reported["report"], reported["overview"]
-        self._text = f"{reported['text']}Results: {folder}"
-        self.folder = Path(folder)
-        self.summary: dict[str, Any] = json.loads(Path(report, "summary.json").read_bytes())
-        self._overview = overview
-        files = sorted(Path(report).glob("*.svg"))
-        self.plots = {file.stem: Plot(file.read_text("utf-8")) for file in files}
-        scratch = tempfile.mkdtemp(prefix="harness-results-")
-        weakref.finalize(self, shutil.rmtree, scratch, ignore_errors=True)
-        self._copy = Path(scratch, "results")
-        shutil.copytree(folder, self._copy, ignore=shutil.ignore_patterns("answers", ".*"))
+        self.folder = start / reported["results"]
+        report = start / reported["report"]
+        self.summary: dict[str, Any] = json.loads((report / "summary.json").read_bytes())
+        self._overview = reported["overview"]
+        plots = [report / name for name in self._overview["plots"]]
+        self.plots = {file.stem: Plot(file.read_text("utf-8")) for file in plots}
+        self._text = f"{reported['text']}Results: {reported['results']}"
+        tables = [f"{name}.parquet" for name in [*self.summary, "puzzles"]]
+        files = [file for pattern in STORED + tables for file in self.folder.glob(pattern)]
+        self._files = {file.relative_to(self.folder): file.read_bytes() for file in files}
 
     @property
     def is_partial(self) -> bool:
@@ -107,13 +106,14 @@ class Results:
         Returns:
             The keys `verdict`, `mean_difference`, `ci_low`, `ci_high`, `p_value` and more.
         """
-        sides = [self, against or self]
+        if not isinstance(against, (Results, type(None))):
+            raise Error("`against` takes results, such as `harness.open(folder)` gives")
+        sides = [self, against] if against else [self]
         for side in sides:
             if side.is_partial:
                 raise Error(f"{side.folder}: its run has not finished; run it again to compare")
         options = flags(measure=measure, better=better, margin=margin, by=by, game=game)
-        options += flags(json=True, against=against and against._copy)
-        answer: dict[str, Any] = json.loads(self._ask(["compare", *options], [a, b], sides))
+        answer: dict[str, Any] = json.loads(ask(["compare", "--json", *options], sides, [a, b]))
         return answer
 
     def moves(
@@ -136,6 +136,8 @@ class Results:
         """
         import polars
 
+        if callable(judge):
+            raise Error("`judge` takes a solver's label, or a function in a file, not a callable")
         options = flags(judge=judge)
         if seeds is not None:
             listed = list(seeds) if isinstance(seeds, Iterable) else [seeds]
@@ -151,18 +153,13 @@ class Results:
 
         with tempfile.TemporaryDirectory() as scratch:
             file = Path(scratch, "frame.parquet")
-            self._ask([*command, *flags(output=file)], words, [self])
+            ask([*command, *flags(output=file)], [self], words)
             return polars.read_parquet(file.read_bytes())
 
-    def _ask(self, command: list[str], words: list[str], sides: list[Results]) -> str:
-        """Runs a command on the copy. An error names the folders that the user knows."""
-        try:
-            return output_of([*command, "--", str(self._copy), *words])
-        except Error as error:
-            text = str(error)
-            for side in sides:
-                text = text.replace(str(side._copy), str(side.folder))
-            raise Error(text) from None
+    def _write_to(self, folder: Path) -> None:
+        for name, contents in self._files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(contents)
 
     def __repr__(self) -> str:
         return self._text
@@ -178,3 +175,19 @@ class Results:
         parts += [f"<p>Note: {escape(text)}</p>" for text in overview["cautions"]]
         # These classes keep a label with dollar signs from being set as a formula.
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+
+
+def ask(command: list[str], sides: list[Results], words: list[str]) -> str:
+    """Runs a command on copies of some results, of which any second is for `--against`."""
+    with tempfile.TemporaryDirectory() as scratch:
+        copies = [Path(scratch, name) for name, _ in zip("ab", sides)]
+        for side, copy in zip(sides, copies):
+            side._write_to(copy)
+        against = [f"--against={copy}" for copy in copies[1:]]
+        try:
+            return output_of([*command, *against, "--", str(copies[0]), *words])
+        except Error as error:
+            text = str(error)
+            for side, copy in zip(sides, copies):
+                text = text.replace(str(copy), str(side.folder))
+            raise Error(text) from None

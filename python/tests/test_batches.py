@@ -56,6 +56,23 @@ def test_a_game_under_a_time_limit_is_a_batch_of_its_own():
     assert sizes == {1} and set(table["outcome"]) == {"finished"}
 
 
+def test_the_order_of_actions_is_not_guessed_from_the_mask():
+    with pytest.raises(harness.Error, match='Say so with `actions="URDL"`'):
+        harness.evaluate(lambda boards, legal=None: legal.argmax(axis=1), batch=8)
+
+
+def test_a_small_boards_batch_has_its_shape():
+    def policy(boards, legal):
+        assert boards.shape[1:] == (2, 3)
+        return legal.argmax(axis=1), {"value": np.ones((len(boards), 1))}
+
+    results = harness.evaluate(policy, 10, size="2x3", batch=4, actions="UDLR", rivals="none")
+    plain = harness.evaluate(lambda board, legal: legal[0], 10, size="2x3", rivals="none")
+    assert results.table()["regret"].equals(plain.table()["regret"])
+    assert set(results.table()["metric_value"]) == {1}
+    assert results.moves("policy")["board"].to_numpy().shape[1] == 6
+
+
 def test_the_wrong_number_of_moves_is_named():
     with pytest.raises(harness.Error, match="a batch of 7 boards got 1 answer"):
         harness.evaluate(lambda boards: "L", batch=64)

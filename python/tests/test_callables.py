@@ -4,6 +4,7 @@ import random
 import signal
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -32,7 +33,7 @@ def test_any_callable_plays_the_games_that_it_would_from_a_file():
 
 def test_callables_take_turns_and_leave_the_callers_generators_alone():
     def experiment(*functions):
-        solvers = [{"function": function} for function in functions]
+        solvers = [{"function": function, "name": name} for name, function in zip("ab", functions)]
         return harness.run({"game2048": {"runs": 10, "solvers": solvers}}, jobs=4)
 
     random.seed(5)
@@ -40,8 +41,7 @@ def test_callables_take_turns_and_leave_the_callers_generators_alone():
     table = experiment(lambda b, legal: by_chance(b, legal), lambda b, legal: legal[0]).table()
     assert random.random() == random.Random(5).random()
     assert np.random.random() == np.random.RandomState(5).random()
-    assert set(table["variant"]) == {"lambda", "lambda_2"}
-    for label, function in [("lambda", by_chance), ("lambda_2", first_legal)]:
+    for label, function in [("a", by_chance), ("b", first_legal)]:
         alone = experiment(function).table()
         assert table.filter(variant=label)["actions"].equals(alone["actions"])
 
@@ -63,7 +63,23 @@ def test_its_rows_are_used_again_only_with_reuse():
 
     first = games(play(first_legal))
     assert games(play(last_legal, reuse=True)) == first
-    assert games(play(last_legal)) != first
+    assert games(play(last_legal, 5)) != first[:5]
+    # That run has said that the function changed, so no row from before it comes back.
+    assert games(play(last_legal, reuse=True)) == games(play(last_legal))
+
+
+def test_two_callables_of_one_name_need_labels_of_their_own():
+    solvers = [{"function": lambda board: "L"}, {"function": lambda board: "R"}]
+    with pytest.raises(harness.Error, match="two variants have the label `lambda`"):
+        harness.run({"game2048": {"solvers": solvers}})
+
+
+def test_runs_on_two_threads_play_the_games_of_one():
+    def in_own_folder(name):
+        return games(harness.evaluate(by_chance, 10, name=name, rivals="none"))
+
+    with ThreadPoolExecutor() as pool:
+        assert list(pool.map(in_own_folder, "ab")) == [in_own_folder("c")] * 2
 
 
 def test_an_interrupt_keeps_the_finished_games_and_stores_no_error():
@@ -97,7 +113,7 @@ def test_an_exception_is_the_trials_error_with_its_traceback():
         table = play(fragile).table()
     assert set(table["outcome"]) == {"finished", "error"}
     detail = table.filter(outcome="error")["detail"][0]
-    assert detail.startswith("KeyError: 'high'") and "in fragile" in detail
+    assert detail.startswith("KeyError: 'high'") and detail.count("  File ") == 1
     with pytest.raises(harness.Error, match="(?s)cannot play yet.*ZeroDivisionError"):
         harness.evaluate(lambda board: 1 / 0)
 

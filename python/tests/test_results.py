@@ -1,4 +1,5 @@
 import json
+import pickle
 import subprocess
 from pathlib import Path
 
@@ -44,6 +45,15 @@ def test_results_outlive_the_next_run_in_their_folder():
     assert before.compare("bot", "bot", against=after)["mean_difference"] == pytest.approx(gain)
 
 
+def test_results_can_be_pickled_and_hold_none_of_the_users_files(folder):
+    play(first_legal)
+    (folder / "results/experiment/latest").symlink_to("nowhere")
+    (folder / "results/experiment/model.pt").write_bytes(bytes(1 << 20))
+    pickled = pickle.dumps(harness.open("results/experiment"))
+    assert len(pickled) < 1 << 19
+    assert games(pickle.loads(pickled)) == games(play(first_legal))
+
+
 def test_a_notebook_gets_the_ranking_and_its_plot_with_names_as_text():
     page = play(first_legal, 2, name="<script>é$")._repr_html_()
     assert "<table>" in page and "data:image/svg+xml" in page
@@ -57,11 +67,13 @@ def test_errors_have_the_programs_own_message():
         (lambda: harness.run("e.yaml"), "^e.yaml:2: .*did you mean `depth`"),
         (lambda: harness.run({"game2048": {"runs": -1}}), "^`game2048` needs `solvers`"),
         (lambda: harness.run({"game2048": object()}), "cannot hold the type `object`"),
+        (lambda: harness.run({"game2048": {"solvers": [first_legal]}}), "goes under `function`"),
+        (lambda: harness.evaluate(first_legal, args={"x": np.inf}), "cannot hold infinity"),
         (lambda: harness.evaluate(first_legal, runs=0), "--runs"),
         (lambda: harness.evaluate(first_legal, bacth=8), "did you mean `batch`"),
         (lambda: harness.open("nowhere"), "^nowhere: there is no such folder"),
-        (lambda: results.table("slider"), "^results/experiment: it has no `slider` section"),
-        (lambda: results.compare(ONE, "-x"), "^results/experiment: .*no variant is `-x`"),
+        (lambda: results.table("slider"), "/results/experiment: it has no `slider` section"),
+        (lambda: results.compare(ONE, "-x"), "/results/experiment: .*no variant is `-x`"),
         (lambda: results.moves(ONE, [99]), "no game with seed 99"),
     ]:
         with pytest.raises(harness.Error, match=message):

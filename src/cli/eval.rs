@@ -23,7 +23,7 @@ pub struct Eval {
     #[arg(long, value_name = "N", default_value_t = 100)]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
     runs: u64,
-    /// Another number gives other games or puzzles
+    /// The first game's seed, from which the others count up; or the seed of the puzzles
     #[arg(long, value_name = "N", value_parser = args::seeds())]
     seed: Option<u64>,
     /// A small 2048 board: 2x2, 2x3, 2x4 or 3x3

@@ -8,6 +8,9 @@ use crate::{Cancel, Direction, Result, Stop};
 
 use crate::domain::{Attempt, Outcome, Registry};
 
+pub const NO_ORDER: &str = "Its answers are numbers, and do not show what each means. Say so with \
+    `--set actions=URDL`, for 0 up, 1 right, 2 down and 3 left, or with its own order.";
+
 /// A game in which `harness eval` can place a bot.
 pub trait Evaluable: Configurable {
     const EVALUATION: Evaluation;
@@ -97,8 +100,6 @@ pub enum Diagnosis {
 
 impl Diagnosis {
     pub fn of(probes: &[Probe], actions: Option<ActionOrder>) -> Self {
-        const NO_ORDER: &str = "Its answers are numbers, and do not show what each means. Say so \
-            with `--set actions=URDL`, for 0 up, 1 right, 2 down and 3 left, or with its own order.";
         let read = |probe: &Probe, order| ActionOrder::directions(order, &probe.answer).ok();
         let is_right =
             |probe: &Probe, order| read(probe, order).is_some_and(|moves| (probe.accepts)(&moves));

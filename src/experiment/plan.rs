@@ -53,6 +53,8 @@ pub trait AnyPlan: Send + Sync {
     fn game(&self) -> &'static dyn Domain;
     fn specs(&self) -> Vec<&VariantSpec>;
     fn programs(&self) -> Vec<&Program>;
+    /// The names of its functions in memory whose items lack `reuse`.
+    fn functions_without_reuse(&self) -> Vec<String>;
     /// What is likely, but not surely, a mistake in its section.
     fn warnings(&self) -> Vec<&str>;
     fn input_files(&self) -> Option<&dyn InputFiles>;
@@ -86,6 +88,13 @@ impl<G: Runnable> AnyPlan for Plan<G> {
         self.variants
             .iter()
             .filter_map(|variant| variant.program.as_deref())
+            .collect()
+    }
+
+    fn functions_without_reuse(&self) -> Vec<String> {
+        let variants = self.variants.iter().filter(|variant| !variant.is_reused);
+        variants
+            .filter_map(|variant| variant.program.as_ref()?.function_in_memory.clone())
             .collect()
     }
 

@@ -65,7 +65,7 @@ impl Program {
         }
         // Functions in memory share one thread and its random numbers, so they take turns.
         static HOST: Mutex<()> = Mutex::new(());
-        let _turn = self.is_in_memory.then(|| HOST.lock());
+        let _turn = self.is_in_memory().then(|| HOST.lock());
         let resumed =
             idle::take(self.id).and_then(|idle| Dialogue::resume(self, start, idle, seed));
         let mut dialogue = resumed.unwrap_or_else(|| Dialogue::open(self, start, seed));

@@ -178,7 +178,9 @@ pub fn write(
         files = overlay(files, render(&title, brief)?);
     }
     Folder::open(folder, LEDGER)?.replace_with(&files)?;
+    let names = files.into_iter().map(|file| file.name);
     Ok(Overview {
+        plots: names.filter(|name| name.ends_with(".svg")).collect(),
         warnings,
         tables,
         answers,

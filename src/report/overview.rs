@@ -16,6 +16,8 @@ pub struct Overview {
     pub tables: String,
     pub(super) answers: Vec<GameAnswer>,
     pub(super) cautions: Vec<String>,
+    /// The report's SVG files.
+    pub(super) plots: Vec<String>,
 }
 
 /// What a notebook shows of one game.

@@ -24,6 +24,7 @@ pub fn describe(options: &RunOptions, shard: Option<Shard>) -> Run {
         started: format!("{:.3}", jiff::Timestamp::now()),
         seconds: 0.0,
         work_tree: None,
+        renewed_functions: Default::default(),
     }
 }
 

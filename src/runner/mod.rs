@@ -225,6 +225,15 @@ impl<'a> Runner<'a> {
         if self.outputs.is_some() {
             run.work_tree = machine::work_tree(&self.rounds.experiment.folder);
         }
+        let plans = self
+            .rounds
+            .experiment
+            .plans
+            .iter()
+            .filter(|_| !self.options.reuse);
+        run.renewed_functions = plans
+            .flat_map(|plan| plan.functions_without_reuse())
+            .collect();
         self.journal.begin(run)?;
         self.journal.outline(&self.rounds.outline())?;
         match &self.outputs {

@@ -24,6 +24,8 @@ pub struct ReusePolicy {
     reuses_programs: bool,
     /// What has been edited since each unfinished run began, by the run's number.
     edits: BTreeMap<u64, BTreeSet<String>>,
+    /// For each function in memory, the last run that played it without `reuse`.
+    last_renewals: BTreeMap<String, u64>,
 }
 
 impl ReusePolicy {
@@ -53,7 +55,16 @@ impl ReusePolicy {
             }
             edits.insert(number, edited);
         }
+        let mut last_renewals = BTreeMap::new();
+        for (number, run) in (0..).zip(&store.runs) {
+            last_renewals.extend(
+                run.renewed_functions
+                    .iter()
+                    .map(|name| (name.clone(), number)),
+            );
+        }
         Self {
+            last_renewals,
             first_valid_run: if options.fresh { u64::MAX } else { last_fresh },
             retries: options.retry,
             keeps_errors: false,
@@ -137,8 +148,12 @@ impl<'a> Judge<'a> {
     pub fn accepts<R>(&mut self, row: &Row<R>) -> bool {
         let edits = self.policy.edits.get(&row.run);
         // Nothing shows whether a function in memory has changed since an interruption.
-        let is_resumed = edits.is_some_and(BTreeSet::is_empty) && !self.program.is_in_memory;
-        let stands = (self.has_word || is_resumed) && self.changed_files(row).is_empty();
+        let is_resumed = edits.is_some_and(BTreeSet::is_empty) && !self.program.is_in_memory();
+        let function = self.program.function_in_memory.as_ref();
+        let renewal = function.and_then(|name| self.policy.last_renewals.get(name));
+        let is_current = renewal.is_none_or(|&run| row.run >= run);
+        let stands =
+            (self.has_word || is_resumed) && is_current && self.changed_files(row).is_empty();
         if stands && self.policy.allows(row.outcome, row.run) {
             self.standing_lists.extend(row.files().cloned());
         }

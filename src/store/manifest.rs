@@ -1,6 +1,6 @@
 //! `manifest.json`: the format version, the experiment, the runs that made the rows, and each table's hash.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -57,6 +57,10 @@ pub struct Run {
     /// The state of the git work tree that holds the experiment, if that has outside programs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub work_tree: Option<WorkTree>,
+    /// The functions in memory that it played without `reuse`. They may have changed, so their rows
+    /// from earlier runs never stand again.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub renewed_functions: BTreeSet<String>,
     /// In RFC 3339 form.
     pub started: String,
     /// The wall time that its trials took, as far as it got.

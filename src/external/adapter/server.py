@@ -81,8 +81,9 @@ class Bot:
         while self.attributes and not inspect.isclass(self.target):
             self.target = attribute(self.target, self.attributes.pop(0))
 
-    def start(self, offered: Iterable[str]) -> Callable[[Any, dict[str, Any]], Any]:
-        """What to call for each move. `offered` names what it gets if it asks."""
+    def start(self, offered: Iterable[str], is_batched: bool) -> Callable[..., Any]:
+        """What to call for each move. `offered` names what it gets if it asks, which it does by a
+        parameter without a default. With batches, a default of None asks too."""
         function, arguments = self.target, self.arguments
         if inspect.isclass(function):
             function, arguments = self.make_object()
@@ -94,7 +95,8 @@ class Bot:
         asked = [
             name
             for name, parameter in list(parameters(function).items())[1:]
-            if name in offered and name not in arguments and parameter.default is parameter.empty
+            if name in offered and name not in arguments
+            if parameter.default is parameter.empty or (is_batched and parameter.default is None)
         ]
         arguments = dict(arguments)
 
@@ -197,7 +199,8 @@ def numbers(name: str, values: Any, count: int) -> list[str]:
         return [number(values)] * count
     if len(values) != count:
         raise Mistake(f"the metric `{name}` has {len(values)} values for a batch of {count}")
-    return [number(value) for value in values]
+    # A network's head gives a column, in which each number is a list.
+    return [number(own[0] if type(own) is list and len(own) == 1 else own) for own in values]
 
 
 def reply_to(result: Any, count: int | None) -> bytes:
@@ -225,6 +228,7 @@ class Responder:
         function from a message to the bot's first argument, and the keys of a message that a bot
         may ask for."""
         options = settings["options"]
+        self.is_batched = "batch" in options
         self.translate, self.offered = make_translator(options)
         self.bot = Bot(load(), settings["name"], json.loads(options.get("arguments", "{}")))
         self.decode = json.JSONDecoder().raw_decode
@@ -233,7 +237,7 @@ class Responder:
         message, _ = self.decode(line.decode())
         if message["type"] == "start":
             SEEDER.start(message["seed"])
-            self.call = self.bot.start(self.offered)
+            self.call = self.bot.start(self.offered, self.is_batched)
             return encoded({"ready": True})
         return reply_to(self.call(self.translate(message), message), message.get("count"))
 

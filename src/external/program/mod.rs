@@ -95,9 +95,8 @@ pub enum Isolation {
 pub struct Program {
     pub life: Life,
     pub is_python: bool,
-    /// Whether it is a function that the Python module holds. Its process is then only a relay, so a
-    /// new one starts nothing afresh, and shows nothing of what the function uses.
-    pub is_in_memory: bool,
+    /// Its name, if it is a function that the Python module holds.
+    pub function_in_memory: Option<String>,
     pub named: NamedFiles,
     pub checkout: Option<Arc<Checkout>>,
     pub(super) id: ProgramId,
@@ -158,7 +157,14 @@ impl Program {
                 .ok_or(cause)?,
             Ok(executable) => executable,
         };
-        let mut named = NamedFiles::find(&words, &executable, path.as_deref(), &cwd, &folder);
+        let function_in_memory = match &request.runs {
+            Runs::Python(call) if call.is_in_memory() => Some(call.function.into()),
+            _ => None,
+        };
+        let mut named = match function_in_memory {
+            Some(_) => NamedFiles::default(),
+            None => NamedFiles::find(&words, &executable, path.as_deref(), &cwd, &folder),
+        };
         if let Some(checkout) = &request.checkout {
             checkout.check_program(&words, &named, request.variables)?;
         }
@@ -170,7 +176,7 @@ impl Program {
             checkout: request.checkout.clone(),
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             is_python: matches!(request.runs, Runs::Python(_)),
-            is_in_memory: matches!(&request.runs, Runs::Python(call) if call.is_in_memory()),
+            function_in_memory,
             inputs: request.inputs.into(),
             is_bare_script: executable::is_bare_script(&executable),
             variable_names: request.variables.keys().cloned().collect(),
@@ -186,6 +192,12 @@ impl Program {
             variable_values,
             secrets,
         })
+    }
+
+    /// If so, its process is only a relay. A new one starts nothing afresh, and shows nothing of what
+    /// the function uses.
+    pub fn is_in_memory(&self) -> bool {
+        self.function_in_memory.is_some()
     }
 
     /// One for each file of `inputs`.

@@ -226,7 +226,7 @@ impl Program {
         let clue = last(STDERR_CLUE);
         let clue = Some(clue.trim()).filter(|clue| !clue.is_empty());
         let Times { wall, cpu } = phase.times;
-        let (cpu, peak_bytes) = match self.is_in_memory {
+        let (cpu, peak_bytes) = match self.is_in_memory() {
             true => (wall, None),
             false => (cpu, phase.peak_bytes),
         };

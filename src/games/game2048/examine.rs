@@ -11,7 +11,7 @@ use super::rules::game::Setup;
 use super::{Board, Game, Game2048};
 use crate::experiment::Variant;
 use crate::experiment::evaluation::{
-    Diagnosis, Evaluable, Evaluation, Examination, Probe, describe_failure,
+    Diagnosis, Evaluable, Evaluation, Examination, NO_ORDER, Probe, describe_failure,
 };
 use crate::external::{self, Dialogue, Start};
 use crate::search::ActionOrder;
@@ -144,6 +144,8 @@ impl Examiner<'_> {
         let probes = self.ask_about(&boards)?;
         match Diagnosis::of(&probes, self.bot.actions) {
             Diagnosis::Fine => Ok(None),
+            // A function that goes by its mask fits whichever order the mask is given in.
+            Diagnosis::Needs(_) if self.bot.batch.is_some() => Err(NO_ORDER.into()),
             Diagnosis::Needs(order) => Ok(Some(order)),
             Diagnosis::Misread(advice) => Err(advice),
             Diagnosis::Wrong { .. } if self.bot.on_illegal != OnIllegal::Invalid => Ok(None),

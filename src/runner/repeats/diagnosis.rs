@@ -47,7 +47,7 @@ impl<'a, G: Runnable> Replays<'a, G> {
         if self.agree(&first, row) || shows_nothing {
             return Ok(Diagnosis::Repeats);
         }
-        if self.played.program().is_in_memory {
+        if self.played.program().is_in_memory() {
             // It cannot be started afresh, so nothing would cure it.
             return Ok(Diagnosis::Varies);
         }

@@ -241,7 +241,7 @@ impl<'a> RepeatCheck<'a> {
 /// A replay must not read the same second from the clock as its trial did, in play or at load time.
 fn wait_for_new_second<G: Runnable>(own: &[&Played<G>], may_seed_from_clock: bool) {
     let has_loaded = |played: &Played<G>| {
-        played.row.extras().startup_seconds.is_some() && !played.program().is_in_memory
+        played.row.extras().startup_seconds.is_some() && !played.program().is_in_memory()
     };
     let mut latest_first = own.iter().rev();
     if let Some(last) = latest_first.find(|played| may_seed_from_clock || has_loaded(played)) {

@@ -165,7 +165,7 @@ impl Engine<Game2048> for Batches {
 
     fn least_batch_size(&self) -> usize {
         // A function in memory has one thread, however many the harness has.
-        match self.bot.program.is_in_memory {
+        match self.bot.program.is_in_memory() {
             true => usize::MAX,
             false => self.size,
         }
