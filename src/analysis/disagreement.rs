@@ -38,8 +38,10 @@ impl<'a> Disagreement<'a> {
                     claims: Vec::new(),
                 });
                 let finished = case.iter().filter(|row| row.outcome().is_success());
-                for answer in finished.filter_map(|row| answers.text(row.index)) {
-                    found.add(answer, group.label());
+                for (row, answer) in
+                    finished.filter_map(|row| Some((row, answers.text(row.index)?)))
+                {
+                    found.add(answer, group.label_of(*row));
                 }
             }
         }

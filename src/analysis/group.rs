@@ -6,8 +6,9 @@ use std::sync::Arc;
 use super::cases::{Case, Cases, ToldApart, instance_of};
 use crate::domain::{Domain, Label, Measure, Objective, Outcome, Scorer, StoredRow, StoredTable};
 use crate::experiment::{Replicate, VariantSpec};
-use crate::stats::{Interval, Summary};
+use crate::stats::{Interval, Pooled, Summary};
 use crate::store::{GameResults, Run};
+use crate::words::counted;
 
 pub struct Group<'a> {
     pub game: &'static dyn Domain,
@@ -106,18 +107,18 @@ impl<'a> Group<'a> {
         groups
     }
 
-    /// The scores as they are, without failed trials: over its cases, or over its trials where it
-    /// has a single instance.
+    /// The scores as they are, without failed trials: over its instances if it has several, and else
+    /// over its trials.
     pub fn mean_score(&self) -> Option<Summary> {
         let scorer = self.scorer(&self.objective.measure);
-        match self.cases.len() {
-            1 => Summary::of(
+        match self.cases.len() > 1 && self.has_instances() {
+            false => Summary::of(
                 self.cases
                     .rows
                     .iter()
                     .filter_map(|&row| scorer.score(row).value()),
             ),
-            _ => Summary::of(self.cases.iter().filter_map(|case| scorer.mean(case))),
+            true => Summary::of(self.cases.iter().filter_map(|case| scorer.mean(case))),
         }
     }
 
@@ -198,8 +199,37 @@ impl<'a> Group<'a> {
 
     /// The 95% interval of [`Self::mean_score`].
     pub fn mean_score_interval(&self) -> Option<Interval> {
-        let replicates = self.cases.means(self.scorer(&self.objective.measure)).noise;
-        self.mean_score()?.interval_with(replicates)
+        if !self.spec.is_pooled() {
+            return self.mean_score()?.interval();
+        }
+        let Pooled { values, noise } = self.cases.means(self.scorer(&self.objective.measure));
+        Summary::of(values.into_iter().flatten())?.interval_with(noise)
+    }
+
+    /// A row's input, with its replicate if it has one.
+    pub fn trial_name(&self, row: StoredRow) -> String {
+        match self.spec.is_pooled() {
+            true => format!("{} of {}", row.input_name(), self.label_of(row)),
+            false => row.input_name().to_string(),
+        }
+    }
+
+    /// The inputs that it has rows for. Each replicate has a row for each.
+    pub fn input_count(&self) -> usize {
+        if !self.spec.is_pooled() {
+            return self.rows.len();
+        }
+        let names: BTreeSet<_> = self.rows.iter().map(|row| row.input_name()).collect();
+        names.len()
+    }
+
+    /// As in `100 games`, or `100 games for each of 5 replicates`.
+    pub fn trials_in_words(&self) -> String {
+        let inputs = counted(self.input_count(), self.game.info().trial);
+        match self.spec.replicates.len() {
+            0 => inputs,
+            count => format!("{inputs} for each of {}", counted(count, "replicate")),
+        }
     }
 
     /// How much worse than their best known values its scores are, as a share of those, on average

@@ -196,7 +196,14 @@ impl<'a> LabelSearch<'a> {
         let newest =
             newest.map(|own| Group::alone(own.results, own.spec.clone(), own.rows.clone()));
         let newest: Vec<Group> = newest.collect();
-        let [only] = meant_by(label, &newest, solvers)[..] else {
+        let mut places = meant_by(label, &newest, solvers);
+        let is_of_replicate = places.is_empty();
+        if is_of_replicate {
+            let has_it =
+                |&place: &usize| !meant_by(label, &newest[place].replicates(), solvers).is_empty();
+            places.extend((0..newest.len()).filter(has_it));
+        }
+        let [only] = places[..] else {
             let cure = suggest(label, newest.iter().map(Group::label));
             let cause = format!("no one outside program is `{}`; {cure}", excerpt(label));
             self.lacks_version = Some(cause).filter(|_| !newest.is_empty());
@@ -208,6 +215,13 @@ impl<'a> LabelSearch<'a> {
             Err(cause) => self.lacks_version = Some(cause),
         }
         self.groups = versions.groups;
+        if let (true, &[place]) = (is_of_replicate, &self.matches[..]) {
+            self.groups = self.groups[place].replicates();
+            self.matches = meant_by(label, &self.groups, solvers);
+            for group in &mut self.groups {
+                group.spec.label = format!("{}@{which}", group.label()).into();
+            }
+        }
     }
 
     fn group(&self) -> Result<&Group<'a>> {

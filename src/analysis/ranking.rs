@@ -30,7 +30,7 @@ pub struct Standing<'a> {
     pub rank: usize,
     /// The headline number.
     pub value: Option<f64>,
-    /// `None` for a total, which is exact for its inputs.
+    /// `None` for a total without replicates, which is exact for its inputs.
     pub interval: Option<Interval>,
     pub cost: Cost,
     /// Whether it is the reader's own solver, in an experiment that also has built-in ones.

@@ -112,16 +112,21 @@ impl<'a> Scores<'a> {
             return self.own_number(group);
         };
         let weight = if self.is_total(group) {
-            fullest.rows.len() / fullest.cases.by_replicate().count()
+            fullest.input_count()
         } else {
             1
         };
         Some(self.own_number(fullest)? + gaps.mean * weight as f64)
     }
 
-    /// The 95% interval of that number. `None` for a total, which is exact for its inputs.
+    /// The 95% interval of that number. A total is exact for its inputs, so it has one only for the
+    /// luck of any replicates.
     pub fn interval(&self, group: &Group) -> Option<Interval> {
-        let summary = self.summary(group).filter(|_| !group.objective.is_total)?;
+        if self.is_total(group) {
+            let noise = self.pooled(group).noise.times(group.input_count() as f64);
+            return noise.interval(self.number(group)?);
+        }
+        let summary = self.summary(group)?;
         let shift = self.number(group)? - summary.mean;
         let interval = summary.interval_with(self.pooled(group).noise)?;
         Some(interval.map(|end| end + shift))
@@ -137,7 +142,7 @@ impl<'a> Scores<'a> {
                 let scorer = group.scorer(&self.measure);
                 let costs = group.rows.iter().map(|&row| scorer.score(row).value());
                 let total: f64 = costs.map(|cost| cost.unwrap_or(penalty)).sum();
-                Some(total / group.cases.by_replicate().count() as f64)
+                Some(total / (group.rows.len() as f64 / group.input_count() as f64))
             }
             _ => Some(self.summary(group)?.mean),
         }

@@ -32,6 +32,7 @@ pub struct Variant<G: Runnable> {
     /// For the files that must stay as they are while it is tried.
     pub guards: Vec<Guard>,
     params_json: Arc<str>,
+    full_label: Arc<str>,
     identity: Identity,
     /// Those that its trials have reported so far.
     metric_names: Mutex<BTreeSet<Arc<str>>>,
@@ -76,6 +77,7 @@ impl<G: Runnable> Variant<G> {
         shown.hide_variables(&mut Secrets::default());
         Self {
             params_json: shown.params.json().into(),
+            full_label: Arc::clone(&shown.label),
             identity: Identity::of(G::GAME, &spec),
             spec: shown,
             whole_spec: spec,
@@ -151,7 +153,7 @@ impl<G: Runnable> Variant<G> {
 
     /// Its label with any arguments under `replicates`, which no other has.
     pub fn full_label(&self) -> &str {
-        &self.whole_spec.label
+        &self.full_label
     }
 
     /// Some variants, in runs that are the replicates of one, or just one.

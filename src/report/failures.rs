@@ -64,7 +64,7 @@ pub fn add(page: &mut Page, groups: &[Group]) {
 
 impl FailedTrials<'_> {
     fn input(&self, row: StoredRow) -> String {
-        row.input_name().to_string()
+        self.group.trial_name(row)
     }
 
     fn examples(&self) -> String {
@@ -143,8 +143,8 @@ fn every_trial(failures: &[FailedTrials]) -> Table {
     }
     Table::of(&trials)
         .text("game", |(failure, _)| failure.group.game.info().key)
-        .text("variant", |(failure, _)| failure.group.label())
-        .text("input", |&(failure, row)| failure.input(row))
+        .text("variant", |&(failure, row)| failure.group.label_of(row))
+        .text("input", |(_, row)| row.input_name())
         .text("outcome", |(_, row)| row.outcome())
         .text("reason", |&(_, row)| headline(reason(row)))
         .build()

@@ -177,6 +177,9 @@ impl<'a> Headline<'a> {
         match relation {
             Some(relation) if is_everyone => format!("{all} are {relation}"),
             Some(relation) => format!("{all} lead, and are {relation}"),
+            None if comparisons().any(Comparison::has_replicates) => {
+                format!("it takes more replicates to separate {all}")
+            }
             None => {
                 let fewest = comparisons().map(|against| against.n.b).min().unwrap_or(0);
                 format!("{} cannot separate {all}", counted(fewest, close[0].1.unit))
@@ -261,7 +264,7 @@ impl<'a> Headline<'a> {
             ..
         } = self.contest.leader;
         let (trial, trials) = (group.game.info().trial, group.rows.len());
-        let mut text = format!("That is over {}", counted(trials, trial));
+        let mut text = format!("That is over {}", group.trials_in_words());
         if interval.is_some() {
             text += &format!(
                 " (95% interval {})",

@@ -56,8 +56,9 @@ fn finding(ranking: &Ranking, own: &Standing) -> Finding {
     let trials = counted(group.rows.len(), group.game.info().trial);
     let value = or_unknown(own.value, |value| show(ranking, value));
     sentences.push(format!(
-        "Its {} is {value}, over {trials}.",
-        number_name(ranking)
+        "Its {} is {value}, over {}.",
+        number_name(ranking),
+        group.trials_in_words()
     ));
     if group.failed() > 0 {
         sentences.push(format!(

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Table;
+use super::findings::listed;
 use super::numbers::{self, UNKNOWN, duration};
 use super::page::Page;
 use crate::experiment::{Captions, VariantSpec};
@@ -93,5 +94,13 @@ fn spelled(spec: &VariantSpec) -> String {
         .options
         .iter()
         .map(|(name, value)| format!("{name}: {value}"));
-    params.chain(options).collect::<Vec<_>>().join(", ")
+    let labels = spec.replicates.iter().map(|own| own.label.to_string());
+    let replicates = spec
+        .is_pooled()
+        .then(|| format!("replicates: {}", listed(labels)));
+    params
+        .chain(options)
+        .chain(replicates)
+        .collect::<Vec<_>>()
+        .join(", ")
 }

@@ -23,7 +23,11 @@ pub fn add(
     let info = results.game.info();
     let most = results.spec.most_trials(results.input_count());
     let unit = groups[0].case_noun();
-    let headline = format!("{}: {}.", info.title, answer(race, unit));
+    let ran_out = match groups.iter().any(|group| group.spec.is_pooled()) {
+        true => format!("the {unit}s and the replicates ran out"),
+        false => format!("the {unit}s ran out"),
+    };
+    let headline = format!("{}: {}.", info.title, answer(race, unit, &ran_out));
     let reason = format!(
         "The race took {} in {}, which saves {} of the {} that were allowed.",
         counted(results.table.len(), info.trial),
@@ -70,10 +74,9 @@ pub fn add(
     chapter.body.figures(figure);
 }
 
-fn answer(race: &RaceRecord, unit: &str) -> String {
+fn answer(race: &RaceRecord, unit: &str, ran_out: &str) -> String {
     let names = |labels: &[Arc<str>]| listed(labels.iter().map(ToString::to_string));
     let (margin, open) = (race.goal.margin(), names(&race.open));
-    let ran_out = format!("the {unit}s ran out");
     match (race.goal, &race.leader) {
         (Goal::MeanWithin(_), _) if open.is_empty() => {
             format!("every mean is known to within {margin}")

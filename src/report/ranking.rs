@@ -97,16 +97,18 @@ pub fn table<'t, T>(
         .number(&capitalised(&number_name(ranking)), |row| {
             or_unknown(standing(row).value, show)
         });
-    if !ranking.groups[0].objective.is_total {
+    let has_replicates = ranking.groups.iter().any(|group| group.spec.is_pooled());
+    if has_replicates || !ranking.groups[0].objective.is_total {
         table = table.number("95% interval", |row| range(standing(row).interval, show));
     }
-    if ranking.groups.iter().any(|group| group.spec.is_pooled()) {
+    if has_replicates {
         table = table.number("Replicates", |row| {
             let count = standing(row).group.spec.replicates.len();
             or_unknown((count > 0).then_some(count), grouped)
         });
     }
-    let trials = capitalised(ranking.groups[0].game.info().trial) + "s";
+    let in_all = if has_replicates { " in all" } else { "" };
+    let trials = capitalised(ranking.groups[0].game.info().trial) + "s" + in_all;
     table = table.number(&trials, |row| grouped(standing(row).group.rows.len()));
     let heading = ranking.par().map_or("Failed", |_| "Solved");
     table.number(heading, |row| match standing(row).group {

@@ -79,6 +79,12 @@ fn metrics_table(metrics: &[Metric], groups: &[Group]) -> Table {
 
 /// A CSV file of a table with a row for each group, with their parameters and mean metrics added.
 fn csv(mut table: Table, metrics: &[Metric], groups: &[Group]) -> Vec<u8> {
+    if groups.iter().any(|group| group.spec.is_pooled()) {
+        let counts = Table::of(groups).number("replicates", |group| {
+            group.spec.trials_per_input().to_string()
+        });
+        table.columns.extend(counts.build().columns);
+    }
     let params: Vec<_> = groups.iter().map(|group| &group.spec.params).collect();
     for column in param_columns(&params) {
         let cell = |index| column.get(index).map(spelled).unwrap_or_default();

@@ -173,13 +173,18 @@ impl Comparison {
         let record = or_unknown(self.record, |own| {
             format!("{}, {}, {}", own.wins, own.ties, own.losses)
         });
+        let by_means = if self.has_replicates() {
+            ", by the replicates' means"
+        } else {
+            ""
+        };
         let mut figures = vec![
             self.test_figure(),
             ("means of A and B".into(), means),
             ("difference, B − A".into(), self.amount(difference(self))),
             ("95% interval".into(), interval(self)),
             ("p-value".into(), or_unknown(self.p_value(), p_value)),
-            ("B's wins, ties, losses".into(), record),
+            ("B's wins, ties, losses".into(), record + by_means),
         ];
         if let Some(change) = self.typical_change {
             figures.push((

@@ -50,11 +50,9 @@ pub fn add(page: &mut Page, groups: &[Group], quantities: &[&Quantity], plotted:
     for &name in swept.iter().filter(|&&name| Some(name) != plotted) {
         for quantity in quantities.iter().copied().chain([&times]) {
             let file = files.name(&[name, quantity.key]);
-            let has_bars = quantity
-                .estimates
-                .values()
-                .any(|each| each.interval.is_some());
             let plot = curves(&families(&settings, &[name]), name, quantity);
+            let mut points = plot.series.iter().flat_map(|series| &series.points);
+            let has_bars = points.any(|point| point.bar.is_some());
             let caption = if has_bars && plot.style == Style::Banded {
                 "Bands are 95% intervals, by the replicates."
             } else if has_bars {

@@ -198,9 +198,7 @@ impl<'a, G: Runnable> Work<'a, G> {
         row: RowOf<G>,
         solution: Option<Box<Solution>>,
     ) -> Finished<'a> {
-        let Row {
-            variant, outcome, ..
-        } = &row;
+        let (variant, outcome) = (self.variant.full_label(), &row.outcome);
         let failure = row.detail.as_ref().filter(|_| !outcome.is_success());
         let saved = self.saved;
         Finished {

@@ -4,8 +4,8 @@
 //! spread of the replicates' means shows the luck of training. The spread of the cases' means shows
 //! the luck of the cases. Both hold the luck of single trials, which must count only once.
 
-use super::Summary;
 use super::student::StandardError;
+use super::{Interval, Summary, sequential};
 
 /// What a variant's replicates show of the error of its mean. The default is for a variant without any.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -86,6 +86,15 @@ impl ReplicateNoise {
         }
     }
 
+    /// The 95% interval of a mean on just these cases, so without their luck.
+    pub fn interval(self, mean: f64) -> Option<Interval> {
+        let error = (self.count > 1).then(|| StandardError {
+            size: self.between,
+            degrees_of_freedom: (self.count - 1) as f64,
+        });
+        Some(error?.interval(mean))
+    }
+
     /// For the sum of two means. They may share their replicates' luck, as checkpoints of the same
     /// trainings do, so the errors add up in full.
     pub fn plus(self, other: Self) -> Self {
@@ -98,7 +107,24 @@ impl ReplicateNoise {
     }
 }
 
+/// Whether each of two variants has just two replicates. If training succeeds like a coin's toss, both
+/// of one then beat both of the other one time in eight, however alike the two of each are.
+pub fn are_too_few(variants: [ReplicateNoise; 2]) -> bool {
+    variants.iter().all(|own| own.count == 2)
+}
+
 impl StandardError {
+    /// For a race that has seen so many cases. It looks at the same replicates each time, so only the
+    /// cases' error is widened for the many looks, and the result is used at the plain `tail`.
+    pub(super) fn widened_for_looks(self, tail: f64, cases: f64) -> Self {
+        let unit = Self { size: 1.0, ..self };
+        let factor = unit.reach(sequential::level(tail, cases)) / unit.reach(tail);
+        Self {
+            size: factor * self.size,
+            ..self
+        }
+    }
+
     /// Turns an error that goes by the cases into one that goes by the replicates of one or two
     /// variants: Welch's error over their means, widened by the luck of the cases that they share.
     /// `None` if a variant has values from just one of its replicates.

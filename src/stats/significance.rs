@@ -3,7 +3,7 @@
 use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, Normal};
 
 use super::student::StandardError;
-use super::{ALPHA, Interval, ReplicateNoise, Summary, sequential};
+use super::{ALPHA, Interval, ReplicateNoise, Summary, replicates, sequential};
 
 const POWER: f64 = 0.8;
 
@@ -35,8 +35,8 @@ impl Samples {
         mean(&self.a).powi(2) * self.shared_noise_a + mean(&self.b).powi(2) * self.shared_noise_b
     }
 
-    /// Whether each side is mostly one value, among too few to have shown a rarer one. An interval
-    /// is then too narrow to show that the sides are alike.
+    /// Whether each side is mostly one value, among too few to have shown a rarer one, or a side has
+    /// just two replicates. An interval is then too narrow to show that the sides are alike.
     pub fn may_hide_values(&self) -> bool {
         /// A value that comes one time in twenty is then missed one time in twenty.
         const ENOUGH: usize = 60;
@@ -44,7 +44,8 @@ impl Samples {
             let copies = |value| values.iter().filter(|&other| other == value).count();
             values.len() < ENOUGH && values.iter().any(|value| 2 * copies(value) > values.len())
         };
-        is_mostly_one(&self.a) && is_mostly_one(&self.b)
+        let has_two_replicates = self.replicates.iter().any(|own| own.count == 2);
+        has_two_replicates || (is_mostly_one(&self.a) && is_mostly_one(&self.b))
     }
 
     fn size(&self) -> f64 {
@@ -53,7 +54,8 @@ impl Samples {
 
     /// Allows for their number having been chosen by looking at them.
     pub fn valid_p_value(&self, plain: f64) -> f64 {
-        if self.is_sequential {
+        // With replicates, the error has been widened instead.
+        if self.is_sequential && !self.has_replicates() {
             sequential::p_value(plain, self.size())
         } else {
             plain
@@ -63,7 +65,8 @@ impl Samples {
     fn plain_p_value(&self, error: StandardError, mean: f64) -> f64 {
         /// The chance that one of two coins beats the other twice running.
         const TWICE_RUNNING: f64 = 0.125;
-        let is_too_few = error.size == 0.0 && self.a.len().max(self.b.len()) == 2;
+        let has_two_values = error.size == 0.0 && self.a.len().max(self.b.len()) == 2;
+        let is_too_few = has_two_values || replicates::are_too_few(self.replicates);
         let least = if is_too_few { TWICE_RUNNING } else { 0.0 };
         error.p_value(mean).max(least)
     }
@@ -109,11 +112,12 @@ impl Difference {
         runs_needed: Option<u64>,
         samples: &Samples,
     ) -> Self {
-        let tail = if samples.is_sequential {
-            sequential::level(ALPHA / 2.0, samples.size())
-        } else {
-            ALPHA / 2.0
-        };
+        let (mut tail, mut error) = (ALPHA / 2.0, error);
+        if samples.is_sequential && samples.has_replicates() {
+            error = error.map(|error| error.widened_for_looks(tail, samples.size()));
+        } else if samples.is_sequential {
+            tail = sequential::level(tail, samples.size());
+        }
         let shared_variance = samples.shared_variance();
         let error = error.and_then(|error| error.with_replicates(&samples.replicates));
         let error = error.map(|error| error.with_known(shared_variance));

@@ -66,7 +66,7 @@ fn replicates_are_one_variant_and_its_test_is_welchs_on_their_means() {
 }
 
 #[test]
-fn one_more_replicate_plays_only_its_own_trials_and_is_no_new_version() {
+fn one_more_replicate_plays_only_its_own_trials_and_is_a_new_version() {
     let sandbox = trained();
     sandbox.run("run e.yaml").exits(0);
     sandbox.edit("e.yaml", "[0, 2, 4]", "[0, 2, 4, 6]");
@@ -75,7 +75,9 @@ fn one_more_replicate_plays_only_its_own_trials_and_is_no_new_version() {
         .exits(0)
         .says("54 stored, 18 left");
     let history = sandbox.run("history results/e --json").exits(0).json();
-    assert_eq!(history.as_array().unwrap().len(), 3, "{history}");
+    assert_eq!(history.as_array().unwrap().len(), 6, "{history}");
+    let unchanged = verdict(&sandbox, "s(gain=100,train=2)@1", "s(gain=100,train=2)");
+    assert_eq!(unchanged["identical"], true);
 }
 
 #[test]
@@ -122,6 +124,30 @@ slider:
     assert_eq!(replay.json()["score"], scores[1]);
     let ranking = &sandbox.summary()["slider"]["ranking"];
     assert_eq!(ranking[0]["value"], ranking[1]["value"]);
+}
+
+#[test]
+fn three_replicates_can_lose_a_race_and_a_failure_names_its_own() {
+    let sandbox = trained();
+    sandbox.edit(
+        "e.yaml",
+        "runs: 6",
+        "runs: 200\n  until: { best_within: 1 }",
+    );
+    sandbox.edit("e.yaml", "[100, 105, 900]", "100");
+    sandbox.write(
+        "e.yaml",
+        sandbox.read("e.yaml") + "    - { name: plain, command: 'sh s.sh 200 0 {seed}' }",
+    );
+    sandbox.run("run e.yaml").exits(0).says("plain is best");
+    sandbox.write("s.sh", "[ $2 != 2 ] && echo x=1");
+    sandbox.run("run e.yaml --runs 2").exits(1);
+    let failures = sandbox.read("report/e/failures.csv");
+    assert_eq!(
+        failures.matches("s(gain=100,train=2)").count(),
+        2,
+        "{failures}"
+    );
 }
 
 #[test]

@@ -99,7 +99,14 @@ fn equal_methods_seldom_get_a_verdict_whatever_their_luck() {
     for luck in [USUAL, no_effect, heavy_tails, zeros, failures, every_kind] {
         assert!(verdicts(Section::Game2048, luck, 5, 1.0, 400) <= 8.0);
     }
-    assert!(verdicts(Section::Game2048, USUAL, 2, 1.0, 400) <= 8.0);
+    let coin = Luck {
+        training: 0.0,
+        collapse: 0.5,
+        ..USUAL
+    };
+    for replicates in [2, 3, 5] {
+        assert!(verdicts(Section::Game2048, coin, replicates, 1.0, 400) <= 8.0);
+    }
 }
 
 #[test]

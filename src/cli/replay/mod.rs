@@ -38,11 +38,12 @@ pub fn replay(args: args::Replay, solvers: &Solvers) -> Result<Passed> {
         replayer,
     } = find_group(&results, &args.variant, flag, solvers)?;
     if let Some(first) = group.spec.replicates.first() {
-        let cause = format!(
-            "{} has replicates; name one, such as `{}`",
-            group.label(),
-            first.label
-        );
+        let (label, first) = (group.label(), &first.label);
+        let version = label
+            .rfind('@')
+            .filter(|&at| !first.starts_with(&label[..=at]));
+        let version = version.map_or("", |at| &label[at..]);
+        let cause = format!("{label} has replicates; name one, such as `{first}{version}`");
         return Err(Error::in_file(&results.folder, cause));
     }
     let row = find_row(&group, wanted).map_err(|cause| Error::in_file(&results.folder, cause))?;

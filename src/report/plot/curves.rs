@@ -225,7 +225,7 @@ impl Curves {
     fn draw_series(&self, area: &Area, index: usize, place: impl Fn(f64, f64) -> Place) -> Drawn {
         let points = &self.series[index].points;
         let places: Vec<_> = points.iter().map(|point| place(point.x, point.y)).collect();
-        if self.style == Style::Banded {
+        if self.style == Style::Banded && points.iter().any(|point| point.bar.is_some()) {
             area.draw(&band(index, points, &place))?;
         }
         area.draw(&line(index, places.clone()))?;

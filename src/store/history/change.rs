@@ -42,7 +42,7 @@ fn input_of(row: StoredRow<'_>, is_pooled: bool) -> (Option<&str>, Option<u64>, 
     )
 }
 
-/// Whether its commit, its command, its executable or a file that it names has changed.
+/// Whether its commit, its command, its replicates, its executable or a file that it names has changed.
 fn has_new_source(old: &Version, new: &Version) -> bool {
     let hashes = |version: &Version| -> BTreeSet<Option<String>> {
         let list = version
@@ -56,6 +56,7 @@ fn has_new_source(old: &Version, new: &Version) -> bool {
     let are_listed = !old_hashes.is_empty() && !new_hashes.is_empty();
     (old.commit(), &old.spec.params, &old.spec.watched)
         != (new.commit(), &new.spec.params, &new.spec.watched)
+        || old.spec.replicates != new.spec.replicates
         || (are_listed && old_hashes != new_hashes)
 }
 

@@ -95,7 +95,7 @@ fn stages(standings: &[&Standing]) -> Table {
 fn worst_games(group: &Group) -> Vec<WeakSpot> {
     let rank = |row: &StoredRow| (row.score(), row.seed());
     let describe = |row: StoredRow| WeakSpot {
-        input: row.input_name().to_string(),
+        input: group.trial_name(row),
         how: match row.outcome() {
             Outcome::Finished => grouped(row.score()),
             outcome => format!("{}, {outcome}", grouped(row.score())),

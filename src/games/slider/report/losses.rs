@@ -36,7 +36,14 @@ pub fn add(
     let featured: Vec<&Group> = contest.featured().take(LEADING).collect();
     let puzzles = puzzles_unless_huge(results, contest.leader.group);
     if featured[0].spec.is_users() {
-        let shortfall = Shortfall::of(featured[0], shortest, penalty);
+        // Of a variant with replicates, it shows the one that loses most.
+        let replicates = featured[0].replicates();
+        let of = |group| Shortfall::of(group, shortest, penalty);
+        let worst = replicates
+            .iter()
+            .map(of)
+            .max_by_key(|shortfall| shortfall.total);
+        let shortfall = worst.unwrap_or_else(|| of(featured[0]));
         chapter.findings.splice(..0, shortfall.finding());
         shortfall.add_table(page, shortest, puzzles.as_ref());
     }

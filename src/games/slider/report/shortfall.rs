@@ -18,7 +18,7 @@ use crate::words::{counted, grouped};
 pub struct Shortfall<'a> {
     label: &'a str,
     losses: Vec<Loss<'a>>,
-    total: u64,
+    pub total: u64,
 }
 
 struct Loss<'a> {

@@ -64,7 +64,7 @@ fn disqualification(group: &Group) -> Option<String> {
         "{} is disqualified for {}, as on {}: {}. All its trials count as failed.",
         group.label(),
         counted(group.count(Outcome::Invalid), "wrong answer"),
-        first.input_name(),
+        group.trial_name(*first),
         first.detail()?.lines().next()?
     ))
 }

@@ -119,7 +119,10 @@ pub fn add_best_found(page: &mut Page, groups: &[Group]) {
     let table = Table::of(&bests)
         .text("Instance", |(instance, _)| instance)
         .number("Best found", |(_, (_, score))| score.to_string())
-        .text("Found by", |(_, (row, _))| row.variant())
+        .text("Found by", |&(_, (row, _))| {
+            let group = groups.iter().find(|group| group.label() == row.variant());
+            group.map_or(row.variant(), |group| group.label_of(row))
+        })
         .number("Seed", |(_, (row, _))| row.seed().to_string());
     page.folded_table("The best score found on each instance", "", table.build());
 }
