@@ -21,6 +21,7 @@ COMMANDS: dict[str, list[str]] = {
     "sweep": ["report", str(PROJECT / "results/reference")],
     "brief": ["report", str(PROJECT / "results/reference"), "--brief"],
     "eval": ["eval", "examples/corner.py:get_move", "--runs", "10"],
+    "small": ["eval", "examples/corner.py:get_move", "--runs", "10", "--size", "2x3"],
     "tuning": ["tune", "examples/tune.yaml", "--budget", "60"],
     "task": ["run", "examples/tsp/tsp.yaml"],
     "competition": ["run", "examples/sat/sat.yaml"],
