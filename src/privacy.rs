@@ -3,6 +3,7 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
@@ -24,6 +25,14 @@ pub fn without_home(text: &str) -> Cow<'_, str> {
     match STARTS.iter().any(|start| text.contains(start)) {
         true => replace_homes(&HOMES, text),
         false => text.into(),
+    }
+}
+
+/// Undoes [`without_home`] for a path in this user's home.
+pub fn expand_home(path: &str) -> PathBuf {
+    match (path.strip_prefix("~/"), std::env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => path.into(),
     }
 }
 

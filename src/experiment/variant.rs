@@ -13,8 +13,9 @@ use crate::domain::{
     Runnable, SolverEntry, TrialId,
 };
 use crate::external::{Guard, Program, Watched};
-use crate::privacy::{Secrets, all_without_home, without_home};
-use crate::search::Limits;
+use crate::privacy::{Secrets, all_without_home, expand_home, without_home};
+use crate::search::{Limits, ParamValue};
+
 use crate::search::metrics::{self, MOST_METRICS};
 
 pub struct Variant<G: Runnable> {
@@ -220,6 +221,22 @@ impl<G: Runnable> Variant<G> {
             spec.watched = watched.into();
         }
         Identity::of(G::GAME, &spec)
+    }
+
+    /// What it was known by while a file that it reads had the path of `former`. `None` unless it
+    /// reads a file with those contents from another path.
+    pub fn identity_before_renaming(&self, former: &Watched) -> Option<Identity> {
+        let former_path = expand_home(&former.path).to_string_lossy().into_owned();
+        let mut spec = self.whole_spec.clone();
+        let is_renamed = |file: &&mut Watched| file.hash == former.hash && file.path != former_path;
+        let file = spec.watched.iter_mut().find(is_renamed)?;
+        let path = std::mem::replace(&mut file.path, former_path.clone());
+        for value in spec.params.0.values_mut() {
+            if matches!(value, ParamValue::Text(text) if *text == path) {
+                *value = ParamValue::Text(former_path.clone());
+            }
+        }
+        Some(Identity::of(G::GAME, &spec))
     }
 
     /// An outside program's list of files. Fails if one has changed that must stay as it is.

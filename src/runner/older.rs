@@ -1,7 +1,7 @@
 //! Outside programs' rows from results formats 1 and 2, which knew a program by other means.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -10,6 +10,7 @@ use serde_json::json;
 use crate::domain::{Input, Outcome, Row, RowOf, Runnable, TrialId};
 use crate::experiment::{Identity, Variant, VariantSpec};
 use crate::external::{self, Watched};
+use crate::privacy::expand_home;
 use crate::search::Limits;
 
 /// Both formats had this limit by default, and so in a trial's identity.
@@ -117,11 +118,4 @@ pub fn changed_files(json: &str, folder: &Path) -> BTreeSet<String> {
     };
     let files = used.into_iter().filter(|used| used.kind.is_none());
     files.filter(has_changed).map(|file| file.path).collect()
-}
-
-fn expand_home(path: &str) -> PathBuf {
-    match (path.strip_prefix("~/"), std::env::home_dir()) {
-        (Some(rest), Some(home)) => home.join(rest),
-        _ => path.into(),
-    }
 }

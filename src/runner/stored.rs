@@ -191,6 +191,28 @@ impl<G: Runnable> StoredRows<G> {
         }
     }
 
+    /// Copies the rows that a listed solver made before its weights or tables were renamed.
+    /// `stored` are the variants that the folder was last run with.
+    pub fn follow_renaming(
+        &mut self,
+        Trials { variant, inputs }: &Trials<G>,
+        stored: &[VariantSpec],
+    ) {
+        let files = stored.iter().flat_map(|spec| &spec.watched);
+        for former in files.filter_map(|file| variant.identity_before_renaming(file)) {
+            for input in inputs.iter() {
+                let trial = variant.trial(input);
+                let former_row = self.reusable(former.trial(&variant.contents(input)));
+                if let (Some(row), None) = (former_row, self.current.get(&trial)) {
+                    self.insert_adopted(Row {
+                        trial,
+                        ..row.clone()
+                    });
+                }
+            }
+        }
+    }
+
     /// The rows of a trial that earlier runs made.
     fn versions(&self, trial: TrialId) -> impl Iterator<Item = &RowOf<G>> {
         let others = self.others.get(&trial).into_iter().flatten();

@@ -82,8 +82,9 @@ impl<'a, G: Runnable> GameRounds<'a, G> {
     fn open_round(&mut self) {
         let round = self.plan.schedule.next_round(self.plan, &self.played);
         for trials in &round {
-            if let Some(program) = &trials.variant.program {
-                self.choose_rows(trials, program);
+            match &trials.variant.program {
+                Some(program) => self.choose_rows(trials, program),
+                None => self.stored.follow_renaming(trials, &self.last_variants),
             }
             if let Entry::Vacant(place) = self.places.entry(trials.variant.spec.label.clone()) {
                 place.insert(self.variants.len());
