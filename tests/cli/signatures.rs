@@ -25,6 +25,7 @@ const PINNED: &[(&str, u64, &str)] = &[
     ("montecarlo", 1, "0bac17b46f5e"),
     ("ntuple", 1, "c66f228c2f14"),
     ("ntuple", 2, "eaeab0925980"),
+    ("optimal", 1, "98aec9cae6f2"),
     ("tablebase", 1, "f1dcb2f415db"),
 ];
 
@@ -46,12 +47,17 @@ slider:
     - { solver: beam, width: [3, 200] }
 ";
 
+const SMALL_BOARD: &str = "game2048: { size: 2x3, runs: 20, solvers: [{ solver: optimal }] }";
+const RESULTS: [&str; 2] = ["results/e", "results/small"];
+
 #[test]
 fn no_solver_changes_without_its_version() {
     let sandbox = Sandbox::with(EXPERIMENT);
     sandbox.copy_in("tests/fixtures", ".");
     std::fs::copy(&*crate::tablebase::TABLES, sandbox.path("t")).unwrap();
     sandbox.run("run e.yaml").exits(0);
+    sandbox.write("small.yaml", SMALL_BOARD);
+    sandbox.run("run small.yaml").exits(0);
     let versions = versions(&sandbox);
     let signatures = signatures(&sandbox);
     for (solver, signature) in &signatures {
@@ -81,7 +87,7 @@ fn no_solver_changes_without_its_version() {
 /// A hash of each solver's outcomes, counts and answers.
 fn signatures(sandbox: &Sandbox) -> BTreeMap<String, String> {
     let mut hashers = BTreeMap::<String, blake3::Hasher>::new();
-    for row in sandbox.rows("results/e") {
+    for row in RESULTS.into_iter().flat_map(|folder| sandbox.rows(folder)) {
         let game = &row["game"];
         let behaviour = [
             &row["outcome"],
@@ -102,10 +108,16 @@ fn signatures(sandbox: &Sandbox) -> BTreeMap<String, String> {
 }
 
 fn versions(sandbox: &Sandbox) -> BTreeMap<String, u64> {
-    let manifest: Value = serde_json::from_str(&sandbox.read("results/e/manifest.json")).unwrap();
     let mut versions = BTreeMap::new();
-    for game in ["game2048", "slider"] {
-        for variant in manifest["experiment"][game]["variants"].as_array().unwrap() {
+    for folder in RESULTS {
+        let manifest = sandbox.read(&format!("{folder}/manifest.json"));
+        let manifest: Value = serde_json::from_str(&manifest).unwrap();
+        let variants_of = |game| manifest["experiment"][game]["variants"].as_array();
+        for variant in ["game2048", "slider"]
+            .into_iter()
+            .filter_map(variants_of)
+            .flatten()
+        {
             let solver = variant["solver"].as_str().unwrap();
             versions.insert(solver.into(), variant["version"].as_u64().unwrap());
         }
