@@ -38,6 +38,46 @@ fn format_1_is_written_as_it_always_was() {
 }
 
 #[test]
+fn renaming_the_file_keeps_its_rows() {
+    let (sandbox, _) = with_tables(
+        "game2048: { runs: 2, solvers: [{ solver: tablebase, tables: t, effort: 1 }] }",
+    );
+    sandbox.run("run e.yaml").exits(0);
+    fs::rename(sandbox.path("t"), sandbox.path("tiny.tables")).unwrap();
+    sandbox.edit("e.yaml", "tables: t,", "tables: tiny.tables,");
+    sandbox.edit("e.yaml", "runs: 2", "runs: 3");
+    sandbox.run("run e.yaml").exits(0);
+    assert_eq!(sandbox.numbers("game2048", "run"), [0.0, 0.0, 1.0]);
+    assert_eq!(
+        sandbox.column("game2048", "param_tables"),
+        ["tiny.tables"; 3]
+    );
+    sandbox.run("verify results/e").exits(0);
+}
+
+#[test]
+fn another_file_under_a_new_name_gets_no_old_rows() {
+    let sandbox = Sandbox::with(
+        "game2048: { runs: 1, solvers: [{ solver: ntuple, weights: v1/one-game.ntuple }] }",
+    );
+    sandbox.copy_in("tests/fixtures", ".");
+    sandbox.run("run e.yaml").exits(0);
+    sandbox.edit("e.yaml", "v1/", "v2/");
+    sandbox.run("run e.yaml").exits(0);
+    assert_eq!(sandbox.numbers("game2048", "run"), [1.0]);
+}
+
+#[test]
+fn a_hint_says_whether_it_was_looked_up() {
+    let (sandbox, _) = with_tables("");
+    let hint = |board: &str| format!("2048 hint {board} --solver 'tablebase(tables=t)'");
+    let in_formation = hint("4096,1024,256,0/512,128,32,2/16,8,2,0/4,2,0,0");
+    sandbox.run(&in_formation).exits(0).says("from a table");
+    let early = hint("2,4,0,0/0,0,0,0/0,8,0,0/0,0,0,2") + " --json";
+    assert_eq!(sandbox.run(&early).exits(0).json()["source"], "search");
+}
+
+#[test]
 fn it_plays_well_and_judges_and_is_verified_without_its_file() {
     let (sandbox, _) = with_tables(
         "game2048: { runs: 4, solvers: [{ solver: tablebase, tables: t, effort: 1 }, { solver: dijkstra, depth: 1 }] }",

@@ -9,7 +9,7 @@ use crate::cli::console::{self, say};
 use crate::cli::{args, interrupt};
 use crate::games::game2048::Board;
 use crate::games::game2048::adviser::Adviser;
-use crate::games::game2048::play::Appraisal;
+use crate::games::game2048::play::{Appraisal, Source};
 use crate::games::game2048::rules::risk::{DEFAULT_HORIZON, MAX_HORIZON, Risks};
 use crate::games::game2048::solvers::optimal;
 use crate::report::{Table, numbers};
@@ -47,6 +47,8 @@ struct Advice {
     values: Vec<MoveValue>,
     #[serde(serialize_with = "as_object")]
     risks: Vec<MoveValue>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<Source>,
 }
 
 struct MoveValue {
@@ -89,7 +91,12 @@ pub fn hint(args: Hint, solvers: &Solvers) -> Result<()> {
     let risks = Table::of(&advice.risks).number(&heading, |row| numbers::chance(row.value));
     table.columns.extend(risks.build().columns);
     console::print(table.text() + "\n")?;
-    say(format!("Play {choice}, says {solver}."))
+    let source = match advice.source {
+        Some(Source::Table) => ", from a table",
+        Some(Source::Search) => ", from a search",
+        None => "",
+    };
+    say(format!("Play {choice}, says {solver}{source}."))
 }
 
 /// The legal moves come best first. A solver may name its move without giving any values.
@@ -115,6 +122,7 @@ fn advise(board: Board, appraisal: &Appraisal, horizon: u8) -> Advice {
         choice: appraisal.choice(0).map(|direction| direction.to_string()),
         values: for_each_move(&mut |direction| value_of(direction)),
         risks: for_each_move(&mut |direction| risks.of_move(board, direction)),
+        source: appraisal.source,
     }
 }
 

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::Rng;
+use serde::Serialize;
 
 use super::rules::game::{Setup, Stream, below};
 use super::{Board, Game, Solver};
@@ -25,6 +26,16 @@ pub struct Appraisal {
     /// A bit for each of the moves that tie for best.
     pub best: u8,
     pub counters: Option<Counters>,
+    /// Set by a player that has more than one way to find its values.
+    pub source: Option<Source>,
+}
+
+/// Where an appraisal's values come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Source {
+    Table,
+    Search,
 }
 
 impl Appraisal {
@@ -37,6 +48,7 @@ impl Appraisal {
             values,
             best: (0..4).map(bit).sum(),
             counters: Some(counters),
+            source: None,
         }
     }
 

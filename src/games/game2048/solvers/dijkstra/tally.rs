@@ -83,6 +83,7 @@ pub fn appraise(tallies: &Tallies, propagation: Propagation) -> Appraisal {
             generated: 4 * (1 + inner),
             expanded: 1 + tallies.iter().map(Tally::nodes).sum::<u64>(),
         }),
+        source: None,
     }
 }
 

@@ -75,6 +75,7 @@ fn the_worked_example_comes_out_exactly() {
                 values: values.map(Some),
                 best,
                 counters,
+                source: None,
             };
             assert_eq!(appraisals(&params, widest(), &[position]), [expected]);
         }

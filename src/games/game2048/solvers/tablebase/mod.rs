@@ -22,7 +22,7 @@ use self::table::LEAVING;
 use self::view::View;
 use super::{LoadedFile, Prepared};
 use crate::games::game2048::Board;
-use crate::games::game2048::play::{Appraisal, Player, Position};
+use crate::games::game2048::play::{Appraisal, Player, Position, Source};
 use crate::games::game2048::rules::risk::Risks;
 use crate::search::Counters;
 use crate::{Context, Description, Direction, Error, Param, Params, Result, Stop, files};
@@ -120,9 +120,10 @@ fn most_risk(formation: Formation) -> f32 {
 impl Player for Tablebase {
     fn appraise(&mut self, position: Position, context: &mut Context) -> Result<Appraisal, Stop> {
         let in_percent = |shortfall: f32| 100.0 * (1.0 - f64::from(shortfall));
-        let (shortfalls, expanded) = match self.look_up(position.board) {
-            Some(risks) => (risks, 1),
+        let (source, shortfalls, expanded) = match self.look_up(position.board) {
+            Some(risks) => (Source::Table, risks, 1),
             None => (
+                Source::Search,
                 self.search.appraise(position.board, context)?,
                 self.search.expanded,
             ),
@@ -132,6 +133,9 @@ impl Player for Tablebase {
             generated: 4 * expanded,
             expanded,
         };
-        Ok(Appraisal::of(values, counters))
+        Ok(Appraisal {
+            source: Some(source),
+            ..Appraisal::of(values, counters)
+        })
     }
 }
