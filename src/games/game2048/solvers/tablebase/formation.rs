@@ -35,7 +35,8 @@ pub enum Size {
     Tiny = 2,
     /// Takes minutes, and 2 GiB of memory and of disk
     Small = 8,
-    /// Takes three times as long, and 5 GiB
+    /// Takes three times as long and 5 GiB, and plays no better that can be measured.
+    #[value(hide = true)]
     Large = 10,
 }
 
