@@ -7,6 +7,7 @@ import os
 import re
 import tempfile
 import warnings
+import zlib
 from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
 from pathlib import Path
@@ -72,7 +73,9 @@ def evaluate(
     """
     functions: dict[str, Callable[..., Any]] = {}
     if callable(bot):
-        bot = register(bot, keys.get("name"), functions)["function"]
+        item = register(bot, keys.get("name"), game, functions)
+        bot = item["function"]
+        keys["name"] = keys.get("name") or item["name"]
     settings = [f"--set={key}={to_json(value)}" for key, value in keys.items() if value is not None]
     options = flags(runs=runs, game=game, seed=seed, size=size, rivals=rivals)
     options += flags(results=expanded(results), report=expanded(report), jobs=jobs)
@@ -115,7 +118,7 @@ def run(
     if not isinstance(experiment, Mapping):
         return play(["run", *options, "--", os.path.expanduser(experiment)], {})
     functions: dict[str, Callable[..., Any]] = {}
-    text = to_json({key: with_names(value, functions) for key, value in experiment.items()})
+    text = to_json({key: with_names(value, key, functions) for key, value in experiment.items()})
     try:
         return play(["run", *options, "-"], functions, text)
     except Error as error:
@@ -189,7 +192,7 @@ class Watcher:
         return self.results
 
 
-def with_names(section: Any, functions: dict[str, Callable[..., Any]]) -> Any:
+def with_names(section: Any, game: str, functions: dict[str, Callable[..., Any]]) -> Any:
     """A copy of a section in which each callable has become a name among `functions`."""
 
     def named(item: Any) -> Any:
@@ -197,7 +200,7 @@ def with_names(section: Any, functions: dict[str, Callable[..., Any]]) -> Any:
             return item
         if not callable(item["function"]):
             return {"solver": "python", **item}
-        keys = register(item["function"], item.get("name"), functions)
+        keys = register(item["function"], item.get("name"), game, functions)
         return {**keys, **item, "function": keys["function"]}
 
     if not (isinstance(section, Mapping) and "solvers" in section):
@@ -208,15 +211,16 @@ def with_names(section: Any, functions: dict[str, Callable[..., Any]]) -> Any:
 
 
 def register(
-    function: Callable[..., Any], name: object, functions: dict[str, Callable[..., Any]]
+    function: Callable[..., Any], name: object, game: str, functions: dict[str, Callable[..., Any]]
 ) -> dict[str, str]:
-    """Adds a callable to `functions`, under a key that no other has, and gives its item's keys."""
+    """Adds a callable to `functions`, and gives its item's keys."""
     name = name or getattr(function, "__name__", type(function).__name__)
     stem = re.sub(r"\W", "_", str(name)).strip("_") or "bot"
-    key, count = stem, 1
-    while functions.setdefault(key, function) != function:
-        count += 1
-        key = f"{stem}_{count}"
+    # Stored rows are found by this key, so it follows from the exact name and nothing else.
+    checksum = zlib.crc32(f"{game}:{name}".encode())
+    key = f"{stem}_{checksum:08x}"
+    if functions.setdefault(key, function) != function:
+        raise Error(f"two callables are called `{name}`; give each item a `name` of its own")
     return {"solver": "python", "name": stem, "function": f"<memory>:{key}"}
 
 

@@ -70,8 +70,17 @@ def test_its_rows_are_used_again_only_with_reuse():
 
 def test_two_callables_of_one_name_need_labels_of_their_own():
     solvers = [{"function": lambda board: "L"}, {"function": lambda board: "R"}]
-    with pytest.raises(harness.Error, match="two variants have the label `lambda`"):
+    with pytest.raises(harness.Error, match="two callables are called `<lambda>`"):
         harness.run({"game2048": {"solvers": solvers}})
+
+
+def test_names_that_differ_only_in_punctuation_share_no_rows():
+    def play(*items, **options):
+        return games(harness.run({"game2048": {"runs": 5, "solvers": items}}, **options))
+
+    first = {"function": lambda board, legal: legal[0], "name": "net+"}
+    last = {"function": lambda board, legal: legal[-1], "name": "net"}
+    assert play(first, last) == play(last, first, reuse=True)
 
 
 def test_runs_on_two_threads_play_the_games_of_one():
