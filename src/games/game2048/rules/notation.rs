@@ -38,6 +38,12 @@ impl Board {
                     && rows.iter().all(|row| row.len() == usize::from(size.cols))
             }
         };
+        if let [first, _, _] | [first, _, _, _] = &rows[..]
+            && rows.iter().all(|row| row.len() == first.len())
+        {
+            let written = format!("{}x{}", rows.len(), first.len());
+            written.parse::<BoardSize>().map_err(Error::Input)?;
+        }
         match BoardSize::SMALL.into_iter().find(fits) {
             Some(size) => Ok(Self::sized(size, exponents_of(&rows)?)),
             None => text.parse(),
@@ -145,6 +151,8 @@ mod tests {
         assert!(message(&SAMPLE.replace('8', "262144")).contains("131072"));
         assert!(message("2,4,0/0,0,0,0,0/0,8,0,0/0,0,0,2").contains("row 1"));
         assert!(message("2,4").contains("2 values, not 16"));
+        let upright = Board::parse_any_size("2,0/0,0/0,2").unwrap_err();
+        assert!(upright.to_string().contains("rows first, not `3x2`"));
     }
 
     proptest! {
