@@ -24,7 +24,7 @@ pub fn add(
     let most = results.spec.most_trials(results.input_count());
     let unit = groups[0].case_noun();
     let ran_out = match groups.iter().any(|group| group.spec.is_pooled()) {
-        true => format!("the {unit}s and the replicates ran out"),
+        true => format!("the {unit}s or the replicates ran out"),
         false => format!("the {unit}s ran out"),
     };
     let headline = format!("{}: {}.", info.title, answer(race, unit, &ran_out));
