@@ -61,15 +61,15 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
     print("µs a move, as medians: in the games, and with the table and the report")
-    for place, name_of in [
-        ("in memory", lambda function: function),
-        ("from a file", lambda function: f"{__file__}:{function.__name__}"),
+    for place, batched_bot, single_bot in [
+        ("in memory", batched, single),
+        ("from a file", f"{__file__}:batched", f"{__file__}:single"),
     ]:
         rounds = [
             (
                 agent_alone(),
-                *microseconds_a_move(name_of(batched), options.runs, batch=BATCH),
-                *microseconds_a_move(name_of(single), options.runs // 10, numpy=True),
+                *microseconds_a_move(batched_bot, options.runs, batch=BATCH),
+                *microseconds_a_move(single_bot, options.runs // 10, numpy=True),
             )
             for _ in range(options.rounds)
         ]
