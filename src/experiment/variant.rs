@@ -14,9 +14,8 @@ use crate::domain::{
 };
 use crate::external::{Guard, Program, Watched};
 use crate::privacy::{Secrets, all_without_home, expand_home, without_home};
-use crate::search::{Limits, ParamValue};
-
 use crate::search::metrics::{self, MOST_METRICS};
+use crate::search::{Limits, ParamValue};
 
 pub struct Variant<G: Runnable> {
     /// As results record it, without home paths or the values of `env`. Replicates share one.

@@ -1,6 +1,7 @@
 //! All the rows of one game that a run knows of, and the one that stands for each trial.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
@@ -198,8 +199,9 @@ impl<G: Runnable> StoredRows<G> {
         Trials { variant, inputs }: &Trials<G>,
         stored: &[VariantSpec],
     ) {
-        let files = stored.iter().flat_map(|spec| &spec.watched);
-        for former in files.filter_map(|file| variant.identity_before_renaming(file)) {
+        let files: BTreeSet<_> = stored.iter().flat_map(|spec| &spec.watched).collect();
+        let identity_with = |file| variant.identity_before_renaming(file);
+        for former in files.into_iter().filter_map(identity_with) {
             for input in inputs.iter() {
                 let trial = variant.trial(input);
                 let former_row = self.reusable(former.trial(&variant.contents(input)));
