@@ -81,9 +81,7 @@ impl Game {
 
     pub(crate) fn of(Setup { seed, size }: Setup) -> Self {
         let mut game = Self {
-            board: size
-                .if_small()
-                .map_or(Board::default(), |size| Board::sized(size, [])),
+            board: Board::sized(size, []),
             score: 0,
             moves: 0,
             spawns: Stream::Spawns.of(seed),
