@@ -122,11 +122,11 @@ impl Draft {
 }
 
 /// The variant that a flag such as `--solver` names: a solver's label, or a bot as `harness eval`
-/// takes it, with `keys` as its `--set`.
+/// takes it, with `keys` as its `--set`. Of the limits, a bot gets only `seconds`.
 pub fn named_variant<G: Evaluable>(
     text: &str,
     keys: &[(String, String)],
-    seconds: Option<f64>,
+    limits: Limits,
     solvers: &Registry<G>,
 ) -> Result<Arc<Variant<G>>, String> {
     let name = text.split('(').next().unwrap_or(text).trim();
@@ -137,10 +137,6 @@ pub fn named_variant<G: Evaluable>(
                 "--set is for a bot; write a solver's parameters as in `NAME(depth=3)`".into(),
             );
         }
-        let limits = Limits {
-            seconds,
-            ..Limits::default()
-        };
         return Variant::of_label(text, limits, solvers).map(Arc::new);
     }
     let alone = Evaluation {
@@ -148,7 +144,8 @@ pub fn named_variant<G: Evaluable>(
         rivals: "",
         ..G::EVALUATION
     };
-    let limits = seconds.map(|seconds| ("limits".into(), format!("{{ seconds: {seconds} }}")));
+    let as_key = |seconds| ("limits".into(), format!("{{ seconds: {seconds} }}"));
+    let limits = limits.seconds.map(as_key);
     let keys: Vec<_> = limits.into_iter().chain(keys.iter().cloned()).collect();
     let draft = Draft::new(G::GAME, alone, &[text.into()], &keys, 1);
     draft

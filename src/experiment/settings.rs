@@ -30,6 +30,7 @@ pub fn read_limits<G: Configurable>(node: Option<&Node>) -> Result<Limits, Fault
         .flatten();
     fields.finish(&format!("`limits` for {}", G::GAME.info().title))?;
     Ok(Limits {
+        threads: None,
         states: count(states, "states", 1..=max_states.unwrap_or(1))?,
         seconds: duration(seconds, "seconds")?,
         memory_mb: count(memory, "memory_mb", 1..=1 << 30)?,

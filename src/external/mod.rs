@@ -54,6 +54,7 @@ pub const PATIENCE: Duration = Duration::from_secs(60);
 const GRACE: Duration = Duration::from_millis(250);
 /// A program that hangs must not take the sweep with it. Its keeper guards the machine's memory.
 pub const DEFAULT_LIMITS: Limits = Limits {
+    threads: None,
     states: None,
     seconds: Some(PATIENCE.as_secs_f64()),
     memory_mb: None,

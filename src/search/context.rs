@@ -70,6 +70,10 @@ pub struct Limits {
     /// CPU time of an outside program and its children.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cpu_seconds: Option<f64>,
+    /// The threads that a built-in search may share its work among. Experiments never
+    /// set it, so that their times are those of one thread.
+    #[serde(skip)]
+    pub threads: Option<usize>,
 }
 
 impl Limits {
@@ -82,6 +86,7 @@ impl Limits {
             move_seconds: self.move_seconds.or(fallback.move_seconds),
             startup_seconds: self.startup_seconds.or(fallback.startup_seconds),
             cpu_seconds: self.cpu_seconds.or(fallback.cpu_seconds),
+            threads: self.threads.or(fallback.threads),
         }
     }
 

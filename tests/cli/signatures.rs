@@ -11,12 +11,14 @@ use crate::sandbox::*;
 /// Never edit a line.
 const PINNED: &[(&str, u64, &str)] = &[
     ("anytime", 1, "7b017c5ad6e6"),
+    ("anytime", 2, "6514c1f078cd"),
     ("astar", 1, "8af7491d8e3a"),
     ("beam", 1, "70c124bb0d70"),
     ("bfs", 1, "0de72a6347a5"),
     ("bidirectional", 1, "fc4b2f8541ef"),
     ("bidirectional", 2, "62e0c600329f"),
     ("bidirectional", 3, "9ac0e438aefd"),
+    ("bidirectional", 4, "3ec55bea78b8"),
     ("dijkstra", 1, "bda970fb3cfd"),
     ("expectimax", 1, "ec1865dfdfbe"),
     ("expectimax", 2, "3b8e9c1a37a2"),
@@ -43,6 +45,7 @@ slider:
   limits: { states: 30000 }
   solvers:
     - solver: [bfs, idastar, greedy, bidirectional, anytime]
+    - { solver: anytime, name: cramped, limits: { states: 2000 } }
     - { solver: astar, weight: [1, 2.5] }
     - { solver: beam, width: [3, 200] }
 ";
@@ -60,9 +63,13 @@ fn no_solver_changes_without_its_version() {
     sandbox.run("run small.yaml").exits(0);
     let versions = versions(&sandbox);
     let signatures = signatures(&sandbox);
+    let unpinned: Vec<_> = signatures
+        .iter()
+        .map(|(solver, signature)| (solver.as_str(), versions[solver], signature.as_str()))
+        .filter(|found| !PINNED.contains(found))
+        .collect();
+    assert!(unpinned.is_empty(), "not pinned: {unpinned:?}");
     for (solver, signature) in &signatures {
-        let found = (solver.as_str(), versions[solver], signature.as_str());
-        assert!(PINNED.contains(&found), "not pinned: {found:?}");
         let alike = PINNED.iter().filter(|(_, _, pinned)| pinned == signature);
         assert_eq!(
             alike.count(),

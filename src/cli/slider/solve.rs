@@ -13,6 +13,7 @@ use crate::experiment::{Trials, Variant};
 use crate::games::slider::dataset::{self, NamedPuzzle};
 use crate::games::slider::solvers::LOWER_BOUND;
 use crate::games::slider::{Slider, scoring, submission};
+use crate::search::Limits;
 use crate::words::{counted, grouped};
 use crate::{Error, Result, RunOptions, Solvers, files, runner};
 
@@ -38,7 +39,7 @@ pub struct Solve {
     /// Where the CSV goes [default: stdout]
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Threads to use [default: one for each core]
+    /// Threads to use; with fewer puzzles, they share each one [default: one for each core]
     #[arg(long, short, value_name = "N", value_parser = threads())]
     jobs: Option<usize>,
 }
@@ -54,8 +55,14 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
 pub fn solve(args: Solve, solvers: &Solvers) -> Result<Passed> {
     let farewell = "Interrupted. No submission was written.";
     let cancel = interrupt::catch(Some(interrupt::GRACE), Some(farewell))?;
-    let variant = |text: &str| {
-        named_variant(text, &args.set, args.seconds, &solvers.slider)
+    let jobs = runner::thread_count(args.jobs);
+    let variant = |text: &str, puzzles: usize| {
+        let limits = Limits {
+            seconds: args.seconds,
+            threads: (puzzles < jobs).then_some(jobs),
+            ..Limits::default()
+        };
+        named_variant(text, &args.set, limits, &solvers.slider)
             .map_err(|cause| Error::Input(format!("--solver: {cause}")))
     };
     // The fallback starts with a try at a proof, and shares out a puzzle's time by itself.
@@ -64,7 +71,6 @@ pub fn solve(args: Solve, solvers: &Solvers) -> Result<Passed> {
     } else {
         PROVER
     };
-    let first = variant(args.solver.as_deref().unwrap_or(default))?;
     if let Some(output) = &args.output {
         super::check_output(output, &args.dataset)?;
     }
@@ -78,6 +84,7 @@ pub fn solve(args: Solve, solvers: &Solvers) -> Result<Passed> {
         ..RunOptions::default()
     };
 
+    let first = variant(args.solver.as_deref().unwrap_or(default), puzzles.len())?;
     let mut rows = try_all(first, puzzles.iter(), &options)?;
     let unproven: Vec<_> = (0..rows.len())
         .filter(|&index| rows[index].outcome == Outcome::StateLimit)
@@ -88,9 +95,10 @@ pub fn solve(args: Solve, solvers: &Solvers) -> Result<Passed> {
             "No proof fits in memory for {count}, so {FALLBACK} takes over."
         ));
         let rest = unproven.iter().map(|&index| &puzzles[index]);
-        for (&index, row) in unproven
-            .iter()
-            .zip(try_all(variant(FALLBACK)?, rest, &options)?)
+        for (&index, row) in
+            unproven
+                .iter()
+                .zip(try_all(variant(FALLBACK, unproven.len())?, rest, &options)?)
         {
             rows[index] = row;
         }

@@ -26,7 +26,7 @@ impl Adviser {
         keys: &[(String, String)],
         solvers: &Registry<Game2048>,
     ) -> Result<Self> {
-        let variant = named_variant(text, keys, None, solvers);
+        let variant = named_variant(text, keys, Default::default(), solvers);
         let variant = variant.map_err(|cause| Error::Input(format!("{flag}: {cause}")))?;
         if variant.spec.is_self_reported(&Game2048) {
             let cause = "a program that plays by itself cannot be asked about a board";

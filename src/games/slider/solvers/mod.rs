@@ -100,10 +100,16 @@ impl<T: Strategy> Solver for Fitted<T> {
     }
 }
 
+/// The most states that a search may hold.
+#[inline]
+fn state_limit<S: State>(context: &Context) -> usize {
+    context.state_limit().unwrap_or(S::DEFAULT_LIMIT) as usize
+}
+
 /// Fails once a search that holds `states` has passed a limit.
 #[inline]
 fn within_limits<S: State>(states: usize, context: &Context) -> Result<(), Stop> {
-    if states as u64 > context.state_limit().unwrap_or(S::DEFAULT_LIMIT) {
+    if states > state_limit::<S>(context) {
         return Err(Stop::StateLimit);
     }
     let expanded = context.counters.map_or(0, |counters| counters.expanded);

@@ -8,12 +8,17 @@ use crate::games::slider::Puzzle;
 use crate::search::SPREAD;
 
 /// Each tile's cell, numbered row by row.
-pub trait State: Copy + Eq + Default {
+pub trait State: Copy + Eq + Default + Send + Sync {
     /// The number of tiles, where the type fixes it, so that loops over them unroll.
     const TILES: Option<usize>;
     /// As many states as fit in 1 GiB with all that a search keeps beside them, while its tables
     /// are doubling.
     const DEFAULT_LIMIT: u64;
+
+    /// What a table of some size counts as towards the limit.
+    fn states_in(bytes: usize) -> usize {
+        bytes / ((1 << 30) / Self::DEFAULT_LIMIT as usize)
+    }
 
     fn cell(&self, tile: usize) -> u32;
     /// Places a tile that is still on cell 0.

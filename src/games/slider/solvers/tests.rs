@@ -308,7 +308,7 @@ fn bidirectional_does_no_more_than_a_few_times_the_work_of_bfs_or_of_its_limit()
     let (answer, expanded) = work(solver(bidirectional::Bidirectional), None);
     assert_eq!(answer, Ok(Answer::Unsolvable));
     assert!(expanded < 2 * of_bfs, "{expanded} against {of_bfs}");
-    for states in [100, 3000] {
+    for states in [100, 1000] {
         let (answer, expanded) = work(solver(bidirectional::Bidirectional), Some(states));
         assert_eq!(answer, Err(Stop::StateLimit));
         assert!(expanded <= 3 * states);

@@ -26,6 +26,8 @@ impl Link {
     }
 }
 
+/// How many states before its turn each one's slot is fetched.
+const AHEAD: usize = 16;
 const FIRST_BITS: u32 = 11;
 /// While the table is small, quadrupling saves most of the moving and keeps probes short.
 const QUADRUPLING_BITS: u32 = 19;
@@ -117,10 +119,17 @@ impl<S: State> Tree<S> {
         (self.len() as Node - 1, true)
     }
 
+    pub fn insert_all(&mut self, states: &[(S, Link)]) {
+        for (place, &(state, link)) in states.iter().enumerate() {
+            if let Some(&(later, _)) = states.get(place + AHEAD) {
+                self.expect(later);
+            }
+            self.insert(state, link);
+        }
+    }
+
     #[cold]
     fn grow(&mut self) {
-        /// How many states before its turn each one's slot is fetched.
-        const AHEAD: usize = 16;
         self.bits += if self.bits < QUADRUPLING_BITS { 2 } else { 1 };
         self.slots = vec![0; 1 << self.bits];
         for (node, state) in self.states.iter().enumerate() {

@@ -1,7 +1,7 @@
 //! Beam searches that end as soon as one of the endings takes a state to the goal.
 
 use super::guide::Guide;
-use crate::games::slider::solvers::bidirectional::{Endings, Finish, Frontier};
+use crate::games::slider::solvers::bidirectional::{Crew, Endings, Finish, Frontier};
 use crate::games::slider::solvers::distances::Distances;
 use crate::games::slider::solvers::space::{Axis, Space};
 use crate::games::slider::solvers::state::State;
@@ -9,8 +9,8 @@ use crate::games::slider::solvers::tree::Node;
 use crate::{Context, Direction, Stop};
 
 /// The long endings grow until they pass one of these.
-const MOST_ROW_WORDS: usize = 256;
-const MOST_WORDS: usize = 1_000_000;
+const MOST_ROW_BLOCKS: usize = 64;
+const MOST_BYTES: usize = 8_000_000;
 const LONGEST_ENDING: usize = 32;
 /// For following up the matches of a layer.
 const STEPS_PER_NODE: usize = 100;
@@ -46,8 +46,8 @@ pub enum BeamEnd {
 impl<'a, S: State> Beams<'a, S> {
     pub fn new(space: &'a Space<S>, context: &Context) -> Self {
         let mut long = Endings::new(space);
-        while (1..MOST_ROW_WORDS).contains(&long.row_words())
-            && long.newest_words() < MOST_WORDS
+        while (1..MOST_ROW_BLOCKS).contains(&long.row_length())
+            && long.newest_bytes() < MOST_BYTES
             && long.length() < LONGEST_ENDING
         {
             long.lengthen(space);
@@ -73,11 +73,12 @@ impl<'a, S: State> Beams<'a, S> {
         while frontier.depth() < longest && kept.iter().any(|nodes| !nodes.is_empty()) {
             context.check()?;
             let moves_left = longest - frontier.depth();
-            let finish = |axis: Axis| self.finish(&frontier, axis, &kept[axis], moves_left);
+            let finish =
+                |axis: Axis| self.finish(&frontier, axis, &kept[axis], moves_left, context);
             if let Some(moves) = finish(0).or_else(|| finish(1)) {
                 return Ok(BeamEnd::Found(moves));
             }
-            frontier.advance_only(self.space, &kept, 0, context)?;
+            frontier.advance_only(self.space, &kept, 0, Crew::ALONE, context)?;
             kept = [0, 1].map(|axis| {
                 let mut ranks = self.ranks(&frontier, axis, moves_left - 1);
                 if ranks.len() > width {
@@ -108,6 +109,7 @@ impl<'a, S: State> Beams<'a, S> {
         axis: Axis,
         nodes: &[Node],
         moves_left: usize,
+        context: &Context,
     ) -> Option<Vec<Direction>> {
         let (first, layer) = frontier.layer(axis);
         let states: Vec<_> = nodes
@@ -118,7 +120,9 @@ impl<'a, S: State> Beams<'a, S> {
             |endings: &&Endings| endings.start_along(axis) && endings.length() <= moves_left;
         let finish = |endings: &Endings| {
             let mut steps = 1024 + STEPS_PER_NODE * states.len();
-            endings.finish(self.space, &states, axis, &mut steps).ok()?
+            let finish =
+                endings.finish(self.space, &states, axis, &mut steps, Crew::ALONE, context);
+            finish.ok()?
         };
         let Finish { index, moves } = self.endings.iter().filter(is_usable).find_map(finish)?;
         Some([frontier.path(axis, nodes[index]), moves].concat())

@@ -29,7 +29,7 @@ pub fn description() -> Description {
         "anytime",
         "finds some solution soon, shortens it, and proves what it can",
     )
-    .version(1)
+    .version(2)
 }
 
 #[derive(Default)]

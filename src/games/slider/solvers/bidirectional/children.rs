@@ -2,12 +2,12 @@
 
 use std::array::from_fn;
 
-use super::processor::{Processor, Work, on_this_processor};
+use super::processor::on_this_processor;
 use crate::games::slider::Puzzle;
 use crate::games::slider::solvers::space::{Axis, Lanes, Space};
 use crate::games::slider::solvers::state::State;
 
-/// Enough to fill vectors, and for the hash table's cache misses to overlap.
+/// Enough to fill vectors.
 pub const BATCH: usize = 16;
 
 /// One tile's cell in each state of a batch.
@@ -24,11 +24,10 @@ pub fn children<S: State>(
     if space.has_colours || count < BATCH / 4 {
         return one_by_one(space, &states[..count], axis);
     }
-    on_this_processor(OnVectors {
-        space,
-        states,
-        axis,
-    })
+    on_this_processor(
+        #[inline(always)]
+        || on_vectors(space, states, axis),
+    )
 }
 
 fn one_by_one<S: State>(space: &Space<S>, states: &[S], axis: Axis) -> [[S; BATCH]; 2] {
@@ -41,41 +40,26 @@ fn one_by_one<S: State>(space: &Space<S>, states: &[S], axis: Axis) -> [[S; BATC
     children
 }
 
-struct OnVectors<'a, S> {
-    space: &'a Space<S>,
-    states: &'a [S; BATCH],
-    axis: Axis,
-}
-
-impl<S: State> Work for OnVectors<'_, S> {
-    type Output = [[S; BATCH]; 2];
-
-    #[inline(always)]
-    fn run(self, _: impl Processor) -> Self::Output {
-        let Self {
-            space,
-            states,
-            axis,
-        } = self;
-        let mut low = [[0; BATCH]; Puzzle::MAX_TILES];
-        let (mut high, mut slid) = (low, low);
-        let tiles = space.tiles();
-        for (tile, cells) in low.iter_mut().enumerate().take(tiles) {
-            *cells = from_fn(|place| states[place].cell(tile) as i32);
-        }
-        // A node stands at the low side already.
-        slide::<1>(&space.lanes[axis], &low[..tiles], &mut high[..tiles]);
-        let mut children = [[S::default(); BATCH]; 2];
-        for (before, children) in [&low, &high].into_iter().zip(&mut children) {
-            slide::<0>(&space.lanes[1 - axis], &before[..tiles], &mut slid[..tiles]);
-            for (tile, cells) in slid[..tiles].iter().enumerate() {
-                for (child, &cell) in children.iter_mut().zip(cells) {
-                    child.place(tile, cell as u32);
-                }
+#[inline(always)]
+fn on_vectors<S: State>(space: &Space<S>, states: &[S; BATCH], axis: Axis) -> [[S; BATCH]; 2] {
+    let mut low = [[0; BATCH]; Puzzle::MAX_TILES];
+    let (mut high, mut slid) = (low, low);
+    let tiles = space.tiles();
+    for (tile, cells) in low.iter_mut().enumerate().take(tiles) {
+        *cells = from_fn(|place| states[place].cell(tile) as i32);
+    }
+    // A node stands at the low side already.
+    slide::<1>(&space.lanes[axis], &low[..tiles], &mut high[..tiles]);
+    let mut children = [[S::default(); BATCH]; 2];
+    for (before, children) in [&low, &high].into_iter().zip(&mut children) {
+        slide::<0>(&space.lanes[1 - axis], &before[..tiles], &mut slid[..tiles]);
+        for (tile, cells) in slid[..tiles].iter().enumerate() {
+            for (child, &cell) in children.iter_mut().zip(cells) {
+                child.place(tile, cell as u32);
             }
         }
-        children
     }
+    children
 }
 
 /// Each tile stops one cell short of the wall for every tile ahead of it in its lane.

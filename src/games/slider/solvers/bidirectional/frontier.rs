@@ -4,14 +4,19 @@
 //! States that agree on those are one node here, stood for by the state after the move towards the
 //! low side. That leaves well under half the nodes of a plain search.
 
+use std::array::from_fn;
 use std::ops::Range;
 
 use super::children::{BATCH, children};
+use super::crew::Crew;
 use crate::games::slider::solvers::space::{Axis, Space, direction};
 use crate::games::slider::solvers::state::State;
+use crate::games::slider::solvers::state_limit;
 use crate::games::slider::solvers::tree::{Link, Node, Tree};
-use crate::games::slider::solvers::within_limits;
 use crate::{Context, Direction, Stop};
+
+/// The most nodes of a tree that are expanded between two looks at the limits.
+const LARGEST_WAVE: usize = 8192;
 
 pub struct Frontier<S> {
     /// A tree for each axis. A node's parent is in the other tree.
@@ -67,10 +72,11 @@ impl<S: State> Frontier<S> {
         &mut self,
         space: &Space<S>,
         also_held: usize,
+        crew: &Crew,
         context: &mut Context,
     ) -> Result<(), Stop> {
         let all = self.layers.clone().map(Vec::from_iter);
-        self.advance_only(space, &all, also_held, context)
+        self.advance_only(space, &all, also_held, crew, context)
     }
 
     /// The same, from just some nodes of the newest layer.
@@ -79,30 +85,52 @@ impl<S: State> Frontier<S> {
         space: &Space<S>,
         nodes: &[Vec<Node>; 2],
         also_held: usize,
+        crew: &Crew,
         context: &mut Context,
     ) -> Result<(), Stop> {
-        for (axis, nodes) in nodes.iter().enumerate() {
-            for batch in nodes.chunks(BATCH) {
-                let state =
-                    |place: usize| self.trees[axis].state(batch[place.min(batch.len() - 1)]);
-                let children = children(space, &std::array::from_fn(state), batch.len(), axis);
-                for side in &children {
-                    for &child in &side[..batch.len()] {
-                        self.trees[1 - axis].expect(child);
-                    }
-                }
-                for (place, &node) in batch.iter().enumerate() {
-                    within_limits::<S>(self.len() + also_held, context)?;
-                    context.count(2, 1);
-                    for (side, children) in children.iter().enumerate() {
-                        self.trees[1 - axis]
-                            .insert(children[place], Link::new(node, direction(axis, side)));
-                    }
-                }
-            }
+        let mut waiting = nodes.each_ref().map(Vec::as_slice);
+        while waiting.iter().any(|nodes| !nodes.is_empty()) {
+            context.check()?;
+            let room = state_limit::<S>(context).checked_sub(self.len() + also_held);
+            // A node of each tree may add four in all.
+            let wave = (room.ok_or(Stop::StateLimit)? / 4).clamp(1, LARGEST_WAVE);
+            let parents = waiting.map(|nodes| &nodes[..wave.min(nodes.len())]);
+            waiting = [0, 1].map(|axis| &waiting[axis][parents[axis].len()..]);
+            self.expand(space, parents, crew);
+            let expanded = (parents[0].len() + parents[1].len()) as u64;
+            context.count(2 * expanded, expanded);
         }
         self.layers = [0, 1].map(|axis| self.layers[axis].end..self.trees[axis].len() as Node);
         self.depth += 1;
         Ok(())
     }
+
+    /// Adds the children of some nodes of each tree to the other tree.
+    fn expand(&mut self, space: &Space<S>, parents: [&[Node]; 2], crew: &Crew) {
+        let crew = crew.for_nodes(parents[0].len());
+        let children = crew.map([1, 0], |axis| {
+            children_of(space, &self.trees[axis], parents[axis], axis)
+        });
+        crew.map(self.trees.iter_mut().zip(children), |(tree, children)| {
+            tree.insert_all(&children)
+        });
+    }
+}
+
+fn children_of<S: State>(
+    space: &Space<S>,
+    tree: &Tree<S>,
+    parents: &[Node],
+    axis: Axis,
+) -> Vec<(S, Link)> {
+    let mut all = Vec::with_capacity(2 * parents.len());
+    for batch in parents.chunks(BATCH) {
+        let states = from_fn(|place| tree.state(batch[place.min(batch.len() - 1)]));
+        let children = children(space, &states, batch.len(), axis);
+        for (place, &node) in batch.iter().enumerate() {
+            let link = |side| Link::new(node, direction(axis, side));
+            all.extend([0, 1].map(|side| (children[side][place], link(side))));
+        }
+    }
+    all
 }

@@ -11,39 +11,55 @@
 //! on forward. The total length then falls back to ones that were tried, and rises again move by
 //! move.
 
+mod block;
 mod children;
+mod crew;
 mod endings;
 mod frontier;
+mod leads;
+mod lengthening;
+mod packing;
 mod processor;
+mod sets;
+mod sieve;
+#[cfg(test)]
+mod tests;
 
-mod table;
-
-use self::endings::OutOfSteps;
-pub(super) use self::endings::{Endings, Finish};
+use self::block::Block;
+pub(super) use self::crew::Crew;
+pub(super) use self::endings::Endings;
 pub(super) use self::frontier::Frontier;
+pub(super) use self::leads::Finish;
+use self::leads::{LONGEST_ENDING, OutOfSteps};
 use super::space::Space;
 use super::state::State;
 use super::tree::Node;
-use super::{Strategy, within_limits};
+use super::{Strategy, state_limit};
 use crate::games::slider::Answer;
 use crate::{Context, Description, Direction, Stop};
 
-/// Growing the frontier by one node takes about as long as working out this many words of the
-/// endings' tables.
-const WORDS_BUILT_PER_NODE: usize = 8;
-/// Rows longer than this cost more, in matching every node against them, than another move saves.
-const WORDS_MATCHED_PER_NODE: usize = 256;
-/// The same where a state takes more than a word, so that nodes are dearer and fewer fit.
-const WORDS_MATCHED_PER_LARGE_NODE: usize = 1024;
-/// The words of the endings' tables that count as one state towards the limit.
-const WORDS_PER_STATE: usize = 4;
+/// Growing the frontier by one node takes about as long as lengthening so many bytes of sets.
+const BYTES_LENGTHENED_PER_NODE: usize = 32;
+/// With colours every node is matched against whole rows. Past so many blocks, that costs more than
+/// another move saves.
+const LONGEST_ROW_WITH_COLOURS: usize = 128;
+/// Following up matches may take so many steps in all, for each state of a `states` limit.
+const STEPS_PER_STATE: u64 = 2;
+/// And so many without a limit, which takes some seconds.
+const DEFAULT_STEPS: u64 = 32_000_000;
 
 /// The steps that following up matches may take before the endings are cut back.
 const STEPS: Allowance = Allowance {
     free: 1024,
-    per_node: 16,
+    per_node: 64,
 };
-/// The words that may be built, and the nodes that may be matched again, for longer endings.
+/// The steps in one round, by the nodes that it matched, up to which longer endings are worth
+/// having. Past that they rule out too little.
+const STEPS_OF_SHARP_ENDINGS: Allowance = Allowance {
+    free: 1024,
+    per_node: 1,
+};
+/// The blocks that may be built, and the nodes that may be matched again, for longer endings.
 const LENGTHENING: Allowance = Allowance {
     free: 2048,
     per_node: 16,
@@ -66,7 +82,7 @@ pub fn description() -> Description {
         "bidirectional",
         "meets forward states with backward move strings; shortest solutions, fastest",
     )
-    .version(3)
+    .version(4)
 }
 
 pub struct Bidirectional;
@@ -99,17 +115,20 @@ pub fn prove<S: State>(
     proof: &mut Proof,
     context: &mut Context,
 ) -> Result<(), Stop> {
+    let most_steps = context.state_limit().map(|states| STEPS_PER_STATE * states);
     let mut search = Search {
         space,
         frontier: Frontier::new(space),
         endings: Endings::new(space),
-        longest_allowed: usize::MAX,
+        crew: Crew::new(context.limits.threads.unwrap_or(1)),
+        longest_allowed: LONGEST_ENDING,
+        latest_steps: 0,
         steps_taken: 0,
-        steps_within_limit: context.state_limit().unwrap_or(S::DEFAULT_LIMIT) as usize,
+        steps_within_limit: most_steps.unwrap_or(DEFAULT_STEPS) as usize,
         lengthening_work: 0,
     };
     let known = proof.shortest.as_ref().map_or(usize::MAX, Vec::len);
-    while search.frontier.width() > 0 && search.endings.row_words() > 0 {
+    while search.frontier.width() > 0 && search.endings.row_length() > 0 {
         let length = search.frontier.depth() + search.endings.length();
         match search.meet(context)? {
             Ok(Some(moves)) => {
@@ -133,11 +152,14 @@ struct Search<'a, S> {
     space: &'a Space<S>,
     frontier: Frontier<S>,
     endings: Endings,
+    crew: Crew,
     /// For the endings.
     longest_allowed: usize,
-    /// In following up matches, since the endings were last cut back.
+    /// In following up the latest round's matches.
+    latest_steps: usize,
+    /// The same since the endings were last cut back.
     steps_taken: usize,
-    /// The steps that the `states` limit still allows.
+    /// The steps that are still allowed in all.
     steps_within_limit: usize,
     lengthening_work: usize,
 }
@@ -149,31 +171,29 @@ impl<S: State> Search<'_, S> {
     fn meet(&mut self, context: &mut Context) -> Result<Meeting, Stop> {
         let allowed = self.steps_allowed();
         let mut steps_left = allowed;
-        let meeting = self.first_meeting(&mut steps_left, context)?;
+        let meeting = self.first_meeting(&mut steps_left, context);
+        if meeting.is_err() {
+            context.check()?;
+        }
         let steps = allowed - steps_left;
+        self.latest_steps = steps;
         self.steps_taken += steps;
         self.steps_within_limit = self.steps_within_limit.saturating_sub(steps);
         context.count(2 * steps as u64, steps as u64);
         Ok(meeting)
     }
 
-    fn first_meeting(&self, steps_left: &mut usize, context: &Context) -> Result<Meeting, Stop> {
-        const BETWEEN_CHECKS: usize = 256;
-        for axis in (0..2).filter(|&axis| self.endings.start_along(axis)) {
+    fn first_meeting(&self, steps_left: &mut usize, context: &Context) -> Meeting {
+        let (space, endings) = (self.space, &self.endings);
+        for axis in (0..2).filter(|&axis| endings.start_along(axis)) {
             let (first, layer) = self.frontier.layer(axis);
-            for (batch, states) in layer.chunks(BETWEEN_CHECKS).enumerate() {
-                context.check()?;
-                match self.endings.finish(self.space, states, axis, steps_left) {
-                    Ok(None) => {}
-                    Ok(Some(Finish { index, moves })) => {
-                        let node = first + (batch * BETWEEN_CHECKS + index) as Node;
-                        return Ok(Ok(Some([self.frontier.path(axis, node), moves].concat())));
-                    }
-                    Err(OutOfSteps) => return Ok(Err(OutOfSteps)),
-                }
+            let finish = endings.finish(space, layer, axis, steps_left, &self.crew, context)?;
+            if let Some(Finish { index, moves }) = finish {
+                let opening = self.frontier.path(axis, first + index as Node);
+                return Ok(Some([opening, moves].concat()));
             }
         }
-        Ok(Ok(None))
+        Ok(None)
     }
 
     fn steps_allowed(&self) -> usize {
@@ -187,29 +207,28 @@ impl<S: State> Search<'_, S> {
         left.min(self.steps_within_limit)
     }
 
-    /// Lengthens the cheaper half by one move.
+    /// Lengthens the cheaper half by one move, or else the one that has room.
     fn extend(&mut self, context: &mut Context) -> Result<(), Stop> {
-        let held = self.endings.held_words() / WORDS_PER_STATE;
-        // Lengthening adds tables of twice the newest ones' size, and for a moment a copy without
-        // their gaps.
-        let added = 4 * self.endings.newest_words() / WORDS_PER_STATE;
-        let has_room = || within_limits::<S>(self.frontier.len() + held + added, context).is_ok();
-        if self.is_lengthening_cheaper() && has_room() {
-            self.lengthening_work += self.endings.newest_words() + self.frontier.width();
+        let (nodes, width) = (self.frontier.len(), self.frontier.width());
+        let newest = self.endings.newest_bytes();
+        let held = S::states_in(self.endings.held_bytes());
+        let room = state_limit::<S>(context).saturating_sub(nodes + held);
+        // Either half about doubles, and the new sets take more until they are packed.
+        let may_lengthen = self.may_lengthen() && S::states_in(3 * newest) <= room;
+        let may_advance = 2 * width <= room;
+        let is_lengthening_cheaper = newest < BYTES_LENGTHENED_PER_NODE * width
+            && self.latest_steps < STEPS_OF_SHARP_ENDINGS.with(width);
+        if may_lengthen && (is_lengthening_cheaper || !may_advance) {
+            self.lengthening_work += newest / size_of::<Block>() + width;
             self.endings.lengthen(self.space);
             return Ok(());
         }
-        self.frontier.advance(self.space, held, context)
+        self.frontier.advance(self.space, held, &self.crew, context)
     }
 
-    fn is_lengthening_cheaper(&self) -> bool {
-        let longest_row = match S::TILES {
-            Some(_) => WORDS_MATCHED_PER_NODE,
-            None => WORDS_MATCHED_PER_LARGE_NODE,
-        };
+    fn may_lengthen(&self) -> bool {
         self.endings.length() < self.longest_allowed
-            && self.endings.newest_words() < WORDS_BUILT_PER_NODE * self.frontier.width()
-            && self.endings.row_words() < longest_row
+            && (!self.space.has_colours || self.endings.row_length() < LONGEST_ROW_WITH_COLOURS)
             && self.lengthening_work < LENGTHENING.with(self.frontier.len())
     }
 
