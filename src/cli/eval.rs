@@ -8,6 +8,7 @@ use crate::analysis::{Group, Ranking};
 use crate::domain::Domain;
 use crate::experiment::draft::Draft;
 use crate::experiment::evaluation::Examiner;
+use crate::games::game2048::rules::BoardSize;
 use crate::report::{Length, placement};
 use crate::{Cancel, Error, Result, RunOptions, Solvers, external, files};
 
@@ -28,7 +29,7 @@ pub struct Eval {
     seed: Option<u64>,
     /// A small 2048 board: 2x2, 2x3, 2x4 or 3x3
     #[arg(long)]
-    size: Option<String>,
+    size: Option<BoardSize>,
     /// One of the bot's keys, as in an experiment file
     #[arg(long, value_name = "KEY=VALUE", value_parser = args::key_and_value)]
     set: Vec<(String, String)>,
@@ -55,12 +56,12 @@ pub fn eval(args: Eval, solvers: &Solvers) -> Result<Passed> {
     let mut evaluation = examiner.evaluation();
     evaluation.rivals = match args.rivals {
         Rivals::None => "",
-        _ if args.size.as_ref().is_some_and(|size| size != "4x4") => evaluation.sized_rivals,
+        _ if args.size.is_some_and(BoardSize::is_small) => evaluation.sized_rivals,
         Rivals::Quick => evaluation.quick_rivals,
         Rivals::All => evaluation.rivals,
     };
     let mut draft = Draft::new(game, evaluation, &args.bot, &args.set, args.runs)?;
-    (draft.seed, draft.size) = (args.seed, args.size.clone());
+    (draft.seed, draft.size) = (args.seed, args.size.map(|size| size.to_string()));
     let default = || files::folder_named("report", &draft.name());
     let report_folder = args.folders.report.clone().unwrap_or_else(default);
     solvers.check_report_folder(&report_folder)?;

@@ -142,3 +142,11 @@ fn eval_examines_and_places_a_bot_on_a_small_board() {
         .says("optimal")
         .never_says("warning");
 }
+
+#[test]
+fn eval_reads_the_full_size_however_it_is_written() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bot.py", "def act(board, legal):\n    return legal[0]\n");
+    let eval = sandbox.run("eval bot.py:act --size 4X4 --runs 5 --rivals quick");
+    eval.exits(0).never_says("optimal");
+}
