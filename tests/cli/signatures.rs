@@ -29,6 +29,7 @@ const PINNED: &[(&str, u64, &str)] = &[
     ("ntuple", 2, "eaeab0925980"),
     ("optimal", 1, "98aec9cae6f2"),
     ("tablebase", 1, "f1dcb2f415db"),
+    ("tablebase", 2, "10b3bb4b7dac"),
 ];
 
 const EXPERIMENT: &str = "\

@@ -32,9 +32,21 @@ fn values(sandbox: &Sandbox, board: &str) -> serde_json::Value {
 
 /// A file is too large to keep as a fixture. But one that is the very same stands in for it.
 #[test]
-fn format_1_is_written_as_it_always_was() {
-    let hash = blake3::hash(&fs::read(&*TABLES).unwrap());
-    assert_eq!(&hash.to_hex()[..16], "b8c9078241323e56");
+fn each_format_is_written_as_it_always_was_and_plays() {
+    let (sandbox, newest) = with_tables("");
+    let hash = |bytes: &[u8]| blake3::hash(bytes).to_hex()[..16].to_owned();
+    assert_eq!(hash(&newest), "12f6df7d47b17c02");
+
+    let header_of_format_1 = b"2048TBLS\x01\0\0\0\x02\0\0\0";
+    sandbox.write("t", header_of_format_1);
+    sandbox.run(PREPARE).exits(0).says("older format");
+    assert_eq!(
+        hash(&fs::read(sandbox.path("t")).unwrap()),
+        "b8c9078241323e56"
+    );
+    let in_formation = values(&sandbox, "4096,1024,256,0/512,128,32,2/16,8,2,0/4,2,0,0");
+    assert!(in_formation["R"].as_f64().unwrap() < 21.0, "{in_formation}");
+    assert!(in_formation["U"].as_f64().unwrap() > 90.0, "{in_formation}");
 }
 
 #[test]
@@ -156,7 +168,7 @@ fn a_file_that_is_cut_off_or_damaged_is_refused_and_then_completed() {
         assert!(fs::read(sandbox.path("t")).unwrap() == good);
     }
     for (bytes, words) in [
-        (changed(9), "version 769"),
+        (changed(9), "version 770"),
         (changed(12), "header is damaged"),
         ([&good[..8], &[0], &good[9..]].concat(), "header is damaged"),
         (b"my notes".to_vec(), "not a file of tables"),

@@ -47,7 +47,8 @@ pub fn train(path: &Path, games: u64) -> Result<()> {
 
 /// Writes the smallest `tablebase` tables.
 pub fn prepare(path: &Path) -> Result<()> {
-    tablebase::write_tables(path, Size::Tiny, &Cancel::default(), |_| {})
+    tablebase::write_tables(path, Size::Tiny, &Cancel::default(), |_| {})?;
+    Ok(())
 }
 
 /// Some boards of a `tablebase` variant's games on which it looks its move up.

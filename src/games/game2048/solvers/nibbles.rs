@@ -111,6 +111,12 @@ impl Nibbles {
         !(pairs | pairs >> 1) & LOW_BITS
     }
 
+    /// For a board with a tile. The product adds all the nibbles up in the highest.
+    #[inline(always)]
+    pub fn empty_count(self) -> u32 {
+        (self.empty_bits().wrapping_mul(LOW_BITS) >> 60) as u32
+    }
+
     /// For each empty cell, the word that puts a 2 there.
     #[inline(always)]
     pub fn empty_cells(self) -> impl ExactSizeIterator<Item = u64> {
@@ -203,6 +209,9 @@ mod tests {
                 }
             }
             prop_assert_eq!(Nibbles::like(board).empty_cells().len() as u32, board.empty_cells());
+            if board.empty_cells() < 16 {
+                prop_assert_eq!(Nibbles::like(board).empty_count(), board.empty_cells());
+            }
         }
     }
 

@@ -9,17 +9,16 @@ use std::path::Path;
 
 use blake3::{Hash, Hasher, OUT_LEN};
 
-use super::formation::{Formation, Size};
-use super::index::Index;
+use super::contents::{Contents, Format, Size};
+use super::formation::Formation;
 use super::table::SuccessTable;
 use crate::{Cancel, Error, Result, files};
 
 const MAGIC: &[u8; 8] = b"2048TBLS";
-const VERSION: u32 = 1;
 
 /// The tables of a whole file.
 pub struct Tables {
-    pub size: Size,
+    pub contents: Contents,
     pub all: Vec<SuccessTable>,
     pub checksum: Hash,
 }
@@ -31,26 +30,28 @@ pub struct Progress {
     /// In all the tables so far, and how many of those were in the file already.
     pub boards: usize,
     pub reused_boards: usize,
+    /// In the finished file.
+    pub total_boards: usize,
 }
 
 impl Tables {
     pub fn load(path: &Path) -> Result<Self> {
         let file = File::open(path).map_err(|cause| Error::in_file(path, cause))?;
         let mut file = TableFile::new(file, path);
-        let size = file.read_header()?;
+        let contents = file.read_header()?;
         let mut all = Vec::new();
-        for &formation in size.formations() {
+        for formation in contents.formations() {
             let (mut table, listing) = SuccessTable::blank(formation)?;
             for layer in &listing.layers {
                 if !file.read_layer(table.bytes_mut(layer))? {
-                    return Err(unfinished(path, size));
+                    return Err(unfinished(path, contents.size));
                 }
             }
             all.push(table);
         }
         let checksum = file.hasher.finalize();
         Ok(Self {
-            size,
+            contents,
             all,
             checksum,
         })
@@ -73,17 +74,18 @@ fn unfinished(path: &Path, size: Size) -> Error {
     Error::in_file(path, cause)
 }
 
-/// Keeps what is good in the file.
+/// Keeps what is good in the file, and the format that it was begun in.
 pub fn write_tables(
     path: &Path,
     size: Size,
     cancel: &Cancel,
     mut watch: impl FnMut(&Progress),
-) -> Result<()> {
-    let mut file = TableFile::open_to_write(path, size)?;
+) -> Result<Contents> {
+    let (mut file, contents) = TableFile::open_to_write(path, size)?;
+    let total_boards = contents.board_count();
     let mut tables = Vec::new();
     let (mut boards, mut reused_boards) = (0, 0);
-    for &formation in size.formations() {
+    for formation in contents.formations() {
         let (mut table, listing) = SuccessTable::blank(formation)?;
         for layer in &listing.layers {
             if cancel.is_cancelled() {
@@ -100,17 +102,13 @@ pub fn write_tables(
                 formation,
                 boards,
                 reused_boards,
+                total_boards,
             });
         }
         tables.push(table);
     }
-    file.finish()
-}
-
-/// The boards in all the tables of a file.
-pub fn board_count(size: Size) -> usize {
-    let count = |&formation| Index::new(formation).1.board_count();
-    size.formations().iter().map(count).sum()
+    file.finish()?;
+    Ok(contents)
 }
 
 struct TableFile<'a> {
@@ -127,7 +125,7 @@ impl<'a> TableFile<'a> {
     }
 
     /// Leaves it just past its header.
-    fn open_to_write(path: &'a Path, size: Size) -> Result<Self> {
+    fn open_to_write(path: &'a Path, size: Size) -> Result<(Self, Contents)> {
         let cannot_write = |cause| Error::writing(path, cause);
         fs::create_dir_all(files::folder_of(path)).map_err(cannot_write)?;
         let mut options = File::options();
@@ -138,44 +136,45 @@ impl<'a> TableFile<'a> {
         }
         let mut file = Self::new(file, path);
         if file.file.metadata().map_err(cannot_write)?.len() == 0 {
-            let count = size as u32;
-            let header = [&MAGIC[..], &VERSION.to_le_bytes(), &count.to_le_bytes()].concat();
+            let [version, size] = [Format::NEWEST as u32, size as u32].map(u32::to_le_bytes);
+            let header = [&MAGIC[..], &version, &size].concat();
             file.file.write_all(&header).map_err(cannot_write)?;
             file.file.rewind().map_err(cannot_write)?;
         }
         let begun = file.read_header()?;
-        if begun != size {
-            let name = begun.name();
+        if begun.size != size {
+            let name = begun.size.name();
             let cause = format!(
                 "was begun with --size {name}; give that size or another --output, or delete it"
             );
             return Err(Error::in_file(path, cause));
         }
-        Ok(file)
+        Ok((file, begun))
     }
 
-    fn read_header(&mut self) -> Result<Size> {
+    fn read_header(&mut self) -> Result<Contents> {
         let mut header = [[0; 4]; 4];
         let is_whole = self.fill(header.as_flattened_mut())?;
         if !is_whole || !header.as_flattened().starts_with(MAGIC) {
             let cause = "not a file of tables; `harness 2048 prepare` writes one under a new name";
             return Err(Error::in_file(self.path, cause));
         }
-        let [_, _, version, count] = header.map(u32::from_le_bytes);
-        if version > VERSION {
+        let [_, _, version, size] = header.map(u32::from_le_bytes);
+        let newest = Format::NEWEST as u32;
+        if version > newest {
             let cause = format!(
-                "has format version {version}, but this harness reads {VERSION}; upgrade it"
+                "has format version {version}, but this harness reads up to {newest}; upgrade it"
             );
             return Err(Error::in_file(self.path, cause));
         }
         self.hasher.update(header.as_flattened());
-        let size = Size::ALL.into_iter().find(|&size| size as u32 == count);
-        size.filter(|_| version == VERSION).ok_or_else(|| {
-            Error::in_file(
-                self.path,
-                "its header is damaged; delete it and prepare it again",
-            )
-        })
+        let format = Format::ALL.into_iter().find(|&own| own as u32 == version);
+        let size = Size::ALL.into_iter().find(|&own| own as u32 == size);
+        let (Some(format), Some(size)) = (format, size) else {
+            let cause = "its header is damaged; delete it and prepare it again";
+            return Err(Error::in_file(self.path, cause));
+        };
+        Ok(Contents { format, size })
     }
 
     /// If the layer is cut off or damaged, it returns false and stays at the layer's start.

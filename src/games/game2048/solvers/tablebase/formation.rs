@@ -8,58 +8,21 @@
 //!  8  9 10 11
 //! 12 13 14 15
 //! ```
+//!
+//! Every figure that decides which boards a table holds, or what they are worth, is part of the
+//! file's format.
 
 use std::array::from_fn;
 
+use super::contents::Format;
 use crate::games::game2048::solvers::nibbles::Nibbles;
-
-/// The tables, in the order in which they are worked out. This list, and every figure below that
-/// decides which boards a table holds or what they are worth, is part of the file's format.
-const ALL: [Formation; 10] = [
-    Formation::new(Shape::Six, 32),
-    Formation::new(Shape::Five, 32),
-    Formation::new(Shape::Six, 64),
-    Formation::new(Shape::Five, 64),
-    Formation::new(Shape::Six, 128),
-    Formation::new(Shape::Five, 128),
-    Formation::new(Shape::Six, 256),
-    Formation::new(Shape::Six, 512),
-    Formation::new(Shape::Five, 256),
-    Formation::new(Shape::Five, 512),
-];
-
-/// How many of the tables a file holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Size {
-    /// Takes seconds, to try the player out
-    Tiny = 2,
-    /// Takes minutes, and 2 GiB of memory and of disk
-    Small = 8,
-    /// Takes three times as long and 5 GiB, and plays no better that can be measured.
-    #[value(hide = true)]
-    Large = 10,
-}
-
-impl Size {
-    pub const ALL: [Self; 3] = [Self::Tiny, Self::Small, Self::Large];
-
-    pub fn formations(self) -> &'static [Formation] {
-        &ALL[..self as usize]
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Tiny => "tiny",
-            Self::Small => "small",
-            Self::Large => "large",
-        }
-    }
-}
 
 /// Good play seldom holds more spare copies than this among the tiles from 8 up.
 const MOST_COPIES: u32 = 3;
 /// Nor does it let the free tiles' sum pass the target by this much.
 const MOST_OVERSHOOT: u32 = 64;
+/// A smaller tile than this exponent merges too soon to be taken as locked.
+const LEAST_LOCKED: u8 = 5;
 /// The cell that [`Shape::Six`] locks and [`Shape::Five`] does not.
 pub const SIXTH_CELL: usize = 6;
 
@@ -80,30 +43,21 @@ impl Shape {
         }
     }
 
-    /// The largest exponent that a table allows in each free cell. Large tiles belong near the
-    /// locked ones, and leaving the other boards out halves a table.
-    fn caps(self) -> [u8; 16] {
-        match self {
-            Self::Five => [0, 0, 0, 8, 0, 0, 8, 7, 7, 7, 6, 6, 5, 5, 5, 5],
-            Self::Six => [0, 0, 0, 8, 0, 0, 0, 8, 8, 8, 8, 7, 6, 6, 5, 5],
-        }
-    }
-
-    /// The formation that a board is in, if it has this shape in its corner. Its target is the
-    /// smallest locked tile, or the largest that a file of this size has a table for.
-    pub fn formation_of(self, exponents: [u8; 16], size: Size) -> Option<Formation> {
+    /// The smallest locked tile's exponent, if a board has this shape in its corner.
+    pub fn smallest_locked(self, exponents: [u8; 16]) -> Option<u8> {
         let locked = || self.cells().iter().map(|&cell| exponents[cell]);
-        let smallest = locked().min()?;
-        let is_usable =
-            |formation: &&Formation| formation.shape == self && formation.target <= smallest;
-        let formation = *size.formations().iter().rfind(is_usable)?;
+        let smallest = locked()
+            .min()
+            .filter(|&smallest| smallest >= LEAST_LOCKED)?;
         let present = locked().fold(0u32, |bits, exponent| bits | 1 << exponent);
         let are_distinct = present.count_ones() as usize == self.cells().len();
-        let mut free = (0..16).filter(|cell| !self.cells().contains(cell));
-        let fits = are_distinct
-            && self.is_worth_keeping(exponents, smallest)
-            && free.all(|cell| exponents[cell] < formation.target);
-        fits.then_some(formation)
+        (are_distinct && self.is_worth_keeping(exponents, smallest)).then_some(smallest)
+    }
+
+    /// The largest exponent in the cells that are not locked.
+    pub fn largest_free(self, exponents: [u8; 16]) -> u8 {
+        let free = (0..16).filter(|cell| !self.cells().contains(cell));
+        free.map(|cell| exponents[cell]).fold(0, u8::max)
     }
 
     /// Whether the locked tiles will merge in turn once the target is made. If not, a search should
@@ -128,12 +82,17 @@ pub struct Formation {
     pub shape: Shape,
     /// An exponent.
     pub target: u8,
+    pub format: Format,
 }
 
 impl Formation {
-    pub const fn new(shape: Shape, tile: u32) -> Self {
+    pub const fn new(shape: Shape, tile: u32, format: Format) -> Self {
         let target = tile.ilog2() as u8;
-        Self { shape, target }
+        Self {
+            shape,
+            target,
+            format,
+        }
     }
 
     pub fn target_tile(self) -> u32 {
@@ -158,9 +117,15 @@ impl Formation {
         self.masked([0; 16])
     }
 
-    /// The largest exponent in each cell, and 0 in those that are locked.
+    /// The largest exponent in each cell, and 0 in those that are locked. Large tiles belong near
+    /// the locked ones, and leaving the other boards out keeps a table small.
     pub fn caps(self) -> Nibbles {
-        let caps = self.shape.caps();
+        let caps: [u8; 16] = match (self.format, self.shape) {
+            (Format::V1, Shape::Five) => [0, 0, 0, 8, 0, 0, 8, 7, 7, 7, 6, 6, 5, 5, 5, 5],
+            (Format::V1, Shape::Six) => [0, 0, 0, 8, 0, 0, 0, 8, 8, 8, 8, 7, 6, 6, 5, 5],
+            (Format::V2, Shape::Five) => [0, 0, 0, 8, 0, 0, 8, 8, 8, 8, 8, 7, 6, 6, 6, 6],
+            (Format::V2, Shape::Six) => [0, 0, 0, 8, 0, 0, 0, 8, 8, 8, 8, 8, 8, 8, 8, 8],
+        };
         Nibbles::of(from_fn(|cell| caps[cell].min(self.target - 1)))
     }
 
@@ -174,12 +139,28 @@ impl Formation {
     /// What is feared where the target is made in a cell, as a share of what leaving the table
     /// costs. It is nothing beside the smallest locked tile.
     pub fn misplacement(self, cell: usize) -> f32 {
-        match (self.shape, cell) {
-            (Shape::Five, SIXTH_CELL) | (Shape::Six, 7 | 10) => 0.0,
-            (Shape::Five, 3 | 9) => 0.05,
-            (Shape::Six, 3 | 8 | 9) if self.target == 9 => 0.04,
-            (Shape::Six, 3 | 8 | 9) => 0.08,
-            _ => 0.5,
+        let near: &[usize] = match (self.shape, cell, self.format) {
+            (Shape::Five, SIXTH_CELL, _) | (Shape::Six, 7 | 10, _) => return 0.0,
+            (Shape::Five, _, Format::V1) => &[3, 9],
+            (Shape::Six, _, Format::V1) => &[3, 8, 9],
+            (Shape::Five, _, Format::V2) => &[3, 7, 9, 10],
+            (Shape::Six, _, Format::V2) => &[3, 8, 9, 11, 14],
+        };
+        // Beside five tiles, it must be more than the risk of the table that goes on from the sixth
+        // cell. Otherwise the target would be misplaced on purpose.
+        let (if_near, if_far) = match (self.format, self.shape, self.target_tile()) {
+            (Format::V1, Shape::Five, _) => (0.05, 0.5),
+            (Format::V1, Shape::Six, 512) => (0.04, 0.5),
+            (Format::V1, Shape::Six, _) => (0.08, 0.5),
+            (Format::V2, Shape::Five, 512) => (0.35, 0.5),
+            (Format::V2, Shape::Five, _) => (0.01, 0.03),
+            (Format::V2, Shape::Six, 512) => (0.02, 0.06),
+            (Format::V2, Shape::Six, _) => (0.002, 0.005),
+        };
+        if near.contains(&cell) {
+            if_near
+        } else {
+            if_far
         }
     }
 }
@@ -205,61 +186,5 @@ impl Tiles {
         (1..10)
             .map(|exponent| self.count(exponent) << exponent)
             .sum()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn formations(rows: [[u8; 4]; 2]) -> [Option<u32>; 2] {
-        let exponents = [rows[0], rows[1], [4, 3, 1, 0], [1, 0, 0, 0]];
-        let exponents = exponents.as_flattened().try_into().unwrap();
-        [Shape::Five, Shape::Six]
-            .map(|shape| Some(shape.formation_of(exponents, Size::Small)?.target_tile()))
-    }
-
-    #[test]
-    fn a_board_is_in_the_formations_that_its_corner_fits() {
-        assert_eq!(
-            formations([[14, 12, 9, 1], [11, 6, 2, 0]]),
-            [Some(64), None]
-        );
-        assert_eq!(
-            formations([[14, 12, 9, 1], [11, 8, 5, 0]]),
-            [Some(128), Some(32)]
-        );
-        assert_eq!(
-            formations([[17, 16, 12, 1], [13, 11, 10, 0]]),
-            [None, Some(512)]
-        );
-    }
-
-    #[test]
-    fn a_target_is_as_large_as_the_file_and_the_locked_tiles_allow() {
-        let target = |smallest, size| {
-            let exponents = [14, 13, 12, 1, 11, smallest, 2, 0, 4, 3, 1, 0, 1, 0, 0, 0];
-            Shape::Five
-                .formation_of(exponents, size)
-                .map(Formation::target_tile)
-        };
-        assert_eq!(
-            Size::ALL.map(|size| target(10, size)),
-            [32, 128, 512].map(Some)
-        );
-        assert_eq!(
-            Size::ALL.map(|size| target(8, size)),
-            [32, 128, 256].map(Some)
-        );
-    }
-
-    #[test]
-    fn large_tiles_that_cannot_merge_in_turn_are_left_to_the_search() {
-        let out_of_order = [[14, 12, 9, 1], [6, 11, 2, 0]];
-        let doubled = [[14, 12, 9, 1], [11, 9, 2, 0]];
-        let one_outside = [[14, 12, 9, 6], [11, 6, 2, 0]];
-        for rows in [out_of_order, doubled, one_outside] {
-            assert_eq!(formations(rows), [None, None], "{rows:?}");
-        }
     }
 }

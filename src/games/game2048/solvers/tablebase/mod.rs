@@ -1,6 +1,7 @@
 //! The strongest player. Where the large tiles lie in a known formation it looks the best move up
 //! in a table, and elsewhere it searches its way into one.
 
+mod contents;
 mod evaluation;
 mod file;
 mod formation;
@@ -13,9 +14,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::SystemTime;
 
+pub use self::contents::{Format, Size};
 use self::file::Tables;
-pub use self::file::{Progress, board_count, write_tables};
-pub use self::formation::Size;
+pub use self::file::{Progress, write_tables};
 use self::formation::{Formation, Shape};
 use self::search::Search;
 use self::table::LEAVING;
@@ -32,14 +33,13 @@ pub fn description() -> Description {
         "tablebase",
         "plays by exact tables from `harness 2048 prepare`, and searches where they do not apply",
     )
+    .version(2)
     .param(
         Param::file("tables").about("the file that was prepared, relative to the experiment file"),
     )
-    .param(
-        Param::integer("effort", 50, 1..=1_000_000).about(
-            "boards to search for a move, doubled for each of up to eight tiles of 64 or more",
-        ),
-    )
+    .param(Param::integer("effort", 50, 1..=1_000_000).about(
+        "boards to search for a move, tripled for the third to the eighth tile of 64 or more",
+    ))
 }
 
 pub fn prepare(params: &Params, folder: &Path) -> Result<Prepared, String> {
@@ -90,7 +90,7 @@ impl Tablebase {
         let all = &self.tables.all;
         let risks_in = |shape: Shape, view: View| {
             let exponents = view.of(board).exponents;
-            let formation = shape.formation_of(exponents, self.tables.size)?;
+            let formation = self.tables.contents.formation_of(shape, exponents)?;
             let table = all.iter().find(|table| table.formation == formation)?;
             let mut risks = view.undo(table.appraise(formation.masked(exponents), all));
             // A table stops at its target, and does not see the next spawn end the game.
@@ -108,11 +108,11 @@ impl Tablebase {
     }
 }
 
-/// Past this a search does better, since it may move the locked tiles. That seldom helps where
-/// six of them wait for a large target.
+/// Past this a search does better, since it may move the locked tiles. That seldom helps on the way
+/// to a large target.
 fn most_risk(formation: Formation) -> f32 {
-    match (formation.shape, formation.target_tile()) {
-        (Shape::Six, 256..) => LEAVING - 0.01,
+    match formation.target_tile() {
+        256.. => LEAVING - 0.01,
         _ => 0.3,
     }
 }

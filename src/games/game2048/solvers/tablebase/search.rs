@@ -13,17 +13,17 @@ use crate::{Context, Direction, Stop};
 const CACHE_BITS: u32 = 16;
 const FIRST_DEPTH: i32 = 2;
 const LAST_DEPTH: i32 = 20;
-/// The budget doubles with each tile from this exponent up, to at most so many.
+/// The budget triples with each tile from this exponent up, past the fewest and up to the most.
 const LARGE: u8 = 6;
+const FEWEST_LARGE: usize = 2;
 const MOST_LARGE: usize = 8;
 /// A first move that trails the best by more than this is searched no deeper.
-const FIRST_MARGIN: f32 = 2300.0;
+const FIRST_MARGIN: f32 = 8000.0;
 /// Where all other first moves trail so far, the budget is divided by this.
 const CLEAR_LEAD_SAVING: u64 = 3;
 /// A later move is not searched at all if it looks this much worse than the best.
-const LATER_MARGIN: f32 = 7000.0;
-/// Losing costs as much as so many tiles of the exponent below.
-const LOSS_TILES: f32 = 6.0;
+const LATER_MARGIN: f32 = 25_000.0;
+/// Losing costs as much as a tile of this exponent is worth.
 const LOSS_EXPONENT: u8 = 14;
 /// A game that goes on is worth at least this much more than a lost one, however bad it looks.
 const WORTH_OF_LIVING: f32 = 20_000.0;
@@ -52,7 +52,7 @@ struct FirstMove {
 }
 
 pub struct Search {
-    /// The boards to expand where there is no large tile.
+    /// The boards to expand where there are few large tiles.
     effort: u64,
     evaluation: &'static Evaluation,
     moves: &'static Moves,
@@ -89,7 +89,8 @@ impl Search {
             .exponents
             .iter()
             .filter(|&&exponent| exponent >= LARGE);
-        let budget = self.effort << large.count().min(MOST_LARGE);
+        let triplings = large.count().clamp(FEWEST_LARGE, MOST_LARGE) - FEWEST_LARGE;
+        let budget = self.effort * 3u64.pow(triplings as u32);
 
         // The first move follows the plain rules, since four bits cannot tell every tile apart.
         let turned = view.of(board);
@@ -123,7 +124,7 @@ impl Search {
             .filter_map(first_move)
             .collect();
         rank(&mut moves);
-        let cost_of_losing = LOSS_TILES * worth(LOSS_EXPONENT);
+        let cost_of_losing = worth(LOSS_EXPONENT);
         self.lost = moves.first().map_or(0.0, |best| best.value) - cost_of_losing;
         self.expanded = 1;
         self.most_expanded = MOST_BUDGETS * budget + SPARE_BOARDS;
@@ -272,15 +273,24 @@ mod tests {
         (0..cells).map(after).sum::<f64>() / f64::from(cells)
     }
 
-    /// From a real game. Searched to its end, the last step takes over ten minutes.
+    /// Searched to its end, this step would take far longer than the test.
     #[test]
-    fn a_step_that_costs_far_more_than_the_last_is_given_up() {
-        let exponents = [2, 11, 12, 15, 8, 9, 10, 6, 2, 5, 6, 3, 0, 1, 1, 3];
-        let mut search = Search::new(1200);
-        let gaps = search.appraise(Board { exponents }, &Context::default());
-        assert_eq!(gaps.unwrap()[Direction::Down as usize], Some(0.0));
-        assert!(search.has_given_up());
-        assert!(search.expanded < 6_000_000, "{}", search.expanded);
+    fn a_step_that_costs_too_much_is_given_up_and_changes_no_value() {
+        let board = Nibbles::of([14, 12, 11, 2, 10, 9, 8, 6, 6, 5, 2, 3, 3, 1, 1, 0]);
+        let mut moves = [FirstMove {
+            index: 0,
+            board,
+            value: 7.0,
+        }];
+        let mut search = Search::new(1);
+        search.most_expanded = 10_000;
+        search.search_first_moves(&mut moves, LAST_DEPTH, &Context::default());
+        assert_eq!(moves[0].value, 7.0);
+        assert!(
+            (10_001..100_000).contains(&search.expanded),
+            "{}",
+            search.expanded
+        );
     }
 
     proptest! {

@@ -205,13 +205,14 @@ mod tests {
 
     use proptest::prelude::*;
 
+    use super::super::contents::Format;
     use super::super::formation::Tiles;
     use super::*;
     use crate::games::game2048::Board;
     use crate::testing::seeded;
 
-    const SIX: Formation = Formation::new(Shape::Six, 16);
-    const FIVE: Formation = Formation::new(Shape::Five, 16);
+    const SIX: Formation = Formation::new(Shape::Six, 16, Format::NEWEST);
+    const FIVE: Formation = Formation::new(Shape::Five, 16, Format::NEWEST);
 
     static TABLES: LazyLock<Vec<SuccessTable>> = LazyLock::new(|| {
         let mut tables = Vec::new();
