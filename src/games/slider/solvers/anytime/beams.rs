@@ -10,7 +10,7 @@ use crate::{Context, Direction, Stop};
 
 /// The long endings grow until they pass one of these.
 const MOST_ROW_BLOCKS: usize = 64;
-const MOST_BYTES: usize = 8_000_000;
+const MOST_BYTES: usize = 24_000_000;
 const LONGEST_ENDING: usize = 32;
 /// For following up the matches of a layer.
 const STEPS_PER_NODE: usize = 100;
@@ -47,7 +47,7 @@ impl<'a, S: State> Beams<'a, S> {
     pub fn new(space: &'a Space<S>, context: &Context) -> Self {
         let mut long = Endings::new(space);
         while (1..MOST_ROW_BLOCKS).contains(&long.row_length())
-            && long.newest_bytes() < MOST_BYTES
+            && long.lengthening_bytes(space) < MOST_BYTES
             && long.length() < LONGEST_ENDING
         {
             long.lengthen(space);

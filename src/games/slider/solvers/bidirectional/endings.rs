@@ -7,7 +7,7 @@
 use super::block::Block;
 use super::crew::Crew;
 use super::leads::{Finish, Leads, OutOfSteps};
-use super::lengthening::lengthened;
+use super::lengthening::{lengthened, of_last_move, unpacked_bytes};
 use super::processor::on_this_processor;
 use super::sets::{Matcher, Sets};
 use super::sieve::{Sieve, state_order, tile_order};
@@ -30,7 +30,7 @@ impl Endings {
     /// The endings of one move.
     pub fn new<S: State>(space: &Space<S>) -> Self {
         Self {
-            by_length: vec![[0, 1].map(|axis| Sets::of_last_move(space, axis))],
+            by_length: vec![[0, 1].map(|axis| of_last_move(space, axis))],
         }
     }
 
@@ -55,9 +55,10 @@ impl Endings {
         self.longest()[axis].row_length > 0
     }
 
-    /// The size of the longest endings' sets.
-    pub fn newest_bytes(&self) -> usize {
-        self.longest().iter().map(Sets::bytes).sum()
+    /// The memory that lengthening them works through.
+    pub fn lengthening_bytes<S: State>(&self, space: &Space<S>) -> usize {
+        let bytes = |sets| unpacked_bytes(sets, space);
+        self.longest().iter().map(bytes).sum()
     }
 
     /// The size of all sets.

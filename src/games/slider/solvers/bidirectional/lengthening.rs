@@ -1,14 +1,35 @@
-//! Putting one more move before every ending.
+//! Making the sets of the endings, a move at a time from the goal.
 
 use super::block::Block;
 use super::packing::Packing;
 use super::sets::{EMPTY_ROW, Sets};
 use crate::games::slider::Puzzle;
-use crate::games::slider::solvers::space::{Lane, Space};
+use crate::games::slider::solvers::space::{Axis, Lane, Space};
 use crate::games::slider::solvers::state::State;
 
 /// A block for each destination.
 type Blocks = [Block; Puzzle::MAX_TILES];
+
+/// The ending of one move along an axis. There is one if a move leaves the goal as it is.
+pub fn of_last_move<S: State>(space: &Space<S>, axis: Axis) -> Sets {
+    let (lanes, tiles) = (space.lanes[axis].list.len(), space.tiles());
+    let mut sets = Sets {
+        axis,
+        starts: vec![EMPTY_ROW; lanes * tiles],
+        is_used: vec![false; lanes],
+        feeders: Vec::new(),
+        blocks: vec![Block::NONE, Block([1, 0, 0, 0])],
+        row_length: usize::from(space.slide(space.goal, axis).contains(&space.goal)),
+        origins: Vec::new(),
+    };
+    for tile in 0..tiles {
+        let lane = space.lane(space.goal, tile, axis);
+        sets.starts[lane * tiles + tile] = 1;
+        sets.is_used[lane] = true;
+    }
+    sets.feeders = feeders(space, axis, &sets.is_used);
+    sets
+}
 
 /// Puts both moves along the other axis before each ending, and drops the results that leave a
 /// tile no lane.
@@ -23,16 +44,9 @@ pub fn lengthened<S: State>(shorter: &Sets, space: &Space<S>) -> Sets {
     }
     let (lanes, crossing) = (&space.lanes[axis], &space.lanes[shorter.axis].by_cell[..]);
     let crossing_at = |cell: usize| crossing[cell].index as usize;
-    let was_used = &shorter.is_used[..];
+    let (was_used, candidates) = (&shorter.is_used[..], &shorter.feeders[..]);
 
-    // 1. A lane matters only if a lane across one of its ends does.
-    let leads_on = |lane: &Lane| {
-        let [low, high] = lane.ends.map(|end| was_used[crossing_at(end as usize)]);
-        low | high
-    };
-    let candidates = places_of(lanes.list.iter().map(leads_on));
-
-    // 2. Their rows are twice as long: the move to side 0 comes first, and then that to side 1.
+    // 1. The rows are twice as long: the move to side 0 comes first, and then that to side 1.
     let (half, length) = (shorter.row_length, 2 * shorter.row_length);
     let mut blocks = vec![Block::NONE; (1 + candidates.len() * tiles) * length];
     let mut has_bits = Vec::with_capacity(candidates.len() * tiles);
@@ -60,7 +74,7 @@ pub fn lengthened<S: State>(shorter: &Sets, space: &Space<S>) -> Sets {
         has_bits.extend(in_rows[..tiles].iter().map(|bits| bits.has_any()));
     }
 
-    // 3. The empty rows are dropped, and so are the endings in which some tile has no lane.
+    // 2. The empty rows are dropped, and so are the endings in which some tile has no lane.
     let mut possible = vec![Block::ALL; length];
     for has_lane in has_lane.chunks_exact(length) {
         for (possible, &has_lane) in possible.iter_mut().zip(has_lane) {
@@ -80,14 +94,30 @@ pub fn lengthened<S: State>(shorter: &Sets, space: &Space<S>) -> Sets {
         end += row_length;
     }
     blocks.truncate(end);
+    blocks.shrink_to_fit();
     Sets {
         axis,
         starts,
+        feeders: feeders(space, axis, &is_used),
         is_used,
         blocks,
         row_length,
         origins: packing.origins(),
     }
+}
+
+/// What [`lengthened`] takes for the rows before it packs them. Its time goes by that too.
+pub fn unpacked_bytes<S: State>(shorter: &Sets, space: &Space<S>) -> usize {
+    shorter.feeders.len() * space.tiles() * 2 * shorter.row_length * size_of::<Block>()
+}
+
+/// The lanes along the other axis that have a used lane across one of their ends.
+#[inline(always)]
+fn feeders<S: State>(space: &Space<S>, axis: Axis, is_used: &[bool]) -> Vec<usize> {
+    let crossing = &space.lanes[axis].by_cell[..];
+    let is_used_at = |cell: u32| is_used[crossing[cell as usize].index as usize];
+    let feeds = |lane: &Lane| is_used_at(lane.ends[0]) | is_used_at(lane.ends[1]);
+    places_of(space.lanes[1 - axis].list.iter().map(feeds))
 }
 
 /// The places of the flags that are set. It has no branch, since that could not be predicted.

@@ -25,7 +25,6 @@ mod sieve;
 #[cfg(test)]
 mod tests;
 
-use self::block::Block;
 pub(super) use self::crew::Crew;
 pub(super) use self::endings::Endings;
 pub(super) use self::frontier::Frontier;
@@ -39,7 +38,7 @@ use crate::games::slider::Answer;
 use crate::{Context, Description, Direction, Stop};
 
 /// Growing the frontier by one node takes about as long as lengthening so many bytes of sets.
-const BYTES_LENGTHENED_PER_NODE: usize = 32;
+const BYTES_LENGTHENED_PER_NODE: usize = 96;
 /// With colours every node is matched against whole rows. Past so many blocks, that costs more than
 /// another move saves.
 const LONGEST_ROW_WITH_COLOURS: usize = 128;
@@ -59,7 +58,7 @@ const STEPS_OF_SHARP_ENDINGS: Allowance = Allowance {
     free: 1024,
     per_node: 1,
 };
-/// The blocks that may be built, and the nodes that may be matched again, for longer endings.
+/// The work that longer endings may cost, in nodes: for building them, and for matching again.
 const LENGTHENING: Allowance = Allowance {
     free: 2048,
     per_node: 16,
@@ -210,16 +209,16 @@ impl<S: State> Search<'_, S> {
     /// Lengthens the cheaper half by one move, or else the one that has room.
     fn extend(&mut self, context: &mut Context) -> Result<(), Stop> {
         let (nodes, width) = (self.frontier.len(), self.frontier.width());
-        let newest = self.endings.newest_bytes();
+        let bytes = self.endings.lengthening_bytes(self.space);
         let held = S::states_in(self.endings.held_bytes());
         let room = state_limit::<S>(context).saturating_sub(nodes + held);
-        // Either half about doubles, and the new sets take more until they are packed.
-        let may_lengthen = self.may_lengthen() && S::states_in(3 * newest) <= room;
+        // For a moment, the new sets are held both unpacked and packed.
+        let may_lengthen = self.may_lengthen() && S::states_in(2 * bytes) <= room;
         let may_advance = 2 * width <= room;
-        let is_lengthening_cheaper = newest < BYTES_LENGTHENED_PER_NODE * width
+        let is_lengthening_cheaper = bytes < BYTES_LENGTHENED_PER_NODE * width
             && self.latest_steps < STEPS_OF_SHARP_ENDINGS.with(width);
         if may_lengthen && (is_lengthening_cheaper || !may_advance) {
-            self.lengthening_work += newest / size_of::<Block>() + width;
+            self.lengthening_work += bytes / BYTES_LENGTHENED_PER_NODE + width;
             self.endings.lengthen(self.space);
             return Ok(());
         }

@@ -17,8 +17,10 @@ pub struct Sets {
     pub axis: Axis,
     /// For each lane, and in it for each destination, where the row starts.
     pub starts: Vec<u32>,
-    /// For each lane, whether any of its rows has a bit. Short endings leave most empty.
+    /// For each lane, whether any of its rows may have a bit. Short endings leave most empty.
     pub is_used: Vec<bool>,
+    /// The lanes along the other axis from which a move may lead into one of those.
+    pub feeders: Vec<usize>,
     pub blocks: Vec<Block>,
     /// The blocks in a row. It is 0 if there is no such ending.
     pub row_length: usize,
@@ -28,25 +30,6 @@ pub struct Sets {
 }
 
 impl Sets {
-    /// The ending of one move along an axis. There is one if a move leaves the goal as it is.
-    pub fn of_last_move<S: State>(space: &Space<S>, axis: Axis) -> Self {
-        let (lanes, tiles) = (space.lanes[axis].list.len(), space.tiles());
-        let mut sets = Self {
-            axis,
-            starts: vec![EMPTY_ROW; lanes * tiles],
-            is_used: vec![false; lanes],
-            blocks: vec![Block::NONE, Block([1, 0, 0, 0])],
-            row_length: usize::from(space.slide(space.goal, axis).contains(&space.goal)),
-            origins: Vec::new(),
-        };
-        for tile in 0..tiles {
-            let lane = space.lane(space.goal, tile, axis);
-            sets.starts[lane * tiles + tile] = 1;
-            sets.is_used[lane] = true;
-        }
-        sets
-    }
-
     pub fn bytes(&self) -> usize {
         size_of_val(&self.blocks[..]) + size_of_val(&self.starts[..])
     }

@@ -1,6 +1,7 @@
 use std::collections::BTreeSet;
 
-use super::lengthening::lengthened;
+use super::block::Block;
+use super::lengthening::{lengthened, of_last_move, unpacked_bytes};
 use super::processor::on_this_processor;
 use super::sets::Sets;
 use super::sieve::{Sieve, state_order, tile_order};
@@ -64,7 +65,7 @@ fn lengthening_gives_the_sets_that_plain_loops_give() {
     for named in recipe.generate(12, 5) {
         let space = Space::<Wide>::new(&named.puzzle);
         for last in 0..2 {
-            let mut sets = Sets::of_last_move(&space, last);
+            let mut sets = of_last_move(&space, last);
             let mut plain = unpacked(&sets, &space);
             for _ in 0..11 {
                 let portable = lengthened(&sets, &space);
@@ -99,7 +100,7 @@ fn a_sieve_finds_the_blocks_that_whole_rows_give() {
         }
         for last in 0..2 {
             let longer = |sets, _| lengthened(&sets, &space);
-            let sets = (0..15).fold(Sets::of_last_move(&space, last), longer);
+            let sets = (0..15).fold(of_last_move(&space, last), longer);
             if sets.row_length < 2 {
                 continue;
             }
@@ -145,4 +146,28 @@ fn more_threads_give_the_same_answers_and_counts() {
         }
     }
     assert_eq!(endings.len(), 2, "large searches both end and are stopped");
+}
+
+#[test]
+fn sparse_sets_take_no_more_memory_than_is_counted() {
+    let recipe = Recipe {
+        sizes: vec![100],
+        tiles: vec![16],
+        ..Recipe::default()
+    };
+    let mut largest = 0;
+    for named in recipe.generate(2, 1) {
+        let space = Space::<Wide>::new(&named.puzzle);
+        for last in 0..2 {
+            let mut sets = of_last_move(&space, last);
+            for _ in 0..10 {
+                let unpacked = unpacked_bytes(&sets, &space);
+                sets = lengthened(&sets, &space);
+                let taken = sets.blocks.capacity() * size_of::<Block>();
+                assert!(taken <= sets.bytes() && taken <= unpacked);
+                largest = largest.max(taken);
+            }
+        }
+    }
+    assert!(largest > 0);
 }
