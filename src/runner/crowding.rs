@@ -51,7 +51,9 @@ pub struct Waiting {
 impl Waiting {
     pub fn start<G: Runnable>(variant: &Variant<G>) -> Self {
         let limits = variant.spec.limits;
-        let own_seconds = limits.seconds.filter(|_| variant.program.is_none());
+        // A thread that shares its work out waits for its own helpers, which says nothing.
+        let works_alone = variant.program.is_none() && limits.threads.is_none();
+        let own_seconds = limits.seconds.filter(|_| works_alone);
         let limit = own_seconds
             .into_iter()
             .chain(limits.move_seconds)

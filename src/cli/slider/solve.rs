@@ -59,7 +59,7 @@ pub fn solve(args: Solve, solvers: &Solvers) -> Result<Passed> {
     let variant = |text: &str, puzzles: usize| {
         let limits = Limits {
             seconds: args.seconds,
-            threads: (puzzles < jobs).then_some(jobs),
+            threads: (puzzles < jobs).then(|| jobs.div_ceil(puzzles)),
             ..Limits::default()
         };
         named_variant(text, &args.set, limits, &solvers.slider)
