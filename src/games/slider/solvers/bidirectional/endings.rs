@@ -12,12 +12,11 @@ use super::processor::on_this_processor;
 use super::sets::{Matcher, Sets};
 use super::sieve::{Sieve, state_order, tile_order};
 use crate::Context;
-
 use crate::games::slider::solvers::space::{Axis, Space};
 use crate::games::slider::solvers::state::State;
 
 /// Rows of fewer blocks are matched whole, which costs less than sorting the states.
-const SHORTEST_SIEVED: usize = 12;
+const SHORTEST_SIEVED: usize = 6;
 /// The states that one thread matches and follows up at a time.
 const CHUNK: usize = 2048;
 

@@ -38,7 +38,7 @@ use crate::games::slider::Answer;
 use crate::{Context, Description, Direction, Stop};
 
 /// Growing the frontier by one node takes about as long as lengthening so many bytes of sets.
-const BYTES_LENGTHENED_PER_NODE: usize = 96;
+const BYTES_LENGTHENED_PER_NODE: usize = 64;
 /// With colours every node is matched against whole rows. Past so many blocks, that costs more than
 /// another move saves.
 const LONGEST_ROW_WITH_COLOURS: usize = 128;
