@@ -108,3 +108,16 @@ fn where_no_proof_fits_solve_still_answers_and_says_so() {
     sandbox.run("slider score p out.csv").exits(0);
     sandbox.run("slider solve p --seconds 0").exits(2);
 }
+
+#[test]
+fn threads_that_share_a_puzzle_give_the_answer_of_one() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .run("slider generate p --count 2 --seed 3 --size 30 --tiles 7")
+        .exits(0);
+    let [alone, together] = [1, 5].map(|jobs| {
+        let ran = sandbox.run(&format!("slider solve p --jobs {jobs}"));
+        ran.exits(0).says("Proven shortest: 2.").stdout
+    });
+    assert_eq!(alone, together);
+}

@@ -39,7 +39,7 @@ pub struct Solve {
     /// Where the CSV goes [default: stdout]
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Threads to use; with fewer puzzles, they share each one [default: one for each core]
+    /// Threads to use; with far fewer puzzles, several share each one [default: one for each core]
     #[arg(long, short, value_name = "N", value_parser = threads())]
     jobs: Option<usize>,
 }
@@ -59,7 +59,7 @@ pub fn solve(args: Solve, solvers: &Solvers) -> Result<Passed> {
     let variant = |text: &str, puzzles: usize| {
         let limits = Limits {
             seconds: args.seconds,
-            threads: (puzzles < jobs).then(|| jobs.div_ceil(puzzles)),
+            threads: jobs.checked_div(puzzles).filter(|&each| each > 1),
             ..Limits::default()
         };
         named_variant(text, &args.set, limits, &solvers.slider)
