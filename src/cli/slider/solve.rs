@@ -71,6 +71,9 @@ pub fn solve(args: Solve, solvers: &Solvers) -> Result<Passed> {
     } else {
         PROVER
     };
+    let solver = args.solver.as_deref().unwrap_or(default);
+    // A mistyped solver is refused before a large dataset is read.
+    variant(solver, jobs)?;
     if let Some(output) = &args.output {
         super::check_output(output, &args.dataset)?;
     }
@@ -84,7 +87,7 @@ pub fn solve(args: Solve, solvers: &Solvers) -> Result<Passed> {
         ..RunOptions::default()
     };
 
-    let first = variant(args.solver.as_deref().unwrap_or(default), puzzles.len())?;
+    let first = variant(solver, puzzles.len())?;
     let mut rows = try_all(first, puzzles.iter(), &options)?;
     let unproven: Vec<_> = (0..rows.len())
         .filter(|&index| rows[index].outcome == Outcome::StateLimit)
