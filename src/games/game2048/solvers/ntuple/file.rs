@@ -1,4 +1,4 @@
-//! The weights file. `docs/solvers.md` gives its layout.
+//! The weights file. `docs/results.md` gives its layout.
 
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};

@@ -1,4 +1,4 @@
-//! The file of tables. `docs/solvers.md` gives its layout.
+//! The file of tables. `docs/results.md` gives its layout.
 //!
 //! It is written a layer at a time, each with a checksum of all before it. So a file that was cut
 //! off or damaged, however that came about, is good up to some layer, and preparing goes on there.
